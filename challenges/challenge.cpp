@@ -1,0 +1,1 @@
+#include "challenges/challenge.hpp"

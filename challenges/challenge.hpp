@@ -1,0 +1,74 @@
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "challenges/verdict.hpp"
+#include "common/context.hpp"
+#include "common/seed.hpp"
+#include "common/settings.hpp"
+
+namespace seedjudge {
+
+/// What separates two valid solutions.
+enum class Ranking { quality, time };
+
+struct ChallengeInfo {
+  std::string summary;
+  Ranking ranking = Ranking::quality;
+  int generator_version = 1;
+  std::vector<std::string> standard_tracks;
+  std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
+  std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
+};
+
+/// How an instance is named in a report.
+struct Description {
+  std::string track;  ///< In canonical spelling.
+  Digest hash;        ///< Of everything that decides whether a solution is valid.
+  Facts facts;        ///< Sizes and limits.
+};
+
+/// A challenge is a stateless type.
+///  - An instance carries no seed, so solvers see only the problem.
+///  - Tracks arrive checked against `info()`, with defaults filled in. A job that needs no seed ignores it.
+///  - `generate` and `load` throw InputError on a bad instance. `read_solution` throws MalformedSolution.
+///  - Solutions may be gigabytes: they are moved, never copied, and go to and from files by path.
+///  - `verify` needs no GPU. Its seed is drawn once the solution is fixed, for checks that use randomness.
+template <class C>
+concept Challenge = requires(const Settings& track, const std::optional<Seed>& seed, const Seed& entropy,
+                             const std::filesystem::path& file, std::span<const std::filesystem::path> files,
+                             const typename C::Instance& instance, const typename C::Solution& solution,
+                             const Context& context) {
+  { C::name } -> std::convertible_to<std::string_view>;
+  { C::info() } -> std::same_as<ChallengeInfo>;
+  { C::generate(track, seed, context) } -> std::same_as<typename C::Instance>;
+  { C::load(track, files, context) } -> std::same_as<typename C::Instance>;
+  { C::describe(instance, context) } -> std::same_as<Description>;
+  {C::write_instance(instance, file, context)};
+  { C::read_solution(instance, file, context) } -> std::same_as<typename C::Solution>;
+  {C::write_solution(solution, file, context)};
+  { C::hash_solution(solution, context) } -> std::same_as<Digest>;
+  { C::verify(instance, solution, entropy, context) } -> std::same_as<Verdict>;
+};
+
+/// Piece `index` of `count`, from 0.
+struct Shard {
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
+/// A challenge whose jobs can be cut up. A shard is an instance like any other, so solvers and verifiers need not
+/// know of sharding; `merge` takes the shards' solutions in order.
+template <class C>
+concept ShardedChallenge = Challenge<C> &&
+    requires(const typename C::Instance& whole, Shard shard, std::span<const typename C::Solution* const> pieces) {
+  { C::shard(whole, shard) } -> std::same_as<typename C::Instance>;
+  { C::merge(whole, pieces) } -> std::same_as<typename C::Solution>;
+};
+
+}  // namespace seedjudge

@@ -1,0 +1,1 @@
+seedjudge_sources(seedjudge_challenges hypergraph.cpp)

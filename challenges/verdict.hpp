@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace seedjudge {
+
+/// A named value for a report. An integer that can pass 2^53 is given as a decimal string.
+struct Fact {
+  std::string name;
+  std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>> value;
+};
+using Facts = std::vector<Fact>;
+
+/// Why a solution is wrong.
+struct Rejection {
+  std::string code;     ///< Stable, for scripts: "part_too_heavy".
+  Facts where;          ///< The place: {"part", 3}.
+  std::string message;  ///< The place, what is there and what is allowed.
+};
+
+struct Verdict {
+  std::optional<Rejection> rejection;
+  /// Higher is better. Absent if the solution is rejected or the challenge ranks by time.
+  std::optional<std::int64_t> quality;
+  Facts metrics;
+  /// What a check that is not exact proves: its name, its error probability, the seed that replays it.
+  Facts evidence;
+
+  [[nodiscard]] bool valid() const { return !rejection; }
+};
+
+}  // namespace seedjudge

@@ -1,0 +1,11 @@
+find_package(OpenSSL REQUIRED)
+find_package(Threads REQUIRED)
+
+seedjudge_layer(common)
+seedjudge_sources(seedjudge_common device.cpp progress.cpp seed.cpp settings.cpp sha256.cpp text.cpp threads.cpp)
+target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto)
+if(SEEDJUDGE_HAS_CUDA)
+  seedjudge_sources(seedjudge_common cuda.cpp)
+  # The static runtime lets the program start on a machine with no driver.
+  target_link_libraries(seedjudge_common PUBLIC CUDA::cudart_static)
+endif()

@@ -1,0 +1,78 @@
+#include "common/cuda.hpp"
+
+#include <cstdint>
+#include <limits>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::gpu {
+namespace {
+
+constexpr int oldest_compute_capability = 75;
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "finding the GPU");
+  return device;
+}
+
+cudaMemPool_t memory_pool() {
+  cudaMemPool_t pool = nullptr;
+  check(cudaDeviceGetDefaultMemPool(&pool, current_device()), "finding the GPU's memory pool");
+  return pool;
+}
+
+std::uint64_t pool_bytes(cudaMemPoolAttr which) {
+  std::uint64_t bytes = 0;
+  check(cudaMemPoolGetAttribute(memory_pool(), which, &bytes), "reading the GPU's memory pool");
+  return bytes;
+}
+
+}  // namespace
+
+void check(cudaError_t status, std::string_view action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Otherwise the next launch would be blamed for it.
+  throw MachineError{concat(action, ": ", cudaGetErrorString(status), " (", cudaGetErrorName(status), ')')};
+}
+
+void start() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw MachineError{"no NVIDIA driver is installed"};
+  check(cudaFree(nullptr), "starting the GPU");
+  if (10 * attribute(cudaDevAttrComputeCapabilityMajor) + attribute(cudaDevAttrComputeCapabilityMinor) <
+      oldest_compute_capability)
+    throw MachineError{"the GPU is older than Turing (compute capability 7.5)"};
+  auto keep = std::numeric_limits<std::uint64_t>::max();
+  check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &keep), "setting up GPU memory");
+}
+
+void synchronize() { check(cudaDeviceSynchronize(), "running on the GPU"); }
+
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, current_device()), "reading a property of the GPU");
+  return value;
+}
+
+std::size_t free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring GPU memory");
+  return free + pool_bytes(cudaMemPoolAttrReservedMemCurrent) - pool_bytes(cudaMemPoolAttrUsedMemCurrent);
+}
+
+void* allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  if (bytes == 0) return memory;
+  if (const cudaError_t status = cudaMallocAsync(&memory, bytes, nullptr); status != cudaSuccess)
+    check(status, concat("allocating ", bytes, " bytes on the GPU"));
+  return memory;
+}
+
+void copy(void* to, const void* from, std::size_t bytes) {
+  if (bytes > 0) check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying to or from the GPU");
+}
+
+}  // namespace seedjudge::gpu

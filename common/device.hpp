@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace seedjudge {
+
+enum class Device { cpu, gpu };
+
+constexpr std::string_view name_of(Device device) { return device == Device::gpu ? "gpu" : "cpu"; }
+
+/// Why GPU code cannot run here, or nothing if it can. The first call starts the GPU's context.
+std::optional<std::string> why_no_gpu();
+
+}  // namespace seedjudge

@@ -1,0 +1,63 @@
+#include "common/settings.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge {
+
+Settings Settings::parse(std::string_view list) {
+  Settings settings;
+  while (!list.empty()) {
+    const std::string_view assignment = list.substr(0, list.find(','));
+    if (!trim(assignment).empty()) settings.add(assignment);
+    list.remove_prefix(std::min(list.size(), assignment.size() + 1));
+  }
+  return settings;
+}
+
+void Settings::add(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  const std::string key = lower_case(trim(assignment.substr(0, equals)));
+  const std::string_view value = equals == std::string_view::npos ? "" : trim(assignment.substr(equals + 1));
+  if (key.empty() || value.empty()) throw InputError{concat("expected key=value, found ", quote(assignment))};
+  if (!values_.emplace(key, value).second) throw InputError{concat(quote(key), " is given twice")};
+}
+
+Settings Settings::completed(std::span<const SettingSpec> specs, std::string_view what) const {
+  Settings complete = *this;
+  std::vector<std::string> known;
+  for (const SettingSpec& spec : specs) {
+    known.push_back(spec.key);
+    if (!spec.fallback.empty()) complete.values_.emplace(spec.key, spec.fallback);
+  }
+  for (const auto& [key, value] : values_)
+    if (std::ranges::find(known, key) == known.end()) throw InputError{unknown_name(what, key, known)};
+  return complete;
+}
+
+const std::string& Settings::text(std::string_view key) const {
+  const auto found = values_.find(key);
+  if (found == values_.end()) throw InputError{concat(key, "=... is needed and was not given")};
+  return found->second;
+}
+
+std::int64_t Settings::integer(std::string_view key, std::int64_t least, std::int64_t most) const {
+  const std::string& digits = text(key);
+  std::int64_t value = 0;
+  const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (status != std::errc{} || end != digits.data() + digits.size() || value < least || value > most)
+    throw InputError{
+        concat(key, " is ", quote(digits), "; it must be a whole number from ", least, " to the limit of ", most)};
+  return value;
+}
+
+std::size_t Settings::choice(std::string_view key, const std::vector<std::string>& choices) const {
+  const auto found = std::ranges::find(choices, lower_case(text(key)));
+  if (found == choices.end()) throw InputError{unknown_name(key, text(key), choices)};
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+}  // namespace seedjudge

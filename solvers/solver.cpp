@@ -1,0 +1,52 @@
+#include "solvers/solver.hpp"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge {
+namespace {
+
+/// By challenge, then by name.
+std::map<std::pair<std::string, std::string>, Solver>& registry() {
+  static std::map<std::pair<std::string, std::string>, Solver> solvers;
+  return solvers;
+}
+
+}  // namespace
+
+void register_solver(Solver solver) {
+  std::pair key{solver.challenge, solver.info.name};
+  if (!registry().emplace(key, std::move(solver)).second)
+    throw std::logic_error{concat("two solvers of ", key.first, " are named ", key.second)};
+}
+
+std::vector<const Solver*> solvers_of(std::string_view challenge) {
+  std::vector<const Solver*> solvers;
+  for (const auto& [key, solver] : registry())
+    if (solver.challenge == challenge) solvers.push_back(&solver);
+  return solvers;
+}
+
+const Solver& find_solver(std::string_view challenge, std::string_view name) {
+  std::vector<std::string> known;
+  for (const Solver* solver : solvers_of(challenge)) {
+    if (solver->info.name == lower_case(name)) return *solver;
+    known.push_back(solver->info.name);
+  }
+  throw InputError{unknown_name("solver", name, known)};
+}
+
+const Solver& best_solver(std::string_view challenge, Device device) {
+  std::vector<const Solver*> solvers = solvers_of(challenge);
+  if (device == Device::cpu) std::erase_if(solvers, [](const Solver* one) { return one->info.device == Device::gpu; });
+  if (solvers.empty()) throw InputError{concat(challenge, " has no solver for the ", name_of(device))};
+  return *std::ranges::max(solvers, {}, [device](const Solver* solver) {
+    return std::pair{solver->info.device == device, solver->info.preference};
+  });
+}
+
+}  // namespace seedjudge

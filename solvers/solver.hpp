@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "challenges/challenge.hpp"
+#include "challenges/opaque_values.hpp"
+#include "common/clock.hpp"
+
+namespace seedjudge {
+
+/// All that a solver is told besides the instance.
+struct SolveRequest {
+  Context context;
+  Settings settings;  ///< Checked against the solver's own list, with defaults filled in.
+  Seed seed;          ///< The solver's own. It does not reveal the instance's.
+  std::optional<Seconds> time_limit;
+};
+
+/// A solver's answer. Nothing in it is trusted.
+template <class Solution>
+struct Solved {
+  Solution solution;
+  bool time_limited = false;  ///< The clock shaped this solution, so another run may give another.
+  Facts notes;                ///< What the solver says of its own run.
+};
+
+struct SolverInfo {
+  std::string name;
+  std::string summary;
+  Device device = Device::cpu;
+  int preference = 0;  ///< When the user names no solver, the highest for the device runs.
+  std::vector<SettingSpec> settings;
+};
+
+/// A solver of any challenge. `solve` throws SolverError if it finds no solution.
+struct Solver {
+  std::string challenge;
+  SolverInfo info;
+  std::function<Solved<AnySolution>(const AnyInstance&, const SolveRequest&)> solve;
+};
+
+void register_solver(Solver solver);
+/// The solvers of a challenge, by name.
+std::vector<const Solver*> solvers_of(std::string_view challenge);
+/// Throws InputError with a suggestion if there is none of that name.
+const Solver& find_solver(std::string_view challenge, std::string_view name);
+/// The preferred solver for the device. A challenge with no GPU solver gets its preferred CPU solver.
+const Solver& best_solver(std::string_view challenge, Device device);
+
+/// A constant of this type at namespace scope adds a solver to the program.
+template <Challenge C>
+struct SolverRegistration {
+  using Solve = std::function<Solved<typename C::Solution>(const typename C::Instance&, const SolveRequest&)>;
+
+  SolverRegistration(SolverInfo info, Solve solve) {
+    auto solve_any = [typed = std::move(solve)](const AnyInstance& instance, const SolveRequest& request) {
+      auto solved = typed(instance.as<typename C::Instance>(), request);
+      return Solved<AnySolution>{AnySolution::holding(std::move(solved.solution)), solved.time_limited,
+                                 std::move(solved.notes)};
+    };
+    register_solver({std::string{C::name}, std::move(info), std::move(solve_any)});
+  }
+};
+
+}  // namespace seedjudge

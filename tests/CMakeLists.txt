@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the libraries, so optimising their own code would only slow the build.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+
+# One program per folder, built from every source in it.
+function(seedjudge_tests name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  add_executable(${name})
+  seedjudge_sources(${name} ${sources})
+  target_link_libraries(${name} PRIVATE GTest::gtest_main)
+  seedjudge_link_registrations(${name})
+  # A folder's C++ files compile as one, which parses GoogleTest once.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+seedjudge_tests(common_tests common)
