@@ -1,0 +1,140 @@
+#include "solvers/hypergraph/balance/rebalance.hpp"
+
+#include <optional>
+#include <queue>
+#include <set>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "solvers/hypergraph/balance/packing.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+/// Moves single nodes, cheapest first, for as long as that brings parts closer to their limits.
+class CheapestMoves {
+ public:
+  explicit CheapestMoves(PartitionState& state)
+      : state_{state}, problem_{state.problem()}, costs_{problem_.rules.parts} {
+    for (PartId part = 0; part < problem_.rules.parts; ++part) by_load_.insert(rank_of(part));
+  }
+
+  void run() {
+    for (bool moved = true; moved && !state_.is_valid();) moved = pass();
+  }
+
+ private:
+  struct Move {
+    double cost_per_weight;
+    NodeId node;
+    PartId to;
+    bool operator<(const Move& other) const {
+      return std::pair{cost_per_weight, node} > std::pair{other.cost_per_weight, other.node};
+    }
+  };
+  /// Empty parts first, then by load.
+  using Rank = std::tuple<bool, Weight, PartId>;
+
+  [[nodiscard]] Rank rank_of(PartId part) const { return {state_.members(part) > 0, state_.load(part), part}; }
+  [[nodiscard]] PartId lightest() const { return std::get<PartId>(*by_load_.begin()); }
+  [[nodiscard]] bool is_wanting(PartId part) const {
+    return state_.members(part) == 0 || state_.load(part) < problem_.rules.min_part_weight;
+  }
+  [[nodiscard]] bool is_overfull(PartId part) const { return state_.load(part) > problem_.rules.max_part_weight; }
+
+  [[nodiscard]] bool helps(PartId from, PartId to, Weight weight) const {
+    if (from == to || state_.load(to) + weight > problem_.rules.max_part_weight) return false;
+    return state_.members(to) == 0 || (weight > 0 && (is_overfull(from) || is_wanting(to)));
+  }
+
+  std::optional<Move> best_move(NodeId node) {
+    const PartId from = state_.part_of(node);
+    const Weight weight = problem_.graph.node_weights[node];
+    const bool may_leave = problem_.is_free(node) && state_.members(from) > 1 &&
+                           state_.load(from) - weight >= problem_.rules.min_part_weight;
+    PartId best = lightest();
+    if (!may_leave || !helps(from, best, weight)) return std::nullopt;
+    costs_.evaluate(state_, node);
+    for (const PartId part : costs_.neighbours())
+      if (costs_.to(part) < costs_.to(best) && helps(from, part, weight)) best = part;
+    // An empty part needs one node of any weight.
+    const Weight useful = state_.members(best) == 0 ? 1 : std::min(weight, shortfall(from, best));
+    return Move{static_cast<double>(costs_.to(best)) / static_cast<double>(useful), node, best};
+  }
+
+  [[nodiscard]] Weight shortfall(PartId from, PartId to) const {
+    return problem_.excess(state_.load(from)) + problem_.excess(state_.load(to));
+  }
+
+  void apply(const Move& move) {
+    const PartId from = state_.part_of(move.node);
+    by_load_.erase(rank_of(from));
+    by_load_.erase(rank_of(move.to));
+    state_.move(move.node, move.to, [&](EdgeId edge, std::uint32_t left, std::uint32_t joined) {
+      const auto pins = problem_.graph.pins[edge];
+      if (pins.size() <= largest_followed_edge && (left == 1 || joined == 1))
+        cheapened_.insert(cheapened_.end(), pins.begin(), pins.end());
+    });
+    by_load_.insert(rank_of(from));
+    by_load_.insert(rank_of(move.to));
+  }
+
+  bool pass() {
+    std::priority_queue<Move> queue;
+    const auto offer = [&](NodeId node) {
+      if (const auto move = best_move(node)) queue.push(*move);
+    };
+    for (NodeId node = 0; node < problem_.graph.node_count(); ++node) offer(node);
+    const bool any = !queue.empty();
+    while (!queue.empty()) {
+      const Move promised = queue.top();
+      queue.pop();
+      const auto move = best_move(promised.node);
+      if (!move) continue;
+      if (move->cost_per_weight > promised.cost_per_weight) {
+        queue.push(*move);
+        continue;
+      }
+      apply(*move);
+      for (const NodeId node : cheapened_) offer(node);
+      cheapened_.clear();
+    }
+    return any;
+  }
+
+  static constexpr std::size_t largest_followed_edge = 16;
+
+  PartitionState& state_;
+  Problem problem_;
+  MoveCosts costs_;
+  std::set<Rank> by_load_;
+  std::vector<NodeId> cheapened_;
+};
+
+}  // namespace
+
+bool rebalance(PartitionState& state, Random& random) {
+  const auto settles = [&state] {
+    CheapestMoves{state}.run();
+    return state.is_valid();
+  };
+  const auto settles_from = [&](const Partition& packed) {
+    for (NodeId node = 0; node < packed.size(); ++node)
+      if (packed[node] != state.part_of(node)) state.move(node, packed[node]);
+    return settles();
+  };
+  // Each remedy keeps less of the partition than the one before.
+  const Problem& problem = state.problem();
+  return settles() || settles_from(spread_heavy_nodes(problem, state.partition())) ||
+         settles_from(exchange_nodes(problem, state.partition(), random)) ||
+         settles_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::loosest), random)) ||
+         settles_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::tightest), random));
+}
+
+void fail_to_pack(const Rules& rules) {
+  throw SolverError{concat("no packing was found that puts the nodes into ", rules.parts, " parts of weight ",
+                           rules.min_part_weight, " to ", rules.max_part_weight,
+                           "; there may be none, so try a looser balance")};
+}
+
+}  // namespace seedjudge::hypergraph

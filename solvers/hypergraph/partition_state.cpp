@@ -1,0 +1,46 @@
+#include "solvers/hypergraph/partition_state.hpp"
+
+#include <utility>
+
+namespace seedjudge::hypergraph {
+
+PartitionState::PartitionState(const Problem& problem, Partition partition)
+    : problem_{problem},
+      partition_{std::move(partition)},
+      loads_(problem.rules.parts),
+      members_(problem.rules.parts),
+      edges_(problem.graph.edge_count()) {
+  const Hypergraph& graph = problem.graph;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    loads_[partition_[node]] += graph.node_weights[node];
+    ++members_[partition_[node]];
+  }
+
+  std::uint32_t room = 0;
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    edges_[edge].first = room;
+    room += std::min<std::size_t>(graph.pins[edge].size(), problem.rules.parts);
+  }
+  shares_.resize(room + 1);
+
+  std::vector<std::uint32_t> pins_in(problem.rules.parts);
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    Share* const first = &shares_[edges_[edge].first];
+    std::uint32_t parts = 0;
+    for (const NodeId pin : graph.pins[edge]) {
+      first[parts].part = partition_[pin];
+      parts += pins_in[partition_[pin]]++ == 0 ? 1 : 0;
+    }
+    for (Share& share : std::span{first, parts}) share.pins = std::exchange(pins_in[share.part], 0);
+    edges_[edge].parts = parts;
+    cost_ += cost_of(edge);
+  }
+}
+
+bool PartitionState::is_valid() const {
+  for (PartId part = 0; part < problem_.rules.parts; ++part)
+    if (members_[part] == 0 || problem_.excess(loads_[part]) > 0) return false;
+  return true;
+}
+
+}  // namespace seedjudge::hypergraph
