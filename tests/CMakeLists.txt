@@ -17,3 +17,4 @@ function(seedjudge_tests name folder)
 endfunction()
 
 seedjudge_tests(common_tests common)
+seedjudge_tests(generator_tests generator)

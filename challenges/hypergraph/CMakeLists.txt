@@ -1,1 +1,2 @@
 seedjudge_sources(seedjudge_challenges hypergraph.cpp)
+add_subdirectory(generator)

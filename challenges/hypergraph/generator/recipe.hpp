@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "challenges/hypergraph/hypergraph.hpp"
+#include "common/host_device.hpp"
+#include "common/seed.hpp"
+
+// How random draws become weights, sizes, groups and keys. `Math` supplies the approximate lg2, ex2 and rcp.
+namespace seedjudge::hypergraph {
+
+inline constexpr std::uint32_t max_sampling_weight = 4966;
+inline constexpr std::uint32_t max_edge_size = 1954;
+/// Deeper levels have no weight, so no edge reaches them.
+inline constexpr unsigned level_count = 8;
+
+/// curand_uniform: above 0, and at most 1.
+SEEDJUDGE_HOST_DEVICE float to_uniform(std::uint32_t draw) { return static_cast<float>(draw) * 0x1p-32F + 0x1p-33F; }
+
+/// An edge holds the nodes of its group with the largest keys.
+template <class Math>
+SEEDJUDGE_HOST_DEVICE float key_of(const Math& math, std::uint32_t draw, float inverse_weight) {
+  return math.ex2(inverse_weight * math.lg2(to_uniform(draw)));
+}
+
+class PowerLaw {
+ public:
+  PowerLaw(std::uint32_t low, std::uint32_t high, float alpha);
+
+  template <class Math>
+  SEEDJUDGE_HOST_DEVICE std::uint32_t operator()(const Math& math, std::uint32_t draw) const {
+    const float value = math.ex2(inverse_power_ * math.lg2(fmaf(to_uniform(draw), span_, start_)));
+    return std::min(std::max(static_cast<std::uint32_t>(value), low_), high_);
+  }
+
+ private:
+  std::uint32_t low_, high_;
+  float inverse_power_, start_, span_;
+};
+
+/// 2^level + the group's index within its level.
+using GroupId = std::uint32_t;
+
+struct NodeRange {
+  NodeId first;
+  NodeId count;
+};
+
+/// All that a seed and a size fix before the first draw.
+struct Recipe {
+  Recipe(const Seed& seed, EdgeId edge_count);
+
+  /// Takes the first two draws of an edge's stream. The group is never smaller than the edge.
+  template <class Math>
+  SEEDJUDGE_HOST_DEVICE GroupId choose_group(const Math& math, std::uint32_t pins, std::uint32_t level_draw,
+                                             std::uint32_t group_draw) const {
+    const auto deepest = static_cast<int>(math.lg2(static_cast<float>(size) * math.rcp(static_cast<float>(pins))));
+    float total = 0;
+    for (int level = 0; level <= deepest && level < int{level_count}; ++level) total += level_weights[level];
+    const float target = total * to_uniform(level_draw);
+    unsigned level = 0;
+    for (float sum = level_weights[0]; sum < target;) sum += level_weights[++level];
+    return (1U << level) + group_draw % (1U << level);
+  }
+
+  [[nodiscard]] NodeRange nodes_of(GroupId group) const;
+
+  std::uint32_t size;  ///< The number of edges, and of nodes before pruning.
+  std::uint64_t size_seed, weight_seed, pin_seed, shuffle_seed;
+  PowerLaw node_weight, edge_size;
+  std::array<float, level_count> level_weights;
+};
+
+}  // namespace seedjudge::hypergraph

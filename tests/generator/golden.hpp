@@ -1,0 +1,80 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "challenges/hypergraph/generator/sample.hpp"
+#include "common/sha256.hpp"
+#include "common/text.hpp"
+
+// golden.json was recorded from TIG's generator on an H200.
+namespace seedjudge::hypergraph {
+
+inline nlohmann::json read_json(const std::string& name) {
+  return nlohmann::json::parse(std::ifstream{"tests/generator/" + name});
+}
+
+template <class Contiguous>
+std::string hash_of(const Contiguous& values) {
+  return Sha256{}.add_array(values).finish().hex();
+}
+
+inline std::string hmetis_text(const Hypergraph& graph) {
+  std::string text = concat(graph.edge_count(), ' ', graph.node_count(), '\n');
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    for (const NodeId node : graph.pins[edge]) (text += std::to_string(node + 1)) += ' ';
+    text.back() = '\n';
+  }
+  return text;
+}
+
+inline std::size_t km1_of(const IdLists& pins, const Partition& partition) {
+  std::size_t km1 = 0;
+  for (EdgeId edge = 0; edge < pins.size(); ++edge) {
+    std::uint64_t parts = 0;
+    for (const NodeId node : pins[edge]) parts |= std::uint64_t{1} << partition[node];
+    km1 += std::popcount(parts) - 1;
+  }
+  return km1;
+}
+
+/// What golden.json records of an instance.
+inline nlohmann::json fingerprint(const Recipe& recipe, const Sample& sample, const SeededHypergraph& instance) {
+  std::vector<std::uint32_t> sizes;
+  for (EdgeId edge = 0; edge < recipe.size; ++edge) sizes.push_back(sample.pins[edge].size());
+  const Hypergraph& graph = instance.graph;
+  return {{"level_weights", std::bit_cast<std::array<std::uint32_t, level_count>>(recipe.level_weights)},
+          {"weights", hash_of(std::vector<float>(sample.node_weights.begin(), sample.node_weights.end()))},
+          {"sizes", hash_of(sizes)},
+          {"raw_pins", hash_of(sample.pins.transposed(recipe.size).transposed(recipe.size).ids)},
+          {"num_nodes", graph.node_count()},
+          {"pins", graph.pin_count()},
+          {"offsets", hash_of(graph.pins.offsets)},
+          {"edge_pins", hash_of(graph.pins.ids)},
+          {"baseline_partition", hash_of(instance.baseline_partition)},
+          {"baseline", km1_of(graph.pins, instance.baseline_partition)},
+          {"hgr_sha256", hash_of(hmetis_text(graph))}};
+}
+
+/// Checks a form of the generator against every golden instance of up to `max_edges` edges.
+inline void expect_golden(EdgeId max_edges, const std::function<Sample(const Recipe&)>& sample_of) {
+  const nlohmann::json instances = read_json("golden.json");
+  ASSERT_EQ(instances.size(), 27U);
+  ThreadPool threads{2};
+  for (const nlohmann::json& golden : instances) {
+    const EdgeId edges = golden["n_h_edges"];
+    if (edges > max_edges) continue;
+    const Recipe recipe{Seed::from_text(golden["seed"].get<std::string>()), edges};
+    const Sample sample = sample_of(recipe);
+    const nlohmann::json found = fingerprint(recipe, sample, finish_instance(recipe, sample.pins, threads));
+    for (const auto& field : found.items())
+      EXPECT_EQ(field.value().dump(), golden[field.key()].dump())
+          << field.key() << " of " << edges << '/' << golden["i"];
+  }
+}
+
+}  // namespace seedjudge::hypergraph
