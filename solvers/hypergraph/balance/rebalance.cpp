@@ -3,6 +3,7 @@
 #include <optional>
 #include <queue>
 #include <set>
+#include <tuple>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
