@@ -31,6 +31,8 @@ Settings Settings::completed(std::span<const SettingSpec> specs, std::string_vie
   std::vector<std::string> known;
   for (const SettingSpec& spec : specs) {
     known.push_back(spec.key);
+    if (has(spec.key) && !spec.choices.empty())
+      complete.values_[spec.key] = spec.choices[choice(spec.key, spec.choices)];
     if (!spec.fallback.empty()) complete.values_.emplace(spec.key, spec.fallback);
   }
   for (const auto& [key, value] : values_)

@@ -14,6 +14,8 @@ struct SettingSpec {
   std::string key;
   std::string fallback;  ///< Empty if there is no default.
   std::string help;
+  std::vector<std::string> choices;  ///< If there are any, another value is refused before work starts.
+  bool names_file = false;           ///< The value is a file to read, which no output may then replace.
 };
 
 /// key=value pairs as the user gave them. Keys ignore letter case. Every fault is an InputError that names the key.

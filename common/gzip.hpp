@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common/pages.hpp"
+
+struct z_stream_s;
+
+namespace seedjudge {
+
+inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+
+/// Unpacks one gzip member or several. Throws a FormatError that names `file` if the data is damaged or cut short, or
+/// unpacks to more than `limit` bytes.
+Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file);
+
+/// Packs a stream, piece by piece.
+class GzipPacker {
+ public:
+  GzipPacker();
+
+  /// These return the packed bytes that are ready.
+  std::string pack(std::string_view piece);
+  std::string finish();
+
+ private:
+  std::string deflate_all(std::string_view piece, int flush);
+
+  std::unique_ptr<z_stream_s, void (*)(z_stream_s*)> stream_;
+};
+
+}  // namespace seedjudge

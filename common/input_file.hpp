@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "common/pages.hpp"
+
+namespace seedjudge {
+
+/// The most that a pipe may deliver or a gzip file unpack to. A plain file is mapped, and has no such limit.
+inline constexpr std::size_t max_buffered_bytes = std::size_t{2} << 30;
+/// Beyond this many bytes, gzip may expand by `max_gzip_ratio` at most, so a small file cannot fill the memory.
+inline constexpr std::size_t gzip_allowance = std::size_t{256} << 20;
+inline constexpr std::size_t max_gzip_ratio = 50;
+
+/// All the bytes of a file or pipe, or of standard input for "-". Gzip is known by its content and unpacked.
+class InputFile {
+ public:
+  /// Throws InputError if the file cannot be read, and FormatError if it cannot be unpacked or is past a limit.
+  explicit InputFile(const std::filesystem::path& path);
+
+  /// What messages call the file.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view bytes() const { return pages_.bytes(); }
+
+ private:
+  std::string name_;
+  Pages pages_;
+};
+
+/// Throws the InputError that opening the file would, without taking anything from a pipe.
+void require_readable(const std::filesystem::path& path);
+
+}  // namespace seedjudge

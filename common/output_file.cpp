@@ -1,0 +1,152 @@
+#include "common/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+
+#include "common/error.hpp"
+#include "common/seed.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t buffer_bytes = 1 << 18;
+constexpr mode_t new_file_mode = 0666;
+
+bool is_device_or_pipe(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+fs::path follow_links(const fs::path& start) {
+  constexpr int longest_chain = 40;
+  std::error_code ignored;
+  fs::path path = fs::absolute(start);
+  for (int links = 0; links < longest_chain && fs::is_symlink(path, ignored); ++links)
+    path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+fs::path draft_name_beside(const fs::path& target) {
+  return target.parent_path() / concat(".seedjudge-", Seed::from_entropy().hex().substr(0, 16));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) : name_{path == "-" ? "standard output" : path.string()} {
+  if (path.empty()) throw InputError{"the output file's name is empty"};
+  if (lower_case(name_).ends_with(".gz")) packer_.emplace();
+  if (is_standard_output(path)) {
+    file_ = Descriptor{dup(STDOUT_FILENO)};
+  } else if (is_device_or_pipe(path)) {
+    file_ = Descriptor{open(path.c_str(), O_WRONLY | O_CLOEXEC)};
+  } else {
+    target_ = follow_links(path);
+    open_draft();
+  }
+  if (!file_) throw_file_error("write", name_);
+}
+
+OutputFile::~OutputFile() {
+  if (!named_draft_.empty()) unlink(named_draft_.c_str());
+}
+
+void OutputFile::open_draft() {
+  if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) throw_file_error("write", name_);
+  struct stat replaced {};
+  const bool replaces = stat(target_.c_str(), &replaced) == 0;
+  if (S_ISDIR(replaced.st_mode)) throw InputError{concat("cannot write ", name_, ": Is a directory")};
+
+  // A nameless file gets its name through /proc.
+  if (access("/proc/self/fd", X_OK) == 0)
+    file_ = Descriptor{open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode)};
+  if (!file_) {
+    named_draft_ = draft_name_beside(target_);
+    file_ = Descriptor{open(named_draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode)};
+  }
+  if (file_ && replaces) fchmod(file_.number(), replaced.st_mode & ACCESSPERMS);
+}
+
+void OutputFile::publish_draft() {
+  if (fdatasync(file_.number()) != 0 && errno != EINVAL) throw_file_error("write", name_);
+  if (named_draft_.empty()) {
+    const std::string nameless = concat("/proc/self/fd/", file_.number());
+    const auto link_as = [&](const fs::path& name) {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (link_as(target_)) return;
+    // Only a rename can replace a file, and it needs a name to start from.
+    named_draft_ = draft_name_beside(target_);
+    if (!link_as(named_draft_)) throw_file_error("write", name_);
+  }
+  if (rename(named_draft_.c_str(), target_.c_str()) != 0) throw_file_error("write", name_);
+  named_draft_.clear();
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (pending_.size() + bytes.size() <= buffer_bytes) {
+    pending_ += bytes;
+    return;
+  }
+  encode(pending_);
+  pending_.clear();
+  encode(bytes);
+}
+
+void OutputFile::write_number(std::int64_t number, char separator) {
+  std::array<char, 24> text;
+  char* end = std::to_chars(text.data(), &text.back(), number).ptr;
+  *end++ = separator;
+  write({text.data(), end});
+}
+
+void OutputFile::commit() {
+  encode(pending_);
+  if (packer_) send(packer_->finish());
+  if (!target_.empty()) publish_draft();
+}
+
+void OutputFile::encode(std::string_view bytes) {
+  if (packer_)
+    send(packer_->pack(bytes));
+  else
+    send(bytes);
+}
+
+void OutputFile::send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+    if (count >= 0)
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    else if (errno == EPIPE)
+      return;
+    else if (errno != EINTR)
+      throw_file_error("write", name_);
+  }
+}
+
+bool is_standard_output(const fs::path& path) {
+  struct stat named {};
+  struct stat output {};
+  if (path == "-") return true;
+  return path != "/dev/null" && stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         named.st_dev == output.st_dev && named.st_ino == output.st_ino;
+}
+
+void require_writable(const fs::path& path) {
+  if (!is_device_or_pipe(path)) {
+    const OutputFile never_committed{path};
+  } else if (access(path.c_str(), W_OK) != 0) {  // Opening and closing a pipe would end it for its reader.
+    throw_file_error("write", path.native());
+  }
+}
+
+}  // namespace seedjudge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/descriptor.hpp"
+#include "common/gzip.hpp"
+
+namespace seedjudge {
+
+/// A file that appears whole at `commit`, or not at all. Until then it has no name, so even a killed process leaves
+/// nothing behind; a file system without O_TMPFILE gets a hidden draft instead.
+///  - A name that ends in .gz is packed, and "-" is standard output.
+///  - A symbolic link is followed. Devices and pipes are written in place, and a reader that leaves is no error.
+///  - A path that cannot be written is an InputError; a full disk is a MachineError.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  void write_number(std::int64_t number, char separator);
+  void commit();
+
+ private:
+  void open_draft();
+  void publish_draft();
+  void encode(std::string_view bytes);
+  void send(std::string_view bytes);
+
+  std::string name_;
+  std::filesystem::path target_;       ///< Empty if the file is written in place.
+  std::filesystem::path named_draft_;  ///< Empty while the draft has no name.
+  Descriptor file_;
+  std::optional<GzipPacker> packer_;
+  std::string pending_;
+};
+
+/// Whether the path is "-" or another name for standard output, such as /dev/stdout.
+bool is_standard_output(const std::filesystem::path& path);
+
+/// Throws what opening an OutputFile would, and changes nothing.
+void require_writable(const std::filesystem::path& path);
+
+}  // namespace seedjudge
