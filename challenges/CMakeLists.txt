@@ -1,4 +1,4 @@
 seedjudge_layer(challenges seedjudge::common)
-seedjudge_sources(seedjudge_challenges challenge.cpp)
+seedjudge_sources(seedjudge_challenges registry.cpp)
 
 add_subdirectory(hypergraph)

@@ -9,6 +9,7 @@
 
 #include "challenges/verdict.hpp"
 #include "common/context.hpp"
+#include "common/error.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
 
@@ -24,6 +25,12 @@ struct ChallengeInfo {
   std::vector<std::string> standard_tracks;
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
   std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
+  std::string conversion_track;          ///< Stands in for keys that were left out when files are only converted.
+};
+
+/// A solution file that cannot be read as a solution. The judge turns it into a rejection.
+struct MalformedSolution : FormatError {
+  explicit MalformedSolution(const FormatError& cause) : FormatError{cause} {}
 };
 
 /// How an instance is named in a report.
@@ -36,6 +43,7 @@ struct Description {
 /// A challenge is a stateless type.
 ///  - An instance carries no seed, so solvers see only the problem.
 ///  - Tracks arrive checked against `info()`, with defaults filled in. A job that needs no seed ignores it.
+///  - `check_track` throws what `generate` would, at no cost, so that bad input never waits for a GPU to start.
 ///  - `generate` and `load` throw InputError on a bad instance. `read_solution` throws MalformedSolution.
 ///  - Solutions may be gigabytes: they are moved, never copied, and go to and from files by path.
 ///  - `verify` needs no GPU. Its seed is drawn once the solution is fixed, for checks that use randomness.
@@ -46,6 +54,7 @@ concept Challenge = requires(const Settings& track, const std::optional<Seed>& s
                              const Context& context) {
   { C::name } -> std::convertible_to<std::string_view>;
   { C::info() } -> std::same_as<ChallengeInfo>;
+  {C::check_track(track, seed)};
   { C::generate(track, seed, context) } -> std::same_as<typename C::Instance>;
   { C::load(track, files, context) } -> std::same_as<typename C::Instance>;
   { C::describe(instance, context) } -> std::same_as<Description>;

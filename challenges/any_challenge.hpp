@@ -1,0 +1,108 @@
+#pragma once
+
+#include "challenges/challenge.hpp"
+#include "challenges/opaque_values.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge {
+
+/// A challenge as the framework sees it. The `Challenge` concept gives the contract of each function.
+class AnyChallenge {
+ public:
+  using Path = std::filesystem::path;
+
+  virtual ~AnyChallenge() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual const ChallengeInfo& info() const = 0;
+
+  virtual void check_track(const Settings& track, const std::optional<Seed>& seed) const = 0;
+  [[nodiscard]] virtual AnyInstance generate(const Settings& track, const std::optional<Seed>& seed,
+                                             const Context& context) const = 0;
+  [[nodiscard]] virtual AnyInstance load(const Settings& track, std::span<const Path> files,
+                                         const Context& context) const = 0;
+  [[nodiscard]] virtual Description describe(const AnyInstance& instance, const Context& context) const = 0;
+  virtual void write_instance(const AnyInstance& instance, const Path& file, const Context& context) const = 0;
+
+  [[nodiscard]] virtual AnySolution read_solution(const AnyInstance& instance, const Path& file,
+                                                  const Context& context) const = 0;
+  virtual void write_solution(const AnySolution& solution, const Path& file, const Context& context) const = 0;
+  [[nodiscard]] virtual Digest hash_solution(const AnySolution& solution, const Context& context) const = 0;
+  [[nodiscard]] virtual Verdict verify(const AnyInstance& instance, const AnySolution& solution, const Seed& entropy,
+                                       const Context& context) const = 0;
+
+  /// Unless the challenge is sharded, `shard` and `merge` throw InputError.
+  [[nodiscard]] virtual bool is_sharded() const = 0;
+  [[nodiscard]] virtual AnyInstance shard(const AnyInstance& whole, Shard shard) const = 0;
+  [[nodiscard]] virtual AnySolution merge(const AnyInstance& whole, std::span<const AnySolution> pieces) const = 0;
+};
+
+template <Challenge C>
+class ErasedChallenge final : public AnyChallenge {
+ public:
+  [[nodiscard]] std::string_view name() const override { return C::name; }
+  [[nodiscard]] const ChallengeInfo& info() const override { return info_; }
+
+  void check_track(const Settings& track, const std::optional<Seed>& seed) const override {
+    C::check_track(track, seed);
+  }
+  [[nodiscard]] AnyInstance generate(const Settings& track, const std::optional<Seed>& seed,
+                                     const Context& context) const override {
+    return AnyInstance::holding(C::generate(track, seed, context));
+  }
+  [[nodiscard]] AnyInstance load(const Settings& track, std::span<const Path> files,
+                                 const Context& context) const override {
+    return AnyInstance::holding(C::load(track, files, context));
+  }
+  [[nodiscard]] Description describe(const AnyInstance& instance, const Context& context) const override {
+    return C::describe(typed(instance), context);
+  }
+  void write_instance(const AnyInstance& instance, const Path& file, const Context& context) const override {
+    C::write_instance(typed(instance), file, context);
+  }
+
+  [[nodiscard]] AnySolution read_solution(const AnyInstance& instance, const Path& file,
+                                          const Context& context) const override {
+    return AnySolution::holding(C::read_solution(typed(instance), file, context));
+  }
+  void write_solution(const AnySolution& solution, const Path& file, const Context& context) const override {
+    C::write_solution(typed(solution), file, context);
+  }
+  [[nodiscard]] Digest hash_solution(const AnySolution& solution, const Context& context) const override {
+    return C::hash_solution(typed(solution), context);
+  }
+  [[nodiscard]] Verdict verify(const AnyInstance& instance, const AnySolution& solution, const Seed& entropy,
+                               const Context& context) const override {
+    return C::verify(typed(instance), typed(solution), entropy, context);
+  }
+
+  [[nodiscard]] bool is_sharded() const override { return ShardedChallenge<C>; }
+  [[nodiscard]] AnyInstance shard(const AnyInstance& whole, Shard shard) const override {
+    if constexpr (ShardedChallenge<C>) {
+      if (shard.index >= shard.count)
+        throw InputError{concat("there is no shard ", shard.index, " of ", shard.count, "; shards count from 0")};
+      return AnyInstance::holding(C::shard(typed(whole), shard));
+    }
+    refuse_sharding();
+  }
+  [[nodiscard]] AnySolution merge(const AnyInstance& whole, std::span<const AnySolution> pieces) const override {
+    if constexpr (ShardedChallenge<C>) {
+      std::vector<const Solution*> typed_pieces;
+      for (const AnySolution& piece : pieces) typed_pieces.push_back(&typed(piece));
+      return AnySolution::holding(C::merge(typed(whole), typed_pieces));
+    }
+    refuse_sharding();
+  }
+
+ private:
+  using Instance = typename C::Instance;
+  using Solution = typename C::Solution;
+
+  static const Instance& typed(const AnyInstance& instance) { return instance.as<Instance>(); }
+  static const Solution& typed(const AnySolution& solution) { return solution.as<Solution>(); }
+  [[noreturn]] static void refuse_sharding() { throw InputError{concat(C::name, " cannot be cut into shards")}; }
+
+  ChallengeInfo info_ = C::info();
+};
+
+}  // namespace seedjudge

@@ -1,1 +1,0 @@
-#include "challenges/challenge.hpp"

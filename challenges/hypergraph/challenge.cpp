@@ -1,0 +1,108 @@
+#include "challenges/hypergraph/challenge.hpp"
+
+#include <algorithm>
+
+#include "challenges/hypergraph/balance.hpp"
+#include "challenges/hypergraph/generator/generator.hpp"
+#include "challenges/hypergraph/hashes.hpp"
+#include "challenges/hypergraph/hmetis_file.hpp"
+#include "challenges/hypergraph/load.hpp"
+#include "challenges/hypergraph/partition_file.hpp"
+#include "challenges/hypergraph/verify.hpp"
+#include "challenges/registry.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+const ChallengeRegistration<Partitioning> registration;
+
+EdgeId seeded_edges(const Settings& track) {
+  if (!track.has("n_h_edges"))
+    throw InputError{"give an instance, as in --track n_h_edges=10000 --seed S, or --input FILE --track parts=8"};
+  return static_cast<EdgeId>(track.integer("n_h_edges", min_seeded_edges, max_seeded_edges));
+}
+
+const Seed& required(const std::optional<Seed>& seed) {
+  if (!seed) throw InputError{"a generated hypergraph needs a seed: add --seed with any text"};
+  return *seed;
+}
+
+}  // namespace
+
+ChallengeInfo Partitioning::info() {
+  return {
+      .summary = "Balanced k-way hypergraph partitioning",
+      .standard_tracks = {"n_h_edges=10000", "n_h_edges=20000", "n_h_edges=50000", "n_h_edges=100000",
+                          "n_h_edges=200000"},
+      .seeded_keys = {{"n_h_edges", "",
+                       concat("the number of edges, from ", min_seeded_edges, " to ", max_seeded_edges, "; required")}},
+      .input_keys = input_track_keys(),
+      .conversion_track = "parts=1"};
+}
+
+void Partitioning::check_track(const Settings& track, const std::optional<Seed>& seed) {
+  seeded_edges(track);
+  required(seed);
+}
+
+Instance Partitioning::generate(const Settings& track, const std::optional<Seed>& seed, const Context& context) {
+  const EdgeId edges = seeded_edges(track);
+  SeededHypergraph seeded = generate_seeded(required(seed), edges, context);
+  const Weight baseline = costs_of(seeded.graph, seeded.baseline_partition, seeded_parts).km1;
+  const Weight limit = tig_limits(seeded.graph.node_count(), seeded_parts).most;
+  return {.graph = std::move(seeded.graph),
+          .rules = {.parts = seeded_parts, .max_part_weight = limit},
+          .track = concat("n_h_edges=", edges),
+          .baseline = baseline};
+}
+
+Instance Partitioning::load(const Settings& track, std::span<const std::filesystem::path> files,
+                            const Context& /*context*/) {
+  return load_instance(track, files);
+}
+
+Description Partitioning::describe(const Instance& instance, const Context& /*context*/) {
+  const auto& [graph, rules, track, baseline] = instance;
+  const Digest hypergraph_hash = hash_hypergraph(graph);
+  Facts facts{{"nodes", std::int64_t{graph.node_count()}}, {"edges", std::int64_t{graph.edge_count()}},
+              {"pins", std::ssize(graph.pins.ids)},        {"total_weight", graph.total_node_weight()},
+              {"parts", std::int64_t{rules.parts}},        {"max_part_weight", rules.max_part_weight}};
+  if (rules.min_part_weight > 0) facts.push_back({"min_part_weight", rules.min_part_weight});
+  if (!rules.fixed.empty())
+    facts.push_back({"fixed_nodes", std::ssize(rules.fixed) - std::ranges::count(rules.fixed, free_node)});
+  if (baseline) facts.push_back({"baseline", *baseline});
+  facts.push_back({"hypergraph_hash", hypergraph_hash.hex()});
+  return {track, hash_instance(hypergraph_hash, rules), std::move(facts)};
+}
+
+void Partitioning::write_instance(const Instance& instance, const std::filesystem::path& file,
+                                  const Context& /*context*/) {
+  if (has_metis_name(file))
+    throw InputError{concat(file.native(), " would be read back as a METIS graph; name an hMETIS file .hgr")};
+  write_hmetis(instance.graph, file);
+}
+
+Partition Partitioning::read_solution(const Instance& instance, const std::filesystem::path& file,
+                                      const Context& /*context*/) {
+  try {
+    return read_partition(file, instance.graph.node_count());
+  } catch (const FormatError& error) {
+    throw MalformedSolution{error};
+  }
+}
+
+void Partitioning::write_solution(const Solution& solution, const std::filesystem::path& file,
+                                  const Context& /*context*/) {
+  write_partition(solution, file);
+}
+
+Digest Partitioning::hash_solution(const Solution& solution, const Context& /*context*/) {
+  return hash_partition(solution);
+}
+
+Verdict Partitioning::verify(const Instance& instance, const Solution& solution, const Seed& /*entropy*/,
+                             const Context& /*context*/) {
+  return verify_partition(instance, solution);
+}
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,120 @@
+#include "challenges/hypergraph/hmetis_file.hpp"
+
+#include <algorithm>
+
+#include "challenges/hypergraph/limits.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+// The header's third number is the sum of those that apply.
+constexpr int edge_weights_code = 1;
+constexpr int node_weights_code = 10;
+
+class HmetisReader {
+ public:
+  explicit HmetisReader(const std::filesystem::path& file) : text_{file, '%'} {}
+
+  Hypergraph read() && {
+    read_header();
+    while (pins_.size() < edges_) read_edge();
+    while (has_node_weights_ && node_weights_.size() < nodes_) read_node_weight();
+    if (text_.next_filled_line())
+      text_.fail(concat("more lines than the header promises (", edges_, " edges and ",
+                        has_node_weights_ ? concat(nodes_) : "no", " node weights)"));
+    node_weights_.resize(nodes_, 1);
+    return Hypergraph::weighted(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
+  }
+
+ private:
+  void read_header() {
+    if (!text_.next_filled_line()) text_.fail_file("the file is empty; it needs the header 'EDGES NODES [FMT]'");
+    edges_ = static_cast<EdgeId>(text_.integer("the header's number of edges", 0, max_edges));
+    nodes_ = static_cast<NodeId>(text_.integer("the header's number of nodes", 1, max_nodes));
+    const auto code = text_.at_line_end() ? 0 : text_.integer("the header's fmt (0, 1, 10 or 11)", 0, 11);
+    if (code % node_weights_code > edge_weights_code)
+      text_.fail(concat("the header's fmt is ", code, "; it must be 0, 1, 10 or 11"));
+    text_.expect_line_end("the header 'EDGES NODES [FMT]'");
+    has_edge_weights_ = code % node_weights_code == edge_weights_code;
+    has_node_weights_ = code >= node_weights_code;
+  }
+
+  void read_edge() {
+    next_record("edges", pins_.size(), edges_);
+    edge_weights_.push_back(has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1);
+    if (text_.at_line_end()) text_.fail("the edge has a weight but no pin");
+    std::vector<NodeId>& ids = pins_.ids;
+    while (!text_.at_line_end()) {
+      if (ids.size() == max_pins) text_.fail(concat("more pins than the limit of ", max_pins));
+      ids.push_back(static_cast<NodeId>(text_.integer("a pin", 1, nodes_) - 1));
+    }
+    const auto first = ids.begin() + pins_.offsets.back();
+    std::sort(first, ids.end());
+    ids.erase(std::unique(first, ids.end()), ids.end());
+    pins_.end_list();
+  }
+
+  void read_node_weight() {
+    next_record("node weights", node_weights_.size(), nodes_);
+    node_weights_.push_back(text_.integer("a node weight", 0, max_weight));
+    if (!text_.at_line_end()) fail_count(concat("line ", text_.line_number(), " holds more than one node weight"));
+  }
+
+  void next_record(std::string_view records, std::size_t found, std::size_t promised) {
+    std::size_t blank_line = 0;
+    while (text_.next_line()) {
+      if (!text_.at_line_end()) {
+        if (blank_among_edges_ == 0 && pins_.size() < edges_) blank_among_edges_ = blank_line;
+        return;
+      }
+      if (blank_line == 0) blank_line = text_.line_number();
+    }
+    fail_count(concat("the file ends after ", found, " of the ", promised, ' ', records, " that the header promises"));
+  }
+
+  /// A blank line is only white space if the counts come out right without it. Otherwise it stood for an edge.
+  [[noreturn]] void fail_count(const std::string& symptom) const {
+    if (blank_among_edges_ != 0) text_.fail_at(blank_among_edges_, "an edge has no pin, and so " + symptom);
+    text_.fail_file(symptom);
+  }
+
+  TextReader text_;
+  EdgeId edges_ = 0;
+  NodeId nodes_ = 0;
+  bool has_edge_weights_ = false;
+  bool has_node_weights_ = false;
+  std::size_t blank_among_edges_ = 0;
+  IdLists pins_;
+  std::vector<Weight> edge_weights_;
+  std::vector<Weight> node_weights_;
+};
+
+bool any_not_one(const std::vector<Weight>& weights) {
+  return std::ranges::any_of(weights, [](Weight weight) { return weight != 1; });
+}
+
+}  // namespace
+
+Hypergraph read_hmetis(const std::filesystem::path& file) { return HmetisReader{file}.read(); }
+
+void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {
+  const bool has_edge_weights = any_not_one(graph.edge_weights);
+  const bool has_node_weights = any_not_one(graph.node_weights);
+  const int code = (has_edge_weights ? edge_weights_code : 0) + (has_node_weights ? node_weights_code : 0);
+
+  OutputFile output{file};
+  output.write(concat(graph.edge_count(), ' ', graph.node_count(), code == 0 ? "" : concat(' ', code), '\n'));
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    if (has_edge_weights) output.write_number(graph.edge_weights[edge], ' ');
+    const auto pins = graph.pins[edge];
+    for (const NodeId pin : pins) output.write_number(pin + 1, pin == pins.back() ? '\n' : ' ');
+  }
+  if (has_node_weights)
+    for (const Weight weight : graph.node_weights) output.write_number(weight, '\n');
+  output.commit();
+}
+
+}  // namespace seedjudge::hypergraph

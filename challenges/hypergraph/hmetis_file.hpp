@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "challenges/hypergraph/hypergraph.hpp"
+
+namespace seedjudge::hypergraph {
+
+/// Throws InputError. Memory follows what the file holds, not what its header promises.
+Hypergraph read_hmetis(const std::filesystem::path& file);
+
+/// Writes edge or node weights only if one of them is not 1.
+void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file);
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,111 @@
+#include "challenges/hypergraph/metis_file.hpp"
+
+#include <algorithm>
+
+#include "challenges/hypergraph/limits.hpp"
+#include "common/text.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+class MetisReader {
+ public:
+  explicit MetisReader(const std::filesystem::path& file) : text_{file, '%'} {}
+
+  Hypergraph read() && {
+    read_header();
+    while (node_weights_.size() < nodes_) read_node();
+    if (text_.next_filled_line())
+      text_.fail(concat("more lines than the header's ", nodes_, " nodes (a blank line is a node with no neighbour)"));
+
+    IdLists pins;
+    std::vector<Weight> edge_weights;
+    for (NodeId node = 0; node < nodes_; ++node) {
+      for (const Arc& arc : arcs_of(node)) {
+        require_reverse(node, arc);
+        if (arc.to < node) continue;
+        pins.ids.insert(pins.ids.end(), {node, arc.to});
+        pins.end_list();
+        edge_weights.push_back(arc.weight);
+      }
+    }
+    if (pins.size() != edges_)
+      text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
+    return Hypergraph::weighted(std::move(pins), std::move(node_weights_), std::move(edge_weights));
+  }
+
+ private:
+  struct Arc {
+    NodeId to;
+    Weight weight;
+  };
+
+  void read_header() {
+    if (!text_.next_filled_line()) text_.fail_file("the file is empty; it needs the header 'NODES EDGES [FMT]'");
+    nodes_ = static_cast<NodeId>(text_.integer("the header's number of nodes", 1, max_nodes));
+    edges_ = static_cast<EdgeId>(text_.integer("the header's number of edges", 0, max_edges));
+    const auto code = text_.at_line_end() ? 0 : text_.integer("the header's fmt", 0, 111);
+    if (code % 10 > 1 || code / 10 % 10 > 1)
+      text_.fail(concat("the header's fmt is ", code, "; each of its digits must be 0 or 1"));
+    has_node_sizes_ = code / 100 == 1;
+    has_node_weights_ = code / 10 % 10 == 1;
+    has_edge_weights_ = code % 10 == 1;
+    if (!text_.at_line_end()) text_.integer("the header's ncon (weights per node)", 0, 1);
+    text_.expect_line_end("the header 'NODES EDGES [FMT [NCON]]'");
+  }
+
+  void read_node() {
+    const auto node = static_cast<NodeId>(node_weights_.size());
+    if (!text_.next_line())
+      text_.fail_file(concat("the file ends before all of the ", nodes_, " nodes that the header promises"));
+    lines_.push_back(text_.line_number());
+    // Sizes only matter to METIS's communication volume, which is not an objective here.
+    if (has_node_sizes_) text_.integer("a node size", 0, max_weight);
+    node_weights_.push_back(has_node_weights_ ? text_.integer("a node weight", 0, max_weight) : 1);
+
+    while (!text_.at_line_end()) {
+      const auto neighbour = static_cast<NodeId>(text_.integer("a neighbour", 1, nodes_) - 1);
+      if (neighbour == node) text_.fail(concat("node ", node + 1, " lists itself as a neighbour"));
+      arcs_.push_back({neighbour, has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1});
+    }
+    const auto listed = std::span{arcs_}.subspan(offsets_.back());
+    std::ranges::sort(listed, {}, &Arc::to);
+    if (const auto twice = std::ranges::adjacent_find(listed, {}, &Arc::to); twice != listed.end())
+      text_.fail(concat("node ", node + 1, " lists neighbour ", twice->to + 1, " twice"));
+    offsets_.push_back(arcs_.size());
+  }
+
+  [[nodiscard]] std::span<const Arc> arcs_of(NodeId node) const {
+    return {arcs_.data() + offsets_[node], arcs_.data() + offsets_[node + 1]};
+  }
+
+  void require_reverse(NodeId node, const Arc& arc) const {
+    const auto candidates = arcs_of(arc.to);
+    const auto reverse = std::ranges::lower_bound(candidates, node, {}, &Arc::to);
+    const bool found = reverse != candidates.end() && reverse->to == node;
+    if (found && reverse->weight == arc.weight) return;
+    text_.fail_at(lines_[node],
+                  concat("the graph is not symmetric: node ", node + 1, " lists node ", arc.to + 1, ", which on line ",
+                         lines_[arc.to],
+                         found ? concat(" gives their edge weight ", reverse->weight, ", not ", arc.weight)
+                               : " does not list it"));
+  }
+
+  TextReader text_;
+  NodeId nodes_ = 0;
+  EdgeId edges_ = 0;
+  bool has_node_sizes_ = false;
+  bool has_node_weights_ = false;
+  bool has_edge_weights_ = false;
+  std::vector<Weight> node_weights_;
+  std::vector<std::size_t> lines_;
+  std::vector<std::size_t> offsets_{0};
+  std::vector<Arc> arcs_;
+};
+
+}  // namespace
+
+Hypergraph read_metis(const std::filesystem::path& file) { return MetisReader{file}.read(); }
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,46 @@
+#include "challenges/hypergraph/partition_file.hpp"
+
+#include <algorithm>
+
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+static_assert(static_cast<PartId>(-1) == free_node);
+
+std::vector<PartId> read_parts(const std::filesystem::path& file, NodeId nodes, std::int64_t least, std::int64_t most) {
+  TextReader text{file, '%'};
+  std::vector<PartId> parts;
+  parts.reserve(std::min<std::size_t>(nodes, text.bytes_left()));
+  while (text.next_filled_line()) {
+    if (parts.size() == nodes) text.fail(concat("more lines than the hypergraph's ", nodes, " nodes"));
+    parts.push_back(static_cast<PartId>(text.integer("the node's part", least, most)));
+    text.expect_line_end("the node's part; each node has a line of its own");
+  }
+  if (parts.size() < nodes)
+    text.fail(concat("the file ends after ", parts.size(), " of the hypergraph's ", nodes, " nodes"));
+  return parts;
+}
+
+}  // namespace
+
+Partition read_partition(const std::filesystem::path& file, NodeId nodes) {
+  return read_parts(file, nodes, 0, free_node - 1);
+}
+
+void write_partition(const Partition& partition, const std::filesystem::path& file) {
+  OutputFile output{file};
+  for (const PartId part : partition) output.write_number(part, '\n');
+  output.commit();
+}
+
+std::vector<PartId> read_fixed_parts(const std::filesystem::path& file, NodeId nodes, PartId parts) {
+  std::vector<PartId> fixed = read_parts(file, nodes, -1, parts - 1);
+  if (std::ranges::all_of(fixed, [](PartId part) { return part == free_node; })) return {};
+  return fixed;
+}
+
+}  // namespace seedjudge::hypergraph

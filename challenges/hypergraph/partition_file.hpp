@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "challenges/hypergraph/instance.hpp"
+
+// Files with a line per node. The readers throw InputError.
+namespace seedjudge::hypergraph {
+
+/// Whether the parts exist is for the caller to check.
+Partition read_partition(const std::filesystem::path& file, NodeId nodes);
+void write_partition(const Partition& partition, const std::filesystem::path& file);
+
+/// Reads an hMETIS fix file, in which -1 is a free node, in the form of `Rules::fixed`.
+std::vector<PartId> read_fixed_parts(const std::filesystem::path& file, NodeId nodes, PartId parts);
+
+}  // namespace seedjudge::hypergraph
