@@ -1,0 +1,2 @@
+add_executable(generator_benchmark generator.cpp)
+target_link_libraries(generator_benchmark PRIVATE seedjudge::challenges)

@@ -54,16 +54,15 @@ struct Recipe {
   Recipe(const Seed& seed, EdgeId edge_count);
 
   /// Takes the first two draws of an edge's stream. The group is never smaller than the edge.
-  template <class Math>
-  SEEDJUDGE_HOST_DEVICE GroupId choose_group(const Math& math, std::uint32_t pins, std::uint32_t level_draw,
-                                             std::uint32_t group_draw) const {
+  template <class Math, class Stream>
+  SEEDJUDGE_HOST_DEVICE GroupId choose_group(const Math& math, std::uint32_t pins, Stream& stream) const {
     const auto deepest = static_cast<int>(math.lg2(static_cast<float>(size) * math.rcp(static_cast<float>(pins))));
     float total = 0;
     for (int level = 0; level <= deepest && level < int{level_count}; ++level) total += level_weights[level];
-    const float target = total * to_uniform(level_draw);
+    const float target = total * to_uniform(stream());
     unsigned level = 0;
     for (float sum = level_weights[0]; sum < target;) sum += level_weights[++level];
-    return (1U << level) + group_draw % (1U << level);
+    return (1U << level) + stream() % (1U << level);
   }
 
   [[nodiscard]] NodeRange nodes_of(GroupId group) const;

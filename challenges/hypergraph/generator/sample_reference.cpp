@@ -12,8 +12,7 @@ namespace {
 std::vector<Slot> sample_edge(const Recipe& recipe, std::uint32_t size, Xorwow stream,
                               std::span<const float> inverse_weights) {
   const ModelMath math;
-  const std::uint32_t level_draw = stream();
-  const NodeRange group = recipe.nodes_of(recipe.choose_group(math, size, level_draw, stream()));
+  const NodeRange group = recipe.nodes_of(recipe.choose_group(math, size, stream));
 
   std::vector<Slot> slots(size);
   Reservoir reservoir{slots.data(), size};

@@ -38,10 +38,9 @@ class BitMatrix {
 };
 
 BitMatrix jump_between_streams() {
-  BitMatrix jump = BitMatrix::of([](const Words& words) {
-    Xorwow stream{{words, 0}};
-    stream();
-    return stream.words;
+  BitMatrix jump = BitMatrix::of([](Words words) {
+    xorshift(words);
+    return words;
   });
   for (int doubling = 0; doubling < 67; ++doubling)
     jump = BitMatrix::of([&](const Words& words) { return jump(jump(words)); });
@@ -53,7 +52,7 @@ BitMatrix jump_between_streams() {
 Xorwow Xorwow::seeded(std::uint64_t seed) {
   const std::uint32_t low = 1099087573U * (static_cast<std::uint32_t>(seed) ^ 0xaad26b49U);
   const std::uint32_t high = 2591861531U * (static_cast<std::uint32_t>(seed >> 32) ^ 0xf7dcefddU);
-  return {{{123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}, 6615241 + high + low}};
+  return {{123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}, 6615241 + high + low};
 }
 
 std::vector<Xorwow> Xorwow::streams(std::uint64_t seed, std::uint32_t count) {
