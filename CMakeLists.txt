@@ -10,7 +10,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(common)
 add_subdirectory(challenges)
+add_subdirectory(verifier)
 add_subdirectory(solvers)
+add_subdirectory(arena)
+add_subdirectory(cli)
 
 if(SEEDJUDGE_TESTS)
   enable_testing()

@@ -18,6 +18,8 @@ namespace seedjudge {
 /// What separates two valid solutions.
 enum class Ranking { quality, time };
 
+constexpr std::string_view name_of(Ranking ranking) { return ranking == Ranking::quality ? "quality" : "time"; }
+
 struct ChallengeInfo {
   std::string summary;
   Ranking ranking = Ranking::quality;
@@ -26,6 +28,8 @@ struct ChallengeInfo {
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
   std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
   std::string conversion_track;          ///< Stands in for keys that were left out when files are only converted.
+  /// For --help: the options that name a generated instance, then those that name one in a file.
+  std::vector<std::string> example_instances;
 };
 
 /// A solution file that cannot be read as a solution. The judge turns it into a rejection.

@@ -27,7 +27,7 @@ struct Verdict {
   /// Higher is better. Absent if the solution is rejected or the challenge ranks by time.
   std::optional<std::int64_t> quality;
   Facts metrics;
-  /// What a check that is not exact proves: its name, its error probability, the seed that replays it.
+  /// What a check that is not exact proves: its name and error probability. The judge adds the seed that replays it.
   Facts evidence;
 
   [[nodiscard]] bool valid() const { return !rejection; }

@@ -7,6 +7,15 @@ function(seedjudge_sources target)
   target_sources(${target} PRIVATE ${sources})
 endfunction()
 
+# The same for C++ files that are compiled as one, because parsing their headers costs more than their own code does.
+function(seedjudge_joint_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # Declares the library seedjudge::NAME of one layer, on top of the listed layers.
 function(seedjudge_layer name)
   add_library(seedjudge_${name} STATIC)

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 seedjudge_layer(common)
-seedjudge_sources(seedjudge_common
+seedjudge_joint_sources(seedjudge_common
   decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp output_file.cpp pages.cpp progress.cpp seed.cpp
   settings.cpp sha256.cpp text.cpp text_reader.cpp threads.cpp)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)

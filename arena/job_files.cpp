@@ -1,0 +1,32 @@
+#include "arena/job_files.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/input_file.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge {
+
+std::vector<std::filesystem::path> files_named_in(const Settings& settings, std::span<const SettingSpec> specs) {
+  std::vector<std::filesystem::path> files;
+  for (const SettingSpec& spec : specs)
+    if (spec.names_file && settings.has(spec.key)) files.emplace_back(settings.text(spec.key));
+  return files;
+}
+
+void check_job_files(std::span<const std::filesystem::path> inputs,
+                     const std::optional<std::filesystem::path>& output) {
+  if (std::ranges::count(inputs, std::filesystem::path{"-"}) > 1)
+    throw InputError{"only one file can come from standard input"};
+  for (const std::filesystem::path& input : inputs) {
+    require_readable(input);
+    std::error_code ignored;
+    if (output && *output != "-" && equivalent(input == "-" ? "/dev/stdin" : input, *output, ignored))
+      throw InputError{concat("the output ", output->native(), " would overwrite an input; choose another name")};
+  }
+  if (output) require_writable(*output);
+}
+
+}  // namespace seedjudge

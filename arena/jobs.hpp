@@ -1,0 +1,41 @@
+#pragma once
+
+#include "arena/instance_source.hpp"
+#include "arena/report.hpp"
+#include "arena/selection.hpp"
+
+// Each job checks what it can before it works, starts the GPU only then, and keeps that start out of its timings.
+namespace seedjudge {
+
+/// What a job may use.
+struct Resources {
+  ThreadPool& threads;
+  std::optional<Device> device;  ///< If absent, the GPU where there is one.
+  Progress& progress = Progress::silent();
+};
+
+struct GenerateJob {
+  InstanceRequest instance;
+  std::optional<std::filesystem::path> output;
+};
+
+struct SolveJob {
+  InstanceRequest instance;
+  SolverRequest solver;
+  std::optional<Seed> solver_seed;  ///< If absent, it follows from the instance's.
+  std::optional<Seconds> time_limit;
+  std::optional<Seed> verifier_seed;
+  std::optional<std::filesystem::path> output;  ///< Written only if the solution is valid.
+};
+
+struct VerifyJob {
+  InstanceRequest instance;
+  std::filesystem::path solution;
+  std::optional<Seed> verifier_seed;
+};
+
+Report run_job(GenerateJob job, const Resources& resources);
+Report run_job(const SolveJob& job, Resources resources);
+Report run_job(const VerifyJob& job, const Resources& resources);
+
+}  // namespace seedjudge

@@ -1,0 +1,108 @@
+#include "arena/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "solvers/solver.hpp"
+
+namespace seedjudge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+std::string document(const Json& fields) {
+  Json json{{"format", format_version}};
+  json.update(fields);
+  return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+Json object_of(const Facts& facts) {
+  Json json = Json::object();
+  for (const Fact& fact : facts) std::visit([&](const auto& value) { json[fact.name] = value; }, fact.value);
+  return json;
+}
+
+void add_judgement(Json& json, const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  if (judgement.solution_hash) json["solution_hash"] = judgement.solution_hash->hex();
+  json["valid"] = verdict.valid();
+  if (verdict.rejection) {
+    json["reason"] = verdict.rejection->message;
+    json["code"] = verdict.rejection->code;
+    json["where"] = object_of(verdict.rejection->where);
+  }
+  if (verdict.quality) json["quality"] = *verdict.quality;
+  json["metrics"] = object_of(verdict.metrics);
+  if (!verdict.evidence.empty()) json["evidence"] = object_of(verdict.evidence);
+}
+
+void add_solver_run(Json& json, const SolverRun& run) {
+  json["solver"] = run.name;
+  json["settings"] = Json::object();
+  for (const auto& [key, value] : run.settings.values()) json["settings"][key] = value;
+  json["solver_seed"] = run.seed.hex();
+  if (run.time_limit) json["time_limit"] = run.time_limit->count();
+  json["time_limited"] = run.time_limited;
+  json["notes"] = object_of(run.notes);
+}
+
+Json array_of(std::span<const SettingSpec> specs) {
+  Json json = Json::array();
+  for (const SettingSpec& spec : specs) {
+    Facts facts{{"key", spec.key}, {"help", spec.help}};
+    if (!spec.fallback.empty()) facts.push_back({"default", spec.fallback});
+    if (!spec.choices.empty()) facts.push_back({"choices", spec.choices});
+    json.push_back(object_of(facts));
+  }
+  return json;
+}
+
+Json object_of(const AnyChallenge& challenge) {
+  const ChallengeInfo& info = challenge.info();
+  Json json = object_of({{"name", std::string{challenge.name()}},
+                         {"summary", info.summary},
+                         {"ranking", std::string{name_of(info.ranking)}},
+                         {"generator_version", info.generator_version},
+                         {"sharded", challenge.is_sharded()},
+                         {"tracks", info.standard_tracks}});
+  json["seeded_keys"] = array_of(info.seeded_keys);
+  json["input_keys"] = array_of(info.input_keys);
+  json["solvers"] = Json::array();
+  for (const Solver* solver : solvers_of(challenge.name())) {
+    json["solvers"].push_back(object_of({{"name", solver->info.name},
+                                         {"summary", solver->info.summary},
+                                         {"device", std::string{name_of(solver->info.device)}}}));
+    json["solvers"].back()["settings"] = array_of(solver->info.settings);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string report_json(const Report& report) {
+  Json json;
+  json["challenge"] = report.challenge;
+  json["track"] = report.instance.track;
+  if (report.seed) json["seed"] = report.seed->hex();
+  if (report.nonce) json["nonce"] = std::to_string(*report.nonce);
+  json["device"] = std::string{name_of(report.device)};
+  json["threads"] = report.threads;
+  json["instance"] = object_of(report.instance.facts);
+  json["instance_hash"] = report.instance.hash.hex();
+  if (report.judgement) add_judgement(json, *report.judgement);
+  if (report.solver) add_solver_run(json, *report.solver);
+  if (report.written) json["output"] = report.written->string();
+  for (const auto& [step, time] : report.timings.steps) json["seconds"][step] = time.count();
+  return document(json);
+}
+
+std::string catalogue_json(std::span<const AnyChallenge* const> challenges) {
+  Json json;
+  for (const AnyChallenge* challenge : challenges) json["challenges"].push_back(object_of(*challenge));
+  return document(json);
+}
+
+std::string facts_json(const Facts& facts) { return document(object_of(facts)); }
+
+}  // namespace seedjudge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "challenges/challenge.hpp"
+#include "common/timings.hpp"
+#include "verifier/judge.hpp"
+
+namespace seedjudge {
+
+/// How a solver was run, and what it says of the run.
+struct SolverRun {
+  std::string name;
+  Settings settings;
+  Seed seed;
+  std::optional<Seconds> time_limit;
+  bool time_limited = false;
+  Facts notes;
+};
+
+/// All that a job found out.
+struct Report {
+  std::string challenge;
+  std::optional<Seed> seed;
+  std::optional<std::uint64_t> nonce;
+  Description instance;
+  Device device = Device::cpu;  ///< Where the solver ran or, without one, where the instance was made.
+  unsigned threads = 1;
+  std::optional<SolverRun> solver;
+  std::optional<Judgement> judgement;
+  std::optional<std::filesystem::path> written;
+  Timings timings;  ///< By the judge's clock.
+
+  [[nodiscard]] bool rejected() const { return judgement && !judgement->verdict.valid(); }
+};
+
+}  // namespace seedjudge

@@ -1,0 +1,28 @@
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+ExitStatus generate(const Arguments& arguments) {
+  GenerateJob job{.instance = instance_of(arguments), .output = output_of(arguments)};
+  if (!job.output && !arguments.has("json")) job.output = "-";
+  return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
+}
+
+}  // namespace
+
+Command generate_command() {
+  return {.name = "generate",
+          .summary = "Write an instance in its field's usual format, or convert a file to it",
+          .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) [-o FILE]",
+          .options = joined(
+              instance_options(),
+              {output_option(
+                  "where to write, packed if it ends in .gz; by default standard output, or with --json nowhere")}),
+          .examples = {"-o instance.txt", "--json"},
+          .run = generate};
+}
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "arena/json.hpp"
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+bool mentions(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
+
+ExitStatus answer(const Words& words, const Fact& fact, const std::string& text) {
+  print(mentions(words, "--json") ? facts_json({fact}) : text);
+  return ExitStatus::done;
+}
+
+ExitStatus dispatch(Words words) {
+  if (mentions(words, "--version"))
+    return answer(
+        words, {"version", SEEDJUDGE_VERSION},
+        concat("seedjudge " SEEDJUDGE_VERSION, SEEDJUDGE_HAS_CUDA == 1 ? " with" : " without", " GPU code\n"));
+
+  const std::vector commands{list_command(), generate_command(), solve_command(), verify_command()};
+  Words names;
+  for (const Command& command : commands) names.push_back(command.name);
+  if (!words.empty() && words.front() == "help") words.front() = "--help";
+  const bool wants_help = mentions(words, "--help") || mentions(words, "-h");
+
+  // Options may come before the command.
+  const auto name = std::ranges::find_first_of(words, names);
+  if (name == words.end()) {
+    const auto typed = std::ranges::find_if(words, [](const std::string& word) { return !word.starts_with('-'); });
+    if (typed != words.end()) throw InputError{unknown_name("command", *typed, names)};
+    if (wants_help) return answer(words, {"help", program_help(commands)}, program_help(commands));
+    throw InputError{"no command was given\n\n" + std::string{trim(program_help(commands))}};
+  }
+  const Command& command = *std::ranges::find(commands, *name, &Command::name);
+  if (wants_help) return answer(words, {"help", command.help()}, command.help());
+  words.erase(name);
+  return command.run(Arguments{words, command.all_options()});
+}
+
+ExitStatus fail(const Words& words, ExitStatus status, const std::string& message) {
+  print_aside(concat("seedjudge: ", message, '\n'));
+  try {
+    if (mentions(words, "--json")) print(facts_json({{"error", message}}));
+  } catch (const std::exception&) {
+    // Standard output may be what failed, and the message is out already.
+  }
+  return status;
+}
+
+ExitStatus run_program(const Words& words) {
+  try {
+    return dispatch(words);
+  } catch (const InputError& error) {
+    return fail(words, ExitStatus::bad_input, error.what());
+  } catch (const SolverError& error) {
+    return fail(words, ExitStatus::rejected, error.what());
+  } catch (const MachineError& error) {
+    return fail(words, ExitStatus::machine_fault, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(words, ExitStatus::machine_fault, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(words, ExitStatus::machine_fault, concat("internal error: ", error.what()));
+  }
+}
+
+}  // namespace
+}  // namespace seedjudge::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe and a limit on file size then reach the writer as errors, and do not kill the program.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(seedjudge::cli::run_program({argv + 1, argv + argc}));
+}

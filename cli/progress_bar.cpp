@@ -1,0 +1,61 @@
+#include "cli/progress_bar.hpp"
+
+#include <algorithm>
+
+#include "cli/output.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::cli {
+
+ProgressBar::ProgressBar(bool visible) {
+  if (visible) ticker_ = std::thread{[this] { tick_until_done(); }};
+}
+
+ProgressBar::~ProgressBar() {
+  {
+    const std::lock_guard lock{mutex_};
+    done_ = true;
+  }
+  done_changed_.notify_one();
+  if (ticker_.joinable()) ticker_.join();
+  wipe();
+}
+
+void ProgressBar::update(std::string_view activity, double fraction) {
+  if (!ticker_.joinable()) return;
+  const std::lock_guard lock{mutex_};
+  activity_ = activity;
+  fraction_ = fraction > 0 ? std::min(fraction, 1.0) : 0;
+}
+
+void ProgressBar::warn(std::string_view message) {
+  const std::lock_guard lock{mutex_};
+  wipe();
+  print_aside(concat("seedjudge: warning: ", message, '\n'));
+}
+
+void ProgressBar::tick_until_done() {
+  constexpr Seconds first_pause{1};
+  constexpr Seconds later_pause{0.1};
+  std::unique_lock lock{mutex_};
+  for (Seconds pause = first_pause; !done_changed_.wait_for(lock, pause, [this] { return done_; }); pause = later_pause)
+    draw();
+}
+
+void ProgressBar::draw() {
+  constexpr std::size_t cells = 24;
+  std::string bar(static_cast<std::size_t>(fraction_ * cells), '#');
+  bar.resize(cells, '.');
+  std::string line = concat('[', bar, "] ", static_cast<int>(100 * fraction_), "% ", activity_, ", ",
+                            static_cast<long>(stopwatch_.elapsed().count()), " s");
+  drawn_width_ = std::max(drawn_width_, line.size());
+  line.resize(drawn_width_, ' ');
+  print_aside('\r' + line);
+}
+
+void ProgressBar::wipe() {
+  if (drawn_width_ > 0) print_aside(concat('\r', std::string(drawn_width_, ' '), '\r'));
+  drawn_width_ = 0;
+}
+
+}  // namespace seedjudge::cli

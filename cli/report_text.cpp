@@ -1,0 +1,72 @@
+#include "cli/report_text.hpp"
+
+#include <array>
+#include <cstdio>
+
+#include "cli/table.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+std::string formatted(const char* format, double number) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), format, number);
+  return text.data();
+}
+
+struct ValueText {
+  std::string operator()(bool value) const { return value ? "yes" : "no"; }
+  std::string operator()(std::int64_t value) const { return std::to_string(value); }
+  std::string operator()(double value) const { return formatted("%.4g", value); }
+  std::string operator()(const std::string& value) const { return value; }
+  std::string operator()(const std::vector<std::string>& values) const {
+    std::string text;
+    for (const std::string& value : values) text += text.empty() ? value : ' ' + value;
+    return text;
+  }
+};
+
+std::vector<std::string> items_of(const Facts& facts) {
+  std::vector<std::string> items;
+  for (const Fact& fact : facts) items.push_back(concat(fact.name, ' ', std::visit(ValueText{}, fact.value)));
+  return items;
+}
+
+std::string headline(const Report& report) {
+  const std::string instance = concat(report.challenge, ' ', report.instance.track);
+  if (!report.judgement) return instance;
+  const Verdict& verdict = report.judgement->verdict;
+  if (verdict.rejection) return concat("REJECTED  ", instance, ": ", verdict.rejection->message);
+  return concat("VALID  ", instance, verdict.quality ? concat(", quality ", *verdict.quality) : "");
+}
+
+void add_solver_rows(Table& table, const SolverRun& run) {
+  std::vector<std::string> items{run.name};
+  for (const auto& [key, value] : run.settings.values()) items.push_back(concat(key, '=', value));
+  table.add_list("solver", items);
+  table.add_list("solver's notes", items_of(run.notes));
+  if (run.time_limited) table.add("time limit", "shaped this result, so another run may give another");
+}
+
+}  // namespace
+
+std::string report_text(const Report& report) {
+  Table table;
+  if (report.judgement) {
+    table.add_list("metrics", items_of(report.judgement->verdict.metrics));
+    table.add_list("evidence", items_of(report.judgement->verdict.evidence));
+  }
+  if (report.solver) add_solver_rows(table, *report.solver);
+  table.add_list("device", {std::string{name_of(report.device)}, concat("threads ", report.threads)});
+  std::vector<std::string> times;
+  for (const auto& [step, time] : report.timings.steps) times.push_back(step + formatted(" %.3f", time.count()));
+  table.add_list("seconds", times);
+  table.add_list("instance", items_of(report.instance.facts));
+  table.add("instance hash", report.instance.hash.hex());
+  if (report.judgement && report.judgement->solution_hash)
+    table.add("solution hash", report.judgement->solution_hash->hex());
+  if (report.written && *report.written != "-") table.add_list("written to", {report.written->string()});
+  return concat(headline(report), '\n', table.text());
+}
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,115 @@
+#include "cli/shared_options.hpp"
+
+#include <charconv>
+#include <limits>
+
+#include "challenges/registry.hpp"
+#include "common/output_file.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+constexpr unsigned max_threads = 1024;
+
+template <class Number>
+std::optional<Number> number_of(const Arguments& arguments, const std::string& option, Number least, Number most,
+                                std::string_view expected) {
+  const auto text = arguments.value(option);
+  if (!text) return std::nullopt;
+  Number number{};
+  const auto [end, status] = std::from_chars(text->data(), text->data() + text->size(), number);
+  // Only true comparisons accept, so NaN does not pass.
+  if (status == std::errc{} && end == text->data() + text->size() && number >= least && number <= most) return number;
+  throw InputError{concat("--", option, " is ", quote(*text), "; it must be ", expected)};
+}
+
+}  // namespace
+
+std::vector<Option> joined(std::vector<Option> first, const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::vector<Option> universal_options() {
+  return {{"json", "", "print one JSON object, for an error too"},
+          {"device", "auto|cpu|gpu", "where to work; auto, the default, takes a GPU if there is one"},
+          {"threads", "N", "how many CPU threads to use; by default one for each core"},
+          {"help", "", "show this text", 'h'}};
+}
+
+unsigned threads_of(const Arguments& arguments) {
+  return number_of(arguments, "threads", 1U, max_threads, concat("a whole number from 1 to ", max_threads))
+      .value_or(available_cores());
+}
+
+std::optional<Device> device_of(const Arguments& arguments) {
+  const std::string name = lower_case(arguments.value("device").value_or("auto"));
+  if (name == "auto") return std::nullopt;
+  for (const Device device : {Device::cpu, Device::gpu})
+    if (name == name_of(device)) return device;
+  throw InputError{unknown_name("device", name, std::vector<std::string>{"auto", "cpu", "gpu"})};
+}
+
+std::vector<Option> instance_options() {
+  return {{.name = "track",
+           .value_name = "KEY=VALUE,...",
+           .help = "the instance's parameters; 'seedjudge list' shows the keys",
+           .repeatable = true},
+          {"seed", "S", "64 hex digits, or any other text for its SHA-256; with --input it only seeds the solver"},
+          {"nonce", "N", "derive another seed from the seed"},
+          {.name = "input",
+           .value_name = "FILE",
+           .help = "your own problem, plain or gzip; - is standard input; may be repeated",
+           .repeatable = true}};
+}
+
+const AnyChallenge& challenge_of(const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands();
+  if (operands.empty())
+    throw InputError{
+        concat("name a challenge, such as ", all_challenges().front()->name(), "; 'seedjudge list' shows them")};
+  const AnyChallenge& challenge = find_challenge(operands.front());
+  if (operands.size() > 1)
+    throw InputError{
+        concat("unexpected ", quote(operands[1]), "; a file follows --input, and parameters follow --track")};
+  return challenge;
+}
+
+InstanceRequest instance_of(const Arguments& arguments) {
+  std::string track;
+  for (const std::string& piece : arguments.values("track")) track += piece + ',';
+  const std::vector<std::string> inputs = arguments.values("input");
+  return {.challenge = challenge_of(arguments),
+          .track = Settings::parse(track),
+          .seed = seed_of(arguments, "seed"),
+          .nonce = number_of<std::uint64_t>(arguments, "nonce", 0, std::numeric_limits<std::uint64_t>::max(),
+                                            "a whole number from 0 to 2^64 - 1"),
+          .inputs = {inputs.begin(), inputs.end()}};
+}
+
+Option verifier_seed_option() {
+  return {"verifier-seed", "S", "replay a randomised check with the seed that it reported"};
+}
+
+std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option) {
+  if (const auto text = arguments.value(option)) return Seed::from_text(*text);
+  return std::nullopt;
+}
+
+Option output_option(std::string help) { return {"output", "FILE", std::move(help), 'o'}; }
+
+std::optional<std::filesystem::path> output_of(const Arguments& arguments) {
+  const auto file = arguments.value("output");
+  if (file && arguments.has("json") && is_standard_output(*file))
+    throw InputError{"--json needs standard output for itself; give -o another file"};
+  return file;
+}
+
+std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option) {
+  const auto seconds =
+      number_of(arguments, option, std::numeric_limits<double>::min(), 1e9, "a number of seconds above 0, up to 1e9");
+  if (!seconds) return std::nullopt;
+  return Seconds{*seconds};
+}
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "arena/jobs.hpp"
+#include "cli/arguments.hpp"
+
+// Options that several commands take, and how they are read. Every fault is an InputError.
+namespace seedjudge::cli {
+
+std::vector<Option> joined(std::vector<Option> first, const std::vector<Option>& second);
+
+std::vector<Option> universal_options();
+unsigned threads_of(const Arguments& arguments);
+std::optional<Device> device_of(const Arguments& arguments);
+
+std::vector<Option> instance_options();
+/// The one operand.
+const AnyChallenge& challenge_of(const Arguments& arguments);
+InstanceRequest instance_of(const Arguments& arguments);
+
+Option verifier_seed_option();
+std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option);
+
+Option output_option(std::string help);
+std::optional<std::filesystem::path> output_of(const Arguments& arguments);
+
+std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option);
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,2 @@
+seedjudge_layer(verifier seedjudge::challenges)
+seedjudge_sources(seedjudge_verifier judge.cpp)

@@ -1,0 +1,30 @@
+#include "verifier/judge.hpp"
+
+namespace seedjudge {
+
+Judgement Judge::judge(const AnySolution& solution, Timings& timings) const {
+  const Context on_cpu{context.threads, Device::cpu, context.progress};
+  context.progress.update("verifying", 0);
+  const Digest hash = timings.measure("hash_solution", [&] { return challenge.hash_solution(solution, on_cpu); });
+  const Seed entropy = replay_seed ? *replay_seed : Seed::from_entropy();
+  Verdict verdict = timings.measure("verify", [&] { return challenge.verify(instance, solution, entropy, on_cpu); });
+  if (!verdict.evidence.empty()) {
+    verdict.evidence.push_back({"verifier_seed", entropy.hex()});
+    verdict.evidence.push_back({"replayed", replay_seed.has_value()});
+  }
+  return {std::move(verdict), hash};
+}
+
+Judgement Judge::judge_file(const std::filesystem::path& file, Timings& timings) const {
+  context.progress.update("reading the solution", 0);
+  try {
+    const auto read = [&] { return challenge.read_solution(instance, file, context); };
+    return judge(timings.measure("read_solution", read), timings);
+  } catch (const MalformedSolution& error) {
+    Rejection rejection{.code = "malformed_solution", .message = error.what()};
+    if (error.line > 0) rejection.where.push_back({"line", static_cast<std::int64_t>(error.line)});
+    return {.verdict = {.rejection = std::move(rejection)}};
+  }
+}
+
+}  // namespace seedjudge
