@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "challenges/hypergraph/generator/sample.hpp"
@@ -16,17 +17,14 @@ std::vector<NodeId> shuffled_nodes(const Recipe& recipe) {
   return stable_order(draws);
 }
 
-Hypergraph renumbered(const IdLists& incident, std::span<const NodeId> old_ids, EdgeId edges) {
-  Hypergraph graph{.node_weights = std::vector<Weight>(old_ids.size(), 1),
-                   .edge_weights = std::vector<Weight>(edges, 1)};
-  graph.incident.offsets.reserve(old_ids.size() + 1);
-  graph.incident.ids.reserve(incident.ids.size());
-  for (const NodeId node : old_ids) {
-    graph.incident.ids.insert(graph.incident.ids.end(), incident[node].begin(), incident[node].end());
-    graph.incident.end_list();
-  }
-  graph.pins = graph.incident.transposed(edges);
-  return graph;
+IdLists pick_lists(const IdLists& lists, std::span<const std::uint32_t> picks, ThreadPool& threads) {
+  IdLists picked{.offsets = std::vector<std::uint32_t>(picks.size() + 1)};
+  for (std::size_t i = 0; i < picks.size(); ++i) picked.offsets[i + 1] = picked.offsets[i] + lists[picks[i]].size();
+  picked.ids.resize(picked.offsets.back());
+  threads.run_ranges(picks.size(), /*grain=*/8192, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) std::ranges::copy(lists[picks[i]], &picked.ids[picked.offsets[i]]);
+  });
+  return picked;
 }
 
 }  // namespace
@@ -41,12 +39,18 @@ SeededHypergraph finish_instance(const Recipe& recipe, const IdLists& sampled_pi
   std::erase_if(old_ids, [&](NodeId node) { return incident[node].empty(); });
 
   SeededHypergraph result;
-  threads.run(2, [&](std::size_t task) {
+  Hypergraph& graph = result.graph;
+  threads.run(3, [&](std::size_t task) {
     if (task == 0) {
-      result.graph = renumbered(incident, old_ids, recipe.size);
-    } else {
+      graph.incident = pick_lists(incident, old_ids, threads);
+      graph.pins = graph.incident.transposed(recipe.size);  // This also sorts them.
+    } else if (task == 1) {
       const Partition baseline = greedy_bisection(incident, recipe.size, threads);
+      result.baseline_partition.reserve(old_ids.size());
       for (const NodeId node : old_ids) result.baseline_partition.push_back(baseline[node]);
+    } else {
+      graph.node_weights.assign(old_ids.size(), 1);
+      graph.edge_weights.assign(recipe.size, 1);
     }
   });
   return result;
