@@ -16,5 +16,15 @@ function(seedjudge_tests name folder)
   gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+seedjudge_tests(cli_tests cli)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(cli_tests PRIVATE SEEDJUDGE_PROGRAM="$<TARGET_FILE:seedjudge>")
+add_dependencies(cli_tests seedjudge)
+
+seedjudge_tests(arena_tests arena)
+target_link_libraries(arena_tests PRIVATE seedjudge::arena)
+
+seedjudge_tests(hypergraph_tests hypergraph)
 seedjudge_tests(common_tests common)
 seedjudge_tests(generator_tests generator)

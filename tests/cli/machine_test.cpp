@@ -1,0 +1,70 @@
+#include <fcntl.h>
+
+#include "common/descriptor.hpp"
+#include "tests/cli/shell.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+TEST(Machine, IsBlamedForAMissingGpuOnlyWhenTheInputIsGood) {
+  const Shell shell;
+  const std::string solve = "seedjudge solve hypergraph --device gpu ";
+  EXPECT_TRUE(fails(shell.run(solve + "--track n_h_edges=128 --seed a"), 3, "a GPU was asked for"));
+  EXPECT_TRUE(fails(shell.run(solve + "--input path.hgr --track parts=2"), 3, "a GPU was asked for"));
+  EXPECT_TRUE(fails(shell.run(solve + "--track n_h_edges=1000001 --seed a"), 2, "the limit of 1000000"));
+  EXPECT_TRUE(fails(shell.run(solve + "--input path.hgr --track parts=5"), 2, "no valid partition exists"));
+}
+
+TEST(Machine, IsBlamedForAFullDiskWhichLeavesNoFile) {
+  const Shell shell;
+  const std::string generate = "seedjudge generate hypergraph --track n_h_edges=1000 --seed a ";
+  EXPECT_TRUE(fails(shell.run(generate + "> /dev/full"), 3, "No space left on device"));
+  EXPECT_TRUE(fails(shell.run("ulimit -f 4; " + generate + "-o g.hgr"), 3, "cannot write g.hgr"));
+  EXPECT_EQ(shell.names(), std::set<std::string>{"path.hgr"});
+  EXPECT_EQ(shell.run(generate + "--json -o /dev/null > /dev/null").status, 0);
+}
+
+TEST(Memory, FollowsWhatAFileHoldsNotWhatItsHeaderPromises) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
+#endif
+  const auto read_in_300_mb = [](const char* text) {
+    return Shell{}.run(
+        concat("ulimit -v 300000; printf '", text, "' | seedjudge generate hypergraph --threads 1 --input -"));
+  };
+  EXPECT_TRUE(fails(read_in_300_mb("200000000 100000000\\n1 2\\n"), 2, "ends after 1 of the 200000000 edges"));
+  EXPECT_TRUE(fails(read_in_300_mb("0 100000000\\n"), 3, "out of memory"));
+}
+
+TEST(ClosedPipe, IsNoError) {
+  // The instance is larger than a pipe's buffer, so the write is sure to fail.
+  const Outcome outcome = Shell{}.run(
+      "{ seedjudge generate hypergraph --track n_h_edges=10000 --seed a 2> /dev/null; echo exit $? >&2; } | head -c 5");
+  EXPECT_EQ(outcome.out, "10000");
+  EXPECT_EQ(outcome.err, "exit 0\n");
+}
+
+TEST(ProgressBar, AppearsOnATerminalDuringLongWorkAndIsWiped) {
+  const Shell shell;
+  const Descriptor terminal{posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK)};
+  ASSERT_TRUE(terminal && grantpt(terminal.number()) == 0 && unlockpt(terminal.number()) == 0);
+  const std::string screen = ptsname(terminal.number());
+  const Descriptor keep_open{open(screen.c_str(), O_RDWR | O_NOCTTY)};
+
+  // The input is held back until something has been drawn, so the test depends on no clock.
+  const Outcome outcome = shell.run(concat("{ for try in $(seq 600); do test -s seen || { sleep 0.1; cat <&",
+                                           terminal.number(), " >> seen; }; done; cat path.hgr; } 2> /dev/null",
+                                           " | seedjudge generate hypergraph --input - --json 2> ", screen, "; cat <&",
+                                           terminal.number(), " >> seen"));
+
+  EXPECT_EQ(outcome.json().at("instance").at("nodes"), 4);
+  EXPECT_TRUE(contains(shell.read("seen"), "\r[........................] 0% reading, "));
+  EXPECT_TRUE(shell.read("seen").ends_with("    \r"));
+}
+
+TEST(ProgressBar, StaysOutOfFilesAndPipes) {
+  EXPECT_EQ(Shell{}.run("{ sleep 1.3; cat path.hgr; } | seedjudge generate hypergraph --input - --json").err, "");
+}
+
+}  // namespace
+}  // namespace seedjudge::test

@@ -1,0 +1,27 @@
+#include "common/decimal.hpp"
+
+#include <gtest/gtest.h>
+
+namespace seedjudge {
+namespace {
+
+std::string respelled(std::string_view text) {
+  const auto number = Decimal::parse(text);
+  return number ? number->text() : "refused";
+}
+
+TEST(Decimal, HasOneSpellingForEachValue) {
+  for (const char* text : {"0.03", ".030", "00.03", "3e-2", "0.3E-01", "0.0003e+2"}) EXPECT_EQ(respelled(text), "0.03");
+  EXPECT_EQ(respelled("3."), "3");
+  EXPECT_EQ(respelled("0.0"), "0");
+  EXPECT_EQ(respelled("1.2e3"), "1200");
+  EXPECT_EQ(respelled("0.030000000000000002"), "0.030000000000000002");
+}
+
+TEST(Decimal, RefusesWhatItCannotHoldExactly) {
+  for (const char* text : {"", ".", "-1", "1.2.3", "3%", "0,03", "nan", "inf", "1e", "1e18", "1e-19", "1e99999"})
+    EXPECT_EQ(respelled(text), "refused") << text;
+}
+
+}  // namespace
+}  // namespace seedjudge

@@ -1,0 +1,98 @@
+#include <fcntl.h>
+
+#include <csignal>
+
+#include "common/error.hpp"
+#include "common/gzip.hpp"
+#include "common/input_file.hpp"
+#include "common/output_file.hpp"
+#include "tests/scratch.hpp"
+
+namespace seedjudge {
+namespace {
+
+void write_whole(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile output{path};
+  output.write(bytes);
+  output.commit();
+}
+
+std::string packed(std::string_view bytes) {
+  GzipPacker packer;
+  const std::string start = packer.pack(bytes);
+  return start + packer.finish();
+}
+
+TEST(InputFile, UnpacksEveryGzipMemberWhateverTheName) {
+  const test::Scratch scratch;
+  EXPECT_EQ(InputFile{scratch.write("plain.txt", packed("one") + packed("two"))}.bytes(), "onetwo");
+  EXPECT_EQ(InputFile{scratch.write("not-packed.gz", "three")}.bytes(), "three");
+}
+
+TEST(Gunzip, RefusesDataThatIsCutShortDamagedOrTooLarge) {
+  const std::string whole = packed(std::string(1000, 'x'));
+  std::string wrong_checksum = whole;
+  wrong_checksum[whole.size() - 8] ^= 1;
+  const auto fault = [](std::string_view bytes, std::size_t limit) {
+    return test::message_of<FormatError>([&] { gunzip(bytes, limit, "f"); });
+  };
+  EXPECT_EQ(gunzip(whole, 1000, "f").bytes().size(), 1000U);
+  EXPECT_EQ(fault(whole, 999), "f: unpacks to more than the limit of 999 bytes; gunzip it first");
+  EXPECT_EQ(fault(whole.substr(0, whole.size() - 1), 1000), "f: the gzip data is cut short");
+  EXPECT_EQ(fault(wrong_checksum, 1000), "f: the gzip data is damaged");
+}
+
+TEST(OutputFile, StreamsMegabytesThroughGzip) {
+  const test::Scratch scratch;
+  std::string expected;
+  OutputFile output{scratch / "big.gz"};
+  for (std::int64_t number = -5; number < 400'000; ++number) {
+    output.write_number(number * 7919, '\n');
+    expected += std::to_string(number * 7919) + '\n';
+  }
+  output.commit();
+  EXPECT_TRUE(is_gzip(scratch.read("big.gz")));
+  EXPECT_TRUE(InputFile{scratch / "big.gz"}.bytes() == expected);
+}
+
+TEST(OutputFile, KeepsTheOldFileUnlessCommitted) {
+  const test::Scratch scratch;
+  OutputFile{scratch.write("f", "old")}.write(std::string(1 << 20, 'x'));
+  EXPECT_EQ(scratch.read("f"), "old");
+  EXPECT_EQ(scratch.names(), std::set<std::string>{"f"});
+}
+
+TEST(OutputFile, LeavesNothingBehindWhenKilled) {
+  const test::Scratch scratch;
+  if (!Descriptor{open((scratch / ".").c_str(), O_TMPFILE | O_WRONLY, 0600)}) GTEST_SKIP() << "no O_TMPFILE here";
+  const auto die_while_writing = [&] {
+    OutputFile output{scratch / "f"};
+    output.write(std::string(1 << 20, 'x'));
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(die_while_writing(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_TRUE(scratch.names().empty());
+}
+
+TEST(OutputFile, WritesThroughALinkAndKeepsThePermissions) {
+  const test::Scratch scratch;
+  constexpr auto owner_only = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::create_symlink("target", scratch / "link");
+  write_whole(scratch / "link", "first");
+  permissions(scratch / "target", owner_only);
+  write_whole(scratch / "link", "second");
+  EXPECT_TRUE(is_symlink(scratch / "link"));
+  EXPECT_EQ(scratch.read("target"), "second");
+  EXPECT_EQ(status(scratch / "target").permissions(), owner_only);
+  EXPECT_EQ(scratch.names(), (std::set<std::string>{"link", "target"}));
+}
+
+TEST(OutputFile, BlamesTheMachineForAFullDiskAndTheUserForABadPath) {
+  const test::Scratch scratch;
+  std::filesystem::create_symlink("loop", scratch / "loop");
+  EXPECT_THROW(write_whole("/dev/full", "x"), MachineError);
+  for (const char* name : {"no/such/folder", ".", "loop"}) EXPECT_THROW(require_writable(scratch / name), InputError);
+}
+
+}  // namespace
+}  // namespace seedjudge
