@@ -37,12 +37,11 @@ template <class Vector>
 }
 
 template <class Vector>
-[[gnu::always_inline]] inline NodeId next_hit(Lanes& lanes, const std::uint32_t* shifts, NodeId first, NodeId end) {
+[[gnu::always_inline]] inline std::uint32_t next_hit(Lanes& lanes, const GroupView& group, std::uint32_t first) {
+  const auto [shifts, inverted_counters, end] = group;
   std::array<Vector, 5> words;
-  Vector inverted_counter;
   Vector reach;
   for (std::size_t word = 0; word < lanes.words.size(); ++word) copy_lanes(words[word], lanes.words[word]);
-  copy_lanes(inverted_counter, lanes.inverted_counter);
   copy_lanes(reach, lanes.reach);
 
   for (; first < end; first += chunk_nodes) {
@@ -50,8 +49,7 @@ template <class Vector>
 #pragma GCC unroll 30
     for (std::size_t i = 0; i < chunk_nodes; ++i) {
       xorshift(words);
-      inverted_counter -= Xorwow::counter_step;
-      const Vector gap = inverted_counter - words[4];
+      const Vector gap = inverted_counters[first + i] - words[4];
       copy_lanes(lanes.gaps[i], gap);
       const Vector distance = gap >> shifts[first + i];
       nearest = distance < nearest ? distance : nearest;
@@ -63,21 +61,20 @@ template <class Vector>
   }
 
   for (std::size_t word = 0; word < lanes.words.size(); ++word) copy_lanes(lanes.words[word], words[word]);
-  copy_lanes(lanes.inverted_counter, inverted_counter);
   return first;
 }
 
-NodeId next_hit_portable(Lanes& lanes, const std::uint32_t* shifts, NodeId first, NodeId end) {
-  return next_hit<Vector4>(lanes, shifts, first, end);
+std::uint32_t next_hit_portable(Lanes& lanes, const GroupView& group, std::uint32_t first) {
+  return next_hit<Vector4>(lanes, group, first);
 }
 
 #ifdef __x86_64__
-[[gnu::target("avx2")]] NodeId next_hit_avx2(Lanes& lanes, const std::uint32_t* shifts, NodeId first, NodeId end) {
-  return next_hit<Vector8>(lanes, shifts, first, end);
+[[gnu::target("avx2")]] std::uint32_t next_hit_avx2(Lanes& lanes, const GroupView& group, std::uint32_t first) {
+  return next_hit<Vector8>(lanes, group, first);
 }
 
-[[gnu::target("avx512f")]] NodeId next_hit_avx512(Lanes& lanes, const std::uint32_t* shifts, NodeId first, NodeId end) {
-  return next_hit<Vector16>(lanes, shifts, first, end);
+[[gnu::target("avx512f")]] std::uint32_t next_hit_avx512(Lanes& lanes, const GroupView& group, std::uint32_t first) {
+  return next_hit<Vector16>(lanes, group, first);
 }
 #endif
 

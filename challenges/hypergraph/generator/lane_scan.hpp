@@ -7,7 +7,6 @@
 
 #include "challenges/hypergraph/generator/filter.hpp"
 #include "challenges/hypergraph/generator/xorwow.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
 
 namespace seedjudge::hypergraph {
 
@@ -19,23 +18,29 @@ struct alignas(64) Lanes {
 
   void set_stream(std::uint32_t lane, const Xorwow& stream) {
     for (std::size_t word = 0; word < words.size(); ++word) words[word][lane] = stream.words[word];
-    inverted_counter[lane] = ~stream.counter;
   }
 
   std::array<Row, 5> words;
-  Row inverted_counter;  ///< ~(word + counter) is ~counter - word, which saves an instruction per draw.
   Row reach;
   Row hits;  ///< Bit i: the chunk's node i is within reach.
   std::array<Row, chunk_nodes> gaps;
+};
+
+/// What all lanes share, by position in the group. Both arrays can be read for a chunk past the group's end.
+struct GroupView {
+  const std::uint32_t* shifts;
+  /// All streams of a seed have one counter, and ~(word + counter) is ~counter - word: a gap takes one instruction.
+  const std::uint32_t* inverted_counters;
+  std::uint32_t size;
 };
 
 /// The inner loop of the CPU generator, built for one instruction set.
 struct LaneScan {
   std::string_view name;
   std::uint32_t lanes;
-  /// Draws chunk after chunk from node `first` on, and stops after one with a hit. Returns that chunk's first node, or
-  /// at least `end` if there is none. The last chunk may read `shifts`, and find hits, past `end`.
-  NodeId (*next_hit)(Lanes& lanes, const std::uint32_t* shifts, NodeId first, NodeId end);
+  /// Draws chunk after chunk from position `first` on, and stops after one with a hit. Returns that chunk's position,
+  /// or at least the group's size if there is none. The last chunk may find hits past the group's end.
+  std::uint32_t (*next_hit)(Lanes& lanes, const GroupView& group, std::uint32_t first);
 };
 
 /// Those that this CPU can run, the fastest first.

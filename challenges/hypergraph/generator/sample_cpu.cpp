@@ -68,6 +68,9 @@ class CpuSampler {
         edges[edge] = {edge, recipe_.choose_group(math_, size, pin_streams_[edge]), size};
       }
     });
+    inverted_counters_.resize(recipe_.size + chunk_nodes);
+    std::uint32_t counter = pin_streams_.front().counter;
+    for (std::uint32_t& inverted : inverted_counters_) inverted = ~(counter += Xorwow::counter_step);
     return edges;
   }
 
@@ -126,16 +129,16 @@ class CpuSampler {
   }
 
   void walk_group(NodeRange nodes, Lanes& lanes, std::span<EdgeDraw> draws) const {
-    const NodeId end = nodes.first + nodes.count;
-    for (NodeId first = nodes.first; (first = scan_.next_hit(lanes, shifts_.data(), first, end)) < end;
-         first += chunk_nodes) {
+    const GroupView group{&shifts_[nodes.first], inverted_counters_.data(), nodes.count};
+    for (std::uint32_t first = 0; (first = scan_.next_hit(lanes, group, first)) < group.size; first += chunk_nodes) {
       std::uint32_t lanes_hit = 0;
       for (std::uint32_t lane = 0; lane < draws.size(); ++lane) lanes_hit |= (lanes.hits[lane] != 0) << lane;
       for (; lanes_hit != 0; lanes_hit &= lanes_hit - 1) {
         const int lane = std::countr_zero(lanes_hit);
-        for (std::uint32_t hits = lanes.hits[lane] & nodes_before(end, first); hits != 0; hits &= hits - 1) {
-          const NodeId node = first + std::countr_zero(hits);
-          draws[lane].offer({key_of(math_, ~lanes.gaps[node - first][lane], inverse_weights_[node]), node});
+        for (std::uint32_t hits = lanes.hits[lane] & nodes_before(group.size, first); hits != 0; hits &= hits - 1) {
+          const int i = std::countr_zero(hits);
+          const NodeId node = nodes.first + first + i;
+          draws[lane].offer({key_of(math_, ~lanes.gaps[i][lane], inverse_weights_[node]), node});
         }
         lanes.reach[lane] = draws[lane].reach();
       }
@@ -150,6 +153,7 @@ class CpuSampler {
   std::vector<float> inverse_weights_;
   std::vector<std::uint32_t> capped_weight_before_{0};
   std::vector<Xorwow> pin_streams_;
+  std::vector<std::uint32_t> inverted_counters_;
   std::vector<std::uint8_t> settled_;
   Sample sample_;
 };
