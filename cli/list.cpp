@@ -33,6 +33,9 @@ std::string catalogue_text(const AnyChallenge& challenge) {
 }
 
 ExitStatus list(const Arguments& arguments) {
+  // A list needs neither, but a bad value is refused here as everywhere.
+  device_of(arguments);
+  threads_of(arguments);
   const auto challenges = arguments.operands().empty() ? all_challenges() : std::vector{&challenge_of(arguments)};
   std::string text;
   for (const AnyChallenge* challenge : challenges) text += concat(text.empty() ? "" : "\n", catalogue_text(*challenge));

@@ -33,7 +33,7 @@ std::vector<std::string> items_of(const Facts& facts) {
 }
 
 std::string headline(const Report& report) {
-  const std::string instance = concat(report.challenge, ' ', report.instance.track);
+  std::string instance = concat(report.challenge, ' ', report.instance.track);
   if (!report.judgement) return instance;
   const Verdict& verdict = report.judgement->verdict;
   if (verdict.rejection) return concat("REJECTED  ", instance, ": ", verdict.rejection->message);

@@ -31,6 +31,9 @@ Pages read_to_end(const Descriptor& file, const std::string& name) {
 Pages map_or_read(const Descriptor& file, const std::string& name) {
   struct stat status {};
   if (!file || fstat(file.number(), &status) != 0) throw_file_error("read", name);
+  // Such a device may never end, as /dev/zero does not.
+  if (char first = 0; S_ISCHR(status.st_mode) && isatty(file.number()) == 0 && read(file.number(), &first, 1) > 0)
+    throw InputError{concat("cannot read ", name, ": it is a device, not a file or a pipe")};
   // Standard input may be a file of which the caller has read a part.
   if (S_ISREG(status.st_mode) && lseek(file.number(), 0, SEEK_CUR) == 0)
     if (auto mapped = Pages::map(file, static_cast<std::size_t>(status.st_size))) return std::move(*mapped);

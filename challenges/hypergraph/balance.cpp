@@ -29,9 +29,9 @@ Weight scaled_share(Weight total, PartId parts, std::uint64_t numerator, std::ui
   for (unsigned step = 0; step <= power; ++step) {
     const std::uint64_t divisor = step < power ? denominator : parts;
     Wide remainder = 0;
-    for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-      remainder = remainder << 64 | *digit;
-      *digit = static_cast<std::uint64_t>(remainder / divisor);
+    for (std::size_t place = digits.size(); place-- > 0;) {
+      remainder = remainder << 64 | digits[place];
+      digits[place] = static_cast<std::uint64_t>(remainder / divisor);
       remainder %= divisor;
     }
     exact = exact && remainder == 0;

@@ -122,6 +122,7 @@ TEST(Help, ShowsExamplesForEveryCommand) {
 TEST(Usage, SuggestsTheNameThatWasMeant) {
   const Shell shell;
   EXPECT_TRUE(fails(shell.run("seedjudge slove"), 2, "did you mean 'solve'"));
+  EXPECT_TRUE(fails(shell.run("seedjudge --verison"), 2, "did you mean '--version'"));
   EXPECT_TRUE(fails(shell.run("seedjudge solve hypergrahp"), 2, "did you mean 'hypergraph'"));
   for (const auto& [typed, meant] : {std::pair{"--sede=1", "--seed"},
                                      {"--solver gredy", "greedy"},

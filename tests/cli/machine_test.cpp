@@ -32,8 +32,8 @@ TEST(Memory, FollowsWhatAFileHoldsNotWhatItsHeaderPromises) {
     return Shell{}.run(
         concat("ulimit -v 300000; printf '", text, "' | seedjudge generate hypergraph --threads 1 --input -"));
   };
-  EXPECT_TRUE(fails(read_in_300_mb("200000000 100000000\\n1 2\\n"), 2, "ends after 1 of the 200000000 edges"));
-  EXPECT_TRUE(fails(read_in_300_mb("0 100000000\\n"), 3, "out of memory"));
+  EXPECT_TRUE(fails(read_in_300_mb("200000000 50000000\\n1 2\\n"), 2, "ends after 1 of the 200000000 edges"));
+  EXPECT_TRUE(fails(read_in_300_mb("0 50000000\\n"), 3, "out of memory"));
 }
 
 TEST(ClosedPipe, IsNoError) {

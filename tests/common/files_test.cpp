@@ -29,6 +29,11 @@ TEST(InputFile, UnpacksEveryGzipMemberWhateverTheName) {
   EXPECT_EQ(InputFile{scratch.write("not-packed.gz", "three")}.bytes(), "three");
 }
 
+TEST(InputFile, RefusesAnEndlessDevice) {
+  EXPECT_TRUE(test::contains(test::message_of<InputError>([] { return InputFile{"/dev/zero"}; }), "it is a device"));
+  EXPECT_EQ(InputFile{"/dev/null"}.bytes(), "");
+}
+
 TEST(Gunzip, RefusesDataThatIsCutShortDamagedOrTooLarge) {
   const std::string whole = packed(std::string(1000, 'x'));
   std::string wrong_checksum = whole;

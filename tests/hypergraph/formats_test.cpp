@@ -49,7 +49,7 @@ TEST(HmetisFile, NamesWhatIsWrong) {
   EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1\n", "ends after 1 of the 2 node weights"));
   EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1 1\n", "line 3 holds more than one node weight"));
   EXPECT_TRUE(is_refused(read_hmetis, "4000000000 2\n1 2\n", "the limit of 200000000"));
-  EXPECT_TRUE(is_refused(read_hmetis, "0 100000001\n", "the limit of 100000000"));
+  EXPECT_TRUE(is_refused(read_hmetis, "0 50000001\n", "the limit of 50000000"));
 }
 
 TEST(MetisFile, ReadsEveryFormatCode) {
