@@ -40,6 +40,8 @@ endif()
 add_library(seedjudge_flags INTERFACE)
 target_include_directories(seedjudge_flags INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(seedjudge_flags INTERFACE SEEDJUDGE_HAS_CUDA=$<BOOL:${SEEDJUDGE_HAS_CUDA}>)
+# Each host thread has its own default stream, so that small jobs can share the GPU.
+target_compile_definitions(seedjudge_flags INTERFACE CUDA_API_PER_THREAD_DEFAULT_STREAM=1)
 target_compile_options(seedjudge_flags INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>
   $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --extended-lambda --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off>)

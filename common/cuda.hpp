@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-// Ownership of device memory. All work is ordered on the default stream. Every failure is a MachineError.
+// Ownership of device memory. All work is ordered on the calling thread's own default stream, so a buffer belongs to
+// one thread. Every failure is a MachineError.
 namespace seedjudge::gpu {
 
 void check(cudaError_t status, std::string_view action);

@@ -42,9 +42,10 @@ class GreedyBisection {
       partition_[node] = right ? middle : first;
       for (const EdgeId edge : graph.incident[node]) last_split_[edge][right ? 1 : 0] = splits_;
     }
-    const auto right = std::ranges::stable_partition(nodes, [&](NodeId node) { return partition_[node] == first; });
-    split(nodes.first(nodes.size() - right.size()), first, parts / 2);
-    split(nodes.last(right.size()), middle, parts - parts / 2);
+    const auto right =
+        std::stable_partition(nodes.begin(), nodes.end(), [&](NodeId node) { return partition_[node] == first; });
+    split({nodes.begin(), right}, first, parts / 2);
+    split({right, nodes.end()}, middle, parts - parts / 2);
   }
 
   [[nodiscard]] bool prefers_right(NodeId node, const std::array<Weight, 2>& room) const {
