@@ -1,4 +1,4 @@
 seedjudge_layer(solvers seedjudge::challenges)
-seedjudge_sources(seedjudge_solvers solver.cpp)
+seedjudge_sources(seedjudge_solvers budget.cpp solver.cpp)
 
 add_subdirectory(hypergraph)

@@ -28,3 +28,6 @@ target_link_libraries(arena_tests PRIVATE seedjudge::arena)
 seedjudge_tests(hypergraph_tests hypergraph)
 seedjudge_tests(common_tests common)
 seedjudge_tests(generator_tests generator)
+
+seedjudge_tests(solver_tests solvers)
+target_link_libraries(solver_tests PRIVATE nlohmann_json::nlohmann_json)

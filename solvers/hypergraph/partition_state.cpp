@@ -43,4 +43,18 @@ bool PartitionState::is_valid() const {
   return true;
 }
 
+std::priority_queue<Move> survey_moves(const Problem& problem, ThreadPool& threads,
+                                       const std::function<std::optional<Move>(NodeId, MoveCosts&)>& propose) {
+  constexpr NodeId nodes_per_task = 1024;
+  std::vector<std::vector<Move>> found(1 + problem.graph.node_count() / nodes_per_task);
+  threads.run_ranges(problem.graph.node_count(), nodes_per_task, [&](NodeId begin, NodeId end) {
+    MoveCosts costs{problem.rules.parts};
+    for (NodeId node = begin; node < end; ++node)
+      if (const auto move = propose(node, costs)) found[begin / nodes_per_task].push_back(*move);
+  });
+  std::vector<Move> moves;
+  for (const auto& some : found) moves.insert(moves.end(), some.begin(), some.end());
+  return std::priority_queue<Move>{{}, std::move(moves)};
+}
+
 }  // namespace seedjudge::hypergraph

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <queue>
 #include <span>
 #include <vector>
 
+#include "common/threads.hpp"
 #include "solvers/hypergraph/problem.hpp"
 
 namespace seedjudge::hypergraph {
@@ -27,6 +30,12 @@ class PartitionState {
   [[nodiscard]] Weight cost() const { return cost_; }
   /// Whether every part holds a node and is within the limits.
   [[nodiscard]] bool is_valid() const;
+  /// Whether the node is free, and its part would be neither empty nor too light without it.
+  [[nodiscard]] bool may_leave(NodeId node) const {
+    const PartId home = partition_[node];
+    return problem_.is_free(node) && members_[home] > 1 &&
+           loads_[home] - problem_.graph.node_weights[node] >= problem_.rules.min_part_weight;
+  }
 
   [[nodiscard]] std::span<const Share> shares(EdgeId edge) const {
     return {shares_.data() + edges_[edge].first, edges_[edge].parts};
@@ -138,5 +147,20 @@ class MoveCosts {
   std::size_t neighbour_count_ = 0;
   Weight leaving_ = 0;
 };
+
+/// A move, ordered so that a priority queue yields the cheapest first.
+struct Move {
+  double cost_per_weight;
+  NodeId node;
+  PartId to;
+
+  bool operator<(const Move& other) const {
+    return std::pair{cost_per_weight, node} > std::pair{other.cost_per_weight, other.node};
+  }
+};
+
+/// Collects what propose(node, scratch) has to offer for each node, on all threads.
+std::priority_queue<Move> survey_moves(const Problem& problem, ThreadPool& threads,
+                                       const std::function<std::optional<Move>(NodeId, MoveCosts&)>& propose);
 
 }  // namespace seedjudge::hypergraph

@@ -1,21 +1,101 @@
+#include <memory>
+
 #include "challenges/hypergraph/challenge.hpp"
+#include "challenges/hypergraph/partition_file.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "solvers/hypergraph/anneal/annealer.hpp"
+#include "solvers/hypergraph/anneal/in_groups.hpp"
 #include "solvers/hypergraph/balance/rebalance.hpp"
+#include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/greedy.hpp"
+#include "solvers/hypergraph/initial/hub_grouping.hpp"
+#include "solvers/hypergraph/initial/recursive_bisection.hpp"
+#include "solvers/hypergraph/search/search.hpp"
 #include "solvers/solver.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
+const std::vector<std::string> efforts{"fast", "default", "best"};
+const std::vector<std::string> strategies{"auto", "flat", "multilevel"};
+
 Solved<Partition> solve_greedy(const Instance& instance, const SolveRequest& request) {
   const Problem problem{instance.graph, instance.rules};
   PartitionState state{problem, greedy_partition(problem)};
   Random random{request.seed.word(0)};
-  if (!rebalance(state, random)) fail_to_pack(instance.rules);
+  if (!rebalance(state, random, request.context.threads)) fail_to_pack(instance.rules);
   return {state.partition()};
+}
+
+/// It may be out of balance, and fixed nodes are put in their parts.
+std::optional<Partition> read_start(const Problem& problem, const Settings& settings) {
+  if (!settings.has("initial")) return std::nullopt;
+  const std::string& file = settings.text("initial");
+  Partition start = read_partition(file, problem.graph.node_count());
+  for (NodeId node = 0; node < start.size(); ++node) {
+    if (start[node] >= problem.rules.parts)
+      throw InputError{
+          concat(file, ": node ", node + 1, " is in part ", start[node], "; parts are 0 to ", problem.rules.parts - 1)};
+    if (!problem.is_free(node)) start[node] = problem.fixed_part(node);
+  }
+  return start;
+}
+
+/// Keeps back the time that the last steps take, which do not look at the clock.
+Budget budget_for(const Problem& problem, const SolveRequest& request) {
+  constexpr Seconds finishing_per_pin{1e-7};
+  constexpr double usable = 0.98;
+  std::optional<Seconds> limit = request.time_limit;
+  if (limit) limit = usable * *limit - finishing_per_pin * static_cast<double>(problem.graph.pin_count());
+  return Budget{limit, request.context.progress};
+}
+
+Solved<Partition> solve_by_annealing(const Instance& instance, const SolveRequest& request, Device device) {
+  const Problem problem{instance.graph, instance.rules};
+  const Budget budget = budget_for(problem, request);
+  const Context context{request.context.threads, device, request.context.progress};
+  const Settings& settings = request.settings;
+  const auto start = read_start(problem, settings);
+  if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
+
+  const std::string& asked = strategies[settings.choice("strategy", strategies)];
+  const bool is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat";
+  const auto effort = static_cast<Effort>(settings.choice("effort", efforts));
+  const Plan plan = (is_flat ? flat_plan : multilevel_plan)(problem, device, effort);
+
+  const Annealer annealer{context};
+  const InGroups refiner{annealer, context};
+  const HubGrouping hub_grouping{refiner, plan.hub_rounds};
+  const RecursiveBisection bisection{context.threads, plan.bisections};
+  const auto coarsener = make_coarsener(context);
+  const Phases phases{*coarsener, is_flat ? static_cast<const InitialPartitioner&>(hub_grouping) : bisection, refiner};
+
+  auto best = search(problem, phases, plan, start, request.seed.word(0), context, budget);
+  if (!best) fail_to_pack(instance.rules);
+  return {std::move(best->parts), budget.is_timed(), {{"strategy", std::string{is_flat ? "flat" : "multilevel"}}}};
+}
+
+SolverRegistration<Partitioning> register_annealer(Device device, std::string summary) {
+  std::vector<SettingSpec> settings{
+      {.key = "effort", .fallback = "default", .help = "a fixed amount of work", .choices = efforts},
+      {.key = "strategy",
+       .fallback = "auto",
+       .help = "auto goes by the hypergraph's statistics",
+       .choices = strategies},
+      {.key = "initial",
+       .help = "a partition file to improve; if it is valid, the result is no worse",
+       .names_file = true}};
+  return {{concat("anneal-", name_of(device)), std::move(summary), device, /*preference=*/1, std::move(settings)},
+          [device](const Instance& instance, const SolveRequest& request) {
+            return solve_by_annealing(instance, request, device);
+          }};
 }
 
 const SolverRegistration<Partitioning> greedy{
     {.name = "greedy", .summary = "The baseline: TIG's kind of recursive bisection, in degree order"}, solve_greedy};
+const auto on_cpu = register_annealer(Device::cpu, "Flat or multilevel annealing, with replicas on the threads");
+const auto on_gpu = register_annealer(Device::gpu, "Flat or multilevel annealing of many replicas on the GPU");
 
 }  // namespace
 }  // namespace seedjudge::hypergraph

@@ -65,6 +65,7 @@ std::vector<NodeId> survivors(std::uint32_t size, const std::vector<float>& keys
   Reservoir reservoir{slots.data(), size};
   for (NodeId node = 0; node < keys.size(); ++node) reservoir.offer({keys[node], node});
   std::vector<NodeId> nodes;
+  nodes.reserve(size);
   for (const Slot& slot : slots) nodes.push_back(slot.node);
   return nodes;
 }

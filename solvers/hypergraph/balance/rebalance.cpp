@@ -1,7 +1,5 @@
 #include "solvers/hypergraph/balance/rebalance.hpp"
 
-#include <optional>
-#include <queue>
 #include <set>
 #include <tuple>
 
@@ -15,8 +13,8 @@ namespace {
 /// Moves single nodes, cheapest first, for as long as that brings parts closer to their limits.
 class CheapestMoves {
  public:
-  explicit CheapestMoves(PartitionState& state)
-      : state_{state}, problem_{state.problem()}, costs_{problem_.rules.parts} {
+  CheapestMoves(PartitionState& state, ThreadPool& threads)
+      : state_{state}, threads_{threads}, problem_{state.problem()}, costs_{problem_.rules.parts} {
     for (PartId part = 0; part < problem_.rules.parts; ++part) by_load_.insert(rank_of(part));
   }
 
@@ -25,14 +23,6 @@ class CheapestMoves {
   }
 
  private:
-  struct Move {
-    double cost_per_weight;
-    NodeId node;
-    PartId to;
-    bool operator<(const Move& other) const {
-      return std::pair{cost_per_weight, node} > std::pair{other.cost_per_weight, other.node};
-    }
-  };
   /// Empty parts first, then by load.
   using Rank = std::tuple<bool, Weight, PartId>;
 
@@ -48,19 +38,17 @@ class CheapestMoves {
     return state_.members(to) == 0 || (weight > 0 && (is_overfull(from) || is_wanting(to)));
   }
 
-  std::optional<Move> best_move(NodeId node) {
+  std::optional<Move> best_move(NodeId node, MoveCosts& costs) const {
     const PartId from = state_.part_of(node);
     const Weight weight = problem_.graph.node_weights[node];
-    const bool may_leave = problem_.is_free(node) && state_.members(from) > 1 &&
-                           state_.load(from) - weight >= problem_.rules.min_part_weight;
     PartId best = lightest();
-    if (!may_leave || !helps(from, best, weight)) return std::nullopt;
-    costs_.evaluate(state_, node);
-    for (const PartId part : costs_.neighbours())
-      if (costs_.to(part) < costs_.to(best) && helps(from, part, weight)) best = part;
+    if (!state_.may_leave(node) || !helps(from, best, weight)) return std::nullopt;
+    costs.evaluate(state_, node);
+    for (const PartId part : costs.neighbours())
+      if (costs.to(part) < costs.to(best) && helps(from, part, weight)) best = part;
     // An empty part needs one node of any weight.
     const Weight useful = state_.members(best) == 0 ? 1 : std::min(weight, shortfall(from, best));
-    return Move{static_cast<double>(costs_.to(best)) / static_cast<double>(useful), node, best};
+    return Move{static_cast<double>(costs.to(best)) / static_cast<double>(useful), node, best};
   }
 
   [[nodiscard]] Weight shortfall(PartId from, PartId to) const {
@@ -73,39 +61,40 @@ class CheapestMoves {
     by_load_.erase(rank_of(move.to));
     state_.move(move.node, move.to, [&](EdgeId edge, std::uint32_t left, std::uint32_t joined) {
       const auto pins = problem_.graph.pins[edge];
-      if (pins.size() <= largest_followed_edge && (left == 1 || joined == 1))
-        cheapened_.insert(cheapened_.end(), pins.begin(), pins.end());
+      if (pins.size() > most_followed || (left != 1 && joined != 1)) return;
+      for (const NodeId pin : pins)
+        if (problem_.graph.incident[pin].size() <= most_followed) cheapened_.push_back(pin);
     });
     by_load_.insert(rank_of(from));
     by_load_.insert(rank_of(move.to));
   }
 
   bool pass() {
-    std::priority_queue<Move> queue;
-    const auto offer = [&](NodeId node) {
-      if (const auto move = best_move(node)) queue.push(*move);
-    };
-    for (NodeId node = 0; node < problem_.graph.node_count(); ++node) offer(node);
+    auto queue =
+        survey_moves(problem_, threads_, [this](NodeId node, MoveCosts& costs) { return best_move(node, costs); });
     const bool any = !queue.empty();
     while (!queue.empty()) {
       const Move promised = queue.top();
       queue.pop();
-      const auto move = best_move(promised.node);
+      const auto move = best_move(promised.node, costs_);
       if (!move) continue;
       if (move->cost_per_weight > promised.cost_per_weight) {
         queue.push(*move);
         continue;
       }
       apply(*move);
-      for (const NodeId node : cheapened_) offer(node);
+      for (const NodeId node : cheapened_)
+        if (const auto next = best_move(node, costs_)) queue.push(*next);
       cheapened_.clear();
     }
     return any;
   }
 
-  static constexpr std::size_t largest_followed_edge = 16;
+  /// After a move, its neighbours are looked at again, but for large edges and hubs.
+  static constexpr std::size_t most_followed = 32;
 
   PartitionState& state_;
+  ThreadPool& threads_;
   Problem problem_;
   MoveCosts costs_;
   std::set<Rank> by_load_;
@@ -114,9 +103,9 @@ class CheapestMoves {
 
 }  // namespace
 
-bool rebalance(PartitionState& state, Random& random) {
-  const auto settles = [&state] {
-    CheapestMoves{state}.run();
+bool rebalance(PartitionState& state, Random& random, ThreadPool& threads) {
+  const auto settles = [&] {
+    CheapestMoves{state, threads}.run();
     return state.is_valid();
   };
   const auto settles_from = [&](const Partition& packed) {

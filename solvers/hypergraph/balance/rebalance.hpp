@@ -7,7 +7,7 @@ namespace seedjudge::hypergraph {
 
 /// Makes the partition valid, by the cheapest moves where single moves can do it and by repacking where they cannot.
 /// Returns false if no packing was found. Deciding that there is none is NP-hard, so the search is bounded.
-[[nodiscard]] bool rebalance(PartitionState& state, Random& random);
+[[nodiscard]] bool rebalance(PartitionState& state, Random& random, ThreadPool& threads);
 
 /// Tells the user that `rebalance` failed.
 [[noreturn]] void fail_to_pack(const Rules& rules);

@@ -1,0 +1,101 @@
+#include "solvers/hypergraph/anneal/annealer.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "solvers/hypergraph/anneal/engine.hpp"
+#include "solvers/hypergraph/statistics.hpp"
+
+#if SEEDJUDGE_HAS_CUDA
+#include "common/cuda.hpp"
+#endif
+
+namespace seedjudge::hypergraph {
+namespace {
+
+using anneal::Layout;
+using anneal::Replica;
+
+float price_scale(const Layout& layout) { return static_cast<float>(layout.cost_scale / layout.weight_scale); }
+
+Replica to_replica(const Layout& layout, const Candidate& candidate) {
+  Replica replica{.parts = std::vector<std::uint8_t>(candidate.parts.size())};
+  for (NodeId node = 0; node < candidate.parts.size(); ++node)
+    replica.parts[layout.positions[node]] = std::min<PartId>(candidate.parts[node], anneal::any_part);
+  for (PartId part = 0; part < candidate.prices.size(); ++part)
+    replica.multipliers[part] = candidate.prices[part] * price_scale(layout);
+  return replica;
+}
+
+Candidate to_candidate(const Layout& layout, const Replica& replica) {
+  Candidate candidate{.parts = Partition(replica.parts.size()), .score = replica.score / layout.cost_scale};
+  for (NodeId node = 0; node < replica.parts.size(); ++node)
+    candidate.parts[node] = replica.parts[layout.positions[node]];
+  for (PartId part = 0; part < layout.problem.rules.parts; ++part)
+    candidate.prices.push_back(replica.multipliers[part] / price_scale(layout));
+  return candidate;
+}
+
+/// The more weight can cross into a part in one step, the more gently its price must rise, or it would oscillate.
+anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cost_unit, double boundary_share) {
+  const auto& [graph, rules] = layout.problem;
+  const double total = std::max(1.0, layout.weight_scale * static_cast<double>(graph.total_node_weight()));
+  const double node_weight = total / graph.node_count();
+  const double members = static_cast<double>(graph.node_count()) / rules.parts;
+  const double movers = std::max(boundary_share * members, std::min(members, 16.0));
+  const auto scaled = [&](Weight limit) {
+    return static_cast<std::int32_t>(std::ceil(layout.weight_scale * static_cast<double>(limit)));
+  };
+  return {.slope = static_cast<float>(round.stiffness * cost_unit / (movers * node_weight * node_weight)),
+          .min_load = scaled(rules.min_part_weight),
+          .max_load = scaled(rules.max_part_weight)};
+}
+
+}  // namespace
+
+Annealer::Annealer(const Context& context, std::size_t gpu_memory) : context_{context}, gpu_memory_{gpu_memory} {
+#if SEEDJUDGE_HAS_CUDA
+  // Every thread may be annealing, and the hypergraphs need room too.
+  if (context.device == Device::gpu)
+    gpu_memory_ = std::min(gpu_memory_, gpu::free_memory() / 2 / context.threads.size());
+#endif
+}
+
+Population Annealer::refine(const Problem& problem, Population population, std::span<const Round> rounds,
+                            std::uint64_t seed, Budget budget) const {
+  if (problem.rules.parts > anneal::max_width) throw std::logic_error{"an Annealer takes at most 64 parts"};
+  const Layout layout{problem, context_.threads};
+  auto engine = anneal::make_cpu_engine(layout, context_.threads);
+#if SEEDJUDGE_HAS_CUDA
+  if (context_.device == Device::gpu) engine = anneal::make_gpu_engine(layout, gpu_memory_);
+#endif
+
+  const double cost_unit = layout.cost_scale * typical_move_cost(problem.graph);
+  const double boundary = population.empty() ? 1 : boundary_share(problem.graph, population[0].parts);
+  if (population.empty()) {
+    population.push_back({.parts = problem.rules.fixed});
+    population[0].parts.resize(problem.graph.node_count(), free_node);
+  }
+  std::vector<Replica> replicas(population.size());
+  context_.threads.run(replicas.size(), [&](std::size_t i) { replicas[i] = to_replica(layout, population[i]); });
+
+  double work_left = 0;
+  for (const Round& round : rounds) work_left += round.work();
+  Random random{seed};
+  for (Round round : rounds) {
+    round.hot *= static_cast<float>(cost_unit);
+    round.cold *= static_cast<float>(cost_unit);
+    replicas = engine->run({.parents = replicas,
+                            .round = round,
+                            .pricing = pricing_for(layout, round, cost_unit, boundary),
+                            .seed = random.next(),
+                            .budget = budget.take(std::min(1.0, round.work() / work_left))});
+    work_left -= round.work();
+  }
+
+  population.resize(replicas.size());
+  context_.threads.run(replicas.size(), [&](std::size_t i) { population[i] = to_candidate(layout, replicas[i]); });
+  return population;
+}
+
+}  // namespace seedjudge::hypergraph

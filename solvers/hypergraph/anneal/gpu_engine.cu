@@ -1,0 +1,202 @@
+#include "solvers/hypergraph/anneal/gpu_kernels.cuh"
+
+namespace seedjudge::hypergraph::anneal {
+namespace {
+
+struct Parents {
+  const std::uint8_t* parts;
+  const float* multipliers;
+  std::uint32_t count;
+};
+
+__global__ void __launch_bounds__(block_size) clear_rows(DeviceLayout layout, Turn turn) {
+  const std::size_t first = blockIdx.x * block_size + threadIdx.x;
+  const std::size_t narrow_size = std::size_t{layout.narrow_count} * layout.lanes;
+  for (std::size_t i = first; i < narrow_size; i += gridDim.x * block_size) {
+    const std::uint32_t word = (narrow_zero + layout.narrow_rows[i / layout.lanes].empty_count) * Team::each_byte;
+    turn.narrow[blockIdx.y * narrow_size + i] = {word, word};
+  }
+  const std::size_t wide_size = std::size_t{layout.wide_count} * layout.lanes * 2;
+  for (std::size_t i = first; i < wide_size; i += gridDim.x * block_size) {
+    const int count = layout.wide_rows[i / layout.lanes / 2].empty_count;
+    turn.wide[blockIdx.y * wide_size + i] = {count, count, count, count};
+  }
+}
+
+__global__ void __launch_bounds__(block_size)
+    populate(const __grid_constant__ DeviceLayout layout, Turn turn, Parents parents) {
+  __shared__ Shared shared;
+  const std::size_t parent = (turn.first_replica + blockIdx.y) % parents.count;
+  if (blockIdx.x == 0 && threadIdx.x < max_width)
+    turn.ledgers[blockIdx.y].multipliers[threadIdx.x] = parents.multipliers[parent * max_width + threadIdx.x];
+  Team{layout, turn, shared}.populate(parents.parts + parent * layout.node_count);
+}
+
+__global__ void __launch_bounds__(block_size)
+    run_leg(const __grid_constant__ DeviceLayout layout, Turn turn, Leg leg, Pricing pricing, Round round) {
+  __shared__ Shared shared;
+  Team{layout, turn, shared}.anneal(leg, pricing, round);
+}
+
+__global__ void __launch_bounds__(block_size) add_up_cost(const __grid_constant__ DeviceLayout layout, Turn turn) {
+  __shared__ Shared shared;
+  Team{layout, turn, shared}.add_up_cost();
+}
+
+__global__ void reset_barriers(Turn turn) { turn.ledgers[threadIdx.x].arrivals = 0; }
+
+std::size_t ceil_div(std::size_t total, std::size_t each) { return (total + each - 1) / each; }
+
+class GpuEngine final : public Engine {
+ public:
+  GpuEngine(const Layout& layout, std::size_t memory)
+      : layout_{layout},
+        memory_{memory},
+        nodes_{layout.nodes},
+        incidences_{layout.incidences},
+        narrow_rows_{layout.narrow_rows},
+        wide_rows_{layout.wide_rows},
+        noise_{std::span<const float>{gumbel_noise()}} {
+    view_ = {.nodes = nodes_.data(),
+             .incidences = incidences_.data(),
+             .narrow_rows = narrow_rows_.data(),
+             .wide_rows = wide_rows_.data(),
+             .noise = reinterpret_cast<const float4*>(noise_.data()),
+             .node_count = static_cast<std::uint32_t>(nodes_.size()),
+             .narrow_count = static_cast<std::uint32_t>(narrow_rows_.size()),
+             .wide_count = static_cast<std::uint32_t>(wide_rows_.size()),
+             .parts = layout.problem.rules.parts,
+             .lanes = std::bit_ceil<std::uint32_t>(ceil_div(layout.problem.rules.parts, parts_per_lane)),
+             .objective = layout.problem.rules.objective};
+  }
+
+  std::vector<Replica> run(const Batch& batch) override {
+    divide_into_slots(batch.round.steps);
+    const std::size_t count = batch.round.replicas;
+    std::vector<std::uint8_t> parent_parts;
+    std::vector<float> parent_multipliers;
+    for (const Replica& parent : batch.parents) {
+      parent_parts.insert(parent_parts.end(), parent.parts.begin(), parent.parts.end());
+      parent_multipliers.insert(parent_multipliers.end(), parent.multipliers.begin(), parent.multipliers.end());
+    }
+    const gpu::Buffer<std::uint8_t> inherited_parts{parent_parts};
+    const gpu::Buffer<float> inherited_multipliers{parent_multipliers};
+    const Parents parents{inherited_parts.data(), inherited_multipliers.data(),
+                          static_cast<std::uint32_t>(batch.parents.size())};
+    const gpu::Buffer<std::uint8_t> parts(count * view_.node_count);
+    const auto ledgers = gpu::Buffer<Ledger>::zeros(count);
+
+    const std::size_t together = replicas_per_turn(count);
+    const gpu::Buffer<uint2> narrow(together * view_.narrow_count * view_.lanes);
+    const gpu::Buffer<int4> wide(together * view_.wide_count * view_.lanes * 2);
+    const gpu::Buffer<std::uint8_t> origins(together * view_.slots);
+    Budget budget = batch.budget;
+    std::size_t done = 0;
+    while (done < count && (done == 0 || !budget.is_spent())) {
+      const Turn turn{narrow.data(),  wide.data(),           parts.data() + done * view_.node_count,
+                      origins.data(), ledgers.data() + done, static_cast<std::uint32_t>(done),
+                      batch.seed};
+      const std::size_t replicas = std::min(together, count - done);
+      run_turn(batch, parents, turn, replicas, budget.take(1.0 / ceil_div(count - done, together)));
+      done += replicas;
+    }
+    return survivors(batch, ledgers.download(done), parts);
+  }
+
+ private:
+  /// The higher a slot's degree, the more threads it gets, so that no step waits long for one node.
+  void divide_into_slots(std::uint32_t slot_size) {
+    constexpr std::uint32_t most_for_lanes = 12;
+    const std::uint32_t most_for_warp = 48 * gpu::warp_size / view_.lanes;
+    view_.slot_size = slot_size;
+    view_.block_slots = ceil_div(layout_.nodes_above(most_for_warp), slot_size);
+    view_.warp_slots = ceil_div(layout_.nodes_above(most_for_lanes), slot_size);
+    view_.slots = ceil_div(view_.node_count, slot_size);
+    view_.hub_slots = layout_.nodes_above(hub_degree) / slot_size;
+  }
+
+  /// Replicas run fastest while their counts fit in the L2 cache together.
+  [[nodiscard]] std::size_t replicas_per_turn(std::size_t count) const {
+    const std::size_t bytes =
+        view_.slots + (view_.narrow_count + 4ULL * view_.wide_count) * view_.lanes * parts_per_lane;
+    const std::size_t cache = gpu::attribute(cudaDevAttrL2CacheSize) / 5 * 3;
+    const std::size_t most = std::clamp<std::size_t>(std::min(cache, memory_) / bytes, 1, processors_);
+    return ceil_div(count, ceil_div(count, most));
+  }
+
+  /// A team's barriers are slow beside a block's, so one block does all unless there is much to do.
+  [[nodiscard]] unsigned team_size(std::size_t replicas) const {
+    const std::size_t threads = std::size_t{view_.block_slots} * block_size +
+                                std::size_t{view_.warp_slots} * gpu::warp_size +
+                                std::size_t{view_.slots - view_.warp_slots} * view_.lanes;
+    if (2 * threads <= 3 * block_size) return 1;
+    // Spread thinly, warps do not queue behind each other.
+    constexpr std::size_t busy_threads_per_block = 192;
+    return std::min(processors_ / replicas, ceil_div(threads, busy_threads_per_block));
+  }
+
+  void run_turn(const Batch& batch, const Parents& parents, Turn turn, std::size_t replicas, const Budget& share) {
+    const dim3 spread(processors_ / replicas, replicas);
+    clear_rows<<<spread, block_size>>>(view_, turn);
+    populate<<<spread, block_size>>>(view_, turn, parents);
+    gpu::check_launch();
+
+    constexpr std::size_t pins_per_leg = 1 << 28;
+    constexpr std::size_t least_pins_per_sweep = 1 << 18;
+    Cooling cooling{batch.round,
+                    static_cast<std::uint32_t>(1 + pins_per_leg / (least_pins_per_sweep + incidences_.size())), share,
+                    batch.budget};
+    while (auto leg = cooling.next()) {
+      if (leg->first_sweep > 0) reset_barriers<<<1, replicas>>>(turn);
+      Pricing pricing = batch.pricing;
+      Round round = batch.round;
+      void* arguments[] = {&view_, &turn, &*leg, &pricing, &round};
+      // A cooperative launch promises that all blocks of a team run at the same time.
+      const dim3 grid(team_size(replicas), replicas);
+      gpu::check(grid.x > 1 ? cudaLaunchCooperativeKernel(run_leg, grid, block_size, arguments)
+                            : cudaLaunchKernel(run_leg, grid, block_size, arguments),
+                 "launching the annealer");
+      gpu::check(cudaStreamSynchronize(nullptr), "annealing");
+    }
+    add_up_cost<<<spread, block_size>>>(view_, turn);
+    gpu::check_launch();
+  }
+
+  [[nodiscard]] std::vector<Replica> survivors(const Batch& batch, const std::vector<Ledger>& ledgers,
+                                               const gpu::Buffer<std::uint8_t>& parts) const {
+    std::vector<std::pair<double, std::size_t>> ranking;
+    for (const Ledger& ledger : ledgers) {
+      auto score = static_cast<double>(ledger.cost);
+      for (unsigned part = 0; part < view_.parts; ++part)
+        score += batch.pricing.penalty(ledger.multipliers[part], ledger.loads[part]);
+      ranking.emplace_back(score, ranking.size());
+    }
+    std::ranges::sort(ranking);
+    ranking.resize(std::min<std::size_t>(ranking.size(), batch.round.survivors));
+
+    std::vector<Replica> best;
+    for (const auto& [score, index] : ranking) {
+      best.push_back({std::vector<std::uint8_t>(view_.node_count), std::to_array(ledgers[index].multipliers), score});
+      gpu::copy(best.back().parts.data(), parts.data() + index * view_.node_count, view_.node_count);
+    }
+    return best;
+  }
+
+  const Layout& layout_;
+  std::size_t memory_;
+  std::size_t processors_ = gpu::attribute(cudaDevAttrMultiProcessorCount);
+  gpu::Buffer<Node> nodes_;
+  gpu::Buffer<Incidence> incidences_;
+  gpu::Buffer<Row> narrow_rows_;
+  gpu::Buffer<Row> wide_rows_;
+  gpu::Buffer<float> noise_;
+  DeviceLayout view_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_gpu_engine(const Layout& layout, std::size_t memory) {
+  return std::make_unique<GpuEngine>(layout, memory);
+}
+
+}  // namespace seedjudge::hypergraph::anneal

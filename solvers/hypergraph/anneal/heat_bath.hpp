@@ -1,0 +1,67 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+
+#include "common/random.hpp"
+
+// The move rule that the CPU and the GPU share. A node goes to the part of highest appeal: the weight of its edges
+// that would be no dearer there, less the price of room, plus Gumbel noise. That samples the Boltzmann distribution.
+namespace seedjudge::hypergraph::anneal {
+
+/// The most parts that one annealer handles.
+inline constexpr unsigned max_width = 64;
+
+/// Balance is a price rather than a wall (an augmented Lagrangian). A part's pressure is its multiplier plus a term
+/// that follows its load at once; after each sweep the multiplier drifts towards the resulting price.
+struct Pricing {
+  float slope;
+  std::int32_t min_load;
+  std::int32_t max_load;
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float pressure(float multiplier, std::int32_t load) const {
+    return multiplier + slope * static_cast<float>(load - max_load);
+  }
+  /// Positive for a part that is too heavy, negative for one too light, and zero in between.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float price(float pressure) const {
+    const float from_below = pressure + slope * static_cast<float>(max_load - min_load);
+    const float unless_heavy = from_below < 0 ? from_below : 0;
+    return pressure > unless_heavy ? pressure : unless_heavy;
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float drifted(float multiplier, std::int32_t load) const {
+    constexpr float drift = 0.1F;
+    return multiplier + drift * (price(pressure(multiplier, load)) - multiplier);
+  }
+  /// What it would cost to bring the load to its limit; negative if there is valuable room to spare.
+  [[nodiscard]] double penalty(float multiplier, std::int32_t load) const {
+    const double now = price(pressure(multiplier, load));
+    return (now * now - double{multiplier} * multiplier) / (2 * slope);
+  }
+};
+
+/// How one node sees the parts.
+struct HeatBath {
+  Pricing pricing;
+  float stranger_handicap;
+  float temperature;
+  float weight;
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float appeal(float benefit, float pressure, bool is_home, float noise) const {
+    const float half_step = 0.5F * pricing.slope * weight;
+    const float price = pricing.price(pressure + (is_home ? -half_step : half_step));
+    return benefit - weight * price + temperature * (noise - (benefit > 0 ? 0 : stranger_handicap));
+  }
+};
+
+/// Appeals carry their part in the lowest bits, so that one maximum finds both.
+SEEDJUDGE_HOST_DEVICE std::int32_t tagged(float appeal, unsigned part) {
+  return static_cast<std::int32_t>((std::bit_cast<std::uint32_t>(appeal) & ~(max_width - 1)) | part);
+}
+
+/// Gumbel noise is read from a table, starting at a random one of this many places.
+inline constexpr unsigned noise_starts = 4096;
+inline constexpr unsigned noise_size = noise_starts + max_width;
+std::span<const float, noise_size> gumbel_noise();
+
+}  // namespace seedjudge::hypergraph::anneal

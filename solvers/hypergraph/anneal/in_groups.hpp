@@ -1,0 +1,22 @@
+#pragma once
+
+#include "solvers/hypergraph/phases.hpp"
+
+namespace seedjudge::hypergraph {
+
+/// Lets a refiner of at most 64 parts take any number. It refines groups of neighbouring parts apart, then regroups
+/// so that other neighbours meet. Memory therefore grows with the pins and not with the number of parts.
+class InGroups final : public Refiner {
+ public:
+  InGroups(const Refiner& inner, const Context& context) : inner_{inner}, context_{context} {}
+
+  /// With more than 64 parts, only the best candidate is refined, and the population must not be empty.
+  [[nodiscard]] Population refine(const Problem& problem, Population population, std::span<const Round> rounds,
+                                  std::uint64_t seed, Budget budget) const override;
+
+ private:
+  const Refiner& inner_;
+  Context context_;
+};
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,89 @@
+#include "solvers/hypergraph/anneal/layout.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace seedjudge::hypergraph::anneal {
+namespace {
+
+constexpr std::size_t nodes_per_task = 8192;
+
+double scale_to_fit(const std::vector<Weight>& weights) {
+  constexpr double largest_sum = 1 << 30;
+  return std::min(1.0, largest_sum / static_cast<double>(std::reduce(weights.begin(), weights.end(), Weight{1})));
+}
+
+std::int32_t scaled(Weight weight, double scale) {
+  return static_cast<std::int32_t>(scale == 1 ? weight : std::ceil(static_cast<double>(weight) * scale));
+}
+
+/// A stable counting sort.
+std::vector<NodeId> positions_by_degree(const Hypergraph& graph) {
+  std::vector<NodeId> next;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    const std::size_t degree = graph.incident[node].size();
+    if (degree >= next.size()) next.resize(degree + 1);
+    ++next[degree];
+  }
+  std::exclusive_scan(next.rbegin(), next.rend(), next.rbegin(), NodeId{0});
+  std::vector<NodeId> positions(graph.node_count());
+  for (NodeId node = 0; node < graph.node_count(); ++node) positions[node] = next[graph.incident[node].size()]++;
+  return positions;
+}
+
+}  // namespace
+
+Layout::Layout(const Problem& source, ThreadPool& threads)
+    : problem{source},
+      nodes(source.graph.node_count()),
+      positions{positions_by_degree(source.graph)},
+      incidences(source.graph.pin_count()),
+      narrow_rows(source.graph.edge_count()),
+      cost_scale{scale_to_fit(source.graph.edge_weights)},
+      weight_scale{scale_to_fit(source.graph.node_weights)} {
+  const Hypergraph& graph = problem.graph;
+  std::vector<EdgeId> wide_edges;
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    const auto size = static_cast<std::int32_t>(graph.pins[edge].size());
+    const Row row{.empty_count = problem.rules.objective == Objective::km1 ? -1 : 1 - size,
+                  .weight = size > 1 ? scaled(graph.edge_weights[edge], cost_scale) : 0};
+    if (graph.pins[edge].size() <= largest_narrow_edge) {
+      narrow_rows[edge] = row;
+    } else {
+      wide_edges.push_back(edge);
+      wide_rows.push_back(row);
+    }
+  }
+
+  for (NodeId node = 0; node < graph.node_count(); ++node) nodes[positions[node]].end = graph.incident[node].size();
+  std::uint32_t filled = 0;
+  for (Node& node : nodes) {
+    node.first = filled;
+    node.end = filled += node.end;
+  }
+
+  threads.run_ranges(graph.node_count(), nodes_per_task, [&](NodeId begin, NodeId end) {
+    for (NodeId id = begin; id < end; ++id) {
+      Node& node = nodes[positions[id]];
+      node.weight = scaled(graph.node_weights[id], weight_scale);
+      node.is_fixed = problem.is_free(id) ? 0 : 1;
+      node.first_wide = node.end;
+      std::uint32_t next_narrow = node.first;
+      for (const EdgeId edge : graph.incident[id]) {
+        if (graph.pins[edge].size() <= largest_narrow_edge) {
+          incidences[next_narrow++] = {edge, narrow_rows[edge].weight};
+        } else {
+          const auto row = static_cast<std::uint32_t>(std::ranges::lower_bound(wide_edges, edge) - wide_edges.begin());
+          incidences[--node.first_wide] = {row, wide_rows[row].weight};
+        }
+      }
+    }
+  });
+}
+
+std::uint32_t Layout::nodes_above(std::uint32_t degree) const {
+  return std::ranges::partition_point(nodes, [degree](const Node& node) { return node.degree() > degree; }) -
+         nodes.begin();
+}
+
+}  // namespace seedjudge::hypergraph::anneal

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/host_device.hpp"
+#include "common/threads.hpp"
+#include "solvers/hypergraph/problem.hpp"
+
+namespace seedjudge::hypergraph::anneal {
+
+// A replica keeps a row per edge: for each part, the pins there, less the number of other pins that a node must find
+// in a part for the edge to cost it nothing (1 for km1, all of them for cut). So under either objective an edge
+// favours the parts whose count, without the node itself, is not negative.
+// Narrow rows hold a byte per part, offset by `narrow_zero`. The few larger edges have wide rows of 32-bit counts.
+inline constexpr std::uint32_t largest_narrow_edge = 127;
+inline constexpr std::uint32_t narrow_zero = 128;
+
+/// Nodes above this degree are subject to `Round::hub_period`.
+inline constexpr std::uint32_t hub_degree = 64;
+
+struct alignas(16) Node {
+  std::uint32_t first;       ///< Its incidences with narrow rows,
+  std::uint32_t first_wide;  ///< then those with wide rows,
+  std::uint32_t end;         ///< up to here.
+  std::uint32_t weight : 31;
+  std::uint32_t is_fixed : 1;
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint32_t degree() const { return end - first; }
+};
+
+struct alignas(8) Incidence {
+  std::uint32_t row;
+  std::int32_t weight;
+};
+
+struct Row {
+  std::int32_t empty_count;  ///< The count of a part with no pin.
+  std::int32_t weight;
+};
+
+/// A problem of at most 64 parts, arranged for annealing. Weights are scaled down if their sums would pass 32 bits.
+struct Layout {
+  Layout(const Problem& source, ThreadPool& threads);
+
+  /// How many nodes have a higher degree.
+  [[nodiscard]] std::uint32_t nodes_above(std::uint32_t degree) const;
+
+  Problem problem;
+  std::vector<Node> nodes;        ///< By descending degree, so that neighbours in this order are alike in cost.
+  std::vector<NodeId> positions;  ///< Of each node of the problem, in `nodes`.
+  std::vector<Incidence> incidences;
+  std::vector<Row> narrow_rows;  ///< By edge. An edge with a wide row weighs nothing here.
+  std::vector<Row> wide_rows;
+  double cost_scale = 1;
+  double weight_scale = 1;
+};
+
+/// The cost of an edge of weight 1, given how many of its counts are at least `scoring_threshold`.
+SEEDJUDGE_HOST_DEVICE int scoring_threshold(Objective objective) { return objective == Objective::km1 ? 0 : 1; }
+SEEDJUDGE_HOST_DEVICE int edge_cost(Objective objective, int counts_reaching) {
+  return objective == Objective::km1 ? counts_reaching - 1 : 1 - counts_reaching;
+}
+
+}  // namespace seedjudge::hypergraph::anneal

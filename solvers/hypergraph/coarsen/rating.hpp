@@ -1,0 +1,105 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "common/random.hpp"
+#include "solvers/hypergraph/phases.hpp"
+
+// The clustering rule that the CPU and the GPU share, so that both build the same hierarchy. Nodes take turns in
+// waves. Each lone node of a wave bids for the neighbouring cluster it is most strongly tied to, and each cluster
+// admits its best bidder. Ties are integers, so the order in which they are added up does not matter.
+namespace seedjudge::hypergraph::coarsen {
+
+inline constexpr std::uint32_t waves = 16;
+inline constexpr std::uint32_t passes = 2;
+/// A node looks at this many pins of an edge, and at its edges until it has seen `most_visits` pins.
+inline constexpr std::uint32_t window_size = 32;
+inline constexpr std::uint32_t most_visits = 1536;
+inline constexpr std::uint32_t table_size = 2048;
+inline constexpr NodeId nobody = 0xffffffff;
+
+/// A rating in the high half and a node in the low half; 0 is no bid.
+using Bid = unsigned long long;
+
+/// The pins of an edge that one node looks at, and how strongly the edge ties it to each.
+struct Window {
+  std::uint32_t first;
+  std::uint32_t size;
+  std::uint32_t tie;
+};
+
+/// Pointers into the memory of whichever device runs the waves.
+struct Clusters {
+  const std::uint32_t* pin_offsets;
+  const Weight* edge_weights;
+  const std::uint64_t* kinds;
+  NodeId* leaders;
+  Weight* weights;  ///< Per leader, of its cluster.
+  std::uint8_t* is_grouped;
+  Bid* best_bids;  ///< Per leader.
+  NodeId node_count;
+  Weight max_weight;
+  float tie_scale;
+  std::uint64_t seed;
+  Affinity affinity;
+
+  /// The one node of a wave among nodes slot * waves to slot * waves + 15, or `nobody` if it does not bid.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE NodeId bidder(std::uint32_t slot, std::uint32_t wave) const {
+    const NodeId node = slot * waves + (mix64(seed + slot) + wave) % waves;
+    return node < node_count && is_grouped[node] == 0 ? node : nobody;
+  }
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Window window(NodeId node, EdgeId edge) const {
+    const std::uint32_t first = pin_offsets[edge];
+    const std::uint32_t size = pin_offsets[edge + 1] - first;
+    if (size < 2) return {};
+    const auto others = static_cast<float>(size - 1);
+    const float spread = affinity == Affinity::wide ? sqrtf(others) : others;
+    const auto tie = 1 + static_cast<std::uint32_t>(tie_scale * static_cast<float>(edge_weights[edge]) / spread);
+    if (size <= window_size) return {first, size, tie};
+    const auto bits = static_cast<std::uint32_t>(mix64(seed + (std::uint64_t{node} << 32) + edge));
+    return {first + scale_below(bits, size - window_size + 1), window_size, tie};
+  }
+
+  /// The node's bid for a cluster, holding the leader in scrambled form to break ties at random.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Bid bid(NodeId node, NodeId leader, std::uint32_t tie, std::uint32_t wave) const {
+    const Weight weight = weights[leader];
+    if (weight + weights[node] > max_weight || kinds[leader] != kinds[node] || bidder(leader / waves, wave) == leader)
+      return 0;
+    const auto bulk = static_cast<float>(weight > 0 ? weight : 1);
+    const float rating = static_cast<float>(tie) / (affinity == Affinity::wide ? bulk : sqrtf(bulk));
+    return Bid{std::bit_cast<std::uint32_t>(rating)} << 32 | (leader ^ salt(node));
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE NodeId leader_in(NodeId node, Bid bid) const {
+    return static_cast<NodeId>(bid) ^ salt(node);
+  }
+  /// The same bid as the cluster sees it.
+  [[nodiscard]] static SEEDJUDGE_HOST_DEVICE Bid signed_by(NodeId node, Bid bid) { return (bid >> 32 << 32) | node; }
+
+  SEEDJUDGE_HOST_DEVICE void join(NodeId node, NodeId leader) const {
+    leaders[node] = leader;
+    weights[leader] += weights[node];
+    is_grouped[node] = is_grouped[leader] = 1;
+  }
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint32_t salt(NodeId node) const {
+    return static_cast<std::uint32_t>(mix64(~seed + node));
+  }
+};
+
+/// Scales ties so that `most_visits` of them add up within 32 bits.
+inline float tie_scale_of(const Hypergraph& graph) {
+  Weight heaviest = 1;
+  for (const Weight weight : graph.edge_weights) heaviest = std::max(heaviest, weight);
+  return static_cast<float>(1 << 21) / static_cast<float>(heaviest);
+}
+
+SEEDJUDGE_HOST_DEVICE std::uint32_t table_slot(NodeId leader) { return (leader * 0x9e3779b9U) >> 21; }
+static_assert(table_size == 1U << (32 - 21));
+
+/// The sum of these over its pins stands for an edge. A collision would only merge two edges of a coarse level.
+SEEDJUDGE_HOST_DEVICE std::uint64_t pin_fingerprint(NodeId pin) { return mix64(pin); }
+
+}  // namespace seedjudge::hypergraph::coarsen

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "common/random.hpp"
+#include "solvers/hypergraph/problem.hpp"
+
+namespace seedjudge::hypergraph {
+
+/// The most that each side may weigh.
+using SideLimits = std::array<Weight, 2>;
+
+/// A partition in two, improved by Fiduccia and Mattheyses's passes. An overweight side sheds its cheapest nodes
+/// first, so starting with all nodes on one side grows the other greedily.
+class Bisection {
+ public:
+  Bisection(const Problem& problem, const SideLimits& limits, Partition sides);
+
+  /// Runs passes until one gains nothing. A pass ends `patience` moves after its best moment.
+  void improve(std::size_t patience, Random& random);
+
+  /// The overweight, then the cut. Lower is better.
+  [[nodiscard]] std::pair<Weight, Weight> rank() const { return {overweight(0) + overweight(1), cut_}; }
+  [[nodiscard]] const Partition& sides() const { return sides_; }
+
+ private:
+  struct Offer {
+    Weight gain;
+    std::uint32_t order;  ///< Of equal gains the latest goes first, which keeps a pass working on one spot.
+    NodeId node;
+    bool operator<(const Offer& other) const {
+      return gain < other.gain || (gain == other.gain && order < other.order);
+    }
+  };
+
+  [[nodiscard]] Weight overweight(PartId side) const { return std::max<Weight>(0, loads_[side] - limits_[side]); }
+  bool pass(std::size_t patience, Random& random);
+  void offer(NodeId node);
+  const Offer* best_offer(PartId side);
+  [[nodiscard]] NodeId next_move(Random& random);
+  template <class OnGain>
+  void move(NodeId node, const OnGain& on_gain);
+
+  Problem problem_;
+  SideLimits limits_;
+  Partition sides_;
+  std::array<Weight, 2> loads_{};
+  Weight cut_ = 0;
+  std::vector<std::array<std::uint32_t, 2>> pins_on_;
+  std::vector<Weight> gains_;
+  std::vector<std::uint8_t> is_locked_;
+  std::array<std::vector<Offer>, 2> heaps_;
+  std::uint32_t offers_made_ = 0;
+};
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "solvers/hypergraph/phases.hpp"
+
+namespace seedjudge::hypergraph {
+
+/// A start for hypergraphs with hubs. A few parts end up full of hubs, and no later refinement undoes a wrong
+/// grouping of them. So the nodes of highest degree are annealed alone, in many short runs, into an eighth of the
+/// parts; all other nodes are scattered over the rest.
+class HubGrouping final : public InitialPartitioner {
+ public:
+  HubGrouping(const Refiner& refiner, std::vector<Round> rounds) : refiner_{refiner}, rounds_{std::move(rounds)} {}
+  [[nodiscard]] Population partition(const Problem& problem, std::uint64_t seed, Budget budget) const override;
+
+ private:
+  const Refiner& refiner_;
+  std::vector<Round> rounds_;
+};
+
+}  // namespace seedjudge::hypergraph

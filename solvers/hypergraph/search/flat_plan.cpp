@@ -1,0 +1,100 @@
+#include "solvers/hypergraph/search/plan.hpp"
+#include "solvers/hypergraph/statistics.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+/// The replicas and sweeps of each phase.
+struct Work {
+  std::uint32_t groupings;  ///< Of the hubs alone.
+  std::uint32_t trials;     ///< The best groupings, tried on the whole hypergraph.
+  std::uint32_t trial_sweeps;
+  std::uint32_t replicas;  ///< Of the long anneal.
+  std::uint32_t sweeps;
+};
+
+Work cpu_work(Effort effort) {
+  if (effort == Effort::fast) return {8, 2, 30, 1, 300};
+  if (effort == Effort::standard) return {24, 6, 60, 2, 1600};
+  return {96, 16, 300, 8, 8000};
+}
+
+/// A sweep of a small hypergraph is all waiting, so some replicas run beside it for free.
+Work gpu_work(Effort effort, std::size_t pins) {
+  const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(450'000 / (pins + 1), 1, 8));
+  if (effort == Effort::fast) return {16, free, 60, free, 1200};
+  if (effort == Effort::standard) return {16 + 16 * free, 4 * free, 400, free, 20'000};
+  return {256, 16 * free, 1000, free, 400'000};
+}
+
+constexpr float warm = 0.11F;
+
+/// One long cooling. It stops now and then to drop the worse half of the replicas and copy the rest.
+void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
+  const std::uint32_t stages = work.replicas > 1 ? 8 : 1;
+  const auto temperature = [&](std::uint32_t stage) {
+    return hot + (warm - hot) * static_cast<float>(stage) / static_cast<float>(stages);
+  };
+  Round round{.replicas = work.replicas,
+              .survivors = (work.replicas + 1) / 2,
+              .sweeps = work.sweeps / stages,
+              .stiffness = 1.5F,
+              .hub_period = 16,
+              .steps = 4};
+  for (std::uint32_t stage = 0; stage < stages; ++stage) {
+    round.hot = temperature(stage);
+    round.cold = temperature(stage + 1);
+    rounds.push_back(round);
+  }
+  round.survivors = 1;
+  round.sweeps = work.sweeps / 12;
+  round.hot = warm;
+  round.cold = 0.03F;
+  round.steps = 8;
+  rounds.push_back(round);
+}
+
+}  // namespace
+
+bool suits_flat_plan(const Problem& problem) {
+  // With fewer parts the hubs fit in one, and with more they crowd nothing out.
+  return problem.rules.parts >= 16 && problem.rules.parts <= 64 && hub_share(problem.graph) > 0.25 &&
+         overlap_share(problem.graph) < 0.2;
+}
+
+Plan flat_plan(const Problem& problem, Device device, Effort effort) {
+  const Work work = device == Device::gpu ? gpu_work(effort, problem.graph.pin_count()) : cpu_work(effort);
+  std::vector<Round> afresh{{.replicas = work.trials,
+                             .survivors = std::max(work.replicas, work.trials / 2),
+                             .sweeps = 40,
+                             .hot = 0.55F,
+                             .cold = 0.15F,
+                             .stiffness = 3,
+                             .steps = 4},
+                            {.replicas = std::max(work.replicas, work.trials / 2),
+                             .survivors = work.replicas,
+                             .sweeps = work.trial_sweeps,
+                             .hot = 0.35F,
+                             .cold = 0.08F,
+                             .stiffness = 2,
+                             .hub_period = 16,
+                             .steps = 4}};
+  add_long_anneal(afresh, work, 0.34F);
+  std::vector<Round> again;
+  add_long_anneal(again, work, 0.25F);
+
+  const auto uncoarsened = [&](std::vector<Round> rounds) {
+    return CyclePlan{{{.coarsest_nodes = problem.graph.node_count()}},
+                     [rounds](const Problem&, Depth) { return rounds; }};
+  };
+  return {.first = uncoarsened(afresh),
+          .later = uncoarsened(again),
+          .hub_rounds = {{.replicas = work.groupings,
+                          .survivors = work.trials,
+                          .sweeps = 120,
+                          .hot = 1,
+                          .cold = 0.3F,
+                          .stiffness = 1}}};
+}
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,103 @@
+#include <cmath>
+
+#include "solvers/hypergraph/search/plan.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+/// The work for a hypergraph of up to `full_breadth_pins`. Larger ones get fewer starts, generations and replicas.
+struct Work {
+  std::uint32_t starts;
+  std::uint32_t bisections;
+  std::uint32_t replicas;
+  std::uint32_t sweeps;  ///< Per level.
+  std::uint32_t generations;
+  std::uint32_t children;
+};
+
+constexpr double full_breadth_pins = 200'000;
+
+/// Few parts have short borders, and what counts is where they run, which takes many starts. Many parts gain more
+/// from long anneals.
+Work work_for(Device device, Effort effort, PartId parts) {
+  constexpr PartId few = 16;
+  // clang-format off
+  constexpr Work table[2][2][3] = {
+      //   fast                    default                  best
+      {{{2, 1, 1,  20, 0, 1}, {4, 2, 2,   40, 2, 2}, {16, 4, 4,  100,  8, 8}},    // CPU, few parts
+       {{1, 1, 1,  30, 0, 1}, {2, 1, 1,  120, 1, 2}, { 8, 1, 1,  500,  4, 4}}},   // CPU, many parts
+      {{{1, 8, 8,  30, 0, 1}, {4, 4, 8,   50, 1, 1}, {32, 8, 16, 200, 12, 8}},    // GPU, few parts
+       {{1, 1, 2,  50, 0, 1}, {1, 1, 4,  200, 0, 1}, { 4, 4, 4, 2000,  4, 2}}}};  // GPU, many parts
+  // clang-format on
+  return table[device == Device::gpu ? 1 : 0][parts > few ? 1 : 0][static_cast<int>(effort)];
+}
+
+std::uint32_t scaled(std::uint32_t count, double factor) {
+  return static_cast<std::uint32_t>(std::ceil(count * factor));
+}
+
+struct Temperatures {
+  float hot;
+  float cold;
+};
+
+/// Levels far smaller than the finest cost little, so they get more replicas and more sweeps.
+auto level_rounds(const Work& work, double finest_pins, Temperatures temperatures) {
+  return [=](const Problem& level, Depth depth) {
+    const auto pins = static_cast<double>(level.graph.pin_count());
+    const double spare = std::min(16.0, finest_pins / std::max(pins, full_breadth_pins / 2));
+    Round round{.replicas = scaled(work.replicas, std::min(1.0, full_breadth_pins / pins)),
+                .sweeps = scaled(work.sweeps, std::sqrt(std::max(1.0, spare))),
+                .hot = temperatures.hot,
+                .cold = temperatures.cold,
+                .stiffness = 5,
+                .stranger_handicap = 20,
+                .hub_period = 8,
+                .longest_nap = 16,
+                .steps = 4};
+    round.survivors = std::min(round.replicas, work.bisections);
+    if (depth.level > 0) return std::vector{round};
+
+    round.sweeps *= 2;
+    Round quench = round;
+    quench.survivors = 1;
+    quench.sweeps /= 2;
+    quench.hot = round.cold;
+    quench.cold = 0.05F;
+    quench.stiffness = 10;
+    quench.steps = 8;
+    return std::vector{round, quench};
+  };
+}
+
+/// No one way of coarsening suits all hypergraphs, so cycles differ in affinity, depth and cluster size.
+std::vector<Coarsening> coarsenings(NodeId coarsest_nodes) {
+  constexpr double shrink = 4;
+  return {{coarsest_nodes, 2, shrink, Affinity::wide},
+          {4 * coarsest_nodes, 2, shrink, Affinity::near},
+          {coarsest_nodes, 6, shrink, Affinity::near},
+          {8 * coarsest_nodes, 1, shrink, Affinity::wide}};
+}
+
+}  // namespace
+
+Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
+  const PartId parts = problem.rules.parts;
+  const Work work = work_for(device, effort, parts);
+  const auto pins = static_cast<double>(problem.graph.pin_count());
+  const double breadth = std::min(1.0, std::sqrt(full_breadth_pins / pins));
+  // Small hypergraphs are cheap, and their few large nodes make the balance hard to hit, so they get more tries.
+  constexpr double small_pins = 40'000;
+  const double smallness = std::clamp(small_pins / pins, 1.0, effort == Effort::best ? 2.0 : 4.0);
+
+  const NodeId coarsest_nodes = std::max(800U, 15 * parts);
+  return {.first = {coarsenings(coarsest_nodes), level_rounds(work, pins, {0.45F, 0.22F})},
+          .later = {coarsenings(std::max(100U, 3 * parts)), level_rounds(work, pins, {0.32F, 0.18F})},
+          .starts = scaled(work.starts, breadth * smallness),
+          .generations = static_cast<std::uint32_t>(work.generations * breadth),
+          .children = scaled(work.children, breadth),
+          .descent_sweeps = pins < small_pins ? 2U : 0U,
+          .bisections = work.bisections};
+}
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "solvers/hypergraph/coarsen/hierarchy.hpp"
+#include "solvers/hypergraph/phases.hpp"
+
+namespace seedjudge::hypergraph {
+
+/// Where a level lies in its hierarchy.
+struct Depth {
+  std::size_t level;  ///< 0 is the finest.
+  std::size_t coarsest;
+};
+
+/// One trip down a hierarchy and back up.
+struct CyclePlan {
+  /// Cycles take these in turn.
+  std::vector<Coarsening> coarsenings;
+  std::function<std::vector<Round>(const Problem& level, Depth depth)> rounds;
+};
+
+/// Several first cycles, then generations in which the best results are recombined with the others.
+struct Plan {
+  CyclePlan first;
+  CyclePlan later;
+  std::uint32_t starts = 1;
+  std::uint32_t generations = 0;
+  std::uint32_t children = 1;  ///< Per generation.
+  std::uint32_t descent_sweeps = 0;
+
+  std::uint32_t bisections = 1;   ///< Initial partitions per start, for `RecursiveBisection`.
+  std::vector<Round> hub_rounds;  ///< For `HubGrouping`.
+};
+
+enum class Effort { fast, standard, best };
+
+/// Whether the hypergraph's own statistics call for the flat plan rather than the multilevel one.
+bool suits_flat_plan(const Problem& problem);
+
+// A plan follows from the problem and the kind of device, never from the machine, so it repeats anywhere.
+
+/// For local structure, as in circuits and meshes: a deep hierarchy, refined briefly on each level.
+Plan multilevel_plan(const Problem& problem, Device device, Effort effort);
+/// For hubs and little local structure, where coarsening would tie nodes to the wrong neighbours: the
+/// hubs are grouped first, and then comes one long anneal.
+Plan flat_plan(const Problem& problem, Device device, Effort effort);
+
+}  // namespace seedjudge::hypergraph

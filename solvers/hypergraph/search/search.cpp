@@ -1,0 +1,107 @@
+#include "solvers/hypergraph/search/search.hpp"
+
+#include <numeric>
+
+#include "solvers/hypergraph/balance/settle.hpp"
+#include "solvers/hypergraph/greedy.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+double work_of(const std::vector<Round>& rounds) {
+  return std::transform_reduce(rounds.begin(), rounds.end(), 1.0, std::plus{}, std::mem_fn(&Round::work));
+}
+
+struct Search {
+  Problem problem;
+  const Phases& phases;
+  const Plan& plan;
+  const Context& context;
+
+  /// Coarsens, then refines on every level on the way back. With no parent, the coarsest level is partitioned afresh.
+  /// One parent makes a V-cycle. Two are recombined: only nodes that are together in both are merged, so the first
+  /// can take over whole regions from the second in single moves.
+  [[nodiscard]] Population cycle(Population population, std::size_t number, Random random, Budget budget) const {
+    const CyclePlan& steps = population.empty() ? plan.first : plan.later;
+    const Hierarchy hierarchy{problem,    phases.coarsener, steps.coarsenings[number % steps.coarsenings.size()],
+                              population, random.next(),    budget};
+    const std::size_t coarsest = hierarchy.coarsest();
+    if (!population.empty()) {
+      population.resize(1);
+      population[0].parts = hierarchy.to_coarsest(std::move(population[0].parts));
+    } else if (budget.is_spent()) {
+      population.push_back({.parts = greedy_partition(hierarchy.at(coarsest))});
+    } else {
+      constexpr double initial_share = 0.1;
+      population = phases.initial.partition(hierarchy.at(coarsest), random.next(), budget.take(initial_share));
+    }
+
+    std::vector<std::vector<Round>> rounds;
+    std::vector<double> work_up_to{0};
+    for (std::size_t level = 0; level <= coarsest; ++level) {
+      rounds.push_back(steps.rounds(hierarchy.at(level), {level, coarsest}));
+      work_up_to.push_back(work_up_to.back() + work_of(rounds.back()));
+    }
+    for (std::size_t level = coarsest;; --level) {
+      const Budget share = budget.take(work_of(rounds[level]) / work_up_to[level + 1]);
+      if (!share.is_spent())
+        population =
+            phases.refiner.refine(hierarchy.at(level), std::move(population), rounds[level], random.next(), share);
+      if (level == 0)
+        return settle(problem, std::move(population), plan.descent_sweeps, random.next(), context.threads);
+      for (Candidate& candidate : population) candidate.parts = hierarchy.to_finer(level, candidate.parts);
+    }
+  }
+
+  /// Runs `count` cycles side by side. Child `i` takes the place of candidate `i` if it is no worse.
+  template <class ParentsOf>
+  void breed(Population& pool, std::size_t count, const ParentsOf& parents_of, std::size_t first_number, Random& random,
+             const Budget& budget) const {
+    std::vector<Population> children(count);
+    const std::uint64_t seed = random.next();
+    budget.share(context, count, [&](std::size_t i, const Budget& share) {
+      if (!budget.is_spent() || (i == 0 && pool.empty()))
+        children[i] = cycle(parents_of(i), first_number + i, Random{mix64(seed + i)}, share);
+    });
+    const std::size_t parents = pool.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      if (children[i].empty()) continue;
+      if (i >= parents)
+        pool.push_back(std::move(children[i][0]));
+      else if (children[i][0].score <= pool[i].score)
+        pool[i] = std::move(children[i][0]);
+    }
+    std::ranges::stable_sort(pool, {}, &Candidate::score);
+  }
+};
+
+}  // namespace
+
+std::optional<Candidate> search(const Problem& problem, const Phases& phases, const Plan& plan,
+                                const std::optional<Partition>& start, std::uint64_t seed, const Context& context,
+                                Budget budget) {
+  const Search job{problem, phases, plan, context};
+  Random random{seed};
+  Population pool;
+  if (start) pool = settle(problem, {{.parts = *start}}, plan.descent_sweeps, random.next(), context.threads);
+
+  const Population given = pool;
+  const double first_share = static_cast<double>(plan.starts) / (plan.starts + plan.generations * plan.children);
+  job.breed(
+      pool, plan.starts, [&](std::size_t) { return given; }, 0, random, budget.take(first_share));
+
+  for (std::uint32_t generation = 0; generation < plan.generations && !pool.empty() && pool[0].score > 0;
+       ++generation) {
+    // Each of the best meets another mate in every generation.
+    const auto couple = [&](std::size_t i) {
+      if (pool.size() == 1) return pool;
+      return Population{pool[i], pool[(i + 1 + generation % (pool.size() - 1)) % pool.size()]};
+    };
+    job.breed(pool, std::min<std::size_t>(plan.children, pool.size()), couple, generation, random,
+              budget.take(1.0 / (plan.generations - generation)));
+  }
+  if (pool.empty()) return std::nullopt;
+  return std::move(pool[0]);
+}
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,87 @@
+#include "solvers/hypergraph/statistics.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "common/random.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+constexpr std::uint32_t samples = 1023;
+
+template <class Measure>
+std::vector<double> sample_nodes(const Hypergraph& graph, const Measure& measure) {
+  Random random{0};
+  std::vector<double> values;
+  const bool takes_all = graph.node_count() <= samples;
+  for (NodeId i = 0; i < std::min(samples, graph.node_count()); ++i)
+    values.push_back(measure(takes_all ? i : random.below(graph.node_count())));
+  return values;
+}
+
+template <class Test>
+double share_of_nodes(const Hypergraph& graph, const Test& test) {
+  const std::vector<double> passed = sample_nodes(graph, test);
+  return static_cast<double>(std::ranges::count(passed, 1)) / static_cast<double>(passed.size());
+}
+
+constexpr std::size_t few = 32;
+
+std::span<const std::uint32_t> first_few(std::span<const std::uint32_t> ids) {
+  return ids.first(std::min(ids.size(), few));
+}
+
+}  // namespace
+
+double typical_move_cost(const Hypergraph& graph) {
+  // A node's edges pull it different ways, so their weights add up like the steps of a random walk.
+  auto pulls = sample_nodes(graph, [&](NodeId node) {
+    double squares = 0;
+    for (const EdgeId edge : graph.incident[node]) {
+      const auto weight = static_cast<double>(graph.edge_weights[edge]);
+      squares += graph.pins[edge].size() > 1 ? weight * weight : 0;
+    }
+    return squares;
+  });
+  std::erase(pulls, 0);
+  if (pulls.empty()) return 1;
+  // A geometric mean that needs no logarithm: the bits of a double rise almost as its logarithm does.
+  std::uint64_t mean_bits = 0;
+  for (const double pull : pulls) mean_bits += std::bit_cast<std::uint64_t>(pull) / pulls.size();
+  constexpr double edges_of_unit_node = 3;
+  return std::sqrt(std::bit_cast<double>(mean_bits) / edges_of_unit_node);
+}
+
+double boundary_share(const Hypergraph& graph, const Partition& partition) {
+  return share_of_nodes(graph, [&](NodeId node) {
+    return std::ranges::any_of(graph.incident[node], [&](EdgeId edge) {
+      return std::ranges::any_of(first_few(graph.pins[edge]),
+                                 [&](NodeId pin) { return partition[pin] != partition[node]; });
+    });
+  });
+}
+
+double hub_share(const Hypergraph& graph) {
+  const std::size_t hub_degree = 4 * graph.pin_count() / graph.node_count();
+  std::size_t hub_pins = 0;
+  for (NodeId node = 0; node < graph.node_count(); ++node)
+    if (graph.incident[node].size() > hub_degree) hub_pins += graph.incident[node].size();
+  return static_cast<double>(hub_pins) / static_cast<double>(std::max<std::size_t>(1, graph.pin_count()));
+}
+
+double overlap_share(const Hypergraph& graph) {
+  const std::size_t hub_degree = 4 * graph.pin_count() / graph.node_count();
+  return share_of_nodes(graph, [&](NodeId node) {
+    std::vector<NodeId> neighbours;
+    for (const EdgeId edge : first_few(graph.incident[node])) {
+      if (graph.pins[edge].size() > few) continue;
+      for (const NodeId pin : graph.pins[edge])
+        if (pin != node && graph.incident[pin].size() <= hub_degree) neighbours.push_back(pin);
+    }
+    std::ranges::sort(neighbours);
+    return std::ranges::adjacent_find(neighbours) != neighbours.end();
+  });
+}
+
+}  // namespace seedjudge::hypergraph

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "solvers/hypergraph/problem.hpp"
+
+// Most of these are estimates from a fixed sample of nodes, so they cost little and repeat exactly.
+namespace seedjudge::hypergraph {
+
+/// The size of the change in cost that moving one node usually makes: the unit of temperature. It is positive.
+double typical_move_cost(const Hypergraph& graph);
+
+/// The share of nodes that have a neighbour in another part.
+double boundary_share(const Hypergraph& graph, const Partition& partition);
+
+/// The share of pins that belong to hubs: nodes of over four times the average degree.
+double hub_share(const Hypergraph& graph);
+
+/// The share of nodes that have two small edges in common with some neighbour that is no hub. Local structure makes
+/// that common, and chance does not.
+double overlap_share(const Hypergraph& graph);
+
+}  // namespace seedjudge::hypergraph
