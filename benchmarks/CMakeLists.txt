@@ -3,3 +3,7 @@ target_link_libraries(generator_benchmark PRIVATE seedjudge::challenges)
 
 add_executable(verify_benchmark verify.cpp)
 target_link_libraries(verify_benchmark PRIVATE seedjudge::challenges)
+
+add_executable(partition_worker partition/worker.cpp)
+target_link_libraries(partition_worker PRIVATE seedjudge::arena)
+seedjudge_link_registrations(partition_worker)

@@ -71,6 +71,8 @@ struct Round {
   /// In units of temperature, against parts that a node has no edge to. It keeps nodes of low degree from
   /// evaporating into them, which lets a circuit's boundaries be annealed hotter.
   float stranger_handicap = 0;
+  /// The same for nodes of degree 1. Below zero it keeps them astray, so that they do not tie their neighbours down.
+  float leaf_handicap = 0;
   /// Nodes of very high degree cost most and seldom move, so they may be visited in one sweep of this many.
   std::uint32_t hub_period = 1;
   /// The most sweeps that any other node may be left out of, while it is far from moving.
@@ -79,6 +81,9 @@ struct Round {
   /// other's way, which acts like heat.
   std::uint32_t steps = 8;
 
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float handicap(std::uint32_t degree) const {
+    return degree == 1 ? leaf_handicap : stranger_handicap;
+  }
   /// A rough measure, for sharing out time: replicas run partly side by side.
   [[nodiscard]] double work() const { return 1 + sweeps * std::sqrt(replicas); }
 };

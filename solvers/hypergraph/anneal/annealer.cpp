@@ -47,7 +47,7 @@ anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cos
     return static_cast<std::int32_t>(std::ceil(layout.weight_scale * static_cast<double>(limit)));
   };
   return {.slope = static_cast<float>(round.stiffness * cost_unit / (movers * node_weight * node_weight)),
-          .min_load = scaled(rules.min_part_weight),
+          .min_load = scaled(std::max(rules.min_part_weight, std::ranges::min(graph.node_weights))),
           .max_load = scaled(rules.max_part_weight)};
 }
 

@@ -117,7 +117,7 @@ class Chain {
     }
     const unsigned home = replica_.parts[position];
     const PerPart<std::int32_t> benefit = benefits(node, home);
-    const HeatBath bath{pricing_, round_.stranger_handicap, temperature, static_cast<float>(node.weight)};
+    const HeatBath bath{pricing_, round_.handicap(node.degree()), temperature, static_cast<float>(node.weight)};
     const float* const noise = noise_ + random_.next() % noise_starts;
 
     // Appeals are measured from well below home's. Those that matter are then positive, and order like integers.

@@ -117,7 +117,7 @@ class Team {
           return slot * round.steps + min(place, place - round.steps);
         };
         for_each_slot(first_slot, [&](std::uint32_t slot, Crew crew) {
-          decide(slot, node_in(slot), crew, {pricing, round.stranger_handicap, leg.temperature(i)}, sweep_key);
+          decide(slot, node_in(slot), crew, round, pricing, leg.temperature(i), sweep_key);
         });
         wait_for_team(cuda::memory_order_relaxed);
         publish_loads();
@@ -244,7 +244,8 @@ class Team {
     __syncthreads();
   }
 
-  __device__ void decide(std::uint32_t slot, std::uint32_t id, Crew crew, HeatBath bath, std::uint32_t sweep_key) {
+  __device__ void decide(std::uint32_t slot, std::uint32_t id, Crew crew, const Round& round, const Pricing& pricing,
+                         float temperature, std::uint32_t sweep_key) {
     const bool exists = id < layout_.node_count;
     const Node node = exists ? layout_.nodes[id] : Node{.is_fixed = 1};
     const unsigned home = exists ? parts_[id] : 0;
@@ -254,7 +255,7 @@ class Team {
     if (!node.is_fixed) gather(node, home, crew, benefits);
     combine(crew, first_part, benefits);
 
-    bath.weight = static_cast<float>(node.weight);
+    const HeatBath bath{pricing, round.handicap(node.degree()), temperature, static_cast<float>(node.weight)};
     const std::uint32_t bits = hash(sweep_key, id * parts_per_lane + lane);
     float best = -INFINITY;
 #pragma unroll

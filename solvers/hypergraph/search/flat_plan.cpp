@@ -15,16 +15,19 @@ struct Work {
 
 Work cpu_work(Effort effort) {
   if (effort == Effort::fast) return {8, 2, 30, 1, 300};
-  if (effort == Effort::standard) return {24, 6, 60, 2, 1600};
+  if (effort == Effort::standard) return {16, 4, 60, 2, 1300};
   return {96, 16, 300, 8, 8000};
 }
 
 /// A sweep of a small hypergraph is all waiting, so some replicas run beside it for free.
 Work gpu_work(Effort effort, std::size_t pins) {
   const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(450'000 / (pins + 1), 1, 8));
+  const auto millions = static_cast<double>(pins) / 1e6;
   if (effort == Effort::fast) return {16, free, 60, free, 1200};
-  if (effort == Effort::standard) return {16 + 16 * free, 4 * free, 400, free, 20'000};
-  return {256, 16 * free, 1000, free, 400'000};
+  if (effort == Effort::standard)
+    return {16 + 16 * free, 4 * free, 300, free,
+            static_cast<std::uint32_t>(std::min(27'000.0, 13'000 + 55'000 * millions))};
+  return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions))};
 }
 
 constexpr float warm = 0.11F;
@@ -39,6 +42,7 @@ void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
               .survivors = (work.replicas + 1) / 2,
               .sweeps = work.sweeps / stages,
               .stiffness = 1.5F,
+              .leaf_handicap = -3,
               .hub_period = 16,
               .steps = 4};
   for (std::uint32_t stage = 0; stage < stages; ++stage) {
@@ -47,7 +51,7 @@ void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
     rounds.push_back(round);
   }
   round.survivors = 1;
-  round.sweeps = work.sweeps / 12;
+  round.sweeps = work.sweeps / 20;
   round.hot = warm;
   round.cold = 0.03F;
   round.steps = 8;

@@ -26,7 +26,7 @@ Work work_for(Device device, Effort effort, PartId parts) {
       //   fast                    default                  best
       {{{2, 1, 1,  20, 0, 1}, {4, 2, 2,   40, 2, 2}, {16, 4, 4,  100,  8, 8}},    // CPU, few parts
        {{1, 1, 1,  30, 0, 1}, {2, 1, 1,  120, 1, 2}, { 8, 1, 1,  500,  4, 4}}},   // CPU, many parts
-      {{{1, 8, 8,  30, 0, 1}, {4, 4, 8,   50, 1, 1}, {32, 8, 16, 200, 12, 8}},    // GPU, few parts
+      {{{1, 8, 8,  30, 0, 1}, {2, 8, 8,   50, 1, 1}, {32, 8, 16, 200, 12, 8}},    // GPU, few parts
        {{1, 1, 2,  50, 0, 1}, {1, 1, 4,  200, 0, 1}, { 4, 4, 4, 2000,  4, 2}}}};  // GPU, many parts
   // clang-format on
   return table[device == Device::gpu ? 1 : 0][parts > few ? 1 : 0][static_cast<int>(effort)];
@@ -52,6 +52,7 @@ auto level_rounds(const Work& work, double finest_pins, Temperatures temperature
                 .cold = temperatures.cold,
                 .stiffness = 5,
                 .stranger_handicap = 20,
+                .leaf_handicap = 20,
                 .hub_period = 8,
                 .longest_nap = 16,
                 .steps = 4};
@@ -60,7 +61,8 @@ auto level_rounds(const Work& work, double finest_pins, Temperatures temperature
 
     round.sweeps *= 2;
     Round quench = round;
-    quench.survivors = 1;
+    // Scores are only estimates where single nodes decide the balance, so there the exact costs are compared.
+    quench.survivors = level.graph.node_count() < 16 * level.rules.parts ? round.replicas : 1;
     quench.sweeps /= 2;
     quench.hot = round.cold;
     quench.cold = 0.05F;
@@ -96,7 +98,7 @@ Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
           .starts = scaled(work.starts, breadth * smallness),
           .generations = static_cast<std::uint32_t>(work.generations * breadth),
           .children = scaled(work.children, breadth),
-          .descent_sweeps = pins < small_pins ? 2U : 0U,
+          .descent_sweeps = pins < small_pins ? 4U : 0U,
           .bisections = work.bisections};
 }
 

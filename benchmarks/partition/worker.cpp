@@ -1,0 +1,28 @@
+// Solves one hypergraph file per line of standard input and prints each report as JSON. Being one process, it keeps
+// the GPU warm between runs. A line holds, separated by tabs: file, track, solver, settings, solver seed.
+#include <array>
+#include <iostream>
+#include <sstream>
+
+#include "arena/jobs.hpp"
+#include "arena/json.hpp"
+#include "challenges/registry.hpp"
+
+int main() try {
+  using namespace seedjudge;
+  ThreadPool threads{available_cores()};
+  for (std::string line; std::getline(std::cin, line);) {
+    std::array<std::string, 5> fields;
+    std::istringstream in{line};
+    for (std::string& field : fields) std::getline(in, field, '\t');
+    const auto& [file, track, solver, settings, seed] = fields;
+    const SolveJob job{
+        .instance = {.challenge = find_challenge("hypergraph"), .track = Settings::parse(track), .inputs = {file}},
+        .solver = {solver, Settings::parse(settings)},
+        .solver_seed = Seed::from_text(seed)};
+    std::cout << report_json(run_job(job, {threads})) << std::endl;
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
