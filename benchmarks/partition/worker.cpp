@@ -20,7 +20,7 @@ int main() try {
         .instance = {.challenge = find_challenge("hypergraph"), .track = Settings::parse(track), .inputs = {file}},
         .solver = {solver, Settings::parse(settings)},
         .solver_seed = Seed::from_text(seed)};
-    std::cout << report_json(run_job(job, {threads})) << std::endl;
+    std::cout << report_json(run_job(job, {threads})) << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

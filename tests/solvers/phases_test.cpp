@@ -12,9 +12,10 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// So loose that no part ever has a price.
+/// So loose that no part ever has a price, not even an empty one: one node weighs nothing.
 Instance unbalanced_instance(NodeId nodes, PartId parts, Objective objective, Random& random) {
   Instance instance = with_parts(awkward_hypergraph(nodes, /*heaviest=*/300, random), parts, 0);
+  instance.graph.node_weights[0] = 0;
   instance.rules.max_part_weight = instance.graph.total_node_weight();
   instance.rules.objective = objective;
   return instance;
