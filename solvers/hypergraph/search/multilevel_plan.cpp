@@ -90,7 +90,7 @@ Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
   const double breadth = std::min(1.0, std::sqrt(full_breadth_pins / pins));
   // Small hypergraphs are cheap, and their few large nodes make the balance hard to hit, so they get more tries.
   constexpr double small_pins = 40'000;
-  const double smallness = std::clamp(small_pins / pins, 1.0, effort == Effort::best ? 2.0 : 4.0);
+  const double smallness = std::clamp(small_pins / pins, 1.0, effort == Effort::best || parts < 4 ? 2.0 : 4.0);
 
   const NodeId coarsest_nodes = std::max(800U, 15 * parts);
   return {.first = {coarsenings(coarsest_nodes), level_rounds(work, pins, {0.45F, 0.22F})},
