@@ -1,5 +1,6 @@
 #include "solvers/hypergraph/statistics.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -18,12 +19,6 @@ std::vector<double> sample_nodes(const Hypergraph& graph, const Measure& measure
   for (NodeId i = 0; i < std::min(samples, graph.node_count()); ++i)
     values.push_back(measure(takes_all ? i : random.below(graph.node_count())));
   return values;
-}
-
-template <class Test>
-double share_of_nodes(const Hypergraph& graph, const Test& test) {
-  const std::vector<double> passed = sample_nodes(graph, test);
-  return static_cast<double>(std::ranges::count(passed, 1)) / static_cast<double>(passed.size());
 }
 
 constexpr std::size_t few = 32;
@@ -53,13 +48,24 @@ double typical_move_cost(const Hypergraph& graph) {
   return std::sqrt(std::bit_cast<double>(mean_bits) / edges_of_unit_node);
 }
 
-double boundary_share(const Hypergraph& graph, const Partition& partition) {
-  return share_of_nodes(graph, [&](NodeId node) {
-    return std::ranges::any_of(graph.incident[node], [&](EdgeId edge) {
-      return std::ranges::any_of(first_few(graph.pins[edge]),
-                                 [&](NodeId pin) { return partition[pin] != partition[node]; });
-    });
+Mobility mobility_of(const Hypergraph& graph, const Partition& partition) {
+  constexpr std::uint32_t parts_told_apart = 64;
+  std::size_t on_boundary = 0;
+  const std::vector<double> is_loose = sample_nodes(graph, [&](NodeId node) {
+    std::array<Weight, parts_told_apart> ties{};
+    for (const EdgeId edge : first_few(graph.incident[node])) {
+      std::uint64_t touched = 0;
+      for (const NodeId pin : first_few(graph.pins[edge]))
+        if (pin != node) touched |= std::uint64_t{1} << partition[pin] % parts_told_apart;
+      for (; touched != 0; touched &= touched - 1) ties[std::countr_zero(touched)] += graph.edge_weights[edge];
+    }
+    const Weight at_home = std::exchange(ties[partition[node] % parts_told_apart], 0);
+    const Weight elsewhere = std::ranges::max(ties);
+    on_boundary += elsewhere > 0 ? 1 : 0;
+    return elsewhere >= at_home;
   });
+  const auto sampled = static_cast<double>(is_loose.size());
+  return {static_cast<double>(on_boundary) / sampled, static_cast<double>(std::ranges::count(is_loose, 1)) / sampled};
 }
 
 double hub_share(const Hypergraph& graph) {
@@ -72,7 +78,7 @@ double hub_share(const Hypergraph& graph) {
 
 double overlap_share(const Hypergraph& graph) {
   const std::size_t hub_degree = 4 * graph.pin_count() / graph.node_count();
-  return share_of_nodes(graph, [&](NodeId node) {
+  const std::vector<double> overlaps = sample_nodes(graph, [&](NodeId node) {
     std::vector<NodeId> neighbours;
     for (const EdgeId edge : first_few(graph.incident[node])) {
       if (graph.pins[edge].size() > few) continue;
@@ -82,6 +88,7 @@ double overlap_share(const Hypergraph& graph) {
     std::ranges::sort(neighbours);
     return std::ranges::adjacent_find(neighbours) != neighbours.end();
   });
+  return static_cast<double>(std::ranges::count(overlaps, 1)) / static_cast<double>(overlaps.size());
 }
 
 }  // namespace seedjudge::hypergraph

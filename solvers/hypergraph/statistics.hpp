@@ -8,8 +8,12 @@ namespace seedjudge::hypergraph {
 /// The size of the change in cost that moving one node usually makes: the unit of temperature. It is positive.
 double typical_move_cost(const Hypergraph& graph);
 
-/// The share of nodes that have a neighbour in another part.
-double boundary_share(const Hypergraph& graph, const Partition& partition);
+/// Shares of the nodes. The defaults stand for a random partition.
+struct Mobility {
+  double on_boundary = 1;  ///< Those with a neighbour in another part.
+  double loose = 0.5;      ///< Those that some other part would suit as well as their own.
+};
+Mobility mobility_of(const Hypergraph& graph, const Partition& partition);
 
 /// The share of pins that belong to hubs: nodes of over four times the average degree.
 double hub_share(const Hypergraph& graph);

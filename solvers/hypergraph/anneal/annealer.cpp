@@ -36,17 +36,24 @@ Candidate to_candidate(const Layout& layout, const Replica& replica) {
   return candidate;
 }
 
-/// The more weight can cross into a part in one step, the more gently its price must rise, or it would oscillate.
-anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cost_unit, double boundary_share) {
+/// The more nodes can cross into a part, the more gently its price rises with each.
+anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cost_unit, const Mobility& mobility,
+                            Device device) {
   const auto& [graph, rules] = layout.problem;
   const double total = std::max(1.0, layout.weight_scale * static_cast<double>(graph.total_node_weight()));
   const double node_weight = total / graph.node_count();
   const double members = static_cast<double>(graph.node_count()) / rules.parts;
-  const double movers = std::max(boundary_share * members, std::min(members, 16.0));
+  double rise = round.stiffness * cost_unit / std::max(mobility.on_boundary * members, std::min(members, 16.0));
+  if (device == Device::gpu && mobility.loose > 0) {
+    // The loose nodes of a step all see the same prices. Were those steeper, they would stampede back and forth.
+    constexpr double most_feedback = 2;
+    const double temperature = (round.hot + round.cold) / 2;
+    rise = std::min(rise, most_feedback * temperature * round.steps / (mobility.loose * members));
+  }
   const auto scaled = [&](Weight limit) {
     return static_cast<std::int32_t>(std::ceil(layout.weight_scale * static_cast<double>(limit)));
   };
-  return {.slope = static_cast<float>(round.stiffness * cost_unit / (movers * node_weight * node_weight)),
+  return {.slope = static_cast<float>(rise / (node_weight * node_weight)),
           .min_load = scaled(std::max(rules.min_part_weight, std::ranges::min(graph.node_weights))),
           .max_load = scaled(rules.max_part_weight)};
 }
@@ -71,7 +78,7 @@ Population Annealer::refine(const Problem& problem, Population population, std::
 #endif
 
   const double cost_unit = layout.cost_scale * typical_move_cost(problem.graph);
-  const double boundary = population.empty() ? 1 : boundary_share(problem.graph, population[0].parts);
+  const Mobility mobility = population.empty() ? Mobility{} : mobility_of(problem.graph, population[0].parts);
   if (population.empty()) {
     population.push_back({.parts = problem.rules.fixed});
     population[0].parts.resize(problem.graph.node_count(), free_node);
@@ -87,7 +94,7 @@ Population Annealer::refine(const Problem& problem, Population population, std::
     round.cold *= static_cast<float>(cost_unit);
     replicas = engine->run({.parents = replicas,
                             .round = round,
-                            .pricing = pricing_for(layout, round, cost_unit, boundary),
+                            .pricing = pricing_for(layout, round, cost_unit, mobility, context_.device),
                             .seed = random.next(),
                             .budget = budget.take(std::min(1.0, round.work() / work_left))});
     work_left -= round.work();

@@ -23,14 +23,14 @@ Work cpu_work(Effort effort) {
 Work gpu_work(Effort effort, std::size_t pins) {
   const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(450'000 / (pins + 1), 1, 8));
   const auto millions = static_cast<double>(pins) / 1e6;
-  if (effort == Effort::fast) return {16, free, 60, free, 1200};
+  if (effort == Effort::fast) return {8 + free, free, 40, free, 1100};
   if (effort == Effort::standard)
     return {16 + 16 * free, 4 * free, 300, free,
             static_cast<std::uint32_t>(std::min(27'000.0, 13'000 + 55'000 * millions))};
   return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions))};
 }
 
-constexpr float warm = 0.11F;
+constexpr float warm = 0.07F;
 
 /// One long cooling. It stops now and then to drop the worse half of the replicas and copy the rest.
 void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
@@ -42,7 +42,7 @@ void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
               .survivors = (work.replicas + 1) / 2,
               .sweeps = work.sweeps / stages,
               .stiffness = 1.5F,
-              .leaf_handicap = -3,
+              .leaf_handicap = -3.3F,
               .hub_period = 16,
               .steps = 4};
   for (std::uint32_t stage = 0; stage < stages; ++stage) {

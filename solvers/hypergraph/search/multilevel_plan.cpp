@@ -23,11 +23,11 @@ Work work_for(Device device, Effort effort, PartId parts) {
   constexpr PartId few = 16;
   // clang-format off
   constexpr Work table[2][2][3] = {
-      //   fast                    default                  best
-      {{{2, 1, 1,  20, 0, 1}, {4, 2, 2,   40, 2, 2}, {16, 4, 4,  100,  8, 8}},    // CPU, few parts
-       {{1, 1, 1,  30, 0, 1}, {2, 1, 1,  120, 1, 2}, { 8, 1, 1,  500,  4, 4}}},   // CPU, many parts
-      {{{1, 8, 8,  30, 0, 1}, {2, 8, 8,   50, 1, 1}, {32, 8, 16, 200, 12, 8}},    // GPU, few parts
-       {{1, 1, 2,  50, 0, 1}, {1, 1, 4,  200, 0, 1}, { 4, 4, 4, 2000,  4, 2}}}};  // GPU, many parts
+      // fast                  default                best
+      {{{2, 1, 1, 20, 0, 1}, {4, 2, 2,  40, 2, 2}, {16, 4,  4, 100, 8, 8}},    // CPU, few parts
+       {{1, 1, 1, 30, 0, 1}, {2, 1, 1, 120, 1, 2}, { 8, 1,  1, 500, 4, 4}}},   // CPU, many parts
+      {{{1, 8, 8, 30, 0, 1}, {2, 8, 8,  50, 1, 1}, {16, 8, 16, 200, 6, 4}},    // GPU, few parts
+       {{1, 1, 2, 50, 0, 1}, {1, 1, 4, 200, 0, 1}, { 4, 4,  4, 600, 2, 2}}}};  // GPU, many parts
   // clang-format on
   return table[device == Device::gpu ? 1 : 0][parts > few ? 1 : 0][static_cast<int>(effort)];
 }
