@@ -65,7 +65,7 @@ Solved<Partition> solve_by_annealing(const Instance& instance, const SolveReques
   const Plan plan = (is_flat ? flat_plan : multilevel_plan)(problem, device, effort);
 
   const Annealer annealer{context};
-  const InGroups refiner{annealer, context};
+  const InGroups refiner{annealer, context, plan.small_groups_above};
   const HubGrouping hub_grouping{refiner, plan.hub_rounds};
   const RecursiveBisection bisection{context.threads, plan.bisections};
   const auto coarsener = make_coarsener(context);

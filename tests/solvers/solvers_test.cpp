@@ -133,6 +133,20 @@ TEST_P(Annealing, CutsAGridAlmostAsWellAsStraightLines) {
   EXPECT_LE(solved_cost(grid(128, 1024), {"effort=fast"}), 62 * 128 * 120 / 100);
 }
 
+TEST_P(Annealing, CutsALargeGridAlikeOnAnyNumberOfThreads) {
+  const Instance instance = grid(240, 36);
+  const Partition partition = solve(instance, {"effort=fast", /*threads=*/1}).solution;
+  EXPECT_TRUE(is_valid(instance, partition));
+  EXPECT_LE(cost_of(instance, partition), 10 * 240 * 125 / 100);
+  EXPECT_TRUE(solve(instance, {"effort=fast", /*threads=*/4}).solution == partition);
+}
+
+TEST_P(Annealing, LeavesIsolatedNodesToFillTheGaps) {
+  // Each of the 20 cliques fits in a part, with room for 30 of the 600 nodes that have no edge.
+  const Instance instance = with_parts(Hypergraph::unweighted(ring_of_cliques(20).graph.pins, 760), 20, 39);
+  EXPECT_LE(solved_cost(instance), 20);
+}
+
 TEST_P(Annealing, MinimisesTheObjectiveItIsGiven) {
   // Parts hold two nodes. The heavy edge is cut in any case, but {0, 1} {2, 3} {4, 5} keeps it in two parts; the
   // light edges would rather have {0, 4} {1, 5} {2, 3}.

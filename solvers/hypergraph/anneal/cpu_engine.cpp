@@ -212,9 +212,8 @@ Replica run_chain(const Layout& layout, const Batch& batch, std::size_t index, c
 
 SEEDJUDGE_VECTORISED Replica run_replica(const Layout& layout, const Batch& batch, std::size_t index,
                                          const Budget& share) {
-  constexpr unsigned few = 16;
-  return layout.problem.rules.parts <= few ? run_chain<few>(layout, batch, index, share)
-                                           : run_chain<max_width>(layout, batch, index, share);
+  return layout.problem.rules.parts <= small_width ? run_chain<small_width>(layout, batch, index, share)
+                                                   : run_chain<max_width>(layout, batch, index, share);
 }
 
 class CpuEngine final : public Engine {

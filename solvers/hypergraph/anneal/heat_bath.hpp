@@ -12,6 +12,8 @@ namespace seedjudge::hypergraph::anneal {
 
 /// The most parts that one annealer handles.
 inline constexpr unsigned max_width = 64;
+/// Up to this many, a row fits the narrowest vectors, and the CPU is several times faster.
+inline constexpr unsigned small_width = 16;
 
 /// Balance is a price rather than a wall (an augmented Lagrangian). A part's pressure is its multiplier plus a term
 /// that follows its load at once; after each sweep the multiplier drifts towards the resulting price.

@@ -27,12 +27,12 @@ class Borders {
   }
 
   /// Grows groups of equal size along the heaviest borders, which then count for less the next time.
-  std::vector<std::vector<PartId>> regroup(Random& random) {
+  std::vector<std::vector<PartId>> regroup(PartId group_size, Random& random) {
     const auto parts = static_cast<PartId>(borders_.size());
     std::vector<PartId> starts(parts);
     std::iota(starts.begin(), starts.end(), 0);
     random.shuffle(std::span{starts});
-    std::vector<std::vector<PartId>> groups((parts + anneal::max_width - 1) / anneal::max_width);
+    std::vector<std::vector<PartId>> groups((parts + group_size - 1) / group_size);
     const std::size_t no_group = groups.size();
     std::vector<std::size_t> group_of(parts, no_group);
     for (std::size_t index = 0; index < groups.size(); ++index) {
@@ -66,8 +66,8 @@ class Borders {
 
 Population InGroups::refine(const Problem& problem, Population population, std::span<const Round> rounds,
                             std::uint64_t seed, Budget budget) const {
-  if (problem.rules.parts <= anneal::max_width)
-    return inner_.refine(problem, std::move(population), rounds, seed, budget);
+  const PartId group_size = problem.graph.pin_count() > small_groups_above_ ? anneal::small_width : anneal::max_width;
+  if (problem.rules.parts <= group_size) return inner_.refine(problem, std::move(population), rounds, seed, budget);
 
   // The groups, not the replicas, fill the machine here, and the regroupings share the sweeps.
   constexpr std::uint32_t regroupings = 3;
@@ -82,7 +82,7 @@ Population InGroups::refine(const Problem& problem, Population population, std::
   Borders borders{PartitionState{problem, candidate.parts}};
   Random random{seed};
   for (std::uint32_t left = regroupings; left > 0 && !budget.is_spent(); --left) {
-    const std::vector<PartGroup> groups = PartGroup::cut_out(problem, candidate, borders.regroup(random));
+    const std::vector<PartGroup> groups = PartGroup::cut_out(problem, candidate, borders.regroup(group_size, random));
     const std::uint64_t first_seed = random.next();
     budget.take(1.0 / left).share(context_, groups.size(), [&](std::size_t index, const Budget& share) {
       const PartGroup& group = groups[index];

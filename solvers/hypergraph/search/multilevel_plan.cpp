@@ -99,7 +99,8 @@ Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
           .generations = static_cast<std::uint32_t>(work.generations * breadth),
           .children = scaled(work.children, breadth),
           .descent_sweeps = pins < small_pins ? 4U : 0U,
-          .bisections = work.bisections};
+          .bisections = work.bisections,
+          .small_groups_above = device == Device::cpu ? static_cast<std::size_t>(full_breadth_pins) : SIZE_MAX};
 }
 
 }  // namespace seedjudge::hypergraph

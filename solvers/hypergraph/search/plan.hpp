@@ -30,8 +30,9 @@ struct Plan {
   std::uint32_t children = 1;  ///< Per generation.
   std::uint32_t descent_sweeps = 0;
 
-  std::uint32_t bisections = 1;   ///< Initial partitions per start, for `RecursiveBisection`.
-  std::vector<Round> hub_rounds;  ///< For `HubGrouping`.
+  std::uint32_t bisections = 1;               ///< Initial partitions per start, for `RecursiveBisection`.
+  std::size_t small_groups_above = SIZE_MAX;  ///< For `InGroups`.
+  std::vector<Round> hub_rounds;              ///< For `HubGrouping`.
 };
 
 enum class Effort { fast, standard, best };
