@@ -50,6 +50,15 @@ void start() {
 
 void synchronize() { check(cudaDeviceSynchronize(), "running on the GPU"); }
 
+std::string model() {
+  cudaDeviceProp properties{};
+  int driver = 0;
+  check(cudaGetDeviceProperties(&properties, current_device()), "reading the properties of the GPU");
+  check(cudaDriverGetVersion(&driver), "reading the driver's version");
+  const auto dotted = [](int version) { return concat(version / 1000, '.', version % 1000 / 10); };
+  return concat(properties.name, " (driver for CUDA ", dotted(driver), ", runtime ", dotted(CUDART_VERSION), ')');
+}
+
 int attribute(cudaDeviceAttr which) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, current_device()), "reading a property of the GPU");
@@ -61,6 +70,17 @@ std::size_t free_memory() {
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "measuring GPU memory");
   return free + pool_bytes(cudaMemPoolAttrReservedMemCurrent) - pool_bytes(cudaMemPoolAttrUsedMemCurrent);
+}
+
+ResidentCost measure(const std::function<void()>& work) {
+  synchronize();
+  std::uint64_t zero = 0;
+  check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrUsedMemHigh, &zero), "resetting the peak of GPU memory");
+  const Stopwatch stopwatch;
+  work();
+  synchronize();
+  const Seconds time = stopwatch.elapsed();
+  return {time, pool_bytes(cudaMemPoolAttrUsedMemHigh)};
 }
 
 void* allocate(std::size_t bytes) {

@@ -3,10 +3,13 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
+
+#include "common/device.hpp"
 
 // Ownership of device memory. All work is ordered on the calling thread's own default stream, so a buffer belongs to
 // one thread. Every failure is a MachineError.
@@ -17,9 +20,13 @@ void check(cudaError_t status, std::string_view action);
 /// Creates the context, and tells the memory pool to keep what is freed. `why_no_gpu` calls it once.
 void start();
 void synchronize();
+/// The name, and the CUDA versions of the driver and of this program.
+std::string model();
 int attribute(cudaDeviceAttr which);
 /// Bytes that can still be allocated, counting what the pool holds unused.
 std::size_t free_memory();
+/// Runs `work` by the wall clock, waiting for the whole device before and after.
+ResidentCost measure(const std::function<void()>& work);
 
 void* allocate(std::size_t bytes);
 void copy(void* to, const void* from, std::size_t bytes);

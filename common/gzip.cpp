@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <new>
+#include <tuple>
+#include <vector>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -38,27 +41,104 @@ void end_packing(z_stream* stream) {
   delete stream;
 }
 
-}  // namespace
+/// A BGZF member starts with this, and its size less one in two bytes. As any member, it ends with its unpacked size.
+constexpr std::string_view block_start{"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0", 16};
+constexpr std::size_t block_header_bytes = block_start.size() + 2;
+constexpr std::size_t plain_header_bytes = 10;
+constexpr std::size_t block_capacity = 0xff00;
 
-Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file) {
-  z_stream stream{};
-  if (inflateInit2(&stream, gzip_window_bits) != Z_OK) throw std::bad_alloc{};
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> end_on_exit{&stream, inflateEnd};
+template <class Number>
+Number number_at(std::string_view bytes, std::size_t at) {
+  Number number = 0;
+  std::memcpy(&number, bytes.data() + at, sizeof number);
+  return number;
+}
 
-  Pages unpacked;
-  while (true) {
-    const auto [status, made] = step(inflate, stream, Z_NO_FLUSH, packed, unpacked.room());
-    unpacked.extend(made);
-    if (unpacked.bytes().size() > limit)
-      throw FormatError{concat(file, ": unpacks to more than the limit of ", limit, " bytes; gunzip it first")};
-    if (status == Z_STREAM_END) {
-      // Tape and archive tools pad with zeros.
-      if (packed.find_first_not_of('\0') == std::string_view::npos) return unpacked;
-      inflateReset(&stream);
-    } else if (status != Z_OK) {
-      throw FormatError{concat(file, ": the gzip data is ", status == Z_BUF_ERROR ? "cut short" : "damaged")};
+class Unpacker {
+ public:
+  Unpacker(std::size_t limit, std::string_view file) : limit_{limit}, file_{file} {}
+
+  /// Takes one member from `packed`.
+  void take_member(std::string_view& packed) {
+    Stream stream;
+    for (int status = Z_OK; status != Z_STREAM_END;) {
+      std::size_t made = 0;
+      std::tie(status, made) = step(inflate, stream, Z_NO_FLUSH, packed, unpacked_.room());
+      extend(made);
+      if (status != Z_OK && status != Z_STREAM_END) fail(status == Z_BUF_ERROR ? "cut short" : "damaged");
     }
   }
+
+  /// Takes all the BGZF members at the start of `packed`, and says if there were any.
+  bool take_blocks(std::string_view& packed, ThreadPool& threads) {
+    std::vector<std::string_view> blocks;
+    std::vector<std::size_t> starts{unpacked_.bytes().size()};
+    while (packed.starts_with(block_start) && packed.size() > block_header_bytes) {
+      const std::size_t size = number_at<std::uint16_t>(packed, block_start.size()) + 1;
+      if (size <= block_header_bytes || size > packed.size()) break;
+      blocks.push_back(packed.substr(0, size));
+      starts.push_back(starts.back() + number_at<std::uint32_t>(packed, size - sizeof(std::uint32_t)));
+      packed.remove_prefix(size);
+    }
+    while (unpacked_.bytes().size() < starts.back())
+      extend(std::min(unpacked_.room().size(), starts.back() - unpacked_.bytes().size()));
+    char* first = unpacked_.room().data() - starts.back();
+    threads.run(blocks.size(), [&](std::size_t i) {
+      Stream stream;
+      const std::span room{first + starts[i], first + starts[i + 1]};
+      const auto [status, made] = step(inflate, stream, Z_FINISH, blocks[i], room);
+      if (status != Z_STREAM_END || made != room.size() || !blocks[i].empty()) fail("damaged");
+    });
+    return !blocks.empty();
+  }
+
+  Pages finish() { return std::move(unpacked_); }
+
+ private:
+  struct Stream : z_stream {
+    Stream() : z_stream{} {
+      if (inflateInit2(this, gzip_window_bits) != Z_OK) throw std::bad_alloc{};
+    }
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    ~Stream() { inflateEnd(this); }
+  };
+
+  void extend(std::size_t made) {
+    unpacked_.extend(made);
+    if (unpacked_.bytes().size() > limit_)
+      throw FormatError{concat(file_, ": unpacks to more than the limit of ", limit_, " bytes; gunzip it first")};
+  }
+  [[noreturn]] void fail(std::string_view state) const {
+    throw FormatError{concat(file_, ": the gzip data is ", state)};
+  }
+
+  std::size_t limit_;
+  std::string_view file_;
+  Pages unpacked_;
+};
+
+}  // namespace
+
+Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads) {
+  Unpacker unpacker{limit, file};
+  // Tape and archive tools pad with zeros.
+  while (packed.find_first_not_of('\0') != std::string_view::npos)
+    if (threads == nullptr || !unpacker.take_blocks(packed, *threads)) unpacker.take_member(packed);
+  return unpacker.finish();
+}
+
+std::string gzip_blocks(std::string_view bytes) {
+  std::string blocks;
+  for (std::size_t at = 0; at < bytes.size(); at += block_capacity) {
+    GzipPacker packer;
+    std::string member = packer.pack(bytes.substr(at, block_capacity));
+    member += packer.finish();
+    const std::size_t last = block_header_bytes + member.size() - plain_header_bytes - 1;
+    blocks += concat(block_start, static_cast<char>(last), static_cast<char>(last >> 8));
+    blocks.append(member, plain_header_bytes);
+  }
+  return blocks;
 }
 
 GzipPacker::GzipPacker() : stream_{new z_stream{}, end_packing} {

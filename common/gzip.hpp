@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "common/pages.hpp"
+#include "common/threads.hpp"
 
 struct z_stream_s;
 
@@ -13,8 +14,12 @@ namespace seedjudge {
 inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
 /// Unpacks one gzip member or several. Throws a FormatError that names `file` if the data is damaged or cut short, or
-/// unpacks to more than `limit` bytes.
-Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file);
+/// unpacks to more than `limit` bytes. Members that state their size, as those of `gzip_blocks` and bgzip do, are
+/// unpacked on the `threads`, if there are any.
+Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads = nullptr);
+
+/// Packs bytes as BGZF: small gzip members that state their size.
+std::string gzip_blocks(std::string_view bytes);
 
 /// Packs a stream, piece by piece.
 class GzipPacker {

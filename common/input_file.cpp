@@ -42,11 +42,13 @@ Pages map_or_read(const Descriptor& file, const std::string& name) {
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path) : name_{path == "-" ? "standard input" : path.string()} {
+InputFile::InputFile(const std::filesystem::path& path, ThreadPool* threads)
+    : name_{path == "-" ? "standard input" : path.string()} {
   const Descriptor file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   pages_ = map_or_read(file, name_);
   if (is_gzip(bytes()))
-    pages_ = gunzip(bytes(), std::clamp(max_gzip_ratio * bytes().size(), gzip_allowance, max_buffered_bytes), name_);
+    pages_ = gunzip(bytes(), std::clamp(max_gzip_ratio * bytes().size(), gzip_allowance, max_buffered_bytes), name_,
+                    threads);
 }
 
 void require_readable(const std::filesystem::path& path) {

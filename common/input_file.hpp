@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "common/pages.hpp"
+#include "common/threads.hpp"
 
 namespace seedjudge {
 
@@ -18,7 +19,8 @@ inline constexpr std::size_t max_gzip_ratio = 50;
 class InputFile {
  public:
   /// Throws InputError if the file cannot be read, and FormatError if it cannot be unpacked or is past a limit.
-  explicit InputFile(const std::filesystem::path& path);
+  /// Gzip that comes in blocks is unpacked on the `threads`, if there are any.
+  explicit InputFile(const std::filesystem::path& path, ThreadPool* threads = nullptr);
 
   /// What messages call the file.
   [[nodiscard]] const std::string& name() const { return name_; }

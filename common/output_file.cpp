@@ -108,6 +108,19 @@ void OutputFile::write_number(std::int64_t number, char separator) {
   write({text.data(), end});
 }
 
+void OutputFile::write_pieces(std::size_t count, ThreadPool& threads,
+                              const std::function<std::string(std::size_t)>& make) {
+  encode(std::exchange(pending_, {}));
+  if (packer_) send(std::exchange(*packer_, {}).finish());
+  std::vector<std::string> pieces;
+  for (std::size_t first = 0; first < count; first += pieces.size()) {
+    pieces.resize(std::min<std::size_t>(count - first, 4 * threads.size()));
+    threads.run(pieces.size(),
+                [&](std::size_t i) { pieces[i] = packer_ ? gzip_blocks(make(first + i)) : make(first + i); });
+    for (const std::string& piece : pieces) send(piece);
+  }
+}
+
 void OutputFile::commit() {
   encode(pending_);
   if (packer_) send(packer_->finish());

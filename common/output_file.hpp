@@ -8,6 +8,7 @@
 
 #include "common/descriptor.hpp"
 #include "common/gzip.hpp"
+#include "common/threads.hpp"
 
 namespace seedjudge {
 
@@ -25,6 +26,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void write_number(std::int64_t number, char separator);
+  /// Writes make(0) to make(count - 1), which are made, and packed if need be, on all threads.
+  void write_pieces(std::size_t count, ThreadPool& threads, const std::function<std::string(std::size_t)>& make);
   void commit();
 
  private:

@@ -1,5 +1,6 @@
 #include "common/seed.hpp"
 
+#include <openssl/evp.h>
 #include <openssl/rand.h>
 
 #include <charconv>
@@ -29,6 +30,15 @@ Seed Seed::with_nonce(std::uint64_t nonce) const {
 }
 
 Seed Seed::for_solver() const { return Seed{Sha256{}.add_text("seedjudge/solver/1").add_array(bytes()).finish()}; }
+
+void Seed::encrypt(std::span<std::byte> blocks) const {
+  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> cipher{EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free};
+  auto* stream = reinterpret_cast<unsigned char*>(blocks.data());
+  int size = static_cast<int>(blocks.size());
+  if (!cipher || EVP_EncryptInit_ex(cipher.get(), EVP_aes_128_ecb(), nullptr, value_.bytes.data(), nullptr) != 1 ||
+      EVP_EncryptUpdate(cipher.get(), stream, &size, stream, size) != 1)
+    throw MachineError{"OpenSSL could not run AES"};
+}
 
 std::uint64_t Seed::word(std::size_t index) const {
   return std::bit_cast<std::array<std::uint64_t, 4>>(bytes()).at(index);

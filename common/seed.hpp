@@ -24,6 +24,9 @@ class Seed {
   /// SHA-256 of "seedjudge/solver/1" and the seed: one-way, so a solver cannot rerun the generator.
   [[nodiscard]] Seed for_solver() const;
 
+  /// Encrypts 16-byte blocks in place, under 2 GiB of them, with AES-128 and the first half of the seed for a key.
+  void encrypt(std::span<std::byte> blocks) const;
+
   /// Little-endian 64-bit word 0 to 3.
   [[nodiscard]] std::uint64_t word(std::size_t index) const;
   [[nodiscard]] const std::array<std::uint8_t, 32>& bytes() const { return value_.bytes; }

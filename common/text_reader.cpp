@@ -1,5 +1,6 @@
 #include "common/text_reader.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -34,12 +35,30 @@ std::string ascii_from_utf16(std::string_view bytes, std::size_t low_byte) {
 
 }  // namespace
 
-TextReader::TextReader(const std::filesystem::path& path, char comment) : file_{path}, comment_{comment} {
-  std::string_view text = file_.bytes();
-  if (const auto low_byte = utf16_low_byte(text)) text = decoded_ = ascii_from_utf16(text, *low_byte);
+TextReader::Source::Source(InputFile opened) : file{std::move(opened)}, text{file.bytes()} {
+  if (const auto low_byte = utf16_low_byte(text)) text = decoded = ascii_from_utf16(text, *low_byte);
   while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
-  cursor_ = text.data();
-  end_ = text.data() + text.size();
+}
+
+TextReader::TextReader(InputFile file, std::optional<char> comment)
+    : source_{std::make_shared<Source>(std::move(file))},
+      start_{source_->text.data()},
+      cursor_{start_},
+      end_{start_ + source_->text.size()},
+      comment_{comment} {}
+
+std::vector<TextReader> TextReader::split_rest(std::size_t bytes) const {
+  std::vector<TextReader> pieces;
+  for (TextReader rest = *this; rest.leave_line();) {
+    TextReader& piece = pieces.emplace_back(rest);
+    piece.start_ = rest.cursor_;
+    piece.line_ = 0;
+    rest.cursor_ += std::min(bytes, rest.bytes_left());
+    // A cut must not fall within a line end of several characters.
+    while (rest.cursor_ != end_ && (!is_line_end(*rest.cursor_) || is_line_end(rest.cursor_[-1]))) ++rest.cursor_;
+    piece.end_ = rest.cursor_;
+  }
+  return pieces;
 }
 
 bool TextReader::leave_line() {
@@ -59,12 +78,6 @@ bool TextReader::next_line() {
   return true;
 }
 
-bool TextReader::next_filled_line() {
-  while (next_line())
-    if (!at_line_end()) return true;
-  return false;
-}
-
 std::string_view TextReader::word() {
   if (at_line_end()) return {};
   const char* start = cursor_;
@@ -72,7 +85,7 @@ std::string_view TextReader::word() {
   return {start, cursor_};
 }
 
-std::int64_t TextReader::integer(std::string_view what, std::int64_t least, std::int64_t most) {
+std::int64_t TextReader::any_integer(std::string_view what, std::int64_t least, std::int64_t most) {
   if (at_line_end()) fail(concat(what, " is missing"));
   std::int64_t value = 0;
   const auto [stop, status] = std::from_chars(cursor_, end_, value);
@@ -84,14 +97,18 @@ std::int64_t TextReader::integer(std::string_view what, std::int64_t least, std:
   return value;
 }
 
-void TextReader::expect_line_end(std::string_view what) {
-  if (!at_line_end()) fail(concat("unexpected ", quote(word()), " after ", what));
+void TextReader::refuse_word_after(std::string_view what) {
+  fail(concat("unexpected ", quote(word()), " after ", what));
 }
 
 void TextReader::fail_at(std::size_t line, std::string_view cause) const {
-  throw FormatError{concat(file_.name(), ", line ", line, ": ", cause), line};
+  TextReader before = *this;
+  before.cursor_ = source_->text.data();
+  before.end_ = start_;
+  while (before.leave_line()) ++line;
+  throw FormatError{concat(file_name(), ", line ", line, ": ", cause), line};
 }
 
-void TextReader::fail_file(std::string_view cause) const { throw FormatError{concat(file_.name(), ": ", cause)}; }
+void TextReader::fail_file(std::string_view cause) const { throw FormatError{concat(file_name(), ": ", cause)}; }
 
 }  // namespace seedjudge

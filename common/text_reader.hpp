@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/input_file.hpp"
 
@@ -14,14 +17,28 @@ namespace seedjudge {
 class TextReader {
  public:
   /// Lines that start with `comment` are passed over. The reader starts before the first line.
-  TextReader(const std::filesystem::path& path, char comment);
-  TextReader(const TextReader&) = delete;
-  TextReader& operator=(const TextReader&) = delete;
+  TextReader(const std::filesystem::path& path, char comment) : TextReader{InputFile{path}, comment} {}
+  TextReader(InputFile file, std::optional<char> comment);
+
+  void set_comment(char comment) { comment_ = comment; }
+  /// Cuts what follows into readers of whole lines, of about `bytes` each, for threads to share. Their `line_number`
+  /// counts from their own start, but their messages give the line of the file.
+  [[nodiscard]] std::vector<TextReader> split_rest(std::size_t bytes) const;
 
   /// Moves to the next line, even a blank one, and says if there is one. What follows the last line end is a line.
   bool next_line();
   /// Moves to the next line that is not blank, and says if there is one.
-  bool next_filled_line();
+  bool next_filled_line() {
+    // Most lines follow a bare LF and begin with a digit.
+    if (line_ > 0 && end_ - cursor_ > 1 && cursor_[0] == '\n' && cursor_[1] >= '0' && cursor_[1] <= '9') {
+      ++cursor_;
+      ++line_;
+      return true;
+    }
+    while (next_line())
+      if (!at_line_end()) return true;
+    return false;
+  }
 
   /// Whether this line has no more words.
   bool at_line_end() {
@@ -31,10 +48,30 @@ class TextReader {
   /// Takes the next word of this line, which is empty if there is none.
   std::string_view word();
   /// Takes the next word of this line as a whole number in a range. Messages call it `what`.
-  std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t most);
+  std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t most) {
+    if (const auto quick = digits(least, most)) return *quick;
+    return any_integer(what, least, most);
+  }
+  /// The quick way for the commonest words: takes the next only if it is a few digits, and in the range.
+  std::optional<std::int64_t> digits(std::int64_t least, std::int64_t most) {
+    constexpr std::ptrdiff_t most_digits = 18;
+    const char* first = cursor_;
+    while (first != end_ && is_blank(*first)) ++first;
+    const char* stop = first;
+    std::uint64_t sum = 0;
+    for (unsigned digit = 0; stop != end_ && (digit = *stop - '0') < 10; ++stop) sum = 10 * sum + digit;
+    const auto value = static_cast<std::int64_t>(sum);
+    if (stop == first || stop - first > most_digits || value < least || value > most) return std::nullopt;
+    if (stop != end_ && !is_blank(*stop) && !is_line_end(*stop)) return std::nullopt;
+    cursor_ = stop;
+    return value;
+  }
   /// Fails if this line has more words than `what` calls for.
-  void expect_line_end(std::string_view what);
+  void expect_line_end(std::string_view what) {
+    if (!at_line_end()) refuse_word_after(what);
+  }
 
+  [[nodiscard]] const std::string& file_name() const { return source_->file.name(); }
   [[nodiscard]] std::size_t line_number() const { return line_; }
   /// Bounds what is worth reserving, whatever a header promises.
   [[nodiscard]] std::size_t bytes_left() const { return static_cast<std::size_t>(end_ - cursor_); }
@@ -45,16 +82,26 @@ class TextReader {
   [[noreturn]] void fail_file(std::string_view cause) const;
 
  private:
+  struct Source {
+    explicit Source(InputFile opened);
+
+    InputFile file;
+    std::string decoded;  ///< The text, if the file's own bytes will not do.
+    std::string_view text;
+  };
+
   static bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
   static bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
   bool leave_line();
+  [[noreturn]] void refuse_word_after(std::string_view what);
+  std::int64_t any_integer(std::string_view what, std::int64_t least, std::int64_t most);
 
-  InputFile file_;
-  std::string decoded_;  ///< The text, if the file's own bytes will not do.
+  std::shared_ptr<const Source> source_;
+  const char* start_ = nullptr;
   const char* cursor_ = nullptr;
   const char* end_ = nullptr;
   std::size_t line_ = 0;
-  char comment_;
+  std::optional<char> comment_;
 };
 
 }  // namespace seedjudge
