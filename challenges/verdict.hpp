@@ -22,13 +22,20 @@ struct Rejection {
   std::string message;  ///< The place, what is there and what is allowed.
 };
 
+/// The least work that an instance calls for, from which a benchmark derives rates. Zero where there is no such figure.
+struct Workload {
+  std::uint64_t bytes = 0;  ///< Each input read once, and the answer written once.
+  std::uint64_t flops = 0;
+};
+
 struct Verdict {
   std::optional<Rejection> rejection;
   /// Higher is better. Absent if the solution is rejected or the challenge ranks by time.
   std::optional<std::int64_t> quality;
   Facts metrics;
-  /// What a check that is not exact proves: its name and error probability. The judge adds the seed that replays it.
+  /// Which check ran and its error probability, where that needs saying. The judge adds the seed that replays it.
   Facts evidence;
+  Workload workload;
 
   [[nodiscard]] bool valid() const { return !rejection; }
 };

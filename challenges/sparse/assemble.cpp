@@ -1,0 +1,96 @@
+#include "challenges/sparse/assemble.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::sparse {
+namespace {
+
+/// A counting sort by row that keeps the order within each. Each thread takes a run of pieces, with cursors of its own.
+template <class T>
+Draft<T> group_by_row(const Shape& shape, std::vector<std::vector<Triple<T>>> pieces, std::string_view file,
+                      ThreadPool& threads) {
+  const std::size_t runs = std::clamp<std::size_t>(shape.entries / (shape.rows + 1), 1, threads.size());
+  Draft<T> draft{shape, file};
+  const Array<Index> cursors(runs * shape.rows);
+  const auto for_each_triple = [&](auto visit) {
+    threads.run(runs, [&](std::size_t run) {
+      for (std::size_t piece = pieces.size() * run / runs; piece < pieces.size() * (run + 1) / runs; ++piece)
+        for (const Triple<T>& triple : pieces[piece]) visit(triple, cursors[run * shape.rows + triple.row]);
+    });
+  };
+  for_each_triple([](const Triple<T>& /*triple*/, Index& count) { ++count; });
+  for (Index row = 0, total = 0; row < shape.rows; ++row) {
+    for (std::size_t run = 0; run < runs; ++run) total += std::exchange(cursors[run * shape.rows + row], total);
+    draft.row_index[row + 1] = total;
+  }
+  for_each_triple([&](const Triple<T>& triple, Index& cursor) {
+    draft.columns[cursor] = triple.column;
+    draft.values[cursor++] = triple.value;
+  });
+  return draft;
+}
+
+/// Sorts a row and sums its repeats, which leaves its end unused. Returns its new length.
+template <class T>
+Index tidy_row(std::span<Index> columns, T* values, std::vector<std::uint64_t>& order, std::vector<T>& originals) {
+  if (std::adjacent_find(columns.begin(), columns.end(), std::greater_equal{}) == columns.end()) return columns.size();
+  order.clear();
+  for (std::size_t i = 0; i < columns.size(); ++i) order.push_back(std::uint64_t{columns[i]} << 32 | i);
+  std::sort(order.begin(), order.end());
+  originals.assign(values, values + columns.size());
+  Index length = 0;
+  for (const std::uint64_t key : order) {
+    const T value = originals[static_cast<Index>(key)];
+    if (length > 0 && columns[length - 1] == key >> 32) {
+      values[length - 1] += value;
+    } else {
+      columns[length] = key >> 32;
+      values[length++] = value;
+    }
+  }
+  return length;
+}
+
+}  // namespace
+
+template <class T>
+Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, std::string_view file,
+                ThreadPool& threads) {
+  std::uint64_t listed = 0;
+  for (const auto& piece : pieces) listed += piece.size();
+  const Shape shape = Shape{Layout::csr, precision_of<T>, rows, cols}.with_entries(listed, file);
+  const Draft<T> grouped = group_by_row(shape, std::move(pieces), file, threads);
+
+  const Array<Index> offsets(shape.row_index_size());
+  run_row_ranges(grouped.row_index, threads, [&](Index begin, Index end) {
+    std::vector<std::uint64_t> order;
+    std::vector<T> originals;
+    for (Index row = begin; row < end; ++row) {
+      const Index start = grouped.row_index[row];
+      offsets[row] = tidy_row(grouped.columns.subspan(start, grouped.row_index[row + 1] - start),
+                              grouped.values.data() + start, order, originals);
+    }
+  });
+  const std::uint64_t distinct = counts_to_offsets(offsets);
+  if (distinct == listed) return grouped.finish();
+
+  for (Index row = 0; row < rows; ++row)
+    for (Index to = offsets[row], from = grouped.row_index[row]; to < offsets[row + 1]; ++to, ++from) {
+      grouped.columns[to] = grouped.columns[from];
+      grouped.values[to] = grouped.values[from];
+      if (!std::isfinite(grouped.values[to]))
+        throw FormatError{concat(file, ": the sum of the entries in row ", row + 1, ", column ",
+                                 grouped.columns[to] + 1, " overflows")};
+    }
+  return {shape.with_entries(distinct, file), offsets, grouped.columns.prefix(distinct),
+          grouped.values.prefix(distinct).bytes()};
+}
+
+template Matrix assemble(Index, Index, std::vector<std::vector<Triple<float>>>, std::string_view, ThreadPool&);
+template Matrix assemble(Index, Index, std::vector<std::vector<Triple<double>>>, std::string_view, ThreadPool&);
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "challenges/sparse/matrix.hpp"
+#include "common/sha256.hpp"
+
+namespace seedjudge::sparse {
+
+/// The same for CSR and COO, and for any number of threads. The matrix need not be sound.
+Digest hash_matrix(const Matrix& matrix, ThreadPool& threads);
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "challenges/sparse/matrix.hpp"
+#include "common/input_file.hpp"
+#include "common/output_file.hpp"
+
+// Matrix Market, on all threads.
+namespace seedjudge::sparse {
+
+/// Canonical CSR for a coordinate file, dense for an array. Throws FormatError for the first fault in the file.
+Matrix read_market(InputFile file, Precision precision, ThreadPool& threads);
+
+/// "real general", with the shortest numbers that read back exactly.
+void write_market(const Matrix& matrix, OutputFile& output, ThreadPool& threads);
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,117 @@
+#include "challenges/sparse/recipe.hpp"
+
+#include <array>
+#include <tuple>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::sparse {
+namespace {
+
+struct SizeKey {
+  const char* name;
+  Index standard;
+  Index most;
+  const char* meaning;
+};
+
+/// In the order of `Family`. The limits keep each family within `max_entries`.
+constexpr std::array<SizeKey, 4> size_keys{{{"n", 1'000'000, 100'000'000, "uniform: rows, of 16 random columns each"},
+                                            {"g", 100, 400, "stencil: the side of a 27-point grid"},
+                                            {"nodes", 50'000, 8'000'000, "fem: nodes, of 4 rows each"},
+                                            {"scale", 17, 26, "rmat: 2^scale rows, and 16 times as many edges"}}};
+constexpr Index standard_side = 16384;
+constexpr const char* standard_density = "0.001";
+
+std::vector<std::string> family_names() { return {"uniform", "stencil", "fem", "rmat", "dense", "random"}; }
+
+Index side_of(Family family, Index size) {
+  if (family == Family::stencil) return size * size * size;
+  if (family == Family::fem) return size * FemRows::rows_per_node;
+  return family == Family::rmat ? Index{1} << size : size;
+}
+
+Decimal density_in(const Settings& track) {
+  const std::string text = track.has("density") ? track.text("density") : standard_density;
+  const auto density = Decimal::parse(text);
+  if (!density || density->numerator > density->denominator)
+    throw InputError{concat("density is ", quote(text), "; it must be a number from 0 to 1")};
+  return *density;
+}
+
+void refuse_foreign_keys(const Settings& track, const Recipe& recipe) {
+  const auto allow_only_if = [&](const char* key, bool allowed) {
+    if (!allowed && track.has(key))
+      throw InputError{concat("the track key '", key, "' does not go with family=", track.text("family"))};
+  };
+  for (std::size_t i = 0; i < size_keys.size(); ++i)
+    allow_only_if(size_keys[i].name, recipe.family == static_cast<Family>(i));
+  for (const char* key : {"rows", "cols", "inner"}) allow_only_if(key, recipe.is_rectangular());
+  allow_only_if("density", recipe.family == Family::random);
+}
+
+}  // namespace
+
+std::uint64_t Recipe::mean_row_length() const {
+  return (static_cast<unsigned __int128>(density.numerator) * cols << 32) / density.denominator;
+}
+
+void Recipe::check_size() const {
+  if (!is_rectangular()) return;
+  const auto expected = static_cast<std::uint64_t>(static_cast<unsigned __int128>(mean_row_length()) * rows >> 32);
+  std::ignore = Shape{}.with_entries(expected, concat("a ", rows, " x ", cols, " matrix of this family"));
+}
+
+std::string Recipe::track() const {
+  const auto index = static_cast<std::size_t>(family);
+  std::string text = "family=" + family_names()[index];
+  text += is_rectangular() ? concat(",rows=", rows, ",cols=", cols) : concat(',', size_keys[index].name, '=', size);
+  if (family == Family::random) text += ",density=" + density.text();
+  return precision == Precision::f64 ? text + ",precision=f64" : text;
+}
+
+std::vector<SettingSpec> seeded_track_keys() {
+  std::vector<SettingSpec> keys{{"family", "", "the kind of matrix; required", family_names()}};
+  for (const SizeKey& key : size_keys)
+    keys.push_back({key.name, "", concat(key.meaning, "; by default ", key.standard, ", at most ", key.most)});
+  keys.push_back({"rows", "", concat("dense and random: by default ", standard_side)});
+  keys.push_back({"cols", "", "dense and random: by default as many as rows"});
+  keys.push_back({"density", "", concat("random: the share of stored entries; by default ", standard_density)});
+  keys.push_back(precision_key("the type of the values; by default f32"));
+  return keys;
+}
+
+SettingSpec precision_key(std::string help) { return {"precision", "", std::move(help), {"f32", "f64"}}; }
+
+std::optional<Precision> precision_in(const Settings& track) {
+  if (!track.has("precision")) return std::nullopt;
+  return track.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+}
+
+Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, ValueRange values) {
+  if (!track.has("family"))
+    throw InputError{"give an instance, as in --track family=uniform --seed S, or --input FILE"};
+  const std::size_t family = track.choice("family", family_names());
+  Recipe recipe{.family = static_cast<Family>(family),
+                .precision = precision_in(track).value_or(Precision::f32),
+                .values = values};
+  refuse_foreign_keys(track, recipe);
+  const auto size = [&](const char* key, Index standard, Index least, Index most) {
+    return track.has(key) ? static_cast<Index>(track.integer(key, least, most)) : standard;
+  };
+  if (recipe.is_rectangular()) {
+    recipe.rows = size("rows", standard_side, 0, max_dimension);
+    recipe.cols = size("cols", recipe.rows, 0, max_dimension);
+    recipe.density = recipe.family == Family::dense ? Decimal{1, 1} : density_in(track);
+  } else {
+    const SizeKey& key = size_keys[family];
+    recipe.size = size(key.name, key.standard, 1, key.most);
+    recipe.rows = recipe.cols = side_of(recipe.family, recipe.size);
+  }
+  if (!seed) throw InputError{"a generated matrix needs a seed: add --seed with any text"};
+  recipe.seed = seed->word(0) ^ seed->word(1) ^ seed->word(2) ^ seed->word(3);
+  return recipe;
+}
+
+}  // namespace seedjudge::sparse

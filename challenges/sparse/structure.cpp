@@ -1,0 +1,114 @@
+#include "challenges/sparse/structure.hpp"
+
+#include <array>
+#include <atomic>
+#include <charconv>
+#include <mutex>
+
+#include "common/text.hpp"
+
+namespace seedjudge::sparse {
+namespace {
+
+template <class T>
+std::string shortest_text(T value) {
+  std::array<char, 32> text;
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+Rejection fault_in_row(std::string code, std::size_t row, std::string_view problem) {
+  return {std::move(code), {{"row", static_cast<std::int64_t>(row + 1)}}, concat("row ", row + 1, ": ", problem)};
+}
+
+Fault find_bad_offsets(std::span<const Index> offsets, Index entries) {
+  if (offsets.front() != 0 || offsets.back() != entries)
+    return Rejection{.code = "bad_offsets",
+                     .message = concat("the offsets run from ", offsets.front(), " to ", offsets.back(),
+                                       "; they must run from 0 to ", entries)};
+  const auto drop = std::ranges::is_sorted_until(offsets);
+  if (drop == offsets.end()) return std::nullopt;
+  return fault_in_row("bad_offsets", drop - offsets.begin() - 1,
+                      concat("it ends at offset ", *drop, ", before its start at ", drop[-1]));
+}
+
+Fault find_bad_row_ids(std::span<const Index> ids, Index rows) {
+  if (const auto drop = std::ranges::is_sorted_until(ids); drop != ids.end())
+    return fault_in_row("rows_out_of_order", *drop, concat("it has an entry after row ", drop[-1] + 1ULL));
+  if (!ids.empty() && ids.back() >= rows)
+    return fault_in_row("row_out_of_range", ids.back(), concat("there are only ", rows, " rows"));
+  return std::nullopt;
+}
+
+}  // namespace
+
+Rejection fault_at(std::string code, Index row, Index column, std::string_view problem) {
+  return {std::move(code),
+          {{"row", std::int64_t{row} + 1}, {"column", std::int64_t{column} + 1}},
+          concat("row ", row + 1ULL, ", column ", column + 1ULL, ": ", problem)};
+}
+
+std::string text_of(float value) { return shortest_text(value); }
+std::string text_of(double value) { return shortest_text(value); }
+
+Fault first_fault_in_rows(std::span<const Index> offsets, ThreadPool& threads,
+                          const std::function<Fault(Index, Index)>& check) {
+  std::mutex mutex;
+  std::atomic<Index> first_faulty = ~Index{0};
+  Fault first;
+  run_row_ranges(offsets, threads, [&](Index begin, Index end) {
+    if (begin > first_faulty) return;
+    Fault fault = check(begin, end);
+    if (!fault) return;
+    const std::lock_guard lock{mutex};
+    if (begin > first_faulty) return;
+    first_faulty = begin;
+    first = std::move(fault);
+  });
+  return first;
+}
+
+Fault find_wrong_shape(const Shape& answer, const Shape& expected) {
+  if (answer.rows != expected.rows || answer.cols != expected.cols)
+    return Rejection{"wrong_shape",
+                     {{"rows", std::int64_t{answer.rows}}, {"cols", std::int64_t{answer.cols}}},
+                     concat("the answer is ", answer.rows, " x ", answer.cols, "; it must be ", expected.rows, " x ",
+                            expected.cols)};
+  if (answer.precision != expected.precision)
+    return Rejection{.code = "wrong_precision",
+                     .message = concat("the answer's values are ", name_of(answer.precision), "; they must be ",
+                                       name_of(expected.precision))};
+  return std::nullopt;
+}
+
+Fault find_bad_rows(const Matrix& matrix) {
+  if (matrix.row_index.size() != matrix.row_index_size() || matrix.columns.size() != matrix.columns_size() ||
+      matrix.values.size() != matrix.value_bytes() ||
+      (matrix.layout == Layout::dense && matrix.entries != std::uint64_t{matrix.rows} * matrix.cols))
+    return Rejection{.code = "wrong_array_length",
+                     .message = concat("the arrays do not fit a ", matrix.rows, " x ", matrix.cols, " matrix of ",
+                                       matrix.entries, " entries")};
+  if (matrix.layout == Layout::csr) return find_bad_offsets(matrix.row_index, matrix.entries);
+  return find_bad_row_ids(matrix.row_index, matrix.rows);
+}
+
+Fault find_bad_columns(const Matrix& csr, Index row) {
+  for (Index at = csr.row_index[row]; at < csr.row_index[row + 1]; ++at) {
+    const Index column = csr.columns[at];
+    if (column >= csr.cols)
+      return fault_at("column_out_of_range", row, column, concat("there are only ", csr.cols, " columns"));
+    if (at > csr.row_index[row] && column <= csr.columns[at - 1])
+      return fault_at("columns_out_of_order", row, column,
+                      concat("it follows column ", csr.columns[at - 1] + 1, "; columns must ascend"));
+  }
+  return std::nullopt;
+}
+
+Fault find_bad_columns(const Matrix& csr, ThreadPool& threads) {
+  return first_fault_in_rows(csr.row_index, threads, [&](Index begin, Index end) -> Fault {
+    for (Index row = begin; row < end; ++row)
+      if (Fault fault = find_bad_columns(csr, row)) return fault;
+    return std::nullopt;
+  });
+}
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "challenges/sparse/matrix.hpp"
+#include "challenges/verdict.hpp"
+
+// Checks of matrices that nothing vouches for. Places count from 1, as they do in Matrix Market.
+namespace seedjudge::sparse {
+
+using Fault = std::optional<Rejection>;
+
+/// "row R, column C: PROBLEM", for a position that counts from 0.
+Rejection fault_at(std::string code, Index row, Index column, std::string_view problem);
+/// The shortest text that reads back as the value.
+std::string text_of(float value);
+std::string text_of(double value);
+
+/// Runs check(begin, end) on ranges of a CSR matrix's rows, and returns the fault of the first range that has one.
+Fault first_fault_in_rows(std::span<const Index> offsets, ThreadPool& threads,
+                          const std::function<Fault(Index, Index)>& check);
+
+/// Whether an answer has the dimensions and precision of `expected`.
+Fault find_wrong_shape(const Shape& answer, const Shape& expected);
+/// Whether the arrays fit the shape and the row index is in order. If so, `to_csr` is safe and its offsets are sound.
+Fault find_bad_rows(const Matrix& matrix);
+/// Whether one row of a CSR matrix with sound offsets has ascending columns that all exist.
+Fault find_bad_columns(const Matrix& csr, Index row);
+/// The same for every row.
+Fault find_bad_columns(const Matrix& csr, ThreadPool& threads);
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,126 @@
+#include "challenges/spgemm/challenge.hpp"
+
+#include "challenges/registry.hpp"
+#include "challenges/sparse/generator.hpp"
+#include "challenges/spgemm/verify.hpp"
+
+namespace seedjudge::spgemm {
+namespace {
+
+using namespace sparse;
+
+const ChallengeRegistration<SparseProduct> registration;
+
+constexpr ValueRange seeded_values{.least = 1, .count = 4};
+constexpr Index longest_seeded_row = exact_limit / (seeded_values.count * seeded_values.count) - 1;
+
+SettingSpec write_key() { return {"write", "", "the one factor that 'generate' is to write", {"a", "b"}}; }
+
+std::optional<Factor> factor_in(const Settings& track) {
+  if (!track.has("write")) return std::nullopt;
+  return track.text("write") == "a" ? Factor::a : Factor::b;
+}
+
+Fact products_of(const Instance& instance) {
+  constexpr std::uint64_t exact_in_json = std::uint64_t{1} << 53;
+  if (instance.products > exact_in_json) return {"products", std::to_string(instance.products)};
+  return {"products", static_cast<std::int64_t>(instance.products)};
+}
+
+/// A square family multiplies its matrix by itself, and has no second recipe.
+struct Recipes {
+  Recipe a;
+  std::optional<Recipe> b;
+  std::string track;
+};
+
+Recipes recipes_of(const Settings& track, const std::optional<Seed>& seed) {
+  Recipe a = read_recipe(track, seed, seeded_values);
+  if (!a.is_rectangular()) return {a, std::nullopt, a.track()};
+  const std::string outer = a.track();
+  Recipe b = a;
+  b.seed = mix64(a.seed);
+  a.cols = b.rows = track.has("inner") ? track.integer("inner", 0, max_dimension) : b.cols;
+  a.check_size();
+  b.check_size();
+  if (a.mean_row_length() > std::uint64_t{longest_seeded_row} << 32)
+    throw InputError{concat("rows of A would be past the limit of ", longest_seeded_row, " entries")};
+  return {a, b, concat(outer, ",inner=", a.cols)};
+}
+
+}  // namespace
+
+ChallengeInfo SparseProduct::info() {
+  std::vector<SettingSpec> keys = seeded_track_keys();
+  keys.push_back({"inner", "", "dense and random: the columns of A and rows of B; by default as many as cols"});
+  keys.push_back(write_key());
+  return {.summary = "The product of two sparse matrices",
+          .ranking = Ranking::time,
+          .standard_tracks = {"family=uniform", "family=stencil", "family=fem", "family=rmat"},
+          .seeded_keys = std::move(keys),
+          .input_keys = {input_precision_key(), write_key()},
+          .example_instances = {"--track family=fem,nodes=5000 --seed demo", "--input a.mtx"}};
+}
+
+void SparseProduct::check_track(const Settings& track, const std::optional<Seed>& seed) { recipes_of(track, seed); }
+
+Instance SparseProduct::generate(const Settings& track, const std::optional<Seed>& seed, const Context& context) {
+  const Recipes recipes = recipes_of(track, seed);
+  const Matrix a = to_csr(generate_matrix(recipes.a, context), context.threads);
+  Instance instance =
+      make_instance(a, recipes.b ? to_csr(generate_matrix(*recipes.b, context), context.threads) : a, context.threads);
+  if (!instance.largest_entry)
+    throw InputError{concat("a row of A is past the limit of ", longest_seeded_row, " entries")};
+  instance.track = recipes.track;
+  instance.factor_to_write = factor_in(track);
+  return instance;
+}
+
+Instance SparseProduct::load(const Settings& track, std::span<const std::filesystem::path> files,
+                             const Context& context) {
+  std::vector<Matrix> factors = read_inputs(files, precision_in(track), context.threads);
+  if (factors.size() > 2) throw InputError{concat("spgemm takes one matrix or two, but was given ", factors.size())};
+  for (Matrix& factor : factors) factor = to_csr(factor, context.threads);
+  Instance instance = make_instance(factors.front(), factors.back(), context.threads);
+  instance.track = concat("precision=", name_of(instance.a.precision));
+  instance.factor_to_write = factor_in(track);
+  return instance;
+}
+
+Description SparseProduct::describe(const Instance& instance, const Context& context) {
+  const Digest a = hash_matrix(instance.a, context.threads);
+  const Digest b = instance.is_square_of_a() ? a : hash_matrix(instance.b, context.threads);
+  Facts facts = sizes_of(instance.a, "a_");
+  for (const Fact& fact : sizes_of(instance.b, "b_")) facts.push_back(fact);
+  facts.push_back(products_of(instance));
+  return {instance.track,
+          Sha256{}.add_text("seedjudge/spgemm-instance/1").add_array(a.bytes).add_array(b.bytes).finish(),
+          std::move(facts)};
+}
+
+void SparseProduct::write_instance(const Instance& instance, const std::filesystem::path& file,
+                                   const Context& context) {
+  if (instance.factor_to_write || instance.is_square_of_a())
+    return write_matrices({instance.factor_to_write == Factor::b ? instance.b : instance.a}, file, context.threads);
+  if (!has_binary_name(file))
+    throw InputError{
+        "a Matrix Market file holds one factor: add write=a or write=b to the track, or write a .sjm file"};
+  write_matrices({instance.a, instance.b}, file, context.threads);
+}
+
+Matrix SparseProduct::read_solution(const Instance& instance, const std::filesystem::path& file,
+                                    const Context& context) {
+  return read_answer(file, instance.a.precision, context.threads);
+}
+
+Verdict SparseProduct::verify(const Instance& instance, const Matrix& answer, const Seed& entropy,
+                              const Context& context) {
+  Verdict verdict = verify_product(instance, answer, entropy, context.threads);
+  verdict.metrics = sizes_of(answer);
+  verdict.metrics.push_back(products_of(instance));
+  verdict.workload = {.bytes = instance.a.bytes() + instance.b.bytes() + answer.bytes(),
+                      .flops = 2 * instance.products};
+  return verdict;
+}
+
+}  // namespace seedjudge::spgemm

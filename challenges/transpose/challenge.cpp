@@ -1,0 +1,70 @@
+#include "challenges/transpose/challenge.hpp"
+
+#include "challenges/registry.hpp"
+#include "challenges/sparse/generator.hpp"
+#include "challenges/transpose/verify.hpp"
+
+namespace seedjudge::transpose {
+namespace {
+
+const ChallengeRegistration<Transposition> registration;
+
+sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
+  // As many values as float32 tells apart, so that a misplaced one shows.
+  const sparse::Recipe recipe = sparse::read_recipe(track, seed, {.least = 0, .count = 1 << 24});
+  recipe.check_size();
+  return recipe;
+}
+
+}  // namespace
+
+ChallengeInfo Transposition::info() {
+  return {.summary = "The transpose of a sparse or dense matrix",
+          .ranking = Ranking::time,
+          .standard_tracks = {"family=uniform", "family=stencil", "family=fem", "family=rmat", "family=dense"},
+          .seeded_keys = sparse::seeded_track_keys(),
+          .input_keys = {sparse::input_precision_key()},
+          .example_instances = {"--track family=rmat --seed demo", "--input a.mtx"}};
+}
+
+void Transposition::check_track(const Settings& track, const std::optional<Seed>& seed) { recipe_of(track, seed); }
+
+Instance Transposition::generate(const Settings& track, const std::optional<Seed>& seed, const Context& context) {
+  const sparse::Recipe recipe = recipe_of(track, seed);
+  return {sparse::generate_matrix(recipe, context), recipe.track()};
+}
+
+Instance Transposition::load(const Settings& track, std::span<const std::filesystem::path> files,
+                             const Context& context) {
+  const auto matrices = sparse::read_inputs(files, sparse::precision_in(track), context.threads);
+  if (matrices.size() != 1) throw InputError{concat("transpose takes one matrix, but was given ", matrices.size())};
+  return {matrices.front(), concat("precision=", name_of(matrices.front().precision))};
+}
+
+Description Transposition::describe(const Instance& instance, const Context& context) {
+  const Digest matrix_hash = sparse::hash_matrix(instance.matrix, context.threads);
+  Facts facts = sparse::sizes_of(instance.matrix);
+  facts.push_back({"matrix_hash", matrix_hash.hex()});
+  return {instance.track, Sha256{}.add_text("seedjudge/transpose-instance/1").add_array(matrix_hash.bytes).finish(),
+          std::move(facts)};
+}
+
+void Transposition::write_instance(const Instance& instance, const std::filesystem::path& file,
+                                   const Context& context) {
+  sparse::write_matrices({instance.matrix}, file, context.threads);
+}
+
+sparse::Matrix Transposition::read_solution(const Instance& instance, const std::filesystem::path& file,
+                                            const Context& context) {
+  return sparse::read_answer(file, instance.matrix.precision, context.threads);
+}
+
+Verdict Transposition::verify(const Instance& instance, const Solution& answer, const Seed& /*entropy*/,
+                              const Context& context) {
+  return {.rejection = find_difference(instance.matrix, answer, context.threads),
+          .metrics = sparse::sizes_of(answer),
+          .evidence = {{"check", std::string{"exact"}}, {"error_probability", 0.0}},
+          .workload = {.bytes = instance.matrix.bytes() + instance.matrix.transposed().bytes()}};
+}
+
+}  // namespace seedjudge::transpose
