@@ -25,8 +25,9 @@ struct SolveRequest {
 template <class Solution>
 struct Solved {
   Solution solution;
-  bool time_limited = false;  ///< The clock shaped this solution, so another run may give another.
-  Facts notes;                ///< What the solver says of its own run.
+  bool time_limited = false;             ///< The clock shaped this solution, so another run may give another.
+  Facts notes;                           ///< What the solver says of its own run.
+  std::optional<ResidentCost> resident;  ///< From `gpu::measure`, if the solver keeps its transfers apart.
 };
 
 struct SolverInfo {
@@ -61,7 +62,7 @@ struct SolverRegistration {
     auto solve_any = [typed = std::move(solve)](const AnyInstance& instance, const SolveRequest& request) {
       auto solved = typed(instance.as<typename C::Instance>(), request);
       return Solved<AnySolution>{AnySolution::holding(std::move(solved.solution)), solved.time_limited,
-                                 std::move(solved.notes)};
+                                 std::move(solved.notes), solved.resident};
     };
     register_solver({std::string{C::name}, std::move(info), std::move(solve_any)});
   }

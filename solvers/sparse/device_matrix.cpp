@@ -1,0 +1,22 @@
+#include "solvers/sparse/device_matrix.hpp"
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::sparse {
+
+DeviceMatrix DeviceMatrix::for_result(const Shape& shape, gpu::Buffer<Index> row_index) try {
+  // Asking the driver what is free takes longer than a small product does, and a failed request allocates nothing.
+  if (row_index.size() == 0) row_index = gpu::Buffer<Index>(shape.row_index_size());
+  return {shape, std::move(row_index), gpu::Buffer<Index>(shape.columns_size()),
+          gpu::Buffer<std::byte>(shape.value_bytes())};
+} catch (const MachineError& error) {
+  throw MachineError{concat("the result needs ", shape.bytes(), " bytes of GPU memory; ", error.what())};
+}
+
+DeviceMatrix DeviceMatrix::upload(const Matrix& matrix) {
+  return {matrix, gpu::Buffer<Index>{matrix.row_index}, gpu::Buffer<Index>{matrix.columns},
+          gpu::Buffer<std::byte>{matrix.values}};
+}
+
+}  // namespace seedjudge::sparse

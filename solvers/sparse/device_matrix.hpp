@@ -1,0 +1,32 @@
+#pragma once
+
+#include "challenges/sparse/matrix.hpp"
+#include "common/cuda.hpp"
+
+namespace seedjudge::sparse {
+
+/// A `Matrix` in the GPU's memory.
+struct DeviceMatrix : Shape {
+  /// The contents are undefined, but for a row index that is handed in. Throws a MachineError that gives the size of a
+  /// result that does not fit.
+  static DeviceMatrix for_result(const Shape& shape, gpu::Buffer<Index> row_index = {});
+  static DeviceMatrix upload(const Matrix& matrix);
+
+  template <class T>
+  [[nodiscard]] T* values_as() const {
+    return reinterpret_cast<T*>(values.data());
+  }
+  template <class T>
+  [[nodiscard]] CsrView<T> csr() const {
+    return {rows, cols, row_index.data(), columns.data(), values_as<T>()};
+  }
+
+  gpu::Buffer<Index> row_index;
+  gpu::Buffer<Index> columns;
+  gpu::Buffer<std::byte> values;
+};
+
+/// The row of each entry of a CSR matrix.
+gpu::Buffer<Index> row_of_each_entry(const DeviceMatrix& csr);
+
+}  // namespace seedjudge::sparse

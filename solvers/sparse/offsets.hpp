@@ -1,0 +1,17 @@
+#pragma once
+
+#include "challenges/sparse/matrix.hpp"
+#include "common/cuda.hpp"
+
+namespace seedjudge::sparse {
+
+struct CountSummary {
+  std::uint64_t total;
+  Index largest;
+};
+
+/// Replaces each count with the sum of those before it. The last place holds no count, and gets the total. The summary
+/// stays on the device, so that only a caller who reads it has to wait.
+gpu::Buffer<CountSummary> counts_to_offsets(const gpu::Buffer<Index>& counts);
+
+}  // namespace seedjudge::sparse

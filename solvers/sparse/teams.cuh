@@ -1,0 +1,120 @@
+#pragma once
+
+#include "challenges/sparse/matrix.hpp"
+#include "common/launch.cuh"
+
+// What the threads of a warp or block do together. Every thread of the team must make each call.
+namespace seedjudge::sparse {
+
+using gpu::all_lanes;
+using gpu::warp_size;
+
+inline constexpr Index no_index = ~Index{0};
+
+SEEDJUDGE_HOST_DEVICE constexpr Index divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+
+struct Warp {
+  __device__ static Index rank() { return threadIdx.x % warp_size; }
+  __device__ static Index size() { return warp_size; }
+  __device__ static void sync() { __syncwarp(); }
+  /// The shuffle tells the compiler that all lanes agree, which saves registers and checks for divergence.
+  __device__ static Index in_block() { return __shfl_sync(all_lanes, threadIdx.x / warp_size, 0); }
+  __device__ static Index in_grid() { return blockIdx.x * (blockDim.x / warp_size) + in_block(); }
+};
+
+struct Block {
+  __device__ static Index rank() { return threadIdx.x; }
+  __device__ static Index size() { return blockDim.x; }
+  __device__ static void sync() { __syncthreads(); }
+};
+
+/// The sums of a value over the threads before this one, and over the whole team.
+template <class T>
+struct Sums {
+  T before;
+  T total;
+};
+
+__device__ inline Index bits_below(Index mask, Index place) { return __popc(mask & ((1U << place) - 1)); }
+
+__device__ inline Sums<Index> warp_count(bool flag) {
+  const unsigned flags = __ballot_sync(all_lanes, flag);
+  return {bits_below(flags, Warp::rank()), static_cast<Index>(__popc(flags))};
+}
+
+__device__ inline Index warp_or(Index bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(all_lanes, bits);
+#else
+  for (Index gap = 1; gap < warp_size; gap *= 2) bits |= __shfl_xor_sync(all_lanes, bits, gap);
+  return bits;
+#endif
+}
+
+template <class T>
+__device__ Sums<T> warp_sums(T value) {
+  T through = value;
+  for (Index gap = 1; gap < warp_size; gap *= 2)
+    if (const T earlier = __shfl_up_sync(all_lanes, through, gap); Warp::rank() >= gap) through += earlier;
+  return {through - value, __shfl_sync(all_lanes, through, warp_size - 1)};
+}
+
+/// Also a barrier.
+template <class T>
+__device__ Sums<T> block_sums(T value) {
+  __shared__ T warp_totals[warp_size];
+  const Sums<T> within = warp_sums(value);
+  const Index warp = threadIdx.x / warp_size;
+  __syncthreads();
+  if (Warp::rank() == 0) warp_totals[warp] = within.total;
+  __syncthreads();
+  const Sums<T> across = warp_sums(Warp::rank() < blockDim.x / warp_size ? warp_totals[Warp::rank()] : T{0});
+  return {__shfl_sync(all_lanes, across.before, warp) + within.before, across.total};
+}
+
+__device__ inline Sums<Index> team_count(Warp /*team*/, bool flag) { return warp_count(flag); }
+__device__ inline Sums<Index> team_count(Block /*team*/, bool flag) { return block_sums<Index>(flag); }
+
+/// The first of 0 to count - 1 for which `reached` holds, as it must from then on; or else `count`.
+template <class Reached>
+__device__ Index first_where(Index count, Reached reached) {
+  Index low = 0;
+  while (low < count) {
+    const Index middle = (low + count) / 2;
+    if (reached(middle))
+      count = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
+template <class T>
+__device__ T* dynamic_shared() {
+  extern __shared__ uint4 dynamic_shared_memory[];
+  return reinterpret_cast<T*>(dynamic_shared_memory);
+}
+
+struct Grid {
+  Index blocks;
+  Index threads;
+  std::size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+};
+
+/// The most shared memory that a block can have.
+inline std::size_t shared_memory_limit() { return gpu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
+/// Skips an empty grid, and asks for more shared memory than the default where that is needed.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
+  constexpr std::size_t always_granted = 24 << 10;
+  if (grid.blocks == 0) return;
+  if (grid.shared_bytes > always_granted)
+    gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.shared_bytes),
+               "reserving shared memory");
+  kernel<<<grid.blocks, grid.threads, grid.shared_bytes, grid.stream>>>(arguments...);
+  gpu::check_launch();
+}
+
+}  // namespace seedjudge::sparse

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solvers/sparse/solve_on_device.hpp"
+#include "solvers/spgemm/kernels.hpp"
+
+namespace seedjudge::spgemm {
+
+struct Instance;
+
+using Multiply = std::function<DeviceMatrix(const DeviceMatrix& a, const DeviceMatrix& b)>;
+
+/// Uploads the factors, measures `multiply` and any change of layout, and fetches the result.
+Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest& request, const Multiply& multiply);
+
+}  // namespace seedjudge::spgemm

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "solvers/sparse/teams.cuh"
+
+// Walking the positions that a row of the product draws from B, in any order.
+namespace seedjudge::spgemm {
+
+using namespace sparse;
+
+inline constexpr Index word_bits = 32;
+
+/// Which of the 32 columns from 32·index on are stored.
+struct alignas(8) Word {
+  Index index;
+  Index mask;
+};
+
+__device__ inline Word word_of(Index column) { return {column / word_bits, 1U << column % word_bits}; }
+
+struct Extent {
+  Index begin;
+  Index end;
+};
+
+/// Where a matrix has entries. With `words`, its rows are also packed, so that neighbouring columns are handled at
+/// once.
+struct Pattern {
+  Index rows;
+  Index cols;
+  const Index* offsets;
+  const Index* columns;
+  const Word* words = nullptr;  ///< A row's words begin at its offset, in order. An index may repeat.
+  const Index* word_ends = nullptr;
+
+  [[nodiscard]] __device__ Extent row(Index k) const { return {offsets[k], offsets[k + 1]}; }
+  [[nodiscard]] __device__ Extent packed_row(Index k) const {
+    return {offsets[k], words != nullptr ? word_ends[k] : offsets[k + 1]};
+  }
+};
+
+/// A warp for each row.
+__global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {
+  const Index k = Warp::in_grid();
+  if (k >= b.rows) return;
+  const Extent row = b.row(k);
+  Index end = row.begin;
+  for (Index start = row.begin; start < row.end; start += warp_size) {
+    const bool live = start + Warp::rank() < row.end;
+    const Index column = live ? b.columns[start + Warp::rank()] : no_index;
+    Word word = word_of(column);
+    const Index previous = __shfl_up_sync(all_lanes, word.index, 1);
+    for (Index gap = 1; gap < warp_size; gap *= 2) {
+      const Index later = __shfl_down_sync(all_lanes, word.mask, gap);
+      if (__shfl_down_sync(all_lanes, word.index, gap) == word.index) word.mask |= later;
+    }
+    const bool leads = live && (Warp::rank() == 0 || previous != word.index);
+    const Sums leaders = warp_count(leads);
+    if (leads) words[end + leaders.before] = word;
+    end += leaders.total;
+  }
+  if (Warp::rank() == 0) word_ends[k] = end;
+}
+
+/// The extents that the lanes of a warp hold, laid end to end, so that short ones leave no lane idle.
+class Chain {
+ public:
+  static constexpr Index depth = 4;
+  static constexpr Index chunk = depth * warp_size;
+
+  /// Where an item is, and which of the extents that are not empty has it.
+  struct Link {
+    Index position;
+    Index owner;
+  };
+
+  __device__ explicit Chain(Extent mine) {
+    const unsigned filled = __ballot_sync(all_lanes, mine.begin < mine.end);
+    last_owner_ = __popc(filled) - 1;
+    if ((filled & (filled + 1)) != 0) {
+      // The empty extents move to the end, so that no two others end at the same item.
+      source_ = 0;
+      for (Index step = warp_size / 2; step > 0; step /= 2)
+        if (bits_below(filled, source_ + step) <= Warp::rank()) source_ += step;
+      mine = {by_owner(mine.begin), by_owner(mine.end)};
+      if (Warp::rank() > last_owner_) mine = {};
+    }
+    const Sums sums = warp_sums(mine.end - mine.begin);
+    through_ = sums.before + mine.end - mine.begin;
+    shift_ = mine.begin - sums.before;
+    size_ = sums.total;
+  }
+
+  [[nodiscard]] __device__ Index size() const { return size_; }
+
+  /// Moves a value that came with each extent to the lane that a `Link` names as the owner.
+  template <class T>
+  [[nodiscard]] __device__ T by_owner(T value) const {
+    return __shfl_sync(all_lanes, value, source_);
+  }
+
+  /// For each lane's item of the 32 from `first` on. Lanes past the end get the last item, so they need no branch.
+  [[nodiscard]] __device__ Link link(Index first) const {
+    const Index ends = warp_or(through_ - first < warp_size ? 1U << (through_ - first) : 0);
+    const Index ended = warp_count(through_ < first).total + __popc(ends << (warp_size - 1 - Warp::rank()));
+    const Index owner = min(ended, last_owner_);
+    return {min(first + Warp::rank(), size_ - 1) + __shfl_sync(all_lanes, shift_, owner), owner};
+  }
+
+  /// Calls use(load(link), live) `depth` times on every lane, for the chunk of items from `first` on.
+  template <class Load, class Use>
+  __device__ void visit_chunk(Index first, Load load, Use use) const {
+    Link links[depth];
+    const Index owner = warp_count(through_ <= first).total;
+    if (__shfl_sync(all_lanes, through_, owner) >= first + chunk) {
+      const Index start = first + __shfl_sync(all_lanes, shift_, owner) + Warp::rank();
+      for (Index i = 0; i < depth; ++i) links[i] = {start + i * warp_size, owner};
+    } else {
+      for (Index i = 0; i < depth; ++i) links[i] = link(first + i * warp_size);
+    }
+    decltype(load(links[0])) loaded[depth];
+    for (Index i = 0; i < depth; ++i) loaded[i] = load(links[i]);
+#pragma unroll
+    for (Index i = 0; i < depth; ++i) use(loaded[i], first + i * warp_size + Warp::rank() < size_);
+  }
+
+  /// The same for a chain of packed rows, with use(word, live).
+  template <class Use>
+  __device__ void visit_words(Index first, const Pattern& b, Use use) const {
+    if (b.words != nullptr)
+      return visit_chunk(
+          first, [&](Link at) { return b.words[at.position]; }, use);
+    visit_chunk(
+        first, [&](Link at) { return b.columns[at.position]; },
+        [&](Index column, bool live) { use(word_of(column), live); });
+  }
+
+ private:
+  Index source_ = Warp::rank();
+  Index last_owner_;
+  Index through_;
+  Index shift_;
+  Index size_;
+};
+
+}  // namespace seedjudge::spgemm

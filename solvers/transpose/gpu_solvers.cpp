@@ -1,0 +1,53 @@
+#include "solvers/transpose/gpu_solvers.hpp"
+
+#include "challenges/transpose/challenge.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::transpose {
+namespace {
+
+void transpose_tuned(const DeviceMatrix& matrix, const DeviceMatrix& out) {
+  if (matrix.layout == sparse::Layout::dense) return transpose_through_tiles(matrix, out);
+  if (!transpose_by_buckets(matrix, out)) transpose_by_radix(matrix, out);
+}
+
+const SolverRegistration<Transposition> simple{
+    {.name = "gpu-simple",
+     .summary = "Dense only: a thread for each entry, straight through global memory",
+     .device = Device::gpu},
+    [](const Instance& instance, const SolveRequest& request) {
+      require_layout(instance.matrix, sparse::Layout::dense, "gpu-simple");
+      return solve_on_gpu(instance.matrix, request, transpose_through_global_memory);
+    }};
+
+const SolverRegistration<Transposition> tuned{
+    {.name = "gpu",
+     .summary = "Buckets of columns or a radix sort if sparse, and tiles in shared memory if dense",
+     .device = Device::gpu,
+     .preference = 1},
+    [](const Instance& instance, const SolveRequest& request) {
+      return solve_on_gpu(instance.matrix, request, transpose_tuned);
+    }};
+
+}  // namespace
+
+Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveRequest& request, const Transposer& fill) {
+  const DeviceMatrix given = DeviceMatrix::upload(matrix);
+  const auto compute = [&] {
+    DeviceMatrix out = DeviceMatrix::for_result(given.transposed());
+    if (given.entries > 0)
+      fill(given, out);
+    else
+      out.row_index.fill_bytes(0);
+    return out;
+  };
+  return sparse::solve_on_device(compute, request.context.threads);
+}
+
+void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver) {
+  if (matrix.layout != layout)
+    throw InputError{concat("the solver ", solver, " takes only ", layout == sparse::Layout::dense ? "dense" : "sparse",
+                            " matrices")};
+}
+
+}  // namespace seedjudge::transpose

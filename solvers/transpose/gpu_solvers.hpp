@@ -1,0 +1,17 @@
+#pragma once
+
+#include "solvers/sparse/solve_on_device.hpp"
+#include "solvers/transpose/kernels.hpp"
+
+namespace seedjudge::transpose {
+
+/// Fills in `out`, which has room for the transpose of `matrix`. That has at least one entry.
+using Transposer = std::function<void(const DeviceMatrix& matrix, const DeviceMatrix& out)>;
+
+/// Uploads the matrix, measures the allocation of the result and `fill`, and fetches the result.
+Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveRequest& request, const Transposer& fill);
+
+/// Throws InputError if the matrix is not of the one layout that a solver takes.
+void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver);
+
+}  // namespace seedjudge::transpose
