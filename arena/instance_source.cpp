@@ -39,6 +39,12 @@ Seed InstanceSource::solver_seed() const {
   return with_nonce(request_.seed.value_or(Seed::from_text("0"))).for_solver();
 }
 
+InstanceSource InstanceSource::later(std::uint64_t steps) const {
+  InstanceSource source = *this;
+  if (steps > 0) source.request_.nonce = request_.nonce.value_or(0) + steps;
+  return source;
+}
+
 AnyInstance InstanceSource::make(const Context& context) const {
   context.progress.update(is_generated() ? "generating" : "reading", 0);
   return is_generated() ? request_.challenge.generate(request_.track, instance_seed(), context)

@@ -31,6 +31,9 @@ class InstanceSource {
   /// Follows one way from the seed and nonce. A request without a seed counts as having the seed "0".
   [[nodiscard]] Seed solver_seed() const;
 
+  /// The same request `steps` nonces on. One without a nonce is followed by nonce 1.
+  [[nodiscard]] InstanceSource later(std::uint64_t steps) const;
+
   [[nodiscard]] AnyInstance make(const Context& context) const;
 
  private:

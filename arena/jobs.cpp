@@ -40,6 +40,10 @@ AnySolution run_solver(const Solver& solver, const AnyInstance& instance, const 
   request.context.progress.update("solving", 0);
   auto solved = report.timings.measure("solve", [&] { return solver.solve(instance, request); });
   report.device = solver.info.device;
+  if (solved.resident) {
+    solved.notes.push_back({"resident_seconds", solved.resident->time.count()});
+    solved.notes.push_back({"peak_device_bytes", static_cast<std::int64_t>(solved.resident->peak_bytes)});
+  }
   report.solver = {solver.info.name,   request.settings,    request.seed,
                    request.time_limit, solved.time_limited, std::move(solved.notes)};
   return std::move(solved.solution);

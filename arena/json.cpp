@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "arena/bench_fields.hpp"
 #include "solvers/solver.hpp"
 
 namespace seedjudge {
@@ -94,6 +95,17 @@ std::string report_json(const Report& report) {
   if (report.solver) add_solver_run(json, *report.solver);
   if (report.written) json["output"] = report.written->string();
   for (const auto& [step, time] : report.timings.steps) json["seconds"][step] = time.count();
+  return document(json);
+}
+
+std::string bench_json(const BenchReport& report) {
+  Json json = object_of(report.setup);
+  json["machine"] = object_of(report.machine);
+  json["valid"] = report.succeeded();
+  for (const BenchRow& row : report.rows) {
+    json["results"].push_back(object_of(fields_of(row)));
+    if (row.measured) json["results"].back()["notes"] = object_of(row.measured->notes);
+  }
   return document(json);
 }
 

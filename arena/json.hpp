@@ -3,12 +3,14 @@
 #include <span>
 #include <string>
 
+#include "arena/bench.hpp"
 #include "arena/report.hpp"
 
 // Each function gives one JSON object on one line. Bytes that are not UTF-8 become U+FFFD.
 namespace seedjudge {
 
 std::string report_json(const Report& report);
+std::string bench_json(const BenchReport& report);
 /// The challenges with their tracks, solvers and settings.
 std::string catalogue_json(std::span<const AnyChallenge* const> challenges);
 std::string facts_json(const Facts& facts);

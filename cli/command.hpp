@@ -26,6 +26,7 @@ Command list_command();
 Command generate_command();
 Command solve_command();
 Command verify_command();
+Command bench_command();
 
 std::string program_help(std::span<const Command> commands);
 

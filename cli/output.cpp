@@ -20,19 +20,28 @@ void print(std::string_view text) {
 
 void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
+void with_resources(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                    const std::function<void(const Resources&)>& job) {
+  // A bar would garble a file that is being printed on the same terminal.
+  const bool prints_to_terminal = output && is_standard_output(*output) && isatty(STDOUT_FILENO) == 1;
+  ProgressBar progress{/*visible=*/isatty(STDERR_FILENO) == 1 && !prints_to_terminal};
+  ThreadPool threads{threads_of(arguments)};
+  job({threads, device_of(arguments), progress});
+}
+
+void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,
+                  std::string_view json) {
+  if (output && is_standard_output(*output))
+    print_aside(text);
+  else
+    print(arguments.has("json") ? json : text);
+}
+
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
                           const std::function<Report(const Resources&)>& job) {
-  const bool output_taken = output && is_standard_output(*output);
-  const Report report = [&] {
-    // A bar would garble a file that is being printed on the same terminal.
-    ProgressBar progress{/*visible=*/isatty(STDERR_FILENO) == 1 && !(output_taken && isatty(STDOUT_FILENO) == 1)};
-    ThreadPool threads{threads_of(arguments)};
-    return job({threads, device_of(arguments), progress});
-  }();
-  if (output_taken)
-    print_aside(report_text(report));
-  else
-    print(arguments.has("json") ? report_json(report) : report_text(report));
+  Report report;
+  with_resources(arguments, output, [&](const Resources& resources) { report = job(resources); });
+  print_report(arguments, output, report_text(report), report_json(report));
   return report.rejected() ? ExitStatus::rejected : ExitStatus::done;
 }
 

@@ -13,8 +13,14 @@ void print(std::string_view text);
 /// To standard error.
 void print_aside(std::string_view text);
 
-/// Runs a job with the resources that the arguments allow, under a progress bar, and prints its report. If the job's
-/// `output` is standard output, the report goes to standard error.
+/// Runs a job that writes to `output` with the resources that the arguments allow, under a progress bar.
+void with_resources(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                    const std::function<void(const Resources&)>& job);
+/// Prints the form that the arguments ask for. If the job's `output` was standard output, the text goes aside.
+void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,
+                  std::string_view json);
+
+/// Does both for a job that ends in a Report.
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
                           const std::function<Report(const Resources&)>& job);
 

@@ -8,12 +8,6 @@
 namespace seedjudge::cli {
 namespace {
 
-std::string formatted(const char* format, double number) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), format, number);
-  return text.data();
-}
-
 struct ValueText {
   std::string operator()(bool value) const { return value ? "yes" : "no"; }
   std::string operator()(std::int64_t value) const { return std::to_string(value); }
@@ -25,12 +19,6 @@ struct ValueText {
     return text;
   }
 };
-
-std::vector<std::string> items_of(const Facts& facts) {
-  std::vector<std::string> items;
-  for (const Fact& fact : facts) items.push_back(concat(fact.name, ' ', std::visit(ValueText{}, fact.value)));
-  return items;
-}
 
 std::string headline(const Report& report) {
   std::string instance = concat(report.challenge, ' ', report.instance.track);
@@ -49,6 +37,18 @@ void add_solver_rows(Table& table, const SolverRun& run) {
 }
 
 }  // namespace
+
+std::string formatted(const char* format, double number) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), format, number);
+  return text.data();
+}
+
+std::vector<std::string> items_of(const Facts& facts) {
+  std::vector<std::string> items;
+  for (const Fact& fact : facts) items.push_back(concat(fact.name, ' ', std::visit(ValueText{}, fact.value)));
+  return items;
+}
 
 std::string report_text(const Report& report) {
   Table table;

@@ -6,6 +6,11 @@
 
 namespace seedjudge::cli {
 
+/// `format` is that of printf.
+std::string formatted(const char* format, double number);
+/// "name value" for each.
+std::vector<std::string> items_of(const Facts& facts);
+
 /// The report as people read it: the verdict on the first line, then the details.
 std::string report_text(const Report& report);
 

@@ -37,9 +37,12 @@ std::vector<Option> universal_options() {
           {"help", "", "show this text", 'h'}};
 }
 
+std::optional<unsigned> count_of(const Arguments& arguments, const std::string& option, unsigned least, unsigned most) {
+  return number_of(arguments, option, least, most, concat("a whole number from ", least, " to ", most));
+}
+
 unsigned threads_of(const Arguments& arguments) {
-  return number_of(arguments, "threads", 1U, max_threads, concat("a whole number from 1 to ", max_threads))
-      .value_or(available_cores());
+  return count_of(arguments, "threads", 1, max_threads).value_or(available_cores());
 }
 
 std::optional<Device> device_of(const Arguments& arguments) {
@@ -98,10 +101,10 @@ std::optional<Seed> seed_of(const Arguments& arguments, const std::string& optio
 
 Option output_option(std::string help) { return {"output", "FILE", std::move(help), 'o'}; }
 
-std::optional<std::filesystem::path> output_of(const Arguments& arguments) {
-  const auto file = arguments.value("output");
+std::optional<std::filesystem::path> output_of(const Arguments& arguments, const std::string& option) {
+  const auto file = arguments.value(option);
   if (file && arguments.has("json") && is_standard_output(*file))
-    throw InputError{"--json needs standard output for itself; give -o another file"};
+    throw InputError{concat("--json needs standard output for itself; give --", option, " another file")};
   return file;
 }
 

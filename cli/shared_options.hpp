@@ -21,8 +21,9 @@ Option verifier_seed_option();
 std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option);
 
 Option output_option(std::string help);
-std::optional<std::filesystem::path> output_of(const Arguments& arguments);
+std::optional<std::filesystem::path> output_of(const Arguments& arguments, const std::string& option = "output");
 
+std::optional<unsigned> count_of(const Arguments& arguments, const std::string& option, unsigned least, unsigned most);
 std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option);
 
 }  // namespace seedjudge::cli

@@ -1,0 +1,260 @@
+#include "arena/bench.hpp"
+
+#include <map>
+
+#include "arena/bench_fields.hpp"
+#include "arena/job_files.hpp"
+#include "common/machine.hpp"
+#include "common/output_file.hpp"
+
+namespace seedjudge {
+namespace {
+
+struct Contender {
+  std::string label;
+  SolverChoice choice;
+  bool is_baseline = false;
+
+  [[nodiscard]] Device device() const { return choice.solver->info.device; }
+};
+
+bool takes(const Solver& solver, const std::string& key) {
+  return std::ranges::count(solver.info.settings, key, &SettingSpec::key) > 0;
+}
+
+Contender contender_for(const std::string& label, const BenchJob& job, std::optional<Device> device) {
+  const std::string_view challenge = job.instance.challenge.name();
+  const std::size_t colon = label.find(':');
+  SolverRequest request{label.substr(0, colon),
+                        Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1))};
+  for (const auto& [key, value] : job.settings.values())
+    if (takes(find_solver(challenge, *request.name), key) && !request.settings.has(key))
+      request.settings.add(concat(key, '=', value));
+  return {label, foresee_solver(challenge, request, device), std::ranges::count(job.baselines, label) > 0};
+}
+
+std::vector<Contender> contenders_of(const BenchJob& job, std::optional<Device> device) {
+  std::vector<std::string> labels = job.solvers;
+  for (const std::string& label : job.baselines)
+    if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+  if (labels.empty()) labels.push_back(best_solver(job.instance.challenge.name(), choose_device(device)).info.name);
+
+  std::vector<Contender> contenders;
+  contenders.reserve(labels.size());
+  for (const std::string& label : labels) contenders.push_back(contender_for(label, job, device));
+  if (job.baselines.empty()) contenders.front().is_baseline = true;
+  for (const auto& setting : job.settings.values())
+    if (std::ranges::none_of(contenders,
+                             [&](const Contender& one) { return takes(*one.choice.solver, setting.first); }))
+      throw InputError{concat("none of the solvers has the setting ", quote(setting.first))};
+  return contenders;
+}
+
+std::vector<InstanceSource> sources_of(const BenchJob& job) {
+  std::vector<Settings> tracks{job.instance.track};
+  for (const Sweep& sweep : job.sweeps)
+    for (const Settings& track : std::exchange(tracks, {}))
+      for (const std::string& value : sweep.values) tracks.emplace_back(track).add(concat(sweep.key, '=', value));
+
+  std::vector<InstanceSource> sources;
+  for (const Settings& track : tracks) {
+    InstanceRequest request = job.instance;
+    request.track = track;
+    sources.emplace_back(request);
+  }
+  if (job.fresh && !sources.front().is_generated())
+    throw InputError{"only a generated instance can be fresh each round"};
+  return sources;
+}
+
+/// One solver's rounds on one track.
+class Tally {
+ public:
+  void add(Seconds total, const Solved<AnySolution>& solved, const Verdict& verdict) {
+    totals_.push_back(total);
+    if (solved.resident) {
+      residents_.push_back(solved.resident->time);
+      latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), solved.resident->peak_bytes);
+    }
+    if (verdict.quality) qualities_.push_back(*verdict.quality);
+    latest_.workload = verdict.workload;
+    latest_.notes = solved.notes;
+  }
+
+  Measurement finish() {
+    latest_.total = Spread::of(totals_);
+    if (!residents_.empty()) latest_.resident = Spread::of(residents_);
+    std::sort(qualities_.begin(), qualities_.end());
+    if (!qualities_.empty()) latest_.quality = qualities_[qualities_.size() / 2];
+    return latest_;
+  }
+
+ private:
+  std::vector<Seconds> totals_;
+  std::vector<Seconds> residents_;
+  std::vector<std::int64_t> qualities_;
+  Measurement latest_;
+};
+
+class Bench {
+ public:
+  Bench(const BenchJob& job, const Resources& resources, std::vector<Contender> contenders)
+      : job_{job}, resources_{resources}, contenders_{std::move(contenders)} {}
+
+  std::vector<BenchRow> run_track(const InstanceSource& first) {
+    AnyInstance instance = make(first);
+    const Description description = job_.instance.challenge.describe(instance, context_on(Device::cpu));
+    std::vector<BenchRow> rows;
+    for (const Contender& one : contenders_) {
+      choose_device(one.device());
+      rows.push_back({description.track, description.hash.hex(), one.label, one.device(), one.is_baseline});
+    }
+
+    std::vector<Tally> tallies(rows.size());
+    const unsigned rounds = job_.warmups + job_.repeats;
+    for (unsigned round = 0; round < rounds; ++round) {
+      const InstanceSource source = job_.fresh ? first.later(round) : first;
+      if (job_.fresh && round > 0) instance = make(source);
+      // Each round starts with another solver, so that none always follows the same one.
+      for (std::size_t turn = 0; turn < rows.size(); ++turn) {
+        const std::size_t i = (round + turn) % rows.size();
+        resources_.progress.update(description.track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
+        Tally warmup;
+        if (rows[i].failure.empty())
+          run_once(contenders_[i], instance, source.solver_seed(), round < job_.warmups ? warmup : tallies[i], rows[i]);
+      }
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
+    compare(rows);
+    return rows;
+  }
+
+  [[nodiscard]] Facts machine() const {
+    Facts facts{{"system", operating_system()},
+                {"cpu", model_of(Device::cpu)},
+                {"threads", std::int64_t{resources_.threads.size()}}};
+    if (std::ranges::count(contenders_, Device::gpu, &Contender::device) > 0)
+      facts.push_back({"gpu", model_of(Device::gpu)});
+    for (const auto& [device, rate] : copy_rates_)
+      facts.push_back({concat(name_of(device), "_copy_gb_per_s"), rate / 1e9});
+    return facts;
+  }
+
+ private:
+  /// The progress bar counts rounds, so the work within one is kept from it.
+  [[nodiscard]] Context context_on(Device device) const { return {resources_.threads, device}; }
+
+  [[nodiscard]] AnyInstance make(const InstanceSource& source) const {
+    AnyInstance instance =
+        source.make(context_on(source.is_generated() ? choose_device(resources_.device) : Device::cpu));
+    if (resources_.device) choose_device(resources_.device);
+    return instance;
+  }
+
+  void run_once(const Contender& contender, const AnyInstance& instance, const Seed& seed, Tally& tally,
+                BenchRow& row) try {
+    const SolveRequest request{context_on(contender.device()), contender.choice.settings, seed, job_.time_limit};
+    const Stopwatch stopwatch;
+    const auto solved = contender.choice.solver->solve(instance, request);
+    const Seconds total = stopwatch.elapsed();
+    const Verdict verdict =
+        job_.instance.challenge.verify(instance, solved.solution, Seed::from_entropy(), context_on(Device::cpu));
+    tally.add(total, solved, verdict);
+    row.rejected = !verdict.valid();
+    if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
+  } catch (const SolverError& error) {
+    row.failure = error.what();
+  } catch (const MachineError& error) {
+    // One of several baselines may run out of memory where another does not.
+    if (!contender.is_baseline || job_.baselines.size() < 2) throw;
+    row.failure = error.what();
+  }
+
+  void compare(std::vector<BenchRow>& rows) {
+    const BenchRow* baseline = nullptr;
+    for (const BenchRow& row : rows)
+      if (row.is_baseline && row.measured &&
+          (baseline == nullptr || row.measured->working_time() < baseline->measured->working_time()))
+        baseline = &row;
+    for (BenchRow& row : rows) {
+      if (baseline != nullptr) row.baseline = baseline->solver;
+      if (!row.measured) continue;
+      const Seconds time = row.measured->working_time();
+      if (baseline != nullptr) {
+        row.speedup = baseline->measured->working_time() / time;
+        row.total_speedup = baseline->measured->total.median / row.measured->total.median;
+      }
+      const auto [bytes, flops] = row.measured->workload;
+      if (flops > 0) row.flops_per_second = static_cast<double>(flops) / time.count();
+      if (bytes == 0) continue;
+      row.bytes_per_second = static_cast<double>(bytes) / time.count();
+      if (!copy_rates_.contains(row.device))
+        copy_rates_[row.device] = measure_copy_rate(row.device, resources_.threads);
+      row.copy_share = *row.bytes_per_second / copy_rates_[row.device];
+    }
+  }
+
+  const BenchJob& job_;
+  const Resources& resources_;
+  std::vector<Contender> contenders_;
+  std::map<Device, double> copy_rates_;
+};
+
+Facts setup_of(const BenchJob& job) {
+  Facts facts{{"challenge", std::string{job.instance.challenge.name()}}};
+  std::vector<std::string> inputs{job.instance.inputs.begin(), job.instance.inputs.end()};
+  if (!inputs.empty()) facts.push_back({"inputs", std::move(inputs)});
+  if (job.instance.seed) facts.push_back({"seed", job.instance.seed->hex()});
+  if (job.instance.nonce) facts.push_back({"nonce", std::to_string(*job.instance.nonce)});
+  for (const auto& [key, value] : job.settings.values()) facts.push_back({"set_" + key, value});
+  if (job.time_limit) facts.push_back({"time_limit", job.time_limit->count()});
+  facts.insert(facts.end(),
+               {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", job.fresh}});
+  return facts;
+}
+
+}  // namespace
+
+Sweep Sweep::parse(std::string_view text) {
+  Settings assignment;
+  assignment.add(text);
+  const auto& [key, list] = *assignment.values().begin();
+  Sweep sweep{key};
+  for (std::size_t start = 0; start < list.size(); start += sweep.values.back().size() + 1)
+    sweep.values.push_back(list.substr(start, list.find(',', start) - start));
+  return sweep;
+}
+
+Spread Spread::of(std::vector<Seconds> times) {
+  std::sort(times.begin(), times.end());
+  return {(times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2, times.front(), times.back()};
+}
+
+bool BenchReport::succeeded() const {
+  return std::ranges::all_of(rows, [](const BenchRow& row) {
+    return row.measured || (!row.rejected && row.is_baseline && !row.baseline.empty());
+  });
+}
+
+BenchReport run_job(const BenchJob& job, const Resources& resources) {
+  const std::vector<InstanceSource> sources = sources_of(job);
+  for (const InstanceSource& source : sources) check_job_files(source.files(), job.csv);
+  std::vector<Contender> contenders = contenders_of(job, resources.device);
+  for (const Contender& one : contenders)
+    check_job_files(files_named_in(one.choice.settings, one.choice.solver->info.settings), job.csv);
+
+  Bench bench{job, resources, std::move(contenders)};
+  BenchReport report{.setup = setup_of(job)};
+  for (const InstanceSource& source : sources)
+    for (BenchRow& row : bench.run_track(source)) report.rows.push_back(std::move(row));
+  report.machine = bench.machine();
+  if (job.csv) {
+    OutputFile output{*job.csv};
+    output.write(bench_csv(report));
+    output.commit();
+  }
+  return report;
+}
+
+}  // namespace seedjudge

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "arena/jobs.hpp"
+
+// Several solvers on the same instances, taking turns, with every answer verified.
+namespace seedjudge {
+
+/// A track key, and the values that it takes in turn.
+struct Sweep {
+  /// Reads "key=value,value".
+  static Sweep parse(std::string_view text);
+
+  std::string key;
+  std::vector<std::string> values;
+};
+
+struct BenchJob {
+  InstanceRequest instance;
+  std::vector<Sweep> sweeps;  ///< Every combination is run.
+  /// Each is NAME or NAME:key=value,key=value. With none at all, the best solver for the device runs.
+  std::vector<std::string> solvers;
+  /// These run too, and ratios are to the fastest that succeeds. With none, they are to the first solver.
+  std::vector<std::string> baselines;
+  Settings settings;  ///< Each goes to the solvers that have such a setting.
+  unsigned warmups = 1;
+  unsigned repeats = 5;
+  bool fresh = false;  ///< Each round has an instance of its own, with the next nonce.
+  std::optional<Seconds> time_limit;
+  std::optional<std::filesystem::path> csv;
+};
+
+/// The times of the rounds that count. There is at least one.
+struct Spread {
+  static Spread of(std::vector<Seconds> times);
+
+  Seconds median;
+  Seconds least;
+  Seconds most;
+};
+
+/// What a solver did, if it got through every round.
+struct Measurement {
+  Spread total;                    ///< By the judge's clock, from host memory to host memory.
+  std::optional<Spread> resident;  ///< From device memory to device memory, if the solver keeps its transfers apart.
+  std::optional<std::size_t> peak_device_bytes;
+  std::optional<std::int64_t> quality;  ///< The median.
+  Workload workload;
+  Facts notes;
+
+  /// The time that ratios and rates are taken from.
+  [[nodiscard]] Seconds working_time() const { return resident.value_or(total).median; }
+};
+
+/// One solver on one track.
+struct BenchRow {
+  std::string track;
+  std::string instance_hash;  ///< Of the first round.
+  std::string solver;
+  Device device = Device::cpu;
+  bool is_baseline = false;
+  std::optional<Measurement> measured;
+  std::string failure;  ///< Why there is no measurement.
+  bool rejected = false;
+
+  std::string baseline;                 ///< The solver that the speed-ups are over, if any succeeded.
+  std::optional<double> speedup;        ///< In working time.
+  std::optional<double> total_speedup;  ///< With transfers.
+  std::optional<double> bytes_per_second;
+  std::optional<double> flops_per_second;
+  std::optional<double> copy_share;  ///< Of the device's measured copy rate.
+};
+
+struct BenchReport {
+  Facts setup;  ///< The challenge, the seed and the rounds.
+  Facts machine;
+  std::vector<BenchRow> rows;
+
+  /// No answer was wrong, and no solver failed but a baseline that had another to stand in for it.
+  [[nodiscard]] bool succeeded() const;
+};
+
+BenchReport run_job(const BenchJob& job, const Resources& resources);
+
+}  // namespace seedjudge

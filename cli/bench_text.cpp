@@ -1,0 +1,83 @@
+#include "cli/bench_text.hpp"
+
+#include "cli/report_text.hpp"
+#include "cli/table.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+const Cells headings{"solver",         "resident ms", "spread", "total ms", "spread",  "speed-up",
+                     "with transfers", "GFLOP/s",     "GB/s",   "of copy",  "peak MB", "quality"};
+
+std::string figure(const char* format, std::optional<double> value, double unit = 1) {
+  return value ? formatted(format, *value / unit) : "";
+}
+
+Cells cells_of(const BenchRow& row) {
+  Cells cells{row.solver};
+  if (!row.measured) return cells;
+  const Measurement& measured = *row.measured;
+  for (const auto& spread : {measured.resident, std::optional{measured.total}}) {
+    cells.push_back(spread ? formatted("%.3f", 1e3 * spread->median.count()) : "");
+    cells.push_back(spread ? formatted("%.0f%%", 100 * (spread->most - spread->least) / spread->median) : "");
+  }
+  cells.insert(cells.end(), {figure("%.2f", row.speedup), measured.resident ? figure("%.2f", row.total_speedup) : "",
+                             figure("%.1f", row.flops_per_second, 1e9), figure("%.1f", row.bytes_per_second, 1e9),
+                             figure("%.1f%%", row.copy_share, 0.01), figure("%.0f", measured.peak_device_bytes, 1e6),
+                             measured.quality ? std::to_string(*measured.quality) : ""});
+  return cells;
+}
+
+std::string aligned(std::vector<Cells> rows) {
+  std::vector<std::size_t> widths(headings.size());
+  for (Cells& cells : rows) {
+    cells.resize(headings.size());
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      if (!cells[i].empty()) widths[i] = std::max({widths[i], cells[i].size(), headings[i].size()});
+  }
+  rows.insert(rows.begin(), headings);
+  std::string text;
+  for (const Cells& cells : rows) {
+    std::string line = cells[0] + std::string(widths[0] - cells[0].size(), ' ');
+    for (std::size_t i = 1; i < cells.size(); ++i)
+      if (widths[i] > 0) line += std::string(2 + widths[i] - cells[i].size(), ' ') + cells[i];
+    text += concat("  ", trim(line), '\n');
+  }
+  return text;
+}
+
+std::string track_text(std::span<const BenchRow> rows) {
+  std::vector<Cells> cells;
+  Table remarks;
+  for (const BenchRow& row : rows) {
+    cells.push_back(cells_of(row));
+    if (row.measured)
+      remarks.add_list(row.solver, items_of(row.measured->notes));
+    else
+      remarks.add(row.solver, "FAILED: " + row.failure);
+    if (row.copy_share > 1.0) remarks.add(row.solver, "faster than a copy, so it may be measuring a cache");
+  }
+  const BenchRow& first = rows.front();
+  return concat(first.track, first.baseline.empty() ? ", with no baseline" : ", against " + first.baseline, '\n',
+                aligned(cells), remarks.text(), '\n');
+}
+
+}  // namespace
+
+std::string bench_text(const BenchReport& report) {
+  std::string text;
+  for (auto first = report.rows.begin(); first != report.rows.end();) {
+    const auto next =
+        std::find_if(first, report.rows.end(), [&](const BenchRow& row) { return row.track != first->track; });
+    text += track_text({first, next});
+    first = next;
+  }
+  Table table;
+  table.add_list("setup", items_of(report.setup));
+  table.add_list("machine", items_of(report.machine));
+  return concat(text, "Times are medians, and every answer was verified\n", table.text());
+}
+
+}  // namespace seedjudge::cli
