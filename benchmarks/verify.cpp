@@ -1,10 +1,9 @@
 // Times the verifier on a loaded instance of each of TIG's tracks, with every node in a random part.
 
-#include <algorithm>
 #include <cstdio>
 
+#include "benchmarks/median.hpp"
 #include "challenges/hypergraph/challenge.hpp"
-#include "common/clock.hpp"
 #include "common/random.hpp"
 
 namespace seedjudge::hypergraph {
@@ -19,25 +18,13 @@ Partition random_balanced_partition(const Instance& instance) {
   return partition;
 }
 
-template <class Work>
-double median_milliseconds(Work work) {
-  std::vector<Seconds> times;
-  while (times.size() < repeats) {
-    const Stopwatch stopwatch;
-    work();
-    times.push_back(stopwatch.elapsed());
-  }
-  std::ranges::sort(times);
-  return std::chrono::duration<double, std::milli>{times[repeats / 2]}.count();
-}
-
 void time_track(const std::string& track, const Context& context) {
   const Instance instance = Partitioning::generate(Settings::parse(track), Seed::from_text("benchmark"), context);
   const Partition partition = random_balanced_partition(instance);
-  const double verifying = median_milliseconds([&] {
+  const double verifying = median_milliseconds(repeats, [&] {
     if (!Partitioning::verify(instance, partition, Seed{}, context).valid()) throw std::logic_error{"rejected"};
   });
-  const double hashing = median_milliseconds([&] {
+  const double hashing = median_milliseconds(repeats, [&] {
     Partitioning::describe(instance, context);
     Partitioning::hash_solution(partition, context);
   });

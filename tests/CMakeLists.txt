@@ -31,3 +31,10 @@ seedjudge_tests(generator_tests generator)
 
 seedjudge_tests(solver_tests solvers)
 target_link_libraries(solver_tests PRIVATE nlohmann_json::nlohmann_json)
+
+seedjudge_tests(sparse_tests sparse)
+
+# It skips if the python3 on the path has no SciPy.
+add_test(NAME SciPy.ReadsWhatWeWrite COMMAND sh -c "command -v python3 || exit 77 && python3 \"$@\"" sh
+  ${CMAKE_CURRENT_SOURCE_DIR}/sparse/scipy_test.py $<TARGET_FILE:seedjudge>)
+set_tests_properties(SciPy.ReadsWhatWeWrite PROPERTIES SKIP_RETURN_CODE 77)

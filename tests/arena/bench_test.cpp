@@ -1,0 +1,86 @@
+#include "arena/bench.hpp"
+
+#include "challenges/registry.hpp"
+#include "tests/arena/squares.hpp"
+#include "tests/scratch.hpp"
+
+namespace seedjudge {
+namespace {
+
+struct Scripted : test::Squares {
+  static constexpr std::string_view name = "scripted";
+};
+
+std::string turns;
+std::set<std::string> seeds_seen;
+
+/// Claims `ms` of resident time, times the number of its turn. It errs or gives up in the turn that it is told to.
+Solved<Scripted::Solution> act(const Scripted::Instance& instance, const SolveRequest& request) {
+  const char letter = request.settings.text("is").front();
+  turns += letter;
+  seeds_seen.insert(request.seed.hex());
+  const std::int64_t turn = std::ranges::count(turns, letter);
+  const auto setting = [&](const char* key) { return request.settings.integer(key, 0, 99); };
+  if (turn == setting("quits")) throw SolverError{"gave up"};
+  Solved<Scripted::Solution> solved{.resident = ResidentCost{std::chrono::milliseconds{turn * setting("ms")}}};
+  for (std::int64_t root = 0; root < instance.end; ++root)
+    solved.solution.squares->push_back(turn == setting("errs") ? -1 : root * root);
+  return solved;
+}
+
+const ChallengeRegistration<Scripted> scripted;
+const SolverRegistration<Scripted> actor{
+    {.name = "actor", .settings = {{"is"}, {"ms", "1"}, {"errs", "0"}, {"quits", "0"}}}, act};
+
+BenchReport bench(std::vector<std::string> solvers, std::vector<std::string> baselines = {}, bool fresh = false) {
+  turns.clear();
+  seeds_seen.clear();
+  ThreadPool threads{1};
+  return run_job(BenchJob{.instance = {find_challenge("scripted")},
+                          .solvers = std::move(solvers),
+                          .baselines = std::move(baselines),
+                          .repeats = 3,
+                          .fresh = fresh},
+                 {threads, Device::cpu});
+}
+
+TEST(Bench, InterleavesTheSolversAndLeavesTheWarmUpOut) {
+  const BenchReport report = bench({"actor:is=a", "actor:is=b,ms=4"});
+
+  EXPECT_EQ(turns, "abbaabba");
+  const Spread spread = report.rows.at(0).measured.value().resident.value();
+  EXPECT_DOUBLE_EQ(spread.least.count(), 0.002);
+  EXPECT_DOUBLE_EQ(spread.median.count(), 0.003);
+  EXPECT_DOUBLE_EQ(spread.most.count(), 0.004);
+  EXPECT_DOUBLE_EQ(report.rows.at(1).speedup.value(), 0.25);
+}
+
+TEST(Bench, GivesNoTimeToASolverThatErrsInAnyRound) {
+  for (const char* solver : {"actor:is=b,errs=1", "actor:is=b,errs=3", "actor:is=b,errs=4"}) {
+    const BenchReport report = bench({"actor:is=a", solver});
+    EXPECT_FALSE(report.rows.at(1).measured || report.rows.at(1).speedup || report.succeeded()) << solver;
+  }
+}
+
+TEST(Bench, ComparesWithTheFastestBaselineThatSucceeds) {
+  const BenchReport report = bench({"actor:is=a"}, {"actor:is=b,quits=2", "actor:is=c,ms=9", "actor:is=d,ms=5"});
+  EXPECT_TRUE(report.succeeded());
+  EXPECT_EQ(report.rows.at(0).baseline, "actor:is=d,ms=5");
+  EXPECT_DOUBLE_EQ(report.rows.at(0).speedup.value(), 5);
+}
+
+TEST(Bench, GivesNoRatioIfEveryBaselineFails) {
+  const BenchReport report = bench({"actor:is=a"}, {"actor:is=b,quits=1"});
+  EXPECT_TRUE(report.rows.at(0).measured);
+  EXPECT_FALSE(report.rows.at(0).speedup || report.succeeded());
+}
+
+TEST(Bench, MovesToTheNextNonceEachRoundOnlyIfAsked) {
+  bench({"actor:is=a", "actor:is=b"});
+  EXPECT_EQ(seeds_seen.size(), 1U);
+  bench({"actor:is=a", "actor:is=b"}, {}, /*fresh=*/true);
+  EXPECT_EQ(seeds_seen.size(), 4U);
+}
+
+}  // namespace
+}  // namespace seedjudge

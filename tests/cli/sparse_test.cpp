@@ -1,0 +1,155 @@
+#include <cmath>
+
+#include "challenges/sparse/files.hpp"
+#include "tests/cli/shell.hpp"
+#include "tests/support.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+sparse::Matrix triples_in(const std::filesystem::path& file) {
+  ThreadPool threads{1};
+  return to_coo(sparse::read_answer(file, sparse::Precision::f64, threads), threads);
+}
+
+void expect_the_listed_cases(const std::string& options) {
+  const auto folder = std::filesystem::absolute("tests/sparse/cases");
+  const auto cases = nlohmann::json::parse(std::ifstream{folder / "cases.json"});
+  ASSERT_EQ(cases.size(), 15U);
+  for (const auto& one : cases) {
+    SCOPED_TRACE(one.at("why").get<std::string>());
+    std::string command = concat("solve ", one.at("challenge").dump(), " --json -o out.mtx ", options);
+    for (const std::string input : one.at("inputs")) command += concat(" --input '", (folder / input).native(), '\'');
+    const auto& expected = one.at("expect");
+    const Shell shell;
+
+    const Outcome outcome = shell.run("unset CUDA_VISIBLE_DEVICES; seedjudge " + command);
+
+    ASSERT_EQ(outcome.status, expected.at("exit")) << outcome.err;
+    if (expected.contains("names")) {
+      EXPECT_TRUE(contains(outcome.json().at("error"), expected.at("names").get<std::string>()));
+      continue;
+    }
+    const sparse::Matrix result = triples_in(shell / "out.mtx");
+    nlohmann::json found{
+        {"exit", 0}, {"rows", result.rows}, {"cols", result.cols}, {"entries", nlohmann::json::array()}};
+    for (sparse::Index at = 0; at < result.entries; ++at)
+      found["entries"].push_back({result.row_index[at] + 1, result.columns[at] + 1, result.values_as<double>()[at]});
+    EXPECT_EQ(found, expected);
+  }
+}
+
+TEST(MatrixCases, EachEndsAsListed) {
+  expect_the_listed_cases("--solver reference --device cpu");
+  expect_the_listed_cases("--solver cpu --device cpu");
+}
+
+TEST(GpuMatrixCases, EachEndsAsListed) {
+  SKIP_WITHOUT_GPU();
+  expect_the_listed_cases("--solver gpu");
+}
+
+TEST(RealMatrices, HaveThePublishedSizesAndNorms) {
+  const auto folder = std::filesystem::absolute(external_data("sparse/data"));
+  SKIP_WITHOUT_FILE(folder);
+  const auto all = nlohmann::json::parse(std::ifstream{"tests/sparse/real_matrices.json"});
+  ASSERT_EQ(all.size(), 16U);
+  for (const auto& item : all.items()) {
+    SCOPED_TRACE(item.key());
+    const auto& expected = item.value();
+    const auto& product = expected.at("product");
+    const std::string input = concat(" --json --input '", (folder / item.key()).native(), '\'');
+    const Shell shell;
+
+    const auto transposed = shell.run("seedjudge solve transpose -o t.sjm" + input).json();
+    const auto multiplied =
+        shell.run(concat("seedjudge solve spgemm -o c.sjm", input, product.at("of") == "A*At" ? " --input t.sjm" : ""))
+            .json();
+
+    for (const char* size : {"rows", "cols", "nnz"}) EXPECT_EQ(transposed.at("instance").at(size), expected.at(size));
+    for (const char* size : {"products", "nnz"}) EXPECT_EQ(multiplied.at("metrics").at(size), product.at(size));
+    const sparse::Matrix t = triples_in(shell / "t.sjm");
+    EXPECT_EQ(std::count(t.values_as<double>(), t.values_as<double>() + t.entries, 0.0), expected.at("explicit_zeros"));
+    const sparse::Matrix c = triples_in(shell / "c.sjm");
+    double squares = 0;
+    for (const double value : std::span{c.values_as<double>(), c.entries}) squares += value * value;
+    EXPECT_NEAR(std::sqrt(squares) / product.at("frobenius").get<double>(), 1, 1e-9);
+  }
+}
+
+TEST(SeededProduct, IsVerifiedFromFilesWithASeedThatReplays) {
+  const Shell shell;
+  const std::string instance = " spgemm --track family=random,rows=30,inner=20,cols=10,density=0.2 --seed a ";
+  const auto solved = shell.run(concat("seedjudge solve", instance, "--json -o c.mtx")).json();
+  const std::string seed = solved.at("evidence").at("verifier_seed");
+  shell.run(concat("seedjudge generate", instance, "-o ab.sjm; for f in a b; do seedjudge generate", instance,
+                   "--track write=$f -o $f.mtx; done"));
+
+  for (const char* inputs : {"--input ab.sjm", "--input a.mtx --input b.mtx --track precision=f32"}) {
+    const auto verified =
+        shell.run(concat("seedjudge verify spgemm --json --solution c.mtx --verifier-seed ", seed, ' ', inputs)).json();
+    for (const char* field : {"valid", "instance_hash", "solution_hash"})
+      EXPECT_EQ(verified.at(field), solved.at(field));
+    EXPECT_EQ(verified.at("evidence").at("verifier_seed"), seed);
+    EXPECT_EQ(verified.at("evidence").at("check"), "random_projection");
+  }
+  EXPECT_TRUE(fails(shell.run("seedjudge generate" + instance), 2, "add write=a or write=b"));
+}
+
+TEST(SeededProduct, IsRejectedForANanInItsFile) {
+  const Outcome outcome = Shell{}.run(
+      "set -- spgemm --track family=uniform,n=9 --seed a; seedjudge solve $@ -o - | sed '4s/[^ ]*$/nan/' |"
+      " seedjudge verify $@ --solution - --json");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.json().at("where").at("line"), 4);
+}
+
+TEST(SeededProduct, IsRefusedWithItsSizeIfItCannotFitInMemory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
+#endif
+  EXPECT_TRUE(fails(Shell{}.run("ulimit -v 1000000; seedjudge solve spgemm --threads 1 --device cpu --seed a"
+                                " --track family=dense,rows=20000,inner=1"),
+                    3, "the product needs 3200080004 bytes"));
+}
+
+TEST(BenchCommand, SweepsAKeyAndWritesATableJsonAndCsv) {
+  const Shell shell;
+  const std::string bench =
+      "seedjudge bench spgemm --track family=uniform --sweep n=50,90 --seed a --solver reference --solver "
+      "cpu:result=coo ";
+  const auto json = shell.run(bench + "--json --csv times.csv").json();
+
+  ASSERT_EQ(json.at("results").size(), 4U);
+  const auto& first = json.at("results").at(2);
+  const auto& second = json.at("results").at(3);
+  EXPECT_EQ(second.at("track"), "family=uniform,n=90");
+  EXPECT_EQ(second.at("baseline"), "reference");
+  EXPECT_DOUBLE_EQ(second.at("speedup"), first.at("seconds").get<double>() / second.at("seconds").get<double>());
+  EXPECT_NEAR(second.at("copy_share").get<double>() * json.at("machine").at("cpu_copy_gb_per_s").get<double>(),
+              second.at("gb_per_s"), 1e-9);
+  EXPECT_EQ(std::ranges::count(shell.read("times.csv"), '\n'), 5);
+  EXPECT_TRUE(contains(shell.run(bench).out, "family=uniform,n=90, against reference\n  solver "));
+}
+
+TEST(BenchCommand, TakesAnyChallengeAndKeepsFileNamesFromBecomingFormulas) {
+  const Outcome outcome = Shell{}.run(
+      "cp path.hgr '=a\"b.hgr'; seedjudge bench hypergraph --input '=a\"b.hgr' --track parts=2 --solver greedy --csv "
+      "-");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(contains(outcome.out, ",\"'=a\"\"b.hgr\","));
+  EXPECT_TRUE(contains(outcome.err, "quality"));
+}
+
+TEST(BenchCommand, RefusesBadRequestsBeforeAnyWork) {
+  const Shell shell;
+  const std::string bench = "seedjudge bench spgemm --track family=uniform --seed a --solver cpu ";
+  EXPECT_TRUE(fails(shell.run(bench + "--sweep n=1000000,0"), 2, "n is '0'"));
+  EXPECT_TRUE(fails(shell.run(bench + "--baseline cpus"), 2, "did you mean 'cpu'"));
+  EXPECT_TRUE(fails(shell.run(bench + "--set effort=best"), 2, "none of the solvers has the setting 'effort'"));
+  EXPECT_TRUE(fails(shell.run(bench + "--repeats 0"), 2, "--repeats is '0'"));
+  EXPECT_TRUE(fails(shell.run(bench + "--csv missing/times.csv"), 2, "cannot write"));
+}
+
+}  // namespace
+}  // namespace seedjudge::test
