@@ -14,6 +14,12 @@ namespace {
 using namespace sparse;
 
 constexpr Index bucket_threads = 512;
+/// On one multiprocessor. Turing's has threads for only two.
+#if __CUDA_ARCH__ == 750
+constexpr Index blocks_at_once = 2;
+#else
+constexpr Index blocks_at_once = 3;
+#endif
 constexpr Index dealt_per_thread = 8;
 constexpr Index tile = bucket_threads * dealt_per_thread;
 constexpr Index sorted_per_thread = 12;
@@ -81,7 +87,7 @@ __device__ Index take_number(Index* counters, Index bucket) {
 
 /// A block for each tile. It moves each bucket's cursor from its start towards its end.
 template <class T>
-__global__ void __launch_bounds__(bucket_threads, 3)
+__global__ void __launch_bounds__(bucket_threads, blocks_at_once)
     deal(CsrView<T> a, Index entries, Buckets buckets, const Index* first_rows, Index* cursors, Record<T>* records) {
   constexpr Index lanes_per_row = 8;
   constexpr Index reserved_at_once = 4;
@@ -127,7 +133,7 @@ __global__ void __launch_bounds__(bucket_threads, 3)
 
 /// A block for each bucket. `room` is a multiple of four, and at least four more than the largest bucket holds.
 template <class T>
-__global__ void __launch_bounds__(bucket_threads, 3)
+__global__ void __launch_bounds__(bucket_threads, blocks_at_once)
     sort_buckets(const Record<T>* records, Buckets buckets, const Index* ends, Index room, Index cols, Index* offsets,
                  Index* rows, T* out_values) {
   __shared__ Index column_starts[bucket_threads + 1];
