@@ -13,6 +13,12 @@ Budget Budget::take(double fraction) {
   return piece;
 }
 
+Budget Budget::keeping_back(Seconds reserve) const {
+  Budget shorter = *this;
+  if (shorter.deadline_) *shorter.deadline_ -= reserve;
+  return shorter;
+}
+
 Budget Budget::unreported() const {
   Budget quiet = *this;
   quiet.progress_ = &Progress::silent();

@@ -16,6 +16,8 @@ class Budget {
 
   /// Splits off a fraction of what is left. Time that the piece does not use comes back.
   Budget take(double fraction);
+  /// The same, but ending earlier.
+  [[nodiscard]] Budget keeping_back(Seconds reserve) const;
   /// The same deadline, for work that runs beside the work that reports progress.
   [[nodiscard]] Budget unreported() const;
 

@@ -5,7 +5,7 @@ seedjudge_sources(seedjudge_solvers
   balance/packing.cpp balance/rebalance.cpp balance/settle.cpp
   coarsen/cpu_coarsener.cpp coarsen/gpu_coarsener.cu coarsen/hierarchy.cpp
   initial/bisection.cpp initial/hub_grouping.cpp initial/recursive_bisection.cpp
-  search/flat_plan.cpp search/multilevel_plan.cpp search/search.cpp)
+  search/exhaustive.cpp search/flat_plan.cpp search/multilevel_plan.cpp search/search.cpp)
 
 # Comparisons of floats vectorise only if they may not trap. No value changes.
 set_source_files_properties(anneal/cpu_engine.cpp TARGET_DIRECTORY seedjudge_solvers

@@ -88,6 +88,12 @@ struct Round {
   [[nodiscard]] double work() const { return 1 + sweeps * std::sqrt(replicas); }
 };
 
+inline double work_of(std::span<const Round> rounds) {
+  double work = 0;
+  for (const Round& round : rounds) work += round.work();
+  return work;
+}
+
 class Refiner {
  public:
   virtual ~Refiner() = default;

@@ -11,6 +11,7 @@
 #include "solvers/hypergraph/greedy.hpp"
 #include "solvers/hypergraph/initial/hub_grouping.hpp"
 #include "solvers/hypergraph/initial/recursive_bisection.hpp"
+#include "solvers/hypergraph/search/exhaustive.hpp"
 #include "solvers/hypergraph/search/search.hpp"
 #include "solvers/solver.hpp"
 
@@ -42,27 +43,25 @@ std::optional<Partition> read_start(const Problem& problem, const Settings& sett
   return start;
 }
 
-/// Keeps back the time that the last steps take, which do not look at the clock.
-Budget budget_for(const Problem& problem, const SolveRequest& request) {
-  constexpr Seconds finishing_per_pin{1e-7};
-  constexpr double usable = 0.98;
-  std::optional<Seconds> limit = request.time_limit;
-  if (limit) limit = usable * *limit - finishing_per_pin * static_cast<double>(problem.graph.pin_count());
-  return Budget{limit, request.context.progress};
-}
-
 Solved<Partition> solve_by_annealing(const Instance& instance, const SolveRequest& request, Device device) {
   const Problem problem{instance.graph, instance.rules};
-  const Budget budget = budget_for(problem, request);
+  constexpr double usable_time = 0.98;
+  const Budget budget = Budget{request.time_limit, request.context.progress}.take(usable_time);
   const Context context{request.context.threads, device, request.context.progress};
   const Settings& settings = request.settings;
   const auto start = read_start(problem, settings);
   if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
 
   const std::string& asked = strategies[settings.choice("strategy", strategies)];
+  if (asked == "auto" && is_tiny(problem)) {
+    auto optimum = try_every_partition(problem);
+    if (!optimum) fail_to_pack(instance.rules);
+    return {std::move(optimum->parts), /*time_limited=*/false, {{"strategy", std::string{"exhaustive"}}}};
+  }
   const bool is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat";
   const auto effort = static_cast<Effort>(settings.choice("effort", efforts));
-  const Plan plan = (is_flat ? flat_plan : multilevel_plan)(problem, device, effort);
+  Plan plan = (is_flat ? flat_plan : multilevel_plan)(problem, device, effort);
+  if (request.time_limit && !is_flat) fit_cycles(plan, problem, context, *request.time_limit);
 
   const Annealer annealer{context};
   const InGroups refiner{annealer, context, plan.small_groups_above};

@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "common/random.hpp"
 
@@ -74,6 +76,25 @@ double hub_share(const Hypergraph& graph) {
   for (NodeId node = 0; node < graph.node_count(); ++node)
     if (graph.incident[node].size() > hub_degree) hub_pins += graph.incident[node].size();
   return static_cast<double>(hub_pins) / static_cast<double>(std::max<std::size_t>(1, graph.pin_count()));
+}
+
+double hub_cohesion(const Hypergraph& graph) {
+  if (graph.node_count() < few) return 0;
+  std::vector<NodeId> hubs(graph.node_count());
+  std::iota(hubs.begin(), hubs.end(), 0);
+  std::ranges::partial_sort(hubs, hubs.begin() + few, std::greater{}, [&](NodeId node) {
+    return std::pair{graph.incident[node].size(), node};
+  });
+  std::vector<std::uint32_t> hubs_in(graph.edge_count());
+  for (std::size_t rank = 0; rank < few; ++rank)
+    for (const EdgeId edge : graph.incident[hubs[rank]]) hubs_in[edge] |= 1U << rank;
+  int pairs = 0;
+  for (std::size_t rank = 0; rank < few; ++rank) {
+    std::uint32_t met = 1U << rank;
+    for (const EdgeId edge : graph.incident[hubs[rank]]) met |= graph.pins[edge].size() <= few ? hubs_in[edge] : 0;
+    pairs += std::popcount(met) - 1;
+  }
+  return pairs / static_cast<double>(few * (few - 1));
 }
 
 double overlap_share(const Hypergraph& graph) {

@@ -18,6 +18,10 @@ Mobility mobility_of(const Hypergraph& graph, const Partition& partition);
 /// The share of pins that belong to hubs: nodes of over four times the average degree.
 double hub_share(const Hypergraph& graph);
 
+/// Among the 32 nodes of highest degree, the share of pairs that have a small edge in common. It is high where hubs
+/// form one core, and low where each leads a cluster of its own.
+double hub_cohesion(const Hypergraph& graph);
+
 /// The share of nodes that have two small edges in common with some neighbour that is no hub. Local structure makes
 /// that common, and chance does not.
 double overlap_share(const Hypergraph& graph);

@@ -79,6 +79,19 @@ TEST(Cooling, StretchesToFillATimeLimit) {
   for (int legs = 0; legs < 100; ++legs) ASSERT_GT(cooling.next().value_or(anneal::Leg{}).first_temperature, 10);
 }
 
+TEST(Plan, HasFewerCyclesInLittleTimeAndMoreInPlenty) {
+  ThreadPool threads{1};
+  const Instance instance = grid(100, 2);
+  const Problem problem{instance.graph, instance.rules};
+  const Plan untimed = multilevel_plan(problem, Device::cpu, Effort::best);
+  Plan hurried = untimed;
+  fit_cycles(hurried, problem, {threads}, Seconds{0.1});
+  EXPECT_EQ(std::pair(hurried.starts, hurried.generations), std::pair(1U, 0U));
+  Plan leisurely = untimed;
+  fit_cycles(leisurely, problem, {threads}, Seconds{600});
+  EXPECT_GT(leisurely.starts, untimed.starts);
+}
+
 TEST(Search, TakesACompetitorsPhaseInPlaceOfItsOwn) {
   struct Stripes : InitialPartitioner {
     mutable std::atomic<int> calls = 0;

@@ -105,8 +105,8 @@ TEST_P(Annealing, ReachesTheOptimumOfEverySmallCase) {
     if (entry.contains("partition") || entry["expect"]["exit"] != 0) continue;
     const Instance instance = load({folder / entry["file"].get<std::string>()},
                                    concat("parts=", entry["parts"].dump(), ",epsilon=", entry["epsilon"].dump()));
-    for (const std::string seed : {"1", "2", "3"})
-      EXPECT_EQ(solved_cost(instance, {.seed = seed}), entry["expect"]["km1"].get<Weight>()) << entry["file"];
+    for (const std::string settings : {"strategy=auto", "strategy=multilevel"})
+      EXPECT_EQ(solved_cost(instance, {settings}), entry["expect"]["km1"].get<Weight>()) << entry["file"];
     ++solved;
   }
   EXPECT_EQ(solved, 11);
@@ -121,7 +121,10 @@ TEST_P(Annealing, PacksWhereverAPackingExists) {
   }
 }
 
-TEST_P(Annealing, SaysWhenItFoundNoPacking) { EXPECT_THROW(solve(unpackable()), SolverError); }
+TEST_P(Annealing, SaysWhenItFoundNoPacking) {
+  for (const std::string settings : {"strategy=auto", "strategy=multilevel"})
+    EXPECT_THROW(solve(unpackable(), {settings}), SolverError);
+}
 
 TEST_P(Annealing, SeparatesARingOfCliquesForAnyNumberOfParts) {
   for (const PartId parts : {2, 3, 13, 37, 64, 100}) EXPECT_EQ(solved_cost(ring_of_cliques(parts)), parts);
@@ -156,8 +159,10 @@ TEST_P(Annealing, MinimisesTheObjectiveItIsGiven) {
   add_edge(pins, {1, 5});
   Instance instance = with_parts(Hypergraph::weighted(pins, std::vector<Weight>(6, 1), {10, 1, 1}), 3, 2);
   EXPECT_EQ(solved_cost(instance), 12);
+  EXPECT_EQ(solved_cost(instance, {"strategy=multilevel"}), 12);
   instance.rules.objective = Objective::cut;
   EXPECT_EQ(solved_cost(instance), 10);
+  EXPECT_EQ(solved_cost(instance, {"strategy=multilevel"}), 10);
 }
 
 TEST_P(Annealing, GivesTheSameBytesOnAnyNumberOfThreads) {
@@ -175,6 +180,36 @@ TEST_P(Annealing, ChoosesItsStrategyFromTheHypergraphAlone) {
   };
   EXPECT_EQ(strategy_for(with_parts(seeded(10000).graph, 32, 300)), "flat");
   EXPECT_EQ(strategy_for(grid(40, 32)), "multilevel");
+  EXPECT_EQ(strategy_for(grid(3, 2)), "exhaustive");
+  Instance by_cut = seeded(10000);
+  by_cut.rules.objective = Objective::cut;
+  EXPECT_EQ(strategy_for(by_cut), "multilevel");
+}
+
+TEST_P(Annealing, SeparatesHubsThatEachLeadTheirOwnCluster) {
+  IdLists pins;
+  for (NodeId leaf = 40; leaf < 4000; ++leaf) add_edge(pins, {leaf % 40, leaf});
+  EXPECT_EQ(solved_cost(with_parts(Hypergraph::unweighted(pins, 4000), 40, 103), {"effort=fast"}), 0);
+}
+
+TEST_P(Annealing, IsNoWorseThanGreedyOnLargeEdges) {
+  // The rows and columns of a 50 by 50 array.
+  IdLists pins;
+  for (const auto& [along, across] : {std::pair{1U, 50U}, std::pair{50U, 1U}}) {
+    for (NodeId line = 0; line < 50; ++line) {
+      for (NodeId i = 0; i < 50; ++i) pins.ids.push_back(line * across + i * along);
+      pins.end_list();
+    }
+  }
+  const Instance instance = with_parts(Hypergraph::unweighted(pins, 2500), 4, 640);
+  EXPECT_LE(solved_cost(instance, {"effort=fast"}), cost_of(instance, solve_with(greedy(), instance).solution));
+}
+
+TEST_P(Annealing, UsesAllOfALooseBalance) {
+  // One corner for each of the other two parts, at two edges each.
+  Instance instance = grid(30, 3);
+  instance.rules.max_part_weight = 900;
+  EXPECT_EQ(solved_cost(instance), 4);
 }
 
 TEST_P(Annealing, BeatsTheBaselineOfASeededInstanceByAQuarter) {

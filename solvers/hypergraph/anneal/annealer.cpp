@@ -86,10 +86,12 @@ Population Annealer::refine(const Problem& problem, Population population, std::
   std::vector<Replica> replicas(population.size());
   context_.threads.run(replicas.size(), [&](std::size_t i) { replicas[i] = to_replica(layout, population[i]); });
 
-  double work_left = 0;
-  for (const Round& round : rounds) work_left += round.work();
+  const double all_work = work_of(rounds);
+  double work_left = all_work;
   Random random{seed};
   for (Round round : rounds) {
+    // The first round is never left out, as it may be what draws the random partitions.
+    if (work_left < all_work && budget.is_spent()) break;
     round.hot *= static_cast<float>(cost_unit);
     round.cold *= static_cast<float>(cost_unit);
     replicas = engine->run({.parents = replicas,

@@ -132,10 +132,12 @@ class Chain {
     }
     const float lead = (depth - std::bit_cast<float>(best)) / temperature;
     if (lead < 0) move(position, best % max_width);
-    // The further a node is from moving, the longer it rests, unless a neighbour wakes it.
+    // The further a node is from moving, the longer it rests, unless a neighbour wakes it. One with no edge is
+    // always ready to move, but only evens out the loads.
     const auto longest = static_cast<float>(position < hubs_ ? round_.hub_period - 1 : round_.longest_nap);
     const float ease = std::max(0.0F, lead - restless_lead);
-    naps_[position] = static_cast<std::uint8_t>(std::min(longest, ease * ease));
+    naps_[position] = node.degree() == 0 ? random_.below(1 + round_.longest_nap)
+                                         : static_cast<std::uint8_t>(std::min(longest, ease * ease));
   }
 
   void move(std::uint32_t position, unsigned to) {
@@ -184,7 +186,7 @@ class Chain {
 
   const Layout& layout_;
   const float* noise_ = gumbel_noise().data();
-  std::uint32_t hubs_ = layout_.nodes_above(hub_degree);
+  std::uint32_t hubs_ = layout_.hubs();
   Round round_;
   Pricing pricing_;
   Random random_;

@@ -112,7 +112,7 @@ class GpuEngine final : public Engine {
     view_.block_slots = ceil_div(layout_.nodes_above(most_for_warp), slot_size);
     view_.warp_slots = ceil_div(layout_.nodes_above(most_for_lanes), slot_size);
     view_.slots = ceil_div(view_.node_count, slot_size);
-    view_.hub_slots = layout_.nodes_above(hub_degree) / slot_size;
+    view_.hub_slots = layout_.hubs() / slot_size;
   }
 
   /// Replicas run fastest while their counts fit in the L2 cache together.

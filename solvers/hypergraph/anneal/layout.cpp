@@ -81,6 +81,10 @@ Layout::Layout(const Problem& source, ThreadPool& threads)
   });
 }
 
+std::uint32_t Layout::hubs() const {
+  return nodes_above(std::max<std::size_t>(64, 4 * incidences.size() / nodes.size()));
+}
+
 std::uint32_t Layout::nodes_above(std::uint32_t degree) const {
   return std::ranges::partition_point(nodes, [degree](const Node& node) { return node.degree() > degree; }) -
          nodes.begin();

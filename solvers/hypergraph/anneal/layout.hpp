@@ -16,9 +16,6 @@ namespace seedjudge::hypergraph::anneal {
 inline constexpr std::uint32_t largest_narrow_edge = 127;
 inline constexpr std::uint32_t narrow_zero = 128;
 
-/// Nodes above this degree are subject to `Round::hub_period`.
-inline constexpr std::uint32_t hub_degree = 64;
-
 struct alignas(16) Node {
   std::uint32_t first;       ///< Its incidences with narrow rows,
   std::uint32_t first_wide;  ///< then those with wide rows,
@@ -45,6 +42,9 @@ struct Layout {
 
   /// How many nodes have a higher degree.
   [[nodiscard]] std::uint32_t nodes_above(std::uint32_t degree) const;
+
+  /// How many nodes are subject to `Round::hub_period`.
+  [[nodiscard]] std::uint32_t hubs() const;
 
   Problem problem;
   std::vector<Node> nodes;        ///< By descending degree, so that neighbours in this order are alike in cost.

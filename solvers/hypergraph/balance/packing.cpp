@@ -54,10 +54,11 @@ class Exchange {
       for (; passed < parts && problem_.excess(loads_[faulty]) == 0; ++passed) faulty = (faulty + 1) % parts;
       if (passed == parts) return;
       // Trades between sound parts shake the packing loose when the faulty part is stuck.
-      const PartId first = idle_work > patience / 16 && random_.below(2) == 0 ? random_.below(parts) : faulty;
+      const bool is_stuck = idle_work > patience / 16;
+      const PartId first = is_stuck && random_.below(2) == 0 ? random_.below(parts) : faulty;
       const PartId second = (first + 1 + random_.below(parts - 1)) % parts;
       const Weight before = excess_after(first, second, 0);
-      const std::size_t work = trade(first, second);
+      const std::size_t work = trade(first, second, is_stuck);
       idle_work = excess_after(first, second, 0) < before ? 0 : idle_work + work + passed;
       faulty = (faulty + 1) % parts;
     }
@@ -87,21 +88,22 @@ class Exchange {
     }
   }
 
-  /// Makes the best trade among a few nodes of both parts, a random one of equals. Returns the work done.
-  std::size_t trade(PartId first, PartId second) {
+  /// Makes the best trade among a few nodes of both parts. Of equals it takes one that moves the fewest nodes, as each
+  /// move is likely to cut edges, or else any. Returns the work done.
+  std::size_t trade(PartId first, PartId second, bool takes_any) {
     offers_.clear();
     offer(first, 1);
     offer(second, -1);
     const std::uint32_t subsets = 1U << offers_.size();
     std::uint32_t best = 0;
     std::uint32_t equals = 1;
-    Weight least = excess_after(first, second, 0);
+    std::pair least{excess_after(first, second, 0), 0};
     Weight flow = 0;
     for (std::uint32_t step = 1; step < subsets; ++step) {
       const std::uint32_t subset = step ^ (step >> 1);  // A Gray code: one node changes sides per step.
       const int flipped = std::countr_zero(step);
       flow += (subset >> flipped & 1) != 0 ? offers_[flipped].second : -offers_[flipped].second;
-      const Weight excess = excess_after(first, second, flow);
+      const std::pair excess{excess_after(first, second, flow), takes_any ? 0 : std::popcount(subset)};
       if (excess < least) equals = 0;
       if (excess <= least && random_.below(++equals) == 0) best = subset;
       least = std::min(least, excess);

@@ -13,8 +13,8 @@ namespace {
 /// Moves single nodes, cheapest first, for as long as that brings parts closer to their limits.
 class CheapestMoves {
  public:
-  CheapestMoves(PartitionState& state, ThreadPool& threads)
-      : state_{state}, threads_{threads}, problem_{state.problem()}, costs_{problem_.rules.parts} {
+  CheapestMoves(PartitionState& state, ThreadPool& threads, const Budget& budget)
+      : state_{state}, threads_{threads}, budget_{budget}, problem_{state.problem()}, costs_{problem_.rules.parts} {
     for (PartId part = 0; part < problem_.rules.parts; ++part) by_load_.insert(rank_of(part));
   }
 
@@ -43,6 +43,7 @@ class CheapestMoves {
     const Weight weight = problem_.graph.node_weights[node];
     PartId best = lightest();
     if (!state_.may_leave(node) || !helps(from, best, weight)) return std::nullopt;
+    if (budget_.is_spent()) return Move{static_cast<double>(problem_.graph.incident[node].size()), node, best};
     costs.evaluate(state_, node);
     for (const PartId part : costs.neighbours())
       if (costs.to(part) < costs.to(best) && helps(from, part, weight)) best = part;
@@ -95,6 +96,7 @@ class CheapestMoves {
 
   PartitionState& state_;
   ThreadPool& threads_;
+  const Budget& budget_;
   Problem problem_;
   MoveCosts costs_;
   std::set<Rank> by_load_;
@@ -103,9 +105,9 @@ class CheapestMoves {
 
 }  // namespace
 
-bool rebalance(PartitionState& state, Random& random, ThreadPool& threads) {
+bool rebalance(PartitionState& state, Random& random, ThreadPool& threads, const Budget& budget) {
   const auto settles = [&] {
-    CheapestMoves{state, threads}.run();
+    CheapestMoves{state, threads, budget}.run();
     return state.is_valid();
   };
   const auto settles_from = [&](const Partition& packed) {

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "common/random.hpp"
+#include "solvers/budget.hpp"
 #include "solvers/hypergraph/partition_state.hpp"
 
 namespace seedjudge::hypergraph {
 
 /// Makes the partition valid, by the cheapest moves where single moves can do it and by repacking where they cannot.
 /// Returns false if no packing was found. Deciding that there is none is NP-hard, so the search is bounded.
-[[nodiscard]] bool rebalance(PartitionState& state, Random& random, ThreadPool& threads);
+/// Once the budget is spent, it stops working out what moves cost and takes nodes of low degree.
+[[nodiscard]] bool rebalance(PartitionState& state, Random& random, ThreadPool& threads,
+                             const Budget& budget = Budget{});
 
 /// Tells the user that `rebalance` failed.
 [[noreturn]] void fail_to_pack(const Rules& rules);

@@ -28,9 +28,9 @@ std::optional<Move> best_move(const PartitionState& state, NodeId node, MoveCost
 }
 
 /// Room in a sought-after part would be wasted on whichever node came first, so the best gains go first.
-void fill_spare_room(PartitionState& state, ThreadPool& threads) {
-  const auto gainful_move = [&state](NodeId node, MoveCosts& costs) {
-    const auto move = best_move(state, node, costs, Random{node});
+void fill_spare_room(PartitionState& state, ThreadPool& threads, const Budget& budget) {
+  const auto gainful_move = [&](NodeId node, MoveCosts& costs) {
+    const auto move = budget.is_spent() ? std::nullopt : best_move(state, node, costs, Random{node});
     return move && move->cost_per_weight < 0 ? move : std::nullopt;
   };
   MoveCosts costs{state.problem().rules.parts};
@@ -40,24 +40,24 @@ void fill_spare_room(PartitionState& state, ThreadPool& threads) {
   }
 }
 
-void descend(PartitionState& state, std::uint32_t sweeps, Random& random) {
+void descend(PartitionState& state, std::uint32_t sweeps, Random& random, const Budget& budget) {
   MoveCosts costs{state.problem().rules.parts};
   for (std::uint32_t sweep = 0; sweep < sweeps; ++sweep)
-    for (NodeId node = 0; node < state.partition().size(); ++node)
+    for (NodeId node = 0; node < state.partition().size() && !budget.is_spent(); ++node)
       if (const auto move = best_move(state, node, costs, Random{random.next()})) state.move(node, move->to);
 }
 
 }  // namespace
 
 Population settle(const Problem& problem, Population population, std::uint32_t descent_sweeps, std::uint64_t seed,
-                  ThreadPool& threads) {
+                  ThreadPool& threads, const Budget& budget) {
   threads.run(population.size(), [&](std::size_t i) {
     Candidate& candidate = population[i];
     PartitionState state{problem, std::exchange(candidate.parts, {})};
     Random random{mix64(seed + i)};
-    fill_spare_room(state, threads);
-    if (!rebalance(state, random, threads)) return;
-    descend(state, descent_sweeps, random);
+    fill_spare_room(state, threads, budget);
+    if (!rebalance(state, random, threads, budget)) return;
+    descend(state, descent_sweeps, random, budget);
     candidate.parts = state.partition();
     candidate.score = static_cast<double>(state.cost());
   });

@@ -15,6 +15,7 @@ class Ties {
   Ties() { leaders_.fill(nobody); }
 
   Bid best_bid(const Hypergraph& graph, const Clusters& clusters, NodeId node, std::uint32_t wave) {
+    if (clusters.is_isolated(node)) return clusters.isolated_bid(node, wave);
     std::uint32_t used = 0;
     std::uint32_t visits = 0;
     for (const EdgeId edge : graph.incident[node]) {
@@ -52,6 +53,7 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
   std::vector<std::uint8_t> is_grouped(nodes);
   std::vector<Bid> best_bids(nodes);
   const Clusters clusters{graph.pins.offsets.data(),
+                          graph.incident.offsets.data(),
                           graph.edge_weights.data(),
                           limits.kinds.data(),
                           leaders.data(),
@@ -60,7 +62,7 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
                           best_bids.data(),
                           nodes,
                           limits.max_weight,
-                          tie_scale_of(graph),
+                          Scales{graph},
                           seed,
                           limits.affinity};
 

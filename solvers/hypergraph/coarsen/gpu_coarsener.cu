@@ -27,7 +27,6 @@ struct DeviceGraph {
 
 struct Wave {
   Clusters clusters;
-  const Index* incident_offsets;
   const EdgeId* incident;
   const NodeId* pins;
   Bid* bids;        ///< Per slot.
@@ -45,8 +44,8 @@ __global__ void __launch_bounds__(gpu::warp_size) place_bids(Wave job, std::uint
   if (threadIdx.x == 0) job.bids[blockIdx.x] = 0;
   if (node == nobody) return;
 
-  const Index first = job.incident_offsets[node];
-  const Index end = job.incident_offsets[node + 1];
+  const Index first = clusters.incident_offsets[node];
+  const Index end = clusters.incident_offsets[node + 1];
   const std::uint32_t slots = min(table_size, std::bit_ceil(window_size * min(end - first + 1, table_size)));
   for (std::uint32_t slot = threadIdx.x; slot < slots; slot += gpu::warp_size) leaders[slot] = nobody, sums[slot] = 0;
   __syncwarp();
@@ -67,7 +66,7 @@ __global__ void __launch_bounds__(gpu::warp_size) place_bids(Wave job, std::uint
     __syncwarp();
   }
 
-  Bid best = 0;
+  Bid best = clusters.is_isolated(node) ? clusters.isolated_bid(node, wave) : 0;
   for (std::uint32_t slot = threadIdx.x; slot < slots; slot += gpu::warp_size)
     if (leaders[slot] != nobody) best = max(best, clusters.bid(node, leaders[slot], sums[slot], wave));
   for (unsigned span = 1; span < gpu::warp_size; span *= 2)
@@ -146,6 +145,7 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
   const auto best_bids = Buffer<Bid>::zeros(nodes);
   const auto merged = Buffer<NodeId>::zeros(1);
   const Clusters clusters{graph.pin_offsets.data(),
+                          graph.incident_offsets.data(),
                           graph.edge_weights.data(),
                           kinds.data(),
                           leaders.data(),
@@ -154,12 +154,11 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
                           best_bids.data(),
                           nodes,
                           limits.max_weight,
-                          tie_scale_of(host),
+                          Scales{host},
                           seed,
                           limits.affinity};
-  const Wave job{
-      clusters,      graph.incident_offsets.data(),         graph.incident.data(), graph.pins.data(), bids.data(),
-      merged.data(), nodes - std::min(nodes, limits.enough)};
+  const Wave job{clusters,    graph.incident.data(), graph.pins.data(),
+                 bids.data(), merged.data(),         nodes - std::min(nodes, limits.enough)};
 
   gpu::for_each(nodes, [clusters] __device__(NodeId node) { clusters.leaders[node] = node; });
   for (std::uint32_t wave = 0; wave < passes * waves; ++wave) {

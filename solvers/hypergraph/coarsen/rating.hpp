@@ -30,9 +30,25 @@ struct Window {
   std::uint32_t tie;
 };
 
+struct Scales {
+  explicit Scales(const Hypergraph& graph) {
+    Weight heaviest = 1;
+    for (const Weight weight : graph.edge_weights) heaviest = std::max(heaviest, weight);
+    tie = static_cast<float>(1 << 21) / static_cast<float>(heaviest);
+    double squares = 0;
+    for (const Weight weight : graph.node_weights) squares += static_cast<double>(weight) * static_cast<double>(weight);
+    const double mean = static_cast<double>(graph.total_node_weight()) / graph.node_count();
+    added_bulk = static_cast<float>(4 * std::clamp(std::sqrt(squares / graph.node_count()) - 1.5 * mean, 0.0, mean));
+  }
+
+  float tie;         ///< Keeps the sum of `most_visits` ties within 32 bits.
+  float added_bulk;  ///< Where weights differ widely, it keeps the light nodes from attracting all their neighbours.
+};
+
 /// Pointers into the memory of whichever device runs the waves.
 struct Clusters {
   const std::uint32_t* pin_offsets;
+  const std::uint32_t* incident_offsets;
   const Weight* edge_weights;
   const std::uint64_t* kinds;
   NodeId* leaders;
@@ -41,7 +57,7 @@ struct Clusters {
   Bid* best_bids;  ///< Per leader.
   NodeId node_count;
   Weight max_weight;
-  float tie_scale;
+  Scales scales;
   std::uint64_t seed;
   Affinity affinity;
 
@@ -57,7 +73,7 @@ struct Clusters {
     if (size < 2) return {};
     const auto others = static_cast<float>(size - 1);
     const float spread = affinity == Affinity::wide ? sqrtf(others) : others;
-    const auto tie = 1 + static_cast<std::uint32_t>(tie_scale * static_cast<float>(edge_weights[edge]) / spread);
+    const auto tie = 1 + static_cast<std::uint32_t>(scales.tie * static_cast<float>(edge_weights[edge]) / spread);
     if (size <= window_size) return {first, size, tie};
     const auto bits = static_cast<std::uint32_t>(mix64(seed + (std::uint64_t{node} << 32) + edge));
     return {first + scale_below(bits, size - window_size + 1), window_size, tie};
@@ -68,9 +84,17 @@ struct Clusters {
     const Weight weight = weights[leader];
     if (weight + weights[node] > max_weight || kinds[leader] != kinds[node] || bidder(leader / waves, wave) == leader)
       return 0;
-    const auto bulk = static_cast<float>(weight > 0 ? weight : 1);
+    const float bulk = scales.added_bulk + static_cast<float>(weight > 0 ? weight : 1);
     const float rating = static_cast<float>(tie) / (affinity == Affinity::wide ? bulk : sqrtf(bulk));
     return Bid{std::bit_cast<std::uint32_t>(rating)} << 32 | (leader ^ salt(node));
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE bool is_isolated(NodeId node) const {
+    return incident_offsets[node] == incident_offsets[node + 1];
+  }
+  /// Nodes with no edge gather among themselves, or they would keep every level large.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Bid isolated_bid(NodeId node, std::uint32_t wave) const {
+    const NodeId other = scale_below(salt(node + wave * node_count), node_count);
+    return is_isolated(other) ? bid(node, leaders[other], 1, wave) : 0;
   }
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE NodeId leader_in(NodeId node, Bid bid) const {
     return static_cast<NodeId>(bid) ^ salt(node);
@@ -88,13 +112,6 @@ struct Clusters {
     return static_cast<std::uint32_t>(mix64(~seed + node));
   }
 };
-
-/// Scales ties so that `most_visits` of them add up within 32 bits.
-inline float tie_scale_of(const Hypergraph& graph) {
-  Weight heaviest = 1;
-  for (const Weight weight : graph.edge_weights) heaviest = std::max(heaviest, weight);
-  return static_cast<float>(1 << 21) / static_cast<float>(heaviest);
-}
 
 SEEDJUDGE_HOST_DEVICE std::uint32_t table_slot(NodeId leader) { return (leader * 0x9e3779b9U) >> 21; }
 static_assert(table_size == 1U << (32 - 21));

@@ -47,9 +47,8 @@ Partition bisect(const Problem& problem, const SideLimits& limits, Random& rando
 SideLimits side_limits(const Problem& problem, const std::array<PartId, 2>& parts) {
   const Rules& rules = problem.rules;
   const double even = static_cast<double>(problem.graph.total_node_weight()) / rules.parts;
-  // Slack beyond an even share would let a side run out of nodes.
-  const double slack = std::clamp(static_cast<double>(rules.max_part_weight) - even, 0.0, 0.9 * even);
-  const double per_part = even + slack / std::bit_width(rules.parts - 1);
+  const double slack = std::max(0.0, static_cast<double>(rules.max_part_weight) - even);
+  const double per_part = std::min(even * rules.parts, even + slack / std::bit_width(rules.parts - 1));
   return {static_cast<Weight>(per_part * parts[0]) + 1, static_cast<Weight>(per_part * parts[1]) + 1};
 }
 

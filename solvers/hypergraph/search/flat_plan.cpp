@@ -61,9 +61,10 @@ void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
 }  // namespace
 
 bool suits_flat_plan(const Problem& problem) {
+  const auto& [graph, rules] = problem;
   // With fewer parts the hubs fit in one, and with more they crowd nothing out.
-  return problem.rules.parts >= 16 && problem.rules.parts <= 64 && hub_share(problem.graph) > 0.25 &&
-         overlap_share(problem.graph) < 0.2;
+  return rules.objective == Objective::km1 && rules.parts >= 16 && rules.parts <= 64 && hub_share(graph) > 0.25 &&
+         overlap_share(graph) < 0.2 && hub_cohesion(graph) > 0.6;
 }
 
 Plan flat_plan(const Problem& problem, Device device, Effort effort) {

@@ -86,7 +86,8 @@ std::vector<Coarsening> coarsenings(NodeId coarsest_nodes) {
 Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
   const PartId parts = problem.rules.parts;
   const Work work = work_for(device, effort, parts);
-  const auto pins = static_cast<double>(problem.graph.pin_count());
+  const auto pins =
+      static_cast<double>(std::max<std::size_t>(problem.graph.pin_count(), 2 * problem.graph.node_count()));
   const double breadth = std::min(1.0, std::sqrt(full_breadth_pins / pins));
   // Small hypergraphs are cheap, and their few large nodes make the balance hard to hit, so they get more tries.
   constexpr double small_pins = 40'000;
@@ -99,8 +100,23 @@ Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
           .generations = static_cast<std::uint32_t>(work.generations * breadth),
           .children = scaled(work.children, breadth),
           .descent_sweeps = pins < small_pins ? 4U : 0U,
+          // Where edges are large, few single moves change the cost, and the order of the nodes may be the only guide.
+          .tries_greedy = problem.graph.pin_count() > 40 * std::size_t{problem.graph.edge_count()},
           .bisections = work.bisections,
           .small_groups_above = device == Device::cpu ? static_cast<std::size_t>(full_breadth_pins) : SIZE_MAX};
+}
+
+void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seconds limit) {
+  // Generous guesses at a cycle's time, of which the GPU runs one at a time.
+  const auto size = static_cast<double>(problem.graph.pin_count() + problem.graph.node_count());
+  const bool on_gpu = context.device == Device::gpu;
+  const Seconds cycle{on_gpu ? 0.05 + 3e-7 * size : 0.005 + 3e-6 * size};
+  const double affordable = std::floor(limit / cycle) * (on_gpu ? 1 : context.threads.size());
+  // Time to spare goes half to more cycles and half to slower cooling.
+  const double ratio = affordable / (plan.starts + plan.generations * plan.children);
+  const double factor = std::min({ratio, std::sqrt(ratio), 16.0});
+  plan.starts = std::max(1U, static_cast<std::uint32_t>(plan.starts * factor));
+  plan.generations = static_cast<std::uint32_t>(std::max(plan.generations * factor, factor / 2));
 }
 
 }  // namespace seedjudge::hypergraph

@@ -29,6 +29,7 @@ struct Plan {
   std::uint32_t generations = 0;
   std::uint32_t children = 1;  ///< Per generation.
   std::uint32_t descent_sweeps = 0;
+  bool tries_greedy = false;
 
   std::uint32_t bisections = 1;               ///< Initial partitions per start, for `RecursiveBisection`.
   std::size_t small_groups_above = SIZE_MAX;  ///< For `InGroups`.
@@ -44,6 +45,8 @@ bool suits_flat_plan(const Problem& problem);
 
 /// For local structure, as in circuits and meshes: a deep hierarchy, refined briefly on each level.
 Plan multilevel_plan(const Problem& problem, Device device, Effort effort);
+/// Changes a multilevel plan's number of cycles to suit a time limit, so that none is starved and none drags on.
+void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seconds limit);
 /// For hubs and little local structure, where coarsening would tie nodes to the wrong neighbours: the
 /// hubs are grouped first, and then comes one long anneal.
 Plan flat_plan(const Problem& problem, Device device, Effort effort);

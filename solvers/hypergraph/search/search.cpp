@@ -1,15 +1,24 @@
 #include "solvers/hypergraph/search/search.hpp"
 
-#include <numeric>
-
+#include "solvers/hypergraph/balance/packing.hpp"
 #include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/greedy.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
-double work_of(const std::vector<Round>& rounds) {
-  return std::transform_reduce(rounds.begin(), rounds.end(), 1.0, std::plus{}, std::mem_fn(&Round::work));
+/// About what `settle` takes.
+Seconds settling_time(const Problem& problem, const Context& context) {
+  const Seconds per_pin{4e-8 + 2e-7 / context.threads.size()};
+  return per_pin * static_cast<double>(problem.graph.pin_count());
+}
+
+/// Unless some node outweighs the slack, single moves can always restore the balance.
+bool may_be_unpackable(const Problem& problem) {
+  const auto& [graph, rules] = problem;
+  const Weight even = graph.total_node_weight() / rules.parts;
+  return std::ranges::max(graph.node_weights) >
+         std::max<Weight>(1, std::min(rules.max_part_weight - even, even - rules.min_part_weight));
 }
 
 struct Search {
@@ -18,10 +27,15 @@ struct Search {
   const Plan& plan;
   const Context& context;
 
+  [[nodiscard]] Population settled(Population population, Random& random, const Budget& budget) const {
+    return settle(problem, std::move(population), plan.descent_sweeps, random.next(), context.threads, budget);
+  }
+
   /// Coarsens, then refines on every level on the way back. With no parent, the coarsest level is partitioned afresh.
   /// One parent makes a V-cycle. Two are recombined: only nodes that are together in both are merged, so the first
   /// can take over whole regions from the second in single moves.
-  [[nodiscard]] Population cycle(Population population, std::size_t number, Random random, Budget budget) const {
+  [[nodiscard]] Population cycle(Population population, std::size_t number, Random random, const Budget& whole) const {
+    Budget budget = whole.keeping_back(settling_time(problem, context));
     const CyclePlan& steps = population.empty() ? plan.first : plan.later;
     const Hierarchy hierarchy{problem,    phases.coarsener, steps.coarsenings[number % steps.coarsenings.size()],
                               population, random.next(),    budget};
@@ -47,8 +61,7 @@ struct Search {
       if (!share.is_spent())
         population =
             phases.refiner.refine(hierarchy.at(level), std::move(population), rounds[level], random.next(), share);
-      if (level == 0)
-        return settle(problem, std::move(population), plan.descent_sweeps, random.next(), context.threads);
+      if (level == 0) return settled(std::move(population), random, whole);
       for (Candidate& candidate : population) candidate.parts = hierarchy.to_finer(level, candidate.parts);
     }
   }
@@ -83,12 +96,25 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
   const Search job{problem, phases, plan, context};
   Random random{seed};
   Population pool;
-  if (start) pool = settle(problem, {{.parts = *start}}, plan.descent_sweeps, random.next(), context.threads);
+  if (start) pool = job.settled({{.parts = *start}}, random, budget);
+
+  // A search for a packing is slow to fail, so it fails here, once. If it succeeds, it is there to fall back on.
+  Population packed;
+  if (pool.empty() && may_be_unpackable(problem)) {
+    packed = job.settled({{.parts = pack_heaviest_first(problem, Fit::loosest)}}, random, Budget{Seconds{0}});
+    if (packed.empty()) return std::nullopt;
+  }
 
   const Population given = pool;
   const double first_share = static_cast<double>(plan.starts) / (plan.starts + plan.generations * plan.children);
   job.breed(
       pool, plan.starts, [&](std::size_t) { return given; }, 0, random, budget.take(first_share));
+  if (pool.empty()) pool = std::move(packed);
+
+  if (plan.tries_greedy && !pool.empty() && !budget.is_spent()) {
+    const Population greedy = job.settled({{.parts = greedy_partition(problem)}}, random, budget);
+    if (!greedy.empty() && greedy[0].score < pool[0].score) pool.insert(pool.begin(), greedy[0]);
+  }
 
   for (std::uint32_t generation = 0; generation < plan.generations && !pool.empty() && pool[0].score > 0;
        ++generation) {
