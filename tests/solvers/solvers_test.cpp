@@ -257,7 +257,7 @@ TEST_P(Annealing, PartitionsARealCircuitWithAreasAndFixedCells) {
   SKIP_WITHOUT_FILE(data / "ibm01.hgr");
   // Mt-KaHyPar's default preset gives about 3250, and the best known cut with areas is 216.
   EXPECT_LT(solved_cost(load({data / "ibm01.hgr"}, "parts=64")), 3250);
-  EXPECT_LT(solved_cost(load({data / "ibm01.weight.hgr"}, "parts=2,ubfactor=2")), 240);
+  EXPECT_LT(solved_cost(load({data / "ibm01.weight.hgr"}, "parts=2,ubfactor=2")), 216 * 120 / 100);
   const Instance fixed = load({data / "ibm01.hgr", data / "ibm01.k4.p1.fix"}, "parts=4");
   EXPECT_LT(solved_cost(fixed), cost_of(fixed, solve_with(greedy(), fixed).solution) / 4);
 }

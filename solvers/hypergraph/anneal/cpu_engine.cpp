@@ -57,7 +57,13 @@ class Chain {
         count += naps[position] == 0 ? 1 : 0;
       }
       for (std::uint32_t position = begin; position < end; ++position) naps[position] -= naps[position] > 0 ? 1 : 0;
-      for (const std::uint32_t position : std::span{awake}.first(count)) visit(position, temperature);
+      for (std::uint32_t i = 0; i < count; ++i) {
+        constexpr std::uint32_t ahead = 4;
+        if (i + ahead < count)
+          for (const Incidence& edge : narrow_edges(layout_.nodes[awake[i + ahead]]))
+            __builtin_prefetch(&narrow_[edge.row]);
+        visit(awake[i], temperature);
+      }
     }
     for (unsigned part = 0; part < width; ++part)
       replica_.multipliers[part] = pricing_.drifted(replica_.multipliers[part], loads_[part]);

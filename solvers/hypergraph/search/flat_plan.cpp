@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "solvers/hypergraph/search/plan.hpp"
 #include "solvers/hypergraph/statistics.hpp"
 
@@ -13,10 +15,13 @@ struct Work {
   std::uint32_t sweeps;
 };
 
-Work cpu_work(Effort effort) {
-  if (effort == Effort::fast) return {8, 2, 30, 1, 300};
-  if (effort == Effort::standard) return {16, 4, 60, 2, 1300};
-  return {96, 16, 300, 8, 8000};
+/// Large hypergraphs get fewer sweeps and replicas, as their counts no longer fit in the caches.
+Work cpu_work(Effort effort, std::size_t pins) {
+  const double factor = std::sqrt(std::sqrt(std::min(1.0, 50'000.0 / static_cast<double>(pins + 1))));
+  const auto scaled = [&](double count) { return static_cast<std::uint32_t>(std::ceil(count * factor)); };
+  if (effort == Effort::fast) return {scaled(8), scaled(2), 20, 1, scaled(400)};
+  if (effort == Effort::standard) return {scaled(16), scaled(4), 40, scaled(1.5), scaled(1400)};
+  return {96, 16, 300, 8, scaled(8000)};
 }
 
 /// A sweep of a small hypergraph is all waiting, so some replicas run beside it for free.
@@ -68,7 +73,7 @@ bool suits_flat_plan(const Problem& problem) {
 }
 
 Plan flat_plan(const Problem& problem, Device device, Effort effort) {
-  const Work work = device == Device::gpu ? gpu_work(effort, problem.graph.pin_count()) : cpu_work(effort);
+  const Work work = (device == Device::gpu ? gpu_work : cpu_work)(effort, problem.graph.pin_count());
   std::vector<Round> afresh{{.replicas = work.trials,
                              .survivors = std::max(work.replicas, work.trials / 2),
                              .sweeps = 40,
