@@ -1,5 +1,6 @@
 #include "arena/bench.hpp"
 
+#include <exception>
 #include <map>
 
 #include "arena/bench_fields.hpp"
@@ -102,32 +103,26 @@ class Bench {
       : job_{job}, resources_{resources}, contenders_{std::move(contenders)} {}
 
   std::vector<BenchRow> run_track(const InstanceSource& first) {
-    AnyInstance instance = make(first);
-    const Description description = job_.instance.challenge.describe(instance, context_on(Device::cpu));
+    std::string track;
+    for (const auto& [key, value] : first.request().track.values())
+      if (!value.empty()) track += concat(track.empty() ? "" : ",", key, '=', value);
     std::vector<BenchRow> rows;
-    for (const Contender& one : contenders_) {
-      choose_device(one.device());
-      rows.push_back({description.track, description.hash.hex(), one.label, one.device(), one.is_baseline});
+    rows.reserve(contenders_.size());
+    for (const Contender& one : contenders_) rows.push_back({track, "", one.label, one.device(), one.is_baseline});
+    try {
+      run_rounds(first, rows);
+    } catch (...) {
+      const std::string cause = note_failure();
+      for (BenchRow& row : rows)
+        if (row.failure.empty()) row.failure = cause;
     }
-
-    std::vector<Tally> tallies(rows.size());
-    const unsigned rounds = job_.warmups + job_.repeats;
-    for (unsigned round = 0; round < rounds; ++round) {
-      const InstanceSource source = job_.fresh ? first.later(round) : first;
-      if (job_.fresh && round > 0) instance = make(source);
-      // Each round starts with another solver, so that none always follows the same one.
-      for (std::size_t turn = 0; turn < rows.size(); ++turn) {
-        const std::size_t i = (round + turn) % rows.size();
-        resources_.progress.update(description.track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
-        Tally warmup;
-        if (rows[i].failure.empty())
-          run_once(contenders_[i], instance, source.solver_seed(), round < job_.warmups ? warmup : tallies[i], rows[i]);
-      }
-    }
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
     compare(rows);
     return rows;
+  }
+
+  /// Throws the first failure that was no solver's own, if there was one.
+  void rethrow_failure() const {
+    if (first_failure_) std::rethrow_exception(first_failure_);
   }
 
   [[nodiscard]] Facts machine() const {
@@ -152,6 +147,40 @@ class Bench {
     return instance;
   }
 
+  void describe(const AnyInstance& instance, std::vector<BenchRow>& rows) const {
+    const Description description = job_.instance.challenge.describe(instance, context_on(Device::cpu));
+    for (BenchRow& row : rows) {
+      row.track = description.track;
+      row.instance_hash = description.hash.hex();
+    }
+  }
+
+  void run_rounds(const InstanceSource& first, std::vector<BenchRow>& rows) {
+    AnyInstance instance = make(first);
+    describe(instance, rows);
+    for (const Contender& one : contenders_) choose_device(one.device());
+
+    std::vector<Tally> tallies(rows.size());
+    const unsigned rounds = job_.warmups + job_.repeats;
+    for (unsigned round = 0; round < rounds; ++round) {
+      const InstanceSource source = job_.fresh ? first.later(round) : first;
+      if (job_.fresh && round > 0) {
+        instance = make(source);
+        if (round == job_.warmups) describe(instance, rows);
+      }
+      // Each round starts with another solver, so that none always follows the same one.
+      for (std::size_t turn = 0; turn < rows.size(); ++turn) {
+        const std::size_t i = (round + turn) % rows.size();
+        resources_.progress.update(rows[i].track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
+        Tally warmup;
+        if (rows[i].failure.empty())
+          run_once(contenders_[i], instance, source.solver_seed(), round < job_.warmups ? warmup : tallies[i], rows[i]);
+      }
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
+  }
+
   void run_once(const Contender& contender, const AnyInstance& instance, const Seed& seed, Tally& tally,
                 BenchRow& row) try {
     const SolveRequest request{context_on(contender.device()), contender.choice.settings, seed, job_.time_limit};
@@ -163,12 +192,37 @@ class Bench {
     tally.add(total, solved, verdict);
     row.rejected = !verdict.valid();
     if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
-  } catch (const SolverError& error) {
-    row.failure = error.what();
-  } catch (const MachineError& error) {
-    // One of several baselines may run out of memory where another does not.
-    if (!contender.is_baseline || job_.baselines.size() < 2) throw;
-    row.failure = error.what();
+  } catch (...) {
+    row.failure = note_failure();
+  }
+
+  /// The cause of the exception being handled. One that no job expects is thrown on.
+  std::string note_failure() {
+    const auto noted = [&](const char* cause) {
+      if (!first_failure_) first_failure_ = std::current_exception();
+      return cause;
+    };
+    try {
+      throw;
+    } catch (const SolverError& error) {
+      return error.what();
+    } catch (const InputError& error) {
+      return noted(error.what());
+    } catch (const MachineError& error) {
+      return noted(error.what());
+    } catch (const std::bad_alloc&) {
+      return noted("out of memory");
+    }
+  }
+
+  /// None if there is no room for the copy.
+  std::optional<double> copy_rate(Device device) try {
+    if (!copy_rates_.contains(device)) copy_rates_[device] = measure_copy_rate(device, resources_.threads);
+    return copy_rates_[device];
+  } catch (const MachineError&) {
+    return std::nullopt;
+  } catch (const std::bad_alloc&) {
+    return std::nullopt;
   }
 
   void compare(std::vector<BenchRow>& rows) {
@@ -189,9 +243,7 @@ class Bench {
       if (flops > 0) row.flops_per_second = static_cast<double>(flops) / time.count();
       if (bytes == 0) continue;
       row.bytes_per_second = static_cast<double>(bytes) / time.count();
-      if (!copy_rates_.contains(row.device))
-        copy_rates_[row.device] = measure_copy_rate(row.device, resources_.threads);
-      row.copy_share = *row.bytes_per_second / copy_rates_[row.device];
+      if (const auto rate = copy_rate(row.device)) row.copy_share = *row.bytes_per_second / *rate;
     }
   }
 
@@ -199,6 +251,7 @@ class Bench {
   const Resources& resources_;
   std::vector<Contender> contenders_;
   std::map<Device, double> copy_rates_;
+  std::exception_ptr first_failure_;
 };
 
 Facts setup_of(const BenchJob& job) {
@@ -248,6 +301,8 @@ BenchReport run_job(const BenchJob& job, const Resources& resources) {
   BenchReport report{.setup = setup_of(job)};
   for (const InstanceSource& source : sources)
     for (BenchRow& row : bench.run_track(source)) report.rows.push_back(std::move(row));
+  if (std::ranges::none_of(report.rows, [](const BenchRow& row) { return row.measured || row.rejected; }))
+    bench.rethrow_failure();
   report.machine = bench.machine();
   if (job.csv) {
     OutputFile output{*job.csv};

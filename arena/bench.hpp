@@ -54,7 +54,7 @@ struct Measurement {
 /// One solver on one track.
 struct BenchRow {
   std::string track;
-  std::string instance_hash;  ///< Of the first round.
+  std::string instance_hash;  ///< Of the first round that counts.
   std::string solver;
   Device device = Device::cpu;
   bool is_baseline = false;
@@ -79,6 +79,7 @@ struct BenchReport {
   [[nodiscard]] bool succeeded() const;
 };
 
+/// A failure goes in its row. Bad input or a fault of the machine is thrown only if there is nothing else to report.
 BenchReport run_job(const BenchJob& job, const Resources& resources);
 
 }  // namespace seedjudge

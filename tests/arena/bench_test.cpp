@@ -22,6 +22,7 @@ Solved<Scripted::Solution> act(const Scripted::Instance& instance, const SolveRe
   const std::int64_t turn = std::ranges::count(turns, letter);
   const auto setting = [&](const char* key) { return request.settings.integer(key, 0, 99); };
   if (turn == setting("quits")) throw SolverError{"gave up"};
+  if (turn == setting("starves")) throw MachineError{"no room"};
   Solved<Scripted::Solution> solved{.resident = ResidentCost{std::chrono::milliseconds{turn * setting("ms")}}};
   for (std::int64_t root = 0; root < instance.end; ++root)
     solved.solution.squares->push_back(turn == setting("errs") ? -1 : root * root);
@@ -30,7 +31,7 @@ Solved<Scripted::Solution> act(const Scripted::Instance& instance, const SolveRe
 
 const ChallengeRegistration<Scripted> scripted;
 const SolverRegistration<Scripted> actor{
-    {.name = "actor", .settings = {{"is"}, {"ms", "1"}, {"errs", "0"}, {"quits", "0"}}}, act};
+    {.name = "actor", .settings = {{"is"}, {"ms", "1"}, {"errs", "0"}, {"quits", "0"}, {"starves", "0"}}}, act};
 
 BenchReport bench(std::vector<std::string> solvers, std::vector<std::string> baselines = {}, bool fresh = false) {
   turns.clear();
@@ -73,6 +74,14 @@ TEST(Bench, GivesNoRatioIfEveryBaselineFails) {
   const BenchReport report = bench({"actor:is=a"}, {"actor:is=b,quits=1"});
   EXPECT_TRUE(report.rows.at(0).measured);
   EXPECT_FALSE(report.rows.at(0).speedup || report.succeeded());
+}
+
+TEST(Bench, KeepsTheOtherTimesIfALoneBaselineRunsOutOfMemory) {
+  const BenchReport report = bench({"actor:is=a"}, {"actor:is=b,starves=2"});
+  EXPECT_DOUBLE_EQ(report.rows.at(0).measured.value().working_time().count(), 0.003);
+  EXPECT_EQ(report.rows.at(1).failure, "no room");
+  EXPECT_FALSE(report.rows.at(0).speedup || report.succeeded());
+  EXPECT_THROW(bench({"actor:is=b,starves=2"}), MachineError);
 }
 
 TEST(Bench, MovesToTheNextNonceEachRoundOnlyIfAsked) {
