@@ -34,9 +34,10 @@ Draft<T> group_by_row(const Shape& shape, std::vector<std::vector<Triple<T>>> pi
   return draft;
 }
 
-/// Sorts a row and sums its repeats, which leaves its end unused. Returns its new length.
+/// Sorts a row and may sum its repeats, which leaves its end unused. Returns its new length.
 template <class T>
-Index tidy_row(std::span<Index> columns, T* values, std::vector<std::uint64_t>& order, std::vector<T>& originals) {
+Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector<std::uint64_t>& order,
+               std::vector<T>& originals) {
   if (std::adjacent_find(columns.begin(), columns.end(), std::greater_equal{}) == columns.end()) return columns.size();
   order.clear();
   for (std::size_t i = 0; i < columns.size(); ++i) order.push_back(std::uint64_t{columns[i]} << 32 | i);
@@ -45,7 +46,7 @@ Index tidy_row(std::span<Index> columns, T* values, std::vector<std::uint64_t>& 
   Index length = 0;
   for (const std::uint64_t key : order) {
     const T value = originals[static_cast<Index>(key)];
-    if (length > 0 && columns[length - 1] == key >> 32) {
+    if (repeats == Repeats::summed && length > 0 && columns[length - 1] == key >> 32) {
       values[length - 1] += value;
     } else {
       columns[length] = key >> 32;
@@ -58,8 +59,8 @@ Index tidy_row(std::span<Index> columns, T* values, std::vector<std::uint64_t>& 
 }  // namespace
 
 template <class T>
-Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, std::string_view file,
-                ThreadPool& threads) {
+Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, Repeats repeats,
+                std::string_view file, ThreadPool& threads) {
   std::uint64_t listed = 0;
   for (const auto& piece : pieces) listed += piece.size();
   const Shape shape = Shape{Layout::csr, precision_of<T>, rows, cols}.with_entries(listed, file);
@@ -72,7 +73,7 @@ Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> piec
     for (Index row = begin; row < end; ++row) {
       const Index start = grouped.row_index[row];
       offsets[row] = tidy_row(grouped.columns.subspan(start, grouped.row_index[row + 1] - start),
-                              grouped.values.data() + start, order, originals);
+                              grouped.values.data() + start, repeats, order, originals);
     }
   });
   const std::uint64_t distinct = counts_to_offsets(offsets);
@@ -90,7 +91,8 @@ Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> piec
           grouped.values.prefix(distinct).bytes()};
 }
 
-template Matrix assemble(Index, Index, std::vector<std::vector<Triple<float>>>, std::string_view, ThreadPool&);
-template Matrix assemble(Index, Index, std::vector<std::vector<Triple<double>>>, std::string_view, ThreadPool&);
+template Matrix assemble(Index, Index, std::vector<std::vector<Triple<float>>>, Repeats, std::string_view, ThreadPool&);
+template Matrix assemble(Index, Index, std::vector<std::vector<Triple<double>>>, Repeats, std::string_view,
+                         ThreadPool&);
 
 }  // namespace seedjudge::sparse

@@ -13,10 +13,13 @@ struct Triple {
   T value;
 };
 
-/// Canonical CSR from entries in any order. Repeats are summed in the order given; a sum that overflows is a
-/// FormatError that names `file`.
+/// What becomes of entries that share a position.
+enum class Repeats { summed, kept };
+
+/// CSR from entries in any order, which is canonical unless repeats are kept. They are summed in the order given; a sum
+/// that overflows is a FormatError that names `file`.
 template <class T>
-Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, std::string_view file,
-                ThreadPool& threads);
+Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, Repeats repeats,
+                std::string_view file, ThreadPool& threads);
 
 }  // namespace seedjudge::sparse

@@ -63,13 +63,17 @@ std::vector<Matrix> read_inputs(std::span<const std::filesystem::path> files, st
   return matrices;
 }
 
-Matrix read_answer(const std::filesystem::path& file, Precision precision, ThreadPool& threads) try {
+Matrix read_answer(const std::filesystem::path& file, const Shape& expected, ThreadPool& threads) try {
   InputFile input{file, &threads};
-  if (!is_binary_matrix(input.bytes())) return read_market(std::move(input), precision, threads);
+  if (!is_binary_matrix(input.bytes())) return read_market_answer(std::move(input), expected, threads);
   const std::string name = input.name();
   const std::vector<Matrix> matrices = read_binary(std::move(input));
   if (matrices.size() != 1) throw FormatError{concat(name, ": holds ", matrices.size(), " matrices, not one")};
-  return matrices.front();
+  const Matrix& answer = matrices.front();
+  // Hashing COO would allocate an offset for each row that it claims.
+  if (answer.rows != expected.rows || answer.cols != expected.cols)
+    return {Shape{Layout::csr, answer.precision, answer.rows, answer.cols, answer.entries}};
+  return answer;
 } catch (const FormatError& error) {
   throw MalformedSolution{error};
 }

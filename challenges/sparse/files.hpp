@@ -17,8 +17,9 @@ SettingSpec input_precision_key();
 std::vector<Matrix> read_inputs(std::span<const std::filesystem::path> files, std::optional<Precision> precision,
                                 ThreadPool& threads);
 
-/// A solution, which is yet to be checked. Text is read in the given precision. Throws MalformedSolution.
-Matrix read_answer(const std::filesystem::path& file, Precision precision, ThreadPool& threads);
+/// A solution, which is yet to be checked. Text is read in the expected precision, and sorted with its repeats kept.
+/// One of other dimensions comes without its arrays, so that they cost nothing. Throws MalformedSolution.
+Matrix read_answer(const std::filesystem::path& file, const Shape& expected, ThreadPool& threads);
 
 bool has_binary_name(const std::filesystem::path& file);
 /// Only a binary file takes more than one.

@@ -9,6 +9,8 @@ namespace seedjudge::sparse {
 
 /// Canonical CSR for a coordinate file, dense for an array. Throws FormatError for the first fault in the file.
 Matrix read_market(InputFile file, Precision precision, ThreadPool& threads);
+/// The same in the precision of `expected`, but repeats are kept, and other dimensions give a matrix without arrays.
+Matrix read_market_answer(InputFile file, const Shape& expected, ThreadPool& threads);
 
 /// "real general", with the shortest numbers that read back exactly.
 void write_market(const Matrix& matrix, OutputFile& output, ThreadPool& threads);

@@ -73,9 +73,15 @@ MarketHeader read_header(TextReader& text) {
 
 /// For a number that is out of a type's range, whether it is too near zero and not too large.
 bool underflows(std::string_view number) {
-  long double wide = 0;
-  if (std::from_chars(number.begin(), number.end(), wide).ec == std::errc{}) return std::abs(wide) < 1;
-  return lower_case(number).find("e-") != std::string::npos;
+  const std::string_view digits = number.substr(0, number.find_first_of("eE"));
+  const auto point = static_cast<std::int64_t>(std::min(digits.find('.'), digits.size()));
+  const auto leading = static_cast<std::int64_t>(digits.find_first_of("123456789"));
+  std::string_view power = number.substr(std::min(digits.size() + 1, number.size()));
+  if (power.starts_with('+')) power.remove_prefix(1);
+  std::int64_t exponent = 0;
+  if (std::from_chars(power.begin(), power.end(), exponent).ec == std::errc::result_out_of_range)
+    return power.starts_with('-');
+  return exponent < leading - point;
 }
 
 template <class T>
@@ -151,7 +157,7 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
 }
 
 template <class T>
-Matrix read_coordinates(const TextReader& text, const MarketHeader& header, ThreadPool& threads) {
+Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Repeats repeats, ThreadPool& threads) {
   auto pieces = read_lines<Triple<T>>(text, header, threads, [header](TextReader& line, auto& triples) {
     const Index row = line.integer("the row", 1, header.rows) - 1;
     const Index column = line.integer("the column", 1, header.cols) - 1;
@@ -162,7 +168,7 @@ Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Thre
     if (header.symmetry != Symmetry::general && row != column)
       triples.push_back({column, row, mirrored(value, header.symmetry)});
   });
-  return assemble(header.rows, header.cols, std::move(pieces), text.file_name(), threads);
+  return assemble(header.rows, header.cols, std::move(pieces), repeats, text.file_name(), threads);
 }
 
 /// Places values that run down the columns from a position on. Taking them a row at a time suits the cache.
@@ -204,14 +210,27 @@ Matrix read_array(const TextReader& text, const MarketHeader& header, ThreadPool
   return draft.finish();
 }
 
+Matrix read_entries(const TextReader& text, const MarketHeader& header, Precision precision, Repeats repeats,
+                    ThreadPool& threads) {
+  return with_value_type(precision, [&]<class T>(T) {
+    return header.is_array ? read_array<T>(text, header, threads) : read_coordinates<T>(text, header, repeats, threads);
+  });
+}
+
 }  // namespace
 
 Matrix read_market(InputFile file, Precision precision, ThreadPool& threads) {
   TextReader text{std::move(file), /*comment=*/std::nullopt};
   const MarketHeader header = read_header(text);
-  return with_value_type(precision, [&]<class T>(T) {
-    return header.is_array ? read_array<T>(text, header, threads) : read_coordinates<T>(text, header, threads);
-  });
+  return read_entries(text, header, precision, Repeats::summed, threads);
+}
+
+Matrix read_market_answer(InputFile file, const Shape& expected, ThreadPool& threads) {
+  TextReader text{std::move(file), /*comment=*/std::nullopt};
+  const MarketHeader header = read_header(text);
+  if (header.rows != expected.rows || header.cols != expected.cols)
+    return {Shape{Layout::csr, expected.precision, header.rows, header.cols, static_cast<Index>(header.listed)}};
+  return read_entries(text, header, expected.precision, Repeats::kept, threads);
 }
 
 }  // namespace seedjudge::sparse

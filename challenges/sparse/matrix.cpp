@@ -64,6 +64,7 @@ Matrix to_coo(const Matrix& matrix, ThreadPool& threads) {
 
 Matrix to_precision(const Matrix& matrix, Precision precision) {
   if (matrix.precision == precision) return matrix;
+  require_memory(matrix.entries * bytes_of(precision), concat("converting the values to ", name_of(precision)));
   Matrix converted = matrix;
   converted.precision = precision;
   converted.values = with_value_type(precision, [&]<class To>(To) {

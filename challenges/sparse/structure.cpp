@@ -76,7 +76,8 @@ Fault find_wrong_shape(const Shape& answer, const Shape& expected) {
   if (answer.precision != expected.precision)
     return Rejection{.code = "wrong_precision",
                      .message = concat("the answer's values are ", name_of(answer.precision), "; they must be ",
-                                       name_of(expected.precision))};
+                                       name_of(expected.precision),
+                                       ", unless you pass --track precision=", name_of(answer.precision))};
   return std::nullopt;
 }
 
@@ -98,7 +99,9 @@ Fault find_bad_columns(const Matrix& csr, Index row) {
       return fault_at("column_out_of_range", row, column, concat("there are only ", csr.cols, " columns"));
     if (at > csr.row_index[row] && column <= csr.columns[at - 1])
       return fault_at("columns_out_of_order", row, column,
-                      concat("it follows column ", csr.columns[at - 1] + 1, "; columns must ascend"));
+                      column == csr.columns[at - 1]
+                          ? "the position is repeated"
+                          : concat("it follows column ", csr.columns[at - 1] + 1, "; columns must ascend"));
   }
   return std::nullopt;
 }

@@ -110,7 +110,7 @@ void SparseProduct::write_instance(const Instance& instance, const std::filesyst
 
 Matrix SparseProduct::read_solution(const Instance& instance, const std::filesystem::path& file,
                                     const Context& context) {
-  return read_answer(file, instance.a.precision, context.threads);
+  return read_answer(file, instance.result_shape(), context.threads);
 }
 
 Verdict SparseProduct::verify(const Instance& instance, const Matrix& answer, const Seed& entropy,

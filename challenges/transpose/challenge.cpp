@@ -56,7 +56,7 @@ void Transposition::write_instance(const Instance& instance, const std::filesyst
 
 sparse::Matrix Transposition::read_solution(const Instance& instance, const std::filesystem::path& file,
                                             const Context& context) {
-  return sparse::read_answer(file, instance.matrix.precision, context.threads);
+  return sparse::read_answer(file, instance.matrix.transposed(), context.threads);
 }
 
 Verdict Transposition::verify(const Instance& instance, const Solution& answer, const Seed& /*entropy*/,

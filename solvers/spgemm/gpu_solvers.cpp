@@ -27,6 +27,7 @@ const SolverRegistration<SparseProduct> tuned{
 }  // namespace
 
 Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest& request, const Multiply& multiply) {
+  refuse_plainly_oversized(instance);
   const DeviceMatrix a = DeviceMatrix::upload(instance.a);
   const DeviceMatrix b = instance.is_square_of_a() ? DeviceMatrix{} : DeviceMatrix::upload(instance.b);
   const bool as_coo = wants_coo(request);

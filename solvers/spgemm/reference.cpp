@@ -6,7 +6,9 @@ namespace {
 using namespace sparse;
 
 template <class T>
-Matrix gustavson(CsrView<T> a, CsrView<T> b, const Shape& shape) {
+Matrix gustavson(const Instance& instance, Layout wanted) {
+  const CsrView<T> a = instance.a.csr<T>();
+  const CsrView<T> b = instance.b.csr<T>();
   const Array<T> sums(b.cols);
   const Array<bool> stored(b.cols);
   std::vector<Index> columns;
@@ -25,7 +27,7 @@ Matrix gustavson(CsrView<T> a, CsrView<T> b, const Shape& shape) {
     compute_row(row);
     entries += columns.size();
   }
-  const Draft<T> c{shape.with_entries(entries, product_name), product_name};
+  const Draft<T> c{checked_shape(instance, entries, wanted), product_name};
   for (Index row = 0, at = 0; row < a.rows; c.row_index[++row] = at) {
     compute_row(row);
     std::sort(columns.begin(), columns.end());
@@ -39,10 +41,9 @@ Matrix gustavson(CsrView<T> a, CsrView<T> b, const Shape& shape) {
 
 }  // namespace
 
-Matrix multiply_plainly(const Instance& instance) {
-  return with_value_type(instance.a.precision, [&]<class T>(T) {
-    return gustavson(instance.a.csr<T>(), instance.b.csr<T>(), instance.result_shape());
-  });
+Matrix multiply_plainly(const Instance& instance, Layout wanted) {
+  refuse_plainly_oversized(instance);
+  return with_value_type(instance.a.precision, [&]<class T>(T) { return gustavson<T>(instance, wanted); });
 }
 
 }  // namespace seedjudge::spgemm

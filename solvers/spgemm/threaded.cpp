@@ -190,10 +190,11 @@ void fill_rows(const Instance& instance, const PackedPattern& pattern, const Dra
 
 }  // namespace
 
-Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads) {
+Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads, Layout wanted) {
+  refuse_plainly_oversized(instance);
   const PackedPattern pattern{instance.b, threads};
   const Array<Index> offsets = count_rows(instance, pattern, threads);
-  const Shape shape = instance.result_shape().with_entries(counts_to_offsets(offsets), product_name);
+  const Shape shape = checked_shape(instance, counts_to_offsets(offsets), wanted);
   return with_value_type(shape.precision, [&]<class T>(T) {
     Draft<T> c{shape, product_name};
     c.row_index = offsets;

@@ -9,8 +9,11 @@ namespace {
 
 sparse::Matrix triples_in(const std::filesystem::path& file) {
   ThreadPool threads{1};
-  return to_coo(sparse::read_answer(file, sparse::Precision::f64, threads), threads);
+  return to_coo(sparse::read_inputs(std::vector{file}, sparse::Precision::f64, threads).at(0), threads);
 }
+
+const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+const std::string upper_triangle = banner + "2 2 3\n1 1 1\n1 2 2\n2 2 3\n";
 
 void expect_the_listed_cases(const std::string& options) {
   const auto folder = std::filesystem::absolute("tests/sparse/cases");
@@ -111,6 +114,106 @@ TEST(SeededProduct, IsRefusedWithItsSizeIfItCannotFitInMemory) {
   EXPECT_TRUE(fails(Shell{}.run("ulimit -v 1000000; seedjudge solve spgemm --threads 1 --device cpu --seed a"
                                 " --track family=dense,rows=20000,inner=1"),
                     3, "the product needs 3200080004 bytes"));
+}
+
+TEST(MatrixAnswer, MayBeInAnyOrderButNotRepeatAPosition) {
+  const Shell shell;
+  shell.write("a.mtx", upper_triangle);
+  const auto verify = [&](const char* challenge, const char* lines) {
+    shell.write("c.mtx", banner + lines);
+    return shell.run(concat("seedjudge verify ", challenge, " --input a.mtx --solution c.mtx --json"));
+  };
+  EXPECT_EQ(verify("spgemm", "2 2 3\n2 2 9\n1 2 8\n1 1 1\n").status, 0);
+  EXPECT_EQ(verify("transpose", "2 2 3\n2 2 3\n2 1 2\n1 1 1\n").status, 0);
+  for (const auto& [outcome, row] : {std::pair{verify("spgemm", "2 2 4\n1 2 8\n2 2 9\n1 1 1\n1 2 0\n"), 1},
+                                     std::pair{verify("transpose", "2 2 4\n2 2 3\n1 1 1\n2 1 2\n2 2 0\n"), 2}}) {
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.json().at("code"), "columns_out_of_order");
+    EXPECT_EQ(outcome.json().at("where").at("row"), row);
+    EXPECT_EQ(outcome.json().at("where").at("column"), 2);
+  }
+}
+
+TEST(MatrixAnswer, OfAnotherPrecisionIsRejectedWithAHint) {
+  const Shell shell;
+  shell.write("a.mtx", upper_triangle);
+  shell.run("seedjudge solve spgemm --input a.mtx --track precision=f32 -o c.sjm");
+  const std::string verify = "seedjudge verify spgemm --input a.mtx --solution c.sjm --json";
+  EXPECT_TRUE(contains(shell.run(verify).out, "they must be f64, unless you pass --track precision=f32"));
+  EXPECT_EQ(shell.run(verify + " --track precision=f32").status, 0);
+}
+
+class ShortOfMemory : public testing::Test {
+ protected:
+  void SetUp() override {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
+#endif
+  }
+
+  /// With 450 MB of address space.
+  [[nodiscard]] Outcome run(std::string_view arguments) const {
+    return shell.run(concat("ulimit -v 450000; seedjudge ", arguments, " --threads 1"));
+  }
+
+  Shell shell;
+};
+
+TEST_F(ShortOfMemory, AnAnswerOfHugeDimensionsIsRejected) {
+  using namespace sparse;
+  ThreadPool threads{1};
+  shell.write("a.mtx", upper_triangle);
+  shell.write("huge.mtx", banner + "268435456 268435456 0\n");
+  write_matrices({Matrix{Shape{Layout::coo, Precision::f64, max_dimension, max_dimension}}}, shell / "huge.sjm",
+                 threads);
+  for (const char* challenge : {"spgemm", "transpose"})
+    for (const char* file : {"huge.mtx", "huge.sjm"}) {
+      const Outcome outcome = run(concat("verify ", challenge, " --json --input a.mtx --solution ", file));
+      ASSERT_EQ(outcome.status, 1) << outcome.err;
+      EXPECT_EQ(outcome.json().at("code"), "wrong_shape");
+    }
+}
+
+TEST_F(ShortOfMemory, ConversionsAreRefusedWithTheirSize) {
+  for (const char* solver : {"cpu", "reference"})
+    EXPECT_TRUE(fails(
+        run(concat(
+            "solve spgemm --device cpu --seed a --track family=dense,rows=6500,inner=1 --set result=coo --solver ",
+            solver)),
+        3, "the product needs 507026004 bytes"));
+  EXPECT_TRUE(fails(run("solve transpose --device cpu --seed a --track family=dense,rows=6500,precision=f64"), 3,
+                    "converting the values to f64 needs 338000000 bytes"));
+}
+
+TEST_F(ShortOfMemory, BenchKeepsItsTimesWithoutACopyRateOrALaterInstance) {
+  const Outcome outcome =
+      run("bench transpose --device cpu --seed a --track family=dense --sweep rows=10,20000 --json");
+  ASSERT_EQ(outcome.status, 1) << outcome.err;
+  const auto results = outcome.json().at("results");
+  EXPECT_TRUE(results.at(0).contains("gb_per_s"));
+  EXPECT_FALSE(results.at(0).contains("copy_share"));
+  EXPECT_TRUE(contains(results.at(1).at("track"), "rows=20000"));
+  EXPECT_TRUE(contains(results.at(1).at("reason"), "needs 1600000000 bytes"));
+}
+
+TEST(BenchCommand, KeepsTheOtherTracksIfOneFails) {
+  const Shell shell;
+  const std::string bench = "seedjudge bench spgemm --track family=dense,inner=1 --seed a --repeats 1 --sweep rows=";
+  const Outcome outcome = shell.run(bench + "10,50000,20 --json --csv times.csv");
+  ASSERT_EQ(outcome.status, 1) << outcome.err;
+  const auto results = outcome.json().at("results");
+  for (const int row : {0, 1, 2}) EXPECT_EQ(results.at(row).at("valid"), row != 1);
+  EXPECT_TRUE(contains(results.at(1).at("reason"), "at least 2500000000 entries"));
+  EXPECT_EQ(std::ranges::count(shell.read("times.csv"), '\n'), 4);
+  EXPECT_TRUE(fails(shell.run(bench + "50000"), 2, "at least 2500000000 entries"));
+}
+
+TEST(BenchCommand, NamesTheFirstFreshInstanceThatIsTimed) {
+  const Shell shell;
+  const std::string instance = " spgemm --track family=uniform,n=50 --seed a --json";
+  EXPECT_EQ(
+      shell.run("seedjudge bench" + instance + " --fresh --warmups 2").json().at("results").at(0).at("instance_hash"),
+      shell.run("seedjudge solve" + instance + " --nonce 2").json().at("instance_hash"));
 }
 
 TEST(BenchCommand, SweepsAKeyAndWritesATableJsonAndCsv) {

@@ -65,6 +65,15 @@ TEST(MatrixMarket, RoundsWhatUnderflowsToZero) {
             (Entries{{{0, 0}, 0}, {{0, 1}, 0}}));
 }
 
+TEST(MatrixMarket, TellsOverflowFromUnderflowInVeryLongNumbers) {
+  const std::string start = general_banner + "1 1 1\n1 1 ";
+  const std::string zeros(5000, '0');
+  for (const std::string& huge : {"1" + zeros + "e-1", "-1" + zeros, "0." + zeros + "1E+9999", "1e1" + zeros})
+    EXPECT_TRUE(contains(refusal_of(start + huge), "overflows f64"));
+  for (const std::string& tiny : {"0." + zeros + "1", "-." + zeros + "1e+1", "1" + zeros + "E-9999", "1e-1" + zeros})
+    EXPECT_EQ(entries_of(read_text(start + tiny)), (Entries{{{0, 0}, 0}}));
+}
+
 TEST(MatrixMarket, NamesTheLineAndCauseOfEachFault) {
   const std::vector<std::pair<std::string, const char*>> faults{
       {"", "the file is empty"},

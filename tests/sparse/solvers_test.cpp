@@ -84,7 +84,15 @@ void expect_the_same_entries_as_coo(const char* solver) {
 }
 
 void expect_refusal_of_too_many_entries(const char* solver) {
-  const auto instance = seeded<SparseProduct>("family=dense,rows=50000,inner=1,cols=50000");
+  const auto plain = seeded<SparseProduct>("family=dense,rows=1000000,inner=1");
+  EXPECT_TRUE(
+      contains(message_of<InputError>([&] { solve(solver, plain); }), "would have at least 1000000000000 entries"));
+
+  // Each row of B has half of the columns, so only counting shows the size.
+  Entries halves;
+  for (Index column = 0; column < 50000; ++column) halves[{column / 25000, column}] = 1;
+  const auto instance = product_of(seeded<SparseProduct>("family=dense,rows=50000,inner=2,cols=1").a,
+                                   matrix_of(2, 50000, halves, Precision::f32));
   EXPECT_TRUE(contains(message_of<InputError>([&] { solve(solver, instance); }), "would have 2500000000 entries"));
 }
 
