@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "challenges/sparse/matrix.hpp"
 #include "common/launch.cuh"
 
@@ -105,14 +107,20 @@ struct Grid {
 /// The most shared memory that a block can have.
 inline std::size_t shared_memory_limit() { return gpu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
+/// A kernel's limit on shared memory is the whole process's, so no other thread may lower it before the launch.
+inline std::mutex shared_memory_mutex;
+
 /// Skips an empty grid, and asks for more shared memory than the default where that is needed.
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
   constexpr std::size_t always_granted = 24 << 10;
   if (grid.blocks == 0) return;
-  if (grid.shared_bytes > always_granted)
+  std::unique_lock lock{shared_memory_mutex, std::defer_lock};
+  if (grid.shared_bytes > always_granted) {
+    lock.lock();
     gpu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.shared_bytes),
                "reserving shared memory");
+  }
   kernel<<<grid.blocks, grid.threads, grid.shared_bytes, grid.stream>>>(arguments...);
   gpu::check_launch();
 }
