@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def print_target(target: Target, suite: Suite) -> None:
             verdict = "met" if mean <= bound else "MISSED"
             within = sum(ratio <= bound for ratio in ratios)
             print(f"{target.entry} {what} over {peer}: {mean:.4f}, target {bound:.3g}, {verdict};", end=" ")
-            print(f"{within} of {len(ratios)} inputs within it, worst {max(ratios):.4f}")
+            print(f"{within} of {len(ratios)} inputs within it, median {median(ratios):.4f}, worst {max(ratios):.4f}")
 
 
 def plot(suites: dict[str, Suite], file: Path) -> None:
@@ -111,7 +111,8 @@ def plot(suites: dict[str, Suite], file: Path) -> None:
             for seconds, excess, _, variant in own:
                 panel.annotate(variant, (seconds, excess), (4, 4), textcoords="offset points", fontsize=8, color=colour)
         panel.set(title=title, xscale="log", xlabel="seconds", ylabel="km1 above the best, %")
-        panel.margins(0.2)
+        panel.margins(0.3)
+        panel.tick_params(which="minor", labelbottom=False)
         panel.legend(fontsize=8)
     figure.savefig(file, dpi=100)
 
