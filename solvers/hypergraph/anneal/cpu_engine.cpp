@@ -39,7 +39,10 @@ class Chain {
       for (const Incidence& edge : wide_edges(node)) ++wide_[edge.row].at[part];
       loads_[part] += node.weight;
     }
-    for (unsigned home = 0; home < width; ++home) wide_own_[home].at[home] = narrow_own_[home].at[home] = 1;
+    for (unsigned home = 0; home < width; ++home) {
+      narrow_own_[home].at[home] = 1;
+      wide_own_[home].at[home] = 1;
+    }
     for (unsigned part = layout.problem.rules.parts; part < width; ++part) closed_[part] = 1;
   }
 
@@ -239,6 +242,7 @@ class CpuEngine final : public Engine {
       if (best.size() > batch.round.survivors) best.erase(std::prev(best.end()));
     });
     std::vector<Replica> survivors;
+    survivors.reserve(best.size());
     for (auto& [rank, replica] : best) survivors.push_back(std::move(replica));
     return survivors;
   }

@@ -53,7 +53,8 @@ SideLimits side_limits(const Problem& problem, const std::array<PartId, 2>& part
 }
 
 Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadPool& threads) {
-  const auto& [graph, rules] = problem;
+  const Hypergraph& graph = problem.graph;
+  const Rules& rules = problem.rules;
   Partition partition(graph.node_count());
   if (rules.parts == 1 || partition.empty()) return partition;
 

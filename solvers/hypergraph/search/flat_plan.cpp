@@ -93,7 +93,7 @@ Plan flat_plan(const Problem& problem, Device device, Effort effort) {
   std::vector<Round> again;
   add_long_anneal(again, work, 0.25F);
 
-  const auto uncoarsened = [&](std::vector<Round> rounds) {
+  const auto uncoarsened = [&](const std::vector<Round>& rounds) {
     return CyclePlan{{{.coarsest_nodes = problem.graph.node_count()}},
                      [rounds](const Problem&, Depth) { return rounds; }};
   };

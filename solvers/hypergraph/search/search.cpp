@@ -105,10 +105,9 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
     if (packed.empty()) return std::nullopt;
   }
 
-  const Population given = pool;
   const double first_share = static_cast<double>(plan.starts) / (plan.starts + plan.generations * plan.children);
-  job.breed(
-      pool, plan.starts, [&](std::size_t) { return given; }, 0, random, budget.take(first_share));
+  const auto given = [&pool](std::size_t) { return pool; };
+  job.breed(pool, plan.starts, given, 0, random, budget.take(first_share));
   if (pool.empty()) pool = std::move(packed);
 
   if (plan.tries_greedy && !pool.empty() && !budget.is_spent()) {
