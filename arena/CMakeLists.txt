@@ -4,3 +4,5 @@ seedjudge_layer(arena seedjudge::verifier seedjudge::solvers)
 seedjudge_joint_sources(seedjudge_arena bench.cpp bench_fields.cpp instance_source.cpp job_files.cpp jobs.cpp selection.cpp)
 seedjudge_sources(seedjudge_arena json.cpp)
 target_link_libraries(seedjudge_arena PRIVATE nlohmann_json::nlohmann_json)
+
+seedjudge_subfolders()

@@ -27,7 +27,9 @@ Prepared prepare(const InstanceSource& source, const Resources& resources) {
   return {std::move(instance), std::move(report)};
 }
 
-Context cpu_context(const Resources& resources) { return {resources.threads, Device::cpu, resources.progress}; }
+Context cpu_context(const Resources& resources) {
+  return {resources.threads, Device::cpu, resources.progress, resources.recount};
+}
 
 template <class Write>
 void write_output(const std::filesystem::path& file, Report& report, Progress& progress, Write write) {

@@ -10,3 +10,5 @@ seedjudge_link_registrations(partition_worker)
 
 add_executable(product_verify_benchmark product_verify.cpp)
 target_link_libraries(product_verify_benchmark PRIVATE seedjudge::solvers)
+
+seedjudge_subfolders()

@@ -35,6 +35,10 @@ class AnyChallenge {
   [[nodiscard]] virtual bool is_sharded() const = 0;
   [[nodiscard]] virtual AnyInstance shard(const AnyInstance& whole, Shard shard) const = 0;
   [[nodiscard]] virtual AnySolution merge(const AnyInstance& whole, std::span<const AnySolution> pieces) const = 0;
+  /// A challenge that is not sharded has one shard, and one that names no cut of its own has 16 equal ones.
+  [[nodiscard]] virtual std::vector<double> shard_work(const AnyInstance& /*whole*/) const {
+    return std::vector<double>(is_sharded() ? 16 : 1, 1.0);
+  }
 };
 
 template <Challenge C>
@@ -92,6 +96,10 @@ class ErasedChallenge final : public AnyChallenge {
       return AnySolution::holding(C::merge(typed(whole), typed_pieces));
     }
     refuse_sharding();
+  }
+  [[nodiscard]] std::vector<double> shard_work(const AnyInstance& whole) const override {
+    if constexpr (requires { C::shard_work(typed(whole)); }) return C::shard_work(typed(whole));
+    return AnyChallenge::shard_work(whole);
   }
 
  private:

@@ -76,7 +76,11 @@ struct Shard {
 };
 
 /// A challenge whose jobs can be cut up. A shard is an instance like any other, so solvers and verifiers need not
-/// know of sharding; `merge` takes the shards' solutions in order.
+/// know of sharding; `merge` takes the shards' solutions in order, and gives what solving the whole would.
+///
+/// It may also have `std::vector<double> shard_work(whole)`: the shards into which a long job is cut, each with its
+/// relative cost. They are what a run saves, resumes, deals out to machines and hashes into its Merkle root, so they
+/// follow from the instance alone. One entry means that this instance is not cut.
 template <class C>
 concept ShardedChallenge = Challenge<C> &&
     requires(const typename C::Instance& whole, Shard shard, std::span<const typename C::Solution* const> pieces) {

@@ -3,9 +3,9 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 
 add_executable(seedjudge)
-seedjudge_joint_sources(seedjudge
-  bench.cpp bench_text.cpp command.cpp generate.cpp list.cpp main.cpp output.cpp progress_bar.cpp report_text.cpp
-  shared_options.cpp solve.cpp table.cpp verify.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/arguments\\.cpp$")
+seedjudge_joint_sources(seedjudge ${sources})
 seedjudge_sources(seedjudge arguments.cpp)
 target_compile_definitions(seedjudge PRIVATE SEEDJUDGE_VERSION="${PROJECT_VERSION}")
 seedjudge_link_registrations(seedjudge)

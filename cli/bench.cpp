@@ -26,8 +26,6 @@ ExitStatus bench(const Arguments& arguments) {
   return report.succeeded() ? ExitStatus::done : ExitStatus::rejected;
 }
 
-}  // namespace
-
 Command bench_command() {
   const auto repeatable = [](const char* name, const char* value_name, const char* help) {
     return Option{
@@ -52,4 +50,7 @@ Command bench_command() {
           .run = bench};
 }
 
+const CommandRegistration bench_registration{60, bench_command};
+
+}  // namespace
 }  // namespace seedjudge::cli

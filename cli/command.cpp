@@ -10,16 +10,32 @@ namespace {
 /// The challenges supply the instances, so that the examples run as they stand and this file names none.
 std::string examples_of(const Command& command) {
   std::string text;
+  for (const std::string& example : command.plain_examples)
+    text += concat("  seedjudge ", command.name, ' ', example, '\n');
   for (const AnyChallenge* challenge : all_challenges()) {
     const auto& instances = challenge->info().example_instances;
     for (std::size_t i = 0; i < std::min(instances.size(), command.examples.size()); ++i)
       text += concat("  seedjudge ", command.name, ' ', challenge->name(), ' ', instances[i], ' ', command.examples[i],
                      '\n');
   }
-  return command.examples.empty() ? concat("  seedjudge ", command.name, '\n') : text;
+  return text.empty() ? concat("  seedjudge ", command.name, '\n') : text;
+}
+
+std::map<int, Command (*)()>& registered_commands() {
+  static std::map<int, Command (*)()> by_place;
+  return by_place;
 }
 
 }  // namespace
+
+CommandRegistration::CommandRegistration(int place, Command (*describe)()) { registered_commands()[place] = describe; }
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  commands.reserve(registered_commands().size());
+  for (const auto& [place, describe] : registered_commands()) commands.push_back(describe());
+  return commands;
+}
 
 std::vector<Option> Command::all_options() const { return joined(options, universal_options()); }
 

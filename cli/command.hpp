@@ -16,17 +16,18 @@ struct Command {
   std::vector<Option> options;        ///< Besides those that every command takes.
   std::vector<std::string> examples;  ///< Options to go with the first and second example of each challenge.
   ExitStatus (*run)(const Arguments&);
+  std::vector<std::string> plain_examples;  ///< What follows the name, in place of `examples`.
 
   [[nodiscard]] std::vector<Option> all_options() const;
   [[nodiscard]] std::string help() const;
 };
 
-// Each is in a file of its own.
-Command list_command();
-Command generate_command();
-Command solve_command();
-Command verify_command();
-Command bench_command();
+/// A constant of this type in a command's file adds it to the program. The help lists commands by rising `place`.
+struct CommandRegistration {
+  CommandRegistration(int place, Command (*describe)());
+};
+
+std::vector<Command> all_commands();
 
 std::string program_help(std::span<const Command> commands);
 

@@ -11,8 +11,6 @@ ExitStatus generate(const Arguments& arguments) {
   return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
 }
 
-}  // namespace
-
 Command generate_command() {
   return {.name = "generate",
           .summary = "Write an instance in its field's usual format, or convert a file to it",
@@ -25,4 +23,7 @@ Command generate_command() {
           .run = generate};
 }
 
+const CommandRegistration generate_registration{20, generate_command};
+
+}  // namespace
 }  // namespace seedjudge::cli

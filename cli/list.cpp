@@ -43,8 +43,6 @@ ExitStatus list(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-}  // namespace
-
 Command list_command() {
   return {.name = "list",
           .summary = "Show the challenges, their tracks, their solvers and their settings",
@@ -52,4 +50,7 @@ Command list_command() {
           .run = list};
 }
 
+const CommandRegistration list_registration{10, list_command};
+
+}  // namespace
 }  // namespace seedjudge::cli

@@ -24,7 +24,7 @@ ExitStatus dispatch(Words words) {
         words, {"version", SEEDJUDGE_VERSION},
         concat("seedjudge " SEEDJUDGE_VERSION, SEEDJUDGE_HAS_CUDA == 1 ? " with" : " without", " GPU code\n"));
 
-  const std::vector commands{list_command(), generate_command(), solve_command(), verify_command(), bench_command()};
+  const std::vector<Command> commands = all_commands();
   Words names;
   for (const Command& command : commands) names.push_back(command.name);
   if (!words.empty() && words.front() == "help") words.front() = "--help";

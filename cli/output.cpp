@@ -26,7 +26,7 @@ void with_resources(const Arguments& arguments, const std::optional<std::filesys
   const bool prints_to_terminal = output && is_standard_output(*output) && isatty(STDOUT_FILENO) == 1;
   ProgressBar progress{/*visible=*/isatty(STDERR_FILENO) == 1 && !prints_to_terminal};
   ThreadPool threads{threads_of(arguments)};
-  job({threads, device_of(arguments), progress});
+  job({threads, device_of(arguments), progress, recount_of(arguments)});
 }
 
 void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,

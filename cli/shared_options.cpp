@@ -94,6 +94,15 @@ Option verifier_seed_option() {
   return {"verifier-seed", "S", "replay a randomised check with the seed that it reported"};
 }
 
+Option recount_option() {
+  return {"recount", "N|all", "how many units a verifier that samples recomputes; more makes a stronger audit"};
+}
+
+std::optional<std::uint64_t> recount_of(const Arguments& arguments) {
+  if (lower_case(arguments.value("recount").value_or("")) == "all") return recount_all;
+  return number_of<std::uint64_t>(arguments, "recount", 1, recount_all, "a whole number above 0, or all");
+}
+
 std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option) {
   if (const auto text = arguments.value(option)) return Seed::from_text(*text);
   return std::nullopt;

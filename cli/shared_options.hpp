@@ -18,6 +18,8 @@ const AnyChallenge& challenge_of(const Arguments& arguments);
 InstanceRequest instance_of(const Arguments& arguments);
 
 Option verifier_seed_option();
+Option recount_option();
+std::optional<std::uint64_t> recount_of(const Arguments& arguments);
 std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option);
 
 Option output_option(std::string help);

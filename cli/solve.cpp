@@ -16,8 +16,6 @@ ExitStatus solve(const Arguments& arguments) {
   return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
 }
 
-}  // namespace
-
 Command solve_command() {
   const std::vector<Option> options{
       {"solver", "NAME", "by default the best one for the device"},
@@ -28,6 +26,7 @@ Command solve_command() {
       {"time-limit", "SECONDS", "ask the solver for the best it can find in this time"},
       {"solver-seed", "S", "the solver's own seed; by default it follows from --seed"},
       verifier_seed_option(),
+      recount_option(),
       output_option("where to write a valid solution, packed if it ends in .gz; - is standard output")};
   return {.name = "solve",
           .summary = "Solve an instance, then verify the solution",
@@ -37,4 +36,7 @@ Command solve_command() {
           .run = solve};
 }
 
+const CommandRegistration solve_registration{30, solve_command};
+
+}  // namespace
 }  // namespace seedjudge::cli

@@ -13,16 +13,18 @@ ExitStatus verify(const Arguments& arguments) {
   return run_and_report(arguments, std::nullopt, [&](const Resources& resources) { return run_job(job, resources); });
 }
 
-}  // namespace
-
 Command verify_command() {
   return {.name = "verify",
           .summary = "Judge a solution, with no need of a GPU",
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) --solution FILE",
-          .options = joined(instance_options(),
-                            {{"solution", "FILE", "plain or gzip; - is standard input"}, verifier_seed_option()}),
+          .options = joined(
+              instance_options(),
+              {{"solution", "FILE", "plain or gzip; - is standard input"}, verifier_seed_option(), recount_option()}),
           .examples = {"--solution solution.txt", "--solution solution.txt --json"},
           .run = verify};
 }
 
+const CommandRegistration verify_registration{40, verify_command};
+
+}  // namespace
 }  // namespace seedjudge::cli

@@ -29,3 +29,12 @@ function(seedjudge_link_registrations target)
     -Wl,--whole-archive $<TARGET_FILE:seedjudge_solvers> $<TARGET_FILE:seedjudge_challenges> -Wl,--no-whole-archive
     seedjudge::solvers)
 endfunction()
+
+# Adds every subfolder of the calling folder that has a CMakeLists.txt.
+macro(seedjudge_subfolders)
+  file(GLOB subfolder_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(subfolder_list IN LISTS subfolder_lists)
+    cmake_path(GET subfolder_list PARENT_PATH subfolder)
+    add_subdirectory(${subfolder})
+  endforeach()
+endmacro()

@@ -10,6 +10,7 @@
 #include "challenges/challenge.hpp"
 #include "challenges/opaque_values.hpp"
 #include "common/clock.hpp"
+#include "solvers/job_cache.hpp"
 
 namespace seedjudge {
 
@@ -19,6 +20,7 @@ struct SolveRequest {
   Settings settings;  ///< Checked against the solver's own list, with defaults filled in.
   Seed seed;          ///< The solver's own. It does not reveal the instance's.
   std::optional<Seconds> time_limit;
+  JobCache cache;
 };
 
 /// A solver's answer. Nothing in it is trusted.

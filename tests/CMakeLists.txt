@@ -38,3 +38,5 @@ seedjudge_tests(sparse_tests sparse)
 add_test(NAME SciPy.ReadsWhatWeWrite COMMAND sh -c "command -v python3 || exit 77 && python3 \"$@\"" sh
   ${CMAKE_CURRENT_SOURCE_DIR}/sparse/scipy_test.py $<TARGET_FILE:seedjudge>)
 set_tests_properties(SciPy.ReadsWhatWeWrite PROPERTIES SKIP_RETURN_CODE 77)
+
+seedjudge_subfolders()

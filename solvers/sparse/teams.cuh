@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "challenges/sparse/matrix.hpp"
+#include "common/arithmetic.hpp"
 #include "common/launch.cuh"
 
 // What the threads of a warp or block do together. Every thread of the team must make each call.
@@ -13,7 +14,10 @@ using gpu::warp_size;
 
 inline constexpr Index no_index = ~Index{0};
 
-SEEDJUDGE_HOST_DEVICE constexpr Index divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+/// In the width of an index, which is what kernels count in.
+SEEDJUDGE_HOST_DEVICE constexpr Index divide_up(std::size_t count, std::size_t by) {
+  return seedjudge::divide_up(count, by);
+}
 
 struct Warp {
   __device__ static Index rank() { return threadIdx.x % warp_size; }

@@ -1,3 +1,4 @@
+#include "common/arithmetic.hpp"
 #include "solvers/hypergraph/anneal/gpu_kernels.cuh"
 
 namespace seedjudge::hypergraph::anneal {
@@ -45,8 +46,6 @@ __global__ void __launch_bounds__(block_size) add_up_cost(const __grid_constant_
 
 __global__ void reset_barriers(Turn turn) { turn.ledgers[threadIdx.x].arrivals = 0; }
 
-std::size_t ceil_div(std::size_t total, std::size_t each) { return (total + each - 1) / each; }
-
 class GpuEngine final : public Engine {
  public:
   GpuEngine(const Layout& layout, std::size_t memory)
@@ -66,7 +65,7 @@ class GpuEngine final : public Engine {
              .narrow_count = static_cast<std::uint32_t>(narrow_rows_.size()),
              .wide_count = static_cast<std::uint32_t>(wide_rows_.size()),
              .parts = layout.problem.rules.parts,
-             .lanes = std::bit_ceil<std::uint32_t>(ceil_div(layout.problem.rules.parts, parts_per_lane)),
+             .lanes = std::bit_ceil<std::uint32_t>(divide_up(layout.problem.rules.parts, parts_per_lane)),
              .objective = layout.problem.rules.objective};
   }
 
@@ -97,7 +96,7 @@ class GpuEngine final : public Engine {
                       origins.data(), ledgers.data() + done, static_cast<std::uint32_t>(done),
                       batch.seed};
       const std::size_t replicas = std::min(together, count - done);
-      run_turn(batch, parents, turn, replicas, budget.take(1.0 / ceil_div(count - done, together)));
+      run_turn(batch, parents, turn, replicas, budget.take(1.0 / divide_up(count - done, together)));
       done += replicas;
     }
     return survivors(batch, ledgers.download(done), parts);
@@ -109,9 +108,9 @@ class GpuEngine final : public Engine {
     constexpr std::uint32_t most_for_lanes = 12;
     const std::uint32_t most_for_warp = 48 * gpu::warp_size / view_.lanes;
     view_.slot_size = slot_size;
-    view_.block_slots = ceil_div(layout_.nodes_above(most_for_warp), slot_size);
-    view_.warp_slots = ceil_div(layout_.nodes_above(most_for_lanes), slot_size);
-    view_.slots = ceil_div(view_.node_count, slot_size);
+    view_.block_slots = divide_up(layout_.nodes_above(most_for_warp), slot_size);
+    view_.warp_slots = divide_up(layout_.nodes_above(most_for_lanes), slot_size);
+    view_.slots = divide_up(view_.node_count, slot_size);
     view_.hub_slots = layout_.hubs() / slot_size;
   }
 
@@ -121,7 +120,7 @@ class GpuEngine final : public Engine {
         view_.slots + (view_.narrow_count + 4ULL * view_.wide_count) * view_.lanes * parts_per_lane;
     const std::size_t cache = gpu::attribute(cudaDevAttrL2CacheSize) / 5 * 3;
     const std::size_t most = std::clamp<std::size_t>(std::min(cache, memory_) / bytes, 1, processors_);
-    return ceil_div(count, ceil_div(count, most));
+    return divide_up(count, divide_up(count, most));
   }
 
   /// A team's barriers are slow beside a block's, so one block does all unless there is much to do.
@@ -132,7 +131,7 @@ class GpuEngine final : public Engine {
     if (2 * threads <= 3 * block_size) return 1;
     // Spread thinly, warps do not queue behind each other.
     constexpr std::size_t busy_threads_per_block = 192;
-    return std::min(processors_ / replicas, ceil_div(threads, busy_threads_per_block));
+    return std::min(processors_ / replicas, divide_up(threads, busy_threads_per_block));
   }
 
   void run_turn(const Batch& batch, const Parents& parents, Turn turn, std::size_t replicas, const Budget& share) {
