@@ -4,8 +4,8 @@ find_package(ZLIB REQUIRED)
 
 seedjudge_layer(common)
 seedjudge_joint_sources(seedjudge_common
-  decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp machine.cpp memory.cpp output_file.cpp pages.cpp
-  progress.cpp seed.cpp settings.cpp sha256.cpp text.cpp text_reader.cpp threads.cpp)
+  decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp machine.cpp memory.cpp merkle.cpp output_file.cpp
+  pages.cpp progress.cpp seed.cpp settings.cpp sha256.cpp text.cpp text_reader.cpp threads.cpp)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_common cuda.cpp)
