@@ -6,8 +6,9 @@
 
 namespace seedjudge {
 
-SEEDJUDGE_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t by) {
-  return (count + by - 1) / by;
+template <class Count>
+SEEDJUDGE_HOST_DEVICE constexpr Count divide_up(Count count, std::size_t by) {
+  return static_cast<Count>((count + by - 1) / by);
 }
 
 }  // namespace seedjudge

@@ -14,11 +14,6 @@ using gpu::warp_size;
 
 inline constexpr Index no_index = ~Index{0};
 
-/// In the width of an index, which is what kernels count in.
-SEEDJUDGE_HOST_DEVICE constexpr Index divide_up(std::size_t count, std::size_t by) {
-  return seedjudge::divide_up(count, by);
-}
-
 struct Warp {
   __device__ static Index rank() { return threadIdx.x % warp_size; }
   __device__ static Index size() { return warp_size; }
