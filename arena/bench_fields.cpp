@@ -1,7 +1,6 @@
 #include "arena/bench_fields.hpp"
 
-#include <array>
-#include <charconv>
+#include "common/csv.hpp"
 
 namespace seedjudge {
 namespace {
@@ -51,17 +50,8 @@ std::vector<Field> all_fields(const BenchRow& row) {
 struct CsvCell {
   std::string operator()(bool value) const { return value ? "true" : "false"; }
   std::string operator()(std::int64_t value) const { return std::to_string(value); }
-  std::string operator()(double value) const {
-    std::array<char, 32> text;
-    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-  }
-  std::string operator()(const std::string& text) const {
-    // A spreadsheet takes these for the start of a formula, even within quotes.
-    const bool risky = text.find_first_of("=+-@\t\r\n ") == 0;
-    std::string cell = risky ? "\"'" : "\"";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
-  }
+  std::string operator()(double value) const { return csv_number(value); }
+  std::string operator()(const std::string& text) const { return csv_text(text); }
   std::string operator()(const std::vector<std::string>& texts) const {
     std::string joined;
     for (const std::string& text : texts) joined += joined.empty() ? text : ' ' + text;

@@ -1,0 +1,2 @@
+seedjudge_joint_sources(seedjudge_arena duel.cpp)
+seedjudge_sources(seedjudge_arena statistics.cpp)
