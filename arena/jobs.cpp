@@ -1,5 +1,6 @@
 #include "arena/jobs.hpp"
 
+#include "arena/attempt.hpp"
 #include "arena/job_files.hpp"
 
 namespace seedjudge {
@@ -38,17 +39,13 @@ void write_output(const std::filesystem::path& file, Report& report, Progress& p
   report.written = file;
 }
 
-AnySolution run_solver(const Solver& solver, const AnyInstance& instance, const SolveRequest& request, Report& report) {
-  request.context.progress.update("solving", 0);
-  auto solved = report.timings.measure("solve", [&] { return solver.solve(instance, request); });
-  report.device = solver.info.device;
-  if (solved.resident) {
-    solved.notes.push_back({"resident_seconds", solved.resident->time.count()});
-    solved.notes.push_back({"peak_device_bytes", static_cast<std::int64_t>(solved.resident->peak_bytes)});
-  }
-  report.solver = {solver.info.name,   request.settings,    request.seed,
-                   request.time_limit, solved.time_limited, std::move(solved.notes)};
-  return std::move(solved.solution);
+void add_attempt(Report& report, const Attempt& tried) {
+  report.timings.steps.emplace_back("solve", tried.seconds);
+  report.device = tried.device;
+  report.solver = tried.run;
+  if (!tried.resident) return;
+  report.solver->notes.push_back({"resident_seconds", tried.resident->time.count()});
+  report.solver->notes.push_back({"peak_device_bytes", static_cast<std::int64_t>(tried.resident->peak_bytes)});
 }
 
 }  // namespace
@@ -73,27 +70,35 @@ Report run_job(GenerateJob job, const Resources& resources) {
 Report run_job(const SolveJob& job, Resources resources) {
   const AnyChallenge& challenge = job.instance.challenge;
   const InstanceSource source{job.instance};
-  SolverChoice choice = foresee_solver(challenge.name(), job.solver, resources.device);
+  SolverRequest solver = job.solver;
+  if (job.time_limit) solver.limits.time = job.time_limit;
+  if (job.output) solver.isolation.hidden.push_back(*job.output);
+  check_solver(challenge.name(), solver, resources.device);
   std::vector<std::filesystem::path> inputs = source.files();
-  for (const auto& file : files_named_in(choice.settings, choice.solver->info.settings)) inputs.push_back(file);
+  std::optional<Device> device = resources.device;
+  if (!solver.command) {
+    const auto [chosen, settings] = foresee_solver(challenge.name(), solver, resources.device);
+    for (const auto& file : files_named_in(settings, chosen->info.settings)) inputs.push_back(file);
+    if (solver.name) device = chosen->info.device;
+    if (device == Device::gpu) resources.device = Device::gpu;
+  }
   check_job_files(inputs, job.output);
-  if (job.solver.name && choice.solver->info.device == Device::gpu) resources.device = Device::gpu;
 
   auto [instance, report] = prepare(source, resources);
-  if (!job.solver.name) choice = choose_solver(challenge.name(), job.solver, choose_device(resources.device));
-  const SolveRequest request{.context = {resources.threads, choice.solver->info.device, resources.progress},
-                             .settings = choice.settings,
-                             .seed = job.solver_seed.value_or(source.solver_seed()),
-                             .time_limit = job.time_limit};
-  const AnySolution solution = run_solver(*choice.solver, instance, request, report);
+  const Attempt tried =
+      attempt(solver, {challenge, instance, report.instance}, job.solver_seed.value_or(source.solver_seed()),
+              {resources.threads, choose_device(device), resources.progress});
+  // A built-in solver that gives up has nothing to report but why.
+  if (!solver.command && tried.run.outcome == Outcome::no_answer) throw SolverError{tried.run.failure};
+  add_attempt(report, tried);
 
   const Context context = cpu_context(resources);
-  report.judgement = Judge{challenge, instance, context, job.verifier_seed}.judge(solution, report.timings);
-  if (job.output && report.rejected())
-    resources.progress.warn(concat("the rejected solution was not written to ", job.output->native()));
-  else if (job.output)
+  report.judgement = tried.judged_by({challenge, instance, context, job.verifier_seed}, report.timings);
+  if (job.output && !report.rejected())
     write_output(*job.output, report, resources.progress,
-                 [&] { challenge.write_solution(solution, *job.output, context); });
+                 [&] { challenge.write_solution(*tried.solution, *job.output, context); });
+  else if (job.output && tried.solution)
+    resources.progress.warn(concat("the rejected solution was not written to ", job.output->native()));
   return std::move(report);
 }
 

@@ -23,8 +23,8 @@ struct GenerateJob {
 struct SolveJob {
   InstanceRequest instance;
   SolverRequest solver;
-  std::optional<Seed> solver_seed;  ///< If absent, it follows from the instance's.
-  std::optional<Seconds> time_limit;
+  std::optional<Seed> solver_seed;    ///< If absent, it follows from the instance's.
+  std::optional<Seconds> time_limit;  ///< In place of the one in `solver.limits`.
   std::optional<Seed> verifier_seed;
   std::optional<std::filesystem::path> output;  ///< Written only if the solution is valid.
 };

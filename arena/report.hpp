@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "arena/outcome.hpp"
 #include "challenges/challenge.hpp"
 #include "common/timings.hpp"
 #include "verifier/judge.hpp"
@@ -13,12 +14,17 @@ namespace seedjudge {
 
 /// How a solver was run, and what it says of the run.
 struct SolverRun {
-  std::string name;
+  std::string name;  ///< "exec" for an external solver.
   Settings settings;
   Seed seed;
   std::optional<Seconds> time_limit;
   bool time_limited = false;
   Facts notes;
+  Outcome outcome = Outcome::answered;
+  std::string failure;                 ///< Why there is no solution, in a sentence.
+  std::optional<std::string> command;  ///< An external solver's, as the user gave it.
+  bool sandboxed = false;
+  std::string stderr_tail;  ///< The last of what it wrote there, with control characters replaced.
 };
 
 /// All that a job found out.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "arena/sandbox/limits.hpp"
 #include "solvers/solver.hpp"
 
 // Choosing where a job runs and with which solver.
@@ -12,9 +13,14 @@ namespace seedjudge {
 /// it after checking the input and before starting a clock. Throws MachineError if a demanded GPU is not there.
 Device choose_device(std::optional<Device> demanded);
 
+/// Who solves, and under what limits.
 struct SolverRequest {
   std::optional<std::string> name;  ///< If absent, the best for the device.
   Settings settings;
+  std::optional<std::string> command;  ///< An external solver's shell command, in place of `name` and `settings`.
+  bool binary_files = false;           ///< It gets the instance in the challenge's binary format.
+  Limits limits;
+  Isolation isolation;
 };
 
 struct SolverChoice {

@@ -90,6 +90,51 @@ InstanceRequest instance_of(const Arguments& arguments) {
           .inputs = {inputs.begin(), inputs.end()}};
 }
 
+std::vector<Option> solver_options() {
+  return joined(
+      {{"solver", "NAME", "a built-in solver; by default the best one for the device"},
+       {.name = "set",
+        .value_name = "KEY=VALUE",
+        .help = "a setting of the solver; may be repeated",
+        .repeatable = true},
+       {"exec", "COMMAND", "your own solver, run in a sandbox, as in './solver {instance} {solution} {seed}'"}},
+      limit_options());
+}
+
+SolverRequest solver_of(const Arguments& arguments) {
+  SolverRequest request = limits_of(arguments);
+  request.name = arguments.value("solver");
+  request.command = arguments.value("exec");
+  for (const std::string& assignment : arguments.values("set")) request.settings.add(assignment);
+  return request;
+}
+
+std::vector<Option> limit_options() {
+  return {
+      {"time-limit", "SECONDS", "a built-in solver is asked to finish by then, and an external one is killed"},
+      {"memory-limit", "SIZE", "the host memory that a solver may take, such as 512M or 4G"},
+      {"process-limit", "N", concat("processes and threads of an external solver; by default ", Limits{}.processes)},
+      {"output-limit", "SIZE",
+       concat("the most that it may print, or write to one file; by default ", Limits{}.output >> 30, 'G')},
+      {.name = "share",
+       .value_name = "PATH",
+       .help = "a file or folder that it may read; may be repeated",
+       .repeatable = true},
+      {"binary", "", "give it the instance in the challenge's binary format"},
+      {"no-sandbox", "", "run it with your own rights; only for a solver that you trust"}};
+}
+
+SolverRequest limits_of(const Arguments& arguments) {
+  constexpr unsigned most_processes = 1 << 20;
+  const std::vector<std::string> shared = arguments.values("share");
+  return {.binary_files = arguments.has("binary"),
+          .limits = {.time = seconds_of(arguments, "time-limit"),
+                     .memory = size_of(arguments, "memory-limit"),
+                     .processes = count_of(arguments, "process-limit", 1, most_processes).value_or(Limits{}.processes),
+                     .output = size_of(arguments, "output-limit").value_or(Limits{}.output)},
+          .isolation = {.sandboxed = !arguments.has("no-sandbox"), .shared = {shared.begin(), shared.end()}}};
+}
+
 Option verifier_seed_option() {
   return {"verifier-seed", "S", "replay a randomised check with the seed that it reported"};
 }
@@ -115,6 +160,21 @@ std::optional<std::filesystem::path> output_of(const Arguments& arguments, const
   if (file && arguments.has("json") && is_standard_output(*file))
     throw InputError{concat("--json needs standard output for itself; give --", option, " another file")};
   return file;
+}
+
+std::optional<std::uint64_t> size_of(const Arguments& arguments, const std::string& option) {
+  constexpr double most = 0x1p50;
+  const auto text = arguments.value(option);
+  if (!text) return std::nullopt;
+  double bytes = 0;
+  const char* end = std::from_chars(text->data(), text->data() + text->size(), bytes).ptr;
+  const std::string unit = lower_case(trim(end));
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + "b" || (!prefix.empty() && unit == prefix + "ib");
+    if (matches && bytes >= 1 && bytes <= most) return static_cast<std::uint64_t>(bytes);
+    bytes *= 1024;
+  }
+  throw InputError{concat("--", option, " is ", quote(*text), "; it must be a size such as 512M or 4G, up to 1024T")};
 }
 
 std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option) {

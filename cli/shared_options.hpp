@@ -17,6 +17,14 @@ std::vector<Option> instance_options();
 const AnyChallenge& challenge_of(const Arguments& arguments);
 InstanceRequest instance_of(const Arguments& arguments);
 
+/// --solver, --set and --exec, then `limit_options`.
+std::vector<Option> solver_options();
+SolverRequest solver_of(const Arguments& arguments);
+/// The limits, and what an external solver sees.
+std::vector<Option> limit_options();
+/// A request that names no solver yet.
+SolverRequest limits_of(const Arguments& arguments);
+
 Option verifier_seed_option();
 Option recount_option();
 std::optional<std::uint64_t> recount_of(const Arguments& arguments);
@@ -26,6 +34,8 @@ Option output_option(std::string help);
 std::optional<std::filesystem::path> output_of(const Arguments& arguments, const std::string& option = "output");
 
 std::optional<unsigned> count_of(const Arguments& arguments, const std::string& option, unsigned least, unsigned most);
+/// Bytes, from "1500", "512M" or "1.5GiB". Units are powers of 1024.
+std::optional<std::uint64_t> size_of(const Arguments& arguments, const std::string& option);
 std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option);
 
 }  // namespace seedjudge::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "common/clock.hpp"
+
+namespace seedjudge {
+
+/// What a solver may use. The last two bind external solvers only.
+struct Limits {
+  std::optional<Seconds> time;
+  std::optional<std::uint64_t> memory;            ///< Bytes. Without it, a sandbox gets 3/4 of the machine's.
+  unsigned processes = 1024;                      ///< At one time, counting each thread.
+  std::uint64_t output = std::uint64_t{4} << 30;  ///< Bytes of any one file, and of all that is printed.
+};
+
+/// What an external solver may see.
+struct Isolation {
+  bool sandboxed = true;
+  std::vector<std::filesystem::path> shared;  ///< Read-only, besides the system's and those the command names.
+  std::vector<std::filesystem::path> hidden;  ///< The judge's own files and folders, even within what is shared.
+  std::optional<unsigned> gpu;                ///< Its one GPU, among those that the judge sees; by default all.
+};
+
+}  // namespace seedjudge
