@@ -18,12 +18,13 @@ struct Duel {
     better,
     ahead_but_fails_more,  ///< It wins more often, but has more failures.
     ahead_but_worse_mean,  ///< It wins more often, but loses by more than it wins.
+    ahead_but_unfinished,  ///< It would be better, but has yet to face instances that the other has.
     alike,                 ///< Every instance is a tie, or the whole interval lies within the margin.
     too_early,
   };
 
   Finding finding = Finding::too_early;
-  bool second_leads = false;  ///< The first three findings are about the second solver.
+  bool second_leads = false;  ///< The first four findings are about the second solver.
   std::size_t wins = 0;
   std::size_t ties = 0;
   std::size_t losses = 0;

@@ -67,7 +67,8 @@ td.number { white-space: nowrap; }
 
 .plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 27rem), 1fr)); gap: 1rem; }
 figure { margin: 1rem 0; padding: 1rem; min-width: 0; break-inside: avoid; }
-.plots figure { margin: 0; }
+.plots figure { display: flex; flex-direction: column; margin: 0; }
+figcaption { flex: auto; }
 figcaption strong, figcaption .note { display: block; }
 .axis { color: var(--soft); font-size: .8rem; font-weight: 600; }
 .axis.y { margin-top: .75rem; }
