@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "common/text.hpp"
+
 namespace seedjudge::pages {
 
 std::string figure(double value, int digits) {
@@ -14,18 +16,18 @@ std::string figure(double value, int digits) {
   const auto spell = [&](std::chars_format format, int precision) {
     return std::string{letters.data(), std::to_chars(letters.begin(), letters.end(), size, format, precision).ptr};
   };
-  const std::string sign = value < 0 ? "-" : "";
-  if (!(size >= 1e-6 && size < 1e15)) return sign + spell(std::chars_format::general, std::min(digits, 15));
+  const std::string_view sign = value < 0 ? "-" : "";
+  if (!(size >= 1e-6 && size < 1e15)) return concat(sign, spell(std::chars_format::general, std::min(digits, 15)));
 
   const int whole_digits = static_cast<int>(std::floor(std::log10(size))) + 1;
   std::string text = spell(std::chars_format::fixed, std::clamp(digits - whole_digits, 0, 20));
   if (text.find('.') != std::string::npos) text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
-  for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, ",");
-  return sign + text;
+  for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, 1, ',');
+  return concat(sign, text);
 }
 
-std::string signed_figure(double value, int digits) { return (value > 0 ? "+" : "") + figure(value, digits); }
+std::string signed_figure(double value, int digits) { return concat(value > 0 ? "+" : "", figure(value, digits)); }
 
 std::string duration_figure(double seconds) {
   if (seconds == 0 || seconds >= 0.9995) return figure(seconds, 3) + " s";
