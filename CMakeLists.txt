@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-project(seedjudge VERSION 0.1.0 LANGUAGES CXX)
+project(seedjudge VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Generates, solves and verifies computational challenges")
 
-option(SEEDJUDGE_TESTS "Build the tests" ON)
+option(SEEDJUDGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SEEDJUDGE_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(SEEDJUDGE_BENCHMARKS "Build the benchmark programs" OFF)
 option(SEEDJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(common)
@@ -21,4 +23,7 @@ if(SEEDJUDGE_TESTS)
 endif()
 if(SEEDJUDGE_BENCHMARKS)
   add_subdirectory(benchmarks)
+endif()
+if(SEEDJUDGE_INSTALL)
+  include(cmake/install.cmake)
 endif()

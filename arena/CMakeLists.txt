@@ -1,5 +1,3 @@
-find_package(nlohmann_json 3.9 REQUIRED)
-
 seedjudge_layer(arena seedjudge::verifier seedjudge::solvers)
 seedjudge_joint_sources(seedjudge_arena
   attempt.cpp bench.cpp bench_fields.cpp instance_source.cpp job_files.cpp jobs.cpp selection.cpp)

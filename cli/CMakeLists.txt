@@ -1,13 +1,18 @@
-# Linked statically, so that the program runs where Boost is not installed.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-
-add_executable(seedjudge)
+get_property(layers GLOBAL PROPERTY SEEDJUDGE_LAYERS)
+seedjudge_layer(commands ${layers})
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/arguments\\.cpp$")
-seedjudge_joint_sources(seedjudge ${sources})
-seedjudge_sources(seedjudge arguments.cpp)
-target_compile_definitions(seedjudge PRIVATE SEEDJUDGE_VERSION="${PROJECT_VERSION}")
-seedjudge_link_registrations(seedjudge)
-target_link_libraries(seedjudge PRIVATE seedjudge::arena Boost::program_options)
+seedjudge_joint_sources(seedjudge_commands ${sources})
+seedjudge_sources(seedjudge_commands arguments.cpp)
+target_compile_definitions(seedjudge_commands PRIVATE SEEDJUDGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(seedjudge_commands PRIVATE Boost::program_options)
+
+seedjudge_whole_layers(builtins seedjudge::solvers seedjudge::challenges)
+seedjudge_whole_layers(cli seedjudge::commands seedjudge::solvers seedjudge::challenges)
+
+# seedjudge::cli holds even main(), so that a program from outside is only its own solvers and challenges. Ours has none.
+file(CONFIGURE OUTPUT program.cpp CONTENT "")
+add_executable(seedjudge ${CMAKE_CURRENT_BINARY_DIR}/program.cpp)
+target_link_libraries(seedjudge PRIVATE seedjudge::cli)
 set_target_properties(seedjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(seedjudge::seedjudge ALIAS seedjudge)

@@ -37,6 +37,10 @@ std::vector<po::option> tokenize(const std::vector<std::string>& words, std::spa
 
 }  // namespace
 
+std::string Option::synopsis() const {
+  return concat(letter == 0 ? "" : concat('-', letter, ", "), "--", name, ' ', value_name);
+}
+
 Arguments::Arguments(const std::vector<std::string>& words, std::span<const Option> options) {
   for (const po::option& given : tokenize(words, options)) {
     const std::string value = given.value.empty() ? "" : given.value.front();
@@ -53,6 +57,10 @@ Arguments::Arguments(const std::vector<std::string>& words, std::span<const Opti
     }
     values_[option->name].push_back(value);
   }
+}
+
+void Arguments::refuse_operands() const {
+  if (!operands_.empty()) throw InputError{concat("unexpected ", quote(operands_.front()))};
 }
 
 std::optional<std::string> Arguments::value(const std::string& option) const {

@@ -14,6 +14,9 @@ struct Option {
   std::string help;
   char letter = 0;  ///< The short form, if there is one.
   bool repeatable = false;
+
+  /// Such as "-o, --output FILE".
+  [[nodiscard]] std::string synopsis() const;
 };
 
 /// A command line, taken apart.
@@ -27,6 +30,8 @@ class Arguments {
   [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
   /// The words that belong to no option.
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+  /// Throws InputError if there are any.
+  void refuse_operands() const;
 
  private:
   std::map<std::string, std::vector<std::string>> values_;

@@ -7,20 +7,6 @@
 namespace seedjudge::cli {
 namespace {
 
-/// The challenges supply the instances, so that the examples run as they stand and this file names none.
-std::string examples_of(const Command& command) {
-  std::string text;
-  for (const std::string& example : command.plain_examples)
-    text += concat("  seedjudge ", command.name, ' ', example, '\n');
-  for (const AnyChallenge* challenge : all_challenges()) {
-    const auto& instances = challenge->info().example_instances;
-    for (std::size_t i = 0; i < std::min(instances.size(), command.examples.size()); ++i)
-      text += concat("  seedjudge ", command.name, ' ', challenge->name(), ' ', instances[i], ' ', command.examples[i],
-                     '\n');
-  }
-  return text.empty() ? concat("  seedjudge ", command.name, '\n') : text;
-}
-
 std::map<int, Command (*)()>& registered_commands() {
   static std::map<int, Command (*)()> by_place;
   return by_place;
@@ -39,14 +25,26 @@ std::vector<Command> all_commands() {
 
 std::vector<Option> Command::all_options() const { return joined(options, universal_options()); }
 
+// The challenges supply the instances, so that the examples run as they stand and this file names none.
+std::vector<std::string> Command::example_lines() const {
+  std::vector<std::string> lines = plain_examples;
+  for (const AnyChallenge* challenge : all_challenges()) {
+    const auto& instances = challenge->info().example_instances;
+    for (std::size_t i = 0; i < std::min(instances.size(), examples.size()); ++i)
+      lines.push_back(concat(challenge->name(), ' ', instances[i], ' ', examples[i]));
+  }
+  if (lines.empty()) lines.emplace_back();
+  for (std::string& line : lines) line = trim(concat("seedjudge ", name, ' ', line));
+  return lines;
+}
+
 std::string Command::help() const {
   Table table;
-  for (const Option& option : all_options()) {
-    const std::string short_form = option.letter == 0 ? "" : concat('-', option.letter, ", ");
-    table.add(concat(short_form, "--", option.name, ' ', option.value_name), option.help);
-  }
+  for (const Option& option : all_options()) table.add(option.synopsis(), option.help);
+  std::string lines;
+  for (const std::string& line : example_lines()) lines += concat("  ", line, '\n');
   return concat(summary, ".\n\nUsage: seedjudge ", name, ' ', usage, "\n\nOptions:\n", table.text(), "\nExamples:\n",
-                examples_of(*this));
+                lines);
 }
 
 std::string program_help(std::span<const Command> commands) {
@@ -54,13 +52,11 @@ std::string program_help(std::span<const Command> commands) {
   std::string examples;
   for (const Command& command : commands) {
     table.add(command.name, command.summary);
-    const std::string all = examples_of(command);
-    examples += all.substr(0, all.find('\n') + 1);
+    examples += concat("  ", command.example_lines().front(), '\n');
   }
-  return concat("Generates, solves and verifies seeded computational challenges.\n\n",
+  return concat(program_summary, ".\n\n",
                 "Usage: seedjudge COMMAND [OPTION]...\n       seedjudge COMMAND --help\n       seedjudge --version\n\n",
-                "Commands:\n", table.text(), "\nExamples:\n", examples,
-                "\nExit status: 0 done, 1 rejected or unsolved, 2 bad usage or input, 3 the machine's fault.\n");
+                "Commands:\n", table.text(), "\nExamples:\n", examples, "\nExit status: ", exit_statuses, ".\n");
 }
 
 }  // namespace seedjudge::cli

@@ -9,6 +9,10 @@ namespace seedjudge::cli {
 
 enum class ExitStatus { done = 0, rejected = 1, bad_input = 2, machine_fault = 3 };
 
+inline constexpr std::string_view program_summary = "Generates, solves and verifies seeded computational challenges";
+inline constexpr std::string_view exit_statuses =
+    "0 done, 1 rejected or unsolved, 2 bad usage or input, 3 the machine's fault";
+
 struct Command {
   std::string name;
   std::string summary;
@@ -19,6 +23,8 @@ struct Command {
   std::vector<std::string> plain_examples;  ///< What follows the name, in place of `examples`.
 
   [[nodiscard]] std::vector<Option> all_options() const;
+  /// Whole command lines.
+  [[nodiscard]] std::vector<std::string> example_lines() const;
   [[nodiscard]] std::string help() const;
 };
 

@@ -16,18 +16,35 @@ function(seedjudge_joint_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Makes the target seedjudge_NAME known as seedjudge::NAME, here and to find_package(seedjudge).
+function(seedjudge_publish name)
+  add_library(seedjudge::${name} ALIAS seedjudge_${name})
+  set_target_properties(seedjudge_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY SEEDJUDGE_PUBLISHED seedjudge_${name})
+endfunction()
+seedjudge_publish(flags)
+
 # Declares the library seedjudge::NAME of one layer, on top of the listed layers.
 function(seedjudge_layer name)
   add_library(seedjudge_${name} STATIC)
   target_link_libraries(seedjudge_${name} PUBLIC seedjudge_flags ${ARGN})
-  add_library(seedjudge::${name} ALIAS seedjudge_${name})
+  seedjudge_publish(${name})
+  set_property(GLOBAL APPEND PROPERTY SEEDJUDGE_LAYERS seedjudge::${name})
 endfunction()
 
-# Links the layers whose files register themselves. A plain link would drop those files, as nothing refers to them.
+# Declares seedjudge::NAME, which links all of the listed layers. A plain link would drop the files that register
+# themselves, as nothing refers to them.
+function(seedjudge_whole_layers name)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+  add_library(seedjudge_${name} INTERFACE)
+  target_link_options(seedjudge_${name} INTERFACE LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
+  target_link_libraries(seedjudge_${name} INTERFACE ${ARGN})
+  seedjudge_publish(${name})
+endfunction()
+
+# Gives a program the built-in challenges and solvers.
 function(seedjudge_link_registrations target)
-  target_link_libraries(${target} PRIVATE
-    -Wl,--whole-archive $<TARGET_FILE:seedjudge_solvers> $<TARGET_FILE:seedjudge_challenges> -Wl,--no-whole-archive
-    seedjudge::solvers)
+  target_link_libraries(${target} PRIVATE seedjudge::builtins)
 endfunction()
 
 # Adds every subfolder of the calling folder that has a CMakeLists.txt.

@@ -1,7 +1,3 @@
-find_package(OpenSSL REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-
 seedjudge_layer(common)
 seedjudge_joint_sources(seedjudge_common
   decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp machine.cpp memory.cpp merkle.cpp output_file.cpp

@@ -17,7 +17,6 @@ function(seedjudge_tests name folder)
 endfunction()
 
 seedjudge_tests(cli_tests cli)
-find_package(nlohmann_json REQUIRED)
 target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE SEEDJUDGE_PROGRAM="$<TARGET_FILE:seedjudge>")
 add_dependencies(cli_tests seedjudge)

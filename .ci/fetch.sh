@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Builds examples/fetch outside the checkout, from a git repository of the files as they are now, and runs the main job.
+# Any tests that the options turn on run too.
+# Usage: fetch.sh [CMAKE-OPTION]...
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+git init --quiet --initial-branch=main "$scratch/repository"
+git ls-files -z --cached --others --exclude-standard |
+  tar --create --null --ignore-failed-read --files-from=- | tar --extract --directory="$scratch/repository"
+cd "$scratch"
+git -C repository add --all --force
+git -C repository -c user.name=CI -c user.email=ci@localhost commit --quiet --message Snapshot
+
+cmake -G Ninja -S repository/examples/fetch -B build -DSEEDJUDGE_REPOSITORY="file://$scratch/repository" "$@"
+cmake --build build --parallel "$(nproc)"
+build/solver solve hypergraph --track n_h_edges=10000 --seed demo
+build/solver solve hypergraph --track n_h_edges=10000 --seed demo --solver mine
+if [[ $* == *-DSEEDJUDGE_TESTS=ON* ]]; then
+  ctest --test-dir build/_deps/seedjudge-build --output-on-failure --no-tests=error --parallel "$(nproc)"
+fi

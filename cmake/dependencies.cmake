@@ -1,0 +1,12 @@
+# What the libraries link. They are static, so find_package(seedjudge) reads this file too.
+find_package(OpenSSL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+# Boost is linked statically, so that the program runs where it is not installed. The choice stays in this function.
+function(seedjudge_find_boost)
+  set(Boost_USE_STATIC_LIBS ON)
+  find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+endfunction()
+seedjudge_find_boost()
