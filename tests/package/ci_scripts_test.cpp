@@ -1,0 +1,50 @@
+#include "tests/cli/shell.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+std::string ci_script(const char* name) {
+  return concat('\'', (std::filesystem::current_path() / ".ci" / name).native(), '\'');
+}
+
+/// What the check says of a tree with one more line in one file.
+Outcome include_check_with(const std::string& file, const std::string& line) {
+  const Shell shell;
+  shell.run("mkdir -p common challenges/maze solvers/maze verifier/tig arena; touch {solvers,verifier,arena}/a.hpp");
+  shell.write("challenges/maze/a.hpp", "static constexpr std::string_view name = \"maze\";\n");
+  shell.write(file, line);
+  return shell.run(concat("command -v python3 || exit 77; python3 ", ci_script("check_includes.py"), " . >&2"));
+}
+
+TEST(IncludeCheck, NamesEachKindOfFault) {
+  const Outcome allowed = include_check_with("solvers/maze/b.cu", "#include \"challenges/maze/a.hpp\"");
+  if (allowed.status == 77) GTEST_SKIP() << "no python3";
+  EXPECT_EQ(allowed.status, 0) << allowed.err;
+  EXPECT_EQ(include_check_with("verifier/tig/b.cpp", "#include \"challenges/maze/a.hpp\"").status, 0);
+  EXPECT_TRUE(fails(include_check_with("common/b.cpp", "\n#include \"../arena/a.hpp\""), 1,
+                    "common/b.cpp:2: common/ may not include arena/a.hpp"));
+  EXPECT_TRUE(fails(include_check_with("solvers/b.cpp", "#include \"verifier/a.hpp\""), 1, "may not include"));
+  EXPECT_TRUE(fails(include_check_with("verifier/b.cpp", "#include <solvers/a.hpp>"), 1, "may not include"));
+  EXPECT_TRUE(fails(include_check_with("arena/b.cpp", "#include \"challenges/maze/a.hpp\""), 1, "may not include"));
+  EXPECT_TRUE(fails(include_check_with("challenges/b.cpp", "struct BigMaze;"), 1, "may not name the challenge maze"));
+}
+
+Outcome run_tutorial(std::string_view page) {
+  const Shell shell;
+  shell.write("page.md", page);
+  return shell.run(ci_script("tutorial.sh") + " page.md");
+}
+
+TEST(TutorialRunner, RunsOnlyTheShellBlocksAndKeepsTheirState) {
+  const Outcome outcome = run_tutorial("false\n```sh\nx=1\n```\n```console\nfalse\n```\n```sh\necho $x\n```\n");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "1\n");
+}
+
+TEST(TutorialRunner, FailsAtTheFirstCommandThatDoes) {
+  EXPECT_TRUE(fails(run_tutorial("text\n```sh\nfalse | cat\ntrue\n```\n"), 1, "page.md, line 3: failed"));
+  EXPECT_TRUE(fails(run_tutorial("text\n"), 1, "has no sh block"));
+}
+
+}  // namespace
+}  // namespace seedjudge::test
