@@ -22,4 +22,16 @@ void throw_file_error(std::string_view action, std::string_view file) {
   throw InputError{message};
 }
 
+void write_all(const Descriptor& file, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
+    if (count >= 0)
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    else if (errno == EPIPE)
+      return;
+    else if (errno != EINTR)
+      throw_file_error("write", name);
+  }
+}
+
 }  // namespace seedjudge

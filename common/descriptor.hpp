@@ -29,4 +29,7 @@ class Descriptor {
 /// disk, and otherwise as an InputError.
 [[noreturn]] void throw_file_error(std::string_view action, std::string_view file);
 
+/// Writes all the bytes to the file called `name`, or throws as above. A reader that has left is no error.
+void write_all(const Descriptor& file, std::string_view bytes, std::string_view name);
+
 }  // namespace seedjudge

@@ -25,6 +25,13 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
+/// Such a file is reached through /proc, and has no folder in which a draft could replace it.
+bool is_nameless(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 &&
+         path.native().starts_with("/proc/self/fd/");
+}
+
 /// Where a chain of symbolic links ends, whether or not a file is there yet.
 fs::path follow_links(const fs::path& start) {
   constexpr int longest_chain = 40;
@@ -41,13 +48,13 @@ fs::path draft_name_beside(const fs::path& target) {
 
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& path) : name_{path == "-" ? "standard output" : path.string()} {
+OutputFile::OutputFile(const fs::path& path, Packing packing) : name_{path == "-" ? "standard output" : path.string()} {
   if (path.empty()) throw InputError{"the output file's name is empty"};
-  if (lower_case(name_).ends_with(".gz")) packer_.emplace();
+  if (packing == Packing::by_name && lower_case(name_).ends_with(".gz")) packer_.emplace();
   if (is_standard_output(path)) {
     file_ = Descriptor{dup(STDOUT_FILENO)};
-  } else if (is_device_or_pipe(path)) {
-    file_ = Descriptor{open(path.c_str(), O_WRONLY | O_CLOEXEC)};
+  } else if (is_device_or_pipe(path) || is_nameless(path)) {
+    file_ = Descriptor{open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC)};
   } else {
     target_ = follow_links(path);
     open_draft();
@@ -134,17 +141,7 @@ void OutputFile::encode(std::string_view bytes) {
     send(bytes);
 }
 
-void OutputFile::send(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
-    if (count >= 0)
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    else if (errno == EPIPE)
-      return;
-    else if (errno != EINTR)
-      throw_file_error("write", name_);
-  }
-}
+void OutputFile::send(std::string_view bytes) { write_all(file_, bytes, name_); }
 
 bool is_standard_output(const fs::path& path) {
   struct stat named {};

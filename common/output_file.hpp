@@ -19,7 +19,9 @@ namespace seedjudge {
 ///  - A path that cannot be written is an InputError; a full disk is a MachineError.
 class OutputFile {
  public:
-  explicit OutputFile(const std::filesystem::path& path);
+  enum class Packing { by_name, never };
+
+  explicit OutputFile(const std::filesystem::path& path, Packing packing = Packing::by_name);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+namespace seedjudge {
+
+/// A new hidden folder that only this user may enter. It is removed with all it holds.
+class TemporaryFolder {
+ public:
+  /// By default where the system keeps such things.
+  explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace seedjudge

@@ -1,0 +1,305 @@
+#include "verifier/receipts/audit.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+
+#include "common/arithmetic.hpp"
+#include "verifier/receipts/format.hpp"
+#include "verifier/receipts/instances.hpp"
+
+namespace seedjudge::receipts {
+namespace {
+
+/// Keeps `size` of the items, each subset being as likely as any other, and nobody able to foresee which.
+void keep_sample(std::vector<std::size_t>& items, std::size_t size) {
+  const Seed entropy = Seed::from_entropy();
+  for (std::size_t i = 0; i < size; ++i)
+    std::swap(items[i], items[i + entropy.with_nonce(i).word(0) % (items.size() - i)]);
+  items.resize(size);
+  std::sort(items.begin(), items.end());
+}
+
+bool same_value(const Fact& recorded, const Fact& found) {
+  const auto* ours = std::get_if<double>(&found.value);
+  const auto* theirs = std::get_if<double>(&recorded.value);
+  if (ours != nullptr && !std::isfinite(*ours)) return theirs == nullptr;
+  // Processors may round a last bit differently.
+  if (ours != nullptr && theirs != nullptr) return std::abs(*ours - *theirs) <= 1e-12 * std::abs(*ours);
+  return recorded.value == found.value;
+}
+
+/// How a recorded verdict differs from a new one. A later verifier may give more metrics.
+std::optional<std::string> contradiction(const Verdict& recorded, const Verdict& found) {
+  const auto shown = [](std::optional<std::int64_t> quality) { return quality ? concat(*quality) : "none"; };
+  if (recorded.valid() && !found.valid())
+    return concat("it is recorded as valid, but the verifier rejects it: ", found.rejection->message);
+  if (!recorded.valid() && found.valid()) return "it is recorded as rejected, but the verifier accepts it";
+  if (!recorded.valid()) return std::nullopt;
+  if (recorded.quality != found.quality)
+    return concat("its quality is recorded as ", shown(recorded.quality), ", but is ", shown(found.quality));
+  for (const Fact& metric : recorded.metrics) {
+    const auto again = std::ranges::find(found.metrics, metric.name, &Fact::name);
+    if (again == found.metrics.end() || !same_value(metric, *again))
+      return concat("its metric ", quote(metric.name), " is not what the verifier finds");
+  }
+  return std::nullopt;
+}
+
+/// A rejection by a randomised check is confirmed with the seed that found it. An acceptance never is.
+std::optional<Seed> seed_of_rejection(const Verdict& verdict) {
+  const auto seed = std::ranges::find(verdict.evidence, "verifier_seed", &Fact::name);
+  if (verdict.valid() || seed == verdict.evidence.end() || !std::holds_alternative<std::string>(seed->value))
+    return std::nullopt;
+  return Seed::from_text(std::get<std::string>(seed->value));
+}
+
+class Auditor {
+ public:
+  Auditor(const Receipt& receipt, const AuditOptions& options, const Context& context)
+      : receipt_{receipt},
+        job_{receipt.job()},
+        options_{options},
+        context_{context},
+        quiet_{context.threads, context.device, Progress::silent(), context.recount} {}
+
+  Audit run() {
+    result_.units = receipt_.size();
+    check_seal();
+    const std::vector<std::size_t> chosen = choose(check_stored_bytes());
+    guarded([&] {
+      const Instances instances{receipt_, context_};
+      if (job_.kind == JobKind::sharded) check_whole(instances);
+      check_units(instances, chosen);
+    });
+    sum_up(chosen.size());
+    return std::move(result_);
+  }
+
+ private:
+  void fault(std::string message) {
+    constexpr std::size_t most_listed = 100;
+    const std::lock_guard lock{mutex_};
+    if (std::ranges::find(result_.faults, message) != result_.faults.end()) return;
+    if (result_.fault_count++ < most_listed) result_.faults.push_back(std::move(message));
+  }
+
+  template <class Check>
+  bool guarded(const Check& check) {
+    try {
+      check();
+      return true;
+    } catch (const FormatError& error) {
+      fault(error.what());
+      return false;
+    }
+  }
+
+  [[nodiscard]] std::string units(std::uint64_t count) const {
+    return concat(count, ' ', job_.unit_noun(), count == 1 ? "" : "s");
+  }
+
+  void check_seal() {
+    const std::string run = receipt_.path();
+    const auto& seal = receipt_.seal();
+    for (const Damage& damage : receipt_.damage()) fault(damage.message);
+    if (const auto mismatch = receipt_.seal_mismatch()) fault(*mismatch);
+    if (receipt_.complete()) result_.root = receipt_.root();
+    if (!seal) {
+      const std::string lack =
+          concat(run, " is not finished: it lacks ", result_.root ? seal_file : receipt_.missing());
+      if (options_.partial)
+        result_.not_checked.push_back(concat("the root, as ", lack));
+      else
+        fault(concat(lack, "; --partial audits what is there"));
+    }
+    if (options_.root && result_.root != options_.root)
+      fault(concat(run, " does not have the root ", options_.root->hex()));
+
+    const bool is_signed = seal && seal->signature;
+    if (is_signed && !seal->signature_holds())
+      fault(concat((receipt_.path() / seal_file).native(), ": the signature is false"));
+    else if (is_signed)
+      result_.signer = seal->signature->public_key;
+    if (options_.public_key && result_.signer != options_.public_key)
+      fault(concat(run, " is not signed by the key ", *options_.public_key));
+  }
+
+  /// Returns the positions whose bytes are sound.
+  std::vector<std::size_t> check_stored_bytes() {
+    std::vector<std::size_t> sound;
+    for (std::size_t position = 0; position < receipt_.size(); ++position) {
+      context_.progress.update("hashing", static_cast<double>(position) / static_cast<double>(receipt_.size()));
+      if (!receipt_.has_solution(position) || guarded([&] { receipt_.read_solution(position, {}); }))
+        sound.push_back(position);
+    }
+    return sound;
+  }
+
+  /// A sample is drawn from the units whose claims can be put to the test.
+  std::vector<std::size_t> choose(std::vector<std::size_t> positions) {
+    std::vector<std::size_t> testable;
+    for (const std::size_t position : positions) {
+      const bool hash_only = !receipt_.has_solution(position) && receipt_.record(position).valid();
+      result_.hash_only += hash_only ? 1 : 0;
+      if (options_.replay || (job_.kind == JobKind::batch && receipt_.has_solution(position)))
+        testable.push_back(position);
+    }
+    population_ = testable.size();
+    if (!options_.sample || *options_.sample >= population_)
+      return job_.kind == JobKind::batch && !options_.sample ? positions : testable;
+    keep_sample(testable, *options_.sample);
+    result_.detection = {detection_probability(population_, 1, testable.size()),
+                         detection_probability(population_, divide_up(population_, 100), testable.size())};
+    return testable;
+  }
+
+  void check_whole(const Instances& instances) {
+    if (!receipt_.complete()) return;
+    guarded([&] {
+      const auto [instance, description] = instances.of(0, context_);
+      const std::optional<Record> sealed = receipt_.seal() ? receipt_.seal()->whole : std::nullopt;
+      const Judge judge{instances.challenge(), instance, context_,
+                        sealed ? seed_of_rejection(sealed->judgement.verdict) : std::nullopt};
+      const Judgement found = judge_whole(receipt_, judge, description.hash).record.judgement;
+      result_.whole = found.verdict;
+      result_.verified = job_.count;
+      const std::string place = concat(receipt_.path().native(), ": the merged solution: ");
+      if (sealed &&
+          (sealed->instance_hash != description.hash || sealed->judgement.solution_hash != found.solution_hash))
+        fault(place + "it is not the one whose hash is sealed");
+      else if (!found.verdict.valid())
+        fault(concat(place, "the verifier rejects it: ", found.verdict.rejection->message));
+      else if (const auto differs = sealed ? contradiction(sealed->judgement.verdict, found.verdict) : std::nullopt)
+        fault(place + *differs);
+    });
+  }
+
+  void check_units(const Instances& instances, const std::vector<std::size_t>& chosen) {
+    std::atomic<std::size_t> done = 0;
+    const auto check = [&](std::size_t index) {
+      guarded([&] { check_unit(instances, chosen[index]); });
+      context_.progress.update("auditing", static_cast<double>(++done) / static_cast<double>(chosen.size()));
+    };
+    // Quick units are small, and go side by side. Slow ones take all threads each, and memory for one.
+    constexpr Seconds quick{0.05};
+    std::size_t next = 0;
+    for (bool alone = true; alone && next < chosen.size(); ++next) {
+      const Stopwatch stopwatch;
+      check(next);
+      alone = options_.replay || stopwatch.elapsed() > quick;
+    }
+    context_.threads.run(chosen.size() - next, [&](std::size_t index) { check(next + index); });
+  }
+
+  void check_unit(const Instances& instances, std::size_t position) {
+    const auto refuse = [&](std::string_view cause) { throw FormatError{receipt_.damage_at(position, cause).message}; };
+    const AnyChallenge& challenge = instances.challenge();
+    const Record record = receipt_.record(position);
+    const Verdict& recorded = record.judgement.verdict;
+    const auto [whole, description] = instances.of(record.unit, quiet_);
+    if (description.hash != record.instance_hash) refuse("its instance hash is not that of the job's instance");
+    const bool is_batch = job_.kind == JobKind::batch;
+    const AnyInstance instance = is_batch ? whole : shard_of(challenge, whole, {record.unit, job_.count});
+
+    // A wrong answer need not survive being written to a file.
+    std::optional<AnySolution> solution;
+    try {
+      if (is_batch && record.stored) solution = load_solution(receipt_, position, challenge, instance, quiet_);
+    } catch (const FormatError&) {
+      if (record.valid()) throw;
+    }
+
+    if (options_.replay && (record.time_limited || !record.judgement.solution_hash)) {
+      ++unrepeatable_;
+    } else if (options_.replay) {
+      solution = options_.replay(instances, instance, is_batch ? description : challenge.describe(instance, quiet_),
+                                 record.unit, quiet_);
+      if (!solution) refuse("the solver found no solution when it ran again");
+      if (challenge.hash_solution(*solution, quiet_) != record.judgement.solution_hash)
+        refuse("the solver gave another solution when it ran again");
+      ++replayed_;
+    }
+
+    if (!is_batch) return;
+    if (!solution) {
+      ++(record.valid() ? unverified_ : unconfirmed_failures_);
+      return;
+    }
+    Timings timings;
+    const Verdict found =
+        Judge{challenge, instance, quiet_, seed_of_rejection(recorded)}.judge(*solution, timings).verdict;
+    if (const auto differs = contradiction(recorded, found)) refuse(*differs);
+    ++verified_;
+    if (!found.evidence.empty()) std::call_once(first_evidence_, [&] { result_.evidence = found.evidence; });
+  }
+
+  void sum_up(std::size_t chosen) {
+    result_.verified += verified_;
+    result_.replayed = replayed_;
+    if (result_.whole) result_.evidence = result_.whole->evidence;
+    if (result_.passed() && result_.hash_only > 0 && result_.verified + result_.replayed == 0)
+      fault(concat(receipt_.path().native(), " holds no solution to verify; --replay runs the solver again"));
+
+    auto& checked = result_.checked;
+    auto& not_checked = result_.not_checked;
+    checked.push_back(concat("the records and stored files of ", units(result_.units), ", against their hashes"));
+    if (receipt_.seal()) checked.emplace_back("the Merkle root and the digest of the rest, against the records");
+    if (options_.root) checked.emplace_back("the root, against the one given");
+    if (result_.signer) checked.emplace_back(options_.public_key ? "the signature, by the key given" : "the signature");
+    if (result_.whole) checked.emplace_back("the merged solution, verified again on an instance made afresh");
+    if (verified_ > 0) checked.push_back(concat(units(verified_), ", verified again on instances made afresh"));
+    if (replayed_ > 0) checked.push_back(concat(units(replayed_), ", solved again with the same result"));
+
+    if (result_.detection)
+      not_checked.push_back(concat(job_.kind == JobKind::batch ? "the verdicts" : "a replay", " of ",
+                                   units(population_ - chosen), " outside the sample"));
+    if (const std::uint64_t count = options_.replay ? unverified_.load() : result_.hash_only; count > 0)
+      not_checked.push_back(concat("the verdicts of ", units(count), " with only the solution's hash"));
+    if (unconfirmed_failures_ > 0)
+      not_checked.push_back(
+          concat("the recorded failure of ", units(unconfirmed_failures_), " without a solution to read"));
+    if (job_.kind == JobKind::sharded && !result_.whole)
+      not_checked.emplace_back("any verdict, as shards are verified only together");
+    if (unrepeatable_ > 0)
+      not_checked.push_back(
+          concat("a replay of ", units(unrepeatable_), " that the clock shaped or the solver failed"));
+    if (!options_.replay) not_checked.emplace_back("that the named solver gave these solutions (--replay)");
+    if (!options_.root && !options_.public_key)
+      not_checked.emplace_back("that this is the run you were promised (--root, --key)");
+    not_checked.emplace_back("the times and machines, which are the runner's word");
+  }
+
+  const Receipt& receipt_;
+  const Job& job_;
+  const AuditOptions& options_;
+  const Context& context_;
+  const Context quiet_;
+  std::mutex mutex_;
+  std::once_flag first_evidence_;
+  Audit result_;
+  std::size_t population_ = 0;
+  std::atomic<std::uint64_t> verified_ = 0;
+  std::atomic<std::uint64_t> unverified_ = 0;
+  std::atomic<std::uint64_t> unconfirmed_failures_ = 0;
+  std::atomic<std::uint64_t> replayed_ = 0;
+  std::atomic<std::uint64_t> unrepeatable_ = 0;
+};
+
+}  // namespace
+
+double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample) {
+  if (false_units + sample > population) return 1;
+  double log_of_miss = 0;
+  for (std::uint64_t drawn = 0; drawn < sample; ++drawn)
+    log_of_miss += std::log1p(-static_cast<double>(false_units) / static_cast<double>(population - drawn));
+  return -std::expm1(log_of_miss);
+}
+
+Audit audit(const Receipt& receipt, const AuditOptions& options, const Context& context) {
+  return Auditor{receipt, options, context}.run();
+}
+
+}  // namespace seedjudge::receipts

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "verifier/receipts/receipt.hpp"
+
+namespace seedjudge::receipts {
+
+class Instances;
+
+/// Runs a solver again on the instance of a nonce, or on a shard. Gives nothing if it finds no solution.
+using Replay = std::function<std::optional<AnySolution>(const Instances&, const AnyInstance&, const Description&,
+                                                        std::uint64_t unit, const Context&)>;
+
+struct AuditOptions {
+  std::optional<std::uint64_t> sample;    ///< How many units to draw, with fresh randomness; by default all.
+  std::optional<Digest> root;             ///< The root that was published.
+  std::optional<std::string> public_key;  ///< Who must have signed.
+  bool partial = false;                   ///< An unfinished run is no fault.
+  Replay replay;
+};
+
+struct Audit {
+  std::vector<std::string> faults;  ///< The first hundred, each naming its place.
+  std::uint64_t fault_count = 0;
+  std::vector<std::string> checked;  ///< Sentences on what was checked, and on what was not.
+  std::vector<std::string> not_checked;
+
+  std::uint64_t units = 0;      ///< Those with a record.
+  std::uint64_t verified = 0;   ///< Solutions that went through the verifier again.
+  std::uint64_t replayed = 0;   ///< Units that the solver solved again.
+  std::uint64_t hash_only = 0;  ///< Solutions that are present only as hashes.
+  /// For a sample: the chance that it meets one false record, and one of a false hundredth.
+  std::optional<std::pair<double, double>> detection;
+  std::optional<Digest> root;
+  std::optional<std::string> signer;
+  std::optional<Verdict> whole;  ///< The new verdict on a sharded job.
+  Facts evidence;                ///< What the verifier says of its check: of the whole, or of the first nonce.
+
+  [[nodiscard]] bool passed() const { return fault_count == 0; }
+};
+
+/// The chance that a sample, drawn without putting back, meets one of the false units or more.
+double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample);
+
+/// Checks every stored byte against its hash, the seal against the records and the signature against the seal. Then
+/// regenerates the instances and verifies the stored solutions again. `context.recount` goes to the verifier.
+Audit audit(const Receipt& receipt, const AuditOptions& options, const Context& context);
+
+}  // namespace seedjudge::receipts

@@ -1,0 +1,103 @@
+#include "verifier/receipts/merge.hpp"
+
+#include <algorithm>
+
+#include "verifier/receipts/instances.hpp"
+#include "verifier/receipts/writer.hpp"
+
+namespace seedjudge::receipts {
+namespace {
+
+struct Origin {
+  const Receipt* part;
+  std::size_t position;
+};
+
+/// The first part that has the unit's solution, or else the first that has its record.
+std::optional<Origin> origin_of(std::span<const Receipt> parts, std::uint64_t unit) {
+  std::optional<Origin> best;
+  for (const Receipt& part : parts) {
+    const auto position = part.position_of(unit);
+    if (!position) continue;
+    if (best && best->part->leaf(best->position) != part.leaf(*position))
+      throw InputError{concat(best->part->path().native(), " and ", part.path().native(), " disagree on ",
+                              part.job().unit_noun(), ' ', unit)};
+    if (!best || (part.has_solution(*position) && !best->part->has_solution(best->position))) best = {&part, *position};
+  }
+  return best;
+}
+
+void require_one_whole_job(std::span<const Receipt> parts) {
+  const Receipt& first = parts.front();
+  for (const Receipt& part : parts) {
+    if (const auto differs = difference(part.job(), first.job()))
+      throw InputError{
+          concat(part.path().native(), " belongs to another job than ", first.path().native(), ": ", *differs)};
+    part.require_intact();
+  }
+  bool whole = true;
+  const std::string gaps = missing_units(first.job(), [&](std::uint64_t unit) {
+    const bool present = origin_of(parts, unit).has_value();
+    whole &= present;
+    return present;
+  });
+  if (!whole) throw InputError{concat("there is a gap: no part has ", gaps)};
+}
+
+void copy_records(std::span<const Receipt> parts, const std::filesystem::path& folder, const MergeOptions& options,
+                  Progress& progress) {
+  const Job& job = parts.front().job();
+  claim_folder(folder, job);
+  for (const KeptFile& file : job.files)
+    write_copy(folder / file.name, [&](const ByteSink& sink) { parts.front().read_file(file, sink); });
+  JournalWriter journal{folder, job};
+  for (std::uint64_t index = 0; index < job.count; ++index) {
+    progress.update("copying", static_cast<double>(index) / static_cast<double>(job.count));
+    const std::uint64_t unit = job.first + index;
+    const auto [part, position] = origin_of(parts, unit).value();
+    std::optional<std::string> solution;
+    // Shards count only together, so none is left out.
+    if (part->has_solution(position) &&
+        (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit)))
+      part->read_solution(position, [&bytes = solution.emplace()](std::string_view piece) { bytes += piece; });
+    journal.add(part->record(position), solution);
+  }
+  journal.sync();
+}
+
+Seal seal_for(const Receipt& merged, std::span<const Receipt> parts, const Context& context) {
+  for (const Receipt& part : parts)
+    if (part.seal() && merged.fresh_seal(part.seal()->whole).details == part.seal()->details) return *part.seal();
+  if (merged.job().kind == JobKind::batch) return merged.fresh_seal();
+  const Instances instances{merged, context};
+  const auto [instance, description] = instances.of(0, context);
+  return merged.fresh_seal(judge_whole(merged, {instances.challenge(), instance, context}, description.hash).record);
+}
+
+}  // namespace
+
+Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out, const MergeOptions& options,
+                const Context& context) {
+  if (parts.empty()) throw InputError{"there is nothing to merge"};
+  require_one_whole_job(parts);
+  const bool as_archive = lower_case(out.native()).ends_with(".tar");
+  if (!as_archive && holds_run(out))
+    throw InputError{concat(out.native(), " holds a run already; choose a new or empty folder")};
+
+  std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(out));
+  if (!target.has_filename()) target = target.parent_path();
+  make_folder(target.parent_path());
+  const TemporaryFolder scratch{target.parent_path()};
+  const std::filesystem::path draft = scratch.path() / "run";
+  copy_records(parts, draft, options, context.progress);
+  Seal seal = seal_for(Receipt{draft}, parts, context);
+  if (options.key) seal.signature = options.key->sign(seal);
+  write_seal(draft, seal);
+  if (as_archive)
+    write_tar(open_bundle(draft), out);
+  else if (std::rename(draft.c_str(), target.c_str()) != 0)
+    throw_file_error("write", out.native());
+  return seal;
+}
+
+}  // namespace seedjudge::receipts

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "common/context.hpp"
+#include "verifier/receipts/receipt.hpp"
+
+namespace seedjudge::receipts {
+
+struct MergeOptions {
+  /// Which units keep their solutions; by default all. The others keep only the hash, and the root stays the same.
+  std::function<bool(std::uint64_t unit)> keeps_solution;
+  std::optional<SigningKey> key;  ///< Without one, a signature that still holds is kept.
+};
+
+/// Joins parts of one job into a sealed run, which appears whole or not at all: a one-file archive if `out` ends in
+/// .tar, and otherwise a folder. So it also packs and unpacks a single run. Throws InputError for a gap, another job,
+/// damage or disagreement.
+Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out, const MergeOptions& options,
+                const Context& context);
+
+}  // namespace seedjudge::receipts

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "common/descriptor.hpp"
+#include "verifier/receipts/receipt.hpp"
+
+// Writing a run's folder. Any number of processes may do so at once, as each has a journal of its own.
+namespace seedjudge::receipts {
+
+void make_folder(const std::filesystem::path& folder);
+/// Writes the bytes that `read` passes on, as they are, making the folder if need be.
+void write_copy(const std::filesystem::path& copy, const std::function<void(const ByteSink&)>& read);
+
+/// False for a folder that is absent or empty. Throws InputError if it holds other files.
+bool holds_run(const std::filesystem::path& folder);
+/// Makes `folder` that of `job`, or finds that it is. Throws InputError if it holds another job or other files.
+void claim_folder(const std::filesystem::path& folder, const Job& job);
+
+/// Copies `source` into a claimed folder, unless the copy is there.
+void keep_file(const std::filesystem::path& folder, const KeptFile& file, const std::filesystem::path& source);
+/// What a run calls the copy of `source`. The name follows from the contents and the extensions alone.
+KeptFile describe_file(const std::filesystem::path& source);
+
+/// Keeps other processes from holding the lock of this name. A file system without locks keeps nobody out.
+class FolderLock {
+ public:
+  /// Calls `before_waiting` if another process has the lock.
+  FolderLock(
+      const std::filesystem::path& folder, const std::string& name,
+      const std::function<void()>& before_waiting = [] {});
+
+ private:
+  Descriptor file_;
+};
+
+/// Adds records to a claimed folder, from any thread. A record survives the death of the process once `add` returns.
+/// The disk is waited for once a second at most.
+class JournalWriter {
+ public:
+  JournalWriter(const std::filesystem::path& folder, const Job& job);
+  ~JournalWriter();
+  JournalWriter(const JournalWriter&) = delete;
+  JournalWriter& operator=(const JournalWriter&) = delete;
+
+  /// `solution` holds the bytes of the solution's file. Throws MachineError if the disk is full.
+  void add(Record record, std::optional<std::string_view> solution);
+  /// Waits until all is on the disk.
+  void sync();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+void write_seal(const std::filesystem::path& folder, const Seal& seal);
+
+/// Drops the damaged records, those whose stored solution is damaged, and the seal if it no longer holds. Returns
+/// what was wrong with each.
+std::vector<std::string> repair_folder(const std::filesystem::path& folder);
+
+}  // namespace seedjudge::receipts
