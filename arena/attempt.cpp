@@ -1,5 +1,8 @@
 #include "arena/attempt.hpp"
 
+#include "arena/external.hpp"
+#include "arena/memory_cap.hpp"
+
 namespace seedjudge {
 namespace {
 
@@ -12,6 +15,8 @@ Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, co
   Attempt result{.run = {info.name, choice.settings, seed, solver.limits.time}, .device = info.device};
   const Stopwatch stopwatch;
   try {
+    std::optional<MemoryCap> cap;
+    if (solver.limits.memory) cap.emplace(*solver.limits.memory);
     auto solved = choice.solver->solve(problem.instance, request);
     result.solution = std::move(solved.solution);
     result.resident = solved.resident;
@@ -20,6 +25,10 @@ Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, co
   } catch (const SolverError& error) {
     result.run.outcome = Outcome::no_answer;
     result.run.failure = error.what();
+  } catch (const std::bad_alloc&) {
+    if (!solver.limits.memory) throw;
+    result.run.outcome = Outcome::out_of_memory;
+    result.run.failure = concat("the solver passed the memory limit of ", *solver.limits.memory, " bytes");
   }
   result.seconds = stopwatch.elapsed();
   return result;
@@ -33,13 +42,14 @@ Judgement Attempt::judged_by(const Judge& judge, Timings& timings) const {
 }
 
 void check_solver(std::string_view challenge, const SolverRequest& solver, std::optional<Device> demanded) {
-  if (solver.command) throw InputError{"this build cannot run external solvers"};
+  if (solver.command) return check_external(solver);
   foresee_solver(challenge, solver, demanded);
 }
 
 Attempt attempt(const SolverRequest& solver, const Problem& problem, const Seed& solver_seed, const Context& context,
                 const JobCache& cache) {
   context.progress.update("solving", 0);
+  if (solver.command) return attempt_external(solver, problem, solver_seed, context);
   return attempt_built_in(solver, problem, solver_seed, context, cache);
 }
 

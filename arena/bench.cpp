@@ -3,39 +3,53 @@
 #include <exception>
 #include <map>
 
+#include "arena/attempt.hpp"
 #include "arena/bench_fields.hpp"
 #include "arena/job_files.hpp"
 #include "common/machine.hpp"
 #include "common/output_file.hpp"
+
+#if SEEDJUDGE_HAS_CUDA
+#include "common/cuda.hpp"
+#endif
 
 namespace seedjudge {
 namespace {
 
 struct Contender {
   std::string label;
-  SolverChoice choice;
+  SolverRequest request;
+  const Solver* built_in = nullptr;
   bool is_baseline = false;
-
-  [[nodiscard]] Device device() const { return choice.solver->info.device; }
 };
 
-bool takes(const Solver& solver, const std::string& key) {
-  return std::ranges::count(solver.info.settings, key, &SettingSpec::key) > 0;
+bool takes(const Solver* solver, const std::string& key) {
+  return solver != nullptr && std::ranges::count(solver->info.settings, key, &SettingSpec::key) > 0;
 }
 
 Contender contender_for(const std::string& label, const BenchJob& job, std::optional<Device> device) {
   const std::string_view challenge = job.instance.challenge.name();
-  const std::size_t colon = label.find(':');
-  SolverRequest request{label.substr(0, colon),
-                        Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1))};
-  for (const auto& [key, value] : job.settings.values())
-    if (takes(find_solver(challenge, *request.name), key) && !request.settings.has(key))
-      request.settings.add(concat(key, '=', value));
-  return {label, foresee_solver(challenge, request, device), std::ranges::count(job.baselines, label) > 0};
+  Contender contender{label, job.conditions, nullptr, std::ranges::count(job.baselines, label) > 0};
+  SolverRequest& request = contender.request;
+  if (job.time_limit) request.limits.time = job.time_limit;
+  if (job.csv) request.isolation.hidden.push_back(*job.csv);
+  if (std::ranges::count(job.commands, label) > 0) {
+    request.command = label;
+  } else {
+    const std::size_t colon = label.find(':');
+    request.name = label.substr(0, colon);
+    request.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
+    contender.built_in = &find_solver(challenge, *request.name);
+    for (const auto& [key, value] : job.settings.values())
+      if (takes(contender.built_in, key) && !request.settings.has(key)) request.settings.add(concat(key, '=', value));
+  }
+  check_solver(challenge, request, device);
+  return contender;
 }
 
 std::vector<Contender> contenders_of(const BenchJob& job, std::optional<Device> device) {
   std::vector<std::string> labels = job.solvers;
+  labels.insert(labels.end(), job.commands.begin(), job.commands.end());
   for (const std::string& label : job.baselines)
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
   if (labels.empty()) labels.push_back(best_solver(job.instance.challenge.name(), choose_device(device)).info.name);
@@ -45,10 +59,25 @@ std::vector<Contender> contenders_of(const BenchJob& job, std::optional<Device> 
   for (const std::string& label : labels) contenders.push_back(contender_for(label, job, device));
   if (job.baselines.empty()) contenders.front().is_baseline = true;
   for (const auto& setting : job.settings.values())
-    if (std::ranges::none_of(contenders,
-                             [&](const Contender& one) { return takes(*one.choice.solver, setting.first); }))
+    if (std::ranges::none_of(contenders, [&](const Contender& one) { return takes(one.built_in, setting.first); }))
       throw InputError{concat("none of the solvers has the setting ", quote(setting.first))};
   return contenders;
+}
+
+/// A solver from outside could carry answers within it, so it meets no generated instance twice.
+bool is_fresh(const BenchJob& job) { return job.fresh || (!job.commands.empty() && job.instance.inputs.empty()); }
+
+/// Lines that the last solver pinned in the GPU's cache would help it in its next turn, and hinder the others.
+void unpin_cache([[maybe_unused]] Device device) {
+#if SEEDJUDGE_HAS_CUDA
+  // GPUs that cannot pin lines refuse the call.
+  if (device == Device::gpu && cudaCtxResetPersistingL2Cache() != cudaSuccess) cudaGetLastError();
+#endif
+}
+
+std::string doubt_about(const BenchRow& row) {
+  if (row.measured->working_time() <= time_floor) return "too quick to measure, so it counts as a microsecond";
+  return row.copy_share > 1.0 ? "faster than a copy, so it may be measuring a cache" : "";
 }
 
 std::vector<InstanceSource> sources_of(const BenchJob& job) {
@@ -71,15 +100,15 @@ std::vector<InstanceSource> sources_of(const BenchJob& job) {
 /// One solver's rounds on one track.
 class Tally {
  public:
-  void add(Seconds total, const Solved<AnySolution>& solved, const Verdict& verdict) {
-    totals_.push_back(total);
-    if (solved.resident) {
-      residents_.push_back(solved.resident->time);
-      latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), solved.resident->peak_bytes);
+  void add(const Attempt& tried, const Verdict& verdict) {
+    totals_.push_back(tried.seconds);
+    if (tried.resident) {
+      residents_.push_back(tried.resident->time);
+      latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), tried.resident->peak_bytes);
     }
     if (verdict.quality) qualities_.push_back(*verdict.quality);
     latest_.workload = verdict.workload;
-    latest_.notes = solved.notes;
+    latest_.notes = tried.run.notes;
   }
 
   Measurement finish() {
@@ -108,7 +137,7 @@ class Bench {
       if (!value.empty()) track += concat(track.empty() ? "" : ",", key, '=', value);
     std::vector<BenchRow> rows;
     rows.reserve(contenders_.size());
-    for (const Contender& one : contenders_) rows.push_back({track, "", one.label, one.device(), one.is_baseline});
+    for (const Contender& one : contenders_) rows.push_back({track, "", one.label, device_for(one), one.is_baseline});
     try {
       run_rounds(first, rows);
     } catch (...) {
@@ -129,7 +158,7 @@ class Bench {
     Facts facts{{"system", operating_system()},
                 {"cpu", model_of(Device::cpu)},
                 {"threads", std::int64_t{resources_.threads.size()}}};
-    if (std::ranges::count(contenders_, Device::gpu, &Contender::device) > 0)
+    if (std::ranges::any_of(contenders_, [&](const Contender& one) { return device_for(one) == Device::gpu; }))
       facts.push_back({"gpu", model_of(Device::gpu)});
     for (const auto& [device, rate] : copy_rates_)
       facts.push_back({concat(name_of(device), "_copy_gb_per_s"), rate / 1e9});
@@ -140,6 +169,10 @@ class Bench {
   /// The progress bar counts rounds, so the work within one is kept from it.
   [[nodiscard]] Context context_on(Device device) const { return {resources_.threads, device}; }
 
+  [[nodiscard]] Device device_for(const Contender& one) const {
+    return one.built_in != nullptr ? one.built_in->info.device : choose_device(resources_.device);
+  }
+
   [[nodiscard]] AnyInstance make(const InstanceSource& source) const {
     AnyInstance instance =
         source.make(context_on(source.is_generated() ? choose_device(resources_.device) : Device::cpu));
@@ -147,8 +180,7 @@ class Bench {
     return instance;
   }
 
-  void describe(const AnyInstance& instance, std::vector<BenchRow>& rows) const {
-    const Description description = job_.instance.challenge.describe(instance, context_on(Device::cpu));
+  static void label(std::vector<BenchRow>& rows, const Description& description) {
     for (BenchRow& row : rows) {
       row.track = description.track;
       row.instance_hash = description.hash.hex();
@@ -156,17 +188,20 @@ class Bench {
   }
 
   void run_rounds(const InstanceSource& first, std::vector<BenchRow>& rows) {
+    const AnyChallenge& challenge = job_.instance.challenge;
     AnyInstance instance = make(first);
-    describe(instance, rows);
-    for (const Contender& one : contenders_) choose_device(one.device());
+    Description description = challenge.describe(instance, context_on(Device::cpu));
+    label(rows, description);
+    for (const BenchRow& row : rows) choose_device(row.device);
 
     std::vector<Tally> tallies(rows.size());
     const unsigned rounds = job_.warmups + job_.repeats;
     for (unsigned round = 0; round < rounds; ++round) {
-      const InstanceSource source = job_.fresh ? first.later(round) : first;
-      if (job_.fresh && round > 0) {
+      const InstanceSource source = is_fresh(job_) ? first.later(round) : first;
+      if (is_fresh(job_) && round > 0) {
         instance = make(source);
-        if (round == job_.warmups) describe(instance, rows);
+        description = challenge.describe(instance, context_on(Device::cpu));
+        if (round == job_.warmups) label(rows, description);
       }
       // Each round starts with another solver, so that none always follows the same one.
       for (std::size_t turn = 0; turn < rows.size(); ++turn) {
@@ -174,24 +209,26 @@ class Bench {
         resources_.progress.update(rows[i].track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
         Tally warmup;
         if (rows[i].failure.empty())
-          run_once(contenders_[i], instance, source.solver_seed(), round < job_.warmups ? warmup : tallies[i], rows[i]);
+          run_once(contenders_[i], {challenge, instance, description}, source.solver_seed(),
+                   round < job_.warmups ? warmup : tallies[i], rows[i]);
       }
     }
     for (std::size_t i = 0; i < rows.size(); ++i)
       if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
   }
 
-  void run_once(const Contender& contender, const AnyInstance& instance, const Seed& seed, Tally& tally,
-                BenchRow& row) try {
-    const SolveRequest request{context_on(contender.device()), contender.choice.settings, seed, job_.time_limit};
-    const Stopwatch stopwatch;
-    const auto solved = contender.choice.solver->solve(instance, request);
-    const Seconds total = stopwatch.elapsed();
-    const Verdict verdict =
-        job_.instance.challenge.verify(instance, solved.solution, Seed::from_entropy(), context_on(Device::cpu));
-    tally.add(total, solved, verdict);
-    row.rejected = !verdict.valid();
-    if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
+  void run_once(const Contender& contender, const Problem& problem, const Seed& seed, Tally& tally, BenchRow& row) try {
+    if (contender.built_in != nullptr) unpin_cache(row.device);
+    const Attempt tried = attempt(contender.request, problem, seed, context_on(row.device));
+    row.failure = tried.run.failure;
+    if (tried.solution) {
+      const Verdict verdict =
+          problem.challenge.verify(problem.instance, *tried.solution, Seed::from_entropy(), context_on(Device::cpu));
+      tally.add(tried, verdict);
+      row.rejected = !verdict.valid();
+      if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
+    }
+    if (!row.failure.empty()) row.stderr_tail = tried.run.stderr_tail;
   } catch (...) {
     row.failure = note_failure();
   }
@@ -225,25 +262,33 @@ class Bench {
     return std::nullopt;
   }
 
+  void add_rates(BenchRow& row) {
+    const Seconds time = row.measured->working_time();
+    const auto [bytes, flops] = row.measured->workload;
+    if (flops > 0) row.flops_per_second = static_cast<double>(flops) / time.count();
+    if (bytes == 0) return;
+    row.bytes_per_second = static_cast<double>(bytes) / time.count();
+    if (const auto rate = copy_rate(row.device)) row.copy_share = *row.bytes_per_second / *rate;
+  }
+
   void compare(std::vector<BenchRow>& rows) {
+    const auto total = [](const BenchRow& row) { return std::max(row.measured->total.median, time_floor); };
+    // An external solver can claim no time of its own, so beside one nobody's claim ranks.
+    const auto ranked = [&](const BenchRow& row) {
+      return job_.commands.empty() ? row.measured->working_time() : total(row);
+    };
     const BenchRow* baseline = nullptr;
     for (const BenchRow& row : rows)
-      if (row.is_baseline && row.measured &&
-          (baseline == nullptr || row.measured->working_time() < baseline->measured->working_time()))
-        baseline = &row;
+      if (row.is_baseline && row.measured && (baseline == nullptr || ranked(row) < ranked(*baseline))) baseline = &row;
     for (BenchRow& row : rows) {
       if (baseline != nullptr) row.baseline = baseline->solver;
       if (!row.measured) continue;
-      const Seconds time = row.measured->working_time();
       if (baseline != nullptr) {
-        row.speedup = baseline->measured->working_time() / time;
-        row.total_speedup = baseline->measured->total.median / row.measured->total.median;
+        row.speedup = ranked(*baseline) / ranked(row);
+        row.total_speedup = total(*baseline) / total(row);
       }
-      const auto [bytes, flops] = row.measured->workload;
-      if (flops > 0) row.flops_per_second = static_cast<double>(flops) / time.count();
-      if (bytes == 0) continue;
-      row.bytes_per_second = static_cast<double>(bytes) / time.count();
-      if (const auto rate = copy_rate(row.device)) row.copy_share = *row.bytes_per_second / *rate;
+      add_rates(row);
+      row.doubt = doubt_about(row);
     }
   }
 
@@ -262,8 +307,12 @@ Facts setup_of(const BenchJob& job) {
   if (job.instance.nonce) facts.push_back({"nonce", std::to_string(*job.instance.nonce)});
   for (const auto& [key, value] : job.settings.values()) facts.push_back({"set_" + key, value});
   if (job.time_limit) facts.push_back({"time_limit", job.time_limit->count()});
-  facts.insert(facts.end(),
-               {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", job.fresh}});
+  if (const auto bytes = job.conditions.limits.memory)
+    facts.push_back({"memory_limit", static_cast<std::int64_t>(*bytes)});
+  facts.insert(
+      facts.end(),
+      {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", is_fresh(job)}});
+  if (!job.commands.empty()) facts.push_back({"sandboxed", job.conditions.isolation.sandboxed});
   return facts;
 }
 
@@ -295,7 +344,8 @@ BenchReport run_job(const BenchJob& job, const Resources& resources) {
   for (const InstanceSource& source : sources) check_job_files(source.files(), job.csv);
   std::vector<Contender> contenders = contenders_of(job, resources.device);
   for (const Contender& one : contenders)
-    check_job_files(files_named_in(one.choice.settings, one.choice.solver->info.settings), job.csv);
+    if (one.built_in != nullptr)
+      check_job_files(files_named_in(one.request.settings, one.built_in->info.settings), job.csv);
 
   Bench bench{job, resources, std::move(contenders)};
   BenchReport report{.setup = setup_of(job)};

@@ -27,7 +27,13 @@ struct BenchJob {
   bool fresh = false;  ///< Each round has an instance of its own, with the next nonce.
   std::optional<Seconds> time_limit;
   std::optional<std::filesystem::path> csv;
+  /// External solvers, which `baselines` may name too. With any, generated instances are always fresh.
+  std::vector<std::string> commands;
+  SolverRequest conditions;  ///< The limits and isolation of every solver; `time_limit` replaces its own.
 };
+
+/// No time counts as shorter, so that one forged or freak figure cannot outweigh all others in a mean of ratios.
+inline constexpr Seconds time_floor{1e-6};
 
 /// The times of the rounds that count. There is at least one.
 struct Spread {
@@ -41,14 +47,14 @@ struct Spread {
 /// What a solver did, if it got through every round.
 struct Measurement {
   Spread total;                    ///< By the judge's clock, from host memory to host memory.
-  std::optional<Spread> resident;  ///< From device memory to device memory, if the solver keeps its transfers apart.
+  std::optional<Spread> resident;  ///< From device memory to device memory, as a built-in solver claims it.
   std::optional<std::size_t> peak_device_bytes;
   std::optional<std::int64_t> quality;  ///< The median.
   Workload workload;
   Facts notes;
 
-  /// The time that ratios and rates are taken from.
-  [[nodiscard]] Seconds working_time() const { return resident.value_or(total).median; }
+  /// The time that rates are taken from, and ratios among built-in solvers.
+  [[nodiscard]] Seconds working_time() const { return std::max(resident.value_or(total).median, time_floor); }
 };
 
 /// One solver on one track.
@@ -63,11 +69,13 @@ struct BenchRow {
   bool rejected = false;
 
   std::string baseline;                 ///< The solver that the speed-ups are over, if any succeeded.
-  std::optional<double> speedup;        ///< In working time.
+  std::optional<double> speedup;        ///< In working time or, beside an external solver, by the judge's clock.
   std::optional<double> total_speedup;  ///< With transfers.
   std::optional<double> bytes_per_second;
   std::optional<double> flops_per_second;
   std::optional<double> copy_share;  ///< Of the device's measured copy rate.
+  std::string doubt;                 ///< Why its times are too good to take on trust, if they are.
+  std::string stderr_tail;           ///< An external solver's, if it failed.
 };
 
 struct BenchReport {

@@ -74,6 +74,8 @@ Facts fields_of(const BenchRow& row) {
   Facts facts;
   for (const Field& field : all_fields(row))
     if (field.value) facts.push_back({field.name, *field.value});
+  if (!row.doubt.empty()) facts.push_back({"doubt", row.doubt});
+  if (!row.stderr_tail.empty()) facts.push_back({"stderr_tail", row.stderr_tail});
   return facts;
 }
 
@@ -85,6 +87,7 @@ std::string bench_csv(const BenchReport& report) {
     fields.push_back({"notes", notes_of(row)});
     for (const Facts* facts : {&report.setup, &report.machine})
       for (const Fact& fact : *facts) fields.push_back({fact.name, fact.value});
+    fields.push_back({"doubt", row.doubt});
     names = "format";
     lines += std::to_string(csv_version);
     for (const Field& field : fields) {

@@ -46,6 +46,11 @@ void add_solver_run(Json& json, const SolverRun& run) {
   if (run.time_limit) json["time_limit"] = run.time_limit->count();
   json["time_limited"] = run.time_limited;
   json["notes"] = object_of(run.notes);
+  json["outcome"] = std::string{name_of(run.outcome)};
+  if (!run.command) return;
+  json["command"] = *run.command;
+  json["sandboxed"] = run.sandboxed;
+  json["stderr_tail"] = run.stderr_tail;
 }
 
 Json array_of(std::span<const SettingSpec> specs) {

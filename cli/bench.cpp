@@ -14,7 +14,9 @@ ExitStatus bench(const Arguments& arguments) {
                .baselines = arguments.values("baseline"),
                .fresh = arguments.has("fresh"),
                .time_limit = seconds_of(arguments, "time-limit"),
-               .csv = output_of(arguments, "csv")};
+               .csv = output_of(arguments, "csv"),
+               .commands = arguments.values("exec"),
+               .conditions = limits_of(arguments)};
   job.warmups = count_of(arguments, "warmups", 0, most_rounds).value_or(job.warmups);
   job.repeats = count_of(arguments, "repeats", 1, most_rounds).value_or(job.repeats);
   for (const std::string& sweep : arguments.values("sweep")) job.sweeps.push_back(Sweep::parse(sweep));
@@ -33,6 +35,7 @@ Command bench_command() {
   };
   const std::vector<Option> options{
       repeatable("solver", "NAME[:KEY=VALUE,...]", "a solver to time, with settings of its own"),
+      repeatable("exec", "COMMAND", "your own solver, run in a sandbox on fresh instances"),
       repeatable("baseline", "NAME[:KEY=VALUE,...]",
                  "ratios are to the fastest baseline that succeeds, or by default to the first solver"),
       repeatable("set", "KEY=VALUE", "a setting for every solver that has it"),
@@ -40,12 +43,11 @@ Command bench_command() {
       {"warmups", "N", "rounds that do not count; by default 1"},
       {"repeats", "N", "rounds that count; by default 5"},
       {"fresh", "", "give each round a new instance, with the next nonce"},
-      {"time-limit", "SECONDS", "ask each solver for the best it can find in this time"},
       {"csv", "FILE", "also write the figures as CSV; - is standard output"}};
   return {.name = "bench",
           .summary = "Time several solvers on the same instances, verifying every answer",
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) --solver A --solver B [OPTION]...",
-          .options = joined(instance_options(), options),
+          .options = joined(joined(instance_options(), options), limit_options()),
           .examples = {"--repeats 3", "--csv times.csv"},
           .run = bench};
 }

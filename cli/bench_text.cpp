@@ -51,17 +51,19 @@ std::string aligned(std::vector<Cells> rows) {
 std::string track_text(std::span<const BenchRow> rows) {
   std::vector<Cells> cells;
   Table remarks;
+  std::string complaints;
   for (const BenchRow& row : rows) {
     cells.push_back(cells_of(row));
     if (row.measured)
       remarks.add_list(row.solver, items_of(row.measured->notes));
     else
       remarks.add(row.solver, "FAILED: " + row.failure);
-    if (row.copy_share > 1.0) remarks.add(row.solver, "faster than a copy, so it may be measuring a cache");
+    if (!row.doubt.empty()) remarks.add(row.solver, row.doubt);
+    complaints += stderr_text(row.stderr_tail);
   }
   const BenchRow& first = rows.front();
   return concat(first.track, first.baseline.empty() ? ", with no baseline" : ", against " + first.baseline, '\n',
-                aligned(cells), remarks.text(), '\n');
+                aligned(cells), remarks.text(), complaints, '\n');
 }
 
 }  // namespace

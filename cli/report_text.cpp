@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <sstream>
 
 #include "cli/table.hpp"
 
@@ -29,9 +30,11 @@ std::string headline(const Report& report) {
 }
 
 void add_solver_rows(Table& table, const SolverRun& run) {
-  std::vector<std::string> items{run.name};
+  std::vector<std::string> items{run.command.value_or(run.name)};
   for (const auto& [key, value] : run.settings.values()) items.push_back(concat(key, '=', value));
   table.add_list("solver", items);
+  if (run.command && !run.sandboxed) table.add("sandbox", "none, so the solver was trusted");
+  if (run.outcome != Outcome::answered) table.add("outcome", std::string{name_of(run.outcome)});
   table.add_list("solver's notes", items_of(run.notes));
   if (run.time_limited) table.add("time limit", "shaped this result, so another run may give another");
 }
@@ -50,6 +53,15 @@ std::vector<std::string> items_of(const Facts& facts) {
   return items;
 }
 
+std::string stderr_text(const std::string& tail) {
+  if (trim(tail).empty()) return "";
+  std::string text = "  the solver's standard error ended:\n";
+  std::istringstream lines{tail};
+  // The bar keeps a solver from passing its words off as the judge's.
+  for (std::string line; std::getline(lines, line);) text += concat("  | ", line, '\n');
+  return text;
+}
+
 std::string report_text(const Report& report) {
   Table table;
   if (report.judgement) {
@@ -66,7 +78,8 @@ std::string report_text(const Report& report) {
   if (report.judgement && report.judgement->solution_hash)
     table.add("solution hash", report.judgement->solution_hash->hex());
   if (report.written && *report.written != "-") table.add_list("written to", {report.written->string()});
-  return concat(headline(report), '\n', table.text());
+  const bool went_wrong = report.solver && report.rejected();
+  return concat(headline(report), '\n', table.text(), went_wrong ? stderr_text(report.solver->stderr_tail) : "");
 }
 
 }  // namespace seedjudge::cli

@@ -120,7 +120,7 @@ std::vector<Option> limit_options() {
        .value_name = "PATH",
        .help = "a file or folder that it may read; may be repeated",
        .repeatable = true},
-      {"binary", "", "give it the instance in the challenge's binary format"},
+      {"binary", "", "give it the instance in the challenge's binary format, if it has one"},
       {"no-sandbox", "", "run it with your own rights; only for a solver that you trust"}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "challenges/handout.hpp"
 #include "challenges/hypergraph/balance.hpp"
 #include "challenges/hypergraph/generator/generator.hpp"
 #include "challenges/hypergraph/hashes.hpp"
@@ -15,6 +16,15 @@ namespace seedjudge::hypergraph {
 namespace {
 
 const ChallengeRegistration<Partitioning> registration;
+
+Handout hand_out(const Instance& instance, const HandoutRequest& request) {
+  Handout handout{{{"instance", "instance.hgr"}, {"fixed", "instance.fix"}}, "solution.txt"};
+  write_hmetis(instance.graph, request.folder / handout.inputs["instance"]);
+  write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / handout.inputs["fixed"]);
+  return handout;
+}
+
+const HandoutRegistration<Partitioning> handout_registration{hand_out};
 
 EdgeId seeded_edges(const Settings& track) {
   if (!track.has("n_h_edges"))

@@ -43,4 +43,11 @@ std::vector<PartId> read_fixed_parts(const std::filesystem::path& file, NodeId n
   return fixed;
 }
 
+void write_fixed_parts(const std::vector<PartId>& fixed, NodeId nodes, const std::filesystem::path& file) {
+  OutputFile output{file};
+  for (NodeId node = 0; node < nodes; ++node)
+    output.write_number(fixed.empty() ? -1 : static_cast<std::int32_t>(fixed[node]), '\n');
+  output.commit();
+}
+
 }  // namespace seedjudge::hypergraph

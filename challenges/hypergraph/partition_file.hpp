@@ -13,5 +13,6 @@ void write_partition(const Partition& partition, const std::filesystem::path& fi
 
 /// Reads an hMETIS fix file, in which -1 is a free node, in the form of `Rules::fixed`.
 std::vector<PartId> read_fixed_parts(const std::filesystem::path& file, NodeId nodes, PartId parts);
+void write_fixed_parts(const std::vector<PartId>& fixed, NodeId nodes, const std::filesystem::path& file);
 
 }  // namespace seedjudge::hypergraph

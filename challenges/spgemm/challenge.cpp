@@ -1,5 +1,6 @@
 #include "challenges/spgemm/challenge.hpp"
 
+#include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
 #include "challenges/spgemm/verify.hpp"
@@ -10,6 +11,23 @@ namespace {
 using namespace sparse;
 
 const ChallengeRegistration<SparseProduct> registration;
+
+/// A binary file holds both factors.
+Handout hand_out(const Instance& instance, const HandoutRequest& request) {
+  const std::string type = request.binary ? ".sjm" : ".mtx";
+  const bool apart = !request.binary && !instance.is_square_of_a();
+  Handout handout{{{"instance", "instance" + type}, {"instance_b", (apart ? "instance_b" : "instance") + type}},
+                  "solution" + type};
+  std::vector<Matrix> factors{instance.a};
+  if (apart)
+    write_matrices({instance.b}, request.folder / handout.inputs["instance_b"], request.context.threads);
+  else if (!instance.is_square_of_a())
+    factors.push_back(instance.b);
+  write_matrices(factors, request.folder / handout.inputs["instance"], request.context.threads);
+  return handout;
+}
+
+const HandoutRegistration<SparseProduct> handout_registration{hand_out};
 
 constexpr ValueRange seeded_values{.least = 1, .count = 4};
 constexpr Index longest_seeded_row = exact_limit / (seeded_values.count * seeded_values.count) - 1;

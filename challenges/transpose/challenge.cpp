@@ -1,5 +1,6 @@
 #include "challenges/transpose/challenge.hpp"
 
+#include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
 #include "challenges/transpose/verify.hpp"
@@ -8,6 +9,15 @@ namespace seedjudge::transpose {
 namespace {
 
 const ChallengeRegistration<Transposition> registration;
+
+Handout hand_out(const Instance& instance, const HandoutRequest& request) {
+  const std::string type = request.binary ? ".sjm" : ".mtx";
+  Handout handout{{{"instance", "instance" + type}}, "solution" + type};
+  Transposition::write_instance(instance, request.folder / handout.inputs["instance"], request.context);
+  return handout;
+}
+
+const HandoutRegistration<Transposition> handout_registration{hand_out};
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
   // As many values as float32 tells apart, so that a misplaced one shows.

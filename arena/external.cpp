@@ -1,0 +1,218 @@
+#include "arena/external.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "arena/sandbox/needs.hpp"
+#include "arena/sandbox/sandbox.hpp"
+#include "arena/sandbox/view.hpp"
+#include "challenges/handout.hpp"
+#include "common/csv.hpp"
+
+namespace seedjudge {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Values = std::map<std::string, std::string>;
+
+/// Whether a shell takes the text as one word, and as it is, within any quotes or none.
+bool is_inert(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view{"/._-+,:=@"}.find(letter) != std::string_view::npos;
+  });
+}
+
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const fs::path& parent) {
+    std::string pattern = parent / "seedjudge-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw MachineError{concat("cannot make a folder in ", parent.native())};
+    path_ = pattern;
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+/// An instance's files, in memory if there is room, as a disk would be made to flush each one.
+class InstanceFiles {
+ public:
+  InstanceFiles(const Problem& problem, bool binary, const Context& context) {
+    const auto write_in = [&](const fs::path& parent) {
+      folder_.emplace(parent);
+      handout_ = write_handout(problem.challenge, problem.instance, {folder_->path(), binary, context});
+    };
+    try {
+      write_in("/dev/shm");
+    } catch (const MachineError&) {
+      const std::string_view chosen = sandbox::variable("TMPDIR");
+      write_in(chosen.starts_with('/') && is_inert(chosen) ? chosen : "/tmp");
+    }
+  }
+
+  [[nodiscard]] const fs::path& folder() const { return folder_->path(); }
+  [[nodiscard]] const Handout& handout() const { return handout_; }
+
+ private:
+  std::optional<TemporaryFolder> folder_;
+  Handout handout_;
+};
+
+std::vector<std::string> comma_separated(const std::string& list) {
+  std::vector<std::string> items;
+  std::istringstream stream{list};
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
+  return items;
+}
+
+/// All that the solver is told but the paths. None of it follows from the instance's seed but by way of the instance.
+Values parameters_of(const Problem& problem, const Seed& seed, const Limits& limits, const Context& context) {
+  Values values{{"challenge", std::string{problem.challenge.name()}},
+                {"track", problem.description.track},
+                {"seed", seed.hex()},
+                {"seed32", std::to_string(seed.word(0) & 0x7fffffff)},
+                {"threads", std::to_string(context.threads.size())},
+                {"device", std::string{name_of(context.device)}},
+                {"time_limit", csv_number(limits.time.value_or(Seconds{}).count())},
+                {"memory_limit", std::to_string(limits.memory.value_or(0))}};
+  for (const std::string& item : comma_separated(problem.description.track))
+    if (const std::size_t equals = item.find('='); equals != std::string::npos)
+      values.try_emplace(item.substr(0, equals), item.substr(equals + 1));
+  for (const auto& [name, value] : problem.description.facts) {
+    if (const auto* number = std::get_if<std::int64_t>(&value)) values.try_emplace(name, std::to_string(*number));
+    if (const auto* number = std::get_if<double>(&value)) values.try_emplace(name, csv_number(*number));
+    if (const auto* text = std::get_if<std::string>(&value)) values.try_emplace(name, *text);
+  }
+  return values;
+}
+
+std::string variable_for(std::string name) {
+  for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return "SEEDJUDGE_" + name;
+}
+
+/// Braces around anything else are the shell's business, or awk's.
+std::string substituted(std::string_view command, const Values& values) {
+  std::string result;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const std::size_t end = command[i] == '{' && !result.ends_with('$') ? command.find('}', i) : std::string::npos;
+    const auto known =
+        end == std::string::npos ? values.end() : values.find(std::string{command.substr(i + 1, end - i - 1)});
+    if (known == values.end()) {
+      result += command[i];
+      continue;
+    }
+    if (!is_inert(known->second))
+      throw InputError{concat('{', known->first, "} is ", quote(known->second),
+                              ", which a shell would misread; use \"$", variable_for(known->first), '"')};
+    result += known->second;
+    i = end;
+  }
+  return result;
+}
+
+/// The value of CUDA_VISIBLE_DEVICES that leaves one of the GPUs which the judge sees.
+std::string one_gpu(unsigned index) {
+  const std::vector<std::string> visible = comma_separated(std::string{sandbox::variable("CUDA_VISIBLE_DEVICES")});
+  return index < visible.size() ? visible[index] : std::to_string(index);
+}
+
+sandbox::Task task_for(const SolverRequest& solver, Values values, const InstanceFiles& files, const Context& context) {
+  const bool sandboxed = solver.isolation.sandboxed;
+  sandbox::Task task{.answer = (sandboxed ? sandbox::scratch_folder : files.folder()) / files.handout().solution,
+                     .with_gpu = context.device == Device::gpu,
+                     .limits = solver.limits,
+                     .isolation = solver.isolation};
+  values["solution"] = task.answer;
+  for (const auto& [placeholder, name] : files.handout().inputs) {
+    values[placeholder] = (sandboxed ? sandbox::input_folder : files.folder()) / name;
+    if (std::ranges::count(task.inputs, files.folder() / name) == 0) task.inputs.push_back(files.folder() / name);
+  }
+  task.command = substituted(*solver.command, values);
+  for (const auto& [name, value] : values) task.variables[variable_for(name)] = value;
+  task.variables["OMP_NUM_THREADS"] = values["threads"];
+  if (task.with_gpu && solver.isolation.gpu) task.variables["CUDA_VISIBLE_DEVICES"] = one_gpu(*solver.isolation.gpu);
+  return task;
+}
+
+/// A solver's words must not steer the terminal that shows them.
+std::string harmless(std::string text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    const bool is_wide_control = byte == 0xc2 && (static_cast<unsigned char>(text[i + 1]) & 0xe0) == 0x80;
+    if (is_wide_control) text[i + 1] = '?';
+    if (is_wide_control || (std::iscntrl(byte) != 0 && byte != '\n' && byte != '\t'))
+      text[i] = byte == '\r' ? '\n' : '?';
+  }
+  return text;
+}
+
+void read_answer(const sandbox::Ending& ending, const Problem& problem, const Context& context, Attempt& result) {
+  for (const Descriptor& answer : ending.answers) {
+    const std::string path = concat("/proc/self/fd/", answer.number());
+    try {
+      result.solution = problem.challenge.read_solution(problem.instance, path, context);
+      result.run.failure.clear();
+      return;
+    } catch (const InputError& error) {
+      if (ending.outcome == Outcome::timed_out) continue;
+      const std::string message = error.what();
+      result.run.outcome = Outcome::garbled_answer;
+      result.run.failure = message.starts_with(path) ? "{solution}" + message.substr(path.size()) : message;
+    }
+  }
+}
+
+}  // namespace
+
+void check_external(const SolverRequest& solver) {
+  if (solver.name) throw InputError{"give --solver or --exec, not both"};
+  if (!solver.settings.values().empty())
+    throw InputError{"--set is for built-in solvers; put an external solver's settings in its command"};
+  if (trim(*solver.command).empty()) throw InputError{"the command of --exec is empty"};
+  if (!solver.isolation.sandboxed) return;
+  for (const fs::path& path : solver.isolation.shared) sandbox::require_shareable(path);
+  if (const auto why = why_no_sandbox())
+    throw MachineError{concat("external solvers cannot be isolated here: ", *why,
+                              "; if you trust this one with all your files, add --no-sandbox")};
+}
+
+Attempt attempt_external(const SolverRequest& solver, const Problem& problem, const Seed& seed,
+                         const Context& context) {
+  const Context on_cpu{context.threads};
+  const InstanceFiles files{problem, solver.binary_files, on_cpu};
+  const sandbox::Ending ending =
+      sandbox::run(task_for(solver, parameters_of(problem, seed, solver.limits, context), files, context));
+  Attempt result{.run = {.name = "exec",
+                         .seed = seed,
+                         .time_limit = solver.limits.time,
+                         .time_limited = ending.outcome == Outcome::timed_out,
+                         .outcome = ending.outcome,
+                         .failure = ending.failure,
+                         .command = solver.command,
+                         .sandboxed = solver.isolation.sandboxed,
+                         .stderr_tail = harmless(ending.stderr_tail)},
+                 .seconds = ending.seconds,
+                 .device = context.device};
+  read_answer(ending, problem, on_cpu, result);
+  const std::string complaint = lower_case(ending.stderr_tail);
+  if (!result.solution && solver.isolation.sandboxed &&
+      std::ranges::any_of(std::array{"no such file", "not found", "no module named", "can't cd"},
+                          [&](const char* sign) { return complaint.find(sign) != std::string::npos; }))
+    result.run.failure += "; if it needs a file that the sandbox hides, add --share PATH";
+  return result;
+}
+
+}  // namespace seedjudge

@@ -1,0 +1,211 @@
+#include "arena/sandbox/needs.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <optional>
+#include <vector>
+
+#include "common/text.hpp"
+
+namespace seedjudge::sandbox {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Shell scripts are left out: one that starts the judge holds the seed.
+constexpr std::array code_extensions{".py", ".so",  ".jar", ".class", ".js", ".mjs",   ".rb",     ".pl",
+                                     ".pm", ".lua", ".jl",  ".R",     ".cu", ".cubin", ".fatbin", ".ptx"};
+/// Not the whole of an installation, which may double as a project or hold its user's credentials.
+constexpr std::array installation_parts{"bin",      "lib",     "lib64",   "libexec", "pyvenv.cfg", "shims",
+                                        "versions", "version", "plugins", "pyenv.d", "conf"};
+
+std::vector<std::string> pieces_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) pieces.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+/// The words as a shell splits them, with quotes removed and nothing expanded.
+std::vector<std::string> shell_words(std::string_view command) {
+  std::vector<std::string> words(1);
+  char open_quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char letter = command[i];
+    if (letter == '\\' && open_quote != '\'' && i + 1 < command.size())
+      words.back() += command[++i];
+    else if (open_quote == 0 ? letter == '"' || letter == '\'' : letter == open_quote)
+      open_quote = open_quote == 0 ? letter : '\0';
+    else if (open_quote == 0 && std::string_view{" \t\n;&|<>()`"}.find(letter) != std::string_view::npos)
+      words.emplace_back();
+    else
+      words.back() += letter;
+  }
+  std::erase(words, "");
+  return words;
+}
+
+fs::file_type type_of(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type();
+}
+
+bool is_file(const fs::path& path) { return type_of(path) == fs::file_type::regular; }
+bool is_folder(const fs::path& path) { return type_of(path) == fs::file_type::directory; }
+bool is_executable(const fs::path& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; }
+
+std::string start_of(const fs::path& file, std::size_t bytes) {
+  std::error_code ignored;
+  std::string text(std::min<std::uintmax_t>(bytes, fs::file_size(file, ignored)), '\0');
+  std::ifstream{file, std::ios::binary}.read(text.data(), std::ssize(text));
+  return text;
+}
+
+bool is_binary(const fs::path& file) { return is_file(file) && start_of(file, 4) == "\177ELF"; }
+bool has_code_name(const fs::path& file) { return std::ranges::count(code_extensions, file.extension().native()) > 0; }
+bool is_module(const fs::path& path) { return is_file(has_code_name(path) ? path : path / "__init__.py"); }
+
+bool is_in_stored_run(fs::path path) {
+  for (; path.has_relative_path(); path = path.parent_path())
+    if (is_file(path / "job.json")) return true;
+  return false;
+}
+
+class Needs {
+ public:
+  void add_command(std::string_view command) {
+    const std::vector<std::string> words = shell_words(command);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::string& word = words[i];
+      add_word(word);
+      if (const std::size_t equals = word.find('='); equals != std::string::npos) add_word(word.substr(equals + 1));
+      if (i == 0) continue;
+      if (words[i - 1] == "-c") add_command(word);
+      if (words[i - 1] == "-m") add_mentioned(here_, word);
+    }
+  }
+
+  void add_search_path(const char* name) {
+    for (const std::string& folder : pieces_of(variable(name), ":")) add(here_ / folder);
+  }
+
+  std::set<fs::path> finish() { return std::move(paths_); }
+
+ private:
+  /// Whether it was new, and fit to be shared.
+  bool add(const fs::path& path) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(path, missing);
+    if (missing || is_within(here_, real) || is_within(home_, real) || is_in_stored_run(real)) return false;
+    return paths_.insert(path).second;
+  }
+
+  void add_word(const std::string& word) {
+    if (word.find('/') == std::string::npos) add_from_path(word);
+    const fs::path file = word.starts_with("~/") ? home_ / word.substr(2) : here_ / word;
+    if (!is_file(file)) return;
+    if (is_executable(file) || has_code_name(file) || file.extension() == ".sh")
+      add_program(file);
+    else if (is_within(fs::canonical(file), here_))
+      add(file);
+  }
+
+  void add_from_path(const std::string& name) {
+    for (const std::string& folder : pieces_of(variable("PATH"), ":"))
+      if (const fs::path file = here_ / folder / name; is_executable(file)) return add_program(file);
+  }
+
+  void add_program(const fs::path& file) {
+    constexpr std::size_t longest_script = 1 << 20;
+    if (!add(file)) return;
+    if (file.filename().native().starts_with("python")) add_python_choices();
+    const fs::path real = fs::canonical(file);
+    const bool is_linked_from_installation = add_installation(file.parent_path());
+    if (is_in_system_folder(real)) return;
+    const bool is_installed = add_installation(real.parent_path()) || is_linked_from_installation;
+    if (is_binary(real)) return is_installed ? void() : add_libraries(real.parent_path());
+
+    const std::string script = start_of(real, longest_script);
+    if (script.starts_with("#!")) add_command(script.substr(2, script.find('\n') - 2));
+    if (is_installed) return;
+    if (script.find("python") != std::string::npos) add_from_path("python3");
+    add_mentioned(real.parent_path(), script);
+  }
+
+  bool is_in_system_folder(const fs::path& path) const { return is_within(path, "/usr") && !is_within(path, here_); }
+
+  /// Whether a folder of programs is part of an installation.
+  bool add_installation(const fs::path& programs) {
+    const fs::path root = programs.parent_path();
+    if ((programs.filename() != "bin" && programs.filename() != "shims") || root == "/usr" || root == "/") return false;
+    const bool is_virtual = is_file(root / "pyvenv.cfg");
+    const bool is_personal = is_within(here_, root.lexically_normal()) || root == home_;
+    if (!is_virtual && (is_personal || !(is_folder(root / "lib") || is_folder(root / "versions")))) return false;
+    for (const char* part : installation_parts) add(root / part);
+    if (is_virtual)
+      for (const std::string& line : pieces_of(start_of(root / "pyvenv.cfg", 4096), "\r\n"))
+        if (line.starts_with("home = ")) add_program(fs::path{line.substr(line.find('=') + 2)} / "python3");
+    return true;
+  }
+
+  /// The packages of `pip install --user`, and the file in which pyenv finds the version.
+  void add_python_choices() {
+    add(home_ / ".local/lib");
+    for (fs::path folder = here_; folder.has_relative_path(); folder = folder.parent_path())
+      add(folder / ".python-version");
+  }
+
+  void add_libraries(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::path& path : fs::directory_iterator{folder, ignored})
+      if (path.filename().native().find(".so") != std::string::npos && is_binary(path)) add(path);
+  }
+
+  void add_mentioned(const fs::path& folder, std::string_view script) {
+    const std::vector<std::string> words = pieces_of(script, " \t\r\n\"'`,;:.()[]{}<>=|&/\\");
+    const std::set<std::string> mentioned{words.begin(), words.end()};
+    std::error_code ignored;
+    for (const fs::path& path : fs::directory_iterator{folder, ignored}) {
+      const std::string name = path.filename();
+      if (!mentioned.contains(name.substr(0, name.find('.'))) || !(is_module(path) || is_binary(path))) continue;
+      if (is_file(path))
+        add_program(path);
+      else
+        add(path);
+    }
+  }
+
+  fs::path here_ = fs::current_path();
+  fs::path home_ = variable("HOME");
+  std::set<fs::path> paths_;
+};
+
+}  // namespace
+
+std::set<fs::path> needs_of(std::string_view command) {
+  Needs needs;
+  needs.add_command(command);
+  needs.add_search_path("LD_LIBRARY_PATH");
+  needs.add_search_path("PYTHONPATH");
+  return needs.finish();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const auto rest = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first;
+  return rest == folder.end() || rest->empty();
+}
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace seedjudge::sandbox

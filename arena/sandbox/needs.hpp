@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string_view>
+
+namespace seedjudge::sandbox {
+
+/// What a shell command needs besides the system's own folders, as absolute paths:
+///  - the programs that it names, and the other files that it names within the working folder;
+///  - the code beside a script that the script mentions, and the shared libraries beside a program;
+///  - the installations of its interpreters, such as pyenv, conda or a virtual environment;
+///  - the folders of LD_LIBRARY_PATH and PYTHONPATH.
+/// The working folder and the home folder are never among them, nor is any part of a stored run.
+std::set<std::filesystem::path> needs_of(std::string_view command);
+
+/// Whether `path` is `folder` or lies in it, going by the names alone.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// The judge's own environment variable, or an empty text.
+std::string_view variable(const char* name);
+
+}  // namespace seedjudge::sandbox

@@ -1,0 +1,144 @@
+#include "arena/sandbox/view.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <map>
+
+#include "arena/sandbox/needs.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::sandbox {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::vector<std::string> matches_of(const char* pattern) {
+  glob_t found{};
+  glob(pattern, GLOB_BRACE, nullptr, &found);
+  std::vector<std::string> paths{found.gl_pathv, found.gl_pathv + found.gl_pathc};
+  globfree(&found);
+  return paths;
+}
+
+/// What is mounted where. A rule holds for all below its path, up to the next rule.
+class View {
+ public:
+  enum class Rule { share, link, cover, hide };
+
+  /// Follows symbolic links, and repeats each of them in the sandbox.
+  void share(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::exists(path, missing)) return;
+    fs::path real;
+    for (const fs::path& name : path) {
+      const fs::path next = real / name;
+      if (name == "..") {
+        folders_.push_back(real);
+        real = real.parent_path();
+      } else if (name == "." || name.empty()) {
+        continue;
+      } else if (fs::is_symlink(next)) {
+        rules_.try_emplace(next, Rule::link);
+        if (name == path.filename()) share(real / fs::read_symlink(next));
+        real = fs::canonical(next);
+      } else {
+        real = next;
+      }
+    }
+    rules_.try_emplace(real, Rule::share);
+  }
+
+  /// Empties a folder, but for what is shared below it.
+  void cover(const fs::path& folder) { rules_.try_emplace(folder, Rule::cover); }
+
+  void hide(const fs::path& path) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(path, missing);
+    if (missing) return;
+    std::erase_if(rules_, [&](const auto& rule) { return is_within(rule.first, real); });
+    rules_[real] = Rule::hide;
+  }
+
+  [[nodiscard]] std::vector<std::string> options() const {
+    std::vector<std::string> mounts;
+    std::vector<std::string> seals;
+    for (const fs::path& folder : folders_) mounts.insert(mounts.end(), {"--dir", folder});
+    // A folder sorts before all that it holds.
+    for (const auto& [path, rule] : rules_) {
+      const bool is_wanted = rule == Rule::share || rule == Rule::link;
+      if (is_wanted == shows(path)) continue;
+      if (rule == Rule::link) {
+        mounts.insert(mounts.end(), {"--symlink", fs::read_symlink(path), path});
+      } else if (is_wanted || !fs::is_directory(path)) {
+        mounts.insert(mounts.end(), {"--ro-bind", is_wanted ? path : "/dev/null", path});
+      } else {
+        mounts.insert(mounts.end(), {"--tmpfs", path});
+        seals.insert(seals.end(), {"--remount-ro", path});
+      }
+    }
+    mounts.insert(mounts.end(), seals.begin(), seals.end());
+    return mounts;
+  }
+
+ private:
+  /// Whether the rules above a path already show it.
+  [[nodiscard]] bool shows(fs::path path) const {
+    while (path.has_relative_path()) {
+      path = path.parent_path();
+      if (const auto rule = rules_.find(path); rule != rules_.end()) return rule->second == Rule::share;
+    }
+    return false;
+  }
+
+  std::map<fs::path, Rule> rules_;
+  std::vector<fs::path> folders_;  ///< That a path passes through on its way back up.
+};
+
+}  // namespace
+
+void require_shareable(const fs::path& path) {
+  std::error_code missing;
+  const fs::path real = fs::canonical(path, missing);
+  if (missing) throw InputError{concat("cannot share ", path.native(), ": ", missing.message())};
+  if (real == "/" || real == "/dev" || is_within(real, "/proc"))
+    throw InputError{concat("cannot share ", path.native(), ": it would show the judge itself")};
+}
+
+std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu) {
+  const fs::path here = fs::current_path();
+  View view;
+  for (const fs::path& path : isolation.shared) {
+    require_shareable(path);
+    view.share(here / path);
+  }
+  // A project may lie among the system's files, as in /usr/src/app.
+  const bool is_shared =
+      std::ranges::any_of(isolation.shared, [&](const fs::path& path) { return is_within(here, fs::canonical(path)); });
+  if (!is_shared && is_within(here.parent_path(), "/usr") && here != "/usr/bin" && !is_within(here, "/usr/lib"))
+    view.cover(here);
+  for (const std::string& path : matches_of("/{usr,bin,sbin,lib,lib64,etc/{ld.so.cache,alternatives,java-*,R}}"))
+    view.share(path);
+  view.share(with_gpu ? "/sys" : "/sys/devices/system");
+  for (const fs::path& path : needs_of(command)) view.share(path);
+  for (const fs::path& path : isolation.hidden) view.hide(path);
+
+  std::vector<std::string> options{"--dir", here, "--chdir", here, "--dir", "/tmp", "--dir", "/dev/shm"};
+  const auto add = [&](const std::vector<std::string>& more) {
+    options.insert(options.end(), more.begin(), more.end());
+  };
+  add(view.options());
+  // Through /proc/1 a solver could rewrite the process whose death is to end them all.
+  add({"--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"});
+  add({"--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "fd/0", "/dev/stdin"});
+  add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr"});
+  for (const std::string& device : matches_of("/dev/{null,zero,random,urandom}")) add({"--dev-bind", device, device});
+  if (with_gpu)
+    for (const std::string& device : matches_of("/dev/{nvidia[0-9]*,nvidiactl,nvidia-uvm*,nvidia-caps/*,dxg}"))
+      add({"--dev-bind", device, device});
+  return options;
+}
+
+}  // namespace seedjudge::sandbox

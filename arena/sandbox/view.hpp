@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arena/sandbox/limits.hpp"
+
+namespace seedjudge::sandbox {
+
+/// Throws InputError for a path that is missing, or would show the judge's own processes.
+void require_shareable(const std::filesystem::path& path);
+
+/// Bubblewrap's options for the files that a command sees, at their usual paths and read-only. The root is an empty
+/// file system in memory, and the only one that can be written, so one figure gives the size of all that is stored.
+std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu);
+
+}  // namespace seedjudge::sandbox
