@@ -99,6 +99,7 @@ std::string report_json(const Report& report) {
   if (report.judgement) add_judgement(json, *report.judgement);
   if (report.solver) add_solver_run(json, *report.solver);
   if (report.written) json["output"] = report.written->string();
+  json.update(object_of(report.run));
   for (const auto& [step, time] : report.timings.steps) json["seconds"][step] = time.count();
   return document(json);
 }

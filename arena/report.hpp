@@ -39,6 +39,7 @@ struct Report {
   std::optional<Judgement> judgement;
   std::optional<std::filesystem::path> written;
   Timings timings;  ///< By the judge's clock.
+  Facts run;        ///< The folder and Merkle root of a long job.
 
   [[nodiscard]] bool rejected() const { return judgement && !judgement->verdict.valid(); }
 };

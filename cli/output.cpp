@@ -24,7 +24,8 @@ void with_resources(const Arguments& arguments, const std::optional<std::filesys
                     const std::function<void(const Resources&)>& job) {
   // A bar would garble a file that is being printed on the same terminal.
   const bool prints_to_terminal = output && is_standard_output(*output) && isatty(STDOUT_FILENO) == 1;
-  ProgressBar progress{/*visible=*/isatty(STDERR_FILENO) == 1 && !prints_to_terminal};
+  ProgressBar progress{isatty(STDERR_FILENO) == 1 && !prints_to_terminal ? ProgressBar::Style::bar
+                                                                         : ProgressBar::Style::hidden};
   ThreadPool threads{threads_of(arguments)};
   job({threads, device_of(arguments), progress, recount_of(arguments)});
 }

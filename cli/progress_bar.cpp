@@ -1,5 +1,7 @@
 #include "cli/progress_bar.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/output.hpp"
@@ -7,8 +9,10 @@
 
 namespace seedjudge::cli {
 
-ProgressBar::ProgressBar(bool visible) {
-  if (visible) ticker_ = std::thread{[this] { tick_until_done(); }};
+ProgressBar::Style ProgressBar::style_for_long_work() { return isatty(STDERR_FILENO) == 1 ? Style::bar : Style::log; }
+
+ProgressBar::ProgressBar(Style style) : style_{style} {
+  if (style != Style::hidden) ticker_ = std::thread{[this] { tick_until_done(); }};
 }
 
 ProgressBar::~ProgressBar() {
@@ -35,8 +39,8 @@ void ProgressBar::warn(std::string_view message) {
 }
 
 void ProgressBar::tick_until_done() {
-  constexpr Seconds first_pause{1};
-  constexpr Seconds later_pause{0.1};
+  const Seconds first_pause{style_ == Style::log ? 30 : 1};
+  const Seconds later_pause{style_ == Style::log ? 30 : 0.1};
   std::unique_lock lock{mutex_};
   for (Seconds pause = first_pause; !done_changed_.wait_for(lock, pause, [this] { return done_; }); pause = later_pause)
     draw();
@@ -48,6 +52,7 @@ void ProgressBar::draw() {
   bar.resize(cells, '.');
   std::string line = concat('[', bar, "] ", static_cast<int>(100 * fraction_), "% ", activity_, ", ",
                             static_cast<long>(stopwatch_.elapsed().count()), " s");
+  if (style_ == Style::log) return print_aside(line + '\n');
   drawn_width_ = std::max(drawn_width_, line.size());
   line.resize(drawn_width_, ' ');
   print_aside('\r' + line);

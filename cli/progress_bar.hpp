@@ -14,8 +14,12 @@ namespace seedjudge::cli {
 /// through work that reports nothing.
 class ProgressBar final : public Progress {
  public:
-  /// An invisible bar still shows warnings.
-  explicit ProgressBar(bool visible);
+  /// A hidden bar still shows warnings. A log gets a line of its own every half minute.
+  enum class Style { hidden, bar, log };
+  /// A bar on a terminal, and otherwise a log.
+  static Style style_for_long_work();
+
+  explicit ProgressBar(Style style);
   ~ProgressBar() override;
 
   void update(std::string_view activity, double fraction) override;
@@ -26,6 +30,7 @@ class ProgressBar final : public Progress {
   void draw();
   void wipe();
 
+  Style style_;
   Stopwatch stopwatch_;
   std::mutex mutex_;
   std::condition_variable done_changed_;

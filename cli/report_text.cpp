@@ -78,6 +78,7 @@ std::string report_text(const Report& report) {
   if (report.judgement && report.judgement->solution_hash)
     table.add("solution hash", report.judgement->solution_hash->hex());
   if (report.written && *report.written != "-") table.add_list("written to", {report.written->string()});
+  for (const Fact& fact : report.run) table.add(fact.name, std::visit(ValueText{}, fact.value));
   const bool went_wrong = report.solver && report.rejected();
   return concat(headline(report), '\n', table.text(), went_wrong ? stderr_text(report.solver->stderr_tail) : "");
 }

@@ -1,9 +1,23 @@
-#include "cli/command.hpp"
+#include "arena/json.hpp"
+#include "arena/runs/long_job.hpp"
 #include "cli/output.hpp"
+#include "cli/report_text.hpp"
+#include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
 
 namespace seedjudge::cli {
 namespace {
+
+ExitStatus solve_in_shards(const Arguments& arguments, const SolveJob& job) {
+  runs::LongResult result;
+  with_share(arguments, job, [&](const runs::RunOptions& options, const Resources& resources) {
+    result = runs::run_long_job(job, options, resources);
+    return result.summary.effort->ran;
+  });
+  if (!result.report) return print_summary(arguments, result.summary);
+  print_report(arguments, job.output, report_text(*result.report), report_json(*result.report));
+  return result.report->rejected() ? ExitStatus::rejected : ExitStatus::done;
+}
 
 ExitStatus solve(const Arguments& arguments) {
   SolveJob job{.instance = instance_of(arguments),
@@ -11,6 +25,9 @@ ExitStatus solve(const Arguments& arguments) {
                .solver_seed = seed_of(arguments, "solver-seed"),
                .verifier_seed = seed_of(arguments, "verifier-seed"),
                .output = output_of(arguments)};
+  if (arguments.has("out")) return solve_in_shards(arguments, job);
+  for (const Option& option : folder_options())
+    if (arguments.has(option.name)) throw InputError{concat("--", option.name, " goes only with --out DIR")};
   return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
 }
 
@@ -19,11 +36,12 @@ Command solve_command() {
       {"solver-seed", "S", "the solver's own seed; by default it follows from --seed"},
       verifier_seed_option(),
       recount_option(),
-      output_option("where to write a valid solution, packed if it ends in .gz; - is standard output")};
+      output_option("where to write a valid solution, packed if it ends in .gz; - is standard output"),
+      {"out", "DIR", "make it a long job: each finished shard is saved here, and the same command resumes"}};
   return {.name = "solve",
           .summary = "Solve an instance, then verify the solution",
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) [OPTION]...",
-          .options = joined(joined(instance_options(), solver_options()), options),
+          .options = joined(joined(instance_options(), solver_options()), joined(options, folder_options())),
           .examples = {"-o solution.txt", "--time-limit 10 --json"},
           .run = solve};
 }

@@ -1,0 +1,123 @@
+#include "arena/runs/ranks.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <numeric>
+#include <queue>
+
+#include "common/text.hpp"
+#include "verifier/receipts/job.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+std::optional<std::size_t> whole_number(std::string_view text) {
+  std::size_t number = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::array<std::optional<std::size_t>, 2> numbers_around(std::string_view text, std::string_view separator) {
+  const std::size_t place = text.find(separator);
+  if (place == std::string_view::npos) return {};
+  return {whole_number(text.substr(0, place)), whole_number(text.substr(place + separator.size()))};
+}
+
+bool is_possible(Shard shard) { return shard.index < shard.count && shard.count <= max_shares; }
+
+std::optional<std::size_t> number_in(const Environment& environment, const std::string& name) {
+  const auto text = environment(name);
+  if (!text) return std::nullopt;
+  const auto number = whole_number(*text);
+  if (!number) throw InputError{concat(name, " is ", quote(*text), ", not a whole number")};
+  return number;
+}
+
+std::vector<std::uint32_t> deal(std::vector<std::uint32_t> units, std::span<const double> work, Shard cut) {
+  std::stable_sort(units.begin(), units.end(), [&](auto left, auto right) { return work[left] > work[right]; });
+  using Hand = std::pair<double, std::size_t>;
+  std::priority_queue<Hand, std::vector<Hand>, std::greater<>> hands;
+  for (std::size_t hand = 0; hand < std::min(cut.count, units.size()); ++hand) hands.emplace(0, hand);
+  std::vector<std::uint32_t> taken;
+  for (const std::uint32_t unit : units) {
+    const auto [load, hand] = hands.top();
+    hands.pop();
+    hands.emplace(load + work[unit], hand);
+    if (hand == cut.index) taken.push_back(unit);
+  }
+  std::sort(taken.begin(), taken.end());
+  return taken;
+}
+
+}  // namespace
+
+NonceRange parse_nonces(std::string_view text) {
+  const auto [first, last] = numbers_around(text, "..");
+  if (!first || !last || *last < *first)
+    throw InputError{concat("--nonces is ", quote(text), "; it must be FIRST..LAST with both included, as in 0..99")};
+  if (*last - *first >= receipts::max_units)
+    throw InputError{
+        concat("--nonces is ", quote(text), ", past the limit of ", receipts::max_units, " nonces in a run")};
+  return {*first, *last - *first + 1};
+}
+
+Shard parse_shard(std::string_view text) {
+  const auto [index, count] = numbers_around(text, "/");
+  if (index && count && is_possible({*index, *count})) return {*index, *count};
+  throw InputError{
+      concat("--shard is ", quote(text), "; it must be I/N, with I from 0 to N-1 and N up to ", max_shares)};
+}
+
+std::optional<std::string> system_environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+std::optional<Shard> array_task_of(const Environment& environment) {
+  const auto task = number_in(environment, "SLURM_ARRAY_TASK_ID");
+  const auto count = number_in(environment, "SLURM_ARRAY_TASK_COUNT");
+  if (!task || !count) return std::nullopt;
+  const std::size_t least = number_in(environment, "SLURM_ARRAY_TASK_MIN").value_or(0);
+  const std::size_t step = std::max<std::size_t>(1, number_in(environment, "SLURM_ARRAY_TASK_STEP").value_or(1));
+  const std::size_t last = least + (*count - 1) * step;
+  const Shard place{(*task - least) / step, *count};
+  if (!is_possible(place) || (*task - least) % step != 0 ||
+      number_in(environment, "SLURM_ARRAY_TASK_MAX").value_or(last) != last)
+    throw InputError{"the tasks of this Slurm array are not evenly spaced; give each its --shard I/N"};
+  return place;
+}
+
+std::optional<Rank> rank_of(const Environment& environment) {
+  struct Variables {
+    const char *rank, *size, *local_rank, *local_size;
+  };
+  // mpirun may run within a Slurm step, so it goes first. A batch script has SLURM_NTASKS too, but only one process.
+  constexpr std::array<Variables, 3> launchers{
+      {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
+       {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
+       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", ""}}};
+  for (const Variables& names : launchers) {
+    const auto rank = number_in(environment, names.rank);
+    const auto size = number_in(environment, names.size);
+    if (!rank || !size) continue;
+    if (!is_possible({*rank, *size}))
+      throw InputError{concat(names.rank, " is ", *rank, ", but ", names.size, " is ", *size)};
+    const std::size_t local_rank =
+        number_in(environment, names.local_rank).value_or(number_in(environment, "SLURM_LOCALID").value_or(*rank));
+    return Rank{{*rank, *size},
+                {local_rank, std::max<std::size_t>(1, number_in(environment, names.local_size).value_or(1))}};
+  }
+  return std::nullopt;
+}
+
+std::vector<std::uint32_t> share_of(std::span<const double> work, std::span<const Shard> cuts) {
+  std::vector<std::uint32_t> units(work.size());
+  std::iota(units.begin(), units.end(), 0);
+  for (const Shard cut : cuts) units = deal(std::move(units), work, cut);
+  return units;
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,132 @@
+#include "arena/runs/run_folder.hpp"
+
+#include <cmath>
+
+#include "arena/runs/ranks.hpp"
+#include "common/input_file.hpp"
+#include "verifier/receipts/format.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+/// Damage that a repair can undo is reported with the way to undo it.
+template <class Work>
+void advising_repair(const receipts::Job& job, const Work& work) {
+  try {
+    work();
+  } catch (const FormatError& error) {
+    throw FormatError{concat(error.what(), ". The sound ", job.unit_noun(),
+                             "s are kept: add --repair to drop what is damaged and compute it again"),
+                      error.line};
+  }
+}
+
+}  // namespace
+
+void WarningsOnly::warn(std::string_view message) {
+  constexpr std::size_t most = 20;
+  const std::lock_guard lock{mutex_};
+  if (told_.size() < most && told_.emplace(message).second) outer_.warn(message);
+}
+
+RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
+                     Progress& progress)
+    : options_{options}, job_{std::move(job)}, work_{std::move(work)}, progress_{progress} {
+  receipts::claim_folder(options.folder, job_);
+  for (const receipts::KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
+
+  std::string share = "share";
+  for (const auto [index, count] : options.cuts)
+    if (count > 1) share += concat('-', index, "-of-", count);
+  share_lock_.emplace(options.folder, share, [&] {
+    progress.warn(concat("another process has this share of ", options.folder.native(), "; waiting for it to end"));
+  });
+  if (options.repair)
+    for (const std::string& fault : receipts::repair_folder(options.folder)) progress.warn("dropped " + fault);
+  advising_repair(job_, [this] { find_pending(); });
+  journal_.emplace(options.folder, job_);
+}
+
+void RunFolder::find_pending() {
+  progress_.update("reading the journals", 0);
+  const receipts::Receipt receipt{options_.folder};
+  receipt.require_intact();
+  const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
+  share_size_ = share.size();
+  for (const std::uint32_t index : share) {
+    share_work_ += work_[index];
+    const auto position = receipt.position_of(job_.first + index);
+    if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
+    if (position) continue;
+    pending_.push_back(job_.first + index);
+    pending_work_ += work_[index];
+  }
+}
+
+void RunFolder::fill(const std::function<void()>& work) {
+  stopwatch_ = {};
+  show_progress();
+  try {
+    work();
+  } catch (const InputError&) {
+    if (!exists(options_.folder / receipts::journal_folder)) {
+      std::error_code ignored;
+      remove_all(options_.folder / receipts::input_folder, ignored);
+      remove(options_.folder / receipts::job_file, ignored);
+    }
+    throw;
+  } catch (const MachineError& error) {
+    throw MachineError{concat(error.what(), ". The finished ", job_.unit_noun(), "s are kept in ",
+                              options_.folder.native(), ": run the command again to resume")};
+  }
+  journal_->sync();
+  journal_.reset();
+  if (!options_.await_others) return;
+  progress_.update("waiting for the other GPUs", 1);
+  ran_ += options_.await_others();
+}
+
+void RunFolder::add(receipts::Record record, const std::filesystem::path& solution_file) {
+  const double work = work_.at(record.unit - job_.first);
+  if (solution_file.empty())
+    journal_->add(std::move(record), std::nullopt);
+  else
+    journal_->add(std::move(record), InputFile{solution_file}.bytes());
+  const std::lock_guard lock{mutex_};
+  ++ran_;
+  work_done_ += work;
+  show_progress();
+}
+
+void RunFolder::show_progress() const {
+  const double work_left = pending_work_ - work_done_;
+  std::string activity = concat(share_size_ - pending_.size() + ran_, '/', share_size_, ' ', job_.unit_noun(), 's');
+  if (work_done_ > 0) activity += concat(", ", rough_duration(stopwatch_.elapsed() * work_left / work_done_), " left");
+  progress_.update(activity, share_work_ > 0 ? 1 - work_left / share_work_ : 1);
+}
+
+void RunFolder::conclude(const std::function<void(const receipts::Receipt&)>& conclude) const {
+  progress_.update("reading the journals", 1);
+  const receipts::FolderLock lock{options_.folder, "seal"};
+  advising_repair(job_, [&] {
+    const receipts::Receipt receipt{options_.folder};
+    receipt.require_intact();
+    conclude(receipt);
+  });
+}
+
+receipts::Seal RunFolder::seal(receipts::Seal seal) const {
+  if (options_.key) seal.signature = options_.key->sign(seal);
+  write_seal(options_.folder, seal);
+  return seal;
+}
+
+std::string rough_duration(Seconds time) {
+  const auto seconds = static_cast<std::uint64_t>(std::ceil(std::clamp(time.count(), 0.0, 1e12)));
+  const std::uint64_t minutes = (seconds + 30) / 60;
+  if (seconds < 100) return concat(seconds, " s");
+  if (minutes < 100) return concat(minutes, " min");
+  return concat(minutes / 60, " h ", minutes % 60, " min");
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "arena/runs/run_job.hpp"
+#include "verifier/receipts/writer.hpp"
+
+// What batches and long jobs share: the journal, resuming, the division of work, progress and the seal.
+namespace seedjudge::runs {
+
+struct RunOptions {
+  std::filesystem::path folder;
+  std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
+  std::optional<receipts::SigningKey> key;
+  bool repair = false;  ///< Damaged records are dropped and done again, where otherwise they are an error.
+  /// Waits for the processes that this one started, and gives the number of units they ran.
+  std::function<std::uint64_t()> await_others;
+  bool concludes = true;  ///< False in such a process.
+};
+
+/// Passes on each warning once, and nothing else.
+class WarningsOnly final : public Progress {
+ public:
+  explicit WarningsOnly(Progress& outer) : outer_{outer} {}
+  void warn(std::string_view message) override;
+
+ private:
+  Progress& outer_;
+  std::mutex mutex_;
+  std::set<std::string> told_;
+};
+
+/// One process's part in a run.
+class RunFolder {
+ public:
+  /// Claims the folder, waits for any process that has the same share, and finds what is left of it. `work` is each
+  /// unit's relative cost. Throws InputError for another job's folder, and FormatError for a damaged one.
+  RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
+            Progress& progress);
+
+  [[nodiscard]] const receipts::Job& job() const { return job_; }
+  /// How many units this process has, finished or not.
+  [[nodiscard]] std::size_t share_size() const { return share_size_; }
+  /// The numbers of those that are left.
+  [[nodiscard]] const std::vector<std::uint64_t>& pending() const { return pending_; }
+
+  /// Runs `work`, which calls `add` for each pending unit. If it finds the job bad before anything has been recorded,
+  /// the folder is left free for a corrected one.
+  void fill(const std::function<void()>& work);
+  /// From any thread. An empty `solution_file` keeps only the hash.
+  void add(receipts::Record record, const std::filesystem::path& solution_file);
+
+  /// The units that this process and those it started have run.
+  [[nodiscard]] std::uint64_t ran() const { return ran_; }
+  /// Calls `conclude` on the folder as it now stands, while no other process does.
+  void conclude(const std::function<void(const receipts::Receipt&)>& conclude) const;
+  /// Signs the seal if there is a key, and writes it.
+  [[nodiscard]] receipts::Seal seal(receipts::Seal seal) const;
+
+ private:
+  void find_pending();
+  void show_progress() const;
+
+  const RunOptions& options_;
+  receipts::Job job_;
+  std::vector<double> work_;
+  Progress& progress_;
+  std::optional<receipts::FolderLock> share_lock_;
+  std::optional<receipts::JournalWriter> journal_;
+  std::size_t share_size_ = 0;
+  std::vector<std::uint64_t> pending_;
+
+  std::mutex mutex_;
+  Stopwatch stopwatch_;
+  std::uint64_t ran_ = 0;
+  double share_work_ = 0;
+  double pending_work_ = 0;
+  double work_done_ = 0;
+};
+
+/// "45 s", "12 min", "3 h 20 min".
+std::string rough_duration(Seconds time);
+
+}  // namespace seedjudge::runs

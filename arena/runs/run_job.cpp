@@ -1,0 +1,140 @@
+#include "arena/runs/run_job.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "arena/job_files.hpp"
+#include "arena/runs/version.hpp"
+#include "common/machine.hpp"
+#include "verifier/receipts/writer.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+/// Stands for the programs and scripts that a command names by path, so that a run is not resumed by a changed solver.
+std::optional<Digest> hash_programs(std::string command) {
+  constexpr std::array script_extensions{".py", ".sh", ".jar", ".js", ".jl", ".rb", ".pl", ".R"};
+  std::ranges::replace_if(
+      command, [](char letter) { return std::string_view{"'\";&|()"}.find(letter) != std::string_view::npos; }, ' ');
+  std::optional<Sha256> hash;
+  std::istringstream words{command};
+  for (std::string word; words >> word;) {
+    const std::filesystem::path file{word};
+    std::error_code ignored;
+    if (!is_regular_file(file, ignored) || access(file.c_str(), R_OK) != 0) continue;
+    if (access(file.c_str(), X_OK) != 0 && std::ranges::count(script_extensions, file.extension().native()) == 0)
+      continue;
+    if (!hash) hash.emplace();
+    hash->add_array(receipts::describe_file(file).hash.bytes);
+  }
+  if (!hash) return std::nullopt;
+  return hash->finish();
+}
+
+}  // namespace
+
+bool may_use_gpu(const SolveJob& job, std::optional<Device> demanded) {
+  if (demanded == Device::cpu) return false;
+  return job.solver.command ||
+         foresee_solver(job.instance.challenge.name(), job.solver, demanded).solver->info.device == Device::gpu;
+}
+
+RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::optional<Device> demanded)
+    : folder_{folder}, source_{job.instance}, solver_{job.solver} {
+  if (folder.empty()) throw InputError{"name the run's folder with --out DIR"};
+  if (job.time_limit) solver_.limits.time = job.time_limit;
+  solver_.isolation.hidden.push_back(folder);
+  if (job.output) solver_.isolation.hidden.push_back(*job.output);
+  check_solver(challenge().name(), solver_, demanded);
+  check_job_files(source_.files(), job.output);
+  receipts::holds_run(folder);
+
+  const InstanceRequest& request = source_.request();
+  const ChallengeInfo& info = challenge().info();
+  const auto kept_name = [this](const std::filesystem::path& file) { return keep(file); };
+  track_keys_ = source_.is_generated() ? info.seeded_keys : info.input_keys;
+  stated_ = {.challenge = std::string{challenge().name()},
+             .generator_version = info.generator_version,
+             .seed = request.seed,
+             .nonce = request.nonce,
+             .external = solver_.command.has_value(),
+             .solver_seed = job.solver_seed,
+             .time_limit = solver_.limits.time,
+             .memory_limit = solver_.limits.memory};
+  for (const std::filesystem::path& input : request.inputs) stated_.inputs.push_back(keep(input));
+  stated_.track = receipts::with_files_renamed(request.track, track_keys_, kept_name);
+
+  const bool may_use = may_use_gpu(job, demanded);
+  if (may_use || demanded) device_ = choose_device(may_use && solver_.name ? Device::gpu : demanded);
+  if (solver_.command) {
+    stated_.solver = *solver_.command;
+    if (solver_.binary_files) stated_.settings.add("binary=yes");
+    if (const auto hash = hash_programs(*solver_.command)) stated_.settings.add("program=" + hash->hex().substr(0, 16));
+    return;
+  }
+  const auto [chosen, settings] = choose_solver(challenge().name(), solver_, device_);
+  device_ = chosen->info.device;
+  solver_.name = stated_.solver = chosen->info.name;
+  setting_keys_ = chosen->info.settings;
+  check_job_files(files_named_in(settings, setting_keys_), job.output);
+  stated_.settings = receipts::with_files_renamed(settings, setting_keys_, kept_name);
+}
+
+std::string RunJob::keep(const std::filesystem::path& file) {
+  receipts::KeptFile kept = receipts::describe_file(file);
+  if (originals_.emplace(kept.name, file).second) stated_.files.push_back(kept);
+  return std::move(kept.name);
+}
+
+receipts::Job RunJob::stated(receipts::JobKind kind, std::uint64_t first, std::uint64_t count) const {
+  if (count == 0 || count > receipts::max_units)
+    throw InputError{concat("a run has from 1 to the limit of ", receipts::max_units, " nonces or shards")};
+  receipts::Job job = stated_;
+  job.kind = kind;
+  job.first = first;
+  job.count = count;
+  if (!receipts::holds_run(folder_)) return job;
+
+  const auto with_defaults = [](Settings settings, std::span<const SettingSpec> keys) {
+    for (const SettingSpec& key : keys)
+      if (!key.fallback.empty() && !settings.has(key.key)) settings.add(concat(key.key, '=', key.fallback));
+    return settings;
+  };
+  const receipts::Job older = receipts::read_job(folder_);
+  receipts::Job completed = older;
+  completed.track = with_defaults(older.track, track_keys_);
+  completed.settings = with_defaults(older.settings, setting_keys_);
+  return hash_of(completed) == hash_of(job) ? older : job;
+}
+
+Facts RunJob::machine(unsigned threads, unsigned at_once) const {
+  Facts facts{{"device", std::string{name_of(device_)}}, {"cpu", model_of(Device::cpu)}};
+  if (device_ == Device::gpu) facts.push_back({"gpu", model_of(Device::gpu)});
+  facts.push_back({"threads", std::int64_t{threads}});
+  facts.push_back({"jobs", std::int64_t{at_once}});
+  if (solver_.command) facts.push_back({"sandboxed", solver_.isolation.sandboxed});
+  facts.push_back({"system", operating_system()});
+  facts.push_back({"version", std::string{program_version()}});
+  return facts;
+}
+
+Seed solver_seed_of(const receipts::Job& job, std::uint64_t unit) {
+  if (job.solver_seed) return *job.solver_seed;
+  const Seed seed = job.seed.value_or(Seed::from_text("0"));
+  const std::optional<std::uint64_t> nonce = job.kind == receipts::JobKind::batch ? unit : job.nonce;
+  return (nonce ? seed.with_nonce(*nonce) : seed).for_solver();
+}
+
+void add_attempt(receipts::Record& record, const Attempt& tried) {
+  record.outcome = name_of(tried.run.outcome);
+  record.time_limited = tried.run.time_limited;
+  record.timings.steps.emplace_back("solve", tried.seconds);
+  record.notes = tried.run.notes;
+  if (tried.resident) record.notes.push_back({"resident_seconds", tried.resident->time.count()});
+  if (tried.run.outcome != Outcome::answered && !tried.run.stderr_tail.empty())
+    record.notes.push_back({"stderr_tail", tried.run.stderr_tail});
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "arena/attempt.hpp"
+#include "arena/jobs.hpp"
+#include "verifier/receipts/job.hpp"
+#include "verifier/receipts/record.hpp"
+
+namespace seedjudge::runs {
+
+/// Whether the solver could take a GPU. It leaves the GPU alone.
+bool may_use_gpu(const SolveJob& job, std::optional<Device> demanded);
+
+/// A job that has passed the checks that cost nothing, with its solver and device settled.
+class RunJob {
+ public:
+  /// Starts the GPU, if the solver uses it. `folder` is hidden from an external solver.
+  RunJob(const SolveJob& job, const std::filesystem::path& folder, std::optional<Device> demanded);
+
+  [[nodiscard]] const AnyChallenge& challenge() const { return source_.request().challenge; }
+  [[nodiscard]] const InstanceSource& source() const { return source_; }
+  [[nodiscard]] const SolverRequest& solver() const { return solver_; }
+  [[nodiscard]] Device device() const { return device_; }
+
+  /// As a receipt states it. If the folder has the same job, written when there were fewer defaults, it is that one.
+  [[nodiscard]] receipts::Job stated(receipts::JobKind kind, std::uint64_t first, std::uint64_t count) const;
+  /// Where each of the stated job's files comes from, by its name.
+  [[nodiscard]] const std::map<std::string, std::filesystem::path>& originals() const { return originals_; }
+  /// For a solver that has `threads`, and runs `at_once` times side by side.
+  [[nodiscard]] Facts machine(unsigned threads, unsigned at_once) const;
+
+ private:
+  std::string keep(const std::filesystem::path& file);
+
+  std::filesystem::path folder_;
+  InstanceSource source_;
+  SolverRequest solver_;
+  Device device_ = Device::cpu;
+  std::vector<SettingSpec> track_keys_;
+  std::vector<SettingSpec> setting_keys_;
+  receipts::Job stated_;
+  std::map<std::string, std::filesystem::path> originals_;
+};
+
+/// The one that `solve` would give the same instance.
+Seed solver_seed_of(const receipts::Job& job, std::uint64_t unit);
+
+/// Adds all that an attempt tells, short of a verdict.
+void add_attempt(receipts::Record& record, const Attempt& tried);
+
+}  // namespace seedjudge::runs

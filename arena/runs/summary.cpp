@@ -1,0 +1,96 @@
+#include "arena/runs/summary.hpp"
+
+#include <algorithm>
+
+#include "arena/compare/statistics.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+std::optional<Spread> spread_of(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  return Spread{statistics::mean(values), statistics::median(values), std::ranges::min(values),
+                std::ranges::max(values)};
+}
+
+void add_spread(Facts& facts, const std::string& name, const std::optional<Spread>& spread) {
+  if (!spread) return;
+  facts.push_back({name + "_mean", spread->mean});
+  facts.push_back({name + "_median", spread->median});
+  facts.push_back({name + "_min", spread->least});
+  facts.push_back({name + "_max", spread->most});
+}
+
+Fact count_fact(std::string name, std::uint64_t count) { return {std::move(name), static_cast<std::int64_t>(count)}; }
+
+}  // namespace
+
+std::uint64_t RunSummary::failed() const {
+  std::uint64_t sum = 0;
+  for (const auto& [code, count] : failures) sum += count;
+  return sum;
+}
+
+RunSummary summarise(const receipts::Receipt& receipt) {
+  RunSummary summary{.path = receipt.path(), .job = receipt.job(), .seal = receipt.seal(), .finished = receipt.size()};
+  if (!receipt.complete()) summary.missing = receipt.missing();
+  std::vector<double> qualities;
+  std::vector<double> times;
+  receipt.for_each([&](const receipts::Record& record) {
+    const Verdict& verdict = record.judgement.verdict;
+    times.push_back(record.seconds("solve").count());
+    if (verdict.quality) qualities.push_back(static_cast<double>(*verdict.quality));
+    if (record.time_limited) ++summary.time_limited;
+    if (record.valid() && !record.stored) ++summary.hash_only;
+    if (times.size() == receipt.size()) summary.machine = record.machine;
+    if (record.valid()) return;
+    if (summary.failures.empty())
+      summary.first_failure = concat(summary.job.unit_noun(), ' ', record.unit, ": ", verdict.rejection->message);
+    ++summary.failures[verdict.rejection->code];
+  });
+  summary.quality = spread_of(qualities);
+  summary.solve_seconds = spread_of(times);
+  return summary;
+}
+
+Facts facts_of(const receipts::Job& job) {
+  Facts facts{{"challenge", job.challenge}, {"track", receipts::text_of(job.track)}};
+  if (job.seed) facts.push_back({"seed", job.seed->hex()});
+  facts.push_back({"solver", job.solver});
+  facts.push_back({"solver_settings", receipts::text_of(job.settings)});
+  facts.push_back({"unit", job.unit_noun()});
+  facts.push_back({"first", concat(job.first)});
+  facts.push_back(count_fact("count", job.count));
+  return facts;
+}
+
+Facts seal_facts(const RunSummary& summary) {
+  Facts facts{
+      {"run", summary.path.string()}, {"complete", summary.missing.empty()}, count_fact("finished", summary.finished)};
+  if (summary.effort) facts.push_back(count_fact("ran", summary.effort->ran));
+  if (summary.seal) facts.push_back({"root", summary.seal->root.hex()});
+  if (summary.seal && summary.seal->signature) facts.push_back({"public_key", summary.seal->signature->public_key});
+  return facts;
+}
+
+Facts facts_of(const RunSummary& summary) {
+  Facts facts = facts_of(summary.job);
+  std::ranges::move(seal_facts(summary), std::back_inserter(facts));
+  if (!summary.missing.empty()) facts.push_back({"missing", summary.missing});
+  const receipts::Record* whole = summary.seal && summary.seal->whole ? &*summary.seal->whole : nullptr;
+  // Shards have no verdict until they are merged.
+  if (summary.job.kind == receipts::JobKind::batch || whole != nullptr) facts.push_back({"valid", !summary.rejected()});
+  if (whole != nullptr && !whole->valid()) facts.push_back({"reason", whole->judgement.verdict.rejection->message});
+  if (!summary.failures.empty()) facts.push_back({"reason", summary.first_failure});
+  facts.push_back(count_fact("failed", summary.failed()));
+  for (const auto& [code, count] : summary.failures) facts.push_back(count_fact("failed_" + code, count));
+  facts.push_back(count_fact("time_limited", summary.time_limited));
+  facts.push_back(count_fact("hash_only", summary.hash_only));
+  add_spread(facts, "quality", summary.quality);
+  add_spread(facts, "solve_seconds", summary.solve_seconds);
+  if (summary.effort) facts.push_back({"wall_seconds", summary.effort->wall.count()});
+  if (summary.effort && summary.effort->solver_busy) facts.push_back({"solver_busy", *summary.effort->solver_busy});
+  return facts;
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "verifier/receipts/receipt.hpp"
+
+namespace seedjudge::runs {
+
+struct Spread {
+  double mean = 0;
+  double median = 0;
+  double least = 0;
+  double most = 0;
+};
+
+/// A run's folder at a glance.
+struct RunSummary {
+  std::filesystem::path path;
+  receipts::Job job;
+  std::optional<receipts::Seal> seal;
+  std::uint64_t finished = 0;
+  std::string missing;                            ///< As `missing_units` words it, if any are.
+  std::map<std::string, std::uint64_t> failures;  ///< How many, by the rejection's code.
+  std::string first_failure;
+  std::uint64_t time_limited = 0;
+  std::uint64_t hash_only = 0;    ///< Valid solutions that are not stored.
+  std::optional<Spread> quality;  ///< Of the valid solutions.
+  std::optional<Spread> solve_seconds;
+  Facts machine;  ///< Of the last unit.
+
+  /// What the call that made this summary did itself.
+  struct Effort {
+    std::uint64_t ran = 0;
+    Seconds wall{};
+    std::optional<double> solver_busy;  ///< The share of `wall` in which this process's solvers ran.
+  };
+  std::optional<Effort> effort;
+
+  [[nodiscard]] std::uint64_t failed() const;
+  [[nodiscard]] bool rejected() const { return failed() > 0 || (seal && seal->whole && !seal->whole->valid()); }
+};
+
+RunSummary summarise(const receipts::Receipt& receipt);
+
+/// The job as JSON gives it, in every command.
+Facts facts_of(const receipts::Job& job);
+Facts facts_of(const RunSummary& summary);
+/// "run", "root" and the like: what a sealed run adds to the report on its instance.
+Facts seal_facts(const RunSummary& summary);
+
+}  // namespace seedjudge::runs

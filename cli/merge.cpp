@@ -1,0 +1,39 @@
+#include "verifier/receipts/merge.hpp"
+
+#include "cli/output.hpp"
+#include "cli/run_support.hpp"
+#include "cli/shared_options.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+ExitStatus merge_parts(const Arguments& arguments) {
+  const std::string out = arguments.value("out").value_or("");
+  if (arguments.operands().empty()) throw InputError{"name the runs to merge: seedjudge merge DIR... --out DIR"};
+  if (out.empty()) throw InputError{"name a new folder, or a .tar file, with --out"};
+  receipts::MergeOptions options{.key = signing_key_of(arguments)};
+  if (arguments.has("hashes-only")) options.keeps_solution = [](std::uint64_t) { return false; };
+  with_resources(arguments, std::nullopt, [&](const Resources& resources) {
+    resources.progress.update("reading the journals", 0);
+    const std::vector<receipts::Receipt> parts(arguments.operands().begin(), arguments.operands().end());
+    merge_runs(parts, out, options, {resources.threads, Device::cpu, resources.progress, resources.recount});
+  });
+  return print_summary(arguments, runs::summarise(receipts::Receipt{out}));
+}
+
+Command merge_command() {
+  return {.name = "merge",
+          .summary = "Join the shards of a run, or pack a run into one file",
+          .usage = "DIR... --out DIR [OPTION]...",
+          .options = {{"out", "DIR", "a new folder, or a file whose name ends in .tar"},
+                      {"hashes-only", "", "leave out the solutions of a batch"},
+                      sign_option(),
+                      recount_option()},
+          .run = merge_parts,
+          .plain_examples = {"runs/part0 runs/part1 --out runs/whole", "runs/best --sign key.pem --out best.tar"}};
+}
+
+const CommandRegistration merge_registration{70, merge_command};
+
+}  // namespace
+}  // namespace seedjudge::cli
