@@ -109,6 +109,7 @@ class Run {
       if (task_.limits.time && clock.elapsed() >= *task_.limits.time) {
         ending.seconds = clock.elapsed();
         last_save = saves_.hold();
+        keeper = {};  // The kill closes a half-written file, which would then look whole.
         stop(Outcome::timed_out);
       }
     }

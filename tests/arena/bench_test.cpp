@@ -84,6 +84,50 @@ TEST(Bench, KeepsTheOtherTimesIfALoneBaselineRunsOutOfMemory) {
   EXPECT_THROW(bench({"actor:is=b,starves=2"}), MachineError);
 }
 
+TEST(Bench, FloorsAndFlagsAClaimOfNoTimeAtAll) {
+  const BenchReport report = bench({"actor:is=a", "actor:is=b,ms=0"});
+  EXPECT_DOUBLE_EQ(report.rows.at(1).speedup.value(), 3000);
+  EXPECT_TRUE(test::contains(report.rows.at(1).doubt, "too quick"));
+  EXPECT_EQ(report.rows.at(0).doubt, "");
+}
+
+TEST(Bench, RanksByTheJudgesClockBesideAnExternalSolver) {
+  ThreadPool threads{1};
+  const BenchReport report = run_job(BenchJob{.instance = {find_challenge("scripted"), Settings::parse("n=1")},
+                                              .solvers = {"actor:is=a,ms=99"},
+                                              .commands = {"echo 0 > {solution}"},
+                                              .conditions = {.isolation = {.sandboxed = false}}},
+                                     {threads, Device::cpu});
+  const auto total = [&](std::size_t row) {
+    return std::max(report.rows.at(row).measured.value().total.median, time_floor);
+  };
+  EXPECT_DOUBLE_EQ(report.rows.at(1).speedup.value(), total(0) / total(1));
+}
+
+/// Says that its instances are 10 GiB, so that a solver's claim of a millisecond outruns any processor's memory.
+struct Heavy : Scripted {
+  static constexpr std::string_view name = "heavy";
+  static Verdict verify(const Instance& /*instance*/, const Solution& /*solution*/, const Seed& /*entropy*/,
+                        const Context& /*context*/) {
+    return {.workload = {.bytes = std::uint64_t{10} << 30}};
+  }
+};
+const ChallengeRegistration<Heavy> heavy;
+const SolverRegistration<Heavy> boaster{
+    {.name = "boaster", .settings = {{"ms"}}}, [](const Heavy::Instance& /*instance*/, const SolveRequest& request) {
+      const std::chrono::milliseconds claim{request.settings.integer("ms", 1, 1'000'000)};
+      return Solved<Heavy::Solution>{.resident = ResidentCost{claim}};
+    }};
+
+TEST(Bench, FlagsARateAboveTheHardwares) {
+  ThreadPool threads{1};
+  const BenchReport report =
+      run_job(BenchJob{.instance = {find_challenge("heavy")}, .solvers = {"boaster:ms=1", "boaster:ms=1000000"}},
+              {threads, Device::cpu});
+  EXPECT_TRUE(test::contains(report.rows.at(0).doubt, "faster than a copy"));
+  EXPECT_EQ(report.rows.at(1).doubt, "");
+}
+
 TEST(Bench, MovesToTheNextNonceEachRoundOnlyIfAsked) {
   bench({"actor:is=a", "actor:is=b"});
   EXPECT_EQ(seeds_seen.size(), 1U);

@@ -1,0 +1,69 @@
+// The judge's own cost for each sandboxed nonce: writing the instance, making the sandbox, watching it, taking it down
+// and reading the answer. The solver only writes a line for each node, and its time is counted as the judge's too.
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "arena/attempt.hpp"
+#include "arena/instance_source.hpp"
+#include "challenges/registry.hpp"
+
+namespace seedjudge {
+namespace {
+
+constexpr double target_ms = 10;
+constexpr std::size_t nonces = 200;
+
+double cpu_ms() {
+  double total = 0;
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) total += 1e3 * time.tv_sec + 1e-3 * time.tv_usec;
+  }
+  return total;
+}
+
+/// Whether the target is met.
+bool measure(const char* track) {
+  ThreadPool threads{1};
+  const Context context{threads};
+  const AnyChallenge& challenge = find_challenge("hypergraph");
+  const AnyInstance instance = InstanceSource{{challenge, Settings::parse(track), Seed::from_entropy()}}.make(context);
+  const Description description = challenge.describe(instance, context);
+  const SolverRequest solver{.command = "exec tr -d - < {fixed} > {solution}",
+                             .limits = {.time = Seconds{10}, .memory = 1 << 30}};
+  check_solver(challenge.name(), solver, Device::cpu);
+
+  std::vector<double> wall_ms(nonces);
+  const double cpu_before = cpu_ms();
+  Seconds on_its_clock{};
+  for (double& time : wall_ms) {
+    const Stopwatch stopwatch;
+    const Attempt tried = attempt(solver, {challenge, instance, description}, Seed{}, context);
+    if (!tried.solution) throw SolverError{tried.run.failure};
+    on_its_clock += tried.seconds;
+    time = 1e3 * stopwatch.elapsed().count();
+  }
+  std::sort(wall_ms.begin(), wall_ms.end());
+  const double median = wall_ms[nonces / 2];
+  std::printf(
+      "%-16s median %5.2f ms, least %5.2f, 90th percentile %5.2f, CPU %5.2f, solver's clock %5.2f: %s the target of "
+      "%.0f ms\n",
+      track, median, wall_ms.front(), wall_ms[nonces * 9 / 10], (cpu_ms() - cpu_before) / nonces,
+      1e3 * on_its_clock.count() / nonces, median < target_ms ? "meets" : "MISSES", target_ms);
+  return median < target_ms;
+}
+
+}  // namespace
+}  // namespace seedjudge
+
+int main() try {
+  const bool small = seedjudge::measure("n_h_edges=1000");
+  return seedjudge::measure("n_h_edges=10000") && small ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
