@@ -123,4 +123,13 @@ std::string catalogue_json(std::span<const AnyChallenge* const> challenges) {
 
 std::string facts_json(const Facts& facts) { return document(object_of(facts)); }
 
+std::string facts_json(const Facts& facts, std::span<const FactRows> arrays) {
+  Json json = object_of(facts);
+  for (const FactRows& array : arrays) {
+    Json& rows = json[array.name] = Json::array();
+    for (const Facts& row : array.rows) rows.push_back(object_of(row));
+  }
+  return document(json);
+}
+
 }  // namespace seedjudge

@@ -15,4 +15,11 @@ std::string bench_json(const BenchReport& report);
 std::string catalogue_json(std::span<const AnyChallenge* const> challenges);
 std::string facts_json(const Facts& facts);
 
+/// An array of objects.
+struct FactRows {
+  std::string name;
+  std::vector<Facts> rows;
+};
+std::string facts_json(const Facts& facts, std::span<const FactRows> arrays);
+
 }  // namespace seedjudge

@@ -5,13 +5,17 @@
 #include "arena/json.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/status_error.hpp"
 
 namespace seedjudge::cli {
 namespace {
 
 using Words = std::vector<std::string>;
 
-bool mentions(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
+/// What follows "--" is never an option.
+bool mentions(const Words& words, std::string_view option) {
+  return std::ranges::find(words, option) < std::ranges::find(words, "--");
+}
 
 ExitStatus answer(const Words& words, const Fact& fact, const std::string& text) {
   print(mentions(words, "--json") ? facts_json({fact}) : text);
@@ -59,6 +63,8 @@ ExitStatus fail(const Words& words, ExitStatus status, const std::string& messag
 ExitStatus run_program(const Words& words) {
   try {
     return dispatch(words);
+  } catch (const StatusError& error) {
+    return fail(words, error.status, error.what());
   } catch (const InputError& error) {
     return fail(words, ExitStatus::bad_input, error.what());
   } catch (const SolverError& error) {

@@ -1,5 +1,6 @@
 seedjudge_layer(common)
 seedjudge_joint_sources(seedjudge_common
+  blake3.cpp
   decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp machine.cpp memory.cpp merkle.cpp output_file.cpp
   pages.cpp progress.cpp seed.cpp settings.cpp sha256.cpp text.cpp text_reader.cpp threads.cpp)
 seedjudge_joint_sources(seedjudge_common memory_file.cpp temporary_folder.cpp)

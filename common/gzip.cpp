@@ -56,7 +56,9 @@ Number number_at(std::string_view bytes, std::size_t at) {
 
 class Unpacker {
  public:
-  Unpacker(std::size_t limit, std::string_view file) : limit_{limit}, file_{file} {}
+  /// `remedy` ends the message about the limit.
+  Unpacker(std::size_t limit, std::string_view file, std::string_view remedy)
+      : limit_{limit}, file_{file}, remedy_{remedy} {}
 
   /// Takes one member from `packed`.
   void take_member(std::string_view& packed) {
@@ -107,7 +109,7 @@ class Unpacker {
   void extend(std::size_t made) {
     unpacked_.extend(made);
     if (unpacked_.bytes().size() > limit_)
-      throw FormatError{concat(file_, ": unpacks to more than the limit of ", limit_, " bytes; gunzip it first")};
+      throw FormatError{concat(file_, ": unpacks to more than the limit of ", limit_, " bytes", remedy_)};
   }
   [[noreturn]] void fail(std::string_view state) const {
     throw FormatError{concat(file_, ": the gzip data is ", state)};
@@ -115,16 +117,23 @@ class Unpacker {
 
   std::size_t limit_;
   std::string_view file_;
+  std::string_view remedy_;
   Pages unpacked_;
 };
 
 }  // namespace
 
 Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads) {
-  Unpacker unpacker{limit, file};
+  Unpacker unpacker{limit, file, "; gunzip it first"};
   // Tape and archive tools pad with zeros.
   while (packed.find_first_not_of('\0') != std::string_view::npos)
     if (threads == nullptr || !unpacker.take_blocks(packed, *threads)) unpacker.take_member(packed);
+  return unpacker.finish();
+}
+
+Pages gunzip_first_member(std::string_view packed, std::size_t limit, std::string_view file) {
+  Unpacker unpacker{limit, file, /*remedy=*/""};
+  unpacker.take_member(packed);
   return unpacker.finish();
 }
 

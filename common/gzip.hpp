@@ -18,6 +18,9 @@ inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b
 /// unpacked on the `threads`, if there are any.
 Pages gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads = nullptr);
 
+/// The same for the first member alone. What follows it is ignored.
+Pages gunzip_first_member(std::string_view packed, std::size_t limit, std::string_view file);
+
 /// Packs bytes as BGZF: small gzip members that state their size.
 std::string gzip_blocks(std::string_view bytes);
 

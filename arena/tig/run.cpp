@@ -1,0 +1,167 @@
+#include "arena/tig/run.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "arena/attempt.hpp"
+#include "arena/json.hpp"
+#include "arena/tig/folder.hpp"
+#include "arena/tig/verify.hpp"
+#include "challenges/hypergraph/challenge.hpp"
+#include "challenges/hypergraph/verify.hpp"
+#include "challenges/registry.hpp"
+#include "verifier/tig/solution_string.hpp"
+
+namespace seedjudge::tig {
+namespace {
+
+constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
+
+void check_sizes(const RunJob& job) {
+  if (job.count == 0 || job.count > max_nonces)
+    throw InputError{concat("a TIG run takes from 1 to ", max_nonces, " nonces")};
+  if (job.bundle_size && (*job.bundle_size == 0 || job.count % *job.bundle_size != 0))
+    throw InputError{concat(job.count, " nonces do not make whole bundles of ", *job.bundle_size)};
+}
+
+/// With every setting, so that a run resumes only with the solver that it began with.
+std::string describe_solver(const SolverRequest& request, Device device) {
+  if (request.command) return *request.command;
+  const auto [solver, settings] = choose_solver(challenge_name, request, device);
+  std::string text = solver->info.name;
+  for (const auto& [key, value] : settings.values())
+    if (!value.empty()) text += concat(' ', key, '=', value);
+  return text;
+}
+
+NonceResult result_of(const Verdict& verdict) {
+  return {.quality = verdict.quality, .reason = verdict.rejection ? verdict.rejection->message : ""};
+}
+
+class NonceRunner {
+ public:
+  NonceRunner(const RunJob& job, Device device, Progress& progress)
+      : job_{job}, folder_{job.out}, solver_{job.solver}, device_{device}, progress_{progress} {
+    solver_.isolation.hidden.push_back(job.out);
+  }
+
+  /// The nonce's result and its Merkle leaf.
+  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) const {
+    const std::optional<Output> saved = saved_output(nonce);
+    if (!saved) return solve(nonce, {threads, device_});
+    NonceResult result = result_of(verify(job_.benchmark, nonce, saved->solution, {threads, device_}).verdict);
+    result.resumed = true;
+    return {std::move(result), saved->leaf()};
+  }
+
+ private:
+  [[nodiscard]] std::optional<Output> saved_output(std::uint64_t nonce) const {
+    try {
+      return folder_.output(nonce);
+    } catch (const FormatError& error) {
+      progress_.warn(concat(error.what(), "; solving nonce ", nonce, " again"));
+      return std::nullopt;
+    }
+  }
+
+  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Context& context) const {
+    const AnyChallenge& challenge = find_challenge(challenge_name);
+    const Seed seed = job_.benchmark.seed(nonce);
+    const AnyInstance instance = challenge.generate(job_.benchmark.track(), seed, context);
+    const Attempt tried =
+        attempt(solver_, {challenge, instance, challenge.describe(instance, context)}, seed.for_solver(), context);
+    const auto partition = tried.solution ? tried.solution->as<hypergraph::Partition>() : hypergraph::Partition{};
+    const Output output{nonce, encode_solution(partition)};
+    folder_.save(output);
+
+    NonceResult result = result_of(hypergraph::verify_partition(instance.as<hypergraph::Instance>(), partition));
+    if (!tried.solution) result.reason = tried.run.failure;
+    if (!tried.solution && !tried.run.stderr_tail.empty())
+      progress_.warn(concat("nonce ", nonce, ": the solver's last words were:\n", trim(tried.run.stderr_tail)));
+    result.time_limited = tried.run.time_limited;
+    return {std::move(result), output.leaf()};
+  }
+
+  const RunJob& job_;
+  Folder folder_;
+  SolverRequest solver_;
+  Device device_;
+  Progress& progress_;
+};
+
+std::vector<std::int64_t> medians_of(std::span<const NonceResult> results, std::size_t bundle_size) {
+  std::vector<std::int64_t> medians;
+  std::vector<std::int64_t> bundle;
+  for (const NonceResult& result : results) {
+    bundle.push_back(result.quality.value_or(lowest_quality));
+    if (bundle.size() < bundle_size) continue;
+    medians.push_back(bundle_median(bundle));
+    bundle.clear();
+  }
+  return medians;
+}
+
+}  // namespace
+
+std::size_t RunReport::valid() const {
+  return std::ranges::count_if(results, [](const NonceResult& result) { return result.quality.has_value(); });
+}
+
+RunReport run(const RunJob& job, const Resources& resources) {
+  check_sizes(job);
+  RunReport report{.track = "n_h_edges=" + job.benchmark.track().text("n_h_edges"),
+                   .first = job.first,
+                   .results = std::vector<NonceResult>(job.count),
+                   .bundle_size = job.bundle_size.value_or(job.count)};
+  check_solver(challenge_name, job.solver, resources.device);
+  const Device device = choose_device(resources.device);
+  report.solver = describe_solver(job.solver, device);
+  const std::optional<Seconds> time_limit = job.solver.limits.time;
+  const Folder folder{job.out};
+  folder.claim({{"settings", job.benchmark.settings()},
+                {"rand_hash", job.benchmark.rand_hash()},
+                {"solver", report.solver},
+                {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""}});
+
+  // A solver that has the GPU, or races the clock, gets the machine to itself.
+  const unsigned cores = resources.threads.size();
+  const auto lanes =
+      static_cast<unsigned>(device == Device::gpu || time_limit ? 1 : std::min<std::uint64_t>(cores, job.count));
+  const NonceRunner runner{job, device, resources.progress};
+  std::vector<Digest> leaves(job.count);
+  std::atomic<std::uint64_t> done = 0;
+  ThreadPool{lanes}.run(job.count, [&](std::size_t i) {
+    ThreadPool threads{cores / lanes};
+    std::tie(report.results[i], leaves[i]) = runner.finish(job.first + i, threads);
+    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.count));
+  });
+
+  report.bundle_medians = medians_of(report.results, report.bundle_size);
+  if (job.first == 0) {
+    folder.save_tree(leaves);
+    report.root = merkle_root(leaves, hash_pair);
+  }
+  return report;
+}
+
+std::string run_json(const RunReport& report) {
+  const auto nonce = [&](std::size_t i) { return std::to_string(report.first + i); };
+  Facts facts{{"challenge", std::string{challenge_name}},
+              {"track", report.track},
+              {"solver", report.solver},
+              {"valid", report.valid() == report.results.size()},
+              {"bundle_size", static_cast<std::int64_t>(report.bundle_size)}};
+  if (report.root) facts.push_back({"merkle_root", report.root->hex()});
+  FactRows bundles{"bundles"};
+  for (const std::int64_t median : report.bundle_medians)
+    bundles.rows.push_back({{"first_nonce", nonce(bundles.rows.size() * report.bundle_size)}, {"median", median}});
+  FactRows results{"results"};
+  for (const NonceResult& result : report.results)
+    results.rows.push_back({{"nonce", nonce(results.rows.size())},
+                            {"valid", result.quality.has_value()},
+                            result.quality ? Fact{"quality", *result.quality} : Fact{"reason", result.reason},
+                            result.resumed ? Fact{"resumed", true} : Fact{"time_limited", result.time_limited}});
+  return facts_json(facts, std::array{std::move(bundles), std::move(results)});
+}
+
+}  // namespace seedjudge::tig

@@ -1,0 +1,45 @@
+#include "verifier/tig/benchmark.hpp"
+
+#include <algorithm>
+
+#include "challenges/hypergraph/challenge.hpp"
+#include "common/blake3.hpp"
+#include "common/text.hpp"
+#include "verifier/tig/json_text.hpp"
+
+namespace seedjudge::tig {
+
+Benchmark::Benchmark(const std::string& settings, std::string rand_hash) : rand_hash_{std::move(rand_hash)} {
+  const JsonObject given =
+      settings.ends_with(".json") ? JsonObject::from_file(settings) : JsonObject{settings, "SETTINGS"};
+  for (const char* key : {"algorithm_id", "block_id", "challenge_id", "player_id", "track_id"})
+    settings_ += concat(settings_.empty() ? '{' : ',', '"', key, "\":", to_json_string(given.text(key)));
+  settings_ += '}';
+  challenge_id_ = given.text("challenge_id");
+  track_id_ = given.text("track_id");
+}
+
+Seed Benchmark::seed(std::uint64_t nonce) const { return Seed{blake3(concat(settings_, '_', rand_hash_, '_', nonce))}; }
+
+Settings Benchmark::track() const {
+  if (challenge_id_ != "c005")
+    throw UnknownChallenge{
+        concat("challenge_id is ", quote(challenge_id_), "; only c005, hypergraph partitioning, is supported")};
+  std::string_view text = track_id_;
+  if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+  // Our own tracks may be spelled loosely, but here another spelling is another seed.
+  constexpr std::string_view key = "n_h_edges=";
+  if (!text.starts_with(key) || text.find_first_not_of("0123456789", key.size()) != std::string_view::npos)
+    throw InputError{concat("track_id is ", quote(track_id_), "; it must be like n_h_edges=10000")};
+  Settings track = Settings::parse(text);
+  hypergraph::Partitioning::check_track(track, Seed{});
+  return track;
+}
+
+std::int64_t bundle_median(std::span<const std::int64_t> qualities) {
+  std::vector sorted(qualities.begin(), qualities.end());
+  std::ranges::sort(sorted);
+  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
+}  // namespace seedjudge::tig

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+
+// The little JSON that TIG's protocol needs: flat objects of strings and unsigned 64-bit integers.
+namespace seedjudge::tig {
+
+/// Four times what the largest instance's solution takes if it is not compressed at all.
+inline constexpr std::size_t max_text_bytes = std::size_t{24} << 20;
+
+/// The bytes of a file, or of standard input for "-". Throws InputError, also past `max_text_bytes`.
+std::string read_text(const std::filesystem::path& file);
+
+/// The top level of an object. Every fault is a FormatError that names where the text came from.
+class JsonObject {
+ public:
+  /// A field of another type, or one that is given twice, is a monostate.
+  using Value = std::variant<std::monostate, std::string, std::uint64_t>;
+
+  JsonObject(std::string_view text, std::string source);
+  /// The file may be UTF-8, or UTF-16 with a byte order mark.
+  static JsonObject from_file(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& text(const std::string& key) const;
+  [[nodiscard]] std::uint64_t number(const std::string& key) const;
+
+ private:
+  template <class Type>
+  const Type& field(const std::string& key, std::string_view type_name) const;
+
+  std::string source_;
+  std::map<std::string, Value> fields_;
+};
+
+/// In quotes, with the canonical escapes.
+std::string to_json_string(std::string_view text);
+/// Throws FormatError unless it is one JSON string, with at most whitespace around it.
+std::string from_json_string(std::string_view json);
+
+}  // namespace seedjudge::tig
