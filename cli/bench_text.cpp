@@ -31,21 +31,9 @@ Cells cells_of(const BenchRow& row) {
 }
 
 std::string aligned(std::vector<Cells> rows) {
-  std::vector<std::size_t> widths(headings.size());
-  for (Cells& cells : rows) {
-    cells.resize(headings.size());
-    for (std::size_t i = 0; i < cells.size(); ++i)
-      if (!cells[i].empty()) widths[i] = std::max({widths[i], cells[i].size(), headings[i].size()});
-  }
+  for (Cells& cells : rows) cells.resize(headings.size());
   rows.insert(rows.begin(), headings);
-  std::string text;
-  for (const Cells& cells : rows) {
-    std::string line = cells[0] + std::string(widths[0] - cells[0].size(), ' ');
-    for (std::size_t i = 1; i < cells.size(); ++i)
-      if (widths[i] > 0) line += std::string(2 + widths[i] - cells[i].size(), ' ') + cells[i];
-    text += concat("  ", trim(line), '\n');
-  }
-  return text;
+  return in_columns(rows);
 }
 
 std::string track_text(std::span<const BenchRow> rows) {

@@ -37,4 +37,26 @@ std::string Table::text() const {
   return text;
 }
 
+std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns) {
+  const auto width_of = [](const std::string& utf8) {
+    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  };
+  std::vector<std::size_t> widths(rows.front().size());
+  for (std::size_t row = 1; row < rows.size(); ++row)
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      if (!rows[row][i].empty()) widths[i] = std::max({widths[i], width_of(rows[row][i]), width_of(rows.front()[i])});
+
+  std::string text;
+  for (const std::vector<std::string>& cells : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      if (widths[i] == 0) continue;
+      const std::string padding(widths[i] - width_of(cells[i]), ' ');
+      text += "  " + (i < text_columns ? cells[i] + padding : padding + cells[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace seedjudge::cli

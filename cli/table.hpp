@@ -20,4 +20,8 @@ class Table {
   std::vector<std::pair<std::string, std::vector<std::string>>> rows_;
 };
 
+/// Indented rows of equal length, in columns. The first `text_columns` are flush left, and the others flush right.
+/// The first row holds the headings, and a column with nothing under its heading is left out.
+std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns = 1);
+
 }  // namespace seedjudge::cli

@@ -119,6 +119,10 @@ void warn_of_unequal_terms(Comparison& comparison) {
                                              : "cannot be compared, nor can qualities that a time limit cut short."));
   if (std::ranges::any_of(entrants, [&](const Entrant& one) { return one.time_limit != entrants[0].time_limit; }))
     comparison.warnings.emplace_back("The runs had different time limits.");
+  if (by_time &&
+      std::ranges::any_of(entrants, [&](const Entrant& one) { return one.external != entrants[0].external; }))
+    comparison.warnings.emplace_back(
+        "An external solver's time includes starting and its files; a built-in one's does not.");
   const auto is_floored = [](const InstanceResult& result) { return result.valid() && result.seconds < time_floor; };
   for (const Entrant& entrant : entrants)
     if (const auto floored = std::ranges::count_if(entrant.results, is_floored); by_time && floored > 0)
@@ -128,9 +132,13 @@ void warn_of_unequal_terms(Comparison& comparison) {
 
 }  // namespace
 
+void check_entrant_count(std::size_t count) {
+  if (count < 2 || count > max_entrants)
+    throw InputError{concat("a comparison takes from 2 to ", max_entrants, " runs, not ", count)};
+}
+
 Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants, double confidence) {
-  if (entrants.size() < 2 || entrants.size() > max_entrants)
-    throw InputError{concat("a comparison takes from 2 to ", max_entrants, " runs, not ", entrants.size())};
+  check_entrant_count(entrants.size());
   std::vector<std::size_t> sizes;
   sizes.reserve(entrants.size());
   for (const Entrant& entrant : entrants) sizes.push_back(entrant.results.size());

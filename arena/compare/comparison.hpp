@@ -28,6 +28,7 @@ struct InstanceResult {
 struct Entrant {
   std::string name;
   std::string solver;
+  bool external = false;
   std::string instances;  ///< Where they come from, in words.
   std::optional<Seconds> time_limit;
   std::set<std::string> processors;
@@ -75,6 +76,9 @@ struct Comparison {
   /// A lead as a difference of qualities, or as how many times faster.
   [[nodiscard]] double difference_of(double lead) const { return ranking == Ranking::time ? std::exp(lead) : lead; }
 };
+
+/// Throws InputError for fewer than two, or more than `max_entrants`.
+void check_entrant_count(std::size_t count);
 
 /// Compares on the instances that all entrants have. An instance that occurs several times is paired in order.
 /// Throws InputError for too few or too many entrants, or if they share no instance.

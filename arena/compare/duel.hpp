@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 
 #include "arena/compare/statistics.hpp"
 
@@ -36,6 +38,13 @@ struct Duel {
   std::optional<statistics::Estimate> mean_lead;
   std::size_t both_valid = 0;
 };
+
+/// Stable, for scripts.
+constexpr std::string_view name_of(Duel::Finding finding) {
+  constexpr std::array names{
+      "better", "ahead_but_fails_more", "ahead_but_worse_mean", "ahead_but_unfinished", "alike", "too_early"};
+  return names[static_cast<std::size_t>(finding)];
+}
 
 /// A solver is better if the interval of its median lead lies above `margin`, it has no more failures than the other,
 /// and, where neither has any, its mean is higher. Turning one of its results into a failure never helps it.

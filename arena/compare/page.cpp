@@ -125,7 +125,9 @@ Html html_table(const TextTable& text, bool with_swatches) {
     rows.emplace_back(row.begin(), row.end());
     if (with_swatches) rows.back().front() = pages::swatch(rows.size() - 1, Mark::line) + row.front();
   }
-  return pages::table(columns, rows) + (text.note.empty() ? Html{} : styled("p", "note", text.note));
+  Html notes;
+  for (const std::string& note : text.notes) notes += note + ' ';
+  return pages::table(columns, rows) + (text.notes.empty() ? Html{} : styled("p", "note", notes));
 }
 
 TextTable terms_table(const Comparison& comparison) {

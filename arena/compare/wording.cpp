@@ -119,8 +119,8 @@ TextTable standings_table(const Comparison& comparison) {
                           score_figure(comparison, standing.median)});
     if (!by_time) table.rows.back().push_back(pages::duration_figure(standing.median_seconds.count()));
     if (flatters)
-      table.note =
-          "* Of its valid results alone, so it may flatter. Medians and wins count a failure as the worst result.";
+      table.notes = {
+          "* Of its valid results alone, so it may flatter. Medians and wins count a failure as the worst result."};
   }
   return table;
 }
@@ -144,10 +144,11 @@ TextTable pairings_table(const Comparison& comparison) {
     }
     table.rows.push_back(std::move(row));
   }
-  table.note = "Seen from the first run. The median leaves out ties.";
+  table.notes = {"Seen from the first run. The median leaves out ties."};
   if (comparison.pairings.size() > 1)
-    table.note += concat(" The intervals are widened to hold for all ", comparison.pairings.size(), " pairs at once.");
-  if (partial) table.note += " * Only where both are valid, so it is no part of the verdict.";
+    table.notes.push_back(
+        concat("The intervals are widened to hold for all ", comparison.pairings.size(), " pairs at once."));
+  if (partial) table.notes.emplace_back("* Only where both are valid, so it is no part of the verdict.");
   return table;
 }
 

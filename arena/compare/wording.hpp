@@ -9,7 +9,7 @@ namespace seedjudge {
 std::string verdict_sentence(const Comparison& comparison);
 std::string pairing_sentence(const Comparison& comparison, const Pairing& pairing);
 
-/// "hypergraph, ranked by quality, on 40 shared instances".
+/// "CHALLENGE, ranked by quality, on 40 shared instances".
 std::string scope_phrase(const Comparison& comparison);
 /// "+1,200" or "1.5×". An infinite lead is named by who failed.
 std::string lead_figure(const Comparison& comparison, double lead);
@@ -18,7 +18,7 @@ struct TextTable {
   std::vector<std::string> headings;
   std::size_t text_columns = 1;  ///< Those after them hold figures.
   std::vector<std::vector<std::string>> rows;
-  std::string note;
+  std::vector<std::string> notes;
 };
 
 /// A row for each entrant, and for each pairing.

@@ -52,11 +52,15 @@ std::vector<double> logarithmic_ticks(double least, double most) {
   return ticks;
 }
 
+std::vector<double> ticks_of(double least, double most, Scale::Kind kind) {
+  if (kind == Scale::Kind::logarithmic) return logarithmic_ticks(least, most);
+  return kind == Scale::Kind::whole ? even_ticks(std::floor(least), std::ceil(most), 1) : even_ticks(least, most, 0);
+}
+
 }  // namespace
 
 Scale::Scale(double least, double most, Kind kind)
-    : logarithmic_{kind == Kind::logarithmic},
-      ticks_{logarithmic_ ? logarithmic_ticks(least, most) : even_ticks(least, most, kind == Kind::whole ? 1 : 0)} {}
+    : logarithmic_{kind == Kind::logarithmic}, ticks_{ticks_of(least, most, kind)} {}
 
 double Scale::place(double value) const {
   const double first = ticks_.front();

@@ -4,7 +4,7 @@
 
 namespace seedjudge::pages {
 
-/// Lays a range of numbers along an axis, widened to round ends, with at most seven round ticks.
+/// Lays a range of numbers along an axis, widened to round ends, with a few round ticks.
 class Scale {
  public:
   enum class Kind {
