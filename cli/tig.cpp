@@ -6,6 +6,7 @@
 #include "arena/tig/verify.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/status_error.hpp"
 #include "cli/tig_text.hpp"
@@ -67,19 +68,14 @@ ExitStatus tig_verify(const Arguments& arguments) {
 ExitStatus tig_run(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if ((operands.size() > 3) == arguments.has("nonces")) throw InputError{"give either NONCE or --nonces FIRST..LAST"};
-  const std::string range = operands.size() > 3 ? operands[3] : *arguments.value("nonces");
-  const std::size_t dots = range.find("..");
-  const std::uint64_t first = tig_nonce(range.substr(0, dots));
-  const std::uint64_t last = dots == std::string::npos ? first : tig_nonce(range.substr(dots + 2));
-  if (last < first) throw InputError{concat("the nonces ", quote(range), " end before they begin")};
   const auto out = arguments.value("out");
   if (!out) throw InputError{"name a folder for the outputs with --out"};
-  const tig::RunJob job{.benchmark = {operands[1], operands[2]},
-                        .solver = solver_of(arguments),
-                        .first = first,
-                        .count = last - first + 1,
-                        .bundle_size = count_of(arguments, "bundle-size", 1, tig::max_nonces),
-                        .out = *out};
+  const tig::RunJob job{
+      .benchmark = {operands[1], operands[2]},
+      .solver = solver_of(arguments),
+      .nonces = operands.size() > 3 ? runs::NonceRange{tig_nonce(operands[3])} : *nonces_of(arguments),
+      .bundle_size = count_of(arguments, "bundle-size", 1, tig::max_nonces),
+      .out = *out};
   tig::RunReport report;
   with_resources(arguments, {}, [&](const Resources& resources) { report = tig::run(job, resources); });
   print_report(arguments, {}, tig_run_text(report), tig::run_json(report));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/report_text.hpp"
 #include "cli/table.hpp"
 
 namespace seedjudge::cli {
@@ -33,7 +34,10 @@ std::string tig_run_text(const tig::RunReport& report) {
   table.add("bundle size", concat(report.bundle_size));
   table.add_list("bundle medians", std::move(medians));
   table.add("Merkle root", report.root ? report.root->hex() : "none, as TIG's tree starts at nonce 0");
+  std::string tail;
+  for (const tig::NonceResult& result : results) tail += result.stderr_tail;
   return concat(report.valid(), " of ", results.size(), " nonces of ", report.track, " are valid\n", table.text(),
+                stderr_text(tail),
                 "Fuel and runtime signature are not reproduced, so these outputs cannot be sent to TIG's network.\n");
 }
 

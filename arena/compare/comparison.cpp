@@ -50,7 +50,7 @@ std::size_t keep_shared(std::vector<Entrant>& entrants) {
 double score_of(const InstanceResult& result, Ranking ranking) {
   if (!result.valid()) return failed_score;
   if (ranking == Ranking::quality) return static_cast<double>(result.quality);
-  return -std::log(std::max(time_floor, result.seconds).count());
+  return -std::log(std::max(compared_time_floor, result.seconds).count());
 }
 
 Standing standing_of(const Entrant& entrant, Ranking ranking) {
@@ -123,11 +123,13 @@ void warn_of_unequal_terms(Comparison& comparison) {
       std::ranges::any_of(entrants, [&](const Entrant& one) { return one.external != entrants[0].external; }))
     comparison.warnings.emplace_back(
         "An external solver's time includes starting and its files; a built-in one's does not.");
-  const auto is_floored = [](const InstanceResult& result) { return result.valid() && result.seconds < time_floor; };
+  const auto is_floored = [](const InstanceResult& result) {
+    return result.valid() && result.seconds < compared_time_floor;
+  };
   for (const Entrant& entrant : entrants)
     if (const auto floored = std::ranges::count_if(entrant.results, is_floored); by_time && floored > 0)
-      comparison.warnings.push_back(concat(entrant.name, " took under 1 ms on ", floored,
-                                           " of the instances, which counts as 1 ms. Use a larger track."));
+      comparison.warnings.push_back(concat(entrant.name, " took under 0.1 ms on ", floored,
+                                           " of the instances, which counts as 0.1 ms. Use a larger track."));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace seedjudge {
 
 inline constexpr std::size_t max_entrants = 32;
 /// Shorter times count as this, so that one case near zero cannot carry a mean.
-inline constexpr Seconds time_floor{0.001};
+inline constexpr Seconds compared_time_floor{1e-4};
 /// Runs are not interleaved, so a machine's drift can make a smaller ratio of times, however many instances show it.
 inline constexpr double time_margin = 1.05;
 

@@ -4,6 +4,7 @@
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "verifier/receipts/writer.hpp"
 #include "verifier/tig/json_text.hpp"
 
 namespace seedjudge::tig {
@@ -38,12 +39,8 @@ void Folder::claim(const Terms& terms) const {
                                 " shows; give --out a new folder")};
     return;
   }
+  receipts::make_folder(path_);
   std::error_code error;
-  std::filesystem::create_directories(path_, error);
-  if (error) {
-    errno = error.value();
-    throw_file_error("create", path_.native());
-  }
   if (!std::filesystem::is_empty(path_, error))
     throw InputError{concat(path_.native(), " is not empty and holds no TIG run; give --out a new folder")};
   std::string json = concat("{\n  \"format\": ", folder_version);

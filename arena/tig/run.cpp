@@ -18,10 +18,10 @@ namespace {
 constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
 
 void check_sizes(const RunJob& job) {
-  if (job.count == 0 || job.count > max_nonces)
+  if (job.nonces.count == 0 || job.nonces.count > max_nonces)
     throw InputError{concat("a TIG run takes from 1 to ", max_nonces, " nonces")};
-  if (job.bundle_size && (*job.bundle_size == 0 || job.count % *job.bundle_size != 0))
-    throw InputError{concat(job.count, " nonces do not make whole bundles of ", *job.bundle_size)};
+  if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.count % *job.bundle_size != 0))
+    throw InputError{concat(job.nonces.count, " nonces do not make whole bundles of ", *job.bundle_size)};
 }
 
 /// With every setting, so that a run resumes only with the solver that it began with.
@@ -46,7 +46,7 @@ class NonceRunner {
   }
 
   /// The nonce's result and its Merkle leaf.
-  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) const {
+  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) {
     const std::optional<Output> saved = saved_output(nonce);
     if (!saved) return solve(nonce, {threads, device_});
     NonceResult result = result_of(verify(job_.benchmark, nonce, saved->solution, {threads, device_}).verdict);
@@ -64,7 +64,7 @@ class NonceRunner {
     }
   }
 
-  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Context& context) const {
+  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Context& context) {
     const AnyChallenge& challenge = find_challenge(challenge_name);
     const Seed seed = job_.benchmark.seed(nonce);
     const AnyInstance instance = challenge.generate(job_.benchmark.track(), seed, context);
@@ -76,8 +76,7 @@ class NonceRunner {
 
     NonceResult result = result_of(hypergraph::verify_partition(instance.as<hypergraph::Instance>(), partition));
     if (!tried.solution) result.reason = tried.run.failure;
-    if (!tried.solution && !tried.run.stderr_tail.empty())
-      progress_.warn(concat("nonce ", nonce, ": the solver's last words were:\n", trim(tried.run.stderr_tail)));
+    if (!result.quality && !has_stderr_.exchange(true)) result.stderr_tail = tried.run.stderr_tail;
     result.time_limited = tried.run.time_limited;
     return {std::move(result), output.leaf()};
   }
@@ -87,6 +86,7 @@ class NonceRunner {
   SolverRequest solver_;
   Device device_;
   Progress& progress_;
+  std::atomic<bool> has_stderr_ = false;
 };
 
 std::vector<std::int64_t> medians_of(std::span<const NonceResult> results, std::size_t bundle_size) {
@@ -110,9 +110,9 @@ std::size_t RunReport::valid() const {
 RunReport run(const RunJob& job, const Resources& resources) {
   check_sizes(job);
   RunReport report{.track = "n_h_edges=" + job.benchmark.track().text("n_h_edges"),
-                   .first = job.first,
-                   .results = std::vector<NonceResult>(job.count),
-                   .bundle_size = job.bundle_size.value_or(job.count)};
+                   .first = job.nonces.first,
+                   .results = std::vector<NonceResult>(job.nonces.count),
+                   .bundle_size = job.bundle_size.value_or(job.nonces.count)};
   check_solver(challenge_name, job.solver, resources.device);
   const Device device = choose_device(resources.device);
   report.solver = describe_solver(job.solver, device);
@@ -126,18 +126,18 @@ RunReport run(const RunJob& job, const Resources& resources) {
   // A solver that has the GPU, or races the clock, gets the machine to itself.
   const unsigned cores = resources.threads.size();
   const auto lanes =
-      static_cast<unsigned>(device == Device::gpu || time_limit ? 1 : std::min<std::uint64_t>(cores, job.count));
-  const NonceRunner runner{job, device, resources.progress};
-  std::vector<Digest> leaves(job.count);
+      static_cast<unsigned>(device == Device::gpu || time_limit ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
+  NonceRunner runner{job, device, resources.progress};
+  std::vector<Digest> leaves(job.nonces.count);
   std::atomic<std::uint64_t> done = 0;
-  ThreadPool{lanes}.run(job.count, [&](std::size_t i) {
+  ThreadPool{lanes}.run(job.nonces.count, [&](std::size_t i) {
     ThreadPool threads{cores / lanes};
-    std::tie(report.results[i], leaves[i]) = runner.finish(job.first + i, threads);
-    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.count));
+    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.first + i, threads);
+    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.nonces.count));
   });
 
   report.bundle_medians = medians_of(report.results, report.bundle_size);
-  if (job.first == 0) {
+  if (job.nonces.first == 0) {
     folder.save_tree(leaves);
     report.root = merkle_root(leaves, hash_pair);
   }

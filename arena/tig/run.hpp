@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/jobs.hpp"
+#include "arena/runs/ranks.hpp"
 #include "verifier/tig/benchmark.hpp"
 
 namespace seedjudge::tig {
@@ -10,8 +11,7 @@ inline constexpr std::uint64_t max_nonces = 100'000;
 struct RunJob {
   Benchmark benchmark;
   SolverRequest solver;
-  std::uint64_t first = 0;
-  std::uint64_t count = 1;
+  runs::NonceRange nonces;
   std::optional<std::uint64_t> bundle_size;  ///< If absent, all nonces are one bundle.
   std::filesystem::path out;
 };
@@ -19,6 +19,7 @@ struct RunJob {
 struct NonceResult {
   std::optional<std::int64_t> quality;  ///< Absent if the solution is invalid.
   std::string reason;                   ///< Why it is.
+  std::string stderr_tail;              ///< An external solver's, for the first failure alone.
   bool resumed = false;                 ///< Its output was there already, and was verified again.
   bool time_limited = false;
 };

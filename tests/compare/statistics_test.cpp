@@ -187,10 +187,10 @@ TEST(Comparison, FloorsEachTime) {
   forger.results[0].seconds = Seconds{1e-30};
   const Comparison comparison =
       compare_entrants("test", Ranking::time, {forger, timed_entrant("b", 10, Seconds{0.01})});
-  EXPECT_NEAR(comparison.value_of(*comparison.standings[0].valid_mean), 0.02 * std::pow(0.05, 0.1), 1e-12);
+  EXPECT_NEAR(comparison.value_of(*comparison.standings[0].valid_mean), 0.02 * std::pow(0.005, 0.1), 1e-12);
   EXPECT_EQ(comparison.winner, 1);
   EXPECT_TRUE(contains(verdict_sentence(comparison), "typically 2 times as fast"));
-  EXPECT_TRUE(contains(comparison.warnings.at(0), "under 1 ms on 1 of"));
+  EXPECT_TRUE(contains(comparison.warnings.at(0), "under 0.1 ms on 1 of"));
 }
 
 TEST(Comparison, TakesASmallSteadyRatioOfTimesForDriftAndWarnsOfOtherMachines) {

@@ -140,11 +140,13 @@ TEST(TigRun, VerifiesWhatItResumesAndScoresAnInvalidNonceLowest) {
 TEST(TigRun, TakesAnExternalSolverAndLeavesAnEmptyPartitionIfItFails) {
   const TigShell shell;
   shell.write("deal.sh", R"(for ((node = 0; node < $2; ++node)); do echo $((node % 64)); done > "$1")");
-  const std::string run = "seedjudge tig run s.json r 0 --no-sandbox --json ";
-  const auto dealt = shell.run(run + "--out a --exec 'bash deal.sh {solution} {nodes}'").json();
+  const std::string run = "seedjudge tig run s.json r 0 --no-sandbox ";
+  const auto dealt = shell.run(run + "--json --out a --exec 'bash deal.sh {solution} {nodes}'").json();
   EXPECT_EQ(shell.run("seedjudge tig verify s.json r 0 a/0.json").out,
             concat("quality: ", dealt["results"][0]["quality"].dump(), '\n'));
-  EXPECT_TRUE(fails(shell.run(run + "--out b --exec 'echo last gasp >&2; exit 3'"), 1, "last gasp"));
+  const Outcome failed = shell.run(run + "--out b --exec 'echo last gasp >&2; exit 3'");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_TRUE(contains(failed.out, "| last gasp"));
   EXPECT_EQ(tig::decode_solution(tig::Output::from_file(shell / "b/0.json").solution), hypergraph::Partition{});
 }
 

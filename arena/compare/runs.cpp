@@ -1,0 +1,155 @@
+#include "arena/compare/runs.hpp"
+
+#include <algorithm>
+
+#include "arena/compare/export.hpp"
+#include "arena/compare/page.hpp"
+#include "challenges/registry.hpp"
+#include "verifier/receipts/receipt.hpp"
+
+namespace seedjudge {
+namespace {
+
+using Path = std::filesystem::path;
+using receipts::printable;
+using receipts::Receipt;
+
+Path resolved(const Path& path) {
+  std::error_code ignored;
+  const Path whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+/// A run goes by the last part of its path, unless another has the same.
+std::vector<std::string> names_of(std::span<const Path> paths) {
+  std::vector<std::string> short_names;
+  for (const Path& path : paths) short_names.push_back(resolved(path).filename());
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    std::string name =
+        printable(std::ranges::count(short_names, short_names[i]) == 1 ? short_names[i] : paths[i].native());
+    if (std::ranges::count(names, name) > 0) name += concat(" (", i + 1, ')');
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+/// Two jobs with the same source have the same instance at each nonce.
+std::string source_of(const receipts::Job& job, std::size_t seed_digits) {
+  std::string text = receipts::text_of(job.track);
+  for (const std::string& input : job.inputs) text += ", " + input;
+  if (job.seed) text += ", seed " + job.seed->hex().substr(0, seed_digits);
+  return concat(text, ", generator ", job.generator_version);
+}
+
+std::string instances_phrase(const receipts::Job& job) {
+  constexpr std::size_t seed_digits = 12;
+  if (job.kind == receipts::JobKind::sharded) return concat(source_of(job, seed_digits), ", in ", job.count, " shards");
+  return concat(source_of(job, seed_digits), ", nonces ", job.first, "..", job.first + job.count - 1);
+}
+
+InstanceResult instance_result(const receipts::Record& record, std::uint64_t nonce, Seconds seconds) {
+  const Verdict& verdict = record.judgement.verdict;
+  const std::string fault = verdict.valid()                   ? ""
+                            : verdict.rejection->code.empty() ? "invalid"
+                                                              : verdict.rejection->code;
+  return {record.instance_hash, nonce, fault, verdict.quality.value_or(0), seconds};
+}
+
+void note_machine(Entrant& entrant, const Facts& machine) {
+  for (const Fact& fact : machine)
+    if (const auto* model = std::get_if<std::string>(&fact.value);
+        model != nullptr && (fact.name == "cpu" || fact.name == "gpu"))
+      (fact.name == "cpu" ? entrant.processors : entrant.gpus).insert(printable(*model));
+}
+
+Entrant entrant_of(const Receipt& receipt, std::string name) {
+  const receipts::Job& job = receipt.job();
+  Entrant entrant{.name = std::move(name),
+                  .solver = printable(trim(concat(job.solver, ' ', receipts::text_of(job.settings)))),
+                  .external = job.external,
+                  .instances = printable(instances_phrase(job)),
+                  .time_limit = job.time_limit};
+  const bool sharded = job.kind == receipts::JobKind::sharded;
+  Seconds total{};
+  receipt.for_each([&](const receipts::Record& record) {
+    note_machine(entrant, record.machine);
+    total += record.seconds("solve");
+    // A contest that samples knows no instance for the nonces it passed over.
+    if (!sharded && record.instance_hash != Digest{})
+      entrant.results.push_back(instance_result(record, record.unit, record.seconds("solve")));
+  });
+  if (sharded) {
+    if (!receipt.seal() || !receipt.seal()->whole)
+      throw InputError{concat(entrant.name, " is one instance in shards, and has no result until they are all merged")};
+    entrant.results.push_back(instance_result(*receipt.seal()->whole, job.nonce.value_or(0), total));
+  }
+  return entrant;
+}
+
+std::size_t pending_of(const Receipt& run, std::span<const Receipt> all) {
+  std::set<std::uint64_t> pending;
+  for (const Receipt& other : all) {
+    if (run.complete() || other.job().kind != run.job().kind ||
+        source_of(other.job(), SIZE_MAX) != source_of(run.job(), SIZE_MAX))
+      continue;
+    for (std::size_t at = 0; at < other.size(); ++at)
+      if (run.job().has_unit(other.unit(at)) && !run.position_of(other.unit(at))) pending.insert(other.unit(at));
+  }
+  return pending.size();
+}
+
+void check_outputs(const CompareJob& job) {
+  if (job.html && job.csv && resolved(*job.html) == resolved(*job.csv))
+    throw InputError{"--html and --csv name the same file"};
+  for (const auto& output : {job.html, job.csv}) {
+    if (!output) continue;
+    const Path target = resolved(*output);
+    std::error_code ignored;
+    for (const Path& run : job.runs)
+      if (std::filesystem::exists(target, ignored) &&
+          (target.native() + '/').starts_with(resolved(run).native() + '/') && target.extension() != ".html" &&
+          target.extension() != ".csv")
+        throw InputError{concat(output->native(), " would replace a file of the run ", run.native())};
+    require_writable(*output);
+  }
+}
+
+}  // namespace
+
+Comparison compare_runs(const CompareJob& job, Progress& progress) {
+  check_entrant_count(job.runs.size());
+  check_outputs(job);
+  const std::vector<std::string> names = names_of(job.runs);
+  std::vector<Receipt> runs;
+  std::vector<Entrant> entrants;
+  runs.reserve(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    progress.update("reading", static_cast<double>(i) / static_cast<double>(names.size()));
+    const Receipt& run = runs.emplace_back(job.runs[i]);
+    run.require_intact();
+    if (run.job().challenge != runs.front().job().challenge)
+      throw InputError{concat("the runs share no instance: ", names.front(), " is of the challenge ",
+                              quote(runs.front().job().challenge), " and ", names[i], " of ",
+                              quote(run.job().challenge))};
+    entrants.push_back(entrant_of(run, names[i]));
+  }
+  for (std::size_t i = 0; i < runs.size(); ++i) entrants[i].pending = pending_of(runs[i], runs);
+
+  const AnyChallenge& challenge = find_challenge(runs.front().job().challenge);
+  Comparison comparison =
+      compare_entrants(std::string{challenge.name()}, challenge.info().ranking, std::move(entrants), job.confidence);
+  if (job.html) {
+    OutputFile file{*job.html};
+    file.write(comparison_page(comparison));
+    file.commit();
+  }
+  if (job.csv) {
+    OutputFile file{*job.csv};
+    write_comparison_csv(comparison, file);
+    file.commit();
+  }
+  return comparison;
+}
+
+}  // namespace seedjudge
