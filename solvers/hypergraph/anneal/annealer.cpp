@@ -1,6 +1,5 @@
 #include "solvers/hypergraph/anneal/annealer.hpp"
 
-#include <cmath>
 #include <stdexcept>
 
 #include "solvers/hypergraph/anneal/engine.hpp"
@@ -40,8 +39,6 @@ Candidate to_candidate(const Layout& layout, const Replica& replica) {
 anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cost_unit, const Mobility& mobility,
                             Device device) {
   const auto& [graph, rules] = layout.problem;
-  const double total = std::max(1.0, layout.weight_scale * static_cast<double>(graph.total_node_weight()));
-  const double node_weight = total / graph.node_count();
   const double members = static_cast<double>(graph.node_count()) / rules.parts;
   double rise = round.stiffness * cost_unit / std::max(mobility.on_boundary * members, std::min(members, 16.0));
   if (device == Device::gpu && mobility.loose > 0) {
@@ -50,12 +47,16 @@ anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cos
     const double temperature = (round.hot + round.cold) / 2;
     rise = std::min(rise, most_feedback * temperature * round.steps / (mobility.loose * members));
   }
-  const auto scaled = [&](Weight limit) {
-    return static_cast<std::int32_t>(std::ceil(layout.weight_scale * static_cast<double>(limit)));
-  };
-  return {.slope = static_cast<float>(rise / (node_weight * node_weight)),
-          .min_load = scaled(std::max(rules.min_part_weight, std::ranges::min(graph.node_weights))),
-          .max_load = scaled(rules.max_part_weight)};
+  return {.slope = static_cast<float>(rise / (layout.mean_weight * layout.mean_weight)),
+          .min_load = layout.min_load,
+          .max_load = layout.max_load};
+}
+
+auto engine_for(const Layout& layout, const Context& context, [[maybe_unused]] std::size_t gpu_memory) {
+#if SEEDJUDGE_HAS_CUDA
+  if (context.device == Device::gpu) return anneal::make_gpu_engine(layout, gpu_memory);
+#endif
+  return anneal::make_cpu_engine(layout, context.threads);
 }
 
 }  // namespace
@@ -72,10 +73,7 @@ Population Annealer::refine(const Problem& problem, Population population, std::
                             std::uint64_t seed, Budget budget) const {
   if (problem.rules.parts > anneal::max_width) throw std::logic_error{"an Annealer takes at most 64 parts"};
   const Layout layout{problem, context_.threads};
-  auto engine = anneal::make_cpu_engine(layout, context_.threads);
-#if SEEDJUDGE_HAS_CUDA
-  if (context_.device == Device::gpu) engine = anneal::make_gpu_engine(layout, gpu_memory_);
-#endif
+  const auto engine = engine_for(layout, context_, gpu_memory_);
 
   const double cost_unit = layout.cost_scale * typical_move_cost(problem.graph);
   const Mobility mobility = population.empty() ? Mobility{} : mobility_of(problem.graph, population[0].parts);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <queue>
 
+#include "common/arithmetic.hpp"
 #include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/part_groups.hpp"
 #include "solvers/hypergraph/partition_state.hpp"
@@ -32,7 +33,7 @@ class Borders {
     std::vector<PartId> starts(parts);
     std::iota(starts.begin(), starts.end(), 0);
     random.shuffle(std::span{starts});
-    std::vector<std::vector<PartId>> groups((parts + group_size - 1) / group_size);
+    std::vector<std::vector<PartId>> groups(divide_up(parts, group_size));
     const std::size_t no_group = groups.size();
     std::vector<std::size_t> group_of(parts, no_group);
     for (std::size_t index = 0; index < groups.size(); ++index) {

@@ -40,7 +40,12 @@ Layout::Layout(const Problem& source, ThreadPool& threads)
       incidences(source.graph.pin_count()),
       narrow_rows(source.graph.edge_count()),
       cost_scale{scale_to_fit(source.graph.edge_weights)},
-      weight_scale{scale_to_fit(source.graph.node_weights)} {
+      weight_scale{scale_to_fit(source.graph.node_weights)},
+      mean_weight{std::max(1.0, weight_scale * static_cast<double>(source.graph.total_node_weight())) /
+                  source.graph.node_count()},
+      min_load{
+          scaled(std::max(source.rules.min_part_weight, std::ranges::min(source.graph.node_weights)), weight_scale)},
+      max_load{scaled(source.rules.max_part_weight, weight_scale)} {
   const Hypergraph& graph = problem.graph;
   std::vector<EdgeId> wide_edges;
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {

@@ -54,6 +54,10 @@ struct Layout {
   std::vector<Row> wide_rows;
   double cost_scale = 1;
   double weight_scale = 1;
+  // Scaled, as the nodes' weights are.
+  double mean_weight;
+  std::int32_t min_load;
+  std::int32_t max_load;
 };
 
 /// The cost of an edge of weight 1, given how many of its counts are at least `scoring_threshold`.

@@ -52,19 +52,19 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
   std::vector<Weight> weights = graph.node_weights;
   std::vector<std::uint8_t> is_grouped(nodes);
   std::vector<Bid> best_bids(nodes);
-  const Clusters clusters{graph.pins.offsets.data(),
-                          graph.incident.offsets.data(),
-                          graph.edge_weights.data(),
-                          limits.kinds.data(),
-                          leaders.data(),
-                          weights.data(),
-                          is_grouped.data(),
-                          best_bids.data(),
-                          nodes,
-                          limits.max_weight,
-                          Scales{graph},
-                          seed,
-                          limits.affinity};
+  const Clusters clusters{.pin_offsets = graph.pins.offsets.data(),
+                          .incident_offsets = graph.incident.offsets.data(),
+                          .edge_weights = graph.edge_weights.data(),
+                          .kinds = limits.kinds.data(),
+                          .leaders = leaders.data(),
+                          .weights = weights.data(),
+                          .is_grouped = is_grouped.data(),
+                          .best_bids = best_bids.data(),
+                          .node_count = nodes,
+                          .max_weight = limits.max_weight,
+                          .scales = Scales{graph},
+                          .seed = seed,
+                          .affinity = limits.affinity};
 
   constexpr std::size_t pins_per_task = 2048;
   const std::size_t slots_per_task = 1 + pins_per_task * nodes / (1 + graph.pin_count());

@@ -144,19 +144,19 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
   const auto is_grouped = Buffer<std::uint8_t>::zeros(nodes);
   const auto best_bids = Buffer<Bid>::zeros(nodes);
   const auto merged = Buffer<NodeId>::zeros(1);
-  const Clusters clusters{graph.pin_offsets.data(),
-                          graph.incident_offsets.data(),
-                          graph.edge_weights.data(),
-                          kinds.data(),
-                          leaders.data(),
-                          weights.data(),
-                          is_grouped.data(),
-                          best_bids.data(),
-                          nodes,
-                          limits.max_weight,
-                          Scales{host},
-                          seed,
-                          limits.affinity};
+  const Clusters clusters{.pin_offsets = graph.pin_offsets.data(),
+                          .incident_offsets = graph.incident_offsets.data(),
+                          .edge_weights = graph.edge_weights.data(),
+                          .kinds = kinds.data(),
+                          .leaders = leaders.data(),
+                          .weights = weights.data(),
+                          .is_grouped = is_grouped.data(),
+                          .best_bids = best_bids.data(),
+                          .node_count = nodes,
+                          .max_weight = limits.max_weight,
+                          .scales = Scales{host},
+                          .seed = seed,
+                          .affinity = limits.affinity};
   const Wave job{clusters,    graph.incident.data(), graph.pins.data(),
                  bids.data(), merged.data(),         nodes - std::min(nodes, limits.enough)};
 
