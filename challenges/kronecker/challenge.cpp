@@ -1,0 +1,157 @@
+#include "challenges/kronecker/challenge.hpp"
+
+#include "challenges/kronecker/instance_file.hpp"
+#include "challenges/kronecker/solution_file.hpp"
+#include "challenges/kronecker/verify.hpp"
+#include "challenges/registry.hpp"
+#include "common/arithmetic.hpp"
+#include "common/random.hpp"
+
+namespace seedjudge::kronecker {
+namespace {
+
+const ChallengeRegistration<Kronecker> registration;
+
+Facts facts_of(const Instance& instance) {
+  const auto fact = [](const char* name, std::uint64_t value) { return Fact{name, static_cast<std::int64_t>(value)}; };
+  if (const auto* list = std::get_if<ListJob>(&instance))
+    return {fact("n", list->largest_n()), fact("triples", list->triples.size())};
+  if (const auto* block = std::get_if<BlockJob>(&instance))
+    return {fact("n", block->n()), fact("m", block->side()), fact("triples", block->size())};
+  const auto& table = std::get<TableJob>(instance);
+  std::uint64_t triples = 0;
+  for (std::uint32_t unit = table.units().begin; unit < table.units().end; ++unit)
+    triples += table.layout->triples_in(unit);
+  return {fact("n", table.layout->n()), fact("partitions", table.layout->partitions().size()), fact("triples", triples),
+          fact("bands", table.bands.size()), fact("units", table.units().size())};
+}
+
+TableJob piece_of(const TableJob& whole, Shard shard) {
+  const auto start = [&](std::size_t index) -> std::uint32_t {
+    return whole.bands.begin + whole.bands.size() * index / shard.count;
+  };
+  return {whole.layout, {start(shard.index), start(shard.index + 1)}};
+}
+
+}  // namespace
+
+ChallengeInfo Kronecker::info() {
+  return {
+      .summary = "Kronecker coefficients of the symmetric group, exactly",
+      .ranking = Ranking::time,
+      .standard_tracks = {"n=20,m=64", "n=30,m=128", "n=40,m=256"},
+      .seeded_keys = {{"n", "", concat("the partitions are of this number, up to ", max_n)},
+                      {"m", "", "the side of a seeded block; without it the job is the whole table, and needs no seed"},
+                      {"rows", "", "only partitions of at most this many rows"},
+                      {"bands", "", "only the bands FIRST..LAST of a table, as in one of its shards"}},
+      .input_keys = {{"n", "", "refuse partitions of any other number"}},
+      .example_instances = {"--track n=20,m=64 --seed demo", "--input triples.txt"}};
+}
+
+void Kronecker::check_track(const Settings& track, const std::optional<Seed>& seed) {
+  table_job_of(track);
+  if (!track.has("m")) return;
+  static_cast<void>(track.integer("m", 1, max_block_side));
+  if (track.has("bands")) throw InputError{"bands are parts of a whole table, and do not go with m"};
+  if (!seed) throw InputError{"a block is drawn from a seed: give --seed, or leave out m for the whole table"};
+}
+
+Instance Kronecker::generate(const Settings& track, const std::optional<Seed>& seed, const Context& /*context*/) {
+  check_track(track, seed);
+  TableJob table = table_job_of(track);
+  if (!track.has("m")) return table;
+  const std::vector<Partition>& choices = table.layout->partitions();
+  BlockJob block;
+  for (std::size_t axis = 0; axis < block.lists.size(); ++axis) {
+    Random random{seed->word(axis)};
+    block.lists[axis].resize(track.integer("m", 1, max_block_side));
+    for (Partition& pick : block.lists[axis]) pick = choices[random.below(choices.size())];
+  }
+  return block;
+}
+
+Instance Kronecker::load(const Settings& track, std::span<const Path> files, const Context& context) {
+  return read_instance(files, track.has("n") ? std::optional<int>{track.integer("n", 1, max_n)} : std::nullopt,
+                       context);
+}
+
+Description Kronecker::describe(const Instance& instance, const Context& /*context*/) {
+  return {track_of(instance),
+          Sha256{}.add_text("seedjudge/kronecker-instance/1").add_text(instance_text(instance)).finish(),
+          facts_of(instance)};
+}
+
+void Kronecker::write_instance(const Instance& instance, const Path& file, const Context& context) {
+  write_instance_file(instance, file, context);
+}
+
+Solution Kronecker::read_solution(const Instance& instance, const Path& file, const Context& context) {
+  try {
+    return read_solution_file(instance, file, context);
+  } catch (const FormatError& error) {
+    throw MalformedSolution{error};
+  }
+}
+
+void Kronecker::write_solution(const Solution& solution, const Path& file, const Context& context) {
+  write_solution_file(solution, file, context);
+}
+
+Digest Kronecker::hash_solution(const Solution& solution, const Context& /*context*/) {
+  if (const auto* table = std::get_if<TableAnswer>(&solution)) return Sha256{}.add_text(summary_text(*table)).finish();
+  return Sha256{}
+      .add_text("seedjudge/kronecker-values/1")
+      .add_bytes(std::get<Coefficients>(solution).values.bytes())
+      .finish();
+}
+
+Verdict Kronecker::verify(const Instance& instance, const Solution& solution, const Seed& entropy,
+                          const Context& context) {
+  const auto* table = std::get_if<TableJob>(&instance);
+  if ((table != nullptr) != std::holds_alternative<TableAnswer>(solution))
+    return {.rejection = Rejection{.code = "wrong_shape", .message = "this answers another kind of job"}};
+  if (table != nullptr) return verify_table(*table, std::get<TableAnswer>(solution), entropy, context);
+  const std::span<const Wide> values = std::get<Coefficients>(solution).values;
+  if (const auto* list = std::get_if<ListJob>(&instance)) return verify_list(*list, values, context);
+  return verify_block(std::get<BlockJob>(instance), values, entropy, context);
+}
+
+std::vector<double> Kronecker::shard_work(const Instance& whole) {
+  constexpr std::uint32_t bands_of_a_small_table = 64;  // Its bands are too quick to be saved one by one.
+  const auto* table = std::get_if<TableJob>(&whole);
+  if (table == nullptr) return {1};
+  std::vector<double> work(divide_up(table->bands.size(), table->layout->bands() <= bands_of_a_small_table ? 4 : 1));
+  for (std::size_t index = 0; index < work.size(); ++index) {
+    const Range slabs = piece_of(*table, {index, work.size()}).slabs();
+    // Slabs are computed in whole tiles.
+    for (std::uint32_t slab = slabs.begin; slab < slabs.end; ++slab) work[index] += triangle(slab / tile_side + 1);
+  }
+  return work;
+}
+
+Instance Kronecker::shard(const Instance& whole, Shard shard) {
+  if (shard.count == 1) return whole;
+  const auto* table = std::get_if<TableJob>(&whole);
+  if (table == nullptr) throw InputError{"only a whole table can be cut into shards, not a list or a block"};
+  if (shard.count > table->bands.size())
+    throw InputError{concat("the table ", table->track(), " can be cut into at most ", table->bands.size(), " shards")};
+  return piece_of(*table, shard);
+}
+
+Solution Kronecker::merge(const Instance& whole, std::span<const Solution* const> pieces) {
+  if (pieces.size() == 1) return *pieces.front();
+  TableAnswer merged{.job = std::get<TableJob>(whole)};
+  for (const Solution* solution : pieces) {
+    const auto& piece = std::get<TableAnswer>(*solution);
+    if (solution == pieces.front() || piece.max > merged.max) {
+      merged.max = piece.max;
+      merged.witness = piece.witness;
+    }
+    merged.units.insert(merged.units.end(), piece.units.begin(), piece.units.end());
+    merged.squares += piece.squares;
+    merged.by_degree += piece.by_degree;
+  }
+  return merged;
+}
+
+}  // namespace seedjudge::kronecker

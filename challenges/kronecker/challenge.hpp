@@ -1,0 +1,35 @@
+#pragma once
+
+#include "challenges/challenge.hpp"
+#include "challenges/kronecker/jobs.hpp"
+
+namespace seedjudge::kronecker {
+
+/// Kronecker coefficients of the symmetric group: a table's statistics, a list of triples, or a seeded block.
+struct Kronecker {
+  static constexpr std::string_view name = "kronecker";
+  using Instance = kronecker::Instance;
+  using Solution = kronecker::Solution;
+  using Path = std::filesystem::path;
+
+  static ChallengeInfo info();
+  static void check_track(const Settings& track, const std::optional<Seed>& seed);
+  static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
+  static Instance load(const Settings& track, std::span<const Path> files, const Context& context);
+  static Description describe(const Instance& instance, const Context& context);
+  static void write_instance(const Instance& instance, const Path& file, const Context& context);
+
+  static Solution read_solution(const Instance& instance, const Path& file, const Context& context);
+  static void write_solution(const Solution& solution, const Path& file, const Context& context);
+  static Digest hash_solution(const Solution& solution, const Context& context);
+  static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
+                        const Context& context);
+
+  /// Only a table is cut, into runs of bands.
+  static std::vector<double> shard_work(const Instance& whole);
+  static Instance shard(const Instance& whole, Shard shard);
+  static Solution merge(const Instance& whole, std::span<const Solution* const> pieces);
+};
+static_assert(ShardedChallenge<Kronecker>);
+
+}  // namespace seedjudge::kronecker

@@ -1,0 +1,139 @@
+#include "challenges/kronecker/instance_file.hpp"
+
+#include "challenges/kronecker/partition_text.hpp"
+#include "challenges/kronecker/published_files.hpp"
+#include "common/error.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::kronecker {
+namespace {
+
+constexpr std::string_view table_mark = "kronecker-table/1";
+constexpr std::string_view block_mark = "kronecker-block/1";
+
+/// "7", or "7..9" with both ends.
+Range bands_in(std::string_view text, std::uint32_t bands) {
+  const std::size_t dots = text.find("..");
+  const auto first = parse_decimal(text.substr(0, dots));
+  const auto last = dots == std::string_view::npos ? first : parse_decimal(text.substr(dots + 2));
+  if (!first || !last || *first < 0 || *last < *first || *last >= bands)
+    throw InputError{concat("bands is ", quote(text), "; it must be FIRST..LAST within 0..", bands - 1)};
+  return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last + 1)};
+}
+
+/// From the reader's own line on.
+std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::size_t most) {
+  std::vector<Triple> triples;
+  do {
+    const std::string_view line = rest_of_line(reader);
+    if (line.empty() || (triples.empty() && is_heading(line))) continue;
+    if (triples.size() == most) reader.fail(concat("this is past the limit of ", most, " triples"));
+    triples.push_back(parse_triple(line, reader));
+    if (n && triples.back()[0].size() != *n)
+      reader.fail(concat("these are partitions of ", triples.back()[0].size(), ", but n is ", *n));
+  } while (reader.next_filled_line());
+  if (triples.empty()) reader.fail_file("there is no triple of partitions, such as 3,1 2,2 2,1,1");
+  return triples;
+}
+
+TableJob read_table_job(TextReader& reader) {
+  TableJob job;
+  try {
+    job = table_job_of(Settings::parse(rest_of_line(reader)).completed({{{"n"}, {"rows"}, {"bands"}}}, "track key"));
+  } catch (const InputError& error) {
+    reader.fail(error.what());
+  }
+  if (reader.next_filled_line()) reader.fail("nothing may follow the line that names a table");
+  return job;
+}
+
+BlockJob read_block_job(TextReader& reader) {
+  const auto n = static_cast<int>(reader.integer("n", 1, max_n));
+  const auto side = static_cast<std::size_t>(reader.integer("m", 1, max_block_side));
+  reader.expect_line_end("m");
+  BlockJob job;
+  for (const Triple& triple : read_triples(reader, n, side))
+    for (std::size_t axis = 0; axis < triple.size(); ++axis) job.lists[axis].push_back(triple[axis]);
+  if (job.side() != side) reader.fail_file(concat("it ends after ", job.side(), " of ", side, " lines of partitions"));
+  return job;
+}
+
+Instance read_text_instance(InputFile file, std::optional<int> n) {
+  TextReader reader{std::move(file), '#'};
+  reader.next_filled_line();
+  TextReader after_mark = reader;
+  const std::string mark = lower_case(after_mark.word());
+  if (mark == table_mark) return read_table_job(after_mark);
+  if (mark == block_mark) return read_block_job(after_mark);
+  return ListJob{read_triples(reader, n, max_list_length)};
+}
+
+std::string line_of(const Triple& triple) {
+  return concat(triple[0].text(), ' ', triple[1].text(), ' ', triple[2].text(), '\n');
+}
+
+}  // namespace
+
+TableJob table_job_of(const Settings& track) {
+  const auto n = static_cast<int>(track.integer("n", 1, max_n));
+  TableJob job = TableJob::whole(n, track.has("rows") ? static_cast<int>(track.integer("rows", 1, max_n)) : n);
+  if (track.has("bands")) job.bands = bands_in(track.text("bands"), job.layout->bands());
+  return job;
+}
+
+std::string track_of(const Instance& instance) {
+  if (const auto* table = std::get_if<TableJob>(&instance)) return table->track();
+  if (const auto* block = std::get_if<BlockJob>(&instance)) return concat("n=", block->n(), ",m=", block->side());
+  const auto& list = std::get<ListJob>(instance);
+  const int n = list.largest_n();
+  return std::ranges::all_of(list.triples, [n](const Triple& one) { return one[0].size() == n; }) ? concat("n=", n)
+                                                                                                  : "";
+}
+
+std::string instance_text(const Instance& instance) {
+  if (const auto* table = std::get_if<TableJob>(&instance)) return concat(table_mark, ' ', table->track(), '\n');
+  std::string text;
+  if (const auto* block = std::get_if<BlockJob>(&instance)) {
+    text = concat(block_mark, ' ', block->n(), ' ', block->side(), '\n');
+    for (std::size_t at = 0; at < block->side(); ++at)
+      text += line_of({block->lists[0][at], block->lists[1][at], block->lists[2][at]});
+  } else {
+    for (const Triple& triple : std::get<ListJob>(instance).triples) text += line_of(triple);
+  }
+  return text;
+}
+
+Instance read_instance(std::span<const std::filesystem::path> paths, std::optional<int> n, const Context& context) {
+  std::vector<InputFile> files{paths.begin(), paths.end()};
+  const std::string name = files.front().name();
+  const bool published =
+      std::ranges::any_of(files, [](const InputFile& file) { return is_published_file(file.bytes()); });
+  if (!published && files.size() > 1)
+    throw InputError{"kronecker takes one file of triples, or a char_table file with its z_inv file"};
+  Instance instance = published ? import_published(files, context) : read_text_instance(std::move(files.front()), n);
+  if (n && !concat(track_of(instance), ',').starts_with(concat("n=", *n, ',')))
+    throw InputError{concat(name, " holds ", track_of(instance), ", but the track says n=", *n)};
+  return instance;
+}
+
+void write_instance_file(const Instance& instance, const std::filesystem::path& path, const Context& context) {
+  if (extension_of(path) != ".bin") {
+    OutputFile file{path};
+    file.write(instance_text(instance));
+    return file.commit();
+  }
+  const auto* table = std::get_if<TableJob>(&instance);
+  if (table == nullptr || !table->is_whole())
+    throw InputError{"a .bin file holds a character table, so it goes with a track such as n=20; choose another name"};
+  if (lower_case(path.filename().native()).find("z_inv") != std::string::npos)
+    return write_z_inv(table->layout->n(), path);
+  write_char_table(*table->layout, path, context);
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  const std::filesystem::path name = lower_case(path.filename().native());
+  return (name.extension() == ".gz" ? name.stem() : name).extension();
+}
+
+}  // namespace seedjudge::kronecker

@@ -1,0 +1,114 @@
+#include "challenges/kronecker/partition_text.hpp"
+
+#include <charconv>
+#include <utility>
+
+#include "common/text.hpp"
+
+namespace seedjudge::kronecker {
+namespace {
+
+/// Brackets, quotes and semicolons end a partition. So does a blank, outside them and away from a comma.
+class TripleParser {
+ public:
+  TripleParser(std::string_view text, const TextReader& reader) : text_{text}, rest_{text}, reader_{reader} {}
+
+  Triple parse() {
+    while (!rest_.empty()) {
+      if (rest_[0] >= '0' && rest_[0] <= '9')
+        take_part();
+      else
+        take_mark();
+    }
+    if (depth_ != 0 || quoted_) fail("a bracket or quote is not closed");
+    end_partition();
+    if (found_ != triple_.size()) fail(concat("expected three partitions, as in 3,1 2,2 2,1,1, but found ", found_));
+    for (const Partition other : triple_)
+      if (other.size() != triple_[0].size())
+        fail(concat('[', other.text(), "] is a partition of ", other.size(), ", but [", triple_[0].text(), "] of ",
+                    triple_[0].size(), "; all three must be of the same n"));
+    return triple_;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view cause) const { reader_.fail(concat(cause, ", in ", quote(text_))); }
+
+  int take_number() {
+    unsigned number = 0;
+    const auto [end, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
+    if (status == std::errc::invalid_argument) fail("^ must be followed by the number of equal parts");
+    rest_.remove_prefix(end - rest_.data());
+    return status != std::errc{} || number > max_n ? max_n + 1 : static_cast<int>(number);
+  }
+
+  void take_part() {
+    if (!std::exchange(after_comma_, false) && depth_ == 0 && !quoted_) end_partition();
+    const int part = take_number();
+    int copies = 1;
+    if (rest_.starts_with('^')) {
+      rest_.remove_prefix(1);
+      copies = take_number();
+    }
+    if (copies > 0 && last_ && part > *last_)
+      fail(concat("the parts are out of order: ", part, " follows ", *last_, ", and they must not rise"));
+    if ((sum_ += part * copies) > max_n) fail(concat("n is past the limit of ", max_n));
+    if (copies > 0) last_ = part;
+    for (; part > 0 && copies > 0; --copies) parts_[count_++] = part;
+  }
+
+  void take_mark() {
+    const char mark = rest_[0];
+    if (mark == ',') {
+      if (std::exchange(after_comma_, true) && last_) fail("a part is missing between two commas");
+    } else if (mark != ' ' && mark != '\t') {
+      if (mark == '[' || mark == '(' || mark == '{')
+        ++depth_;
+      else if (mark == ']' || mark == ')' || mark == '}')
+        --depth_;
+      else if (mark == '"')
+        quoted_ = !quoted_;
+      else if (mark != ';')
+        fail(concat("unexpected ", quote(rest_), " where parts are whole numbers above 0"));
+      if (depth_ < 0) fail("a bracket closes that was not opened");
+      end_partition();
+    }
+    rest_.remove_prefix(1);
+  }
+
+  void end_partition() {
+    if (!std::exchange(last_, std::nullopt)) return;
+    if (std::exchange(sum_, 0) == 0) fail("a partition has no part above 0");
+    if (found_ < triple_.size()) triple_[found_] = Partition::of(std::span{parts_}.first(count_));
+    ++found_;
+    count_ = 0;
+  }
+
+  std::string_view text_;
+  std::string_view rest_;
+  const TextReader& reader_;
+  Triple triple_;
+  std::size_t found_ = 0;
+  std::array<int, max_n> parts_{};
+  std::size_t count_ = 0;
+  int sum_ = 0;
+  std::optional<int> last_;
+  int depth_ = 0;
+  bool quoted_ = false;
+  bool after_comma_ = false;
+};
+
+}  // namespace
+
+std::string_view rest_of_line(TextReader& reader) {
+  const std::string_view first = reader.word();
+  std::string_view last = first;
+  while (!reader.at_line_end()) last = reader.word();
+  const std::string_view line{first.data(), last.data() + last.size()};
+  return trim(line.substr(0, line.find('#')));
+}
+
+bool is_heading(std::string_view line) { return lower_case(line.substr(line.starts_with('"') ? 1 : 0, 6)) == "lambda"; }
+
+Triple parse_triple(std::string_view text, const TextReader& reader) { return TripleParser{text, reader}.parse(); }
+
+}  // namespace seedjudge::kronecker

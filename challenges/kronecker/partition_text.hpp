@@ -1,0 +1,18 @@
+#pragma once
+
+#include "challenges/kronecker/partitions.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::kronecker {
+
+/// Takes what is left of the reader's line, without a trailing comment.
+std::string_view rest_of_line(TextReader& reader);
+
+/// Whether a line names the columns of a table of triples.
+bool is_heading(std::string_view line);
+
+/// Three partitions of one number, as people type them: `3,1`, `[3, 1]`, `(2^2,1)`, `"2 2"`. Faults are blamed on the
+/// reader's line.
+Triple parse_triple(std::string_view text, const TextReader& reader);
+
+}  // namespace seedjudge::kronecker

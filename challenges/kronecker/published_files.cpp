@@ -1,0 +1,134 @@
+#include "challenges/kronecker/published_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "challenges/kronecker/residue_table.hpp"
+#include "common/error.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::kronecker {
+namespace {
+
+constexpr std::size_t entry_bytes = 8;
+
+template <class Entry>
+Entry entry_at(std::string_view bytes, std::size_t index) {
+  Entry entry{};
+  std::memcpy(&entry, bytes.data() + index * entry_bytes, entry_bytes);
+  return entry;
+}
+
+template <class Entries>
+void write_entries(const Entries& entries, const std::filesystem::path& path) {
+  OutputFile file{path};
+  file.write({reinterpret_cast<const char*>(entries.data()), entries.size() * entry_bytes});
+  file.commit();
+}
+
+bool begins_with_one_over_n(std::string_view bytes) {
+  return entry_at<double>(bytes, 0) >= 0.99 / max_n && entry_at<double>(bytes, 0) <= 1;
+}
+
+[[noreturn]] void refuse_file(const InputFile& file, std::string_view cause) {
+  throw FormatError{concat(file.name(), ": ", cause)};
+}
+
+/// The first row is all ones and the second begins with -1, which gives the number of classes.
+TableJob job_of_table(const InputFile& file) {
+  const std::size_t entries = file.bytes().size() / entry_bytes;
+  std::size_t classes = 0;
+  while (classes < entries && entry_at<std::int64_t>(file.bytes(), classes) == 1) ++classes;
+  int n = 1;
+  while (n < max_int64_n && Partitions::of(n).size() < classes) ++n;
+  if (Partitions::of(n).size() != classes)
+    refuse_file(file, concat("it begins with ", classes,
+                             " ones, but the trivial character of S_n has p(n), for an n up to ", max_int64_n));
+  for (int rows = n; rows > 0; --rows) {
+    const std::size_t partitions =
+        std::ranges::count_if(Partitions::of(n), [&](Partition p) { return p.rows() <= rows; });
+    if (partitions * classes * entry_bytes == file.bytes().size()) return TableJob::whole(n, rows);
+  }
+  refuse_file(file,
+              concat("its ", file.bytes().size(), " bytes are neither the character table of S_", n, ", which has ",
+                     classes * classes * entry_bytes, ", nor its part for partitions of few rows"));
+}
+
+void check_table(const InputFile& file, const Layout& layout, const Context& context) {
+  const Partitions& classes = Partitions::of(layout.n());
+  const Array<std::int64_t> right = int64_table(layout, context);
+  for (std::size_t at = 0; at < right.size(); ++at)
+    if (const auto found = entry_at<std::int64_t>(file.bytes(), at); found != right[at])
+      refuse_file(file, concat("row ", at / classes.size(), ", column ", at % classes.size(), " (from 0) is ", found,
+                               ", but the character [", layout.partitions()[at / classes.size()].text(), "] is ",
+                               right[at], " on the class [", classes[at % classes.size()].text(), ']'));
+}
+
+void check_z_inv(const InputFile& file, int n) {
+  constexpr double tolerance = 0x1p-48;  // Other programs may round several times.
+  const std::vector<double> right = inverse_centralisers(n);
+  if (file.bytes().size() != right.size() * entry_bytes)
+    refuse_file(file, concat("it has ", file.bytes().size(), " bytes, but 1/z for the ", right.size(), " classes of S_",
+                             n, " takes ", right.size() * entry_bytes));
+  for (std::size_t at = 0; at < right.size(); ++at)
+    if (!(std::abs(entry_at<double>(file.bytes(), at) / right[at] - 1) <= tolerance))
+      refuse_file(file, concat("entry ", at, " (from 0) is not 1/z of the class [", Partitions::of(n)[at].text(), ']'));
+}
+
+}  // namespace
+
+Array<std::int64_t> int64_table(const Layout& layout, const Context& context) {
+  if (layout.n() > max_int64_n)
+    throw InputError{
+        concat("the characters of S_", layout.n(), " overflow int64; such a table goes up to n = ", max_int64_n)};
+  const Partitions& all = Partitions::of(layout.n());
+  std::vector<std::uint32_t> rows(layout.partitions().size());
+  std::ranges::transform(layout.partitions(), rows.begin(), [&](Partition row) { return all.index_of(row); });
+  require_memory(rows.size() * all.size() * entry_bytes, "the character table");
+  Array<std::int64_t> table(rows.size() * all.size());
+  Characters{layout.n(), context.threads}.for_each_column(
+      layout.n(), context, [&](std::size_t /*worker*/, std::size_t index, std::span<const Wide> column) {
+        for (std::size_t row = 0; row < rows.size(); ++row)
+          table[row * all.size() + index] = static_cast<std::int64_t>(column[rows[row]]);
+      });
+  return table;
+}
+
+std::vector<double> inverse_centralisers(int n) {
+  std::vector<double> inverses(Partitions::of(n).size());
+  std::ranges::transform(Partitions::of(n), inverses.begin(), inverse_centraliser);
+  return inverses;
+}
+
+bool is_published_file(std::string_view bytes) {
+  if (bytes.size() < entry_bytes) return false;
+  // Text may by chance read as a small number, but not as one over a whole number.
+  const double n = 1 / entry_at<double>(bytes, 0);
+  return entry_at<std::int64_t>(bytes, 0) == 1 || (begins_with_one_over_n(bytes) && std::abs(n - std::round(n)) < 1e-9);
+}
+
+TableJob import_published(std::span<const InputFile> files, const Context& context) {
+  const InputFile* table = nullptr;
+  for (const InputFile& file : files) {
+    if (!is_published_file(file.bytes())) refuse_file(file, "this is neither a char_table nor a z_inv file");
+    if (begins_with_one_over_n(file.bytes())) continue;
+    if (table != nullptr) refuse_file(file, "this is a second character table");
+    table = &file;
+  }
+  if (table == nullptr) refuse_file(files.front(), "a z_inv file needs its char_table file as another --input");
+  TableJob job = job_of_table(*table);
+  for (const InputFile& file : files)
+    if (&file != table) check_z_inv(file, job.layout->n());
+  check_table(*table, *job.layout, context);
+  return job;
+}
+
+void write_char_table(const Layout& layout, const std::filesystem::path& path, const Context& context) {
+  write_entries(int64_table(layout, context), path);
+}
+
+void write_z_inv(int n, const std::filesystem::path& path) { write_entries(inverse_centralisers(n), path); }
+
+}  // namespace seedjudge::kronecker

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "challenges/kronecker/jobs.hpp"
+#include "common/context.hpp"
+
+namespace seedjudge::kronecker {
+
+/// The content decides the format. Throws FormatError.
+Solution read_solution_file(const Instance& instance, const std::filesystem::path& path, const Context& context);
+/// A .csv file lists triples with their coefficients. Otherwise a table gives its summary, a list a decimal on each
+/// line, and a block 128-bit integers, or decimals in a .txt file.
+void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context);
+
+/// The canonical text of a table's answer, which its hash covers.
+std::string summary_text(const TableAnswer& answer);
+
+}  // namespace seedjudge::kronecker

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "challenges/kronecker/jobs.hpp"
+#include "challenges/verdict.hpp"
+#include "common/context.hpp"
+#include "common/seed.hpp"
+
+// The verifiers compute their own characters, and take nothing from the solver but its answer.
+namespace seedjudge::kronecker {
+
+/// Checks the sum identities, proves the maximum, and recomputes units: all of a small table, or else a sample.
+Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed& entropy, const Context& context);
+/// Recomputes every value.
+Verdict verify_list(const ListJob& job, std::span<const Wide> values, const Context& context);
+/// Freivalds' check, modulo a random prime.
+Verdict verify_block(const BlockJob& job, std::span<const Wide> values, const Seed& entropy, const Context& context);
+
+Rejection wrong_value(const Triple& triple, Wide claimed, Wide right);
+
+}  // namespace seedjudge::kronecker

@@ -1,0 +1,125 @@
+#include "challenges/kronecker/challenge.hpp"
+#include "challenges/kronecker/products.hpp"
+#include "common/text.hpp"
+#include "solvers/solver.hpp"
+
+#if SEEDJUDGE_HAS_CUDA
+#include "common/cuda.hpp"
+#include "solvers/kronecker/gpu_products.hpp"
+#endif
+
+namespace seedjudge::kronecker {
+namespace {
+
+ResidueTable table_of(std::span<const Partition> rows, const Context& context) {
+  return ResidueTable::make(rows, Characters{rows.front().size(), context.threads}, context);
+}
+
+Facts notes_on(const ResidueTable& table) {
+  return {{"primes", std::int64_t{table.modulus.primes}},
+          {"heavy_classes", static_cast<std::int64_t>(table.heavy_classes() + 1)},
+          {"error_bound", table.error_bound},
+          {"error_allowed", table.modulus.product / 2.0}};
+}
+
+/// Nearly all of the work is in the characters, so no solver takes a list to the GPU.
+Solved<Solution> solve_list(const Instance& instance, const Context& context) {
+  const auto& list = std::get<ListJob>(instance);
+  const std::vector<Wide> found = coefficients_of(list.triples, Characters{list.largest_n(), context.threads}, context);
+  const Array<Wide> values = allocate_coefficients(found.size());
+  std::ranges::copy(found, values.begin());
+  return {Coefficients{instance, values}};
+}
+
+const std::vector<std::string> instruction_names{"portable", "avx2", "avx512-vnni", "best"};
+
+Instructions instructions_in(const Settings& settings) {
+  if (settings.text("instructions") == "best") return best_instructions();
+  const auto chosen = static_cast<Instructions>(settings.choice("instructions", instruction_names));
+  if (chosen > best_instructions()) throw MachineError{concat("this processor has no ", settings.text("instructions"))};
+  return chosen;
+}
+
+Solved<Solution> solve_on_cpu(const Instance& instance, const SolveRequest& request) {
+  const Context& context = request.context;
+  const Instructions instructions = instructions_in(request.settings);
+  if (std::holds_alternative<ListJob>(instance)) return solve_list(instance, context);
+  if (const auto* job = std::get_if<BlockJob>(&instance)) {
+    const BlockRows block{*job};
+    const ResidueTable table = table_of(block.rows, context);
+    return {.solution = Coefficients{instance, Products{table, context, instructions}.values(block.box)},
+            .notes = notes_on(table)};
+  }
+  const auto& job = std::get<TableJob>(instance);
+  const ResidueTable& table = request.cache.get([&] { return table_of(job.layout->representatives(), context); });
+  std::vector<Box> boxes(job.units().size());
+  for (std::uint32_t at = 0; at < boxes.size(); ++at) boxes[at] = job.layout->box_of(job.units().begin + at);
+  const Counted counted = Products{table, context, instructions}.count(boxes, job.layout->keys());
+  return {.solution = TableAnswer::of(job, counted.tallies, counted.peak), .notes = notes_on(table)};
+}
+
+const SolverRegistration<Kronecker> cpu{
+    {.name = "cpu",
+     .summary = "Exact: int8 products modulo small primes, placed by a double-precision estimate",
+     .preference = 1,
+     .settings = {{"instructions", "best", "the vector instructions to use", instruction_names}}},
+    solve_on_cpu};
+
+#if SEEDJUDGE_HAS_CUDA
+
+struct TableOnGpu {
+  explicit TableOnGpu(const ResidueTable& table) : products{table}, notes{notes_on(table)} {}
+
+  GpuProducts products;
+  Facts notes;
+};
+
+Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& request) {
+  const Context& context = request.context;
+  const TensorKernel kernel = request.settings.text("kernel") == "best" ? TensorKernel::best : TensorKernel::portable;
+  if (std::holds_alternative<ListJob>(instance)) return solve_list(instance, context);
+  if (const auto* job = std::get_if<BlockJob>(&instance)) {
+    const BlockRows block{*job};
+    const TableOnGpu table{table_of(block.rows, context)};
+    return {.solution = Coefficients{instance, table.products.values(block, kernel)}, .notes = table.notes};
+  }
+  const auto& job = std::get<TableJob>(instance);
+  const TableOnGpu& table =
+      request.cache.get([&] { return TableOnGpu{table_of(job.layout->representatives(), context)}; });
+  Solved<Solution> solved{.notes = table.notes};
+  solved.resident = gpu::measure([&] { solved.solution = table.products.count(job, kernel, context.progress); });
+  return solved;
+}
+
+const SolverRegistration<Kronecker> on_gpu{
+    {.name = "gpu",
+     .summary = "Exact: the same method on int8 and double-precision tensor cores",
+     .device = Device::gpu,
+     .preference = 1,
+     .settings = {{"kernel", "best", "portable leaves out Hopper's own int8 instructions", {"best", "portable"}}}},
+    solve_on_gpu};
+
+Solved<Solution> solve_in_double(const Instance& instance, const SolveRequest& request) {
+  const auto* job = std::get_if<TableJob>(&instance);
+  if (job == nullptr) throw InputError{"gpu-fp64 computes only tables; use the solver gpu for a list or a block"};
+  const GpuBaseline& baseline = request.cache.get([&] { return GpuBaseline{*job->layout, request.context}; });
+  if (baseline.error_bound() >= 0.5 && request.settings.text("unsafe") == "no")
+    throw InputError{concat("in double precision, coefficients of ", job->track(), " may be off by up to ",
+                            static_cast<std::int64_t>(baseline.error_bound() + 0.5),
+                            "; use the exact solver gpu, or --set unsafe=yes")};
+  Solved<Solution> solved{.notes = {{"error_bound", baseline.error_bound()}}};
+  solved.resident = gpu::measure([&] { solved.solution = baseline.count(*job, request.context.progress); });
+  return solved;
+}
+
+const SolverRegistration<Kronecker> in_double{
+    {.name = "gpu-fp64",
+     .summary = "The baseline: slab by slab, a thread for each triple, in double precision",
+     .device = Device::gpu,
+     .settings = {{"unsafe", "no", "run even where rounding may change a coefficient", {"no", "yes"}}}},
+    solve_in_double};
+
+#endif
+
+}  // namespace
+}  // namespace seedjudge::kronecker
