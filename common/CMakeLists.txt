@@ -6,7 +6,7 @@ seedjudge_joint_sources(seedjudge_common
 seedjudge_joint_sources(seedjudge_common memory_file.cpp temporary_folder.cpp)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
 if(SEEDJUDGE_HAS_CUDA)
-  seedjudge_sources(seedjudge_common cuda.cpp)
+  seedjudge_sources(seedjudge_common cuda.cpp vendor_library.cpp)
   # The static runtime lets the program start on a machine with no driver.
-  target_link_libraries(seedjudge_common PUBLIC CUDA::cudart_static)
+  target_link_libraries(seedjudge_common PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -1,5 +1,4 @@
 if(SEEDJUDGE_HAS_CUDA)
-  seedjudge_joint_sources(seedjudge_solvers device_matrix.cpp solve_on_device.cpp vendor_library.cpp)
+  seedjudge_joint_sources(seedjudge_solvers device_matrix.cpp solve_on_device.cpp)
   seedjudge_sources(seedjudge_solvers offsets.cu)
-  target_link_libraries(seedjudge_solvers PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -1,45 +1,14 @@
 #pragma once
 
-#include <library_types.h>
-
-#include <string>
-
 #include "challenges/sparse/matrix.hpp"
-#include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/vendor_library.hpp"
 
 namespace seedjudge::sparse {
 
-/// One of NVIDIA's libraries. It is loaded only when a peer runs, so that the program starts without it, and then
-/// stays.
-class VendorLibrary {
- public:
-  /// Tries the loader's own paths, then the CUDA Toolkit's. Throws MachineError.
-  VendorLibrary(const std::string& name, int major_version);
-
-  /// Calls a function that returns zero on success, and throws SolverError if it does not.
-  template <class Function, class... Arguments>
-  void call(const char* name, Arguments... arguments) const {
-    if (const auto status = reinterpret_cast<Function*>(find(name))(arguments...); status != 0)
-      fail(name, static_cast<int>(status));
-  }
-  [[nodiscard]] void* find(const char* name) const;
-
-  /// Such as "12.6.3".
-  [[nodiscard]] std::string version() const;
-
- private:
-  [[noreturn]] void fail(const char* function, int status) const;
-
-  std::string name_;
-  void* handle_ = nullptr;
-};
+using seedjudge::VendorLibrary;
 
 constexpr cudaDataType data_type_of(Precision precision) {
   return precision == Precision::f32 ? CUDA_R_32F : CUDA_R_64F;
 }
 
 }  // namespace seedjudge::sparse
-
-/// The library's header gives the function's type.
-#define SEEDJUDGE_CALL(library, function, ...) (library).call<decltype(function)>(#function, __VA_ARGS__)

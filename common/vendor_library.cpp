@@ -1,10 +1,10 @@
-#include "solvers/sparse/vendor_library.hpp"
+#include "common/vendor_library.hpp"
 
 #include <dlfcn.h>
 
 #include <cstdlib>
 
-namespace seedjudge::sparse {
+namespace seedjudge {
 
 VendorLibrary::VendorLibrary(const std::string& name, int major_version) : name_{name} {
   const std::string file = concat("lib", name, ".so.", major_version);
@@ -35,4 +35,4 @@ void VendorLibrary::fail(const char* function, int status) const {
   throw SolverError{concat(function, " failed: ", reinterpret_cast<const char* (*)(int)>(find(describe))(status))};
 }
 
-}  // namespace seedjudge::sparse
+}  // namespace seedjudge

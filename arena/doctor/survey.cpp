@@ -1,0 +1,101 @@
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "arena/doctor/doctor.hpp"
+#include "arena/sandbox/sandbox.hpp"
+#include "challenges/registry.hpp"
+#include "common/machine.hpp"
+
+#if SEEDJUDGE_HAS_CUDA
+#include "common/cuda.hpp"
+#include "common/vendor_library.hpp"
+#endif
+
+namespace seedjudge {
+namespace {
+
+Finding examine_system() {
+  const long mebibytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
+  return {"system", Health::ok,
+          concat(operating_system(), ", ", model_of(Device::cpu), ", ", available_cores(), " cores, ", mebibytes,
+                 " MiB of memory")};
+}
+
+Finding examine_cpu_features() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2"))
+    return {"CPU features", Health::ok,
+            concat("AVX2", __builtin_cpu_supports("avx512f") ? ", AVX-512" : "",
+                   __builtin_cpu_supports("avx512vnni") ? ", AVX-512 VNNI" : "",
+                   __builtin_cpu_supports("aes") ? ", AES" : "")};
+#endif
+  return {"CPU features", Health::lacking, "no AVX2, so portable code runs: slower, with the same results"};
+}
+
+Finding examine_sandbox() {
+  const auto why = why_no_sandbox();
+  if (!why) return {"sandbox", Health::ok, "bubblewrap can isolate solvers"};
+  return {"sandbox", Health::lacking, *why,
+          "Install bubblewrap and allow user namespaces. Until then --exec needs --no-sandbox."};
+}
+
+Finding examine_program(std::string topic, const std::string& name, std::string advice) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders{path != nullptr ? path : ""};
+  for (std::string folder; std::getline(folders, folder, ':');)
+    if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0)
+      return {std::move(topic), Health::ok, file};
+  return {std::move(topic), Health::lacking, concat(name, " is not on the PATH"), std::move(advice)};
+}
+
+Finding examine_gpu(bool demanded) {
+  if (const auto why = why_no_gpu())
+    return {"GPU", demanded ? Health::failed : Health::lacking, *why,
+            SEEDJUDGE_HAS_CUDA == 1
+                ? "All commands work on the CPU. GPU solvers need an NVIDIA GPU from Turing on, and a driver as new as "
+                  "the CUDA Toolkit that built this program."
+                : "All commands work on the CPU. For GPU solvers, build with CUDA Toolkit 12 or later installed."};
+  std::string detail = model_of(Device::gpu);
+#if SEEDJUDGE_HAS_CUDA
+  detail += concat(", compute capability ", gpu::attribute(cudaDevAttrComputeCapabilityMajor), '.',
+                   gpu::attribute(cudaDevAttrComputeCapabilityMinor), ", ", gpu::free_memory() >> 20, " MiB free");
+#endif
+  return {"GPU", Health::ok, detail};
+}
+
+#if SEEDJUDGE_HAS_CUDA
+Finding examine_library(const std::string& name, int major_version) {
+  try {
+    return {name, Health::ok, concat("version ", VendorLibrary{name, major_version}.version())};
+  } catch (const MachineError& error) {
+    return {name, Health::lacking, error.what(), "Only the peers that 'bench' compares with need it."};
+  }
+}
+#endif
+
+}  // namespace
+
+std::vector<Finding> examine_machine(const Resources& resources) {
+  std::vector<Finding> findings{
+      examine_system(), examine_cpu_features(), examine_sandbox(),
+      examine_program("MPI", "mpirun", "To spread a run over machines, install Open MPI (openmpi-bin) or use Slurm.")};
+  if (resources.device == Device::cpu) return findings;
+
+  findings.push_back(examine_gpu(resources.device.has_value()));
+#if SEEDJUDGE_HAS_CUDA
+  findings.push_back(examine_library("cublas", CUDART_VERSION / 1000));
+  constexpr int cusparse_of_cuda_12_and_13 = 12;
+  findings.push_back(examine_library("cusparse", cusparse_of_cuda_12_and_13));
+#endif
+  if (why_no_gpu()) return findings;
+  const auto challenges = all_challenges();
+  for (std::size_t i = 0; i < challenges.size(); ++i) {
+    resources.progress.update("checking the GPU", static_cast<double>(i) / challenges.size());
+    findings.push_back(check_on_gpu(*challenges[i], resources.threads));
+  }
+  return findings;
+}
+
+}  // namespace seedjudge

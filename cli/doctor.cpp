@@ -1,0 +1,44 @@
+#include "arena/doctor/doctor.hpp"
+
+#include <algorithm>
+
+#include "arena/json.hpp"
+#include "cli/output.hpp"
+#include "cli/table.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+ExitStatus doctor(const Arguments& arguments) {
+  arguments.refuse_operands();
+  std::vector<Finding> findings;
+  with_resources(arguments, std::nullopt, [&](const Resources& resources) { findings = examine_machine(resources); });
+
+  Table table;
+  std::vector<Facts> rows;
+  for (const auto& [topic, health, detail, advice] : findings) {
+    const std::string state{name_of(health)};
+    table.add(concat(state, std::string(9 - state.size(), ' '), topic), detail);
+    rows.push_back({{"topic", topic}, {"state", state}, {"detail", detail}});
+    if (advice.empty()) continue;
+    table.add("", advice);
+    rows.back().push_back({"advice", advice});
+  }
+  const bool healthy = std::ranges::count(findings, Health::failed, &Finding::health) == 0;
+  print_report(arguments, std::nullopt, table.text(),
+               facts_json({{"healthy", healthy}}, std::array{FactRows{"findings", rows}}));
+  return healthy ? ExitStatus::done : ExitStatus::machine_fault;
+}
+
+Command doctor_command() {
+  return {.name = "doctor",
+          .summary = "Say what this machine has and lacks, and check that its GPU gives right results",
+          .usage = "[OPTION]...",
+          .run = doctor,
+          .plain_examples = {"", "--device gpu --json"}};
+}
+
+const CommandRegistration doctor_registration{140, doctor_command};
+
+}  // namespace
+}  // namespace seedjudge::cli
