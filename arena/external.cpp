@@ -1,7 +1,5 @@
 #include "arena/external.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <sstream>
@@ -11,6 +9,7 @@
 #include "arena/sandbox/view.hpp"
 #include "challenges/handout.hpp"
 #include "common/csv.hpp"
+#include "common/temporary_folder.hpp"
 
 namespace seedjudge {
 namespace {
@@ -26,26 +25,6 @@ bool is_inert(std::string_view text) {
   });
 }
 
-class TemporaryFolder {
- public:
-  explicit TemporaryFolder(const fs::path& parent) {
-    std::string pattern = parent / "seedjudge-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw MachineError{concat("cannot make a folder in ", parent.native())};
-    path_ = pattern;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
-
 /// An instance's files, in memory if there is room, as a disk would be made to flush each one.
 class InstanceFiles {
  public:
@@ -56,7 +35,7 @@ class InstanceFiles {
     };
     try {
       write_in("/dev/shm");
-    } catch (const MachineError&) {
+    } catch (const std::runtime_error&) {
       const std::string_view chosen = sandbox::variable("TMPDIR");
       write_in(chosen.starts_with('/') && is_inert(chosen) ? chosen : "/tmp");
     }
@@ -135,6 +114,7 @@ sandbox::Task task_for(const SolverRequest& solver, Values values, const Instanc
                      .with_gpu = context.device == Device::gpu,
                      .limits = solver.limits,
                      .isolation = solver.isolation};
+  values.insert(files.handout().parameters.begin(), files.handout().parameters.end());
   values["solution"] = task.answer;
   for (const auto& [placeholder, name] : files.handout().inputs) {
     values[placeholder] = (sandboxed ? sandbox::input_folder : files.folder()) / name;

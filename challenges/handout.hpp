@@ -8,10 +8,11 @@
 // How an instance is handed to a solver from outside.
 namespace seedjudge {
 
-/// File names within one folder.
+/// The files are named within one folder.
 struct Handout {
-  std::map<std::string, std::string> inputs;  ///< By the name of their placeholder, of which "instance" is one.
-  std::string solution;                       ///< What the answer is to be called.
+  std::map<std::string, std::string> inputs;      ///< By the name of their placeholder, of which "instance" is one.
+  std::string solution;                           ///< What the answer is to be called.
+  std::map<std::string, std::string> parameters;  ///< Those that the track and the facts leave out at times.
 };
 
 struct HandoutRequest {

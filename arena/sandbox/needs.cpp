@@ -6,10 +6,9 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
-#include <optional>
 #include <vector>
 
-#include "common/text.hpp"
+#include "verifier/receipts/format.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -21,8 +20,8 @@ namespace {
 constexpr std::array code_extensions{".py", ".so",  ".jar", ".class", ".js", ".mjs",   ".rb",     ".pl",
                                      ".pm", ".lua", ".jl",  ".R",     ".cu", ".cubin", ".fatbin", ".ptx"};
 /// Not the whole of an installation, which may double as a project or hold its user's credentials.
-constexpr std::array installation_parts{"bin",      "lib",     "lib64",   "libexec", "pyvenv.cfg", "shims",
-                                        "versions", "version", "plugins", "pyenv.d", "conf"};
+constexpr std::array installation_parts{"bin",   "lib",      "lib64",   "libexec", "pyvenv.cfg",
+                                        "shims", "versions", "version", "plugins", "pyenv.d"};
 
 std::vector<std::string> pieces_of(std::string_view text, std::string_view separators) {
   std::vector<std::string> pieces;
@@ -58,6 +57,12 @@ fs::file_type type_of(const fs::path& path) {
   return fs::status(path, ignored).type();
 }
 
+/// Empty if there is no such file.
+fs::path real_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::canonical(path, ignored);
+}
+
 bool is_file(const fs::path& path) { return type_of(path) == fs::file_type::regular; }
 bool is_folder(const fs::path& path) { return type_of(path) == fs::file_type::directory; }
 bool is_executable(const fs::path& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; }
@@ -71,14 +76,24 @@ std::string start_of(const fs::path& file, std::size_t bytes) {
 
 bool is_binary(const fs::path& file) { return is_file(file) && start_of(file, 4) == "\177ELF"; }
 bool has_code_name(const fs::path& file) { return std::ranges::count(code_extensions, file.extension().native()) > 0; }
-bool is_module(const fs::path& path) { return is_file(has_code_name(path) ? path : path / "__init__.py"); }
+bool is_module(const fs::path& path) {
+  return !path.empty() && is_file(has_code_name(path) ? path : path / "__init__.py");
+}
 
 bool is_in_stored_run(fs::path path) {
   for (; path.has_relative_path(); path = path.parent_path())
-    if (is_file(path / "job.json")) return true;
+    if (is_file(path / receipts::job_file) &&
+        (is_file(path / receipts::seal_file) || is_folder(path / receipts::journal_folder)))
+      return true;
   return false;
 }
 
+/// Whether a path exists and is no link out of its folder.
+bool stays_in_folder(const fs::path& path) {
+  return type_of(path) != fs::file_type::not_found && is_within(real_path(path), real_path(path.parent_path()));
+}
+
+/// Only the command is the user's word. What a solver's own files ask for, by their text or by links, is held to code.
 class Needs {
  public:
   void add_command(std::string_view command) {
@@ -102,45 +117,55 @@ class Needs {
  private:
   /// Whether it was new, and fit to be shared.
   bool add(const fs::path& path) {
-    std::error_code missing;
-    const fs::path real = fs::canonical(path, missing);
-    if (missing || is_within(here_, real) || is_within(home_, real) || is_in_stored_run(real)) return false;
+    const fs::path real = real_path(path);
+    if (real.empty() || is_within(here_, real) || is_within(home_, real) || is_in_stored_run(real)) return false;
     return paths_.insert(path).second;
   }
 
   void add_word(const std::string& word) {
-    if (word.find('/') == std::string::npos) add_from_path(word);
+    if (word.find('/') == std::string::npos) add_program(on_path(word));
     const fs::path file = word.starts_with("~/") ? home_ / word.substr(2) : here_ / word;
     if (!is_file(file)) return;
-    if (is_executable(file) || has_code_name(file) || file.extension() == ".sh")
+    const fs::path real = real_path(file);
+    if (is_executable(real) || has_code_name(real) || real.extension() == ".sh")
       add_program(file);
-    else if (is_within(fs::canonical(file), here_))
+    else if (is_within(real, here_))
       add(file);
   }
 
-  void add_from_path(const std::string& name) {
+  /// Empty if the search path has no such program.
+  [[nodiscard]] fs::path on_path(const std::string& name) const {
     for (const std::string& folder : pieces_of(variable("PATH"), ":"))
-      if (const fs::path file = here_ / folder / name; is_executable(file)) return add_program(file);
+      if (fs::path file = here_ / folder / name; is_executable(file)) return file;
+    return {};
+  }
+
+  void add_interpreter(const std::string& name) {
+    const fs::path file = name.find('/') == std::string::npos ? on_path(name) : here_ / name;
+    if (is_binary(file) || (file.parent_path().filename() == "shims" && stays_in_folder(file))) add_program(file);
   }
 
   void add_program(const fs::path& file) {
     constexpr std::size_t longest_script = 1 << 20;
     if (!add(file)) return;
     if (file.filename().native().starts_with("python")) add_python_choices();
-    const fs::path real = fs::canonical(file);
+    const fs::path real = real_path(file);
     const bool is_linked_from_installation = add_installation(file.parent_path());
     if (is_in_system_folder(real)) return;
     const bool is_installed = add_installation(real.parent_path()) || is_linked_from_installation;
     if (is_binary(real)) return is_installed ? void() : add_libraries(real.parent_path());
 
     const std::string script = start_of(real, longest_script);
-    if (script.starts_with("#!")) add_command(script.substr(2, script.find('\n') - 2));
+    if (script.starts_with("#!"))
+      for (const std::string& word : pieces_of(script.substr(2, script.find('\n') - 2), " \t\r")) add_interpreter(word);
     if (is_installed) return;
-    if (script.find("python") != std::string::npos) add_from_path("python3");
+    if (script.find("python") != std::string::npos) add_interpreter("python3");
     add_mentioned(real.parent_path(), script);
   }
 
-  bool is_in_system_folder(const fs::path& path) const { return is_within(path, "/usr") && !is_within(path, here_); }
+  [[nodiscard]] bool is_in_system_folder(const fs::path& path) const {
+    return is_within(path, "/usr") && !is_within(path, here_);
+  }
 
   /// Whether a folder of programs is part of an installation.
   bool add_installation(const fs::path& programs) {
@@ -149,10 +174,11 @@ class Needs {
     const bool is_virtual = is_file(root / "pyvenv.cfg");
     const bool is_personal = is_within(here_, root.lexically_normal()) || root == home_;
     if (!is_virtual && (is_personal || !(is_folder(root / "lib") || is_folder(root / "versions")))) return false;
-    for (const char* part : installation_parts) add(root / part);
+    for (const char* part : installation_parts)
+      if (stays_in_folder(root / part)) add(root / part);
     if (is_virtual)
       for (const std::string& line : pieces_of(start_of(root / "pyvenv.cfg", 4096), "\r\n"))
-        if (line.starts_with("home = ")) add_program(fs::path{line.substr(line.find('=') + 2)} / "python3");
+        if (line.starts_with("home = ")) add_interpreter(line.substr(line.find('=') + 2) + "/python3");
     return true;
   }
 
@@ -160,7 +186,7 @@ class Needs {
   void add_python_choices() {
     add(home_ / ".local/lib");
     for (fs::path folder = here_; folder.has_relative_path(); folder = folder.parent_path())
-      add(folder / ".python-version");
+      if (const fs::path file = folder / ".python-version"; is_file(file) && !fs::is_symlink(file)) add(file);
   }
 
   void add_libraries(const fs::path& folder) {
@@ -175,7 +201,8 @@ class Needs {
     std::error_code ignored;
     for (const fs::path& path : fs::directory_iterator{folder, ignored}) {
       const std::string name = path.filename();
-      if (!mentioned.contains(name.substr(0, name.find('.'))) || !(is_module(path) || is_binary(path))) continue;
+      if (!mentioned.contains(name.substr(0, name.find('.'))) || !(is_module(real_path(path)) || is_binary(path)))
+        continue;
       if (is_file(path))
         add_program(path);
       else

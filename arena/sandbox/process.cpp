@@ -25,8 +25,15 @@ namespace {
 
 // The child's descriptors are: 3, the gate; 4, bubblewrap's report or else the lifeline; 5, the call filter.
 constexpr int first_free_descriptor = 6;
-constexpr std::string_view gate_script = R"(echo >&3 && read -r go <&3 && /bin/sh -c "$1" 3>&- 4>&-; exit)";
-constexpr std::string_view lifeline_script = "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ";
+
+/// It gets the command as $1. Without a sandbox to die with the judge, a helper waits for the lifeline to break.
+std::string leader_script(const std::string& command, bool sandboxed) {
+  // A subshell starts sooner than a new shell, but would take $$ for the leader.
+  const bool needs_own_shell = command.find("$$") != std::string::npos;
+  return concat(sandboxed ? "" : "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ",
+                "echo >&3 && read -r go <&3 && (exec 3>&- 4>&-; ",
+                needs_own_shell ? R"(exec /bin/sh -c "$1")" : R"(eval "shift; $1")", "); exit");
+}
 
 [[noreturn]] void throw_machine_error(std::string_view action, int cause) {
   throw MachineError{concat("cannot ", action, ": ", std::generic_category().message(cause))};
@@ -139,7 +146,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
              "--seccomp",      "5"};
     words.insert(words.end(), options->begin(), options->end());
   }
-  words.insert(words.end(), {"/bin/sh", "-c", concat(options ? "" : lifeline_script, gate_script), "sh", command});
+  words.insert(words.end(), {"/bin/sh", "-c", leader_script(command, sandboxed_), "sh", command});
 
   Ends out = make_pipe();
   Ends err = make_pipe();

@@ -187,7 +187,8 @@ class Run {
       case Outcome::too_many_processes:
         return concat("the solver passed the limit of ", task_.limits.processes, " processes and threads");
       case Outcome::too_much_output:
-        return concat("the solver passed the output limit of ", largest_answer_, " bytes");
+        return concat("the solver passed the output limit of ",
+                      process_.bytes_printed() > task_.limits.output ? task_.limits.output : largest_answer_, " bytes");
       case Outcome::no_answer:
         return "the solver ended without writing {solution}";
       case Outcome::garbled_answer:

@@ -1,5 +1,5 @@
 // The judge's own cost for each sandboxed nonce: writing the instance, making the sandbox, watching it, taking it down
-// and reading the answer. The solver only writes a line for each node, and its time is counted as the judge's too.
+// and reading the answer. The solver is one echo of the shell's, so all of the time is counted as the judge's.
 
 #include <sys/resource.h>
 
@@ -33,7 +33,10 @@ bool measure(const char* track) {
   const AnyChallenge& challenge = find_challenge("hypergraph");
   const AnyInstance instance = InstanceSource{{challenge, Settings::parse(track), Seed::from_entropy()}}.make(context);
   const Description description = challenge.describe(instance, context);
-  const SolverRequest solver{.command = "exec tr -d - < {fixed} > {solution}",
+  std::string answer;
+  const auto nodes = std::get<std::int64_t>(std::ranges::find(description.facts, "nodes", &Fact::name)->value);
+  for (std::int64_t node = 0; node < nodes; ++node) answer += "0\n";
+  const SolverRequest solver{.command = concat("echo '", answer, "' > {solution}"),
                              .limits = {.time = Seconds{10}, .memory = 1 << 30}};
   check_solver(challenge.name(), solver, Device::cpu);
 

@@ -18,7 +18,10 @@ namespace {
 const ChallengeRegistration<Partitioning> registration;
 
 Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  Handout handout{{{"instance", "instance.hgr"}, {"fixed", "instance.fix"}}, "solution.txt"};
+  Handout handout{{{"instance", "instance.hgr"}, {"fixed", "instance.fix"}},
+                  "solution.txt",
+                  {{"objective", instance.rules.objective == Objective::cut ? "cut" : "km1"},
+                   {"min_part_weight", std::to_string(instance.rules.min_part_weight)}}};
   write_hmetis(instance.graph, request.folder / handout.inputs["instance"]);
   write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / handout.inputs["fixed"]);
   return handout;

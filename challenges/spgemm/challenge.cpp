@@ -17,7 +17,8 @@ Handout hand_out(const Instance& instance, const HandoutRequest& request) {
   const std::string type = request.binary ? ".sjm" : ".mtx";
   const bool apart = !request.binary && !instance.is_square_of_a();
   Handout handout{{{"instance", "instance" + type}, {"instance_b", (apart ? "instance_b" : "instance") + type}},
-                  "solution" + type};
+                  "solution" + type,
+                  {{"precision", std::string{name_of(instance.a.precision)}}}};
   std::vector<Matrix> factors{instance.a};
   if (apart)
     write_matrices({instance.b}, request.folder / handout.inputs["instance_b"], request.context.threads);

@@ -12,7 +12,9 @@ const ChallengeRegistration<Transposition> registration;
 
 Handout hand_out(const Instance& instance, const HandoutRequest& request) {
   const std::string type = request.binary ? ".sjm" : ".mtx";
-  Handout handout{{{"instance", "instance" + type}}, "solution" + type};
+  Handout handout{{{"instance", "instance" + type}},
+                  "solution" + type,
+                  {{"precision", std::string{name_of(instance.matrix.precision)}}}};
   Transposition::write_instance(instance, request.folder / handout.inputs["instance"], request.context);
   return handout;
 }

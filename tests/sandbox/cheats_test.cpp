@@ -84,11 +84,23 @@ TEST_F(Cheat, ReadingTheSeedFromTheJudgesProcess) {
 
 TEST_F(Cheat, ReadingOtherResultsOrTheUsersFiles) {
   const Scratch elsewhere;
-  shell.run("mkdir run; echo {} > run/job.json; echo run > run/seed; echo notes > notes; echo launch > go.sh");
+  shell.run(
+      "mkdir -p run/journals; echo {} > run/job.json; echo run > run/seed; echo notes > notes; echo launch > go.sh");
   shell.write("spy.sh", concat("cat run/seed notes go.sh ", elsewhere.write("key", "key\n").native(), '\n'));
 
   EXPECT_EQ(sight_of("sh spy.sh; cat run/seed " + (elsewhere / "key").native()), "");
   EXPECT_EQ(sight_of("sh spy.sh", "--no-sandbox"), "run\nnotes\nlaunch\nkey\n");
+}
+
+TEST_F(Cheat, GettingFilesSharedByNamingOrLinkingThem) {
+  shell.run(
+      "mkdir -p private tool/bin; echo notes > private/notes; echo launch > go.sh; chmod +x go.sh;"
+      "ln -s ../private tool/lib; ln -s private/notes module.py; cp /bin/true tool/bin/program");
+  shell.write("spy",
+              "#!/bin/sh private/notes ./go.sh tool/bin/program\ncat private/notes go.sh module.py tool/lib/notes\n");
+
+  EXPECT_EQ(sight_of("sh spy"), "");
+  EXPECT_EQ(sight_of("sh spy", "--no-sandbox"), "notes\nlaunch\nnotes\nnotes\n");
 }
 
 TEST_F(Cheat, ReadingAnEarlierSolutionInASharedFolder) {

@@ -21,12 +21,12 @@ TEST_F(External, IsVerifiedLikeAnyOtherSolver) {
 TEST_F(External, LearnsTheParametersFromPlaceholdersAndVariables) {
   shell.write("path.fix", "1\n-1\n-1\n0\n");
   const Json report = judge(
-      "echo {parts} {epsilon} {max_part_weight} {time_limit} $SEEDJUDGE_NODES {seed} {other} "
+      "echo {objective} {parts} {epsilon} {max_part_weight} {time_limit} $SEEDJUDGE_NODES {seed} {other} "
       "$(cat {instance} {fixed}) >&2",
       "--input path.fix --time-limit 90");
 
-  EXPECT_EQ(report["stderr_tail"],
-            concat("2 0.03 2 90 4 ", report["solver_seed"].get<std::string>(), " {other} 3 4 1 2 2 3 3 4 1 -1 -1 0\n"));
+  EXPECT_EQ(report["stderr_tail"], concat("km1 2 0.03 2 90 4 ", report["solver_seed"].get<std::string>(),
+                                          " {other} 3 4 1 2 2 3 3 4 1 -1 -1 0\n"));
 }
 
 TEST_F(External, GetsPathsThatAreSafeWithinAnyQuotes) {
