@@ -58,6 +58,6 @@ dpkg-deb --extract packages/*.deb root
 main_job root/usr/bin/seedjudge
 use_libraries "$scratch/root/usr"
 
-echo "-- Every kernel is there as PTX for Turing, which a driver can compile for any later GPU"
-jq --exit-status 'all(.[] | select(.file | endswith(".cu")); .command | contains("code=[compute_75"))' \
+echo "-- All kernels but Hopper's own are there as PTX for Turing, which a driver can compile for any later GPU"
+jq --exit-status 'all(.[] | select(.file | endswith(".cu")); .command | test("code=(.compute_75|sm_90a)"))' \
   "$build/compile_commands.json"
