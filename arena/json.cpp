@@ -104,6 +104,16 @@ std::string report_json(const Report& report) {
   return document(json);
 }
 
+std::string nested_json(const Facts& facts) {
+  Json json = Json::object();
+  for (const Fact& fact : facts) {
+    const std::size_t dot = fact.name.find('.');
+    Json& parent = dot == std::string::npos ? json : json[fact.name.substr(0, dot)];
+    std::visit([&](const auto& value) { parent[fact.name.substr(dot + 1)] = value; }, fact.value);
+  }
+  return document(json);
+}
+
 std::string bench_json(const BenchReport& report) {
   Json json = object_of(report.setup);
   json["machine"] = object_of(report.machine);

@@ -10,6 +10,8 @@
 namespace seedjudge {
 
 std::string report_json(const Report& report);
+/// A fact named "metrics.cut" goes into the object "metrics".
+std::string nested_json(const Facts& facts);
 std::string bench_json(const BenchReport& report);
 /// The challenges with their tracks, solvers and settings.
 std::string catalogue_json(std::span<const AnyChallenge* const> challenges);

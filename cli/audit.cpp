@@ -31,6 +31,13 @@ void add_sentences(Table& table, std::string label, const std::vector<std::strin
 /// Rounded down, so that a chance is never overstated.
 std::string chance_text(double probability) { return formatted("%.6g%%", std::floor(probability * 1e6 + 1e-6) / 1e4); }
 
+std::string detection_text(const receipts::Job& job, const receipts::Detection& detection) {
+  const std::string text = concat("finds one false ", job.unit_noun(), " among the ", detection.population,
+                                  " it was drawn from with probability ", chance_text(detection.of_one));
+  if (detection.of_hundredth == detection.of_one) return text;
+  return concat(text, "; if 1% are false, with ", chance_text(detection.of_hundredth));
+}
+
 std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   constexpr std::size_t most_shown = 10;
   Table table;
@@ -42,10 +49,7 @@ std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   add_sentences(table, "faults", faults);
   add_sentences(table, "checked", audit.checked);
   add_sentences(table, "not checked", audit.not_checked);
-  if (audit.detection)
-    table.add("the sample",
-              concat("finds one false ", job.unit_noun(), " with probability ", chance_text(audit.detection->first),
-                     ", and a false hundredth of them with ", chance_text(audit.detection->second)));
+  if (audit.detection) table.add("the sample", detection_text(job, *audit.detection));
   if (audit.whole) table.add_list("metrics", items_of(audit.whole->metrics));
   table.add_list("evidence", items_of(audit.evidence));
   add_solver_row(table, job);
@@ -69,12 +73,13 @@ Facts audit_facts(const receipts::Job& job, const receipts::Audit& audit) {
                                     {"hash_only", audit.hash_only}})
     facts.push_back({name, static_cast<std::int64_t>(count)});
   if (audit.detection) {
-    facts.push_back({"detection_probability", audit.detection->first});
-    facts.push_back({"detection_probability_one_percent", audit.detection->second});
+    facts.push_back({"detection_probability", audit.detection->of_one});
+    facts.push_back({"detection_probability_one_percent", audit.detection->of_hundredth});
   }
   if (audit.root) facts.push_back({"root", audit.root->hex()});
   if (audit.signer) facts.push_back({"public_key", *audit.signer});
-  for (const auto& [name, value] : audit.evidence) facts.push_back({"evidence_" + name, value});
+  if (audit.whole) runs::add_group(facts, "metrics", audit.whole->metrics);
+  runs::add_group(facts, "evidence", audit.evidence);
   facts.push_back({"checked", audit.checked});
   facts.push_back({"not_checked", audit.not_checked});
   return facts;
@@ -98,7 +103,7 @@ ExitStatus audit_run(const Arguments& arguments) {
         *receipt, options, {resources.threads, choose_device(resources.device), resources.progress, resources.recount});
   });
   print_report(arguments, std::nullopt, audit_text(receipt->job(), audit),
-               facts_json(audit_facts(receipt->job(), audit)));
+               nested_json(audit_facts(receipt->job(), audit)));
   return audit.passed() ? ExitStatus::done : ExitStatus::rejected;
 }
 

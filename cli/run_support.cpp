@@ -31,7 +31,11 @@ std::string summary_headline(const runs::RunSummary& summary) {
 }
 
 void add_effort_row(Table& table, const runs::RunSummary& summary) {
-  const auto [ran, wall, solver_busy] = *summary.effort;
+  const auto& [cuts, ran, wall, solver_busy] = *summary.effort;
+  std::string share;
+  for (const auto [index, count] : cuts)
+    if (count > 1) share.insert(0, concat(index, '/', count, share.empty() ? "" : " of "));
+  if (!share.empty()) table.add("share", share);
   if (ran == 0) return table.add("this call", "found nothing left to do");
   std::vector<std::string> items{concat("ran ", ran, ' ', summary.job.unit_noun(), ran == 1 ? "" : "s", " in ",
                                         formatted("%.1f s", wall.count()))};
@@ -140,8 +144,10 @@ void add_solver_row(Table& table, const receipts::Job& job) {
 }
 
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary) {
-  print_report(arguments, arguments.value("output"), summary_text(summary), facts_json(facts_of(summary)));
-  return summary.rejected() ? ExitStatus::rejected : ExitStatus::done;
+  print_report(arguments, arguments.value("output"), summary_text(summary), nested_json(facts_of(summary)));
+  // A launcher would kill the ranks that still work.
+  const bool others_work = summary.effort && !summary.seal && runs::rank_of();
+  return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;
 }
 
 }  // namespace seedjudge::cli

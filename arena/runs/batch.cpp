@@ -35,7 +35,7 @@ class Lanes {
   Seconds run() {
     constexpr std::size_t lanes_per_gpu_solver = 3;
     const std::size_t lanes =
-        std::min(folder_.pending().size(), solvers_.size() * (on_gpu() ? lanes_per_gpu_solver : 1));
+        std::min(folder_.pending().size(), solvers_.size() * (on_gpu() && !caps_process() ? lanes_per_gpu_solver : 1));
     if (lanes == 0) return {};
     // Work on the same GPU would be charged to the solver's time.
     const bool spares_gpu = on_gpu() && ranks_by_time();
@@ -55,9 +55,12 @@ class Lanes {
 
   [[nodiscard]] bool on_gpu() const { return run_.device() == Device::gpu; }
   [[nodiscard]] bool ranks_by_time() const { return run_.challenge().info().ranking == Ranking::time; }
+  /// A built-in solver's memory limit would count what other lanes take.
+  [[nodiscard]] bool caps_process() const { return !run_.solver().command && run_.solver().limits.memory; }
   [[nodiscard]] unsigned usual_jobs() const {
-    return on_gpu() || ranks_by_time() ? 1
-                                       : std::clamp<std::size_t>(folder_.share_size(), 1, resources_.threads.size());
+    return on_gpu() || ranks_by_time() || caps_process()
+               ? 1
+               : std::clamp<std::size_t>(folder_.share_size(), 1, resources_.threads.size());
   }
 
   void run_lane(SolverSlot& solver) {
@@ -143,7 +146,7 @@ RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resou
       if (receipt.complete() && (!receipt.seal() || options.key)) summary.seal = folder.seal(receipt.fresh_seal());
     });
   }
-  summary.effort = {folder.ran(), stopwatch.elapsed(), busy / stopwatch.elapsed()};
+  summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed(), busy / stopwatch.elapsed()};
   return summary;
 }
 

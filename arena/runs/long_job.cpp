@@ -85,7 +85,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
     if (is_new || options.key) result.summary.seal = folder.seal(*seal);
   };
   if (options.concludes) folder.conclude(conclude);
-  result.summary.effort = {folder.ran(), stopwatch.elapsed()};
+  result.summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed()};
   if (!whole) return result;
 
   add_whole(report, result.summary, whole->record);

@@ -53,11 +53,15 @@ RunSummary summarise(const receipts::Receipt& receipt) {
   return summary;
 }
 
+void add_group(Facts& facts, std::string_view name, const Facts& group) {
+  for (const Fact& fact : group) facts.push_back({concat(name, '.', fact.name), fact.value});
+}
+
 Facts facts_of(const receipts::Job& job) {
   Facts facts{{"challenge", job.challenge}, {"track", receipts::text_of(job.track)}};
   if (job.seed) facts.push_back({"seed", job.seed->hex()});
   facts.push_back({"solver", job.solver});
-  facts.push_back({"solver_settings", receipts::text_of(job.settings)});
+  for (const auto& [key, value] : job.settings.values()) facts.push_back({"settings." + key, value});
   facts.push_back({"unit", job.unit_noun()});
   facts.push_back({"first", concat(job.first)});
   facts.push_back(count_fact("count", job.count));
@@ -80,10 +84,17 @@ Facts facts_of(const RunSummary& summary) {
   const receipts::Record* whole = summary.seal && summary.seal->whole ? &*summary.seal->whole : nullptr;
   // Shards have no verdict until they are merged.
   if (summary.job.kind == receipts::JobKind::batch || whole != nullptr) facts.push_back({"valid", !summary.rejected()});
-  if (whole != nullptr && !whole->valid()) facts.push_back({"reason", whole->judgement.verdict.rejection->message});
+  if (whole != nullptr) {
+    facts.push_back({"instance_hash", whole->instance_hash.hex()});
+    if (whole->judgement.solution_hash) facts.push_back({"solution_hash", whole->judgement.solution_hash->hex()});
+    if (!whole->valid()) facts.push_back({"reason", whole->judgement.verdict.rejection->message});
+    add_group(facts, "metrics", whole->judgement.verdict.metrics);
+    add_group(facts, "evidence", whole->judgement.verdict.evidence);
+  }
+  add_group(facts, "machine", summary.machine);
   if (!summary.failures.empty()) facts.push_back({"reason", summary.first_failure});
   facts.push_back(count_fact("failed", summary.failed()));
-  for (const auto& [code, count] : summary.failures) facts.push_back(count_fact("failed_" + code, count));
+  for (const auto& [code, count] : summary.failures) facts.push_back(count_fact("failures." + code, count));
   facts.push_back(count_fact("time_limited", summary.time_limited));
   facts.push_back(count_fact("hash_only", summary.hash_only));
   add_spread(facts, "quality", summary.quality);

@@ -30,6 +30,7 @@ struct RunSummary {
 
   /// What the call that made this summary did itself.
   struct Effort {
+    std::vector<Shard> cuts;
     std::uint64_t ran = 0;
     Seconds wall{};
     std::optional<double> solver_busy;  ///< The share of `wall` in which this process's solvers ran.
@@ -42,7 +43,8 @@ struct RunSummary {
 
 RunSummary summarise(const receipts::Receipt& receipt);
 
-/// The job as JSON gives it, in every command.
+/// These name facts as `nested_json` takes them.
+void add_group(Facts& facts, std::string_view name, const Facts& group);
 Facts facts_of(const receipts::Job& job);
 Facts facts_of(const RunSummary& summary);
 /// "run", "root" and the like: what a sealed run adds to the report on its instance.

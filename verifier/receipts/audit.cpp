@@ -56,6 +56,8 @@ std::optional<Seed> seed_of_rejection(const Verdict& verdict) {
   return Seed::from_text(std::get<std::string>(seed->value));
 }
 
+bool is_repeatable(const Record& record) { return !record.time_limited && record.judgement.solution_hash; }
+
 class Auditor {
  public:
   Auditor(const Receipt& receipt, const AuditOptions& options, const Context& context)
@@ -139,20 +141,30 @@ class Auditor {
   }
 
   /// A sample is drawn from the units whose claims can be put to the test.
-  std::vector<std::size_t> choose(std::vector<std::size_t> positions) {
+  std::vector<std::size_t> choose(const std::vector<std::size_t>& positions) {
+    const bool is_batch = job_.kind == JobKind::batch;
+    std::vector<std::size_t> claiming;
     std::vector<std::size_t> testable;
     for (const std::size_t position : positions) {
-      const bool hash_only = !receipt_.has_solution(position) && receipt_.record(position).valid();
-      result_.hash_only += hash_only ? 1 : 0;
-      if (options_.replay || (job_.kind == JobKind::batch && receipt_.has_solution(position)))
-        testable.push_back(position);
+      const Record record = receipt_.record(position);
+      if (record.outcome == not_sampled && !record.valid()) {
+        ++not_sampled_;
+        continue;
+      }
+      claiming.push_back(position);
+      const bool replays = options_.replay && is_repeatable(record);
+      if (record.valid() && !record.stored) ++result_.hash_only;
+      if (options_.replay && !replays) ++unrepeatable_;
+      if (!record.stored && !replays) ++(record.valid() ? unverified_ : unconfirmed_failures_);
+      if (replays || (is_batch && record.stored)) testable.push_back(position);
     }
-    population_ = testable.size();
-    if (!options_.sample || *options_.sample >= population_)
-      return job_.kind == JobKind::batch && !options_.sample ? positions : testable;
+    const std::size_t population = testable.size();
+    // Without a sample, even a nonce that has no solution has its instance checked.
+    if (!options_.sample) return is_batch ? claiming : testable;
+    if (*options_.sample >= population) return testable;
     keep_sample(testable, *options_.sample);
-    result_.detection = {detection_probability(population_, 1, testable.size()),
-                         detection_probability(population_, divide_up(population_, 100), testable.size())};
+    result_.detection = {population, detection_probability(population, 1, testable.size()),
+                         detection_probability(population, divide_up(population, 100), testable.size())};
     return testable;
   }
 
@@ -212,9 +224,7 @@ class Auditor {
       if (record.valid()) throw;
     }
 
-    if (options_.replay && (record.time_limited || !record.judgement.solution_hash)) {
-      ++unrepeatable_;
-    } else if (options_.replay) {
+    if (options_.replay && is_repeatable(record)) {
       solution = options_.replay(instances, instance, is_batch ? description : challenge.describe(instance, quiet_),
                                  record.unit, quiet_);
       if (!solution) refuse("the solver found no solution when it ran again");
@@ -223,11 +233,8 @@ class Auditor {
       ++replayed_;
     }
 
-    if (!is_batch) return;
-    if (!solution) {
-      ++(record.valid() ? unverified_ : unconfirmed_failures_);
-      return;
-    }
+    if (is_batch && !solution && record.stored) ++unconfirmed_failures_;
+    if (!is_batch || !solution) return;
     Timings timings;
     const Verdict found =
         Judge{challenge, instance, quiet_, seed_of_rejection(recorded)}.judge(*solution, timings).verdict;
@@ -255,9 +262,10 @@ class Auditor {
 
     if (result_.detection)
       not_checked.push_back(concat(job_.kind == JobKind::batch ? "the verdicts" : "a replay", " of ",
-                                   units(population_ - chosen), " outside the sample"));
-    if (const std::uint64_t count = options_.replay ? unverified_.load() : result_.hash_only; count > 0)
-      not_checked.push_back(concat("the verdicts of ", units(count), " with only the solution's hash"));
+                                   units(result_.detection->population - chosen), " outside the sample"));
+    if (unverified_ > 0)
+      not_checked.push_back(concat("the verdicts of ", units(unverified_), " with only the solution's hash"));
+    if (not_sampled_ > 0) not_checked.push_back(concat(units(not_sampled_), " that the contest did not sample"));
     if (unconfirmed_failures_ > 0)
       not_checked.push_back(
           concat("the recorded failure of ", units(unconfirmed_failures_), " without a solution to read"));
@@ -280,10 +288,10 @@ class Auditor {
   std::mutex mutex_;
   std::once_flag first_evidence_;
   Audit result_;
-  std::size_t population_ = 0;
   std::atomic<std::uint64_t> verified_ = 0;
   std::atomic<std::uint64_t> unverified_ = 0;
   std::atomic<std::uint64_t> unconfirmed_failures_ = 0;
+  std::atomic<std::uint64_t> not_sampled_ = 0;
   std::atomic<std::uint64_t> replayed_ = 0;
   std::atomic<std::uint64_t> unrepeatable_ = 0;
 };

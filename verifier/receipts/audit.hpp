@@ -23,6 +23,13 @@ struct AuditOptions {
   Replay replay;
 };
 
+/// The chance that a sample meets a false unit, if there is one, and if a hundredth of them are false.
+struct Detection {
+  std::uint64_t population = 0;  ///< The units whose claims could be put to the test.
+  double of_one = 0;
+  double of_hundredth = 0;
+};
+
 struct Audit {
   std::vector<std::string> faults;  ///< The first hundred, each naming its place.
   std::uint64_t fault_count = 0;
@@ -33,8 +40,7 @@ struct Audit {
   std::uint64_t verified = 0;   ///< Solutions that went through the verifier again.
   std::uint64_t replayed = 0;   ///< Units that the solver solved again.
   std::uint64_t hash_only = 0;  ///< Solutions that are present only as hashes.
-  /// For a sample: the chance that it meets one false record, and one of a false hundredth.
-  std::optional<std::pair<double, double>> detection;
+  std::optional<Detection> detection;
   std::optional<Digest> root;
   std::optional<std::string> signer;
   std::optional<Verdict> whole;  ///< The new verdict on a sharded job.

@@ -17,6 +17,9 @@ struct StoredSolution {
   Digest file_hash;
 };
 
+/// The outcome of a nonce that a contest did not sample. Its record claims nothing, not even an instance hash.
+inline constexpr std::string_view not_sampled = "not_sampled";
+
 /// What came of one unit of a job.
 struct Record {
   std::uint64_t unit = 0;            ///< The nonce, or the shard's number.

@@ -1,0 +1,9 @@
+# The real program, with a sharded toy challenge whose solver can be told to die.
+add_executable(runs_program toy/squares.cpp)
+target_link_libraries(runs_program PRIVATE seedjudge::cli)
+set_target_properties(runs_program PROPERTIES OUTPUT_NAME seedjudge)
+
+seedjudge_tests(runs_tests .)
+target_link_libraries(runs_tests PRIVATE seedjudge::arena nlohmann_json::nlohmann_json)
+target_compile_definitions(runs_tests PRIVATE SEEDJUDGE_PROGRAM="$<TARGET_FILE:runs_program>")
+add_dependencies(runs_tests runs_program)

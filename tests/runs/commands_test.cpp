@@ -1,0 +1,288 @@
+#include <csignal>
+
+#include "tests/runs/run_shell.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+TEST(Run, GivesEachNonceWhatSolveWould) {
+  const RunShell shell;
+  const std::string instance = " hypergraph --track n_h_edges=128 --seed s --set effort=fast ";
+  const auto summary = shell.json_of("seedjudge run" + instance + "--nonces 7..7 --out r");
+  const auto solved = shell.json_of("seedjudge solve" + instance + "--nonce 7");
+  const auto record = shell.run("tail -n 1 r/journals/*.jsonl").json();
+  EXPECT_EQ(record["unit"], "7");
+  for (const char* field : {"instance_hash", "solution_hash", "quality", "metrics"})
+    EXPECT_EQ(record.at(field), solved.at(field));
+  EXPECT_EQ(summary["quality_mean"], solved["quality"]);
+}
+
+TEST(Run, HasOneRootForAnyThreadsAndShards) {
+  const RunShell shell;
+  for (const std::string& job : {partitions, long_job}) {
+    shell.run("rm -rf one many p? merged shared m.tar");
+    const std::string root = shell.root_of(job + "--threads 1 --out one");
+    EXPECT_EQ(shell.root_of(job + "--threads 5 --out many"), root);
+    EXPECT_EQ(shell.run(concat("for i in 0 1 2; do ", job, "--shard $i/3 --out p$i || exit; done")).status, 0);
+    EXPECT_EQ(shell.root_of("seedjudge merge p2 p0 p1 p0 --out merged/"), root);
+    EXPECT_EQ(shell.root_of("seedjudge merge p0 p1 p2 --out m.tar"), root);
+    EXPECT_EQ(shell.json_of(job + "--shard 1/2 --out shared")["complete"], false);
+    EXPECT_EQ(shell.root_of(job + "--shard 0/2 --out shared"), root);
+    for (const char* run : {"merged", "m.tar", "shared"})
+      EXPECT_EQ(shell.root_of(concat("seedjudge audit --replay --root ", root, ' ', run)), root);
+  }
+}
+
+TEST(Run, ResumesAfterAKillAndRepeatsNothing) {
+  for (const auto& [job, units] : {std::pair{batch, 40}, {long_job, 16}}) {
+    const RunShell shell;
+    EXPECT_EQ(shell.run("SQUARES_LOG=log SQUARES_KILL=5 " + job + "--out r").status, 128 + SIGKILL);
+    shell.run(R"(for f in r/journals/*; do printf '{"unit":"5","outc' >> $f; done)");
+    const auto resumed = shell.json_of("SQUARES_LOG=log " + job + "--out r");
+    EXPECT_EQ(resumed["ran"], units - 5);
+    EXPECT_EQ(shell.json_of("SQUARES_LOG=log " + job + "--out r")["ran"], 0);
+    EXPECT_EQ(shell.lines_in("log"), units);
+    EXPECT_EQ(resumed["root"], shell.root_of(job + "--out fresh"));
+    EXPECT_EQ(shell.json_of("seedjudge audit r")["verified"], units);
+  }
+}
+
+TEST(Run, ResumesAfterALimitOnFileSize) {
+  const RunShell shell;
+  EXPECT_TRUE(fails(shell.run("ulimit -f 8; SQUARES_LOG=log " + batch + "--out r"), 3, "finished nonces are kept"));
+  const auto attempts = shell.lines_in("log");
+  ASSERT_GT(attempts, 5);
+  const auto resumed = shell.json_of(batch + "--out r");
+  EXPECT_EQ(resumed["ran"], 40 - (attempts - 1));
+  EXPECT_EQ(resumed["root"], shell.root_of(batch + "--out fresh"));
+}
+
+TEST(Run, ResumesAfterAFullDisk) {
+  const RunShell shell;
+  if (shell.run("mkdir disk && unshare -rm mount -t tmpfs tmpfs disk").status != 0)
+    GTEST_SKIP() << "cannot mount a tmpfs";
+  shell.write("inside.sh", concat("mount -t tmpfs -o size=24k tmpfs disk\n", batch, "--out disk/r; echo $? > status\n",
+                                  "mount -o remount,size=1m disk\n", batch, "--out disk/r --json && cp -r disk/r r"));
+  const Outcome outcome = shell.run("unshare -rm bash inside.sh");
+  EXPECT_EQ(shell.read("status"), "3\n");
+  EXPECT_TRUE(contains(outcome.err, "No space left on device"));
+  EXPECT_LT(outcome.json()["ran"], 35);
+  EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(batch + "--out fresh"));
+}
+
+TEST(Run, LetsProcessesShareAFolder) {
+  const RunShell shell;
+  const std::string slow = "SQUARES_PAUSE=5 " + long_job + "--out r ";
+  EXPECT_EQ(shell.run(concat("SQUARES_LOG=log ", slow, "& SQUARES_LOG=log ", slow, "& wait -n && wait -n")).status, 0);
+  EXPECT_EQ(shell.lines_in("log"), 16);
+  const std::string root = shell.root_of("seedjudge audit r");
+  shell.run(concat("rm -r r; ", slow, "& ", slow, "--shard 0/2 & ", slow, "--shard 1/3 & wait"));
+  EXPECT_EQ(shell.root_of("seedjudge audit r"), root);
+}
+
+TEST(Run, RefusesAFolderThatIsNotItsOwn) {
+  const RunShell shell;
+  shell.json_of(batch + "--out r");
+  EXPECT_TRUE(
+      fails(shell.run("seedjudge run squares --track n=99 --nonces 0..39 --out r"), 2, "its track is n=100, not n=99"));
+  EXPECT_TRUE(fails(shell.run("seedjudge run squares --track n=100 --out r"), 2, "is 0..39, not 0..29"));
+  EXPECT_TRUE(fails(shell.run(batch + "--solver twin --out r"), 2, "its solver is multiply, not twin"));
+  EXPECT_TRUE(fails(shell.run(long_job + "--out r"), 2, "holds another job"));
+  EXPECT_TRUE(fails(shell.run(batch + "--out ."), 2, "holds other files"));
+  EXPECT_TRUE(fails(shell.run(batch + "--out path.hgr"), 2, "not a folder"));
+}
+
+TEST(Run, RefusesBadOptionsBeforeItMakesAFolder) {
+  const RunShell shell;
+  const std::string run = "seedjudge run squares --out r ";
+  for (const char* nonces : {"5", "9..3", "..3", "1..", "1...3", "-1..3", "0..18446744073709551616"})
+    EXPECT_TRUE(fails(shell.run(concat(run, "--nonces=", nonces)), 2, "FIRST..LAST")) << nonces;
+  EXPECT_TRUE(fails(shell.run(run + "--nonces 0..18446744073709551615"), 2, "past the limit"));
+  for (const char* shard : {"2/2", "1", "0/0", "a/b"})
+    EXPECT_TRUE(fails(shell.run(concat(run, "--shard ", shard)), 2, "I/N"));
+  EXPECT_TRUE(fails(shell.run(run + "--sign path.hgr"), 2, "Ed25519 private key"));
+  EXPECT_TRUE(fails(shell.run(run + "--device gpu"), 3, "GPU"));
+  EXPECT_TRUE(
+      fails(shell.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2, "plain file"));
+  EXPECT_TRUE(fails(shell.run("seedjudge run squares"), 2, "--out DIR"));
+  EXPECT_TRUE(fails(shell.run(long_job + "--shard 0/2"), 2, "only with --out"));
+  EXPECT_FALSE(shell.names().contains("r"));
+  EXPECT_EQ(shell.json_of(run + "--nonces 18446744073709551614..18446744073709551615")["finished"], 2);
+}
+
+TEST(Run, RecordsFailuresAndTheAuditSaysSo) {
+  const RunShell shell;
+  const Outcome outcome = shell.run("SQUARES_ERROR=1 " + batch + "--out r --json");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.json()["failures"]["wrong_square"], 40);
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 0, "the recorded failure of 40 nonces"));
+}
+
+TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
+  const RunShell shell;
+  const std::string solver = "--no-sandbox --exec 'sh solver.sh {solution}' ";
+  const std::string job = "seedjudge run squares --track n=3 --nonces 0..1 --out r " + solver;
+  shell.write("solver.sh", "printf '0\\n1\\n4\\n' > $1");
+  EXPECT_EQ(shell.json_of(job)["valid"], true);
+  EXPECT_TRUE(fails(shell.run("seedjudge audit r --replay"), 2, "if you trust it"));
+  EXPECT_EQ(shell.json_of("seedjudge audit r --replay " + solver)["replayed"], 2);
+  shell.write("solver.sh", "echo oops >&2; exit 4");
+  EXPECT_TRUE(fails(shell.run(job), 2, "its solver setting is program="));
+  const Outcome crashed = shell.run("rm -r r; " + job);
+  EXPECT_TRUE(fails(crashed, 1, "oops"));
+  EXPECT_TRUE(contains(crashed.out, "crashed 2"));
+}
+
+TEST(Run, CarriesTheUsersFilesToTheAudit) {
+  const RunShell shell;
+  shell.write("fix.txt", "0\n-1\n-1\n1\n");
+  shell.write("start.txt", "0\n0\n1\n1\n");
+  const auto job = [](std::string_view input, std::string_view out) {
+    return concat(
+        "seedjudge run hypergraph --track parts=2,fixed=fix.txt --set initial=start.txt --nonces 0..2 --input ", input,
+        " --out ", out);
+  };
+  shell.run("gzip path.hgr; cp path.hgr.gz other.hgr.gz");
+  const std::string root = shell.root_of(job("path.hgr.gz", "r"));
+  EXPECT_EQ(shell.root_of(job("./other.hgr.gz", "again")), root);
+  shell.run("rm *.gz *.txt; seedjudge merge r --out r.tar; tar cf by-tar.tar ./r");
+  for (const char* run : {"r", "r.tar", "by-tar.tar"})
+    EXPECT_EQ(shell.root_of(concat("seedjudge audit --replay ", run)), root);
+  EXPECT_TRUE(reports(shell.run("for f in r/inputs/*.gz; do echo >> $f; done; seedjudge audit r"), 1, ".hgr.gz"));
+}
+
+TEST(LongJob, ReportsAndWritesWhatPlainSolveDoes) {
+  const RunShell shell;
+  const auto whole = shell.json_of(long_job + "-o whole.txt");
+  const auto sharded = shell.json_of("SQUARES_LOG=log " + long_job + "--out r -o merged.txt");
+  for (const char* field : {"valid", "track", "instance_hash", "solution_hash", "solver_seed"})
+    EXPECT_EQ(sharded.at(field), whole.at(field));
+  EXPECT_EQ(shell.read("merged.txt"), shell.read("whole.txt"));
+  EXPECT_TRUE(shell.read("log").ends_with("\n150 16\n")) << "the shards share one cache";
+  EXPECT_EQ(shell.json_of("seedjudge audit r --replay --solver twin --sample 4")["detection_probability"].get<float>(),
+            0.25F);
+}
+
+TEST(LongJob, RejectsAWrongWhole) {
+  const RunShell shell;
+  EXPECT_TRUE(reports(shell.run("SQUARES_ERROR=1 " + long_job + "--out r -o merged.txt"), 1, "REJECTED"));
+  EXPECT_FALSE(shell.names().contains("merged.txt"));
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "the verifier rejects it"));
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r --replay --json"), 1, "shard 15: the solver gave another solution"));
+}
+
+TEST(LongJob, NamesDamageAndKeepsTheSoundShards) {
+  const std::string root = RunShell{}.root_of(long_job + "--out r");
+  for (const auto& [damage, cause] :
+       {std::pair{"sed -i '4s/answered/answerex/' r/journals/*.jsonl", ".jsonl:4: shard 2: "},
+        {"sed -i 's/^441$/442/' r/journals/*.solutions", "shard 2: its solution"},
+        {"truncate -s -1 r/journals/*.solutions", "is cut short"}}) {
+    const RunShell shell;
+    shell.run(concat("SQUARES_KILL=8 ", long_job, "--out r; ", damage));
+    EXPECT_TRUE(fails(shell.run(long_job + "--out r"), 2, cause));
+    const auto repaired = shell.json_of(long_job + "--out r --repair");
+    EXPECT_EQ(repaired["ran"], 9);
+    EXPECT_EQ(repaired["root"], root);
+    EXPECT_EQ(shell.root_of("seedjudge audit r"), root);
+  }
+}
+
+TEST(Merge, RefusesGapsForeignPartsAndDisagreement) {
+  const RunShell shell;
+  shell.run(concat("for i in 0 1 2; do ", long_job, "--shard $i/3 --out p$i; done; SQUARES_ERROR=1 ", long_job,
+                   "--shard 1/3 --out wrong; ", long_job, "--seed other --shard 2/3 --out foreign"));
+  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 --out m"), 2, "no part has shards 2, 5, 8, 11, 14"));
+  EXPECT_TRUE(
+      fails(shell.run("seedjudge merge p0 p1 foreign --out m"), 2, "foreign belongs to another job than p0: its seed"));
+  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 wrong --out m"), 2, "p1 and wrong disagree on shard 1"));
+  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out p0"), 2, "holds a run already"));
+  EXPECT_TRUE(fails(shell.run("cp foreign/journals/* p0/journals; seedjudge merge p0 p1 --out m"), 2, "another job"));
+  EXPECT_EQ(shell.names(), (std::set<std::string>{"foreign", "p0", "p1", "p2", "path.hgr", "wrong"}));
+}
+
+TEST(Audit, FailsAnUnfinishedRunUnlessAsked) {
+  const RunShell shell;
+  shell.json_of(batch + "--shard 0/2 --out r");
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "is not finished"));
+  EXPECT_EQ(shell.json_of("seedjudge audit r --partial")["verified"], 20);
+  EXPECT_TRUE(fails(shell.run("seedjudge audit path.hgr"), 2, "has no job.json"));
+}
+
+TEST(Audit, NeedsAReplayWhereOnlyHashesAreKept) {
+  const RunShell shell;
+  EXPECT_EQ(shell.root_of(batch + "--keep none --out r"), shell.root_of(batch + "--out kept"));
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "no solution to verify"));
+  EXPECT_EQ(shell.json_of("seedjudge audit r --replay")["verified"], 40);
+  EXPECT_EQ(shell.json_of(batch + "--keep 100 --out small")["hash_only"], 40);
+}
+
+TEST(Audit, KnowsWhoSignedAsOpenSslDoes) {
+  const RunShell shell;
+  if (shell
+          .run("for k in a b; do openssl genpkey -algorithm ed25519 -out $k.pem || exit; "
+               "openssl pkey -in $k.pem -pubout -out $k.pub; done")
+          .status != 0)
+    GTEST_SKIP() << "no openssl program";
+  shell.json_of(batch + "--out r");
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r --key a.pub"), 1, "is not signed by"));
+  shell.run(batch + "--out r --sign a.pem; seedjudge merge r --out r.tar");
+  EXPECT_EQ(shell.json_of("seedjudge audit r.tar --key a.pub")["valid"], true);
+  EXPECT_TRUE(reports(shell.run("seedjudge audit r --key b.pub"), 1, "is not signed by"));
+
+  const auto seal = nlohmann::json::parse(shell.read("r/receipt.json"));
+  const auto field = [&](const char* name) { return seal.at(name).get<std::string>(); };
+  shell.write("statement", concat("seedjudge/receipt/1 ", field("root"), ' ', field("details"), '\n'));
+  EXPECT_EQ(shell.run("openssl pkeyutl -sign -rawin -inkey a.pem -in statement | od -An -v -tx1 | tr -d ' \\n'").out,
+            field("signature"));
+}
+
+TEST(Cluster, SpreadsOverSlurmTasksAndRanks) {
+  const RunShell shell;
+  shell.run(
+      "export SQUARES_LOG=log SLURM_ARRAY_TASK_{MIN=1,MAX=2,COUNT=2} SLURM_STEP_NUM_TASKS=3; for task in 1 2; do "
+      "for rank in 0 1 2; do SLURM_ARRAY_TASK_ID=$task SLURM_PROCID=$rank " +
+      batch + "--out r & done; done; wait");
+  EXPECT_EQ(shell.lines_in("log"), 40);
+  EXPECT_EQ(shell.run("ls r/journals/*.jsonl | wc -l").out, "6\n");
+  EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(batch + "--out fresh"));
+}
+
+TEST(Cluster, ARankWithFailuresLetsTheOthersFinish) {
+  const RunShell shell;
+  const std::string rank = "export SQUARES_ERROR=1 OMPI_COMM_WORLD_SIZE=2; OMPI_COMM_WORLD_RANK=";
+  EXPECT_EQ(shell.run(rank + "0 " + batch + "--out r").status, 0);
+  EXPECT_EQ(shell.run(rank + "1 " + batch + "--out r").status, 1);
+}
+
+TEST(Cluster, ResumesUnderMpirunWithOtherRanksAfterOneIsKilled) {
+  const RunShell shell;
+  const std::string mpirun =
+      "chmod 777 .; cp -u \"$(command -v seedjudge)\" .; export PATH=$PWD:$PATH HOME=$PWD TMPDIR=$PWD SQUARES_LOG=log; "
+      "$([ $UID = 0 ] && echo setpriv --reuid 65534 --regid 65534 --clear-groups) "
+      "mpirun --oversubscribe --host localhost --mca plm isolated --mca oob_tcp_if_include lo "
+      "--mca odls_base_sigkill_timeout 0 ";
+  if (shell.run(mpirun + "-n 1 true").status != 0) GTEST_SKIP() << "no mpirun that works for a user other than root";
+  const std::string job = long_job + "--out r";
+  EXPECT_NE(shell.run(concat(mpirun, "-n 2 ", job, " : -n 1 env SQUARES_KILL=2 ", job)).status, 0);
+  const int finished = shell.json_of("seedjudge audit r --partial")["finished"];
+  EXPECT_GE(finished, 2);
+  EXPECT_LE(finished, 13);
+
+  EXPECT_TRUE(reports(shell.run(concat("rm log; ", mpirun, "-n 2 ", job)), 0, "VALID"));
+  EXPECT_EQ(shell.lines_in("log"), 16 - finished);
+  EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(long_job + "--out fresh"));
+}
+
+TEST(Fixtures, OfFormatOneStillOpen) {
+  const RunShell shell;
+  std::filesystem::copy("tests/fixtures/runs-1", shell / ".", std::filesystem::copy_options::recursive);
+  const std::string root = "318404ff2133dbcc2e9a40450a1ac8131bce21546bb45d71ebd919325bd172ed";
+  EXPECT_EQ(shell.root_of("seedjudge audit batch --key public.pem --replay"), root);
+  EXPECT_EQ(shell.root_of("seedjudge audit batch.tar --key public.pem"), root);
+  const auto resumed = shell.json_of(long_job + "--out checkpoint");
+  EXPECT_EQ(resumed["ran"], 8);
+  EXPECT_EQ(resumed["root"], "4d968d1922da9576158de44765e8b13227fce55f488d3b3dae449336d0e7512e");
+}
+
+}  // namespace
+}  // namespace seedjudge::test

@@ -1,0 +1,224 @@
+#include <csignal>
+#include <numeric>
+
+#include "arena/runs/batch.hpp"
+#include "arena/runs/gpu_workers.hpp"
+#include "arena/runs/replay.hpp"
+#include "challenges/registry.hpp"
+#include "tests/scratch.hpp"
+#include "tests/support.hpp"
+#include "verifier/receipts/format.hpp"
+#include "verifier/receipts/merge.hpp"
+
+namespace seedjudge::receipts {
+namespace {
+
+using test::contains;
+using test::Scratch;
+
+const std::filesystem::path fixture = "tests/fixtures/runs-1/batch";
+
+Audit audit_of(const std::filesystem::path& run, const AuditOptions& options = {}) {
+  ThreadPool threads{2};
+  return audit(Receipt{run}, options, {threads});
+}
+
+/// Writes the fixture again with nonce 1 edited, and with every hash and the seal made to fit.
+void forge(const std::filesystem::path& folder, const std::function<void(Record&, std::string&)>& edit) {
+  const Receipt honest{fixture};
+  claim_folder(folder, honest.job());
+  JournalWriter journal{folder, honest.job()};
+  for (std::size_t position = 0; position < honest.size(); ++position) {
+    Record record = honest.record(position);
+    std::string solution;
+    honest.read_solution(position, [&](std::string_view piece) { solution += piece; });
+    if (record.unit == 1) edit(record, solution);
+    journal.add(record, solution);
+  }
+  write_seal(folder, Receipt{folder}.fresh_seal());
+}
+
+TEST(Receipt, AnyChangedByteFailsTheAuditAndNamesItsFile) {
+  const Scratch scratch;
+  std::filesystem::copy(fixture, scratch / "r", std::filesystem::copy_options::recursive);
+  ASSERT_TRUE(audit_of(scratch / "r").passed());
+  // A sample of none leaves the hashes to find it.
+  const AuditOptions options{.sample = 0};
+  for (const auto& [name, extent] : open_bundle(scratch / "r")) {
+    const std::string sound = extent.read();
+    std::fstream file{extent.file, std::ios::in | std::ios::out | std::ios::binary};
+    for (std::size_t place = 0; place < sound.size(); ++place) {
+      file.seekp(place).put(static_cast<char>(sound[place] ^ 1)).flush();
+      const std::string fault = test::message_of<FormatError>([&] {
+        if (const Audit audit = audit_of(scratch / "r", options); !audit.passed())
+          throw FormatError{audit.faults.front()};
+      });
+      const bool loses_last_line = name.ends_with(records_suffix) && place + 1 == sound.size();
+      ASSERT_TRUE(contains(fault, loses_last_line ? "no record of nonce" : name)) << "byte " << place;
+      file.seekp(place).put(sound[place]).flush();
+    }
+  }
+}
+
+TEST(Receipt, AForgeryWithSoundHashesIsNamed) {
+  using Edit = std::function<void(Record&, std::string&)>;
+  const std::vector<std::pair<Edit, std::string>> forgeries{
+      {[](Record& record, std::string&) { ++*record.judgement.verdict.quality; }, "its quality is recorded as"},
+      {[](Record& record, std::string&) { record.judgement.verdict.metrics.front().value = 1; }, "its metric 'km1'"},
+      {[](Record& record, std::string&) { record.instance_hash.bytes[0] ^= 1; }, "its instance hash"},
+      {[](Record& record, std::string&) { record.judgement.verdict = {.rejection = Rejection{}}; },
+       "it is recorded as rejected"},
+      {[](Record&, std::string& solution) { solution.insert(0, "x"); }, "its solution is malformed"},
+      {[](Record&, std::string& solution) { solution[0] = solution[0] == '1' ? '2' : '1'; },
+       "its solution is not the one"}};
+  for (const auto& [edit, cause] : forgeries) {
+    const Scratch scratch;
+    forge(scratch / "r", edit);
+    const Audit audit = audit_of(scratch / "r");
+    ASSERT_EQ(audit.faults.size(), 1) << cause;
+    EXPECT_TRUE(contains(audit.faults.front(), "nonce 1: " + cause));
+  }
+}
+
+TEST(Receipt, TheSignatureCoversTimesAndTheRootDoesNot) {
+  const Scratch scratch;
+  forge(scratch / "r", [](Record& record, std::string&) { record.timings.steps.front().second /= 100; });
+  const Seal honest = *Receipt{fixture}.seal();
+  Seal forged = *Receipt{scratch / "r"}.seal();
+  EXPECT_EQ(forged.root, honest.root);
+  forged.signature = honest.signature;
+  write_seal(scratch / "r", forged);
+  EXPECT_TRUE(contains(audit_of(scratch / "r").faults.at(0), "the signature is false"));
+  write_seal(scratch / "r", honest);
+  EXPECT_TRUE(contains(audit_of(scratch / "r").faults.at(0), "not those that were sealed"));
+}
+
+TEST(Receipt, SamplesDifferFromAuditToAudit) {
+  const Scratch scratch;
+  forge(scratch / "r", [](Record& record, std::string&) { ++*record.judgement.verdict.quality; });
+  // One sample in three meets the forgery, so all of 60 agree less than once in 10^10 times.
+  std::set<bool> verdicts;
+  for (int round = 0; round < 60 && verdicts.size() < 2; ++round)
+    verdicts.insert(audit_of(scratch / "r", {.sample = 1}).passed());
+  EXPECT_EQ(verdicts.size(), 2);
+  EXPECT_DOUBLE_EQ(detection_probability(100, 1, 10), 0.1);
+  EXPECT_DOUBLE_EQ(detection_probability(5, 2, 2), 1 - 3.0 / 5 * 2 / 4);
+  EXPECT_EQ(detection_probability(5, 2, 4), 1);
+}
+
+TEST(Receipt, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
+  const Scratch scratch;
+  ThreadPool threads{1};
+  const std::array parts{Receipt{fixture}};
+  merge_runs(parts, scratch / "r.tar", {.keeps_solution = [](std::uint64_t unit) { return unit == 2; }}, {threads});
+  const Audit audit =
+      audit_of(scratch / "r.tar", {.root = parts[0].root(), .public_key = parts[0].seal()->signature->public_key});
+  EXPECT_TRUE(audit.passed());
+  EXPECT_EQ(audit.verified, 1);
+  EXPECT_EQ(audit.not_checked.front(), "the verdicts of 2 nonces with only the solution's hash");
+
+  const std::string archive = scratch.read("r.tar");
+  EXPECT_THROW(Receipt{scratch.write("short.tar", archive.substr(0, 700))}, FormatError);
+  EXPECT_THROW(Receipt{scratch.write("empty.tar", "")}, InputError);
+}
+
+TEST(Receipt, ALeafIsWhatTheManualSays) {
+  const Digest job{{1}};
+  const Record record{
+      .unit = 7, .instance_hash = {{2}}, .judgement = {{.quality = -3, .metrics = {{"cut", 5}}}, Digest{{4}}}};
+  Sha256 hash;
+  hash.add_text("seedjudge/leaf/1").add_array(job.bytes).add_number(7L).add_array(record.instance_hash.bytes);
+  hash.add_number(1L).add_array(Digest{{4}}.bytes).add_number(1L).add_number(1L).add_number(-3L);
+  hash.add_number(1L).add_number(3L).add_text("cut").add_number(1L).add_number(5L);
+  EXPECT_EQ(leaf_of(job, record), hash.finish());
+}
+
+TEST(Receipt, RefusesJobsThatReachOutsideOrPastItsLimits) {
+  const auto fault_of = [](const std::string& json) { return test::message_of<FormatError>([&] { parse_job(json); }); };
+  EXPECT_TRUE(contains(fault_of(job_json({.files = {{"inputs/../../x"}}})), "is not the name of a kept file"));
+  EXPECT_TRUE(contains(fault_of(job_json({.count = max_units + 1})), "from 1 to 10000000"));
+  EXPECT_TRUE(contains(fault_of(std::string(100'000, '[')), "nested too deeply"));
+  EXPECT_TRUE(contains(fault_of(R"({"format": 2})"), "it has format 2"));
+
+  const Scratch scratch;
+  const std::string outside = scratch.write("outside.hgr", "1 2\n1 2\n");
+  claim_folder(scratch / "r", {.challenge = "hypergraph", .track = Settings::parse("parts=2"), .inputs = {outside}});
+  EXPECT_TRUE(contains(audit_of(scratch / "r", {.partial = true}).faults.at(0), "no part of the run"));
+}
+
+TEST(Shares, HoldEveryUnitOnceAndBalanceTheWork) {
+  std::vector<double> work(101);
+  std::iota(work.begin(), work.end(), 0);
+  std::multiset<std::uint32_t> all;
+  for (std::size_t task = 0; task < 3; ++task) {
+    for (std::size_t rank = 0; rank < 2; ++rank) {
+      const auto share = runs::share_of(work, std::array{Shard{task, 3}, Shard{rank, 2}});
+      all.insert(share.begin(), share.end());
+      EXPECT_NEAR(std::accumulate(share.begin(), share.end(), 0), 5050 / 6.0, 10);
+    }
+  }
+  EXPECT_TRUE(std::ranges::equal(all, work));
+  EXPECT_EQ(runs::share_of(std::vector<double>(8, 1), std::array{Shard{1, 3}}), (std::vector<std::uint32_t>{1, 4, 7}));
+  EXPECT_TRUE(runs::share_of(std::vector<double>(2, 1), std::array{Shard{2, 3}}).empty());
+}
+
+runs::Environment environment(const std::string& assignments) {
+  return [values = Settings::parse(assignments)](const std::string& name) -> std::optional<std::string> {
+    if (!values.has(lower_case(name))) return std::nullopt;
+    return values.text(lower_case(name));
+  };
+}
+
+TEST(Ranks, ComeFromTheInnermostLauncher) {
+  EXPECT_FALSE(runs::rank_of(environment("SLURM_PROCID=0,SLURM_NTASKS=4"))) << "a batch script is one process";
+  const auto rank =
+      runs::rank_of(environment("SLURM_PROCID=0,SLURM_STEP_NUM_TASKS=2,OMPI_COMM_WORLD_RANK=5,OMPI_COMM_WORLD_SIZE=8,"
+                                "OMPI_COMM_WORLD_LOCAL_RANK=1"));
+  EXPECT_EQ(rank->in_world.index, 5);
+  EXPECT_EQ(rank->in_world.count, 8);
+  EXPECT_EQ(rank->on_node.index, 1);
+  EXPECT_THROW(runs::rank_of(environment("PMI_RANK=2,PMI_SIZE=2")), InputError);
+
+  const std::string array =
+      "SLURM_ARRAY_TASK_COUNT=3,SLURM_ARRAY_TASK_MIN=10,SLURM_ARRAY_TASK_MAX=14,SLURM_ARRAY_TASK_ID=12";
+  EXPECT_EQ(runs::array_task_of(environment(array + ",SLURM_ARRAY_TASK_STEP=2"))->index, 1);
+  EXPECT_THROW(runs::array_task_of(environment(array)), InputError);
+}
+
+TEST(Workers, SeeOneDeviceEachAndPassOnTheirErrors) {
+  const auto visible = [] { return *runs::system_environment("CUDA_VISIBLE_DEVICES"); };
+  const std::vector<std::string> gpus{"4", "30", "500"};
+  const auto before = runs::system_environment("CUDA_VISIBLE_DEVICES");
+  EXPECT_EQ(runs::GpuWorkers(gpus, [&](std::size_t index) { return index * std::stoul(visible()); }).wait(), 1030);
+  EXPECT_EQ(visible(), "4");
+  const auto full = [](std::size_t) -> std::uint64_t { throw MachineError{"full"}; };
+  EXPECT_EQ(test::message_of<MachineError>([&] { runs::GpuWorkers(gpus, full).wait(); }), "GPU 30: full");
+  const auto killed = [](std::size_t) -> std::uint64_t { return raise(SIGKILL); };
+  EXPECT_TRUE(contains(test::message_of<MachineError>([&] { runs::GpuWorkers(gpus, killed).wait(); }), "GPU 30 died"));
+  before ? runs::see_only_gpu(*before) : static_cast<void>(unsetenv("CUDA_VISIBLE_DEVICES"));
+}
+
+TEST(GpuBatch, HasOneRootWithAnyOverlapAndPassesAnAuditOnTheCpu) {
+  SKIP_WITHOUT_GPU();
+  ThreadPool threads{4};
+  for (const auto& [challenge, track, setting] : {std::array{"hypergraph", "n_h_edges=2000", "effort=fast"},
+                                                  {"spgemm", "family=uniform,n=500", ""},
+                                                  {"transpose", "family=rmat,scale=10", ""}}) {
+    const Scratch scratch;
+    runs::BatchJob job{
+        .solve = {.instance = {find_challenge(challenge), Settings::parse(track), Seed::from_text("gpu")},
+                  .solver = {.settings = Settings::parse(setting)}},
+        .nonces = {0, 8}};
+    const runs::RunSummary alone = run_batch(job, {.folder = scratch / "alone"}, {threads, Device::gpu});
+    job.jobs = 2;
+    EXPECT_EQ(run_batch(job, {.folder = scratch / "two"}, {threads, Device::gpu}).seal->root, alone.seal->root);
+    EXPECT_EQ(std::get<std::string>(alone.machine.front().value), "gpu");
+    const Receipt receipt{scratch / "alone"};
+    const Audit replayed = audit(receipt, {.replay = runs::replay_of(receipt, {}, Device::gpu)}, {threads});
+    EXPECT_TRUE(replayed.passed()) << challenge;
+    EXPECT_EQ(replayed.verified + replayed.replayed, 16);
+  }
+}
+
+}  // namespace
+}  // namespace seedjudge::receipts
