@@ -1,6 +1,7 @@
 #include "common/merkle.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 namespace seedjudge {
@@ -27,10 +28,9 @@ void MerkleRoot::add(Digest leaf) {
 }
 
 std::optional<Digest> MerkleRoot::root() const {
-  std::optional<Digest> right;
-  for (auto left = subtrees_.rbegin(); left != subtrees_.rend(); ++left)
-    right = right ? pair_hash_(*left, *right) : *left;
-  return right;
+  if (subtrees_.empty()) return std::nullopt;
+  return std::accumulate(subtrees_.rbegin() + 1, subtrees_.rend(), subtrees_.back(),
+                         [this](const Digest& right, const Digest& left) { return pair_hash_(left, right); });
 }
 
 std::optional<Digest> merkle_root(std::span<const Digest> leaves, PairHash pair_hash) {

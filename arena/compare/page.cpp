@@ -151,11 +151,12 @@ Html comparison_section(const Comparison& comparison) {
   html += styled("div", "plots", draw(profile_plot(comparison)) + draw(time_plot(comparison)));
 
   html += element("h2", "Head to head");
+  const std::size_t focus = comparison.winner.value_or(0);
   Html sentences;
   Html differences;
   for (const Pairing& pairing : comparison.pairings) {
     sentences += element("li", pairing_sentence(comparison, pairing));
-    if (pairing.first == 0) differences += draw(difference_plot(comparison, pairing));
+    if (pairing.first == focus || pairing.second == focus) differences += draw(difference_plot(comparison, pairing));
   }
   if (comparison.pairings.size() > 1) html += element("ul", sentences);
   return html + html_table(pairings_table(comparison), /*with_swatches=*/false) + styled("div", "plots", differences);

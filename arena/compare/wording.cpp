@@ -69,28 +69,31 @@ std::string pairing_sentence(const Comparison& comparison, const Pairing& pairin
   const Duel& duel = pairing.duel;
   const std::string& leader = comparison.entrants[pairing.leader()].name;
   const std::string& trailer = comparison.entrants[pairing.trailer()].name;
-  const auto failures = [&](std::size_t who) { return comparison.instances() - comparison.standings[who].valid; };
+  const std::string failures = concat(
+      leader, " fails on ", count_figure(duel.second_leads ? duel.second_failures : duel.first_failures), " and ",
+      trailer, " on ", count_figure(duel.second_leads ? duel.first_failures : duel.second_failures), '.');
+  const std::string unequal_failures = duel.first_failures == duel.second_failures ? "" : ' ' + failures;
   const std::string record = concat("wins ", count_figure(duel.second_leads ? duel.losses : duel.wins), " and loses ",
                                     count_figure(duel.second_leads ? duel.wins : duel.losses), " of ",
                                     counted(comparison.instances(), "instance"));
   const std::string undecided = concat("There is no winner: ", leader, ' ', record, " against ", trailer, ", but ");
   switch (duel.finding) {
     case Duel::Finding::better:
-      return concat(leader, " is better than ", trailer, ": it ", record, size_clause(comparison, duel), '.');
+      return concat(leader, " is better than ", trailer, ": it ", record, size_clause(comparison, duel), '.',
+                    unequal_failures);
     case Duel::Finding::ahead_but_fails_more:
-      return concat(undecided, "it fails on ", count_figure(failures(pairing.leader())), " and ", trailer, " on ",
-                    count_figure(failures(pairing.trailer())), '.');
+      return undecided + failures;
     case Duel::Finding::ahead_but_worse_mean:
       return undecided + "its losses outweigh its wins.";
     case Duel::Finding::ahead_but_unfinished:
       return undecided + "it is unfinished.";
     case Duel::Finding::alike:
-      return alike_sentence(comparison, pairing, concat(leader, " and ", trailer));
+      return alike_sentence(comparison, pairing, concat(leader, " and ", trailer)) + unequal_failures;
     case Duel::Finding::too_early:
       break;
   }
-  return concat("It is too early to say whether ", leader, " or ", trailer, " is better: ", leader, ' ', record,
-                ". Run more nonces.");
+  return concat("It is too early to say whether ", leader, " or ", trailer, " is better: ", leader, ' ', record, '.',
+                unequal_failures, " Run more nonces.");
 }
 
 std::string verdict_sentence(const Comparison& comparison) {

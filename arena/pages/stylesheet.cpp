@@ -30,6 +30,9 @@ h3 { margin: 1.5rem 0 .5rem; font-size: 1rem; }
 a { color: var(--accent); text-underline-offset: .15em; }
 nav { display: flex; flex-wrap: wrap; gap: .25rem 1.25rem; margin-bottom: 1.5rem; }
 nav a { font-weight: 600; text-decoration: none; }
+ul { padding-left: 1.25rem; }
+li { margin: .35rem 0; }
+.legend li { margin: 0; }
 footer { margin-top: 3rem; }
 code, pre, .hash { font-family: ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: .85em; }
 pre { padding: .75rem 1rem; white-space: pre-wrap; }

@@ -10,7 +10,7 @@ namespace seedjudge::tig {
 
 std::string solution_string_from(const std::string& argument) {
   if (argument == "-") return read_text(argument);
-  return argument.ends_with(".json") ? JsonObject::from_file(argument).text("solution") : argument;
+  return names_json_file(argument) ? JsonObject::from_file(argument).text("solution") : argument;
 }
 
 Verification verify(const Benchmark& benchmark, std::uint64_t nonce, std::string_view solution,

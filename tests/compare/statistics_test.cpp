@@ -193,6 +193,13 @@ TEST(Comparison, FloorsEachTime) {
   EXPECT_TRUE(contains(comparison.warnings.at(0), "under 0.1 ms on 1 of"));
 }
 
+TEST(Comparison, MentionsFailuresEvenWhereTimesAreAlike) {
+  std::vector entrants{timed_entrant("a", 100, Seconds{1}), timed_entrant("b", 100, Seconds{1.01})};
+  entrants[0].results[7].fault = "crashed";
+  EXPECT_EQ(verdict_sentence(compare_entrants("test", Ranking::time, entrants)),
+            "a and b are typically as fast as each other, within 5%, on 100 instances. a fails on 1 and b on 0.");
+}
+
 TEST(Comparison, TakesASmallSteadyRatioOfTimesForDriftAndWarnsOfOtherMachines) {
   std::vector entrants{timed_entrant("a", 500, Seconds{1}), timed_entrant("b", 500, Seconds{1.04})};
   entrants[0].processors = entrants[1].processors = {"one"};

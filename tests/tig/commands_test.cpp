@@ -31,7 +31,7 @@ TEST(TigSeed, IsTheSameForSettingsInlineOrInAFileHoweverItWasSaved) {
   for (const char* saved :
        {"cat s.json", R"(printf '\xef\xbb\xbf'; sed 's/,/,\r\n/g' s.json)", "iconv -f utf-8 -t utf-16 s.json",
         R"(printf '\xfe\xff'; iconv -f utf-8 -t utf-16be s.json)"})
-    EXPECT_EQ(shell.run(concat('(', saved, ") > saved.json; seedjudge tig seed saved.json '' 007")).out, seed) << saved;
+    EXPECT_EQ(shell.run(concat('(', saved, ") > saved.JSON; seedjudge tig seed saved.JSON '' 007")).out, seed) << saved;
 }
 
 TEST(TigVerify, PrintsTheQualityThatVerifyFindsForTheSameSeed) {

@@ -11,7 +11,7 @@ namespace seedjudge::tig {
 
 Benchmark::Benchmark(const std::string& settings, std::string rand_hash) : rand_hash_{std::move(rand_hash)} {
   const JsonObject given =
-      settings.ends_with(".json") ? JsonObject::from_file(settings) : JsonObject{settings, "SETTINGS"};
+      names_json_file(settings) ? JsonObject::from_file(settings) : JsonObject{settings, "SETTINGS"};
   for (const char* key : {"algorithm_id", "block_id", "challenge_id", "player_id", "track_id"})
     settings_ += concat(settings_.empty() ? '{' : ',', '"', key, "\":", to_json_string(given.text(key)));
   settings_ += '}';

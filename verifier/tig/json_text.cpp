@@ -89,6 +89,8 @@ std::string as_utf8(std::string bytes, const std::string& source) {
 
 }  // namespace
 
+bool names_json_file(std::string_view argument) { return lower_case(argument).ends_with(".json"); }
+
 std::string read_text(const std::filesystem::path& file) {
   const std::string name = file == "-" ? "standard input" : file.string();
   const Descriptor source{file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_CLOEXEC)};

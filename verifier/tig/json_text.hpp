@@ -13,6 +13,9 @@ namespace seedjudge::tig {
 /// Four times what the largest instance's solution takes if it is not compressed at all.
 inline constexpr std::size_t max_text_bytes = std::size_t{24} << 20;
 
+/// How TIG tells a file's name from the text itself.
+bool names_json_file(std::string_view argument);
+
 /// The bytes of a file, or of standard input for "-". Throws InputError, also past `max_text_bytes`.
 std::string read_text(const std::filesystem::path& file);
 
