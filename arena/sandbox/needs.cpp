@@ -160,6 +160,7 @@ class Needs {
       for (const std::string& word : pieces_of(script.substr(2, script.find('\n') - 2), " \t\r")) add_interpreter(word);
     if (is_installed) return;
     if (script.find("python") != std::string::npos) add_interpreter("python3");
+    if (script.find("java") != std::string::npos) add_interpreter("java");
     add_mentioned(real.parent_path(), script);
   }
 

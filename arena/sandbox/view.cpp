@@ -119,10 +119,15 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
       std::ranges::any_of(isolation.shared, [&](const fs::path& path) { return is_within(here, fs::canonical(path)); });
   if (!is_shared && is_within(here.parent_path(), "/usr") && here != "/usr/bin" && !is_within(here, "/usr/lib"))
     view.cover(here);
-  for (const std::string& path : matches_of("/{usr,bin,sbin,lib,lib64,etc/{ld.so.cache,alternatives,java-*,R}}"))
+  for (const std::string& path : matches_of("/{usr,bin,sbin,lib,lib64,etc/{ld.so.cache,alternatives,R}}"))
     view.share(path);
   view.share(with_gpu ? "/sys" : "/sys/devices/system");
-  for (const fs::path& path : needs_of(command)) view.share(path);
+  for (const fs::path& path : needs_of(command)) {
+    view.share(path);
+    // Each mount adds to the cost of every run, so Java's settings come only with Java.
+    if (path.filename() == "java")
+      for (const std::string& settings : matches_of("/etc/java*")) view.share(settings);
+  }
   for (const fs::path& path : isolation.hidden) view.hide(path);
 
   std::vector<std::string> options{"--dir", here, "--chdir", here, "--dir", "/tmp", "--dir", "/dev/shm"};
@@ -133,8 +138,8 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
   // Through /proc/1 a solver could rewrite the process whose death is to end them all.
   add({"--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"});
   add({"--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "fd/0", "/dev/stdin"});
-  add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr"});
-  for (const std::string& device : matches_of("/dev/{null,zero,random,urandom}")) add({"--dev-bind", device, device});
+  add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr", "--symlink", "urandom", "/dev/random"});
+  for (const std::string& device : matches_of("/dev/{null,zero,urandom}")) add({"--dev-bind", device, device});
   if (with_gpu)
     for (const std::string& device : matches_of("/dev/{nvidia[0-9]*,nvidiactl,nvidia-uvm*,nvidia-caps/*,dxg}"))
       add({"--dev-bind", device, device});
