@@ -125,6 +125,11 @@ std::vector<double> fill_table(ResidueTable& table, std::span<const Partition> r
   return light;
 }
 
+void add_cubes(std::vector<double>& sums, const ResidueTable& table, std::size_t rank) {
+  for (std::size_t row = 0; row < sums.size(); ++row)
+    sums[row] += cube(table.magnitudes[rank * table.stride + row]) * table.inverse_z[rank];
+}
+
 /// Picks the fewest heavy classes that make the estimates good enough, and says whether any number does.
 ///
 /// By Hölder's inequality, the classes that are left out add at most the largest of the rows' cube sums over them.
@@ -132,22 +137,33 @@ std::vector<double> fill_table(ResidueTable& table, std::span<const Partition> r
 /// 16 and one for each heavy class, but only the 16 for the identity's term, which is by far the largest.
 bool choose_heavy_classes(ResidueTable& table, std::vector<double> sums, const ClassPlaces& places,
                           const Partitions& classes) {
+  constexpr double margin = 1.001;  // For the rounding of the bound itself.
   const std::size_t candidates = table.inverse_z.size();
   std::vector<double> left_out(candidates + 1);
   left_out[candidates] = std::ranges::max(sums);
   for (std::size_t rank = candidates; rank-- > 0;) {
-    for (std::size_t row = 0; row < sums.size(); ++row)
-      sums[row] += cube(table.magnitudes[rank * table.stride + row]) * table.inverse_z[rank];
+    add_cubes(sums, table, rank);
     left_out[rank] = std::ranges::max(sums);
   }
   table.cube_sums = std::move(sums);
 
   for (std::size_t used = 1; used <= candidates; ++used) {
     if (used > 1) table.heavy[classes[places.by_weight[used - 1]].is_odd() ? 1 : 0].push_back(used - 1);
-    table.error_bound = 1.001 * (left_out[used] + 0x1p-53 * ((used + 16) * left_out[1] + 16 * left_out[0]) + 0x1p-20);
+    const double rounding = 0x1p-53 * ((used + 16) * left_out[1] + 16 * left_out[0]) + 0x1p-20;
+    table.error_bound = margin * (left_out[used] + rounding);
+    table.tails_allowed = table.modulus.product / 2.0 / margin - rounding;
     if (2 * table.error_bound < table.modulus.product) return true;
   }
   return false;
+}
+
+void fill_tails(ResidueTable& table, std::vector<double> sums) {
+  table.tails = Array<double>(ResidueTable::depths * table.stride);
+  std::size_t rank = table.inverse_z.size();
+  for (std::size_t depth = ResidueTable::depths; depth-- > 0;) {
+    while (rank > table.rank_at_depth(depth)) add_cubes(sums, table, --rank);
+    std::ranges::transform(sums, &table.tails[depth * table.stride], [](double sum) { return std::cbrt(sum); });
+  }
 }
 
 }  // namespace
@@ -177,8 +193,10 @@ ResidueTable ResidueTable::make(std::span<const Partition> rows, const Character
     table.inverse_z.resize(candidates);
     for (std::size_t rank = 0; rank < candidates; ++rank)
       table.inverse_z[rank] = places.inverse_z[places.by_weight[rank]];
-    if (choose_heavy_classes(table, fill_table(table, rows, places, characters, context), places, classes))
-      return table;
+    const std::vector<double> light = fill_table(table, rows, places, characters, context);
+    if (!choose_heavy_classes(table, light, places, classes)) continue;
+    fill_tails(table, light);
+    return table;
   }
   throw InputError{concat("the error bound for n = ", n, " needs more than ", max_primes, " primes")};
 }
@@ -196,6 +214,7 @@ ResidueTable ResidueTable::with_rows(std::span<const std::uint32_t> chosen) cons
   };
   part.residues = gathered(residues);
   part.magnitudes = gathered(magnitudes);
+  part.tails = gathered(tails);
   part.cube_sums.resize(chosen.size());
   std::ranges::transform(chosen, part.cube_sums.begin(), [&](std::uint32_t row) { return cube_sums[row]; });
   return part;

@@ -78,7 +78,16 @@ struct ResidueTable {
 
   std::vector<double>
       cube_sums;           ///< By row: the sum of |χ|³ / z. A coefficient's cube is at most the product of three.
-  double error_bound = 0;  ///< Of every estimate.
+  double error_bound = 0;  ///< Of every estimate that takes all the heavy classes.
+
+  /// Most triples need far fewer. Depth d takes those below rank `rank_at_depth(d)`, and is deep enough for a triple if
+  /// the product of its rows' tails there is at most `tails_allowed`. The last depth takes them all.
+  [[nodiscard]] std::size_t rank_at_depth(std::size_t depth) const {
+    return 1 + heavy_classes() * (depth + 1) / depths;
+  }
+  static constexpr std::size_t depths = 32;
+  Array<double> tails;  ///< By depth and row: the cube root of the cube sum over the classes that are left out.
+  double tails_allowed = 0;
 };
 
 /// 1 / z, rounded.

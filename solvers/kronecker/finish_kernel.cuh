@@ -20,6 +20,18 @@ struct HeavyView {
   double inverse_order;
   unsigned even_steps;
   unsigned steps;
+  const double* row_tails;     ///< By row and depth.
+  const double* square_tails;  ///< By square of rows and depth: the largest of its rows'.
+  double tails_allowed;
+  const uint2* steps_at_depth;  ///< Even and odd.
+
+  /// As few as will do for a square. Each lane tries one depth.
+  __device__ uint2 steps_for(unsigned i, unsigned j, unsigned k) const {
+    static_assert(ResidueTable::depths == gpu::warp_size);
+    const auto at = [](unsigned index) { return index * gpu::warp_size + threadIdx.x % gpu::warp_size; };
+    const double left_out = row_tails[at(i)] * square_tails[at(j / square_side)] * square_tails[at(k / square_side)];
+    return steps_at_depth[__ffs(__ballot_sync(gpu::all_lanes, left_out <= tails_allowed) | 1U << 31) - 1];
+  }
 };
 
 /// What a lane has of a square, as tensor cores leave it: by eight rows k, 16 rows j, then 8 rows j and one row k.
@@ -161,7 +173,7 @@ __global__ void __launch_bounds__(finishing_warps* gpu::warp_size, 1)
                   const __grid_constant__ Sink sink) {
   constexpr unsigned tile_squares = squares_across * squares_across;
   const unsigned lane = threadIdx.x % gpu::warp_size;
-  const unsigned item = blockIdx.x * (blockDim.x / gpu::warp_size) + threadIdx.x / gpu::warp_size;
+  const unsigned item = blockIdx.x * finishing_warps + threadIdx.x / gpu::warp_size;
   const unsigned slab = item % batch.slabs.size();
   const unsigned square = item / batch.slabs.size();
   const unsigned i = batch.slabs.begin + slab;
@@ -185,9 +197,9 @@ __global__ void __launch_bounds__(finishing_warps* gpu::warp_size, 1)
   const double2* rows_k = heavy.values + std::size_t{first_k} * heavy.steps * step_pairs;
   const double2* weights = heavy.weights + std::size_t{i} * heavy.steps * step_pairs;
   const unsigned skip = heavy.even_steps * step_pairs;
-  add_heavy_products(even, rows_j, rows_k, weights, heavy.even_steps);
-  add_heavy_products(odd, rows_j + skip * square_side, rows_k + skip * square_side, weights + skip,
-                     heavy.steps - heavy.even_steps);
+  const uint2 steps = heavy.steps_for(i, first_j, first_k);
+  add_heavy_products(even, rows_j, rows_k, weights, steps.x);
+  add_heavy_products(odd, rows_j + skip * square_side, rows_k + skip * square_side, weights + skip, steps.y);
 
   auto own = sink.open(modulus, i);
   const double identity_weight = heavy.degrees[i] * heavy.inverse_order;

@@ -43,31 +43,61 @@ class Workspace {
   }
 };
 
+/// The largest tail in each run of `rows` rows, by run and depth.
+std::vector<double> tails_by(std::size_t rows, const ResidueTable& table) {
+  std::vector<double> tails(table.tails.size() / rows);
+  for (std::size_t at = 0; at < tails.size(); ++at) {
+    const std::size_t first = at % ResidueTable::depths * table.stride + at / ResidueTable::depths * rows;
+    tails[at] = std::ranges::max(table.tails.subspan(first, rows));
+  }
+  return tails;
+}
+
+std::vector<uint2> steps_by_depth(const ResidueTable& table) {
+  std::vector<uint2> steps(ResidueTable::depths);
+  for (std::size_t depth = 0; depth < steps.size(); ++depth) {
+    const auto of = [&](const std::vector<std::uint32_t>& ranks) -> unsigned {
+      return divide_up(std::ranges::lower_bound(ranks, table.rank_at_depth(depth)) - ranks.begin(), step_classes);
+    };
+    steps[depth] = {of(table.heavy[0]), of(table.heavy[1])};
+  }
+  return steps;
+}
+
 /// The heavy classes in the order in which the finishing kernel reads them.
 struct HeavyClasses {
   gpu::Buffer<double2> values;
   gpu::Buffer<double2> weights;
   gpu::Buffer<double> degrees;
+  gpu::Buffer<double> row_tails;
+  gpu::Buffer<double> square_tails;
+  gpu::Buffer<uint2> steps_at_depth;
   HeavyView view;
 };
 
 HeavyClasses arrange_heavy_classes(const ResidueTable& table) {
-  std::vector<std::uint32_t> ranks;  // The identity's, 0, fills up a step.
-  unsigned steps[2] = {};
-  for (int parity = 0; parity < 2; ++parity) {
-    ranks.insert(ranks.end(), table.heavy[parity].begin(), table.heavy[parity].end());
-    steps[parity] = divide_up(ranks.size(), step_classes);
-    ranks.resize(steps[parity] * step_classes);
-  }
+  const std::vector<uint2> steps = steps_by_depth(table);
+  std::vector<std::uint32_t> ranks((steps.back().x + steps.back().y) * step_classes);  // A 0 fills up a step.
+  std::ranges::copy(table.heavy[0], ranks.begin());
+  std::ranges::copy(table.heavy[1], ranks.begin() + steps.back().x * step_classes);
+  HeavyClasses heavy{
+      gpu::Buffer<double2>(table.stride * ranks.size() / 2),     gpu::Buffer<double2>(table.stride * ranks.size() / 2),
+      gpu::Buffer<double>{table.magnitudes.first(table.stride)}, gpu::Buffer<double>{tails_by(1, table)},
+      gpu::Buffer<double>{tails_by(square_side, table)},         gpu::Buffer<uint2>{steps}};
+  heavy.view = {.values = heavy.values.data(),
+                .weights = heavy.weights.data(),
+                .degrees = heavy.degrees.data(),
+                .inverse_order = table.inverse_z[0],
+                .even_steps = steps.back().x,
+                .steps = steps.back().x + steps.back().y,
+                .row_tails = heavy.row_tails.data(),
+                .square_tails = heavy.square_tails.data(),
+                .tails_allowed = table.tails_allowed,
+                .steps_at_depth = heavy.steps_at_depth.data()};
+
   const gpu::Buffer<std::uint32_t> device_ranks{ranks};
   const gpu::Buffer<double> inverse_z{table.inverse_z};
   const gpu::Buffer<double> magnitudes{table.magnitudes.first((table.heavy_classes() + 1) * table.stride)};
-  HeavyClasses heavy{gpu::Buffer<double2>(table.stride * ranks.size() / 2),
-                     gpu::Buffer<double2>(table.stride * ranks.size() / 2),
-                     gpu::Buffer<double>{table.magnitudes.first(table.stride)}};
-  heavy.view = {
-      heavy.values.data(), heavy.weights.data(), heavy.degrees.data(), table.inverse_z[0], steps[0], steps[1]};
-
   gpu::for_each(
       table.stride * ranks.size(),
       [stride = table.stride, columns = ranks.size(), ranks = device_ranks.data(), inverse_z = inverse_z.data(),
