@@ -1,0 +1,111 @@
+#include "tests/cli/shell.hpp"
+
+namespace seedjudge::kronecker {
+namespace {
+
+using test::fails;
+using test::Shell;
+
+nlohmann::json report_of(const Shell& shell, std::string_view command) {
+  const test::Outcome outcome = shell.run(concat("seedjudge ", command, " --json"));
+  EXPECT_EQ(outcome.status, 0) << command << ": " << outcome.out << outcome.err;
+  return outcome.json();
+}
+
+TEST(KroneckerCommands, PartitionsAreReadAsPeopleTypeThem) {
+  const Shell shell;
+  shell.write(
+      "triples.txt",
+      "\xEF\xBB\xBF# a comment\r\nLambda,mu,nu\r\n3,2 3,1,1 3,1,1\r\n\r\n[3, 2]\t[3, 1, 1]  [3 1 1] # two\r\n"
+      "(3,2),(3,1^2),(3^1,1^2)\n\"3,2\",\"3,1,1\",\"3,1,1,0\"\n3, 2; 3, 1, 1; 3, 1, 1\n[[3,2],[3,1,1],[3,1,1]]\n"
+      "4 2^2 2,2");
+  const nlohmann::json report = report_of(shell, "solve kronecker --input triples.txt -o values.txt");
+  EXPECT_EQ(report["values"], nlohmann::json::parse(R"(["2","2","2","2","2","2","1"])"));
+  EXPECT_EQ(shell.read("values.txt"), "2\n2\n2\n2\n2\n2\n1\n");
+}
+
+TEST(KroneckerCommands, BadInstancesAreNamed) {
+  const Shell shell;
+  for (const auto& [line, cause] :
+       std::vector<std::pair<std::string, std::string>>{{"3,1 2,2 2,1", "[2,1] is a partition of 3, but [3,1] of 4"},
+                                                        {"1,3 2,2 4", "the parts are out of order: 3 follows 1"},
+                                                        {"41 41 41", "n is past the limit of 40"},
+                                                        {"1^99999999999 4 4", "n is past the limit of 40"},
+                                                        {"3,1 2,2", "expected three partitions"},
+                                                        {"4 4 4 4", "expected three partitions"},
+                                                        {"[3,1 2,2 4", "the parts are out of order"},
+                                                        {"4 4 [4", "a bracket or quote is not closed"},
+                                                        {"5,-1 4 4", "unexpected '-1 4 4'"},
+                                                        {"3,,1 4 4", "a part is missing"},
+                                                        {"0 0 0", "a partition has no part above 0"}}) {
+    shell.write("bad.txt", concat("4 4 4\n", line));
+    EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input bad.txt"), 2, concat("bad.txt, line 2: ", cause)));
+  }
+  EXPECT_TRUE(fails(shell.run("echo 4 4 4 | seedjudge solve kronecker --input - --track n=5"), 2, "but n is 5"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input /dev/null"), 2, "there is no triple"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=41"), 2, "limit of 40"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=9,m=4"), 2, "--seed"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=12,bands=1..2"), 2, "within 0..1"));
+  EXPECT_TRUE(fails(shell.run("seedjudge generate kronecker --track n=36 -o char_table_n36.bin"), 2, "overflow int64"));
+}
+
+TEST(KroneckerCommands, InstancesAndSolutionsSurviveEveryFormat) {
+  const Shell shell;
+  shell.write("list.txt", "3,1 2,2 2,1,1\n3,2,1 3,2,1 3,2,1\n");
+  for (const char* instance :
+       {"--track n=7", "--track n=15,rows=4,bands=1", "--track n=9,m=3 --seed s", "--input list.txt"}) {
+    const nlohmann::json made = report_of(shell, concat("generate kronecker ", instance, " -o instance"));
+    for (const char* name : {"answer", "answer.txt", "answer.csv.gz"}) {
+      const nlohmann::json solved = report_of(shell, concat("solve kronecker ", instance, " -o ", name));
+      const nlohmann::json verified = report_of(shell, concat("verify kronecker --input instance --solution ", name));
+      EXPECT_EQ(verified["instance_hash"], made["instance_hash"]) << instance;
+      EXPECT_EQ(verified["solution_hash"], solved["solution_hash"]) << instance << ' ' << name;
+      EXPECT_TRUE(
+          fails(shell.run(concat("zcat -f ", name,
+                                 " | head -c -3 | seedjudge verify kronecker --input instance --solution - >&2")),
+                1, "REJECTED"));
+    }
+  }
+}
+
+TEST(KroneckerCommands, CsvListsTheNonZeroCoefficientsAndIsCheckedValueByValue) {
+  const Shell shell;
+  report_of(shell, "solve kronecker --track n=2 -o two.csv");
+  EXPECT_EQ(shell.read("two.csv"), "lambda,mu,nu,g\n\"[2]\",\"[2]\",\"[2]\",1\n\"[2]\",\"[1,1]\",\"[1,1]\",1\n");
+  report_of(shell, "solve kronecker --track n=6 -o six.csv");
+  const auto edited = [&](std::string_view script) {
+    return shell.run(concat("sed '", script, "' six.csv | seedjudge verify kronecker --track n=6 --solution - >&2"));
+  };
+  EXPECT_TRUE(fails(edited("s/,5$/,6/"), 1, "[3,2,1] [3,2,1] [3,2,1] is 5, not 6"));
+  EXPECT_TRUE(fails(edited("2d"), 1, "[6] [6] [6] is 1, not 0"));
+  EXPECT_TRUE(fails(edited("2p"), 1, "line 3: [6] [6] [6] is listed twice"));
+  EXPECT_TRUE(fails(edited("2s/6/7/g"), 1, "is not in the table"));
+}
+
+TEST(KroneckerCommands, PublishedFilesAreExportedAndCheckedOnImport) {
+  const Shell shell;
+  report_of(shell, "generate kronecker --track n=20 -o char_table_n20.bin");
+  report_of(shell, "generate kronecker --track n=20 -o z_inv_n20.bin");
+  report_of(shell, "generate kronecker --track n=20,rows=3 -o few.bin");
+  EXPECT_EQ(shell.read("char_table_n20.bin").size(), 3'145'032);
+  EXPECT_EQ(report_of(shell, "generate kronecker --input z_inv_n20.bin --input char_table_n20.bin")["track"], "n=20");
+  EXPECT_EQ(report_of(shell, "solve kronecker --input few.bin")["track"], "n=20,rows=3");
+
+  const auto imported = [&](const std::string& table, const std::string& z_inv) {
+    shell.write("table.bin", table);
+    shell.write("z.bin", z_inv);
+    return shell.run("seedjudge solve kronecker --input table.bin --input z.bin");
+  };
+  const std::string table = shell.read("few.bin");
+  const std::string z_inv = shell.read("z_inv_n20.bin");
+  const auto flipped = [](std::string bytes, std::size_t at) { return bytes[at] ^= 1, bytes; };
+  EXPECT_TRUE(fails(imported(flipped(table, 8 * (2 * 627 - 1)), z_inv), 2, "is 18, but the character [19,1] is 19"));
+  EXPECT_TRUE(fails(imported(table.substr(0, table.size() - 8), z_inv), 2, "neither the character table of S_20"));
+  EXPECT_TRUE(
+      fails(imported(table, flipped(z_inv, 8 + 3)), 2, "z.bin: entry 1 (from 0) is not 1/z of the class [19,1]"));
+  EXPECT_TRUE(fails(imported(table, z_inv.substr(0, 800)), 2, "627 classes"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input z_inv_n20.bin"), 2, "needs its char_table"));
+}
+
+}  // namespace
+}  // namespace seedjudge::kronecker
