@@ -35,6 +35,7 @@ void add_judgement(Json& json, const Judgement& judgement) {
   }
   if (verdict.quality) json["quality"] = *verdict.quality;
   json["metrics"] = object_of(verdict.metrics);
+  if (json["metrics"].contains("values")) json["values"] = Json(json["metrics"]["values"]);  // The answer itself.
   if (!verdict.evidence.empty()) json["evidence"] = object_of(verdict.evidence);
 }
 
