@@ -33,19 +33,22 @@ struct ClassPlaces {
   std::vector<std::uint32_t> weight_rank;
   std::uint32_t even = 0;
 
-  explicit ClassPlaces(const Partitions& classes)
+  ClassPlaces(const Partitions& classes, ThreadPool& threads)
       : inverse_z(classes.size()),
         z_residue(classes.size(), 1),
         column(classes.size()),
         by_weight(classes.size()),
         weight_rank(classes.size()) {
+    threads.run_ranges(classes.size(), 128, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) {
+        inverse_z[index] = inverse_centraliser(classes[index]);
+        for (const int factor : centraliser_factors(classes[index]))
+          z_residue[index] = z_residue[index] * factor % product_of_all_primes;
+      }
+    });
     std::uint32_t odd = classes.size();
-    for (std::size_t index = 0; index < classes.size(); ++index) {
-      inverse_z[index] = inverse_centraliser(classes[index]);
-      for (const int factor : centraliser_factors(classes[index]))
-        z_residue[index] = z_residue[index] * factor % product_of_all_primes;
+    for (std::size_t index = 0; index < classes.size(); ++index)
       column[index] = classes[index].is_odd() ? --odd : even++;
-    }
     std::iota(by_weight.rbegin(), by_weight.rend(), 0);  // The identity wins its tie in S_2.
     std::ranges::stable_sort(by_weight, {}, [&](std::uint32_t index) { return inverse_z[index]; });
     for (std::uint32_t rank = 0; rank < by_weight.size(); ++rank) weight_rank[by_weight[rank]] = rank;
@@ -125,6 +128,11 @@ std::vector<double> fill_table(ResidueTable& table, std::span<const Partition> r
   return light;
 }
 
+/// In an order of the library's choosing, which is several times as fast as one by one.
+double largest_of(const std::vector<double>& sums) {
+  return std::reduce(sums.begin(), sums.end(), 0.0, [](double a, double b) { return std::max(a, b); });
+}
+
 void add_cubes(std::vector<double>& sums, const ResidueTable& table, std::size_t rank) {
   for (std::size_t row = 0; row < sums.size(); ++row)
     sums[row] += cube(table.magnitudes[rank * table.stride + row]) * table.inverse_z[rank];
@@ -140,10 +148,10 @@ bool choose_heavy_classes(ResidueTable& table, std::vector<double> sums, const C
   constexpr double margin = 1.001;  // For the rounding of the bound itself.
   const std::size_t candidates = table.inverse_z.size();
   std::vector<double> left_out(candidates + 1);
-  left_out[candidates] = std::ranges::max(sums);
+  left_out[candidates] = largest_of(sums);
   for (std::size_t rank = candidates; rank-- > 0;) {
     add_cubes(sums, table, rank);
-    left_out[rank] = std::ranges::max(sums);
+    left_out[rank] = largest_of(sums);
   }
   table.cube_sums = std::move(sums);
 
@@ -151,7 +159,7 @@ bool choose_heavy_classes(ResidueTable& table, std::vector<double> sums, const C
     if (used > 1) table.heavy[classes[places.by_weight[used - 1]].is_odd() ? 1 : 0].push_back(used - 1);
     const double rounding = 0x1p-53 * ((used + 16) * left_out[1] + 16 * left_out[0]) + 0x1p-20;
     table.error_bound = margin * (left_out[used] + rounding);
-    table.tails_allowed = table.modulus.product / 2.0 / margin - rounding;
+    table.tails_allowed = cube(table.modulus.product / 2.0 / margin - rounding);
     if (2 * table.error_bound < table.modulus.product) return true;
   }
   return false;
@@ -162,7 +170,7 @@ void fill_tails(ResidueTable& table, std::vector<double> sums) {
   std::size_t rank = table.inverse_z.size();
   for (std::size_t depth = ResidueTable::depths; depth-- > 0;) {
     while (rank > table.rank_at_depth(depth)) add_cubes(sums, table, --rank);
-    std::ranges::transform(sums, &table.tails[depth * table.stride], [](double sum) { return std::cbrt(sum); });
+    std::ranges::copy(sums, &table.tails[depth * table.stride]);
   }
 }
 
@@ -177,7 +185,7 @@ double inverse_centraliser(Partition cycle_type) {
 ResidueTable ResidueTable::make(std::span<const Partition> rows, const Characters& characters, const Context& context) {
   const int n = rows.front().size();
   const Partitions& classes = Partitions::of(n);
-  const ClassPlaces places{classes};
+  const ClassPlaces places{classes, context.threads};
   // A prime costs as much as one class in 24 does in double precision, so more heavy classes would not pay.
   const std::size_t candidates = std::min(classes.size(), classes.size() / 24 + 64);
 

@@ -86,7 +86,7 @@ struct ResidueTable {
     return 1 + heavy_classes() * (depth + 1) / depths;
   }
   static constexpr std::size_t depths = 32;
-  Array<double> tails;  ///< By depth and row: the cube root of the cube sum over the classes that are left out.
+  Array<double> tails;  ///< By depth and row: the cube sum over the classes that are left out.
   double tails_allowed = 0;
 };
 

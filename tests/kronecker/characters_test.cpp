@@ -61,7 +61,7 @@ TEST(KroneckerResidues, EveryDepthBoundsWhatItLeavesOut) {
   const auto table = ResidueTable::make(layout.partitions(), {n, on_two_threads().threads}, on_two_threads());
   ASSERT_GT(table.heavy_classes(), 3);
   EXPECT_LT(table.error_bound, table.modulus.product / 2.0);
-  // With three equal partitions, the sum over the classes that a depth takes is off by at most the cubed tail.
+  // With three equal partitions, the sum over the classes that a depth takes is off by at most their tail.
   std::vector<Triple> triples(layout.partitions().size());
   std::ranges::transform(layout.partitions(), triples.begin(), [](Partition one) { return Triple{one, one, one}; });
   const std::vector<Wide> exact = coefficients_of(triples, {n, on_two_threads().threads}, on_two_threads());
@@ -70,8 +70,7 @@ TEST(KroneckerResidues, EveryDepthBoundsWhatItLeavesOut) {
       double estimate = 0;
       for (std::size_t rank = 0; rank < table.rank_at_depth(depth); ++rank)
         estimate += std::pow(table.magnitudes[rank * table.stride + row], 3) * table.inverse_z[rank];
-      ASSERT_LE(std::abs(estimate - static_cast<double>(exact[row])),
-                std::pow(table.tails[depth * table.stride + row], 3) + 1e-6);
+      ASSERT_LE(std::abs(estimate - static_cast<double>(exact[row])), table.tails[depth * table.stride + row] + 1e-6);
     }
 }
 

@@ -107,5 +107,22 @@ TEST(KroneckerCommands, PublishedFilesAreExportedAndCheckedOnImport) {
   EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input z_inv_n20.bin"), 2, "needs its char_table"));
 }
 
+TEST(KroneckerCommands, ALongJobSurvivesAKillAndRefusesADamagedCheckpoint) {
+  const Shell shell;
+  const std::string job = "solve kronecker --track n=22 --recount 1 --threads 1 --out run";
+  shell.run(
+      concat("seedjudge ", job, " &\n",
+             "while kill -0 $! && ! grep -q '\"unit\"' run/journals/*.jsonl; do sleep 0.002; done; kill -9 $!; wait"));
+  const nlohmann::json resumed = report_of(shell, job);
+  EXPECT_LT(resumed["ran"], resumed["finished"]);
+  EXPECT_EQ(resumed["solution_hash"], report_of(shell, "solve kronecker --track n=22 --recount 1")["solution_hash"]);
+
+  shell.run("sed -i '0,/^nonzero/s//NONZERO/' $(grep -l 'bands=0[.]' run/journals/*.solutions)");
+  EXPECT_TRUE(fails(shell.run(concat("seedjudge ", job)), 2, "--repair"));
+  const nlohmann::json repaired = report_of(shell, concat(job, " --repair"));
+  EXPECT_EQ(repaired["ran"], 1);
+  EXPECT_EQ(repaired["root"], resumed["root"]);
+}
+
 }  // namespace
 }  // namespace seedjudge::kronecker
