@@ -24,15 +24,21 @@ struct HandoutRequest {
 /// Unless the challenge has registered a way of its own, `write_instance` writes instance.txt.
 Handout write_handout(const AnyChallenge& challenge, const AnyInstance& instance, const HandoutRequest& request);
 
-void register_handout(std::string_view challenge, std::function<Handout(const AnyInstance&, const HandoutRequest&)>);
+/// A file name that makes `write_solution` use the challenge's smallest and quickest format.
+std::string compact_solution_name(const AnyChallenge& challenge);
+
+using WriteHandout = std::function<Handout(const AnyInstance&, const HandoutRequest&)>;
+void register_handout(std::string_view challenge, WriteHandout write, std::string compact_name);
 
 /// A constant of this type at namespace scope is for a challenge with several input files, or names that matter.
 template <Challenge C>
 struct HandoutRegistration {
-  explicit HandoutRegistration(Handout (*write)(const typename C::Instance&, const HandoutRequest&)) {
-    register_handout(C::name, [write](const AnyInstance& instance, const HandoutRequest& request) {
+  explicit HandoutRegistration(Handout (*write)(const typename C::Instance&, const HandoutRequest&),
+                               std::string compact_name = "solution.txt") {
+    const auto write_any = [write](const AnyInstance& instance, const HandoutRequest& request) {
       return write(instance.as<typename C::Instance>(), request);
-    });
+    };
+    register_handout(C::name, write_any, std::move(compact_name));
   }
 };
 

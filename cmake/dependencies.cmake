@@ -10,3 +10,10 @@ function(seedjudge_find_boost)
   find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 endfunction()
 seedjudge_find_boost()
+
+# Only seedjudge::contest, and seedjudge::cli through it, link these. A user of the other libraries may lack them.
+find_package(SQLite3 QUIET)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib>=0.11)
+endif()

@@ -162,6 +162,11 @@ Html comparison_section(const Comparison& comparison) {
   return html + html_table(pairings_table(comparison), /*with_swatches=*/false) + styled("div", "plots", differences);
 }
 
+Html ranking_plots(const Comparison& comparison) {
+  return styled("div", "plots",
+                draw(profile_plot(comparison)) + draw(difference_plot(comparison, comparison.pairings.front())));
+}
+
 std::string comparison_page(const Comparison& comparison) {
   const std::vector<Entrant>& entrants = comparison.entrants;
   const std::string title = entrants.size() == 2 ? concat(entrants[0].name, " against ", entrants[1].name)

@@ -28,7 +28,7 @@ Handout hand_out(const Instance& instance, const HandoutRequest& request) {
   return handout;
 }
 
-const HandoutRegistration<SparseProduct> handout_registration{hand_out};
+const HandoutRegistration<SparseProduct> handout_registration{hand_out, "solution.sjm"};
 
 constexpr ValueRange seeded_values{.least = 1, .count = 4};
 constexpr Index longest_seeded_row = exact_limit / (seeded_values.count * seeded_values.count) - 1;
@@ -75,7 +75,7 @@ ChallengeInfo SparseProduct::info() {
   keys.push_back(write_key());
   return {.summary = "The product of two sparse matrices",
           .ranking = Ranking::time,
-          .standard_tracks = {"family=uniform", "family=stencil", "family=fem", "family=rmat"},
+          .standard_tracks = {"family=uniform,n=5000", "family=uniform", "family=stencil", "family=fem", "family=rmat"},
           .seeded_keys = std::move(keys),
           .input_keys = {input_precision_key(), write_key()},
           .example_instances = {"--track family=fem,nodes=5000 --seed demo", "--input a.mtx"}};

@@ -19,7 +19,7 @@ Handout hand_out(const Instance& instance, const HandoutRequest& request) {
   return handout;
 }
 
-const HandoutRegistration<Transposition> handout_registration{hand_out};
+const HandoutRegistration<Transposition> handout_registration{hand_out, "solution.sjm"};
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
   // As many values as float32 tells apart, so that a misplaced one shows.
@@ -33,7 +33,8 @@ sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed)
 ChallengeInfo Transposition::info() {
   return {.summary = "The transpose of a sparse or dense matrix",
           .ranking = Ranking::time,
-          .standard_tracks = {"family=uniform", "family=stencil", "family=fem", "family=rmat", "family=dense"},
+          .standard_tracks = {"family=uniform,n=50000", "family=uniform", "family=stencil", "family=fem", "family=rmat",
+                              "family=dense"},
           .seeded_keys = sparse::seeded_track_keys(),
           .input_keys = {sparse::input_precision_key()},
           .example_instances = {"--track family=rmat --seed demo", "--input a.mtx"}};

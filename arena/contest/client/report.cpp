@@ -1,0 +1,71 @@
+#include "arena/contest/client/report.hpp"
+
+#include "arena/contest/rules.hpp"
+#include "arena/pages/figures.hpp"
+#include "verifier/receipts/job.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+using receipts::printable;
+
+std::string attempt_text(const std::string& url, const Json& attempt) {
+  constexpr int most_reasons = 5;
+  std::string reasons;
+  int valid = 0;
+  int rejected = 0;
+  for (const Json& result : attempt.at("results")) {
+    valid += static_cast<int>(text_at(result, "state") == "valid");
+    if (result.contains("reason") && ++rejected <= most_reasons)
+      reasons += concat("  nonce ", integer_at(result, "nonce"), ": ", printable(text_at(result, "reason")), '\n');
+  }
+  const std::int64_t id = integer_at(attempt, "id");
+  const std::string count =
+      valid + rejected == 0 ? "" : concat(", ", valid, " of ", attempt.at("results").size(), " valid");
+  return concat("attempt ", id, ": ", printable(text_at(attempt, "status")), count, "  ", url, "/attempts/", id, '\n',
+                reasons);
+}
+
+std::string standing_text(const Json& board, const Json& standing, std::size_t entrants) {
+  const auto shown = [&](const char* key) {
+    const auto value = standing.at(key).get<double>();
+    return text_at(board, "kind") == "timed" ? pages::duration_figure(value) : pages::figure(value);
+  };
+  const std::int64_t instances = integer_at(standing, "instances");
+  if (!standing.contains("rank"))
+    return text_at(board, "kind") == "fixed" ? "not ranked yet\n"
+                                             : concat("not ranked yet: ", instances, " of the ", least_ranked_instances,
+                                                      " instances that it takes\n");
+  return concat(
+      "rank ", integer_at(standing, "rank"), " of ", entrants, " with ", printable(text_at(standing, "solver")),
+      ": score ", shown("score"), " on ", instances, instances == 1 ? " instance" : " instances",
+      standing.contains("low") ? concat(", mean ", shown("mean"), " (", shown("low"), " to ", shown("high"), ')') : "",
+      '\n');
+}
+
+}  // namespace
+
+SubmitReport submit_report(std::string url, const Json& board, const std::vector<Json>& attempts,
+                           const Json& leaderboard) {
+  if (url.ends_with('/')) url.pop_back();
+  SubmitReport report;
+  Json json{{"board", board.at("name")}, {"challenge", board.at("challenge")}, {"track", board.at("track")}};
+  bool all_ended = true;
+  for (const Json& attempt : attempts) {
+    report.text += attempt_text(url, attempt);
+    report.failed |= attempt.contains("finished") && text_at(attempt, "status") != "accepted";
+    all_ended &= attempt.contains("finished");
+    json["attempts"].push_back(attempt);
+    json["attempts"].back().erase("format");
+  }
+  if (all_ended) json["valid"] = !report.failed;
+  for (const Json& standing : leaderboard.at("standings")) {
+    if (standing.at("entrant") != attempts.front().at("entrant")) continue;
+    report.text += standing_text(board, standing, leaderboard.at("standings").size());
+    json["standing"] = standing;
+  }
+  report.json = document_of(json);
+  return report;
+}
+
+}  // namespace seedjudge::contest

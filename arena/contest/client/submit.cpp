@@ -1,0 +1,287 @@
+#include "arena/contest/client/submit.hpp"
+
+#include <thread>
+
+#include "arena/attempt.hpp"
+#include "arena/contest/client/client.hpp"
+#include "arena/contest/client/report.hpp"
+#include "arena/contest/commitment.hpp"
+#include "arena/contest/refusal.hpp"
+#include "arena/contest/rules.hpp"
+#include "challenges/handout.hpp"
+#include "challenges/registry.hpp"
+#include "common/input_file.hpp"
+#include "common/output_file.hpp"
+#include "verifier/receipts/writer.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string short_hash(std::string_view text) { return Sha256{}.add_text(text).finish().hex().substr(0, 16); }
+
+fs::path cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') return cache;
+  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return fs::path{home} / ".cache";
+  throw InputError{"there is no home folder in which to keep the attempt; name a folder with --out"};
+}
+
+void write_bytes(const fs::path& file, std::string_view bytes) {
+  receipts::write_copy(file, [&](const receipts::ByteSink& sink) { sink(bytes); });
+}
+
+bool is_under_way(const Json& attempt) { return !attempt.contains("finished"); }
+
+class Submission {
+ public:
+  Submission(const SubmitJob& job, const Resources& resources)
+      : job_{job},
+        resources_{resources},
+        client_{job.server, resources.progress},
+        board_path_{"/boards/" + url_encoded(job.board)},
+        board_(client_.get(board_path_)),
+        challenge_{find_challenge(text_at(board_, "challenge"))},
+        solver_{job.solver} {
+    check_job();
+    if (!job.solution) prepare_solver();
+    name_ = job.name.value_or(default_name());
+    identity_ = line_of({job.server.url, job.server.token, job.board, name_, solver_.command.value_or(default_name()),
+                         job.nonces.value_or(0), job.nonce.value_or(-1)});
+  }
+
+  SubmitReport run() {
+    if (job_.solution) return conclude(std::vector(1, send_fixed(job_.nonce.value_or(0), *job_.solution)));
+
+    folder_ = job_.folder ? *job_.folder : cache_folder() / "seedjudge" / short_hash(identity_);
+    solver_.isolation.hidden.push_back(folder_);
+    receipts::make_folder(folder_);
+    const receipts::FolderLock lock{folder_, "submit", [&] { warn("waiting for another submit with this folder"); }};
+    SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_fresh()));
+    if (!job_.folder) fs::remove_all(folder_);
+    return report;
+  }
+
+ private:
+  [[nodiscard]] bool is(std::string_view kind) const { return text_at(board_, "kind") == kind; }
+  void warn(std::string_view message) const { resources_.progress.warn(message); }
+
+  void check_job() const {
+    if (job_.server.token.empty()) throw InputError{"there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
+    if (text_at(board_, "phase") == "upcoming")
+      throw InputError{concat("board ", job_.board, " opens at ", receipts::printable(text_at(board_, "opens")))};
+    if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
+      throw InputError{concat("the server has another version of the generator of ", challenge_.name())};
+    if (job_.receipt) require_writable(*job_.receipt);
+    if (job_.receipt && !job_.waits) throw InputError{"a receipt needs the verdict, so it does not go with --no-wait"};
+    if (job_.solution && (solver_.name || solver_.command)) throw InputError{"give a solution or a solver, not both"};
+    if (!is("fixed")) {
+      if (job_.solution || job_.nonce)
+        throw InputError{concat("board ", job_.board, " gives each attempt a fresh seed, so it takes a solver, and ",
+                                "neither --solution nor --nonce")};
+      return;
+    }
+    const std::int64_t instances = integer_at(board_, "instances");
+    if (job_.nonces) throw InputError{concat("board ", job_.board, " has fixed instances; --nonce picks one")};
+    if (job_.nonce ? *job_.nonce >= instances : instances > 1 && (job_.solution || job_.receipt))
+      throw InputError{concat("board ", job_.board, " has the nonces 0 to ", instances - 1, "; pick one with --nonce")};
+  }
+
+  void prepare_solver() {
+    check_solver(challenge_.name(), solver_, resources_.device);
+    device_ = choose_device(resources_.device);
+    // One instance on which it hangs should not cost the whole attempt.
+    constexpr double share_for_solving = 0.8;
+    if (solver_.command && !solver_.limits.time && !is("fixed"))
+      solver_.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
+  }
+
+  [[nodiscard]] std::string default_name() const {
+    if (job_.solution) return "file";
+    if (solver_.command) return "own solver";
+    const std::string settings = receipts::text_of(solver_.settings);
+    return choose_solver(challenge_.name(), solver_, device_).solver->info.name +
+           (settings.empty() ? "" : ":" + settings);
+  }
+
+  /// Named for its instance, so that a file from another attempt is never taken for this one's.
+  [[nodiscard]] fs::path file_for(std::int64_t nonce, std::string_view instance) const {
+    return folder_ / concat(nonce, '-', short_hash(instance), '-', compact_solution_name(challenge_));
+  }
+
+  /// Gives why there is no solution, if there is none.
+  std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
+    const InstanceSource source{{challenge_, Settings::parse(text_at(board_, "track")), seed, std::nullopt, inputs_}};
+    const Context context{resources_.threads, device_};
+    const Context on_cpu{resources_.threads};
+    const AnyInstance instance = source.make(context);
+    // Only an external solver is told of it, and it costs time.
+    const Description description = solver_.command ? challenge_.describe(instance, on_cpu) : Description{};
+    const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
+    if (!tried.solution) return std::string{trim(tried.run.failure + '\n' + tried.run.stderr_tail)};
+    if (Timings timings; verifies)
+      if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
+        return rejection->message;
+    challenge_.write_solution(*tried.solution, file, on_cpu);
+    return too_large(file);
+  }
+
+  [[nodiscard]] std::optional<std::string> too_large(const fs::path& file) const {
+    const auto limit = static_cast<std::uintmax_t>(integer_at(board_, "max_upload"));
+    if (fs::file_size(file) <= limit) return std::nullopt;
+    return concat("the solution has ", fs::file_size(file), " bytes, past the board's limit of ", limit);
+  }
+
+  Json send_fixed(std::int64_t nonce, const fs::path& file) {
+    const std::string hash = hash_file(file).hex();
+    if (const auto fault = too_large(file)) throw InputError{*fault};
+    const std::string query = concat("?nonce=", nonce, "&solver=", url_encoded(name_), "&hash=", hash);
+    return client_.upload(Client::Method::post, concat(board_path_, "/solutions", query), file);
+  }
+
+  void fetch_inputs() {
+    for (const Json& input : board_.value("inputs", Json::array())) {
+      // A folder for each keeps its name, which may tell the format. The copy is written under another, or a name that
+      // ends in .gz would be packed twice.
+      const fs::path folder = folder_ / concat("input-", inputs_.size());
+      const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
+      const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
+      if (!fs::exists(file) || hash_file(file) != hash) {
+        receipts::make_folder(folder);
+        client_.download(concat(board_path_, "/inputs/", inputs_.size()), folder / ".download");
+        fs::rename(folder / ".download", file);
+        if (hash_file(file) != hash)
+          throw InputError{concat(file.native(), " is not the file that the server announced")};
+      }
+      inputs_.push_back(file);
+    }
+  }
+
+  std::vector<Json> play_fixed() {
+    fetch_inputs();
+    const std::int64_t first = job_.nonce.value_or(0);
+    std::vector<Json> attempts(job_.nonce ? 1 : integer_at(board_, "instances"));
+    for (std::size_t index = 0; index < attempts.size(); ++index) {
+      resources_.progress.update("solving", static_cast<double>(index) / attempts.size());
+      const std::int64_t nonce = first + index;
+      std::optional<Seed> seed;
+      if (board_.contains("seed")) seed = Seed::from_text(text_at(board_, "seed")).with_nonce(nonce);
+      const fs::path file = file_for(nonce, identity_ + line_of(board_));
+      if (!fs::exists(file))
+        if (const auto fault = solve(seed, file, /*verifies=*/true))
+          throw SolverError{concat("nonce ", nonce, ": ", *fault)};
+      attempts[index] = send_fixed(nonce, file);
+    }
+    return attempts;
+  }
+
+  /// The key is on the disk before the server hears it, so a registration whose answer is lost is not made twice.
+  std::string attempt_key() {
+    const fs::path file = folder_ / "attempt-key";
+    if (fs::exists(file)) return std::string{trim(InputFile{file}.bytes())};
+    if (job_.rehearses) {
+      resources_.progress.update("rehearsing", 0);
+      const fs::path answer = folder_ / ("rehearsal-" + compact_solution_name(challenge_));
+      const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
+      fs::remove(answer);
+      if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};
+    }
+    std::string key = Seed::from_entropy().hex();
+    write_bytes(file, key + '\n');
+    return key;
+  }
+
+  Json play_fresh() {
+    const std::int64_t usual =
+        std::clamp(least_ranked_instances, integer_at(board_, "least_nonces"), integer_at(board_, "most_nonces"));
+    const Json registration{
+        {"board", job_.board}, {"solver", name_}, {"nonces", job_.nonces.value_or(usual)}, {"key", attempt_key()}};
+    const Json attempt = client_.send(Client::Method::post, "/attempts", registration);
+    const std::string path = concat("/attempts/", integer_at(attempt, "id"));
+    try {
+      if (attempt.contains("deadline")) commit_and_upload(path, solve_all(path, attempt));
+    } catch (const Refusal& refusal) {
+      if (refusal.code != "late") throw;
+      warn(refusal.what());
+      late_ = true;
+    }
+    return client_.get(path);
+  }
+
+  struct Solutions {
+    std::vector<fs::path> files;
+    std::vector<Digest> hashes;
+  };
+
+  Solutions solve_all(const std::string& path, const Json& attempt) {
+    const std::int64_t nonces = integer_at(attempt, "nonces");
+    Solutions solutions;
+    for (std::int64_t nonce = 0; nonce < nonces; ++nonce) {
+      resources_.progress.update("solving", static_cast<double>(nonce) / nonces);
+      const std::string lap = concat(path, "/laps/", nonce);
+      const Seed seed = is("timed")
+                            ? Seed::from_text(text_at(client_.send(Client::Method::post, lap, Json::object()), "seed"))
+                            : Seed::from_text(text_at(attempt, "seed")).with_nonce(nonce);
+      const fs::path& file = solutions.files.emplace_back(file_for(nonce, seed.hex()));
+      if (const auto fault = fs::exists(file) ? too_large(file) : solve(seed, file, /*verifies=*/false)) {
+        warn(concat("nonce ", nonce, " gets an empty solution: ", *fault));
+        write_bytes(file, "");
+      }
+      solutions.hashes.push_back(hash_file(file));
+      if (is("timed")) client_.send(Client::Method::put, lap, {{"hash", solutions.hashes.back().hex()}});
+    }
+    return solutions;
+  }
+
+  void commit_and_upload(const std::string& path, const Solutions& solutions) {
+    const Json committed =
+        client_.send(Client::Method::put, path + "/root", {{"root", commitment_root(solutions.hashes).hex()}});
+    double done = 0;
+    for (const Json& result : committed.at("results")) {
+      resources_.progress.update("uploading", done++ / committed.at("results").size());
+      if (text_at(result, "state") != "wanted") continue;
+      const std::int64_t nonce = integer_at(result, "nonce");
+      const std::string branch = text_of(commitment_branch(solutions.hashes, nonce));
+      client_.upload(Client::Method::put, concat(path, "/solutions/", nonce, "?branch=", branch),
+                     solutions.files.at(nonce));
+    }
+  }
+
+  SubmitReport conclude(std::vector<Json> attempts) {
+    constexpr Seconds longest_pause{1};
+    for (Json& attempt : attempts) {
+      const std::string path = concat("/attempts/", integer_at(attempt, "id"));
+      for (Seconds pause{0.02}; (job_.waits || late_) && is_under_way(attempt);
+           pause = std::min(1.5 * pause, longest_pause)) {
+        resources_.progress.update("awaiting the verdict", 0);
+        std::this_thread::sleep_for(pause);
+        attempt = client_.get(path);
+      }
+      const std::string status = text_at(attempt, "status");
+      if (job_.receipt && (status == "accepted" || status == "rejected"))
+        client_.download(path + "/receipt", *job_.receipt);
+    }
+    return submit_report(job_.server.url, board_, attempts, client_.get(board_path_ + "/leaderboard"));
+  }
+
+  const SubmitJob& job_;
+  const Resources& resources_;
+  Client client_;
+  std::string board_path_;
+  Json board_;
+  const AnyChallenge& challenge_;
+  SolverRequest solver_;
+  Device device_ = Device::cpu;
+  JobCache cache_;
+  std::string name_;
+  std::string identity_;  ///< All that makes two jobs the same.
+  fs::path folder_;
+  std::vector<fs::path> inputs_;
+  bool late_ = false;
+};
+
+}  // namespace
+
+SubmitReport submit(const SubmitJob& job, const Resources& resources) { return Submission{job, resources}.run(); }
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "arena/contest/rules.hpp"
+#include "arena/contest/store/store.hpp"
+
+// What the organiser does to a contest's folder. All of it is safe while the server runs.
+namespace seedjudge::contest {
+
+/// Makes whatever is missing of the folder, the default contest file and the key that signs receipts.
+void prepare_folder(const DataFolder& folder);
+
+/// Throws InputError unless the folder has been prepared, so that a mistyped name makes no second contest.
+const DataFolder& existing(const DataFolder& folder);
+
+/// Reads the contest file, and the input files as instances. Throws InputError.
+Rules checked_rules(const DataFolder& folder);
+
+/// The public half of the signing key, as PEM.
+std::string public_key_of(const DataFolder& folder);
+
+/// Copies the contest as it stands at one moment into a new folder, from which it can be served. The folder appears
+/// whole or not at all. Gives the number of solutions in it.
+std::int64_t back_up(const DataFolder& folder, const std::filesystem::path& destination);
+
+}  // namespace seedjudge::contest

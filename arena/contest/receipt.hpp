@@ -1,0 +1,11 @@
+#pragma once
+
+#include "arena/contest/store/attempts.hpp"
+#include "arena/contest/store/store.hpp"
+
+namespace seedjudge::contest {
+
+/// The signed one-file run of an attempt that has its verdict, for `audit`. It is made when it is first asked for.
+std::filesystem::path receipt_of(const StoredAttempt& attempt, const Board& board, Store& store);
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,310 @@
+#include "arena/contest/referee.hpp"
+
+#include <numeric>
+#include <set>
+
+#include "arena/contest/refusal.hpp"
+#include "arena/contest/store/queue.hpp"
+#include "common/random.hpp"
+#include "verifier/receipts/seal.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+void record_definition(Database& database, const Board& board) {
+  Rows stored = database.query("SELECT definition FROM boards WHERE name = ?", board.name);
+  const std::string before = stored.next() ? stored.text(0) : "";
+  if (before == board.definition()) return;
+  if (database.number("SELECT 1 FROM attempts WHERE board = ?", board.name))
+    throw InputError{concat("board ", board.name, " has attempts, which were made on \"", before,
+                            "\", but it is now \"", board.definition(),
+                            "\"; undo the change, or give the board a new name")};
+  database.run("REPLACE INTO boards VALUES (?, ?)", board.name, board.definition());
+}
+
+/// Nobody can make the server go down, so nobody is punished for it. The time to solve cannot be given again, as the
+/// seed is out. The time to upload can, as the solutions are fixed.
+void make_up_for_downtime(Database& database, const Board& board, Instant now) {
+  while (const auto id = database.number(
+             "SELECT id FROM attempts WHERE deadline < ? AND +board = ? AND status = 'open'", now, board.name))
+    set_status(database, *id, Status::annulled, now);
+  database.run("UPDATE attempts SET deadline = ?1 WHERE deadline < ?1 AND +board = ?2 AND status = 'committed'",
+               now + board.upload_time, board.name);
+}
+
+/// A crash between writing a file and recording it leaves the file behind.
+void remove_unrecorded_uploads(Database& database, const std::filesystem::path& folder) {
+  std::set<std::string> unrecorded;
+  for (const auto& file : std::filesystem::directory_iterator{folder}) unrecorded.insert(file.path().filename());
+  for (Rows rows = database.query("SELECT upload FROM results"); rows.next();) unrecorded.erase(rows.text(0));
+  for (const std::string& name : unrecorded) std::filesystem::remove(folder / name);
+}
+
+void require_open(const Board& board, Instant now) {
+  if (board.phase(now) == Phase::upcoming)
+    throw Refusal{HttpStatus::forbidden, "not_open",
+                  concat("board ", board.name, " opens at ", iso_text(*board.opens))};
+  if (board.phase(now) == Phase::closed)
+    throw Refusal{HttpStatus::gone, "late", concat("board ", board.name, " closed at ", iso_text(*board.closes))};
+}
+
+void require_attempts_left(Database& database, const Entrant& entrant, const Board& board, Instant now) {
+  constexpr std::chrono::days day{1};
+  const std::int64_t limit = board.attempts_per_day * (board.kind == BoardKind::fixed ? board.instances : 1);
+  Rows oldest = database.query(
+      "SELECT registered FROM attempts WHERE board = ? AND entrant = ? AND registered > ? "
+      "ORDER BY registered DESC LIMIT 1 OFFSET ?",
+      board.name, entrant.id, now - day, limit - 1);
+  if (!oldest.next()) return;
+  const Instant next = oldest.instant(0) + day;
+  throw Refusal{HttpStatus::too_many_requests, "daily_limit",
+                concat("board ", board.name, " allows ", limit, " attempts a day; your next is at ", iso_text(next)),
+                std::chrono::ceil<std::chrono::seconds>(next - now)};
+}
+
+StoredAttempt own_attempt(Database& database, const Entrant& entrant, std::int64_t id) {
+  StoredAttempt attempt = attempt_numbered(database, id);
+  if (attempt.entrant.id != entrant.id)
+    throw Refusal{HttpStatus::forbidden, "not_yours", concat("attempt ", id, " is another entrant's")};
+  return attempt;
+}
+
+void require_in_time(const StoredAttempt& attempt, Instant now) {
+  if (!attempt.deadline || now > *attempt.deadline)
+    throw Refusal{HttpStatus::gone, "late", concat("the deadline of attempt ", attempt.id, " has passed")};
+}
+
+void require_nonce(std::int64_t nonce, std::int64_t count) {
+  if (nonce < 0 || nonce >= count)
+    throw Refusal{HttpStatus::not_found, "no_such_nonce",
+                  concat("there is no nonce ", nonce, "; they go from 0 to ", count - 1)};
+}
+
+void require_root_of_laps(Database& database, const StoredAttempt& attempt, const Digest& root) {
+  std::vector<Digest> hashes;
+  Rows laps =
+      database.query("SELECT file_hash FROM laps WHERE attempt = ? AND stopped NOTNULL ORDER BY nonce", attempt.id);
+  while (laps.next()) hashes.push_back(receipts::parse_digest(laps.text(0)).value());
+  if (std::ssize(hashes) < attempt.nonces)
+    throw Refusal{HttpStatus::conflict, "laps_missing",
+                  concat("only ", hashes.size(), " of the ", attempt.nonces, " laps have been stopped")};
+  if (commitment_root(hashes) != root)
+    throw Refusal{HttpStatus::conflict, "wrong_root", "the root is not that of the hashes which stopped the laps"};
+}
+
+void draw_sample(Database& database, const StoredAttempt& attempt) {
+  std::vector<std::int64_t> nonces(attempt.nonces);
+  std::iota(nonces.begin(), nonces.end(), 0);
+  Random{Seed::from_entropy().word(0)}.shuffle(std::span{nonces});
+  for (const std::int64_t nonce : std::span{nonces}.first(attempt.counted))
+    database.run(
+        "INSERT INTO results (attempt, nonce, state, microseconds) VALUES (?1, ?2, 'wanted', "
+        "(SELECT stopped - started FROM laps WHERE attempt = ?1 AND nonce = ?2))",
+        attempt.id, nonce);
+}
+
+void accept(Database& database, const StoredAttempt& attempt, std::int64_t nonce, Upload& upload, const Body& body,
+            Instant now) {
+  database.run("UPDATE results SET upload = ? WHERE attempt = ? AND nonce = ?", upload.name(), attempt.id, nonce);
+  database.run("UPDATE entrants SET stored_bytes = stored_bytes + ? WHERE id = ?", body.bytes, attempt.entrant.id);
+  enqueue(database, attempt, nonce);
+  settle(database, attempt.id, now);
+  // Before the commit, since one that reports a fault may have reached the disk all the same.
+  upload.keep();
+}
+
+}  // namespace
+
+Referee::Referee(const Rules& rules, Store& store, Clock clock)
+    : rules_{rules}, store_{store}, clock_{std::move(clock)} {
+  store_.write([&](Database& database) {
+    for (const Board& board : rules_.boards) {
+      record_definition(database, board);
+      make_up_for_downtime(database, board, now());
+    }
+    remove_unrecorded_uploads(database, store_.folder().uploads());
+  });
+}
+
+const Board& Referee::board(std::string_view name) const {
+  if (const Board* found = rules_.find(name)) return *found;
+  std::vector<std::string> names;
+  names.reserve(rules_.boards.size());
+  for (const Board& known : rules_.boards) names.push_back(known.name);
+  throw Refusal{HttpStatus::not_found, "no_such_board", unknown_name("board", name, names)};
+}
+
+std::optional<Seed> Referee::visible_seed(const StoredAttempt& attempt, const std::optional<Entrant>& viewer) const {
+  const BoardKind kind = board(attempt.board).kind;
+  if (kind == BoardKind::fixed || attempt.finished) return attempt.seed;
+  // On a timed board the seed would give away the instances whose clocks have not started.
+  const bool too_early = kind == BoardKind::timed && attempt.status == Status::open;
+  return viewer && viewer->id == attempt.entrant.id && !too_early ? attempt.seed : std::nullopt;
+}
+
+StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registration& registration) {
+  const Board& chosen = board(registration.board);
+  if (chosen.kind == BoardKind::fixed)
+    throw Refusal{HttpStatus::conflict, "wrong_kind",
+                  concat("board ", chosen.name, " has fixed instances: send their solutions without registering")};
+  const std::string solver = checked_name("the solver's name", registration.solver);
+  const std::string key = "attempt " + checked_name("the key", registration.key);
+
+  return store_.write([&](Database& database) {
+    if (const auto earlier = attempt_with_key(database, entrant, key)) {
+      if (earlier->board == chosen.name && earlier->solver == solver && earlier->nonces == registration.nonces)
+        return *earlier;
+      throw Refusal{HttpStatus::conflict, "key_reused",
+                    concat("this key is that of attempt ", earlier->id, ", with another board, solver or size")};
+    }
+    if (registration.nonces < chosen.least_nonces || registration.nonces > chosen.most_nonces)
+      throw InputError{concat("an attempt on board ", chosen.name, " has from ", chosen.least_nonces, " to ",
+                              chosen.most_nonces, " nonces, not ", registration.nonces)};
+    const Instant start = now();
+    require_open(chosen, start);
+    require_attempts_left(database, entrant, chosen, start);
+    const Instant deadline = start + chosen.time_per_nonce * registration.nonces;
+    const StoredAttempt attempt{.entrant = entrant,
+                                .board = chosen.name,
+                                .solver = solver,
+                                .seed = Seed::from_entropy(),
+                                .nonces = registration.nonces,
+                                .counted = std::min(registration.nonces, chosen.sample),
+                                .registered = start,
+                                .deadline = std::min(deadline, chosen.closes.value_or(deadline))};
+    return attempt_numbered(database, add_attempt(database, attempt, key));
+  });
+}
+
+StoredAttempt Referee::attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
+                                         std::int64_t nonce) const {
+  StoredAttempt attempt = own_attempt(database, entrant, id);
+  if (board(attempt.board).kind != BoardKind::timed)
+    throw Refusal{HttpStatus::conflict, "wrong_kind", concat("board ", attempt.board, " is not timed, so has no laps")};
+  require_nonce(nonce, attempt.nonces);
+  return attempt;
+}
+
+Seed Referee::start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce) {
+  return store_.write([&](Database& database) {
+    const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
+    if (database.run("INSERT OR IGNORE INTO laps (attempt, nonce, started) VALUES (?, ?, ?)", id, nonce, now()) > 0)
+      require_in_time(attempt, now());
+    return attempt.seed.value().with_nonce(nonce);
+  });
+}
+
+Seconds Referee::stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash) {
+  const Instant arrival = now();
+  return store_.write([&](Database& database) -> Seconds {
+    const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
+    if (database.run("UPDATE laps SET stopped = max(?, started), file_hash = ? "
+                     "WHERE attempt = ? AND nonce = ? AND stopped ISNULL",
+                     arrival, file_hash.hex(), id, nonce) > 0)
+      require_in_time(attempt, arrival);
+    Rows lap =
+        database.query("SELECT stopped - started, file_hash FROM laps WHERE attempt = ? AND nonce = ?", id, nonce);
+    if (!lap.next()) throw Refusal{HttpStatus::conflict, "lap_not_started", concat("lap ", nonce, " has not started")};
+    if (lap.text(1) != file_hash.hex())
+      throw Refusal{HttpStatus::conflict, "already_committed", concat("lap ", nonce, " was stopped with another hash")};
+    return Duration{lap.integer(0)};
+  });
+}
+
+void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root) {
+  const Instant arrival = now();
+  store_.write([&](Database& database) {
+    const StoredAttempt attempt = own_attempt(database, entrant, id);
+    const Board& played = board(attempt.board);
+    if (attempt.root == root) return;
+    if (attempt.root || played.kind == BoardKind::fixed)
+      throw Refusal{HttpStatus::conflict, "already_committed", concat("attempt ", id, " has other solutions already")};
+    require_in_time(attempt, arrival);
+    if (played.kind == BoardKind::timed) require_root_of_laps(database, attempt, root);
+    database.run("UPDATE attempts SET root = ?, committed = ? WHERE id = ?", root.hex(), arrival, id);
+    draw_sample(database, attempt);
+    set_status(database, id, Status::committed, arrival, arrival + played.upload_time);
+  });
+}
+
+void Referee::require_room(Database& database, const Entrant& entrant, const Body& body) const {
+  const auto stored = database.number("SELECT stored_bytes FROM entrants WHERE id = ?", entrant.id).value_or(0);
+  if (body.bytes > rules_.max_storage - stored)
+    throw Refusal{HttpStatus::too_large, "storage_limit",
+                  concat("your solutions have ", stored, " bytes, and ", body.bytes, " more are past the limit of ",
+                         rules_.max_storage)};
+}
+
+void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
+                      const Body& body) {
+  StoredAttempt attempt;
+  // Asked before the body is read, to refuse early, and again when it is in.
+  const auto is_wanted = [&](Database& database) {
+    attempt = own_attempt(database, entrant, id);
+    if (attempt.status == Status::abandoned || attempt.status == Status::annulled) require_in_time(attempt, now());
+    if (!attempt.root) throw Refusal{HttpStatus::conflict, "not_committed", concat("attempt ", id, " has no root")};
+    Rows result = database.query("SELECT upload FROM results WHERE attempt = ? AND nonce = ?", id, nonce);
+    if (!result.next())
+      throw Refusal{HttpStatus::conflict, "not_wanted", concat("nonce ", nonce, " was not asked for")};
+    if (!result.is_null(0)) return false;
+    require_in_time(attempt, now());
+    require_room(database, entrant, body);
+    return true;
+  };
+  store_.read(is_wanted);
+  Upload upload{store_.folder().uploads(), body, board(attempt.board).max_upload};
+  if (!is_committed(*attempt.root, attempt.nonces, nonce, upload.hash(), branch))
+    throw Refusal{HttpStatus::conflict, "not_the_committed_file",
+                  concat("this file and branch do not lead from nonce ", nonce, " to the attempt's root")};
+  store_.write([&](Database& database) {
+    if (is_wanted(database)) accept(database, attempt, nonce, upload, body, now());
+  });
+}
+
+std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solution, const Body& body) {
+  const Board& chosen = board(solution.board);
+  if (chosen.kind != BoardKind::fixed)
+    throw Refusal{HttpStatus::conflict, "wrong_kind",
+                  concat("board ", chosen.name, " gives each attempt a fresh seed, so it takes no finished solution")};
+  require_nonce(solution.nonce, chosen.instances);
+  const std::string solver = checked_name("the solver's name", solution.solver);
+  const auto key_of = [&](const Digest& hash) {
+    return concat("file ", chosen.name, ' ', solution.nonce, ' ', hash.hex());
+  };
+  const auto admit = [&](Database& database) {
+    require_open(chosen, now());
+    require_attempts_left(database, entrant, chosen, now());
+    require_room(database, entrant, body);
+  };
+
+  store_.read([&](Database& database) {
+    if (!solution.hash || !attempt_with_key(database, entrant, key_of(*solution.hash))) admit(database);
+  });
+  Upload upload{store_.folder().uploads(), body, chosen.max_upload};
+  if (solution.hash && *solution.hash != upload.hash())
+    throw Refusal{HttpStatus::conflict, "not_the_committed_file", "the file does not have the hash that came with it"};
+  return store_.write([&](Database& database) {
+    if (const auto earlier = attempt_with_key(database, entrant, key_of(upload.hash()))) return earlier->id;
+    admit(database);
+    StoredAttempt attempt{.entrant = entrant,
+                          .board = chosen.name,
+                          .solver = solver,
+                          .seed = chosen.seed,
+                          .first_nonce = solution.nonce,
+                          .status = Status::verifying,
+                          .registered = now()};
+    attempt.id = add_attempt(database, attempt, key_of(upload.hash()));
+    database.run("INSERT INTO results (attempt, nonce, state) VALUES (?, ?, 'wanted')", attempt.id, solution.nonce);
+    accept(database, attempt, solution.nonce, upload, body, attempt.registered);
+    return attempt.id;
+  });
+}
+
+void Referee::expire() {
+  store_.write([&](Database& database) {
+    while (const auto id = database.number("SELECT id FROM attempts WHERE deadline < ?", now()))
+      set_status(database, *id, Status::abandoned, now());
+  });
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "arena/contest/commitment.hpp"
+#include "arena/contest/store/attempts.hpp"
+#include "arena/contest/store/store.hpp"
+#include "arena/contest/store/upload.hpp"
+
+namespace seedjudge::contest {
+
+struct Registration {
+  std::string board;
+  std::string solver;
+  std::int64_t nonces = 0;
+  std::string key;  ///< The entrant's own name for this request.
+};
+
+/// A finished solution of one instance of a fixed board.
+struct FixedSolution {
+  std::string board;
+  std::string solver;
+  std::int64_t nonce = 0;
+  std::optional<Digest> hash;  ///< Of the file. With it, a repeat is answered even after the board has closed.
+};
+
+/// The protocol. Any thread may call it. What a call returns is on the disk, a call that is repeated changes nothing,
+/// and one that breaks the rules throws a Refusal.
+class Referee {
+ public:
+  using Clock = std::function<Instant()>;
+
+  /// Takes up the contest where it stopped. Throws InputError if a board with attempts has been redefined.
+  Referee(const Rules& rules, Store& store, Clock clock = current_instant);
+
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] Store& store() const { return store_; }
+  [[nodiscard]] Instant now() const { return clock_(); }
+  [[nodiscard]] const Board& board(std::string_view name) const;
+  /// The seed, if `viewer` may know it yet.
+  [[nodiscard]] std::optional<Seed> visible_seed(const StoredAttempt& attempt,
+                                                 const std::optional<Entrant>& viewer) const;
+
+  /// Puts an attempt on the record, and only then is there a seed.
+  StoredAttempt register_attempt(const Entrant& entrant, const Registration& registration);
+  /// On a timed board: starts the clock of one nonce, and gives the seed of its instance.
+  Seed start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
+  /// Stops that clock, as the solution can no longer change.
+  Seconds stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
+  /// Takes the root, and only then draws the nonces whose solutions it wants.
+  void commit(const Entrant& entrant, std::int64_t id, const Digest& root);
+  void receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
+               const Body& body);
+
+  /// Gives the attempt that stands for the solution.
+  std::int64_t receive(const Entrant& entrant, const FixedSolution& solution, const Body& body);
+
+  /// Marks the attempts whose deadline has passed.
+  void expire();
+
+ private:
+  void require_room(Database& database, const Entrant& entrant, const Body& body) const;
+  StoredAttempt attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
+                                  std::int64_t nonce) const;
+
+  const Rules& rules_;
+  Store& store_;
+  Clock clock_;
+};
+
+}  // namespace seedjudge::contest

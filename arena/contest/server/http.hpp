@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "arena/contest/refusal.hpp"
+#include "arena/contest/store/upload.hpp"
+
+namespace seedjudge::contest {
+
+struct HttpRequest {
+  std::string method;
+  std::string path;
+  std::map<std::string, std::string> query;
+  std::string address;
+  std::string host;  ///< As the client named this server, with the scheme.
+  std::string authorization;
+  Body body;
+};
+
+struct HttpResponse {
+  HttpStatus status = HttpStatus::ok;
+  std::string type = "application/json";
+  std::string text;
+  std::filesystem::path file;  ///< Sent in place of the text.
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string entrant;  ///< For the log.
+  std::string code;     ///< For the log: that of the refusal.
+};
+
+/// As JSON.
+HttpResponse response_to(const Refusal& refusal);
+
+struct Endpoint {
+  std::string host = "127.0.0.1";
+  int port = 8080;  ///< Zero takes any that is free.
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+};
+
+/// Answers requests, each connection on a thread of its own, from construction to destruction. It logs each request.
+///
+/// cpp-httplib parses requests and writes responses, but the sockets are ours. Left to itself it lets a few slow
+/// clients fill its threads, and reads headers, chunks and packed bodies without a limit.
+class HttpServer {
+ public:
+  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+
+  /// Throws InputError if it cannot listen there, or cannot use the certificate.
+  HttpServer(const Endpoint& endpoint, Handler handler);
+  ~HttpServer();
+
+  [[nodiscard]] std::string url() const;
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace seedjudge::contest

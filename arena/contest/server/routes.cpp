@@ -1,0 +1,52 @@
+#include "arena/contest/server/routes.hpp"
+
+#include <charconv>
+
+namespace seedjudge::contest {
+
+const Entrant& Call::entrant() const {
+  if (!viewer)
+    throw Refusal{HttpStatus::unauthorized, "no_token", "this needs a token: send 'Authorization: Bearer TOKEN'"};
+  return *viewer;
+}
+
+std::optional<std::string> Call::optional_text(const std::string& name) const {
+  const auto found = values.find(name);
+  return found == values.end() || found->second.empty() ? std::nullopt : std::optional{found->second};
+}
+
+std::string Call::text(const std::string& name) const {
+  if (auto value = optional_text(name)) return *value;
+  throw InputError{concat("the query needs ", name, "=...")};
+}
+
+std::optional<std::int64_t> Call::optional_number(const std::string& name) const {
+  return optional_text(name) ? std::optional{number(name)} : std::nullopt;
+}
+
+std::int64_t Call::number(const std::string& name) const {
+  const std::string digits = text(name);
+  std::int64_t value = -1;
+  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+  if (value < 0 || end != digits.data() + digits.size())
+    throw InputError{concat(name, " is ", quote(digits), "; it must be a whole number")};
+  return value;
+}
+
+std::pair<StoredAttempt, std::vector<Result>> Call::attempt() const {
+  const std::int64_t id = number("attempt");
+  return contest.referee.store().read([&](Database& database) {
+    return std::pair{attempt_numbered(database, id), results_of(database, id)};
+  });
+}
+
+std::vector<StoredAttempt> Call::attempts(std::int64_t limit) const {
+  const AttemptFilter filter{board().name, optional_text("entrant"), optional_number("before"), limit};
+  return contest.referee.store().read([&](Database& database) { return list_attempts(database, filter); });
+}
+
+std::shared_ptr<const Leaderboard> Call::leaderboard(const Board& of) const {
+  return contest.standings.at(of.name).current(viewer ? Standings::Freshness::exact : Standings::Freshness::recent);
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,58 @@
+#include "arena/contest/server/serve.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <csignal>
+
+#include "arena/contest/organiser.hpp"
+#include "arena/contest/server/log.hpp"
+#include "arena/contest/server/router.hpp"
+#include "arena/contest/server/verification.hpp"
+#include "common/descriptor.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+/// A second server would take the first one's unrecorded uploads for litter.
+Descriptor lock_for_serving(const DataFolder& folder) {
+  Descriptor lock{open(folder.uploads().c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!lock) throw_file_error("read", folder.uploads().native());
+  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw InputError{concat("another server is running on ", folder.root.native())};
+  return lock;
+}
+
+}  // namespace
+
+void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready) {
+  // Threads and verifiers inherit the mask, so only the loop below hears these.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&stop_signals, signal);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  prepare_folder(job.folder);
+  const Descriptor lock = lock_for_serving(job.folder);
+  std::filesystem::remove_all(job.folder.receipts());
+  const Rules rules = checked_rules(job.folder);
+  Store store{job.folder};
+  Referee referee{rules, store};
+  std::map<std::string, Standings> standings;
+  for (const Board& board : rules.boards) standings.try_emplace(board.name, board, store);
+  Verification verification{rules, store, job.verifier_command, job.verifiers};
+  Router router{{referee, standings, [&] { verification.wake(); }}};
+  const HttpServer server{job.endpoint, [&](const HttpRequest& request) { return router.answer(request); }};
+  ready(server.url(), rules);
+
+  constexpr timespec tick{.tv_nsec = 500'000'000};
+  while (sigtimedwait(&stop_signals, nullptr, &tick) < 0) {
+    try {
+      referee.expire();
+    } catch (const MachineError& error) {
+      log_line({{"error", error.what()}});
+    }
+  }
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "arena/contest/rules.hpp"
+#include "arena/contest/server/http.hpp"
+#include "arena/contest/store/store.hpp"
+
+namespace seedjudge::contest {
+
+struct ServeJob {
+  DataFolder folder;
+  Endpoint endpoint;
+  std::vector<std::string> verifier_command;  ///< Starts a process that calls `verify_for_server`.
+  unsigned verifiers = 3;
+};
+
+/// Runs a contest until SIGINT or SIGTERM, making the default one if the folder has none. Call it before starting any
+/// thread. `ready` gets the server's address and its rules.
+void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready);
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,125 @@
+#include "arena/contest/server/verifier.hpp"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+#include "arena/contest/wire.hpp"
+#include "arena/jobs.hpp"
+#include "challenges/registry.hpp"
+#include "verifier/receipts/format.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+/// Begins a reply that is a complaint and not a record.
+constexpr char complaint_mark = '!';
+
+std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution) {
+  Json order{{"challenge", instance.challenge.name()},
+             {"track", receipts::text_of(instance.track)},
+             {"nonce", instance.nonce.value_or(0)},
+             {"inputs", Json::array()},
+             {"solution", solution.string()}};
+  if (instance.seed) order["seed"] = instance.seed->hex();
+  for (const auto& input : instance.inputs) order["inputs"].push_back(input.string());
+  return line_of(order);
+}
+
+receipts::Record carry_out(const Json& order, ThreadPool& threads) {
+  const auto nonce = static_cast<std::uint64_t>(integer_at(order, "nonce"));
+  VerifyJob job{InstanceRequest{find_challenge(text_at(order, "challenge")), Settings::parse(text_at(order, "track"))},
+                text_at(order, "solution")};
+  if (order.contains("seed")) job.instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
+  for (const Json& input : order.at("inputs")) job.instance.inputs.emplace_back(input.get<std::string>());
+
+  const Report report = run_job(job, {threads, Device::cpu});
+  receipts::Record record{
+      .unit = nonce, .instance_hash = report.instance.hash, .judgement = *report.judgement, .timings = report.timings};
+  // The reason is published, and the server's paths are nobody's business.
+  if (auto& rejection = record.judgement.verdict.rejection;
+      rejection && rejection->message.starts_with(job.solution.native()))
+    rejection->message.replace(0, job.solution.native().size(), "the solution");
+  return record;
+}
+
+}  // namespace
+
+void verify_for_server(ThreadPool& threads) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // If memory runs out, this is the process to kill.
+  std::ofstream{"/proc/self/oom_score_adj"} << 1000;
+  for (std::string line; std::getline(std::cin, line); std::cout.flush()) {
+    try {
+      std::cout << receipts::line_json(receipts::RecordLine{carry_out(parse_object(line), threads)});
+    } catch (const std::exception& error) {
+      std::cout << complaint_mark << line_of({{"error", error.what()}});
+    }
+  }
+}
+
+void Verifier::start_process() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_file_error("start", "a verifier");
+  channel_ = Descriptor{ends[0]};
+  const Descriptor theirs{ends[1]};
+  std::vector<char*> words(command_.size() + 1);
+  std::ranges::transform(command_, words.begin(), [](std::string& word) { return word.data(); });
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+    posix_spawn_file_actions_adddup2(&actions, theirs.number(), stream);
+  const int fault = posix_spawn(&process_, words.front(), &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (fault == 0) return;
+  process_ = 0;
+  throw MachineError{concat("cannot start a verifier: ", std::strerror(fault))};
+}
+
+int Verifier::end_process() {
+  int status = 0;
+  if (process_ == 0) return status;
+  kill(process_, SIGKILL);
+  waitpid(std::exchange(process_, 0), &status, 0);
+  return status;
+}
+
+std::variant<receipts::Record, std::string> Verifier::verify(const InstanceRequest& instance,
+                                                             const std::filesystem::path& solution, Seconds time_limit,
+                                                             const std::stop_token& stop) {
+  constexpr int poll_milliseconds = 50;
+  if (process_ == 0) start_process();
+  const std::string order = order_for(instance, solution);
+  // If the process is gone, reading finds that out.
+  send(channel_.number(), order.data(), order.size(), MSG_NOSIGNAL);
+
+  std::string reply;
+  for (const Stopwatch stopwatch; !reply.ends_with('\n');) {
+    if (stop.stop_requested() || stopwatch.elapsed() > time_limit) {
+      end_process();
+      return "it ran past the board's time limit";
+    }
+    if (pollfd waiting{channel_.number(), POLLIN, 0}; poll(&waiting, 1, poll_milliseconds) <= 0) continue;
+    std::array<char, 4096> piece;
+    const ssize_t count = read(channel_.number(), piece.data(), piece.size());
+    if (count <= 0) {
+      const int status = end_process();
+      return WIFSIGNALED(status) ? concat("it was ended by signal ", WTERMSIG(status))
+                                 : concat("it ended with status ", WEXITSTATUS(status));
+    }
+    reply.append(piece.data(), count);
+  }
+  if (reply.front() == complaint_mark) return text_at(parse_object(reply.substr(1)), "error");
+  return std::get<receipts::RecordLine>(receipts::parse_line(reply)).record;
+}
+
+}  // namespace seedjudge::contest

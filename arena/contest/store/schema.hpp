@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+
+namespace seedjudge::contest {
+
+/// Each script takes the database from one version to the next. Never change one that has been released: add another.
+/// Times are microseconds since 1970, and hashes and seeds are hex.
+inline constexpr std::array migrations{R"(
+  CREATE TABLE boards (name TEXT PRIMARY KEY, definition TEXT NOT NULL);
+
+  CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    token_hash TEXT UNIQUE,  -- Null once it is revoked.
+    stored_bytes INTEGER NOT NULL DEFAULT 0);
+
+  CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    entrant INTEGER NOT NULL REFERENCES entrants,
+    request_key TEXT NOT NULL,  -- Makes a request that is sent twice count once.
+    board TEXT NOT NULL REFERENCES boards,
+    solver TEXT NOT NULL,
+    seed TEXT,
+    first_nonce INTEGER NOT NULL,
+    nonces INTEGER NOT NULL,
+    counted INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    root TEXT,
+    registered INTEGER NOT NULL,
+    committed INTEGER,
+    finished INTEGER,
+    deadline INTEGER,  -- For the entrant's next step, if there is one.
+    revision INTEGER NOT NULL,  -- Rises with each change of status on the board.
+    UNIQUE (entrant, request_key));
+  CREATE INDEX attempts_of_board ON attempts (board);
+  CREATE INDEX attempts_of_entrant ON attempts (board, entrant, registered);
+  CREATE INDEX attempts_by_revision ON attempts (board, revision, entrant);
+  CREATE INDEX attempts_by_deadline ON attempts (deadline) WHERE deadline IS NOT NULL;
+
+  CREATE TABLE laps (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    nonce INTEGER NOT NULL,
+    started INTEGER NOT NULL,
+    stopped INTEGER,
+    file_hash TEXT,
+    PRIMARY KEY (attempt, nonce)) WITHOUT ROWID;
+
+  -- A row for each nonce that the server has asked for.
+  CREATE TABLE results (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    nonce INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    upload TEXT,
+    quality INTEGER,
+    microseconds INTEGER,
+    PRIMARY KEY (attempt, nonce)) WITHOUT ROWID;
+
+  -- Apart from the results, so that ranking reads little. A record is a line of a run's journal.
+  CREATE TABLE verdicts (
+    attempt INTEGER NOT NULL,
+    nonce INTEGER NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (attempt, nonce),
+    FOREIGN KEY (attempt, nonce) REFERENCES results);
+
+  CREATE TABLE queue (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    attempt INTEGER NOT NULL,
+    nonce INTEGER NOT NULL,
+    entrant INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    starts INTEGER NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
+    not_before INTEGER NOT NULL DEFAULT 0,
+    FOREIGN KEY (attempt, nonce) REFERENCES results);
+  CREATE INDEX queue_by_turn ON queue (turn);
+  CREATE INDEX queue_of_entrant ON queue (entrant, turn);
+)"};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,80 @@
+#include "arena/contest/store/upload.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <array>
+
+#include "arena/contest/refusal.hpp"
+#include "common/output_file.hpp"
+#include "common/seed.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+/// Counts what a stream of gzip members unpacks to, and keeps none of it. It stops at what is not gzip.
+class UnpackedSize {
+ public:
+  explicit UnpackedSize(std::int64_t limit) : left_{limit} {
+    constexpr int gzip_only = 16 + MAX_WBITS;
+    if (inflateInit2(&stream_, gzip_only) != Z_OK) throw std::bad_alloc{};
+  }
+  ~UnpackedSize() { inflateEnd(&stream_); }
+  UnpackedSize(const UnpackedSize&) = delete;
+  UnpackedSize& operator=(const UnpackedSize&) = delete;
+
+  /// Says whether it is still within the limit.
+  bool add(std::string_view piece) {
+    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(piece.data()));
+    stream_.avail_in = piece.size();
+    std::array<Bytef, 1 << 15> dropped;
+    while (is_gzip_ && left_ >= 0 && stream_.avail_in > 0) {
+      stream_.next_out = dropped.data();
+      stream_.avail_out = dropped.size();
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      left_ -= std::ssize(dropped) - stream_.avail_out;
+      is_gzip_ = (status == Z_STREAM_END ? inflateReset(&stream_) : status) == Z_OK;
+    }
+    return left_ >= 0;
+  }
+
+ private:
+  z_stream stream_{};
+  std::int64_t left_;
+  bool is_gzip_ = true;
+};
+
+}  // namespace
+
+Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit)
+    : file_{folder / Seed::from_entropy().hex().substr(0, 32)} {
+  if (body.bytes > limit)
+    throw Refusal{HttpStatus::too_large, "too_large",
+                  concat("the solution has ", body.bytes, " bytes, past this board's limit of ", limit)};
+  OutputFile output{file_};
+  Sha256 hash;
+  UnpackedSize unpacked{limit};
+  body.read([&](std::string_view piece) {
+    if (!unpacked.add(piece))
+      throw Refusal{HttpStatus::too_large, "too_large",
+                    concat("the solution unpacks to more than this board's limit of ", limit, " bytes")};
+    hash.add_text(piece);
+    output.write(piece);
+  });
+  output.commit();
+  sync_to_disk(folder);
+  hash_ = hash.finish();
+}
+
+Upload::~Upload() {
+  if (!kept_) unlink(file_.c_str());
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const Descriptor opened{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!opened || (fsync(opened.number()) != 0 && errno != EINVAL)) throw_file_error("write", path.native());
+}
+
+}  // namespace seedjudge::contest

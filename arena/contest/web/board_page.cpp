@@ -1,0 +1,179 @@
+#include "arena/contest/web/parts.hpp"
+#include "arena/pages/figures.hpp"
+
+namespace seedjudge::contest::web {
+namespace {
+
+constexpr std::size_t most_rows = 200;
+constexpr std::size_t most_lines = 8;
+
+/// The interval and the mean, on a scale that all rows share, with better to the right.
+Html interval_bar(const Entry& entry, const Interval& range) {
+  const auto place = [&](double value) {
+    const double share = range.high > range.low ? (value - range.low) / (range.high - range.low) : 0.5;
+    return concat(std::lround(100 * std::clamp(share, 0.0, 1.0)), '%');
+  };
+  const auto line = [&](const char* style, const std::string& from, const std::string& to) {
+    return element("line", {{"class", style}, {"x1", from}, {"x2", to}, {"y1", "50%"}, {"y2", "50%"}}, {});
+  };
+  return element("svg", {{"class", "interval"}, {"aria-hidden", "true"}},
+                 line("track", "0%", "100%") + line("span", place(entry.interval->low), place(entry.interval->high)) +
+                     element("circle", {{"cx", place(entry.mean)}, {"cy", "50%"}, {"r", "3.5"}}, {}));
+}
+
+Html ranking_table(const Board& board, const Leaderboard& leaderboard) {
+  const bool fixed = board.kind == BoardKind::fixed;
+  const auto standings = std::span{leaderboard.standings()}.first(std::min(most_rows, leaderboard.standings().size()));
+  if (standings.empty())
+    return styled("p", "verdict", "Nobody has entered yet. The first place is yours for the taking.");
+  Interval range{HUGE_VAL, -HUGE_VAL};
+  for (const auto& standing : standings.first(std::min(most_lines, standings.size())))
+    if (const auto& interval = standing->best().interval)
+      range = {std::min(range.low, interval->low), std::max(range.high, interval->high)};
+
+  TableRows rows;
+  for (const auto& standing : standings) {
+    const Entry& entry = standing->best();
+    const std::string rank = concat(rows.size() + 1);
+    std::vector<Html>& row = rows.emplace_back();
+    row = {entry.score ? element("span", {{"class", "rank rank-" + rank}}, rank) : "–",
+           element("strong", name(entry.entrant)), link(concat("/attempts/", entry.latest_attempt), name(entry.solver)),
+           entry.score ? element("strong", figure_on(board, board.shown(*entry.score))) : "none yet"};
+    if (!fixed) row.push_back(interval_on(board, entry) + (entry.interval ? interval_bar(entry, range) : Html{}));
+    row.emplace_back(concat(entry.values.size(), fixed ? concat(" of ", board.instances) : ""));
+    row.push_back(
+        concat(standing->attempts) +
+        (standing->abandoned > 0 ? styled("span", "bad", concat(" (", standing->abandoned, " abandoned)")) : Html{}));
+  }
+  std::vector<pages::Column> columns{{"Rank"},        {"Entrant"},         {"Solver"},
+                                     {"Score", true}, {"Instances", true}, {"Attempts", true}};
+  if (!fixed) columns.insert(columns.begin() + 4, {"Interval of the mean", true});
+  return element("div", {{"id", "ranking"}}, pages::table(columns, rows)) +
+         (standings.size() < leaderboard.standings().size()
+              ? styled("p", "note", concat("The CSV file has all ", leaderboard.standings().size(), " entrants."))
+              : Html{});
+}
+
+Html progress_plot(const Board& board, const Leaderboard& leaderboard) {
+  std::vector<const Standing*> leaders;
+  Instant first = Instant::max();
+  Instant last = Instant::min();
+  for (const auto& standing : leaderboard.standings()) {
+    if (standing->history.empty() || leaders.size() == most_lines) continue;
+    leaders.push_back(standing.get());
+    first = std::min(first, standing->history.front().first);
+    last = std::max(last, standing->history.back().first);
+  }
+  if (leaders.empty()) return {};
+
+  first = std::chrono::floor<std::chrono::minutes>(first);
+  std::pair<const char*, double> unit{"Seconds", 1};
+  for (const auto& larger : {std::pair{"Minutes", 60.0}, {"Hours", 3600.0}, {"Days", 86400.0}})
+    if (Seconds{last - first}.count() > 3 * larger.second) unit = larger;
+  const auto x_of = [&](Instant time) { return Seconds{time - first}.count() / unit.second; };
+  pages::Plot plot{.title = "Progress",
+                   .description = "The leaders' scores over time.",
+                   .x = {.title = concat(unit.first, " since ", plain_text(first))},
+                   .y = value_axis(board, "Score")};
+  for (std::size_t style = 0; style < leaders.size(); ++style) {
+    pages::Series dots{.style = style, .mark = pages::Mark::dots};
+    for (const auto& [time, score] : leaders[style]->history) dots.points.push_back({x_of(time), board.shown(score)});
+    pages::Series steps{leaders[style]->best().entrant, style, pages::Mark::steps, dots.points};
+    steps.points.push_back({x_of(last), dots.points.back().y});
+    plot.series.insert(plot.series.end(), {steps, dots});
+  }
+  return pages::draw(plot);
+}
+
+Html best_known_table(const Leaderboard& leaderboard) {
+  TableRows rows;
+  for (const auto& [best, entry] : leaderboard.best_known())
+    if (rows.size() < most_rows)
+      rows.push_back(
+          {concat(best.nonce), name(entry->entrant), link_to_attempt(best.attempt), pages::figure(best.value)});
+  if (rows.empty()) return {};
+  return element("h2", "Best known solutions") +
+         pages::table({{"Nonce"}, {"Found first by"}, {"Attempt"}, {"Quality", true}}, rows);
+}
+
+std::string score_explained(const Board& board) {
+  if (board.kind == BoardKind::fixed)
+    return "The score is the mean quality of an entrant's best solution of each instance. More solved instances come "
+           "first, and a tie goes to whoever got there first.";
+  return concat("The score is the worse end of a confidence interval for the mean ",
+                board.kind == BoardKind::timed ? "time, by the server's clock," : "quality",
+                " of all attempts under one solver name. It takes ", least_ranked_instances,
+                " instances. More instances narrow the interval and more attempts widen it, so luck does not pay. A "
+                "missing or rejected solution counts as ",
+                figure_on(board, board.shown(board.worst_value())), '.');
+}
+
+Html instances_of(const Board& board, Phase phase) {
+  if (board.kind != BoardKind::fixed)
+    return concat(board.least_nonces, " to ", board.most_nonces, " an attempt, with ",
+                  pages::duration_figure(Seconds{board.time_per_nonce}.count()), " for each",
+                  board.sample < board.most_nonces ? concat("; a sample of ", board.sample, " counts") : "");
+  if (phase == Phase::upcoming) return "secret until the board opens";
+  if (board.seed)
+    return concat("nonces 0 to ", board.instances - 1, ", as in ") +
+           element("code", concat("seedjudge generate ", board.challenge->name(), " --track ", board.track, " --seed ",
+                                  board.seed->hex(), " --nonce 0"));
+  Html files;
+  for (std::size_t index = 0; index < board.inputs.size(); ++index)
+    files += link(concat("/api/v1/boards/", board.name, "/inputs/", index), board.input_name(index)) + " ";
+  return files;
+}
+
+Html rules_section(const Board& board, Phase phase) {
+  std::vector<std::pair<std::string, Html>> terms{
+      {"Instances", instances_of(board, phase)},
+      {"Limits", concat(board.attempts_per_day, " attempts a day", board.instances > 1 ? " for each instance" : "",
+                        ", and ", pages::figure(board.max_upload / 0x1p20), " MiB a solution")}};
+  if (board.opens) terms.emplace_back("Opens", plain_text(*board.opens));
+  terms.emplace_back("Closes", board.closes ? plain_text(*board.closes) : "no date is set");
+  terms.emplace_back("To enter", element("code", concat("seedjudge submit ", board.name, " --server URL")));
+  return element("h2", "Rules") + element("p", score_explained(board)) + definitions(terms);
+}
+
+}  // namespace
+
+HttpResponse board_page(const Call& call) {
+  constexpr std::int64_t latest = 8;
+  const Board& board = call.board();
+  const Phase phase = call.phase(board);
+  const auto leaderboard = call.leaderboard(board);
+  const auto render = [&] {
+    const std::string path = "/boards/" + board.name;
+    const auto attempts = call.contest.referee.store().read(
+        [&](Database& database) { return list_attempts(database, {.board = board.name, .limit = latest}); });
+    Html actions = link(path + "/compare", "Compare entries") + link(path + "/attempts", "All attempts") +
+                   link(concat("/api/v1", path, "/leaderboard.csv"), "CSV");
+    if (board.kind == BoardKind::fixed && phase == Phase::open)
+      actions += link("/upload?board=" + board.name, "Upload");
+    return framed(call.contest, board.name, Html{board.name} + " " + badge(name_of(phase)),
+                  styled("p", "lead", Html{board.challenge->info().summary} + " · " + element("code", board.track)) +
+                      styled("div", "actions", actions) + ranking_table(board, *leaderboard) +
+                      progress_plot(board, *leaderboard) + best_known_table(*leaderboard) +
+                      element("h2", "Latest attempts") + attempts_table(attempts, board) + rules_section(board, phase));
+  };
+  return {.type = html_type, .text = leaderboard->rendered(concat("page while ", name_of(phase)), render)};
+}
+
+HttpResponse record_page(const Call& call) {
+  constexpr std::int64_t per_page = 50;
+  const Board& board = call.board();
+  const std::vector<StoredAttempt> attempts = call.attempts(per_page);
+  const std::string entrant = call.optional_text("entrant").value_or("");
+  Html form =
+      field("Entrant", element("input", {{"name", "entrant"}, {"value", entrant}}, {})) + element("button", "Filter");
+  Html content =
+      styled("p", "lead", "Every attempt stays on the record of " + link_to(board) + ", abandoned ones too.") +
+      styled("form", "row", form) + attempts_table(attempts, board);
+  if (std::ssize(attempts) == per_page)
+    content +=
+        element("form", element("input", {{"type", "hidden"}, {"name", "entrant"}, {"value", entrant}}, {}) +
+                            element("button", {{"name", "before"}, {"value", concat(attempts.back().id)}}, "Earlier"));
+  return {.type = html_type, .text = framed(call.contest, "Attempts on " + board.name, "All attempts", content)};
+}
+
+}  // namespace seedjudge::contest::web

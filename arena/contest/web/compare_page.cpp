@@ -1,0 +1,137 @@
+#include "arena/compare/page.hpp"
+#include "arena/compare/statistics.hpp"
+#include "arena/contest/web/parts.hpp"
+
+namespace seedjudge::contest::web {
+namespace {
+
+using EntryPair = std::array<const Entry*, 2>;
+
+std::string label_of(const Entry& entry) { return concat(entry.entrant, " (", entry.solver, ')'); }
+
+seedjudge::Entrant results_by_nonce(const Board& board, const Entry& entry) {
+  seedjudge::Entrant entrant{entry.entrant, entry.solver};
+  entrant.results.reserve(board.instances);
+  for (std::int64_t nonce = 0; nonce < board.instances; ++nonce)
+    entrant.results.push_back({Sha256{}.add_number(nonce).finish(), static_cast<std::uint64_t>(nonce), "unsolved"});
+  for (const Best& best : entry.bests) {
+    entrant.results[best.nonce].fault.clear();
+    entrant.results[best.nonce].quality = std::llround(best.value);
+  }
+  return entrant;
+}
+
+/// Both have met the same instances, which are all that there are, so wins are facts and need no statistics.
+Html paired_comparison(const Board& board, const EntryPair& pair) {
+  const std::vector sides{results_by_nonce(board, *pair[0]), results_by_nonce(board, *pair[1])};
+  TableRows rows;
+  std::array<int, 2> wins{};
+  for (std::int64_t nonce = 0; nonce < board.instances; ++nonce) {
+    std::vector<Html>& row = rows.emplace_back(1, concat(nonce));
+    for (const int side : {0, 1}) {
+      const InstanceResult& ours = sides[side].results[nonce];
+      const InstanceResult& theirs = sides[1 - side].results[nonce];
+      const bool won = ours.valid() && (!theirs.valid() || ours.quality > theirs.quality);
+      const Html quality = ours.valid() ? figure_on(board, ours.quality) : "unsolved";
+      wins[side] += static_cast<int>(won);
+      row.push_back(won ? styled("strong", "good", quality) : quality);
+    }
+  }
+  const Html verdict = element("strong", name(pair[0]->entrant)) +
+                       concat(" is ahead on ", wins[0], " of ", board.instances, ", and ") +
+                       element("strong", name(pair[1]->entrant)) + concat(" on ", wins[1], '.');
+  return styled("p", "verdict", verdict) + ranking_plots(compare_entrants(board.name, Ranking::quality, sides)) +
+         pages::table({{"Nonce"}, {pair[0]->entrant, true}, {pair[1]->entrant, true}}, rows);
+}
+
+/// Each has had instances of its own. The leaderboard's intervals allow for every attempt that either has made, so they
+/// decide, and not a fresh test that someone could repeat until it pleased them.
+Html unpaired_verdict(const Board& board, const EntryPair& pair) {
+  if (!pair[0]->interval || !pair[1]->interval)
+    return styled("p", "verdict",
+                  concat("It is too early to say: an entry needs ", least_ranked_instances, " instances."));
+  const auto [worse, better] =
+      std::minmax(pair[0], pair[1], [](const Entry* one, const Entry* other) { return one->mean < other->mean; });
+  const std::string lead = figure_on(board, better->mean - worse->mean);
+  const Html leader = element("strong", name(label_of(*better)));
+  return styled(
+      "p", "verdict",
+      better->interval->low > worse->interval->high
+          ? leader + concat(" is better. Its mean leads by ", lead, ", and the intervals are apart.")
+          : "It is too close to call. " + leader + concat(" leads by ", lead, ", but the intervals overlap."));
+}
+
+Html unpaired_comparison(const Board& board, const EntryPair& pair) {
+  const std::string measure = board.kind == BoardKind::timed ? "Time" : "Quality";
+  pages::Plot ordered{.title = "From worst to best",
+                      .description = "Each entry's results, sorted. A flat line is a steady solver.",
+                      .x = {.title = "Share of instances, in percent", .includes = {0, 100}},
+                      .y = value_axis(board, measure)};
+  pages::Plot running{.title = "The mean as it settled",
+                      .description = "The mean of each entry's results so far.",
+                      .x = {.title = "Instances", .kind = pages::Scale::Kind::whole},
+                      .y = value_axis(board, "Mean")};
+  TableRows rows;
+  for (const Entry* entry : pair) {
+    const std::size_t style = rows.size();
+    std::vector<double> sorted = entry->values;
+    std::ranges::sort(sorted);
+    ordered.series.push_back({label_of(*entry), style});
+    running.series.push_back({label_of(*entry), style});
+    double sum = 0;
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      sum += entry->values[i];
+      ordered.series.back().points.push_back({100 * (i + 0.5) / sorted.size(), board.shown(sorted[i])});
+      running.series.back().points.push_back({i + 1.0, board.shown(sum / (i + 1))});
+    }
+    rows.push_back({pages::swatch(style, pages::Mark::line) + name(entry->entrant),
+                    link(concat("/attempts/", entry->latest_attempt), name(entry->solver)),
+                    figure_on(board, board.shown(entry->mean)), interval_on(board, *entry),
+                    figure_on(board, board.shown(statistics::median(sorted))), concat(sorted.size())});
+  }
+  return unpaired_verdict(board, pair) +
+         pages::table(
+             {{"Entrant"}, {"Solver"}, {"Mean", true}, {"Interval", true}, {"Median", true}, {"Instances", true}},
+             rows) +
+         styled("div", "plots", pages::draw(ordered) + pages::draw(running));
+}
+
+}  // namespace
+
+HttpResponse compare_page(const Call& call) {
+  const Board& board = call.board();
+  const auto leaderboard = call.leaderboard(board);
+  std::vector<const Entry*> entries;
+  for (const auto& standing : leaderboard->standings())
+    for (const Entry& entry : standing->entries)
+      if (!entry.values.empty()) entries.push_back(&entry);
+  std::ranges::sort(entries, [](const Entry* one, const Entry* other) { return ranks_before(*one, *other); });
+
+  Html content = styled("p", "lead", "On " + link_to(board));
+  if (entries.size() < 2) {
+    content += styled("p", "verdict", "There are not yet two entries with results.");
+  } else {
+    EntryPair pair{entries[0], entries[1]};
+    Html form;
+    for (const int side : {0, 1}) {
+      const std::string key = side == 0 ? "a" : "b";
+      if (const auto id = call.optional_number(key)) {
+        const auto found = std::ranges::find(entries, *id, &Entry::id);
+        if (found == entries.end())
+          throw Refusal{HttpStatus::not_found, "no_such_entry", concat("there is no entry ", *id)};
+        pair[side] = *found;
+      }
+      Html options;
+      for (const Entry* entry : entries) options += option(concat(entry->id), label_of(*entry), entry == pair[side]);
+      form += field(side == 0 ? "First entry" : "Second entry", element("select", {{"name", key}}, options));
+    }
+    content += styled("form", "row", form + element("button", "Compare"));
+    if (pair[0] == pair[1])
+      content += styled("p", "warning", "Choose two different entries.");
+    else
+      content += board.kind == BoardKind::fixed ? paired_comparison(board, pair) : unpaired_comparison(board, pair);
+  }
+  return {.type = html_type, .text = framed(call.contest, "Compare on " + board.name, "Compare two entries", content)};
+}
+
+}  // namespace seedjudge::contest::web

@@ -1,0 +1,72 @@
+#include "arena/contest/web/parts.hpp"
+
+namespace seedjudge::contest::web {
+namespace {
+
+Html board_card(const Call& call, const Board& board) {
+  constexpr std::size_t podium = 3;
+  const auto leaderboard = call.leaderboard(board);
+  const auto& standings = leaderboard->standings();
+  Html leaders;
+  for (const auto& standing : std::span{standings}.first(std::min(podium, standings.size())))
+    if (const Entry& entry = standing->best(); entry.score)
+      leaders +=
+          element("li", name(entry.entrant) + styled("span", "number", figure_on(board, board.shown(*entry.score))));
+
+  const std::array kinds{"Fresh seeds, by quality", "Fresh seeds, by time", "Fixed instances"};
+  const std::string entrants = concat(standings.size(), standings.size() == 1 ? " entrant" : " entrants");
+  return styled(
+      "section", "card",
+      element("h2", link_to(board) + " " + badge(name_of(call.phase(board)))) +
+          styled("p", "note",
+                 Html{board.challenge->info().summary} + element("br", {}) + element("code", board.track)) +
+          (leaders.markup().empty() ? styled("p", "empty", "Nobody is ranked yet.") : element("ol", leaders)) +
+          styled("p", "note", concat(kinds[static_cast<int>(board.kind)], " · ", entrants)));
+}
+
+}  // namespace
+
+HttpResponse home_page(const Call& call) {
+  const Rules& rules = call.contest.referee.rules();
+  Html cards;
+  for (const Board& board : rules.boards) cards += board_card(call, board);
+  const Html content =
+      styled("p", "lead", "Solve on your own machine. The server regenerates each instance and verifies each answer.") +
+      styled("div", "cards", cards) + element("h2", "Take part") +
+      element("p", "Ask the organiser for a token. One command then registers an attempt, solves it and sends it:") +
+      element("pre", concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", rules.boards.front().name,
+                            " --server ", call.request.host)) +
+      element("p", "Add " + element("code", "--exec './solver {instance} {solution}'") + " for a solver of your own.");
+  return {.type = html_type, .text = framed(call.contest, "", name(rules.title), content)};
+}
+
+HttpResponse upload_page(const Call& call) {
+  Html boards;
+  for (const Board& board : call.contest.referee.rules().boards)
+    if (board.kind == BoardKind::fixed && call.phase(board) == Phase::open)
+      boards += option(
+          board.name, concat(board.name, board.instances > 1 ? concat(" (nonces 0 to ", board.instances - 1, ')') : ""),
+          call.optional_text("board") == board.name);
+
+  const Html fields =
+      field("Board", element("select", {{"name", "board"}}, boards)) +
+      field("Nonce of the instance",
+            element("input", {{"name", "nonce"}, {"type", "number"}, {"min", "0"}, {"value", "0"}, {"required", ""}},
+                    {})) +
+      field("Your solver's name",
+            element("input", {{"name", "solver"}, {"maxlength", concat(max_name_bytes)}, {"required", ""}}, {})) +
+      field("Solution file, plain or gzip",
+            element("input", {{"name", "file"}, {"type", "file"}, {"required", ""}}, {})) +
+      token_field() + element("button", "Upload") + element("output", {{"role", "status"}}, {});
+  const Html content =
+      styled("p", "lead",
+             "For boards with fixed instances. The others give each attempt a fresh seed, and are entered with " +
+                 element("code", "seedjudge submit") + ".") +
+      (boards.markup().empty() ? styled("p", "warning", "No board with fixed instances is open.")
+                               : element("form", {{"id", "upload"}, {"class", "card"}, {"method", "post"}}, fields)) +
+      element("noscript",
+              styled("p", "warning", "This form needs JavaScript. Without it, use seedjudge submit --solution."));
+  return {.type = html_type, .text = framed(call.contest, "Upload", "Upload a solution", content)};
+}
+
+}  // namespace seedjudge::contest::web

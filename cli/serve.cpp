@@ -1,0 +1,58 @@
+#include "arena/contest/server/serve.hpp"
+
+#include "arena/json.hpp"
+#include "cli/contest_options.hpp"
+#include "cli/output.hpp"
+#include "cli/shared_options.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+ExitStatus serve(const Arguments& arguments) {
+  constexpr unsigned highest_port = 65535;
+  constexpr unsigned most_verifiers = 64;
+  if (!arguments.operands().empty())
+    throw InputError{concat("unexpected ", quote(arguments.operands().front()), "; the folder follows --data")};
+  const unsigned threads = threads_of(arguments);
+  const contest::Endpoint usual;
+  const contest::ServeJob job{
+      .folder = data_folder_of(arguments),
+      .endpoint =
+          contest::Endpoint{.host = arguments.value("host").value_or(usual.host),
+                            .port = static_cast<int>(count_of(arguments, "port", 0, highest_port).value_or(usual.port)),
+                            .tls_certificate = arguments.value("tls-certificate").value_or(""),
+                            .tls_key = arguments.value("tls-key").value_or("")},
+      .verifier_command = {"/proc/self/exe", "contest", "verifier", "--threads", concat(threads)},
+      .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(std::clamp(threads, 2U, 8U) + 1)};
+
+  contest::serve(job, [&](const std::string& url, const contest::Rules& rules) {
+    const std::string folder = job.folder.root;
+    print_report(arguments, std::nullopt,
+                 concat("Serving ", rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", " at ", url,
+                        "\nThe rules are in ", job.folder.rules().native(),
+                        "\nAdd an entrant with: seedjudge contest token NAME --data ", folder, '\n'),
+                 facts_json({{"url", url}, {"data", folder}}));
+  });
+  return ExitStatus::done;
+}
+
+Command serve_command() {
+  return {
+      .name = "serve",
+      .summary = "Host a contest: submissions, verification and leaderboards",
+      .usage = "--data DIR [OPTION]...",
+      .options = {data_option(),
+                  {"port", "N", "by default 8080; 0 takes any that is free"},
+                  {"host", "ADDRESS", "where to listen; by default 127.0.0.1, which only this machine reaches"},
+                  {"tls-certificate", "FILE", "serve HTTPS with this PEM certificate chain"},
+                  {"tls-key", "FILE", "its PEM private key"},
+                  {"verifiers", "N", "solutions to verify at once; by default one more than the threads, from 3 to 9"}},
+      .run = serve,
+      .plain_examples = {"--data contest",
+                         "--data contest --host 0.0.0.0 --port 8443 --tls-certificate cert.pem --tls-key key.pem"}};
+}
+
+const CommandRegistration serve_registration{120, serve_command};
+
+}  // namespace
+}  // namespace seedjudge::cli

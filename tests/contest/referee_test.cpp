@@ -1,0 +1,281 @@
+#include "arena/contest/referee.hpp"
+
+#include "arena/contest/organiser.hpp"
+#include "arena/contest/refusal.hpp"
+#include "arena/contest/rules_file.hpp"
+#include "arena/contest/standings.hpp"
+#include "arena/contest/store/queue.hpp"
+#include "tests/scratch.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view three_boards = R"(
+nonces = 1..100
+attempts_per_day = 3
+time_per_nonce = 10s
+upload_time = 60s
+max_storage = 1000
+closes = 1970-01-05 00:00 UTC
+challenge = hypergraph
+track = n_h_edges=128
+[fresh]
+sample = 16
+[fixed]
+seed = known
+[timed]
+challenge = transpose
+track = family=fem,nodes=100
+)";
+
+template <class Action>
+std::string code_of(const Action& action) {
+  try {
+    action();
+  } catch (const Refusal& refusal) {
+    return refusal.code;
+  }
+  return "(accepted)";
+}
+
+Body body_with(const std::string& bytes) {
+  return {std::ssize(bytes), [bytes](const Sink& sink) { sink(bytes); }};
+}
+
+Digest sha256_of(const std::string& bytes) { return Sha256{}.add_text(bytes).finish(); }
+
+/// A contest on a clock that the test turns. The test is the verifier too: a file holds its quality, or is wrong.
+struct Staged {
+  Staged() {
+    scratch.write("contest.ini", three_boards);
+    prepare_folder(store.folder());
+    ada = enrol("ada");
+    bob = enrol("bob");
+    restart();
+  }
+
+  Entrant enrol(const std::string& name) {
+    return store.write([&](Database& database) { return *bearer_of(database, issue_token(database, name)); });
+  }
+  void restart() {
+    rules = read_rules(store.folder().rules());
+    referee.emplace(rules, store, [this] { return now; });
+  }
+  std::int64_t begin(const Entrant& entrant, const std::string& board, std::int64_t nonces) {
+    return referee->register_attempt(entrant, {board, "solver", nonces, concat(++keys)}).id;
+  }
+  StoredAttempt stored(std::int64_t id) {
+    return store.read([&](Database& database) { return attempt_numbered(database, id); });
+  }
+  std::vector<Result> results(std::int64_t id) {
+    return store.read([&](Database& database) { return results_of(database, id); });
+  }
+  /// Commits to the files, and sends those that are asked for.
+  void hand_in(const Entrant& entrant, std::int64_t id, const std::vector<std::string>& files) {
+    std::vector<Digest> hashes(files.size());
+    std::ranges::transform(files, hashes.begin(), sha256_of);
+    referee->commit(entrant, id, commitment_root(hashes));
+    for (const Result& result : results(id))
+      referee->receive(entrant, id, result.nonce, commitment_branch(hashes, result.nonce),
+                       body_with(files[result.nonce]));
+  }
+  std::optional<Task> next_task(const std::map<std::int64_t, std::int64_t>& running = {}) {
+    return store.write([&](Database& database) { return start_task(database, rules, running, 2, now); });
+  }
+  void finish(const Task& task) {
+    receipts::Record record{.judgement = {.solution_hash = Digest{}}};
+    if (const std::string file = scratch.read("uploads/" + task.upload); file == "wrong")
+      record.judgement.verdict.rejection = Rejection{"wrong"};
+    else
+      record.judgement.verdict.quality = std::stoi(file);
+    store.write([&](Database& database) { finish_task(database, task, record, now); });
+  }
+  Entry leader(const std::string& board) {
+    while (const auto task = next_task()) finish(*task);
+    return Standings{*rules.find(board), store}.current(Standings::Freshness::exact)->standings().front()->best();
+  }
+
+  test::Scratch scratch;
+  Store store{{scratch / "."}};
+  Instant now{24h};
+  Rules rules;
+  std::optional<Referee> referee;
+  Entrant ada;
+  Entrant bob;
+  int keys = 0;
+};
+
+TEST(ContestReferee, GivesEachAttemptASeedOfItsOwnAndTheSameKeyTheSameAttempt) {
+  Staged staged;
+  const Registration registration{"fresh", "solver", 2, "key"};
+  const StoredAttempt first = staged.referee->register_attempt(staged.ada, registration);
+  EXPECT_EQ(staged.referee->register_attempt(staged.ada, registration).seed, first.seed);
+  EXPECT_NE(staged.referee->register_attempt(staged.bob, registration).seed, first.seed);
+  EXPECT_EQ(code_of([&] {
+              staged.referee->register_attempt(staged.ada, {"fresh", "solver", 3, "key"});
+            }),
+            "key_reused");
+
+  EXPECT_EQ(staged.referee->visible_seed(first, staged.ada), first.seed);
+  EXPECT_FALSE(staged.referee->visible_seed(first, staged.bob));
+  EXPECT_FALSE(staged.referee->visible_seed(first, std::nullopt));
+}
+
+TEST(ContestReferee, TakesOnlyTheCommittedFilesAndEachOnce) {
+  Staged staged;
+  const std::int64_t id = staged.begin(staged.ada, "fresh", 2);
+  const std::vector hashes{sha256_of("5"), sha256_of("7")};
+  const auto send = [&](const Entrant& entrant, int nonce, const std::string& file) {
+    return code_of(
+        [&] { staged.referee->receive(entrant, id, nonce, commitment_branch(hashes, nonce), body_with(file)); });
+  };
+  EXPECT_EQ(send(staged.ada, 0, "5"), "not_committed");
+  staged.referee->commit(staged.ada, id, commitment_root(hashes));
+  EXPECT_EQ(code_of([&] { staged.referee->commit(staged.ada, id, Digest{}); }), "already_committed");
+  EXPECT_EQ(send(staged.ada, 0, "9"), "not_the_committed_file");
+  EXPECT_EQ(send(staged.ada, 0, "7"), "not_the_committed_file");
+  EXPECT_EQ(send(staged.bob, 0, "5"), "not_yours");
+
+  for (int time = 0; time < 2; ++time) staged.hand_in(staged.ada, id, {"5", "7"});
+  EXPECT_EQ(staged.leader("fresh").values, (std::vector{5.0, 7.0}));
+  EXPECT_EQ(staged.stored(id).status, Status::accepted);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator{staged.scratch / "uploads"}, {}), 2);
+}
+
+TEST(ContestReferee, CountsOnlyWhatItSampledSoUnsolvedNoncesCostTheirShare) {
+  Staged staged;
+  std::vector<std::string> files(100, "wrong");
+  std::fill_n(files.begin(), 16, "10");
+  const std::int64_t id = staged.begin(staged.ada, "fresh", 100);
+  staged.hand_in(staged.ada, id, files);
+
+  const Entry entry = staged.leader("fresh");
+  const auto solved = std::ranges::count_if(staged.results(id), [](const Result& result) { return result.nonce < 16; });
+  EXPECT_EQ(entry.values.size(), 16);
+  EXPECT_EQ(entry.mean, 10.0 * solved / 16);
+  EXPECT_LT(solved, 14);  // By chance, once in 10^12 runs.
+  EXPECT_EQ(staged.stored(id).status, Status::rejected);
+}
+
+TEST(ContestReferee, KeepsALateAttemptOnTheRecordAtTheFloor) {
+  Staged staged;
+  const std::int64_t silent = staged.begin(staged.ada, "fresh", 2);
+  const std::int64_t slow = staged.begin(staged.ada, "fresh", 1);
+  staged.referee->commit(staged.ada, slow, commitment_root(std::vector{sha256_of("8")}));
+  staged.now += 21s;
+  EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, silent, {"8", "8"}); }), "late");
+  staged.now += 40s;
+  EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, slow, {"8"}); }), "late");
+  staged.referee->expire();
+  EXPECT_EQ(staged.leader("fresh").abandoned, 2);
+  EXPECT_EQ(staged.leader("fresh").values, std::vector(3, 0.0));
+}
+
+TEST(ContestReferee, PunishesNobodyForItsOwnDowntime) {
+  Staged staged;
+  const std::int64_t open = staged.begin(staged.ada, "fresh", 2);
+  const std::int64_t committed = staged.begin(staged.ada, "fresh", 1);
+  staged.referee->commit(staged.ada, committed, commitment_root(std::vector{sha256_of("8")}));
+  staged.now += 1h;
+  staged.restart();
+  staged.referee->expire();
+  staged.hand_in(staged.ada, committed, {"8"});
+  EXPECT_EQ(staged.stored(open).status, Status::annulled);
+  EXPECT_EQ(staged.leader("fresh").values, std::vector{8.0});
+}
+
+TEST(ContestReferee, TimesEachInstanceFromItsRevealingToItsHash) {
+  Staged staged;
+  const std::int64_t id = staged.begin(staged.ada, "timed", 2);
+  Referee& referee = *staged.referee;
+  EXPECT_FALSE(referee.visible_seed(staged.stored(id), staged.ada));
+  EXPECT_EQ(code_of([&] { referee.stop_lap(staged.ada, id, 0, sha256_of("1")); }), "lap_not_started");
+  for (const int nonce : {0, 1}) {
+    EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, id, {"1", "1"}); }), "laps_missing");
+    EXPECT_EQ(referee.start_lap(staged.ada, id, nonce), staged.stored(id).seed->with_nonce(nonce));
+    staged.now += 2s + nonce * 1s;
+    referee.start_lap(staged.ada, id, nonce);  // Asking again does not turn the clock back.
+    referee.stop_lap(staged.ada, id, nonce, sha256_of("1"));
+    staged.now += 1s;
+  }
+  EXPECT_EQ(referee.stop_lap(staged.ada, id, 0, sha256_of("1")), 2s);
+  EXPECT_EQ(code_of([&] { referee.stop_lap(staged.ada, id, 0, sha256_of("2")); }), "already_committed");
+  EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, id, {"2", "1"}); }), "wrong_root");
+  staged.hand_in(staged.ada, id, {"1", "1"});
+  EXPECT_EQ(staged.leader("timed").values, (std::vector{-2.0, -3.0}));
+}
+
+TEST(ContestReferee, HoldsEntrantsToTheirLimitsButAnswersARepeat) {
+  Staged staged;
+  const auto send = [&](const std::string& file) {
+    return staged.referee->receive(staged.ada, {"fixed", "solver", 0, sha256_of(file)}, body_with(file));
+  };
+  EXPECT_EQ(code_of([&] { send(std::string(1001, '1')); }), "storage_limit");
+  const std::int64_t first = send("1");
+  send("2");
+  send("3");
+  EXPECT_EQ(code_of([&] { send("4"); }), "daily_limit");
+  staged.now += 24h;
+  EXPECT_EQ(code_of([&] { send("4"); }), "(accepted)");
+  staged.now += 72h;
+  EXPECT_EQ(code_of([&] { send("5"); }), "late");
+  EXPECT_EQ(send("1"), first);
+}
+
+TEST(ContestReferee, RefusesToRedefineABoardThatHasAttempts) {
+  Staged staged;
+  staged.begin(staged.ada, "timed", 1);
+  staged.scratch.write("contest.ini", concat(three_boards, "attempts_per_day = 9"));
+  staged.restart();
+  staged.scratch.write("contest.ini", concat(three_boards, "time_per_nonce = 9s"));
+  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { staged.restart(); }), "give the board a new name"));
+}
+
+TEST(ContestQueue, LetsEntrantsTakeTurnsAndKeepsAVerifierForOthers) {
+  Staged staged;
+  staged.hand_in(staged.ada, staged.begin(staged.ada, "fresh", 8), std::vector<std::string>(8, "1"));
+  const Task first = *staged.next_task();
+  const Task second = *staged.next_task({{first.id, staged.ada.id}});
+  EXPECT_FALSE(staged.next_task({{first.id, staged.ada.id}, {second.id, staged.ada.id}}));
+
+  staged.hand_in(staged.bob, staged.begin(staged.bob, "fresh", 1), {"1"});
+  staged.finish(first);
+  EXPECT_EQ(staged.next_task()->attempt.entrant.name, "bob");
+}
+
+TEST(ContestQueue, PutsOffWhatKeepsBringingTheServerDown) {
+  Staged staged;
+  staged.hand_in(staged.ada, staged.begin(staged.ada, "fresh", 2), {"1", "2"});
+  for (int crash = 0; crash < 3; ++crash) {
+    EXPECT_EQ(staged.next_task()->nonce, 0);
+    staged.restart();
+  }
+  const Task other = *staged.next_task();
+  EXPECT_EQ(other.nonce, 1);
+  staged.finish(other);
+  EXPECT_FALSE(staged.next_task());
+  staged.now += 2s;
+  EXPECT_EQ(staged.leader("fresh").values, (std::vector{1.0, 2.0}));
+}
+
+TEST(ContestQueue, GivesUpOnWhatTheVerifierFailsOnUntilTheOrganiserAsksAgain) {
+  Staged staged;
+  const std::int64_t id = staged.begin(staged.ada, "fresh", 1);
+  staged.hand_in(staged.ada, id, {"6"});
+  for (int failure = 0; failure < max_failures; ++failure) {
+    const Task task = *staged.next_task();
+    staged.store.write([&](Database& database) { fail_task(database, task, "it crashed", staged.now); });
+  }
+  EXPECT_EQ(staged.store.read(queue_length), 0);
+  EXPECT_EQ(staged.results(id).front().record->judgement.verdict.rejection->message,
+            "the verifier failed 3 times; at last, it crashed");
+  EXPECT_EQ(staged.stored(id).status, Status::rejected);
+
+  EXPECT_EQ(staged.store.write([&](Database& database) { return requeue_unverifiable(database, staged.now); }), 1);
+  EXPECT_EQ(staged.leader("fresh").values, std::vector{6.0});
+}
+
+}  // namespace
+}  // namespace seedjudge::contest

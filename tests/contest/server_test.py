@@ -1,0 +1,280 @@
+"""The server and `submit`, as entrants and organisers meet them."""
+
+import csv
+import gzip
+import json
+import re
+import shutil
+import socket
+import subprocess
+import unittest
+from importlib.util import find_spec
+
+from harness import ONE_CUT, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, wait_for
+
+GREEDY = ("--solver", "greedy")
+
+
+class Served(unittest.TestCase):
+    rules: str | None = RULES
+
+    def setUp(self) -> None:
+        self.contest = self.enterContext(Contest(self.rules))
+        self.ada = self.contest.token("ada")
+
+    def connect(self, sent: bytes) -> socket.socket:
+        connection = self.enterContext(socket.create_connection(("127.0.0.1", self.contest.port), timeout=60))
+        connection.sendall(sent)
+        return connection
+
+    def raw(self, sent: bytes) -> bytes:
+        """All that the server says before it closes the connection."""
+        with self.connect(sent).makefile("rb") as answer:
+            return answer.read()
+
+
+class Submit(Served):
+    def test_every_kind_of_board_ends_in_a_receipt_that_audit_accepts(self) -> None:
+        (self.contest.folder / "key.pem").write_bytes(self.contest.request("GET", "key.pem").body)
+        for board, options, verified in [
+            ("fresh", (*GREEDY, "--nonces", 3), 3),
+            ("sampled", (*GREEDY, "--nonces", 5), 2),
+            ("seeded", (*GREEDY, "--nonce", 1), 1),
+            ("path", GREEDY, 1),
+            ("timed", ("--nonces", 3), 3),
+        ]:
+            with self.subTest(board):
+                report = self.contest.run("submit", board, *options, "--receipt", "r.tar", token=self.ada)
+                self.assertEqual(report["standing"]["instances"], verified)
+                self.assertEqual(self.contest.run("audit", "r.tar", "--key", "key.pem")["verified"], verified)
+
+    def test_the_verdict_is_that_of_solve_on_the_published_seed(self) -> None:
+        report = self.contest.run("submit", "fresh", *GREEDY, token=self.ada)
+        attempt = self.contest.get("attempts/1")
+        instance = ("--track", "n_h_edges=128", "--seed", attempt["seed"], "--nonce", 15)
+        solved = self.contest.run("solve", "hypergraph", *instance, *GREEDY)
+        for key in ("quality", "instance_hash", "solution_hash", "metrics"):
+            self.assertEqual(attempt["results"][15][key], solved[key])
+        self.assertEqual((report["valid"], report["standing"]["rank"]), (True, 1))
+
+    def test_sending_twice_counts_once(self) -> None:
+        (self.contest.folder / "best.gz").write_bytes(gzip.compress(ONE_CUT))
+        for words in [("fresh", *GREEDY, "--nonces", 2, "--out", "kept"), ("path", "--solution", "best.gz")]:
+            first, second = (self.contest.run("submit", *words, token=self.ada) for _ in range(2))
+            self.assertEqual(first, second)
+            self.assertEqual(second["standing"]["attempts"], 1)
+        self.assertEqual(second["standing"]["score"], -1)
+
+    def test_a_wrong_solution_is_rejected_with_the_reason(self) -> None:
+        (self.contest.folder / "wrong").write_bytes(b"0\nx\n")
+        report = self.contest.run("submit", "path", "--solution", "wrong", token=self.ada, status=1)
+        self.assertRegex(report["attempts"][0]["results"][0]["reason"], "^the solution, line 2: ")
+
+    def test_an_external_solver_takes_part_and_a_broken_one_costs_no_attempt(self) -> None:
+        own = ("--no-sandbox", "--nonces", 2, "--exec")
+        failure = self.contest.run("submit", "fresh", *own, "false", token=self.ada, status=1)
+        self.assertIn("no attempt was registered", failure["error"])
+        deal = 'test -z "$SEEDJUDGE_TOKEN" && seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
+        report = self.contest.run("submit", "fresh", *own, deal, token=self.ada)
+        self.assertEqual((report["standing"]["attempts"], report["standing"]["instances"]), (1, 2))
+
+    def test_mistakes_are_named(self) -> None:
+        for words, token, cause in [
+            (("frseh",), self.ada, "did you mean 'fresh'"),
+            (("fresh",), "", "there is no token"),
+            (("fresh",), "sj_wrong", "this token is wrong"),
+            (("fresh", *GREEDY, "--nonces", 65), self.ada, "from 1 to 64 nonces"),
+            (("fresh", "--solution", "log"), self.ada, "fresh seed"),
+            (("seeded", "--solution", "log"), self.ada, "pick one with --nonce"),
+            (("fresh", "--server", "localhost"), self.ada, "http://HOST:PORT"),
+        ]:
+            self.assertIn(cause, self.contest.run("submit", *words, token=token, status=2)["error"])
+
+
+class DefaultContest(Served):
+    rules = None
+
+    def test_it_has_every_challenge_and_listens_on_loopback(self) -> None:
+        challenges = {challenge["name"] for challenge in self.contest.run("list")["challenges"]}
+        self.assertEqual({board["challenge"] for board in self.contest.get("contest")["boards"]}, challenges)
+        self.assertTrue(self.contest.url.startswith("http://127.0.0.1:"))
+
+    def test_neither_folder_nor_port_takes_a_second_server(self) -> None:
+        for data, port, cause in [("data", 0, "another server"), ("other", self.contest.port, "cannot listen")]:
+            self.assertIn(cause, self.contest.run("serve", "--data", data, "--port", port, status=2)["error"])
+
+
+class Api(Served):
+    rules = RULES + "[soon]\nopens = 2999-01-01 00:00 UTC\nseed = secret\n[brief]\ntime_per_nonce = 0.01s\n"
+
+    def test_a_client_written_from_the_documentation_can_take_part(self) -> None:
+        files = [b"first", b"second", b"third"]
+        self.contest.register(self.ada, "fresh", 3)
+        self.contest.request("PUT", "attempts/1/root", {"root": merkle(files, 0)[0]}, self.ada)
+        for nonce, file in enumerate(files):
+            path = f"attempts/1/solutions/{nonce}?branch={merkle(files, nonce)[1]}"
+            self.assertEqual(self.contest.request("PUT", path, file, self.ada).status, 200)
+        self.assertEqual([result["code"] for result in self.contest.verdict(1)["results"]], ["malformed_solution"] * 3)
+
+    def test_tokens_are_stored_hashed_and_can_be_replaced_and_revoked(self) -> None:
+        newer = self.contest.token("ADA")
+        self.assertEqual(self.contest.get("contest", newer)["entrant"], "ada")
+        self.contest.run("contest", "revoke", "ada", "--data", "data")
+        self.assertEqual(self.contest.run("contest", "entrants", "--data", "data")["revoked"], ["ada"])
+        for token in (self.ada, newer):
+            self.assertEqual(self.contest.send(token, ONE_CUT).refusal(), (401, "bad_token"))
+            for file in filter(lambda path: path.is_file(), self.contest.folder.rglob("*")):
+                self.assertNotIn(token[3:].encode(), file.read_bytes())
+
+    def test_seeds_and_solutions_are_not_given_away_early(self) -> None:
+        bob = self.contest.token("bob")
+        seed = self.contest.register(self.ada, "fresh", 1).json()["seed"].encode()
+        for path in ("attempts/1", "boards/fresh/attempts", "/attempts/1", "/boards/fresh"):
+            self.assertNotIn(seed, self.contest.request("GET", path, token=bob).body)
+        self.assertNotIn("seed", self.contest.register(self.ada, "timed", 1).json())
+        self.assertNotIn("seed", self.contest.get("boards/soon"))
+        self.assertNotIn(b"--seed", self.contest.request("GET", "/boards/soon").body)
+
+        self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
+        self.assertEqual(self.contest.request("GET", "attempts/3/receipt").refusal(), (401, "no_token"))
+        self.assertEqual(self.contest.request("GET", "attempts/3/receipt", token=bob).refusal(), (403, "not_yours"))
+        self.assertEqual(self.contest.stop(), 0)
+        (self.contest.data / "contest.ini").write_text("closes = 2000-01-01 00:00 UTC\n" + RULES)
+        self.contest.start()
+        self.assertIn(ONE_CUT, self.contest.request("GET", "attempts/3/receipt").body)
+        self.assertEqual(self.contest.send(self.ada, TWO_CUTS).refusal(), (410, "late"))
+
+    def test_bad_requests_get_a_clear_refusal(self) -> None:
+        contest, ada, bob = self.contest, self.ada, self.contest.token("bob")
+        contest.register(ada, "brief", 1)
+        self.assertEqual(contest.verdict(1)["status"], "abandoned")
+        root = {"root": "0" * 64}
+        bomb = gzip.compress(bytes(1 << 22)) * 200
+        answers = [
+            (contest.register("", "fresh", 1), 401, "no_token"),
+            (contest.request("PUT", "attempts/1/root", root, bob), 403, "not_yours"),
+            (contest.request("PUT", "attempts/1/root", root, ada), 410, "late"),
+            (contest.request("PUT", "attempts/9/root", root, ada), 404, "no_such_attempt"),
+            (contest.request("PUT", "attempts/1/root", {"root": 5}, ada), 400, "bad_request"),
+            (contest.request("GET", "attempts/99999999999999999999"), 400, "bad_request"),
+            (contest.request("GET", "boards/path/inputs/1"), 404, "no_such_input"),
+            (contest.request("GET", "boards/../../contest.db"), 404, "not_found"),
+            (contest.request("DELETE", "attempts/1"), 405, "wrong_method"),
+            (contest.send(ada, ONE_CUT, "soon"), 403, "not_open"),
+            (contest.send(ada, ONE_CUT, "fresh"), 409, "wrong_kind"),
+            (contest.send(ada, bytes(5 << 20)), 413, "too_large"),
+            (contest.send(ada, bomb), 413, "too_large"),
+            (contest.request("POST", "attempts", bomb, ada, Content_Encoding="gzip"), 415, "unsupported_encoding"),
+            (contest.request("POST", "attempts", b"[" * 16000, ada), 400, "bad_request"),
+            (contest.request("POST", "attempts", b"[" * 1000000, ada), 413, "too_large"),
+            (contest.request("POST", "attempts", b"{", ada), 400, "bad_request"),
+            (contest.request("POST", "attempts", b"1\r\nx", ada, Transfer_Encoding="chunked"), 411, "length_required"),
+            (contest.request("POST", "attempts", b"", ada, Content_Length="-1"), 400, "bad_request"),
+            (contest.request("GET", "health", **{f"X{n}": "x" * 1000 for n in range(90)}), 400, "bad_request"),
+            (contest.request("POST", "boards/path/solutions?solver=a%0Ab", ONE_CUT, ada), 400, "bad_request"),
+        ]
+        self.assertEqual(
+            [answer.refusal() for answer, _, _ in answers], [(status, code) for _, status, code in answers]
+        )
+        self.assertEqual(list((contest.data / "uploads").iterdir()), [])
+        self.assertTrue(self.raw(b"not http\r\n\r\n").startswith(b"HTTP/1.1 400"))
+
+    def test_an_unread_body_is_not_taken_for_a_request(self) -> None:
+        inner = b"GET /api/v1/health HTTP/1.1\r\n\r\n"
+        answer = self.raw(b"POST /api/v1/attempts HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % len(inner) + inner)
+        self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", answer), [b"401"])
+
+    def test_ranges_and_packing_do_not_change_an_answer(self) -> None:
+        answer = self.contest.request("GET", "contest", Range="bytes=0-,0-,0-", Accept_Encoding="br, gzip")
+        self.assertEqual((answer.status, answer.json()["format"]), (200, 1))
+
+    def test_slow_clients_block_nobody(self) -> None:
+        self.contest.stop()
+        self.contest.start(open_files=200)  # That leaves room for fewer clients than will come.
+        head = f"POST /api/v1/boards/path/solutions?solver=slow HTTP/1.1\r\nAuthorization: Bearer {self.ada}\r\n"
+        uploader = self.connect(f"{head}Expect: 100-continue\r\nContent-Length: {len(TWO_CUTS)}\r\n\r\n".encode())
+        self.assertIn(b"100 Continue", uploader.recv(100))
+        for _ in range(250):
+            self.connect(b"GET /api/v1/hea")
+        self.assertEqual(self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])["status"], "accepted")
+        uploader.sendall(TWO_CUTS)
+        self.assertIn(b"200 OK", uploader.recv(100))
+
+    def test_names_stay_text_in_sql_csv_and_the_log(self) -> None:
+        name = "=1+1\",'); DROP TABLE attempts; -- é"
+        self.contest.verdict(self.contest.send(self.contest.token(name), ONE_CUT).json()["id"])
+        self.contest.request("GET", "/forged%0Aline%1B")
+        table = self.contest.request("GET", "boards/path/leaderboard.csv").body.decode()
+        self.assertEqual(
+            [(row["entrant"], row["score"]) for row in csv.DictReader(table.splitlines())], [("'" + name, "-1.0")]
+        )
+        wait_for(lambda: "leaderboard.csv" in self.contest.log.read_text())
+        lines = [json.loads(line) for line in self.contest.log.read_text("ascii").splitlines()]
+        self.assertEqual(
+            [(line["method"], line["status"]) for line in lines if line.get("entrant") == name], [("POST", 200)]
+        )
+        self.assertIn("/forged\nline\x1b", [line["path"] for line in lines])
+
+    @unittest.skipUnless(find_spec("openapi_spec_validator"), "needs openapi-spec-validator")
+    def test_the_openapi_document_is_valid_and_describes_the_answers(self) -> None:
+        import jsonschema
+        import openapi_spec_validator
+
+        document = self.contest.get("openapi.json")
+        openapi_spec_validator.validate(document)
+        self.contest.run("submit", "timed", token=self.ada)
+        for file in (ONE_CUT, UNBALANCED):
+            self.contest.verdict(self.contest.send(self.ada, file).json()["id"])
+        schemas = document["components"]["schemas"]
+        for schema in schemas.values():
+            schema["additionalProperties"] = False
+        for name, paths in {
+            "Board": ["boards/timed", "boards/path", "boards/seeded", "boards/soon"],
+            "Leaderboard": ["boards/timed/leaderboard", "boards/path/leaderboard"],
+            "Attempt": ["attempts/1", "attempts/2", "attempts/3"],
+            "Refusal": ["attempts/4"],
+        }.items():
+            for path in paths:
+                answer = self.contest.request("GET", path).json()
+                self.assertEqual(answer.pop("format"), 1)
+                jsonschema.validate(answer, schemas[name] | {"components": document["components"]})
+
+    def test_the_openapi_document_has_exactly_the_routes_and_refusals(self) -> None:
+        document = self.contest.get("openapi.json")
+        source = "".join(path.read_text() for path in (REPOSITORY / "arena/contest").rglob("*.cpp"))
+        described = {(method.upper(), path) for path, methods in document["paths"].items() for method in methods}
+        self.assertEqual(described, set(re.findall(r'\{"([A-Z]+)", "/api/v1(/[^"]+)"', source)))
+        for path, methods in document["paths"].items():
+            answer = self.contest.request("PATCH", re.sub(r"\{\w+\}", "1", path[1:]))
+            self.assertEqual(set(answer.headers["Allow"].lower().split(", ")), set(methods))
+        codes = set(re.findall(r'HttpStatus::\w+,\s+"(\w+)"', source)) - {"no_such_entry"}  # Of a page.
+        self.assertEqual(set(document["components"]["schemas"]["Refusal"]["properties"]["code"]["enum"]), codes)
+
+
+class RateLimit(Served):
+    rules = RULES.replace("requests_per_second = 100000", "requests_per_second = 1")
+
+    def test_a_flood_is_refused_and_entrants_are_not(self) -> None:
+        answers = [self.contest.request("GET", "health") for _ in range(40)]
+        refused = next(answer for answer in answers if answer.status != 200)
+        self.assertEqual((*refused.refusal(), refused.headers["Retry-After"]), (429, "too_many_requests", "1"))
+        self.assertEqual(self.contest.send(self.ada, ONE_CUT).status, 200)
+
+
+@unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
+class Tls(unittest.TestCase):
+    def test_submit_trusts_only_the_certificate_it_is_given(self) -> None:
+        contest = Contest(options=("--tls-certificate", "cert.pem", "--tls-key", "key.pem"))
+        command = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1"
+        names = "-addext subjectAltName=IP:127.0.0.1"
+        subprocess.run(f"{command} {names}".split(), cwd=contest.folder, check=True, capture_output=True)
+        with contest:
+            ada = contest.token("ada")
+            self.assertTrue(contest.url.startswith("https://"))
+            self.assertIn("cannot trust", contest.run("submit", "timed", token=ada, status=2)["error"])
+            words = ("submit", "timed", "--nonces", 2, "--certificate", "cert.pem", "--receipt", "r.tar")
+            self.assertTrue(contest.run(*words, token=ada)["valid"])
+
+
+if __name__ == "__main__":
+    unittest.main()

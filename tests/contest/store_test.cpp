@@ -1,0 +1,59 @@
+#include "arena/contest/server/rate_limit.hpp"
+#include "arena/contest/server/verifier.hpp"
+#include "arena/contest/store/entrants.hpp"
+#include "challenges/registry.hpp"
+#include "tests/scratch.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(ContestDatabase, RunsEachMigrationOnceAndAllOrNone) {
+  const test::Scratch scratch;
+  Database database{scratch / "db"};
+  const std::vector scripts{"CREATE TABLE t (a); INSERT INTO t VALUES (1)", "UPDATE t SET a = a + 1",
+                            "UPDATE t SET a = 100; nonsense"};
+  database.migrate(std::span{scripts}.first(1));
+  database.migrate(std::span{scripts}.first(2));
+  database.migrate(std::span{scripts}.first(2));
+  EXPECT_THROW(database.migrate(scripts), MachineError);
+  EXPECT_EQ(database.number("SELECT a FROM t"), 2);
+  EXPECT_EQ(database.number("PRAGMA user_version"), 2);
+  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { database.migrate(std::span{scripts}.first(1)); }),
+                             "use a later seedjudge"));
+}
+
+TEST(ContestNames, AreAnyShortTextThatSteersNothing) {
+  for (const char* name : {"Zo\xc3\xab", "<b>'; DROP TABLE entrants; --", "\xe6\x9d\x8e \xf0\x9f\x9a\x80"})
+    EXPECT_EQ(checked_name("it", concat(' ', name, '\n')), name);
+  const std::string reversed{'a', '\xe2', '\x80', '\xae', 'b'};
+  for (const std::string& name : std::vector<std::string>{"", "a\nb", "a\x1b[2J", "a\xc2\x9b", "a\xff", reversed,
+                                                          std::string{"a\0b", 3}, std::string(65, 'a')})
+    EXPECT_THROW(checked_name("it", name), InputError) << quote(name);
+}
+
+TEST(ContestRateLimit, AllowsABurstAndThenTheRateToEachClient) {
+  RateLimit limit{2};
+  const auto admitted = [&](const std::string& client, std::chrono::seconds time) {
+    int count = 0;
+    while (limit.admits(client, RateLimit::Time{time})) ++count;
+    return count;
+  };
+  EXPECT_EQ(admitted("one", 100s), 20);
+  EXPECT_EQ(admitted("two", 100s), 20);
+  EXPECT_EQ(admitted("one", 103s), 6);
+  EXPECT_EQ(admitted("one", 999s), 20);
+}
+
+TEST(ContestVerifier, ReportsAProcessThatCrashesOrHangsAndStartsAnother) {
+  const InstanceRequest instance{find_challenge("hypergraph")};
+  Verifier crashing{{"/bin/sh", "-c", "read line; kill -9 $$"}};
+  for (int time = 0; time < 2; ++time)
+    EXPECT_EQ(std::get<std::string>(crashing.verify(instance, "file", 60s, {})), "it was ended by signal 9");
+  Verifier hanging{{"/bin/sh", "-c", "read line; read never"}};
+  EXPECT_EQ(std::get<std::string>(hanging.verify(instance, "file", 10ms, {})), "it ran past the board's time limit");
+}
+
+}  // namespace
+}  // namespace seedjudge::contest
