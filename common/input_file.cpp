@@ -6,15 +6,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <new>
 
 #include "common/error.hpp"
 #include "common/gzip.hpp"
+#include "common/memory.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
 namespace {
 
-Pages read_to_end(const Descriptor& file, const std::string& name) {
+Pages read_to_end(const Descriptor& file, const std::string& name) try {
   Pages pages;
   while (pages.bytes().size() <= max_buffered_bytes) {
     const std::span<char> room = pages.room();
@@ -26,6 +28,8 @@ Pages read_to_end(const Descriptor& file, const std::string& name) {
       throw_file_error("read", name);
   }
   throw FormatError{concat(name, ": longer than the limit of ", max_buffered_bytes, " bytes for a pipe")};
+} catch (const std::bad_alloc&) {
+  throw MachineError{concat("out of memory while reading ", name)};
 }
 
 Pages map_or_read(const Descriptor& file, const std::string& name) {
@@ -35,8 +39,10 @@ Pages map_or_read(const Descriptor& file, const std::string& name) {
   if (char first = 0; S_ISCHR(status.st_mode) && isatty(file.number()) == 0 && read(file.number(), &first, 1) > 0)
     throw InputError{concat("cannot read ", name, ": it is a device, not a file or a pipe")};
   // Standard input may be a file of which the caller has read a part.
-  if (S_ISREG(status.st_mode) && lseek(file.number(), 0, SEEK_CUR) == 0)
+  if (S_ISREG(status.st_mode) && lseek(file.number(), 0, SEEK_CUR) == 0) {
     if (auto mapped = Pages::map(file, static_cast<std::size_t>(status.st_size))) return std::move(*mapped);
+    require_memory(static_cast<std::size_t>(status.st_size), concat("reading ", name));
+  }
   return read_to_end(file, name);
 }
 

@@ -5,9 +5,30 @@
 #include <new>
 #include <tuple>
 
-namespace seedjudge {
+#include "common/sanitizers.hpp"
 
-void Pages::Unmap::operator()(char* start) const { munmap(start, capacity); }
+#if SEEDJUDGE_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace seedjudge {
+namespace {
+
+/// A read past the end of a mapped file finds zeros until the page ends. AddressSanitizer sees it only if it is told.
+void guard_rest_of_page([[maybe_unused]] const char* start, [[maybe_unused]] std::size_t size,
+                        [[maybe_unused]] bool guarded) {
+#if SEEDJUDGE_ADDRESS_SANITIZER
+  constexpr std::size_t least_page_bytes = 4096;
+  (guarded ? __asan_poison_memory_region : __asan_unpoison_memory_region)(start + size, -size % least_page_bytes);
+#endif
+}
+
+}  // namespace
+
+void Pages::Unmap::operator()(char* start) const {
+  guard_rest_of_page(start, capacity, false);
+  munmap(start, capacity);
+}
 
 std::optional<Pages> Pages::map(const Descriptor& file, std::size_t size) {
   void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
@@ -15,6 +36,7 @@ std::optional<Pages> Pages::map(const Descriptor& file, std::size_t size) {
   Pages pages;
   pages.start_ = Owner{static_cast<char*>(start), Unmap{size}};
   pages.size_ = size;
+  guard_rest_of_page(pages.start_.get(), size, true);
   return pages;
 }
 
@@ -25,6 +47,8 @@ std::span<char> Pages::room() {
     void* start = start_ ? mremap(start_.get(), size_, capacity, MREMAP_MAYMOVE)
                          : mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc{};
+    // Faults on small pages would take longer than filling them does.
+    if (capacity > 8 * least_growth) madvise(start, capacity, MADV_HUGEPAGE);
     std::ignore = start_.release();  // The old mapping lives on in the new one.
     start_ = Owner{static_cast<char*>(start), Unmap{capacity}};
   }

@@ -1,9 +1,11 @@
 #include "common/text_reader.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
 
+#include "common/encoding.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
@@ -11,32 +13,13 @@ namespace seedjudge {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
-constexpr unsigned utf16_mark = 0xfeff;
-
-/// For UTF-16 text, which of a unit's two bytes is the low one. Without a mark, the first letter is taken for ASCII.
-std::optional<std::size_t> utf16_low_byte(std::string_view bytes) {
-  if (bytes.size() < 2 || bytes.size() % 2 != 0) return std::nullopt;
-  if (bytes.starts_with("\xff\xfe") || (bytes[0] != '\0' && bytes[1] == '\0')) return 0;
-  if (bytes.starts_with("\xfe\xff") || (bytes[0] == '\0' && bytes[1] != '\0')) return 1;
-  return std::nullopt;
-}
-
-/// Only comments may hold letters beyond ASCII, so each becomes a question mark.
-std::string ascii_from_utf16(std::string_view bytes, std::size_t low_byte) {
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    const unsigned unit =
-        static_cast<unsigned char>(bytes[at + low_byte]) + 256U * static_cast<unsigned char>(bytes[at + 1 - low_byte]);
-    if (at > 0 || unit != utf16_mark) text += unit < 128 ? static_cast<char>(unit) : '?';
-  }
-  return text;
-}
+constexpr std::string_view no_break_space = "\xc2\xa0";
 
 }  // namespace
 
 TextReader::Source::Source(InputFile opened) : file{std::move(opened)}, text{file.bytes()} {
-  if (const auto low_byte = utf16_low_byte(text)) text = decoded = ascii_from_utf16(text, *low_byte);
+  refuse_archive(text, file.name());
+  if (auto utf8 = utf8_from_utf16(text, file.name())) text = decoded = std::move(*utf8);
   while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
 }
 
@@ -85,16 +68,33 @@ std::string_view TextReader::word() {
   return {start, cursor_};
 }
 
+std::string_view TextReader::rest_of_line() {
+  const std::string_view first = word();
+  std::string_view last = first;
+  while (!at_line_end()) last = word();
+  return {first.data(), last.data() + last.size()};
+}
+
 std::int64_t TextReader::any_integer(std::string_view what, std::int64_t least, std::int64_t most) {
   if (at_line_end()) fail(concat(what, " is missing"));
   std::int64_t value = 0;
   const auto [stop, status] = std::from_chars(cursor_, end_, value);
   if (status == std::errc::invalid_argument || (stop != end_ && !is_blank(*stop) && !is_line_end(*stop)))
-    fail(concat(what, " is ", quote(word()), ", which is not a whole number"));
+    refuse_word_as_number(what);
   if (status != std::errc{} || value < least || value > most)
     fail(concat(what, " is ", quote(word()), "; it must be from ", least, " to the limit of ", most));
   cursor_ = stop;
   return value;
+}
+
+void TextReader::refuse_word_as_number(std::string_view what) {
+  const std::string_view found = word();
+  std::string hint;
+  if (found.find_first_of(",;") != std::string_view::npos || found.find(no_break_space) != std::string_view::npos)
+    hint = "; only spaces and tabs separate numbers";
+  else if (comment_ && found.data() == source_->text.data() && std::isalpha(static_cast<unsigned char>(found[0])) != 0)
+    hint = concat("; a title must start with ", *comment_);
+  fail(concat(what, " is ", quote(found), ", which is not a whole number", hint));
 }
 
 void TextReader::refuse_word_after(std::string_view what) {

@@ -47,6 +47,8 @@ class TextReader {
   }
   /// Takes the next word of this line, which is empty if there is none.
   std::string_view word();
+  /// Takes all the words that are left on this line, with the blanks between them.
+  std::string_view rest_of_line();
   /// Takes the next word of this line as a whole number in a range. Messages call it `what`.
   std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t most) {
     if (const auto quick = digits(least, most)) return *quick;
@@ -93,6 +95,7 @@ class TextReader {
   static bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
   static bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
   bool leave_line();
+  [[noreturn]] void refuse_word_as_number(std::string_view what);
   [[noreturn]] void refuse_word_after(std::string_view what);
   std::int64_t any_integer(std::string_view what, std::int64_t least, std::int64_t most);
 

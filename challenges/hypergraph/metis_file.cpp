@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "challenges/hypergraph/limits.hpp"
+#include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/text_reader.hpp"
 
@@ -13,11 +14,10 @@ class MetisReader {
  public:
   explicit MetisReader(const std::filesystem::path& file) : text_{file, '%'} {}
 
-  Hypergraph read() && {
+  Hypergraph read() && try {
     read_header();
     while (node_weights_.size() < nodes_) read_node();
-    if (text_.next_filled_line())
-      text_.fail(concat("more lines than the header's ", nodes_, " nodes (a blank line is a node with no neighbour)"));
+    if (text_.next_filled_line()) text_.fail(concat("more lines than the header's ", nodes_, " nodes"));
 
     IdLists pins;
     std::vector<Weight> edge_weights;
@@ -33,6 +33,12 @@ class MetisReader {
     if (pins.size() != edges_)
       text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
     return Hypergraph::weighted(std::move(pins), std::move(node_weights_), std::move(edge_weights));
+  } catch (const FormatError& error) {
+    // A blank line that was meant as white space shifts every later node, and the fault shows elsewhere.
+    if (first_blank_line_ == 0) throw;
+    throw FormatError{
+        concat(error.what(), " (a blank line is a node with no neighbour, as line ", first_blank_line_, " is)"),
+        error.line};
   }
 
  private:
@@ -60,6 +66,7 @@ class MetisReader {
     if (!text_.next_line())
       text_.fail_file(concat("the file ends before all of the ", nodes_, " nodes that the header promises"));
     lines_.push_back(text_.line_number());
+    if (first_blank_line_ == 0 && text_.at_line_end() && text_.bytes_left() > 0) first_blank_line_ = lines_.back();
     // Sizes only matter to METIS's communication volume, which is not an objective here.
     if (has_node_sizes_) text_.integer("a node size", 0, max_weight);
     node_weights_.push_back(has_node_weights_ ? text_.integer("a node weight", 0, max_weight) : 1);
@@ -98,6 +105,7 @@ class MetisReader {
   bool has_node_sizes_ = false;
   bool has_node_weights_ = false;
   bool has_edge_weights_ = false;
+  std::size_t first_blank_line_ = 0;
   std::vector<Weight> node_weights_;
   std::vector<std::size_t> lines_;
   std::vector<std::size_t> offsets_{0};

@@ -98,7 +98,8 @@ T take_any_value(TextReader& text, Field field) {
   }
   T value = 0;
   const auto [end, status] = std::from_chars(number.begin(), number.end(), value);
-  if (status == std::errc::invalid_argument || end != number.end()) refuse("is not a number");
+  if (status == std::errc::invalid_argument || end != number.end())
+    refuse(end != number.end() && *end == ',' ? "is not a number; the decimal mark is a point" : "is not a number");
   if (status == std::errc::result_out_of_range) {
     if (!underflows(number)) refuse(concat("overflows ", name_of(precision_of<T>)));
     return number.starts_with('-') ? -T{0} : T{0};

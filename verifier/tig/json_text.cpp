@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/descriptor.hpp"
+#include "common/encoding.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
@@ -73,20 +74,6 @@ class FieldCollector final : public nlohmann::json_sax<Json> {
   std::size_t depth_ = 0;
 };
 
-std::string as_utf8(std::string bytes, const std::string& source) {
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
-  std::u16string units;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
-    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-                                   static_cast<unsigned char>(bytes[at + (big_endian ? 1 : 0)]));
-  try {
-    return std::filesystem::path{units}.string();
-  } catch (const std::filesystem::filesystem_error&) {
-    throw FormatError{source + ": damaged UTF-16"};
-  }
-}
-
 }  // namespace
 
 bool names_json_file(std::string_view argument) { return lower_case(argument).ends_with(".json"); }
@@ -114,7 +101,11 @@ JsonObject::JsonObject(std::string_view text, std::string source) : source_{std:
   }
 }
 
-JsonObject JsonObject::from_file(const std::filesystem::path& file) { return {as_utf8(read_text(file), file), file}; }
+JsonObject JsonObject::from_file(const std::filesystem::path& file) {
+  const std::string bytes = read_text(file);
+  refuse_archive(bytes, file.native());
+  return {utf8_from_utf16(bytes, file.native()).value_or(bytes), file};
+}
 
 template <class Type>
 const Type& JsonObject::field(const std::string& key, std::string_view type_name) const {

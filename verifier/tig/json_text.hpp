@@ -26,7 +26,7 @@ class JsonObject {
   using Value = std::variant<std::monostate, std::string, std::uint64_t>;
 
   JsonObject(std::string_view text, std::string source);
-  /// The file may be UTF-8, or UTF-16 with a byte order mark.
+  /// The file may be UTF-8 or UTF-16.
   static JsonObject from_file(const std::filesystem::path& file);
 
   [[nodiscard]] const std::string& text(const std::string& key) const;
