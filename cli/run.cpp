@@ -16,7 +16,7 @@ std::uint64_t keep_bytes_of(const Arguments& arguments) {
 
 ExitStatus run_nonces(const Arguments& arguments) {
   constexpr unsigned most_jobs = 1024;
-  const runs::BatchJob job{.solve = {.instance = instance_of(arguments), .solver = solver_of(arguments)},
+  const runs::BatchJob job{.solve = SolveJob{.instance = instance_of(arguments), .solver = solver_of(arguments)},
                            .nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
                            .jobs = count_of(arguments, "jobs", 1, most_jobs),
                            .keep_bytes = keep_bytes_of(arguments)};
