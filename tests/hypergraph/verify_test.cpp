@@ -3,10 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
-
-#include "common/random.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -58,75 +54,6 @@ TEST(TigQuality, RoundsHalvesAwayFromZeroAndClamps) {
   EXPECT_EQ(tig_quality(127, 128), 7'813);  // 7812.5
   EXPECT_EQ(tig_quality(129, 128), -7'813);
   EXPECT_EQ(tig_quality(5000, 100), -10'000'000);
-}
-
-Instance random_instance(Random& random) {
-  const NodeId nodes = 1 + random.below(8);
-  IdLists pins;
-  std::vector<Weight> edge_weights(random.below(7));
-  for (Weight& weight : edge_weights) {
-    weight = Weight{random.below(4)} << (20 * random.below(3));
-    const unsigned members = 1 + random.below((1U << nodes) - 1);
-    for (NodeId node = 0; node < nodes; ++node)
-      if ((members >> node & 1) != 0) pins.ids.push_back(node);
-    pins.end_list();
-  }
-  std::vector<Weight> node_weights(nodes);
-  for (Weight& weight : node_weights) weight = random.below(4);
-  Rules rules{1 + random.below(4), random.below(3), random.below(12), static_cast<Objective>(random.below(2))};
-  for (NodeId node = 0; node < nodes; ++node)
-    rules.fixed.push_back(random.below(12) == 0 ? random.below(rules.parts) : free_node);
-  return {Hypergraph::weighted(pins, node_weights, edge_weights), rules};
-}
-
-Partition random_answer(const Instance& instance, Random& random) {
-  Partition partition(instance.graph.node_count());
-  for (PartId& part : partition) part = random.below(instance.rules.parts);
-  const unsigned damage = random.below(20);
-  if (damage == 0) partition.pop_back();
-  if (damage == 1) partition.push_back(0);
-  if (damage == 2) partition.back() = instance.rules.parts;
-  if (damage == 3) partition.front() = free_node;
-  return partition;
-}
-
-/// The rules, word for word: the quality, or nothing for an invalid partition.
-std::optional<Weight> brute_force_quality(const Instance& instance, const Partition& partition) {
-  const auto& [graph, rules, track, baseline] = instance;
-  if (partition.size() != graph.node_count()) return std::nullopt;
-  std::map<PartId, Weight> weight_of;
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    if (rules.fixed[node] != free_node && rules.fixed[node] != partition[node]) return std::nullopt;
-    weight_of[partition[node]] += graph.node_weights[node];
-  }
-  if (weight_of.size() != rules.parts) return std::nullopt;
-  for (const auto& [part, weight] : weight_of)
-    if (part >= rules.parts || weight < rules.min_part_weight || weight > rules.max_part_weight) return std::nullopt;
-
-  Weight cost = 0;
-  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
-    std::set<PartId> touched;
-    for (const NodeId pin : graph.pins[edge]) touched.insert(partition[pin]);
-    const Weight surplus = std::ssize(touched) - 1;
-    cost += graph.edge_weights[edge] * (rules.objective == Objective::km1 ? surplus : std::min<Weight>(surplus, 1));
-  }
-  return -cost;
-}
-
-TEST(Verifier, AgreesWithBruteForceOnRandomInstancesAndAnswers) {
-  Random random{2024};
-  std::map<std::string, int> outcomes;
-  for (int trial = 0; trial < 20'000; ++trial) {
-    const Instance instance = random_instance(random);
-    const Partition partition = random_answer(instance, random);
-    const Verdict verdict = verify_partition(instance, partition);
-    ASSERT_EQ(verdict.quality, brute_force_quality(instance, partition)) << "trial " << trial;
-    ASSERT_EQ(verdict.valid(), verdict.quality.has_value()) << "trial " << trial;
-    ++outcomes[verdict.valid() ? "valid" : verdict.rejection->code];
-  }
-  for (const char* outcome : {"valid", "wrong_length", "part_out_of_range", "fixed_node_moved", "part_empty",
-                              "part_too_heavy", "part_too_light"})
-    EXPECT_GT(outcomes[outcome], 500) << outcome;
 }
 
 }  // namespace

@@ -1,0 +1,2 @@
+seedjudge_tests(damage_tests .)
+target_link_libraries(damage_tests PRIVATE seedjudge::verifier)
