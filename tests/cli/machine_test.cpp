@@ -2,6 +2,7 @@
 
 #include "common/descriptor.hpp"
 #include "tests/cli/shell.hpp"
+#include "tests/sanitizers.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -25,9 +26,7 @@ TEST(Machine, IsBlamedForAFullDiskWhichLeavesNoFile) {
 }
 
 TEST(Memory, FollowsWhatAFileHoldsNotWhatItsHeaderPromises) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
-#endif
+  SKIP_UNDER_SANITIZERS(memory_cap);
   const auto read_in_300_mb = [](const char* text) {
     return Shell{}.run(
         concat("ulimit -v 300000; printf '", text, "' | seedjudge generate hypergraph --threads 1 --input -"));

@@ -2,6 +2,7 @@
 
 #include "challenges/sparse/files.hpp"
 #include "tests/cli/shell.hpp"
+#include "tests/sanitizers.hpp"
 #include "tests/support.hpp"
 
 namespace seedjudge::test {
@@ -108,9 +109,7 @@ TEST(SeededProduct, IsRejectedForANanInItsFile) {
 }
 
 TEST(SeededProduct, IsRefusedWithItsSizeIfItCannotFitInMemory) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
-#endif
+  SKIP_UNDER_SANITIZERS(memory_cap);
   EXPECT_TRUE(fails(Shell{}.run("ulimit -v 1000000; seedjudge solve spgemm --threads 1 --device cpu --seed a"
                                 " --track family=dense,rows=20000,inner=1"),
                     3, "the product needs 3200080004 bytes"));
@@ -145,11 +144,7 @@ TEST(MatrixAnswer, OfAnotherPrecisionIsRejectedWithAHint) {
 
 class ShortOfMemory : public testing::Test {
  protected:
-  void SetUp() override {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "AddressSanitizer cannot run under a limit on address space";
-#endif
-  }
+  void SetUp() override { SKIP_UNDER_SANITIZERS(memory_cap); }
 
   /// With 450 MB of address space.
   [[nodiscard]] Outcome run(std::string_view arguments) const {

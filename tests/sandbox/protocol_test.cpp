@@ -1,6 +1,7 @@
 #include "arena/attempt.hpp"
 #include "challenges/registry.hpp"
 #include "tests/sandbox/judging.hpp"
+#include "tests/sanitizers.hpp"
 #include "tests/support.hpp"
 
 namespace seedjudge::test {
@@ -170,9 +171,7 @@ TEST(SolverOptions, RefuseWhatMakesNoSense) {
 }
 
 TEST(BuiltIn, CannotAllocatePastAMemoryLimit) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "the sanitizer aborts when an allocation fails";
-#endif
+  SKIP_UNDER_SANITIZERS(memory_cap);
   const Shell shell;
   const std::string solve = "seedjudge solve transpose --track family=dense,rows=2000,cols=2000 --seed s --json ";
 

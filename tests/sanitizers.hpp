@@ -1,0 +1,21 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "common/sanitizers.hpp"
+
+namespace seedjudge::test {
+
+#if SEEDJUDGE_ADDRESS_SANITIZER || SEEDJUDGE_THREAD_SANITIZER
+inline constexpr bool sanitized = true;
+#else
+inline constexpr bool sanitized = false;
+#endif
+
+/// The commonest reason to skip.
+inline constexpr const char* memory_cap = "a sanitizer reserves more memory than the cap allows";
+
+}  // namespace seedjudge::test
+
+#define SKIP_UNDER_SANITIZERS(why) \
+  if (::seedjudge::test::sanitized) GTEST_SKIP() << (why)
