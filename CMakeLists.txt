@@ -4,6 +4,7 @@ project(seedjudge VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Generates, solves and
 option(SEEDJUDGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SEEDJUDGE_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(SEEDJUDGE_BENCHMARKS "Build the benchmark programs" OFF)
+option(SEEDJUDGE_FUZZ "Build the fuzzer with the tests; needs Clang" OFF)
 option(SEEDJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/toolchain.cmake)
