@@ -56,7 +56,8 @@ std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   if (job.seed) table.add("seed", job.seed->hex());
   if (audit.root) table.add("root", audit.root->hex());
   if (audit.signer) table.add("signed by", *audit.signer);
-  const std::string outcome = audit.passed() ? concat(audit.verified, " of ", job.count, " verified again")
+  const std::string verified = audit.whole ? "the merged solution" : concat(audit.verified, " of ", job.count);
+  const std::string outcome = audit.passed() ? concat(verified, " verified again")
                                              : concat(audit.fault_count, audit.fault_count == 1 ? " fault" : " faults");
   return concat(audit.passed() ? "PASSED  " : "FAILED  ", job_title(job), ": ", outcome, '\n', table.text());
 }

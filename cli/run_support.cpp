@@ -35,7 +35,7 @@ void add_effort_row(Table& table, const runs::RunSummary& summary) {
   std::string share;
   for (const auto [index, count] : cuts)
     if (count > 1) share.insert(0, concat(index, '/', count, share.empty() ? "" : " of "));
-  if (!share.empty()) table.add("share", share);
+  if (!share.empty() && !summary.seal) table.add("share", share);
   if (ran == 0) return table.add("this call", "found nothing left to do");
   std::vector<std::string> items{concat("ran ", ran, ' ', summary.job.unit_noun(), ran == 1 ? "" : "s", " in ",
                                         formatted("%.1f s", wall.count()))};

@@ -109,9 +109,15 @@ void RunFolder::conclude(const std::function<void(const receipts::Receipt&)>& co
   progress_.update("reading the journals", 1);
   const receipts::FolderLock lock{options_.folder, "seal"};
   advising_repair(job_, [&] {
-    const receipts::Receipt receipt{options_.folder};
-    receipt.require_intact();
-    conclude(receipt);
+    std::optional<receipts::Receipt> receipt{options_.folder};
+    if (receipt->complete() && !receipt->seal()) {
+      // A process whose share overlaps may still add records that would count in place of the sealed ones.
+      progress_.update("waiting for other processes", 1);
+      receipts::await_writers(options_.folder);
+      if (receipt->is_stale()) receipt.emplace(options_.folder);
+    }
+    receipt->require_intact();
+    conclude(*receipt);
   });
 }
 

@@ -76,7 +76,13 @@ TEST(Run, LetsProcessesShareAFolder) {
   EXPECT_EQ(shell.run(concat("SQUARES_LOG=log ", slow, "& SQUARES_LOG=log ", slow, "& wait -n && wait -n")).status, 0);
   EXPECT_EQ(shell.lines_in("log"), 16);
   const std::string root = shell.root_of("seedjudge audit r");
-  shell.run(concat("rm -r r; ", slow, "& ", slow, "--shard 0/2 & ", slow, "--shard 1/3 & wait"));
+  // The older journal is still growing when a quicker process has done every shard.
+  EXPECT_EQ(
+      shell
+          .run(concat("rm -r r; SQUARES_PAUSE=40 ", long_job, "--out r --shard 0/2 & ",
+                      "while [ ! -d r/journals ] && kill -0 $!; do sleep 0.01; done; ", long_job, "--out r && wait $!"))
+          .status,
+      0);
   EXPECT_EQ(shell.root_of("seedjudge audit r"), root);
 }
 

@@ -69,6 +69,8 @@ class Auditor {
 
   Audit run() {
     result_.units = receipt_.size();
+    if (job_.kind == JobKind::sharded && options_.sample && !options_.replay)
+      context_.progress.warn("shards are sampled only for a replay; --recount says how much the verifier recomputes");
     check_seal();
     const std::vector<std::size_t> chosen = choose(check_stored_bytes());
     guarded([&] {
@@ -256,7 +258,8 @@ class Auditor {
     if (receipt_.seal()) checked.emplace_back("the Merkle root and the digest of the rest, against the records");
     if (options_.root) checked.emplace_back("the root, against the one given");
     if (result_.signer) checked.emplace_back(options_.public_key ? "the signature, by the key given" : "the signature");
-    if (result_.whole) checked.emplace_back("the merged solution, verified again on an instance made afresh");
+    if (result_.whole)
+      checked.emplace_back("the merged solution, on an instance made afresh, as far as the evidence says");
     if (verified_ > 0) checked.push_back(concat(units(verified_), ", verified again on instances made afresh"));
     if (replayed_ > 0) checked.push_back(concat(units(replayed_), ", solved again with the same result"));
 

@@ -17,6 +17,8 @@ struct Extent {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
 
+  bool operator==(const Extent&) const = default;
+
   /// Throws InputError if the file cannot be read, and FormatError if it ends too soon.
   void read(const ByteSink& sink) const;
   [[nodiscard]] std::string read() const;

@@ -31,6 +31,8 @@ class Receipt {
   explicit Receipt(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Whether files have come or grown since it was opened.
+  [[nodiscard]] bool is_stale() const { return open_bundle(path_) != bundle_; }
   [[nodiscard]] const Job& job() const { return job_; }
   /// As it is written. `require_intact` and the audit compare it with the records.
   [[nodiscard]] const std::optional<Seal>& seal() const { return seal_; }

@@ -39,13 +39,20 @@ void wait_for_disk(const Descriptor& file, const fs::path& name) {
   if (file && fdatasync(file.number()) != 0 && errno != EINVAL) throw_file_error("write", name.native());
 }
 
-/// Names sort by time, so that of two records of one unit the older journal's counts.
+/// Names sort by time, and of two records of one unit the older journal's counts. So a new journal spares a seal.
 std::string new_journal_name() {
-  const std::time_t now = std::time(nullptr);
+  timespec now{};
+  timespec_get(&now, TIME_UTC);
   std::tm calendar{};
   std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%dT%H%M%SZ-", gmtime_r(&now, &calendar));
-  return concat(journal_folder, stamp.data(), Seed::from_entropy().hex().substr(0, 12));
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%dT%H%M%S.", gmtime_r(&now.tv_sec, &calendar));
+  const std::string nanoseconds = concat(1'000'000'000 + now.tv_nsec).substr(1);
+  return concat(journal_folder, stamp.data(), nanoseconds, "Z-", Seed::from_entropy().hex().substr(0, 12));
+}
+
+void wait_for_lock(const Descriptor& file, int kind) {
+  while (flock(file.number(), kind) != 0 && errno == EINTR) {
+  }
 }
 
 void drop_lines(const fs::path& journal, const std::set<std::size_t>& dropped) {
@@ -126,11 +133,11 @@ FolderLock::FolderLock(const fs::path& folder, const std::string& name, const st
   file_ = open_to_write(folder / ".locks" / name, O_CREAT);
   if (!is_locked_by_another(file_)) return;
   before_waiting();
-  while (flock(file_.number(), LOCK_EX) != 0 && errno == EINTR) {
-  }
+  wait_for_lock(file_, LOCK_EX);
 }
 
 struct JournalWriter::State {
+  fs::path folder;
   fs::path records_name;
   fs::path solutions_name;
   Digest job_hash;
@@ -143,10 +150,13 @@ struct JournalWriter::State {
   std::exception_ptr failure;
 
   void create() {
+    const std::string name = new_journal_name();
+    records_name = folder / concat(name, records_suffix);
+    solutions_name = folder / concat(name, solutions_suffix);
     make_folder(records_name.parent_path());
     solutions = open_to_write(solutions_name, O_CREAT | O_EXCL);
     records = open_to_write(records_name, O_CREAT | O_EXCL);
-    flock(records.number(), LOCK_EX);
+    wait_for_lock(records, LOCK_EX);
     wait_for_disk(Descriptor{open(records_name.parent_path().c_str(), O_RDONLY | O_CLOEXEC)}, records_name);
   }
 
@@ -175,9 +185,7 @@ struct JournalWriter::State {
 };
 
 JournalWriter::JournalWriter(const fs::path& folder, const Job& job) : state_{std::make_unique<State>()} {
-  const std::string name = new_journal_name();
-  state_->records_name = folder / concat(name, records_suffix);
-  state_->solutions_name = folder / concat(name, solutions_suffix);
+  state_->folder = folder;
   state_->job_hash = hash_of(job);
 }
 
@@ -200,6 +208,12 @@ void JournalWriter::add(Record record, std::optional<std::string_view> solution)
 void JournalWriter::sync() {
   const std::lock_guard lock{state_->mutex};
   state_->sync();
+}
+
+void await_writers(const fs::path& folder) {
+  for (const auto& [name, extent] : open_bundle(folder))
+    if (name.ends_with(records_suffix))
+      wait_for_lock(Descriptor{open(extent.file.c_str(), O_RDONLY | O_CLOEXEC)}, LOCK_SH);
 }
 
 void write_seal(const fs::path& folder, const Seal& seal) { write_text(folder / seal_file, seal_json(seal)); }

@@ -56,6 +56,8 @@ class JournalWriter {
   std::unique_ptr<State> state_;
 };
 
+/// Returns once each journal that is now in the folder has been closed.
+void await_writers(const std::filesystem::path& folder);
 void write_seal(const std::filesystem::path& folder, const Seal& seal);
 
 /// Drops the damaged records, those whose stored solution is damaged, and the seal if it no longer holds. Returns
