@@ -32,8 +32,8 @@ void add_sentences(Table& table, std::string label, const std::vector<std::strin
 std::string chance_text(double probability) { return formatted("%.6g%%", std::floor(probability * 1e6 + 1e-6) / 1e4); }
 
 std::string detection_text(const receipts::Job& job, const receipts::Detection& detection) {
-  const std::string text = concat("finds one false ", job.unit_noun(), " among the ", detection.population,
-                                  " it was drawn from with probability ", chance_text(detection.of_one));
+  std::string text = concat("finds one false ", job.unit_noun(), " among the ", detection.population,
+                            " it was drawn from with probability ", chance_text(detection.of_one));
   if (detection.of_hundredth == detection.of_one) return text;
   return concat(text, "; if 1% are false, with ", chance_text(detection.of_hundredth));
 }

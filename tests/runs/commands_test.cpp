@@ -128,7 +128,7 @@ TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
   const RunShell shell;
   const std::string solver = "--no-sandbox --exec 'sh solver.sh {solution}' ";
   const std::string job = "seedjudge run squares --track n=3 --nonces 0..1 --out r " + solver;
-  shell.write("solver.sh", "printf '0\\n1\\n4\\n' > $1");
+  shell.write("solver.sh", R"(printf '0\n1\n4\n' > $1)");
   EXPECT_EQ(shell.json_of(job)["valid"], true);
   EXPECT_TRUE(fails(shell.run("seedjudge audit r --replay"), 2, "if you trust it"));
   EXPECT_EQ(shell.json_of("seedjudge audit r --replay " + solver)["replayed"], 2);

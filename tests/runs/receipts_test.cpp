@@ -154,7 +154,7 @@ TEST(Shares, HoldEveryUnitOnceAndBalanceTheWork) {
     for (std::size_t rank = 0; rank < 2; ++rank) {
       const auto share = runs::share_of(work, std::array{Shard{task, 3}, Shard{rank, 2}});
       all.insert(share.begin(), share.end());
-      EXPECT_NEAR(std::accumulate(share.begin(), share.end(), 0), 5050 / 6.0, 10);
+      EXPECT_NEAR(std::accumulate(share.begin(), share.end(), 0.0), 5050 / 6.0, 10);
     }
   }
   EXPECT_TRUE(std::ranges::equal(all, work));
