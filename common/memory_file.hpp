@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "common/descriptor.hpp"
+#include "common/temporary_folder.hpp"
 
 namespace seedjudge {
 
@@ -18,6 +19,23 @@ class MemoryFile {
 
  private:
   Descriptor file_;
+};
+
+/// The same under a name of one's choice, for a writer that picks its format by the name.
+class NamedMemoryFile {
+ public:
+  explicit NamedMemoryFile(const std::string& name) : path_{folder_.path() / name} {
+    create_symlink(file_.path(), path_);
+  }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Gives its memory back.
+  void clear() const { resize_file(path_, 0); }
+
+ private:
+  MemoryFile file_;
+  TemporaryFolder folder_;
+  std::filesystem::path path_;
 };
 
 }  // namespace seedjudge

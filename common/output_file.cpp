@@ -28,8 +28,7 @@ bool is_device_or_pipe(const fs::path& path) {
 /// Such a file is reached through /proc, and has no folder in which a draft could replace it.
 bool is_nameless(const fs::path& path) {
   struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 &&
-         path.native().starts_with("/proc/self/fd/");
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 && fs::is_symlink(path);
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there yet.

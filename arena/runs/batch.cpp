@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "challenges/handout.hpp"
 #include "common/memory_file.hpp"
 #include "verifier/receipts/instances.hpp"
 
@@ -67,15 +68,16 @@ class Lanes {
     const std::vector<std::uint64_t>& pending = folder_.pending();
     try {
       ThreadPool threads{threads_each_};
+      const NamedMemoryFile file{compact_solution_name(run_.challenge())};
       for (std::size_t index = next_++; index < pending.size(); index = next_++)
-        run_nonce(pending[index], solver, threads);
+        run_nonce(pending[index], solver, threads, file);
     } catch (...) {
       next_ = pending.size();
       throw;
     }
   }
 
-  void run_nonce(std::uint64_t nonce, SolverSlot& solver, ThreadPool& threads) {
+  void run_nonce(std::uint64_t nonce, SolverSlot& solver, ThreadPool& threads, const NamedMemoryFile& file) {
     const AnyChallenge& challenge = run_.challenge();
     receipts::Record record{.unit = nonce, .machine = machine_};
     const Made made = record.timings.measure("generate", [&] {
@@ -100,13 +102,13 @@ class Lanes {
                             tried.run.stderr_tail.empty() ? "" : "\n", trim(tried.run.stderr_tail)));
     if (!record.valid() || !keeps_) return folder_.add(std::move(record), {});
 
-    const MemoryFile file;
     challenge.write_solution(*tried.solution, file.path(), on_cpu);
     const bool fits = file_size(file.path()) <= job_.keep_bytes;
     if (!fits && keeps_.exchange(false))
       warnings_.warn(concat("a solution takes ", file_size(file.path()),
                             " bytes, so only hashes are kept from here on; --keep all stores every solution"));
     folder_.add(std::move(record), fits ? file.path() : "");
+    file.clear();
   }
 
   const BatchJob& job_;

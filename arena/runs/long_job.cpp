@@ -1,5 +1,6 @@
 #include "arena/runs/long_job.hpp"
 
+#include "challenges/handout.hpp"
 #include "common/memory_file.hpp"
 #include "verifier/receipts/instances.hpp"
 
@@ -14,6 +15,7 @@ void solve_shards(const RunJob& run, const Problem& whole, RunFolder& folder, co
   const Context on_device{resources.threads, run.device(), count == 1 ? resources.progress : warnings};
   const Facts machine = run.machine(resources.threads.size(), 1);
   const JobCache cache;
+  const NamedMemoryFile file{compact_solution_name(challenge)};
   for (const std::uint64_t index : folder.pending()) {
     const AnyInstance shard = receipts::shard_of(challenge, whole.instance, {index, count});
     // Only an external solver is told the description.
@@ -27,9 +29,9 @@ void solve_shards(const RunJob& run, const Problem& whole, RunFolder& folder, co
     receipts::Record record{.unit = index, .instance_hash = whole.description.hash, .machine = machine};
     add_attempt(record, tried);
     record.judgement.solution_hash = challenge.hash_solution(*tried.solution, on_cpu);
-    const MemoryFile file;
     challenge.write_solution(*tried.solution, file.path(), on_cpu);
     folder.add(std::move(record), file.path());
+    file.clear();
   }
 }
 

@@ -64,7 +64,9 @@ def tiny(options: argparse.Namespace) -> bool:
     for step, large in many.items():
         growth = large.cpu / few[step].cpu
         met &= growth < 10 * LINEAR_SLACK and large.megabytes < MOST_MEGABYTES
-        print(f"{step:9} {large.wall:5.1f} s, {large.cpu:5.1f} CPU s ({growth:4.1f} x 10,000), {large.megabytes:3.0f} MB")
+        print(
+            f"{step:9} {large.wall:5.1f} s, {large.cpu:5.1f} CPU s ({growth:4.1f} x 10,000), {large.megabytes:3.0f} MB"
+        )
     print(f"on disk   {disk:.0f} MB")
     return met
 

@@ -100,7 +100,7 @@ TEST(Run, RefusesAFolderThatIsNotItsOwn) {
 
 TEST(Run, RefusesBadOptionsBeforeItMakesAFolder) {
   const RunShell shell;
-  const std::string run = "seedjudge run squares --out r ";
+  const std::string run = "seedjudge run squares --track n=5 --out r ";
   for (const char* nonces : {"5", "9..3", "..3", "1..", "1...3", "-1..3", "0..18446744073709551616"})
     EXPECT_TRUE(fails(shell.run(concat(run, "--nonces=", nonces)), 2, "FIRST..LAST")) << nonces;
   EXPECT_TRUE(fails(shell.run(run + "--nonces 0..18446744073709551615"), 2, "past the limit"));
@@ -155,6 +155,15 @@ TEST(Run, CarriesTheUsersFilesToTheAudit) {
   for (const char* run : {"r", "r.tar", "by-tar.tar"})
     EXPECT_EQ(shell.root_of(concat("seedjudge audit --replay ", run)), root);
   EXPECT_TRUE(reports(shell.run("for f in r/inputs/*.gz; do echo >> $f; done; seedjudge audit r"), 1, ".hgr.gz"));
+}
+
+TEST(Run, StoresMatricesInTheirBinaryFormat) {
+  const RunShell shell;
+  const std::string instance = " transpose --track family=uniform,n=50 --seed s ";
+  shell.run(concat("seedjudge run", instance, "--nonces 0..1 --out r; for n in 0 1; do seedjudge solve", instance,
+                   "--nonce $n -o $n.sjm; done"));
+  EXPECT_EQ(shell.run("cat 0.sjm 1.sjm | cmp - r/journals/*.solutions").status, 0);
+  EXPECT_EQ(shell.json_of("seedjudge audit r")["verified"], 2);
 }
 
 TEST(LongJob, ReportsAndWritesWhatPlainSolveDoes) {

@@ -14,6 +14,8 @@ inline const std::string long_job = "seedjudge solve squares --track n=160 ";
 
 class RunShell : public Shell {
  public:
+  /// What a killed process leaves in its temporary folder then goes with the scratch folder.
+  test::Outcome run(std::string_view commands) const { return Shell::run(concat("export TMPDIR=$PWD; ", commands)); }
   /// Of a command that must succeed.
   nlohmann::json json_of(const std::string& command) const {
     const test::Outcome outcome = run(command + " --json");

@@ -313,7 +313,8 @@ std::string line_json(const JournalLine& line) {
 
 JournalLine parse_line(std::string_view json) {
   static const std::size_t closing_size = closing_of("").size();
-  json = trim(json);
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  json = trim(json.substr(json.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
   if (json.size() < closing_size || !json.ends_with(closing_of(json.substr(0, json.size() - closing_size))))
     throw FormatError{"the line does not match its checksum"};
   return parse(json, [](const Json& line) -> JournalLine {
