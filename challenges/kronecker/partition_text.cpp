@@ -103,8 +103,9 @@ std::string_view rest_of_line(TextReader& reader) {
   const std::string_view first = reader.word();
   std::string_view last = first;
   while (!reader.at_line_end()) last = reader.word();
-  const std::string_view line{first.data(), last.data() + last.size()};
-  return trim(line.substr(0, line.find('#')));
+  std::string_view line{first.data(), last.data() + last.size()};
+  line = line.substr(0, line.find('#'));
+  return line.substr(0, line.find_last_not_of(" \t,;") + 1);
 }
 
 bool is_heading(std::string_view line) { return lower_case(line.substr(line.starts_with('"') ? 1 : 0, 6)) == "lambda"; }

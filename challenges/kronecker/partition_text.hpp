@@ -5,7 +5,7 @@
 
 namespace seedjudge::kronecker {
 
-/// Takes what is left of the reader's line, without a trailing comment.
+/// Takes what is left of the reader's line, without a comment or a spreadsheet's empty cells at its end.
 std::string_view rest_of_line(TextReader& reader);
 
 /// Whether a line names the columns of a table of triples.

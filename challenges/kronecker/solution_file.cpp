@@ -27,8 +27,7 @@ struct CsvRow {
   Wide value;
 };
 
-CsvRow read_csv_row(TextReader& reader) {
-  const std::string_view line = rest_of_line(reader);
+CsvRow parse_csv_row(std::string_view line, const TextReader& reader) {
   const std::size_t separator = line.find_last_of(",;\t");
   if (separator == std::string_view::npos) reader.fail("expected three partitions and their coefficient");
   std::string_view value = trim(line.substr(separator + 1));
@@ -54,7 +53,9 @@ TableAnswer read_table_csv(const TableJob& job, TextReader& reader) {
   std::vector<bool> listed(values.size());
   EntryCounter counter{job};
   while (reader.next_filled_line()) {
-    const CsvRow row = read_csv_row(reader);
+    const std::string_view line = rest_of_line(reader);
+    if (line.empty()) continue;
+    const CsvRow row = parse_csv_row(line, reader);
     if (!job.holds(row.triple)) reader.fail(concat(text_of(row.triple), " is not in the table ", job.track()));
     std::array<std::size_t, 3> sorted{};
     std::ranges::transform(row.triple, sorted.begin(), [&](Partition one) { return numbers[layout.member_of(one)]; });
@@ -150,12 +151,14 @@ Array<const Wide> read_text_values(InputFile file, const Coefficients& asked, st
   bool csv = false;
   std::size_t found = 0;
   while (reader.next_filled_line()) {
+    const std::string_view line = rest_of_line(reader);
+    if (line.empty()) continue;
     if (found == count) reader.fail(concat("there are more values than the ", count, " asked for"));
     if (csv) {
-      const CsvRow row = read_csv_row(reader);
+      const CsvRow row = parse_csv_row(line, reader);
       if (row.triple != asked.triple_at(found)) reader.fail(concat("expected ", text_of(asked.triple_at(found))));
       values[found++] = row.value;
-    } else if (const std::string_view line = rest_of_line(reader); found == 0 && is_heading(line)) {
+    } else if (found == 0 && is_heading(line)) {
       csv = true;
     } else {
       values[found++] = whole_number(line, "the coefficient", reader);

@@ -117,12 +117,13 @@ struct Avx512Vnni {
 #pragma GCC unroll 16
     for (std::uint32_t at = 0; at < 16; ++at)
       own[at / 4][at % 4] = *reinterpret_cast<const Words*>(sums + at / 4 * pitch + at % 4 * 16);
-    for (std::uint32_t quad = 0; quad < quads; ++quad)
+    for (std::uint32_t quad = 0; quad < quads; ++quad) {
 #pragma GCC unroll 16
       for (std::uint32_t at = 0; at < 16; ++at)
         own[at / 4][at % 4] =
             Words(_mm512_dpbusd_epi32(__m512i(own[at / 4][at % 4]), _mm512_set1_epi32(word_at(a[quad][row + at / 4])),
                                       _mm512_load_si512(b[quad][at % 4 * 16])));
+    }
 #pragma GCC unroll 16
     for (std::uint32_t at = 0; at < 16; ++at)
       *reinterpret_cast<Words*>(sums + at / 4 * pitch + at % 4 * 16) = own[at / 4][at % 4];
@@ -222,11 +223,12 @@ void sum_magnitudes(const ResidueTable& table, int parity, const Tile& tile, Scr
       for (std::uint32_t k = 0; k < tile.width(j + rows_at_once); k += 2 * lanes) {
         const auto vector_at = [](double& start) -> Doubles& { return reinterpret_cast<Doubles&>(start); };
         Doubles own[2 * rows_at_once] = {};
-        for (std::size_t at = 0; at < count; ++at)
+        for (std::size_t at = 0; at < count; ++at) {
 #pragma GCC unroll 8
           for (std::uint32_t part = 0; part < 2 * rows_at_once; ++part)
             own[part] +=
                 scratch.heavy_scaled[at][j + part / 2] * vector_at(scratch.heavy_plain[at][k + part % 2 * lanes]);
+        }
 #pragma GCC unroll 8
         for (std::uint32_t part = 0; part < 2 * rows_at_once; ++part)
           vector_at(estimates[j + part / 2][k + part % 2 * lanes]) += own[part];

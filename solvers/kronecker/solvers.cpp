@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "challenges/kronecker/challenge.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "common/text.hpp"
@@ -105,8 +107,7 @@ Solved<Solution> solve_in_double(const Instance& instance, const SolveRequest& r
   const GpuBaseline& baseline = request.cache.get([&] { return GpuBaseline{*job->layout, request.context}; });
   if (baseline.error_bound() >= 0.5 && request.settings.text("unsafe") == "no")
     throw InputError{concat("in double precision, coefficients of ", job->track(), " may be off by up to ",
-                            static_cast<std::int64_t>(baseline.error_bound() + 0.5),
-                            "; use the exact solver gpu, or --set unsafe=yes")};
+                            std::llround(baseline.error_bound()), "; use the exact solver gpu, or --set unsafe=yes")};
   Solved<Solution> solved{.notes = {{"error_bound", baseline.error_bound()}}};
   solved.resident = gpu::measure([&] { solved.solution = baseline.count(*job, request.context.progress); });
   return solved;

@@ -77,6 +77,7 @@ TEST(KroneckerCommands, CsvListsTheNonZeroCoefficientsAndIsCheckedValueByValue) 
     return shell.run(concat("sed '", script, "' six.csv | seedjudge verify kronecker --track n=6 --solution - >&2"));
   };
   EXPECT_TRUE(fails(edited("s/,5$/,6/"), 1, "[3,2,1] [3,2,1] [3,2,1] is 5, not 6"));
+  EXPECT_EQ(edited("s/$/,/; $a,,,,").status, 0);  // As a spreadsheet may save it.
   EXPECT_TRUE(fails(edited("2d"), 1, "[6] [6] [6] is 1, not 0"));
   EXPECT_TRUE(fails(edited("2p"), 1, "line 3: [6] [6] [6] is listed twice"));
   EXPECT_TRUE(fails(edited("2s/6/7/g"), 1, "is not in the table"));
