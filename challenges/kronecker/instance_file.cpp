@@ -86,9 +86,9 @@ std::string track_of(const Instance& instance) {
   if (const auto* table = std::get_if<TableJob>(&instance)) return table->track();
   if (const auto* block = std::get_if<BlockJob>(&instance)) return concat("n=", block->n(), ",m=", block->side());
   const auto& list = std::get<ListJob>(instance);
-  const int n = list.largest_n();
-  return std::ranges::all_of(list.triples, [n](const Triple& one) { return one[0].size() == n; }) ? concat("n=", n)
-                                                                                                  : "";
+  int least = max_n;
+  for (const Triple& triple : list.triples) least = std::min(least, triple[0].size());
+  return least == list.largest_n() ? concat("n=", least) : concat("n=", least, "..", list.largest_n());
 }
 
 std::string instance_text(const Instance& instance) {
