@@ -17,3 +17,10 @@ find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib>=0.11)
 endif()
+
+# nauty is linked statically too, in its variant for graphs of up to 32 vertices.
+if(NOT TARGET Nauty::Nauty)
+  find_library(NAUTY_LIBRARY NAMES libnautyW1.a nautyW1 REQUIRED)
+  add_library(Nauty::Nauty UNKNOWN IMPORTED)
+  set_target_properties(Nauty::Nauty PROPERTIES IMPORTED_LOCATION ${NAUTY_LIBRARY})
+endif()

@@ -1,0 +1,50 @@
+// Estimates what a search over classes would cost, by following a random sample of each level (Knuth's estimator,
+// with a population in place of a single path). The spread between repeats shows how far to trust it.
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+#include "challenges/census/extension.hpp"
+#include "common/random.hpp"
+
+namespace {
+
+using namespace seedjudge;
+using namespace seedjudge::census;
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+void estimate(const Goal& goal, std::size_t population, std::uint64_t seed, ThreadPool& threads) {
+  Random random{seed};
+  std::vector<Graph> level{{.vertices = 1}};
+  double graphs_per_sample = 1;
+  double seconds = 0;
+  std::printf("n=%d least=%d, graphs by level:", goal.vertices, goal.least_edges);
+  for (int vertices = 1; vertices < goal.vertices; ++vertices) {
+    if (level.size() > population) {
+      graphs_per_sample *= static_cast<double>(level.size()) / static_cast<double>(population);
+      random.shuffle(std::span{level});
+      level.resize(population);
+    }
+    const double start = cpu_seconds();
+    level = children_of(level, goal, threads);
+    seconds += (cpu_seconds() - start) * graphs_per_sample;
+    if (vertices >= 9) std::printf(" %d: %.2g", vertices + 1, static_cast<double>(level.size()) * graphs_per_sample);
+  }
+  std::printf("; %.3g core-seconds\n", seconds);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count != 6) {
+    std::fputs("usage: census_frontier VERTICES LEAST_EDGES POPULATION REPEATS THREADS\n", stderr);
+    return 2;
+  }
+  const auto number = [arguments](int place) { return std::atoi(arguments[place]); };
+  if (number(1) < 1 || number(1) > max_vertices || number(3) < 1 || number(5) < 1) return 2;
+  ThreadPool threads{static_cast<unsigned>(number(5))};
+  for (int repeat = 0; repeat < number(4); ++repeat)
+    estimate({number(1), number(2), pairs_of(number(1))}, number(3), repeat, threads);
+}

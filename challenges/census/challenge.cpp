@@ -1,0 +1,82 @@
+#include "challenges/census/challenge.hpp"
+
+#include "challenges/census/instance_file.hpp"
+#include "challenges/census/solution_file.hpp"
+#include "challenges/census/solution_text.hpp"
+#include "challenges/census/verify.hpp"
+#include "challenges/registry.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+const ChallengeRegistration<Census> registration;
+
+Facts facts_of(const Sweep& sweep) {
+  return {count_fact("vertices", sweep.family.vertices), count_fact("edges", sweep.family.edges()),
+          count_fact("graphs", sweep.ranks.count), count_fact("chunk_size", sweep.chunk_size),
+          count_fact("chunks", sweep.chunk_count())};
+}
+
+Facts facts_of(const ClassSearch& search) {
+  return {count_fact("vertices", search.vertices), count_fact("units", search.end_unit - search.first_unit)};
+}
+
+Facts facts_of(const GraphList& graphs) { return {count_fact("graphs", graphs.size())}; }
+
+}  // namespace
+
+ChallengeInfo Census::info() {
+  return {.summary = "Erdős #810: count the graphs whose edges n colours can colour with every 4-cycle rainbow",
+          .ranking = Ranking::time,
+          .standard_tracks = {"size=tiny", "size=small", "size=medium", "size=large"},
+          .seeded_keys = track_keys(),
+          .input_keys = input_keys(),
+          .example_instances = {"--track size=tiny --seed demo", "--input graphs.g6"}};
+}
+
+void Census::check_track(const Settings& track, const std::optional<Seed>& seed) { instance_of(track, seed); }
+
+Instance Census::generate(const Settings& track, const std::optional<Seed>& seed, const Context& /*context*/) {
+  return instance_of(track, seed);
+}
+
+Instance Census::load(const Settings& track, std::span<const std::filesystem::path> files, const Context& /*context*/) {
+  return read_instance(files, track);
+}
+
+Description Census::describe(const Instance& instance, const Context& /*context*/) {
+  return {track_of(instance),
+          Sha256{}.add_text("seedjudge/census-instance/1").add_text(instance_text(instance)).finish(),
+          std::visit([](const auto& kind) { return facts_of(kind); }, instance)};
+}
+
+void Census::write_instance(const Instance& instance, const std::filesystem::path& file, const Context& /*context*/) {
+  write_instance_file(instance, file);
+}
+
+Solution Census::read_solution(const Instance& instance, const std::filesystem::path& file,
+                               const Context& /*context*/) {
+  try {
+    return read_solution_file(instance, file);
+  } catch (const FormatError& error) {
+    throw MalformedSolution{error};
+  }
+}
+
+void Census::write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context) {
+  write_solution_file(solution, file, context);
+}
+
+Digest Census::hash_solution(const Solution& solution, const Context& /*context*/) {
+  Sha256 hash;
+  hash.add_text("seedjudge/census-solution/1");
+  print_solution(solution, [&](std::string_view text) { hash.add_text(text); });
+  return hash.finish();
+}
+
+Verdict Census::verify(const Instance& instance, const Solution& solution, const Seed& entropy,
+                       const Context& context) {
+  return verify_solution(instance, solution, entropy, context);
+}
+
+}  // namespace seedjudge::census

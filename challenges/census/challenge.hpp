@@ -1,0 +1,34 @@
+#pragma once
+
+#include "challenges/census/solution.hpp"
+#include "challenges/challenge.hpp"
+
+namespace seedjudge::census {
+
+/// Erdős problem 810: which graphs on n vertices can have their edges coloured with n colours so that every 4-cycle
+/// shows four?
+struct Census {
+  static constexpr std::string_view name = "census";
+  using Instance = census::Instance;
+  using Solution = census::Solution;
+
+  static ChallengeInfo info();
+  static void check_track(const Settings& track, const std::optional<Seed>& seed);
+  static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
+  static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
+  static Description describe(const Instance& instance, const Context& context);
+  static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
+  static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
+  static void write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context);
+  static Digest hash_solution(const Solution& solution, const Context& context);
+  static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
+                        const Context& context);
+
+  /// A shard is a range of a sweep's chunks, of a search's units, or of a list's graphs.
+  static Instance shard(const Instance& whole, Shard shard);
+  static Solution merge(const Instance& whole, std::span<const Solution* const> pieces);
+  static std::vector<double> shard_work(const Instance& whole);
+};
+static_assert(ShardedChallenge<Census>);
+
+}  // namespace seedjudge::census

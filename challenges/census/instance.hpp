@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "challenges/census/extension.hpp"
+#include "challenges/census/ranks.hpp"
+#include "common/arithmetic.hpp"
+#include "common/seed.hpp"
+#include "common/settings.hpp"
+
+namespace seedjudge::census {
+
+inline constexpr std::uint64_t max_swept_graphs = std::uint64_t{1} << 44;
+inline constexpr std::uint64_t max_rank = (std::uint64_t{1} << 63) - 1;
+inline constexpr std::uint64_t max_chunks = 1 << 20;
+inline constexpr std::uint64_t min_chunk_size = 1 << 8;
+inline constexpr std::uint64_t max_chunk_size = max_swept_graphs / max_chunks;
+/// The most graphs that a file may list, and the most witnesses or classes in a solution.
+inline constexpr std::uint64_t max_listed = 1 << 24;
+
+/// Consecutive ranks.
+struct Ranks {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+
+  [[nodiscard]] std::uint64_t end() const { return first + count; }
+  [[nodiscard]] bool contains(std::uint64_t rank) const { return rank >= first && rank - first < count; }
+  /// Piece `index` of those that have `size` ranks each, but for the last.
+  [[nodiscard]] Ranks piece(std::uint64_t index, std::uint64_t size) const {
+    return {first + index * size, std::min(size, count - index * size)};
+  }
+  bool operator==(const Ranks&) const = default;
+};
+
+/// Count the colourable graphs among some ranks of a family, chunk by chunk. A seeded instance is one of these too.
+struct Sweep {
+  Family family;
+  Ranks ranks;
+  std::uint64_t chunk_size = min_chunk_size;  ///< A power of two.
+  bool every_witness = false;                 ///< Otherwise each chunk shows only its lowest colourable graph.
+
+  [[nodiscard]] std::size_t chunk_count() const { return divide_up(ranks.count, chunk_size); }
+  [[nodiscard]] Ranks chunk(std::size_t index) const { return ranks.piece(index, chunk_size); }
+  bool operator==(const Sweep&) const = default;
+};
+
+/// List the colourable graphs up to isomorphism: those with the given number of edges, or else those with the most.
+struct ClassSearch {
+  int vertices = 0;
+  std::optional<int> edges;
+  std::optional<int> least_edges;  ///< Without `edges`: graphs with fewer are not wanted, even if none has more.
+  std::uint32_t first_unit = 0;
+  std::uint32_t end_unit = unit_count;
+
+  [[nodiscard]] bool is_whole() const { return end_unit - first_unit == unit_count; }
+  /// The range of edges in which to look.
+  [[nodiscard]] Goal goal() const;
+};
+
+/// Decide each of these graphs.
+using GraphList = std::vector<Graph>;
+
+using Instance = std::variant<Sweep, ClassSearch, GraphList>;
+
+std::vector<SettingSpec> track_keys();
+/// Throws InputError if the track names no instance.
+Instance instance_of(const Settings& track, const std::optional<Seed>& seed);
+/// In canonical spelling.
+std::string track_of(const Instance& instance);
+
+/// These throw InputError, naming the cause.
+void require_edges_fit(int vertices, std::int64_t edges);
+void require_valid(const Sweep& sweep);
+
+}  // namespace seedjudge::census

@@ -1,0 +1,206 @@
+#include "challenges/census/published_files.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+
+#include "challenges/census/instance.hpp"
+#include "common/error.hpp"
+#include "common/memory.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+/// With more, the edges outgrow the 64 bits of a mask.
+constexpr int most_vertices_in_a_mask = 11;
+
+std::filesystem::path list_beside(const std::filesystem::path& file) { return file.native() + ".sha256"; }
+
+/// Of the bytes on the disk, as sha256sum sees them.
+std::string checksum_of(const std::filesystem::path& file) {
+  std::ifstream stream{file, std::ios::binary};
+  std::vector<char> block(1 << 16);
+  Sha256 hash;
+  while (stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
+    hash.add_array(std::span{block}.first(stream.gcount()));
+  return hash.finish().hex();
+}
+
+void commit_with_checksum(OutputFile& out, const std::filesystem::path& file) {
+  out.commit();
+  if (!is_regular_file(file)) return;
+  OutputFile list{list_beside(file)};
+  list.write(concat(checksum_of(file), "  ", file.filename().native(), '\n'));
+  list.commit();
+}
+
+template <class Number>
+void put(OutputFile& out, Number number) {
+  out.write({reinterpret_cast<const char*>(&number), sizeof number});
+}
+
+/// A count, the rest of a header, and then records of one length.
+class RecordReader {
+ public:
+  explicit RecordReader(const std::filesystem::path& path) : file_{path}, rest_{file_.bytes()} {
+    for (const auto& list : {list_beside(path), path.parent_path() / "SHA256SUMS"})
+      if (std::error_code ignored; is_regular_file(path, ignored) && is_regular_file(list, ignored))
+        check_against_list(path, list);
+  }
+
+  std::string_view take_bytes(std::size_t count) {
+    if (rest_.size() < count) fail("it is truncated: the header is not whole");
+    rest_.remove_prefix(count);
+    return {rest_.data() - count, count};
+  }
+  template <class Number>
+  Number take() {
+    Number number;
+    std::memcpy(&number, take_bytes(sizeof number).data(), sizeof number);
+    return number;
+  }
+
+  void expect_records(std::uint64_t count, std::size_t length, std::string_view noun) const {
+    if (count > rest_.size() / length)
+      fail(concat("it is truncated: the header counts ", count, ' ', noun, ", but it holds ", rest_.size() / length));
+    if (count * length < rest_.size())
+      fail(concat(rest_.size() - count * length, " bytes follow the ", count, ' ', noun, " that the header counts"));
+    if (count > max_listed) fail(concat("it is past the limit of ", max_listed, ' ', noun));
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{concat(file_.name(), ": ", cause)}; }
+
+ private:
+  InputFile file_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+FileKind kind_of(const std::filesystem::path& file) {
+  std::string name = lower_case(file.filename().native());
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  if (name.ends_with(".g6") || name.ends_with(".graph6")) return FileKind::graph6;
+  if (name.ends_with(".svg")) return FileKind::svg;
+  if (!name.ends_with(".bin")) return FileKind::text;
+  const bool is_residue = name.find("residue") != std::string::npos && !name.ends_with("witnesses.bin");
+  return is_residue ? FileKind::residue : FileKind::witnesses;
+}
+
+std::optional<GraphSize> size_in_name(const std::filesystem::path& file) {
+  const std::string name = lower_case(file.filename().native());
+  GraphSize size;
+  for (std::size_t at = name.find("_n"); at != std::string::npos; at = name.find("_n", at + 1))
+    if (std::sscanf(name.c_str() + at, "_n%4d_k%4d", &size.vertices, &size.edges) == 2) return size;
+  return std::nullopt;
+}
+
+bool check_against_list(const std::filesystem::path& file, const std::filesystem::path& list) {
+  TextReader reader{list, '#'};
+  bool is_named = false;
+  while (reader.next_filled_line()) {
+    const std::string listed = lower_case(reader.word());
+    std::string name{reader.word()};
+    while (!reader.at_line_end()) name += concat(' ', reader.word());
+    if (name.starts_with('*')) name.erase(0, 1);
+    if (listed.size() != 64 || listed.find_first_not_of("0123456789abcdef") != std::string::npos)
+      reader.fail(concat("expected a SHA-256 and a file name, found ", quote(listed)));
+    if (!name.empty() && std::filesystem::path{name}.filename() != file.filename()) continue;
+    // Another folder's file of the same name has a line of its own.
+    if (std::error_code ignored; is_regular_file(list.parent_path() / name, ignored) &&
+                                 !equivalent(list.parent_path() / name, file, ignored) && name != file.filename())
+      continue;
+    if (const std::string actual = checksum_of(file); actual != listed)
+      reader.fail(concat("the SHA-256 of ", file.native(), " does not match: it is ", actual, ", not ", listed));
+    is_named = true;
+  }
+  return is_named;
+}
+
+WitnessFile read_witness_file(const std::filesystem::path& file) {
+  RecordReader reader{file};
+  const auto count = reader.take<std::uint64_t>();
+  const auto edges = reader.take<std::int32_t>();
+  const auto vertices = reader.take<std::int32_t>();
+  if (vertices < 1 || vertices > most_vertices_in_a_mask || edges < 0 || edges > pairs_of(vertices))
+    reader.fail(concat("the header has k=", edges, " and n=", vertices, "; n must be from 1 to ",
+                       most_vertices_in_a_mask, ", and k at most n(n-1)/2"));
+  reader.expect_records(count, sizeof(std::uint64_t) + edges, "witnesses");
+  require_memory(count * 2 * (sizeof(ColouredGraph) + edges), "the witnesses");
+
+  WitnessFile contents{{vertices, edges}, std::vector<ColouredGraph>(count)};
+  for (std::size_t index = 0; index < count; ++index) {
+    auto mask = reader.take<std::uint64_t>();
+    if (mask >> pairs_of(vertices) != 0 || size_of(mask) != edges)
+      reader.fail(concat("the mask of witness ", index, " is not ", edges, " of the ", pairs_of(vertices), " edges"));
+    const std::string_view colours = reader.take_bytes(edges);
+    contents.witnesses[index] = {{.vertices = vertices}, {colours.begin(), colours.end()}};
+    while (mask != 0) contents.witnesses[index].graph.add(pairs_by_index(vertices)[take_highest(mask)]);
+  }
+  return contents;
+}
+
+void require_witnesses_fit(GraphSize size, Word128 count) {
+  if (size.vertices > most_vertices_in_a_mask)
+    throw InputError{concat("a witness file holds graphs of at most ", most_vertices_in_a_mask, " vertices")};
+  if (count > max_listed)
+    throw InputError{concat("the witness file would be past the limit of ", max_listed, " graphs")};
+}
+
+void write_witness_file(const WitnessFile& contents, const std::filesystem::path& file) {
+  require_witnesses_fit(contents.size, contents.witnesses.size());
+  const std::vector<Edge>& pairs = pairs_by_index(contents.size.vertices);
+  OutputFile out{file};
+  put<std::uint64_t>(out, contents.witnesses.size());
+  put<std::int32_t>(out, contents.size.edges);
+  put<std::int32_t>(out, contents.size.vertices);
+  for (const auto& [graph, colours] : contents.witnesses) {
+    if (GraphSize{graph.vertices, graph.edge_count()} != contents.size)
+      throw InputError{"the graphs of a witness file must have equal numbers of vertices and of edges"};
+    std::uint64_t mask = 0;
+    for (std::size_t index = 0; index < pairs.size(); ++index)
+      mask |= std::uint64_t{has(graph.edges, pairs[index].bit())} << index;
+    put(out, mask);
+    out.write({reinterpret_cast<const char*>(colours.data()), colours.size()});
+  }
+  commit_with_checksum(out, file);
+}
+
+std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSize size) {
+  RecordReader reader{file};
+  if (size.vertices < 1 || size.vertices > max_vertices || size.edges < 0 || size.edges > pairs_of(size.vertices))
+    reader.fail(concat("n=", size.vertices, " and k=", size.edges, " are not the size of a graph of up to ",
+                       max_vertices, " vertices"));
+  const auto count = reader.take<std::uint64_t>();
+  reader.expect_records(count, sizeof(std::uint64_t), "ranks");
+  const Family family = Family::whole(size.vertices, size.edges);
+  std::vector<Graph> graphs(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto rank = reader.take<std::uint64_t>();
+    if (rank >= family.size())
+      reader.fail(concat("entry ", index, " is rank ", rank, ", past the end: the ranks are 0 to ", family.size() - 1));
+    graphs[index] = family.graph_at(rank);
+  }
+  return graphs;
+}
+
+void write_residue_file(std::span<const Graph> graphs, const std::filesystem::path& file) {
+  const GraphSize size = graphs.empty() ? GraphSize{} : GraphSize{graphs[0].vertices, graphs[0].edge_count()};
+  if (!graphs.empty() && size_in_name(file).value_or(size) != size)
+    throw InputError{
+        concat("the name ", file.native(), " does not fit graphs with n=", size.vertices, " and k=", size.edges)};
+  const Family family = Family::whole(size.vertices, size.edges);
+  OutputFile out{file};
+  put<std::uint64_t>(out, graphs.size());
+  for (const Graph& graph : graphs) {
+    const auto rank = family.rank_of(graph);
+    if (!rank) throw InputError{"a residue file holds graphs of one size, whose ranks fit in 64 bits"};
+    put(out, *rank);
+  }
+  commit_with_checksum(out, file);
+}
+
+}  // namespace seedjudge::census

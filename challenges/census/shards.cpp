@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "challenges/census/challenge.hpp"
+#include "challenges/census/solution_text.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+using Pieces = std::span<const Solution* const>;
+
+/// The shard's part of so many items.
+Ranks share_of(std::uint64_t items, Shard shard) {
+  const auto boundary = [&](Word128 index) { return static_cast<std::uint64_t>(items * index / shard.count); };
+  return {boundary(shard.index), boundary(shard.index + 1) - boundary(shard.index)};
+}
+
+Instance shard_of(Sweep sweep, Shard shard) {
+  const Ranks chunks = share_of(sweep.chunk_count(), shard);
+  const std::uint64_t begin = std::min(sweep.ranks.count, chunks.first * sweep.chunk_size);
+  const std::uint64_t end = std::min(sweep.ranks.count, chunks.end() * sweep.chunk_size);
+  sweep.ranks = {sweep.ranks.first + begin, end - begin};
+  return sweep;
+}
+
+Instance shard_of(ClassSearch search, Shard shard) {
+  const Ranks units = share_of(search.end_unit - search.first_unit, shard);
+  search.first_unit += units.first;
+  search.end_unit = search.first_unit + units.count;
+  return search;
+}
+
+Instance shard_of(const GraphList& graphs, Shard shard) {
+  const Ranks part = share_of(graphs.size(), shard);
+  return GraphList(graphs.begin() + part.first, graphs.begin() + part.end());
+}
+
+Solution merged(const Sweep& sweep, Pieces pieces) {
+  SweepResult whole{sweep};
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    const auto& piece = std::get<SweepResult>(*pieces[index]);
+    if (piece.sweep != std::get<Sweep>(shard_of(sweep, {index, pieces.size()})) ||
+        piece.chunks.size() != piece.sweep.chunk_count())
+      throw SolverError{concat("the solution of shard ", index, " does not have that shard's chunks")};
+    whole.chunks.insert(whole.chunks.end(), piece.chunks.begin(), piece.chunks.end());
+  }
+  return whole;
+}
+
+/// In a search for the maximum, each shard has its own densest graphs.
+Solution merged(const ClassSearch& search, Pieces pieces) {
+  std::vector<ColouredGraph> graphs;
+  int most_edges = 0;
+  for (const Solution* piece : pieces)
+    for (const ColouredGraph& member : std::get<ClassList>(*piece).graphs) {
+      graphs.push_back(member);
+      most_edges = std::max(most_edges, member.graph.edge_count());
+    }
+  if (!search.edges)
+    std::erase_if(graphs, [&](const ColouredGraph& one) { return one.graph.edge_count() < most_edges; });
+  std::ranges::stable_sort(graphs, std::less{}, &ColouredGraph::graph);
+  return class_list_of(search, std::move(graphs), /*is_labelled=*/false);
+}
+
+Solution merged(const GraphList& /*graphs*/, Pieces pieces) {
+  Answers whole;
+  for (const Solution* piece : pieces) std::ranges::copy(std::get<Answers>(*piece), std::back_inserter(whole));
+  return whole;
+}
+
+/// Enough for a GPU to be busy with each, and for a CPU to finish one in minutes.
+std::size_t shard_count(const Sweep& sweep) {
+  return std::min(sweep.chunk_count(), std::clamp<std::size_t>(sweep.ranks.count >> 26, 16, 4096));
+}
+
+std::size_t shard_count(const ClassSearch& search) {
+  const std::size_t wanted = search.vertices <= 12 ? 16 : search.vertices <= 14 ? 64 : unit_count;
+  return std::min<std::size_t>(wanted, search.end_unit - search.first_unit);
+}
+
+std::size_t shard_count(const GraphList& graphs) { return std::min<std::size_t>(graphs.size(), 16); }
+
+}  // namespace
+
+Instance Census::shard(const Instance& whole, Shard shard) {
+  return std::visit([shard](const auto& kind) { return shard_of(kind, shard); }, whole);
+}
+
+Solution Census::merge(const Instance& whole, Pieces pieces) {
+  return std::visit([pieces](const auto& kind) { return merged(kind, pieces); }, whole);
+}
+
+std::vector<double> Census::shard_work(const Instance& whole) {
+  const std::size_t count = std::visit([](const auto& kind) { return shard_count(kind); }, whole);
+  std::vector<double> equal_costs(std::max<std::size_t>(count, 1), 1.0);
+  return equal_costs;
+}
+
+}  // namespace seedjudge::census

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "challenges/census/solution.hpp"
+#include "common/context.hpp"
+
+namespace seedjudge::census {
+
+/// From text, or from a witness file, which then claims to hold every colourable graph of the instance.
+Solution read_solution_file(const Instance& instance, const std::filesystem::path& file);
+
+/// In the format that the name asks for. Only text keeps all of a solution. A witness file gets every colourable
+/// labelled graph, so those that the solution only counts are found again.
+void write_solution_file(const Solution& solution, const std::filesystem::path& file, const Context& context);
+
+}  // namespace seedjudge::census

@@ -1,0 +1,199 @@
+#include "challenges/census/solution_text.hpp"
+
+#include <charconv>
+
+#include "challenges/census/instance_file.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+using Write = std::function<void(std::string_view)>;
+
+constexpr std::string_view solution_header = "census-solution";
+
+std::string colour_line(std::string line, const Colouring& colours) {
+  for (const int colour : colours) line.append(1, ' ').append(std::to_string(colour));
+  return line + '\n';
+}
+
+void print_kind(const SweepResult& result, const Write& write) {
+  for (std::size_t chunk = 0; chunk < result.chunks.size(); ++chunk) {
+    const ChunkRecord& record = result.chunks[chunk];
+    write(concat("chunk ", chunk, ' ', record.tally.count, ' ', digest_text(record.tally.digest), '\n'));
+    for (const Witness& witness : record.witnesses)
+      write(colour_line(concat("witness ", witness.rank), witness.colours));
+  }
+}
+
+void print_kind(const ClassList& list, const Write& write) {
+  if (list.is_labelled) write("labelled\n");
+  for (const auto& [graph, colours] : list.graphs) write(colour_line(to_graph6(graph), colours));
+}
+
+void print_kind(const Answers& answers, const Write& write) {
+  for (const auto& [graph, decision] : answers) {
+    std::string line = to_graph6(graph);
+    if (!decision.colouring) {
+      line += decision.clique.empty() ? " uncolourable" : " clique";
+      for (const Edge edge : decision.clique) line += concat(' ', name_of(edge));
+    }
+    write(colour_line(line, decision.colouring.value_or(Colouring{})));
+  }
+}
+
+template <class Number>
+std::optional<Number> number_in(std::string_view text, int base = 10) {
+  Number number{};
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+/// Goes through the lines that follow the header, which a file written by hand may leave out.
+class SolutionLines {
+ public:
+  explicit SolutionLines(const std::filesystem::path& file) : reader{file, '#'} {}
+
+  bool next() {
+    if (!reader.next_filled_line()) return false;
+    first_word = reader.word();
+    if (lower_case(first_word) != solution_header || lines_++ > 0) return true;
+    reader.integer("the format's version", 1, 1);
+    reader.expect_line_end("the version");
+    return next();
+  }
+  [[nodiscard]] bool begins_with(std::string_view keyword) const { return lower_case(first_word) == keyword; }
+
+  /// Counts one more witness against the limit.
+  void admit() {
+    if (++listed_ > max_listed) reader.fail(concat("the file is past the limit of ", max_listed, " witnesses"));
+  }
+
+  /// From `word` to the end of the line. Brackets and commas are passed over, so a printed list will do.
+  Colouring colours_from(std::string_view word) {
+    Colouring colours;
+    for (; !word.empty(); word = reader.word())
+      while (!word.empty()) {
+        const std::string_view digits = word.substr(0, word.find_first_of("[],"));
+        word.remove_prefix(std::min(word.size(), digits.size() + 1));
+        if (digits.empty()) continue;
+        const auto colour = number_in<std::uint8_t>(digits);
+        if (!colour) reader.fail(concat("expected a colour, which is a whole number below n, found ", quote(digits)));
+        if (colours.size() == pairs_of(max_vertices)) reader.fail("there are more colours than any graph has edges");
+        colours.push_back(*colour);
+      }
+    return colours;
+  }
+
+  std::vector<Edge> edges() {
+    std::vector<Edge> edges;
+    for (std::string_view word = reader.word(); !word.empty(); word = reader.word()) {
+      const std::size_t dash = std::min(word.find('-'), word.size() - 1);
+      const auto a = number_in<std::uint8_t>(word.substr(0, dash));
+      const auto b = number_in<std::uint8_t>(word.substr(dash + 1));
+      if (!a || !b) reader.fail(concat("expected an edge such as 2-5, found ", quote(word)));
+      if (edges.size() == pairs_of(max_vertices)) reader.fail("there are more edges than any graph has");
+      edges.push_back({std::min(*a, *b), std::max(*a, *b)});
+    }
+    if (edges.empty()) reader.fail("the clique has no edges");
+    return edges;
+  }
+
+  TextReader reader;
+  std::string_view first_word;
+
+ private:
+  std::size_t lines_ = 0;
+  std::uint64_t listed_ = 0;
+};
+
+Solution parse_kind(const Sweep& sweep, SolutionLines& lines) {
+  TextReader& reader = lines.reader;
+  SweepResult result{sweep};
+  while (lines.next()) {
+    if (lines.begins_with("witness") && !result.chunks.empty()) {
+      lines.admit();
+      const std::uint64_t rank = reader.integer("a rank", 0, max_rank);
+      result.chunks.back().witnesses.push_back({rank, lines.colours_from(reader.word())});
+      continue;
+    }
+    if (!lines.begins_with("chunk"))
+      reader.fail(concat("expected 'chunk', or 'witness' after one, found ", quote(lines.first_word)));
+    const std::size_t chunk = reader.integer("a chunk's number", 0, max_chunks);
+    if (chunk >= sweep.chunk_count()) reader.fail(concat("there is no chunk ", chunk, " of ", sweep.chunk_count()));
+    if (chunk != result.chunks.size())
+      reader.fail(concat("expected chunk ", result.chunks.size(), ", found chunk ", chunk));
+    const std::uint64_t count = reader.integer("a count", 0, max_rank);
+    const std::string_view word = reader.word();
+    const auto digest = number_in<std::uint64_t>(word, 16);
+    if (!digest) reader.fail(concat("expected a digest of up to 16 hex digits, found ", quote(word)));
+    reader.expect_line_end("the digest");
+    result.chunks.push_back({{count, *digest}});
+  }
+  return result;
+}
+
+Solution parse_kind(const ClassSearch& search, SolutionLines& lines) {
+  std::vector<ColouredGraph> graphs;
+  bool is_labelled = false;
+  while (lines.next()) {
+    if (lines.begins_with("labelled") && graphs.empty()) {
+      lines.reader.expect_line_end("'labelled'");
+      is_labelled = true;
+      continue;
+    }
+    lines.admit();
+    const Graph graph = graph_in(lines.first_word, lines.reader);
+    graphs.push_back({graph, lines.colours_from(lines.reader.word())});
+  }
+  return class_list_of(search, std::move(graphs), is_labelled);
+}
+
+Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
+  Answers answers;
+  while (lines.next()) {
+    if (answers.size() == graphs.size())
+      lines.reader.fail(concat("there are only ", graphs.size(), " graphs to answer"));
+    Answer answer{graphs[answers.size()]};
+    // Graph6 begins with a capital that gives the number of vertices.
+    const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");
+    if (!is_keyword && lines.first_word[0] >= '>' && lines.first_word[0] != '[') {
+      answer.graph = graph_in(lines.first_word, lines.reader);
+      lines.first_word = lines.reader.word();
+    }
+    if (lines.begins_with("clique"))
+      answer.decision.clique = lines.edges();
+    else if (lines.begins_with("uncolourable"))
+      lines.reader.expect_line_end("'uncolourable'");
+    else
+      answer.decision.colouring = lines.colours_from(lines.first_word);
+    answers.push_back(std::move(answer));
+  }
+  return answers;
+}
+
+}  // namespace
+
+std::string digest_text(std::uint64_t digest) {
+  std::string text(16, '0');
+  for (auto digit = text.rbegin(); digest != 0; digest /= 16) *digit++ = "0123456789abcdef"[digest % 16];
+  return text;
+}
+
+void print_solution(const Solution& solution, const Write& write) {
+  write(concat(solution_header, " 1\n"));
+  std::visit([&](const auto& kind) { print_kind(kind, write); }, solution);
+}
+
+Solution parse_solution(const Instance& instance, const std::filesystem::path& file) {
+  SolutionLines lines{file};
+  return std::visit([&](const auto& kind) { return parse_kind(kind, lines); }, instance);
+}
+
+ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled) {
+  const int edges = graphs.empty() ? search.goal().least_edges : graphs.front().graph.edge_count();
+  return {search.vertices, edges, std::move(graphs), is_labelled};
+}
+
+}  // namespace seedjudge::census

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "challenges/census/solution.hpp"
+#include "challenges/verdict.hpp"
+#include "common/context.hpp"
+
+namespace seedjudge::census {
+
+/// How many chunks or units are recomputed, unless the job is small enough for all or the context says otherwise.
+inline constexpr std::uint64_t usual_sample = 128;
+
+/// Checks every certificate, which proves that what is listed is colourable. That nothing is missing is checked by
+/// doing the work again, all of it or a sample drawn from `entropy`. The verdict's evidence says which.
+Verdict verify_solution(const Instance& instance, const Solution& solution, const Seed& entropy,
+                        const Context& context);
+
+/// A number, or a decimal string where JSON's numbers would round it.
+Fact count_fact(std::string name, Word128 count);
+
+/// The chance that `sample` distinct draws from `units` meet one of the `wrong`.
+double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong);
+
+}  // namespace seedjudge::census

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "challenges/census/solution.hpp"
+#include "common/threads.hpp"
+
+// The plain way, for tests to compare with. It shares no step with the tuned procedure, and is far slower.
+namespace seedjudge::census {
+
+/// Lists the 4-cycles, and colours by backtracking DSATUR.
+std::optional<Colouring> colour_plainly(const Graph& graph, int colours);
+
+/// Decides every rank of a sweep on its own, and grows classes level by level with every possible new vertex.
+Solution solve_plainly(const Instance& instance, ThreadPool& threads);
+
+}  // namespace seedjudge::census

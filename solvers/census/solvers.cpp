@@ -1,0 +1,123 @@
+#include <atomic>
+
+#include "challenges/census/challenge.hpp"
+#include "challenges/census/sweep.hpp"
+#include "solvers/census/gpu_sweep.hpp"
+#include "solvers/census/listing_limit.hpp"
+#include "solvers/census/reference.hpp"
+#include "solvers/solver.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+void run_with_progress(std::size_t count, std::string_view activity, const Context& context,
+                       const std::function<void(std::size_t)>& task) {
+  std::atomic<std::size_t> done = 0;
+  context.threads.run(count, [&](std::size_t index) {
+    task(index);
+    context.progress.update(activity, static_cast<double>(++done) / static_cast<double>(count));
+  });
+}
+
+Solution solve_kind(const Sweep& sweep, const SolveRequest& request) {
+  SweepResult result{sweep, std::vector<ChunkRecord>(sweep.chunk_count())};
+  ListingLimit limit;
+  run_with_progress(result.chunks.size(), "sweeping", request.context, [&](std::size_t chunk) {
+    ChunkRecord& record = result.chunks[chunk] = count_chunk(sweep, chunk);
+    limit.add(record.witnesses.size());
+    colour_witnesses(sweep.family, record);
+  });
+  return result;
+}
+
+Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
+  const Goal goal = search.goal();
+  const auto& units = request.cache.get([&] { return roots_by_unit(goal, request.context.threads); });
+  std::vector<Graph> roots;
+  for (std::uint32_t unit = search.first_unit; unit < search.end_unit; ++unit)
+    roots.insert(roots.end(), units[unit].begin(), units[unit].end());
+  // Subtrees differ greatly in size, so the threads need many.
+  constexpr std::size_t enough_roots = 4096;
+  while (!roots.empty() && roots.size() < enough_roots && roots.front().vertices + 1 < goal.vertices)
+    roots = children_of(roots, goal, request.context.threads);
+
+  // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
+  std::atomic<int> most_found = goal.least_edges;
+  const auto current_goal = [&] { return Goal{goal.vertices, most_found, goal.most_edges}; };
+  std::vector<std::vector<Graph>> found(roots.size());
+  ListingLimit limit;
+  run_with_progress(roots.size(), "searching", request.context, [&](std::size_t root) {
+    explore(roots[root], current_goal, [&](const Graph& graph) {
+      limit.add(1);
+      found[root].push_back(graph);
+      for (int most = most_found; most < graph.edge_count();)
+        most_found.compare_exchange_weak(most, graph.edge_count());
+      return true;
+    });
+  });
+
+  ClassList list{goal.vertices, most_found};
+  for (const std::vector<Graph>& graphs : found)
+    for (const Graph& graph : graphs)
+      if (graph.edge_count() == list.edges) list.graphs.push_back({graph});
+  std::ranges::sort(list.graphs, std::less{}, &ColouredGraph::graph);
+  run_with_progress(list.graphs.size(), "colouring", request.context, [&](std::size_t index) {
+    list.graphs[index].colours = decide(list.graphs[index].graph, goal.vertices).colouring.value();
+  });
+  return list;
+}
+
+Solution solve_kind(const GraphList& graphs, const SolveRequest& request) {
+  Answers answers(graphs.size());
+  run_with_progress(graphs.size(), "deciding", request.context, [&](std::size_t index) {
+    answers[index] = {graphs[index], decide(graphs[index], graphs[index].vertices)};
+  });
+  return answers;
+}
+
+Solved<Solution> solve_on_cpu(const Instance& instance, const SolveRequest& request) {
+  return {std::visit([&](const auto& kind) { return solve_kind(kind, request); }, instance)};
+}
+
+const SolverRegistration<Census> reference_solver{
+    {.name = "reference", .summary = "Backtracking on each graph, straight from the definition"},
+    [](const Instance& instance, const SolveRequest& request) {
+      return Solved<Solution>{solve_plainly(instance, request.context.threads)};
+    }};
+
+const SolverRegistration<Census> cpu_solver{
+    {.name = "cpu", .summary = "Cliques, greedy colourings and an exact search, on all threads", .preference = 1},
+    solve_on_cpu};
+
+#if SEEDJUDGE_HAS_CUDA
+Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& request) {
+  const auto* sweep = std::get_if<Sweep>(&instance);
+  if (sweep == nullptr || sweep->family.edges() > bits_in<std::uint64_t>) {
+    Solved<Solution> solved = solve_on_cpu(instance, request);
+    solved.notes.push_back({"ran_on", "cpu"});
+    return solved;
+  }
+  GpuPlan plan;
+  plan.queue = request.settings.integer("queue", 1, 1 << 26);
+  const auto budget = static_cast<unsigned>(request.settings.integer("budget", 0, 1 << 16));
+  std::erase_if(plan.budgets, [budget](unsigned step) { return step >= budget; });
+  plan.budgets.push_back(budget);
+  GpuSweep swept = sweep_on_gpu(*sweep, plan, request.context);
+  return {.solution = SweepResult{*sweep, std::move(swept.chunks)},
+          .notes = {{"finished_on_host", static_cast<std::int64_t>(swept.finished_on_host)},
+                    {"reruns", static_cast<std::int64_t>(swept.reruns)}}};
+}
+
+const SolverRegistration<Census> gpu_solver{
+    {.name = "gpu",
+     .summary = "The same steps with a GPU thread for each graph of a sweep; classes and lists stay on the CPU",
+     .device = Device::gpu,
+     .preference = 1,
+     .settings = {{"queue", std::to_string(GpuPlan{}.queue), "how many graphs can wait for a closer look"},
+                  {"budget", std::to_string(GpuPlan{}.budgets.back()),
+                   "colour classes that the GPU tries for a graph before the CPU finishes it"}}},
+    solve_on_gpu};
+#endif
+
+}  // namespace
+}  // namespace seedjudge::census

@@ -1,0 +1,134 @@
+#include "challenges/census/published_files.hpp"
+#include "challenges/census/rainbow.hpp"
+#include "tests/census/support.hpp"
+#include "tests/cli/shell.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+using namespace std::string_literals;
+using test::fails;
+using test::Shell;
+
+TEST(CensusFiles, InstancesAndSolutionsComeBackAsTheyWent) {
+  const test::Scratch folder;
+  const Context context = two_threads();
+  for (const Instance& instance :
+       {make("size=tiny,start=5,count=999"), make("n=5,k=6,witnesses=all"), make("n=7"), make("n=7,k=15"),
+        make("n=7,least=3"), Census::shard(make("n=8"), {1, 3}), Instance{GraphList{}},
+        Instance{GraphList{from_graph6("C~"), from_graph6("@"), from_graph6("Cl")}}}) {
+    Census::write_instance(instance, folder / "instance", context);
+    const Instance loaded = Census::load({}, std::vector{folder / "instance"}, context);
+    EXPECT_EQ(Census::describe(loaded, context).hash, Census::describe(instance, context).hash);
+    EXPECT_EQ(track_of(loaded), track_of(instance));
+
+    const Solution solution = solve(instance);
+    Census::write_solution(solution, folder / "solution", context);
+    const Solution read = Census::read_solution(loaded, folder / "solution", context);
+    EXPECT_EQ(hash_of(read), hash_of(solution));
+    EXPECT_EQ(code_of(judge(loaded, read)), "valid");
+  }
+}
+
+TEST(CensusFiles, TheBinaryLayoutsAreThePublishedOnes) {
+  const test::Scratch folder;
+  const Graph graph = Family::whole(4, 3).graph_at(12);
+  write_witness_file({{4, 3}, {{graph, {3, 0, 1}}}}, folder / "w.bin");
+  write_residue_file(std::vector{graph}, folder / "residue.bin");
+
+  EXPECT_EQ(folder.read("w.bin"), "\1\0\0\0\0\0\0\0\3\0\0\0\4\0\0\0\x26\0\0\0\0\0\0\0\3\0\1"s);
+  EXPECT_EQ(folder.read("residue.bin"), "\1\0\0\0\0\0\0\0\x0c\0\0\0\0\0\0\0"s);
+}
+
+TEST(CensusCommands, AWitnessFileHoldsEveryLabelledGraphWhateverTheMethod) {
+  const Shell shell;
+  for (const std::string writer : {"n=6,k=11", "n=6,k=11,method=sweep", "n=6,k=11,witnesses=all"}) {
+    ASSERT_EQ(shell.run("seedjudge solve census -o w.bin --track " + writer + " && sha256sum -c w.bin.sha256").status,
+              0);
+    EXPECT_EQ(shell.read("w.bin").size(), 16 + 360 * (8 + 11));
+    for (const std::string reader : {"--track n=6", "--track n=6,k=11,method=sweep", "--input w.bin"}) {
+      const auto report = shell.run("seedjudge verify census --json --solution w.bin " + reader).json();
+      EXPECT_EQ(report["valid"], true) << report;
+      EXPECT_EQ(report["metrics"][reader == "--input w.bin" ? "colourable" : "labelled"], 360);
+    }
+  }
+}
+
+TEST(CensusCommands, DamagedBinaryFilesAreRefused) {
+  const Shell shell;
+  shell.run("seedjudge solve census --track n=5 -o w.bin");
+  std::string bytes = shell.read("w.bin");
+  shell.write("cut.bin", bytes.substr(0, 100));
+  shell.write("long.bin", bytes + "x");
+  shell.write("huge.bin", "\xff\xff\xff\xff\xff\xff\xff\xff" + bytes.substr(8));
+  shell.write("fewer.bin", static_cast<char>(59) + bytes.substr(1, bytes.size() - 16));
+  bytes.back() ^= 1;
+  shell.write("w.bin", bytes);
+  const auto verify = [&](const std::string& rest) {
+    return shell.run("seedjudge verify census --track n=5,k=7" + rest);
+  };
+
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input cut.bin"), 2,
+                    "truncated: the header counts 60 witnesses, but it holds 5"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input huge.bin"), 2, "truncated"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input long.bin"), 2, "1 bytes follow"));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input w.bin"), 2, "SHA-256 of w.bin does not match"));
+  EXPECT_TRUE(contains(verify(" --solution w.bin").out, "does not match"));
+  EXPECT_TRUE(contains(verify(" --solution fewer.bin").out, "has 60 labellings, of which 59 are listed"));
+  EXPECT_EQ(verify(",method=sweep --solution fewer.bin --json").json()["code"], "wrong_count");
+  EXPECT_TRUE(
+      fails(shell.run("mv w.bin.sha256 SHA256SUMS; seedjudge solve census --input w.bin"), 2, "does not match"));
+  EXPECT_TRUE(
+      fails(shell.run("seedjudge solve census --input fewer.bin --track sums=SHA256SUMS"), 2, "has no SHA-256 for"));
+}
+
+TEST(CensusCommands, SettleAResidueFile) {
+  const Shell shell;
+  shell.run(
+      "seedjudge generate census --track n=5,k=7,method=sweep -o e810_n5_k7_r0_residue.bin; cp e810*.bin residue.bin");
+  const auto report = shell.run("seedjudge solve census --json --input e810_n5_k7_r0_residue.bin").json();
+
+  EXPECT_EQ(report["metrics"]["colourable"], 60);
+  EXPECT_EQ(report["metrics"]["refuted"], 60);
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input residue.bin"), 2, "give --track n=...,k=..."));
+  EXPECT_TRUE(
+      fails(shell.run("seedjudge solve census --input residue.bin --track n=5,k=8"), 2, "rank 45, past the end"));
+}
+
+TEST(CensusCommands, JudgeAUsersOwnColouring) {
+  const Shell shell;
+  shell.write("square.g6", "\xef\xbb\xbf>>graph6<<Cl\r\n\r\n");
+  shell.write("bad.g6", "Cl\nClx\n");
+  const auto verify = [&](const std::string& colours) {
+    return shell.run("echo '" + colours + "' | seedjudge verify census --input square.g6 --solution - --json").json();
+  };
+
+  EXPECT_EQ(verify("[0, 1, 2, 3]")["valid"], true);
+  EXPECT_EQ(verify("Cl\t0 1 2 0")["where"]["cycle"], "0-1-2-3");
+  EXPECT_EQ(verify("Uncolourable")["code"], "wrongly_refuted");
+  EXPECT_EQ(verify("0 1 2 259")["code"], "malformed_solution");
+  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input bad.g6"), 2, "bad.g6, line 2"));
+}
+
+TEST(CensusCommands, WriteGraph6AndSvg) {
+  const Shell shell;
+  shell.run("for name in a.g6 a.svg; do seedjudge solve census --track n=4 -o $name; done");
+
+  EXPECT_EQ(from_graph6(trim(shell.read("a.g6")).substr(0, 2)).edge_count(), 5);
+  EXPECT_EQ(shell.run("grep -c '<line' a.svg").out, "5\n");
+}
+
+TEST(CensusCommands, AKilledRunResumesToTheSameSolution) {
+  const Shell shell;
+  const std::string command = "seedjudge solve census --track size=small,count=1000000 --seed 1 --recount 1 --json";
+  const auto killed = shell.run(command +
+                                " --threads 1 --out run & for try in {1..2000}; do\n"
+                                "grep -rqs '^chunk' run && break; sleep 0.01; done; kill -9 $!; wait $!");
+
+  EXPECT_EQ(killed.status, 128 + 9);
+  EXPECT_EQ(shell.run(command + " --out run").json().at("solution_hash"),
+            shell.run(command).json().at("solution_hash"));
+}
+
+}  // namespace
+}  // namespace seedjudge::census
