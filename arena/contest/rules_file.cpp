@@ -270,6 +270,8 @@ attempts_per_day = 50
 nonces = 16..256
 time_per_nonce = 60s
 max_upload = 256M
+# The quality of a missing or rejected solution. Lower it to tell apart solvers that stay below it.
+floor = 0
 )";
   for (const AnyChallenge* challenge : all_challenges()) {
     const ChallengeInfo& info = challenge->info();

@@ -46,10 +46,12 @@ std::vector<std::pair<Best, const Entry*>> Leaderboard::best_known() const {
   return known;
 }
 
-const std::string& Leaderboard::rendered(const std::string& form, const std::function<std::string()>& render) const {
+std::shared_ptr<const std::string> Leaderboard::rendered(const std::string& form,
+                                                         const std::function<std::string()>& render) const {
   const std::lock_guard lock{mutex_};
-  const auto found = renderings_.find(form);
-  return found != renderings_.end() ? found->second : renderings_.emplace(form, render()).first->second;
+  auto& text = renderings_[form];
+  if (!text) text = std::make_shared<std::string>(render());
+  return text;
 }
 
 Standings::Standings(const Board& board, Store& store)

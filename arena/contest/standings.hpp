@@ -31,13 +31,14 @@ class Leaderboard {
   [[nodiscard]] std::vector<std::pair<Best, const Entry*>> best_known() const;
 
   /// Calls `render` once for each `form`, so that a thousand readers cost one rendering.
-  const std::string& rendered(const std::string& form, const std::function<std::string()>& render) const;
+  std::shared_ptr<const std::string> rendered(const std::string& form,
+                                              const std::function<std::string()>& render) const;
 
  private:
   std::int64_t revision_;
   std::vector<std::shared_ptr<const Standing>> standings_;
   mutable std::mutex mutex_;
-  mutable std::map<std::string, std::string> renderings_;
+  mutable std::map<std::string, std::shared_ptr<const std::string>> renderings_;
 };
 
 /// Keeps a board's leaderboard up to date, by ranking again only the entrants whose attempts have changed.

@@ -88,8 +88,15 @@ def peak_megabytes(contest: Contest) -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
 
 
+def processor_seconds(contest: Contest) -> float:
+    """Of the server, without its verifiers."""
+    fields = Path(f"/proc/{contest.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def read_under_load(contest: Contest, path: str, seconds: int) -> bool:
     verified = verify_again(contest)
+    before = processor_seconds(contest)
     command = ["wrk", "--threads", "1", "--connections", "32", "--duration", str(seconds), "--latency"]
     with subprocess.Popen([*command, contest.url + path], stdout=subprocess.PIPE, text=True) as wrk:
         while wrk.poll() is None:
@@ -103,7 +110,10 @@ def read_under_load(contest: Contest, path: str, seconds: int) -> bool:
     p99 = float(number) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit]
     faults = "Non-2xx" in report or "Socket errors" in report
     size = len(contest.request("GET", path).body) / 1e3
-    found = f"{rate:,.0f} a second of {size:.0f} kB, p99 {p99:.1f} ms, while {verified} solutions were verified"
+    cost = 1e6 * (processor_seconds(contest) - before) / (rate * seconds)
+    found = (
+        f"{rate:,.0f} a second of {size:.0f} kB at {cost:.0f} CPU µs, p99 {p99:.1f} ms, {verified} verified meanwhile"
+    )
     met = rate >= 2000 and p99 < 50 and verified > 0 and not faults
     return judged(f"2,000 reads a second of {path}, p99 under 50 ms", found + ", WITH ERRORS" * faults, met)
 

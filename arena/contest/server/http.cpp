@@ -18,7 +18,8 @@ namespace seedjudge::contest {
 namespace {
 
 constexpr std::size_t max_connections = 1000;
-constexpr std::size_t send_bytes = 1 << 16;
+/// Smaller pieces of a response are gathered, and leave together.
+constexpr std::size_t gathered_bytes = 16 << 10;
 
 /// We serve whole bodies, as they are. Ranges could multiply one, and Brotli takes a hundred times as long as a page.
 std::string without_costly_headers(std::string head) {
@@ -28,7 +29,7 @@ std::string without_costly_headers(std::string head) {
   return head;
 }
 
-/// One request and its response. The library can read the head alone, and what it writes leaves in few packets.
+/// One request and its response. The library can read the head alone.
 class Exchange final : public httplib::Stream {
  public:
   Exchange(Connection& over, std::string from, const std::string& head)
@@ -40,8 +41,11 @@ class Exchange final : public httplib::Stream {
     return static_cast<ssize_t>(count);
   }
   ssize_t write(const char* bytes, std::size_t size) override {
-    unsent_.append(bytes, size);
-    return unsent_.size() < send_bytes || flush() ? static_cast<ssize_t>(size) : -1;
+    if (size < gathered_bytes)
+      unsent_.append(bytes, size);
+    else if (!flush() || !connection.write({bytes, size}))
+      return -1;
+    return static_cast<ssize_t>(size);
   }
   bool flush() { return connection.write(std::exchange(unsent_, {})); }
 
@@ -99,10 +103,15 @@ Body body_of(Exchange& exchange, std::int64_t bytes) {
 void deliver(const HttpResponse& ours, httplib::Response& response) {
   response.status = static_cast<int>(ours.status);
   for (const auto& [name, value] : ours.headers) response.set_header(name, value);
-  if (ours.file.empty())
-    response.set_content(ours.text, ours.type);
-  else
+  const auto provide_text = [text = ours.shared_text](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+    return sink.write(text->data() + offset, length);
+  };
+  if (ours.shared_text)
+    response.set_content_provider(ours.shared_text->size(), ours.type, provide_text);
+  else if (!ours.file.empty())
     response.set_content_provider(std::filesystem::file_size(ours.file), ours.type, file_provider(ours.file));
+  else
+    response.set_content(ours.text, ours.type);
   if (!ours.entrant.empty()) current_exchange->logged["entrant"] = ours.entrant;
   if (!ours.code.empty()) current_exchange->logged["code"] = ours.code;
 }

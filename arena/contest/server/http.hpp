@@ -23,7 +23,9 @@ struct HttpResponse {
   HttpStatus status = HttpStatus::ok;
   std::string type = "application/json";
   std::string text;
-  std::filesystem::path file;  ///< Sent in place of the text.
+  /// Either of these is sent in place of the text, without a copy.
+  std::shared_ptr<const std::string> shared_text;
+  std::filesystem::path file;
   std::vector<std::pair<std::string, std::string>> headers;
   std::string entrant;  ///< For the log.
   std::string code;     ///< For the log: that of the refusal.

@@ -34,7 +34,7 @@ void Verification::work(Verifier& verifier, const std::stop_token& stop) {
     try {
       {
         const std::lock_guard lock{running_mutex_};
-        task = store_.write(
+        task = store_.write_lazily(
             [&](Database& database) { return start_task(database, rules_, running_, most_each_, current_instant()); });
         if (task) running_[task->id] = task->attempt.entrant.id;
       }
@@ -60,11 +60,11 @@ void Verification::carry_out(const Task& task, Verifier& verifier, const std::st
   const auto outcome = verifier.verify(board.instance(task.attempt.seed, task.nonce),
                                        store_.folder().uploads() / task.upload, board.verify_time, stop);
   if (const auto* record = std::get_if<receipts::Record>(&outcome))
-    return store_.write([&](Database& database) { finish_task(database, task, *record, current_instant()); });
+    return store_.write_lazily([&](Database& database) { finish_task(database, task, *record, current_instant()); });
   if (stop.stop_requested()) return;
   const auto& cause = std::get<std::string>(outcome);
   log_line({{"error", "the verifier failed: " + cause}, {"attempt", task.attempt.id}, {"nonce", task.nonce}});
-  store_.write([&](Database& database) { fail_task(database, task, cause, current_instant()); });
+  store_.write_lazily([&](Database& database) { fail_task(database, task, cause, current_instant()); });
 }
 
 }  // namespace seedjudge::contest

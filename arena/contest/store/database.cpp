@@ -60,7 +60,7 @@ Database::Database(const std::filesystem::path& file) : connection_{nullptr, sql
   connection_.reset(connection);
   require_ok(connection, status);
   sqlite3_busy_timeout(connection, busy_milliseconds);
-  execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  execute("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON");
 }
 
 std::int64_t Database::last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
@@ -72,7 +72,9 @@ void Database::execute(const char* script) {
 }
 
 void Database::transact(Access access, const std::function<void()>& work) {
-  execute(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+  if (access != Access::read)
+    execute(access == Access::write ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+  execute(access == Access::read ? "BEGIN" : "BEGIN IMMEDIATE");
   try {
     work();
     execute("COMMIT");

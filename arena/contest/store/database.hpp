@@ -47,7 +47,7 @@ class Rows {
   int bound_ = 0;
 };
 
-/// One connection, for one thread at a time. What it commits is on the disk.
+/// One connection, for one thread at a time.
 class Database {
  public:
   explicit Database(const std::filesystem::path& file);
@@ -72,7 +72,12 @@ class Database {
   }
   [[nodiscard]] std::int64_t last_id() const;
 
-  enum class Access { read, write };
+  enum class Access {
+    read,
+    write,
+    /// Does not wait for the disk, so it outlasts the process but perhaps not a power cut. For what can be done again.
+    write_lazily,
+  };
   /// Commits what `work` did, or if it throws, none of it.
   void transact(Access access, const std::function<void()>& work);
 

@@ -36,6 +36,10 @@ class Store {
   auto write(const Work& work) {
     return within(Database::Access::write, work);
   }
+  template <class Work>
+  auto write_lazily(const Work& work) {
+    return within(Database::Access::write_lazily, work);
+  }
 
  private:
   struct Connection {

@@ -62,14 +62,14 @@ HttpResponse get_board(const Call& call) { return json_response(board_json(call.
 
 HttpResponse get_leaderboard(const Call& call) {
   const auto leaderboard = call.leaderboard(call.board());
-  return {.text =
+  return {.shared_text =
               leaderboard->rendered("json", [&] { return document_of(leaderboard_json(call.board(), *leaderboard)); })};
 }
 
 HttpResponse get_leaderboard_csv(const Call& call) {
   const auto leaderboard = call.leaderboard(call.board());
   return {.type = "text/csv; charset=utf-8",
-          .text = leaderboard->rendered("csv", [&] { return leaderboard_csv(call.board(), *leaderboard); })};
+          .shared_text = leaderboard->rendered("csv", [&] { return leaderboard_csv(call.board(), *leaderboard); })};
 }
 
 HttpResponse get_attempts(const Call& call) {

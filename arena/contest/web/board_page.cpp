@@ -4,7 +4,7 @@
 namespace seedjudge::contest::web {
 namespace {
 
-constexpr std::size_t most_rows = 200;
+constexpr std::size_t most_rows = 100;
 constexpr std::size_t most_lines = 8;
 
 /// The interval and the mean, on a scale that all rows share, with better to the right.
@@ -105,7 +105,8 @@ std::string score_explained(const Board& board) {
                 " of all attempts under one solver name. It takes ", least_ranked_instances,
                 " instances. More instances narrow the interval and more attempts widen it, so luck does not pay. A "
                 "missing or rejected solution counts as ",
-                figure_on(board, board.shown(board.worst_value())), '.');
+                figure_on(board, board.shown(board.worst_value())),
+                board.kind == BoardKind::timed ? "." : ", as does a worse one.");
 }
 
 Html instances_of(const Board& board, Phase phase) {
@@ -156,7 +157,7 @@ HttpResponse board_page(const Call& call) {
                       progress_plot(board, *leaderboard) + best_known_table(*leaderboard) +
                       element("h2", "Latest attempts") + attempts_table(attempts, board) + rules_section(board, phase));
   };
-  return {.type = html_type, .text = leaderboard->rendered(concat("page while ", name_of(phase)), render)};
+  return {.type = html_type, .shared_text = leaderboard->rendered(concat("page while ", name_of(phase)), render)};
 }
 
 HttpResponse record_page(const Call& call) {
