@@ -26,6 +26,8 @@ ExitStatus serve(const Arguments& arguments) {
       .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(std::clamp(threads, 2U, 8U) + 1)};
 
   contest::serve(job, [&](const std::string& url, const contest::Rules& rules) {
+    if (url.starts_with("http:") && job.endpoint.host != usual.host)
+      print_aside("seedjudge: warning: without --tls-certificate, tokens cross the network as they are\n");
     const std::string folder = job.folder.root;
     print_report(arguments, std::nullopt,
                  concat("Serving ", rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", " at ", url,

@@ -1,6 +1,8 @@
 #include "arena/contest/organiser.hpp"
 
+#include <fcntl.h>
 #include <openssl/pem.h>
+#include <sys/stat.h>
 
 #include "arena/contest/rules_file.hpp"
 #include "arena/contest/store/upload.hpp"
@@ -31,11 +33,16 @@ std::string new_private_key() {
       [&](BIO* out) { return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
 }
 
-void write_if_missing(const fs::path& file, std::string (*make)()) {
-  if (fs::exists(file)) return;
+void write_whole(const fs::path& file, std::string_view text) {
   OutputFile output{file};
-  output.write(make());
+  output.write(text);
   output.commit();
+}
+
+/// What is written there later keeps these permissions.
+void make_private_file(const fs::path& file) {
+  if (!fs::exists(file) && !Descriptor{open(file.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR)})
+    throw_file_error("write", file.native());
 }
 
 /// The folder holds seeds, solutions and the key.
@@ -55,15 +62,17 @@ void copy_to_disk(const fs::path& from, const fs::path& to) {
 void prepare_folder(const DataFolder& folder) {
   make_private_folder(folder.root);
   make_private_folder(folder.uploads());
-  write_if_missing(folder.rules(), default_rules_text);
-  write_if_missing(folder.signing_key(), new_private_key);
-  fs::permissions(folder.signing_key(), fs::perms::owner_read | fs::perms::owner_write);
+  make_private_file(folder.database());
+  make_private_file(folder.signing_key());
+  if (fs::is_empty(folder.signing_key())) write_whole(folder.signing_key(), new_private_key());
+  if (!fs::exists(folder.rules())) write_whole(folder.rules(), default_rules_text());
   sync_to_disk(folder.root);
 }
 
 const DataFolder& existing(const DataFolder& folder) {
   if (std::error_code ignored; !fs::exists(folder.rules(), ignored))
     throw InputError{concat("there is no contest in ", folder.root.native(), "; 'seedjudge contest init' makes one")};
+  prepare_folder(folder);
   return folder;
 }
 
@@ -91,8 +100,8 @@ std::int64_t back_up(const DataFolder& folder, const fs::path& destination) {
   make_private_folder(copy.root);
 
   copy_to_disk(folder.rules(), copy.rules());
-  copy_to_disk(folder.signing_key(), copy.signing_key());
   prepare_folder(copy);
+  copy_to_disk(folder.signing_key(), copy.signing_key());
   for (const Board& board : read_rules(folder.rules()).boards)
     for (const Input& input : board.inputs)
       if (const fs::path within = input.file.lexically_relative(fs::absolute(folder.root).lexically_normal());

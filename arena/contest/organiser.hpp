@@ -9,7 +9,7 @@ namespace seedjudge::contest {
 /// Makes whatever is missing of the folder, the default contest file and the key that signs receipts.
 void prepare_folder(const DataFolder& folder);
 
-/// Throws InputError unless the folder has been prepared, so that a mistyped name makes no second contest.
+/// The same, but throws InputError if there is no contest file, so that a mistyped name makes no second contest.
 const DataFolder& existing(const DataFolder& folder);
 
 /// Reads the contest file, and the input files as instances. Throws InputError.

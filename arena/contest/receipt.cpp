@@ -77,7 +77,10 @@ void write_receipt(const StoredAttempt& attempt, const Board& board, Store& stor
 }  // namespace
 
 std::filesystem::path receipt_of(const StoredAttempt& attempt, const Board& board, Store& store) {
-  std::filesystem::path archive = store.folder().receipts() / concat(attempt.id, '-', attempt.revision, ".tar");
+  // With the time in it, the name cannot be that of a receipt from an earlier database.
+  const std::string name =
+      concat(attempt.id, '-', attempt.revision, '-', attempt.registered.time_since_epoch().count(), ".tar");
+  std::filesystem::path archive = store.folder().receipts() / name;
   if (std::filesystem::exists(archive)) return archive;
   // One at a time, which bounds the memory and disk that readers can make the server use.
   static std::mutex making;

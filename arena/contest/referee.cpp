@@ -37,7 +37,8 @@ void remove_unrecorded_uploads(Database& database, const std::filesystem::path& 
   std::set<std::string> unrecorded;
   for (const auto& file : std::filesystem::directory_iterator{folder}) unrecorded.insert(file.path().filename());
   for (Rows rows = database.query("SELECT upload FROM results"); rows.next();) unrecorded.erase(rows.text(0));
-  for (const std::string& name : unrecorded) std::filesystem::remove(folder / name);
+  for (const std::string& name : unrecorded)
+    if (Upload::is_name(name)) std::filesystem::remove(folder / name);
 }
 
 void require_open(const Board& board, Instant now) {

@@ -37,20 +37,26 @@ struct Section {
   }
 };
 
-std::string_view rest_of_line(TextReader& text) {
-  const std::string_view first = text.word();
-  std::string_view last = first;
-  while (!text.at_line_end()) last = text.word();
-  return {first.data(), last.data() + last.size()};
+/// Tabs, and the no-break spaces of text that was copied from a web page, become plain spaces.
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain{text};
+  for (std::size_t at = 0; (at = plain.find("\xc2\xa0", at)) != std::string::npos;) plain.replace(at, 2, " ");
+  std::ranges::replace(plain, '\t', ' ');
+  return std::string{trim(plain)};
 }
 
 std::string_view without_comment(std::string_view text) {
-  return trim(text.substr(0, std::min({text.find(" #"), text.find("\t#"), text.find(" ;"), text.find("\t;")})));
+  return trim(text.substr(0, std::min(text.find(" #"), text.find(" ;"))));
 }
 
-std::string_view without_quotes(std::string_view text) {
-  const bool quoted = text.size() > 1 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
-  return quoted ? text.substr(1, text.size() - 2) : text;
+std::string_view value_of(std::string_view key, std::string_view text) {
+  const std::string_view bare = trim(text);
+  if (bare.starts_with('"') || bare.starts_with('\''))
+    if (const std::size_t end = bare.find(bare.front(), 1);
+        end != std::string_view::npos && without_comment(bare.substr(end + 1)).empty())
+      return bare.substr(1, end - 1);
+  // A title may well be "Contest #3".
+  return key == "title" ? trim(text.substr(0, text.find(" # "))) : without_comment(text);
 }
 
 Section read_heading(std::string_view line, const TextReader& text) {
@@ -68,10 +74,7 @@ Assignment read_assignment(std::string_view line, const TextReader& text) {
   if (equals == std::string_view::npos) text.fail(concat("expected KEY = VALUE or [BOARD], but found ", quote(line)));
   std::string key = lower_case(trim(line.substr(0, equals)));
   std::ranges::replace(key, '-', '_');
-  // A title may well be "Contest #3".
-  const std::string_view value = line.substr(equals + 1);
-  Assignment assignment{key, std::string{without_quotes(key == "title" ? trim(value) : without_comment(value))},
-                        text.line_number()};
+  Assignment assignment{key, std::string{value_of(key, line.substr(equals + 1))}, text.line_number()};
   if (assignment.value.empty()) text.fail(concat(quote(key), " has no value"));
   return assignment;
 }
@@ -80,8 +83,8 @@ std::vector<Section> read_sections(TextReader& text) {
   std::vector<Section> sections(1);
   while (text.next_filled_line()) {
     if (text.line_number() > max_rules_lines) text.fail(concat("past the limit of ", max_rules_lines, " lines"));
-    const std::string_view line = rest_of_line(text);
-    if (line.starts_with(';')) continue;
+    const std::string line = with_plain_spaces(text.rest_of_line());
+    if (line.empty() || line.starts_with(';') || line.starts_with('#')) continue;
     if (line.starts_with('[')) {
       Section section = read_heading(line, text);
       if (std::ranges::count(sections, section.name, &Section::name) > 0)

@@ -233,6 +233,17 @@ TEST(ContestReferee, RefusesToRedefineABoardThatHasAttempts) {
   EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { staged.restart(); }), "give the board a new name"));
 }
 
+TEST(ContestReferee, RemovesItsOwnLitterAndNothingElse) {
+  Staged staged;
+  staged.hand_in(staged.ada, staged.begin(staged.ada, "fresh", 1), {"4"});
+  const auto litter = staged.scratch.write("uploads/" + std::string(32, 'a'), "unrecorded");
+  const auto foreign = staged.scratch.write("uploads/holiday.jpg", "the organiser's");
+  staged.restart();
+  EXPECT_FALSE(std::filesystem::exists(litter));
+  EXPECT_TRUE(std::filesystem::exists(foreign));
+  EXPECT_EQ(staged.leader("fresh").values, std::vector{4.0});
+}
+
 TEST(ContestQueue, LetsEntrantsTakeTurnsAndKeepsAVerifierForOthers) {
   Staged staged;
   staged.hand_in(staged.ada, staged.begin(staged.ada, "fresh", 8), std::vector<std::string>(8, "1"));

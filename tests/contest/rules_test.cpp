@@ -27,7 +27,7 @@ TEST(ContestFile, TheDefaultHasABoardForEveryChallenge) {
 
 TEST(ContestFile, ReadsAsPeopleSaveIt) {
   const std::string text =
-      "; typed by hand\r\nTitle = Contest #3\r\nMax-Upload\t=\t1.5 MiB  # each\r\n\r\n [ Small ] \r\n"
+      "; typed by hand\r\nTitle = Contest #3 # ours\r\nMax-Upload\t=\t1.5 MiB  # each\r\n\r\n [ Small ] \r\n"
       "CHALLENGE=Hypergraph\r\ntrack = \"N_H_Edges = 128\"\r\nnonces = 20 .. 30\r\ntime_per_nonce = 2m\r\n"
       "closes = 2030-01-31T19:00+01:00";
   std::string utf16 = "\xff\xfe";
@@ -42,6 +42,10 @@ TEST(ContestFile, ReadsAsPeopleSaveIt) {
     EXPECT_EQ(std::pair(board.least_nonces, board.most_nonces), std::pair(20L, 30L));
     EXPECT_EQ(iso_text(*board.closes), "2030-01-31T18:00:00Z");
   }
+}
+
+TEST(ContestFile, TakesNoBreakSpacesForSpacesAndQuotedTextAsItIs) {
+  EXPECT_EQ(rules_in("title\xc2\xa0=\xc2\xa0\"Round # 2\" ; ours\n\xc2\xa0\n" + small_board).title, "Round # 2");
 }
 
 TEST(ContestFile, NamesTheLineAndTheCause) {

@@ -99,6 +99,10 @@ class DefaultContest(Served):
         self.assertEqual({board["challenge"] for board in self.contest.get("contest")["boards"]}, challenges)
         self.assertTrue(self.contest.url.startswith("http://127.0.0.1:"))
 
+    def test_its_secrets_are_closed_to_other_users(self) -> None:
+        for name in ("contest.db", "contest.db-wal", "signing-key.pem", "uploads"):
+            self.assertEqual((self.contest.data / name).stat().st_mode & 0o077, 0, name)
+
     def test_neither_folder_nor_port_takes_a_second_server(self) -> None:
         for data, port, cause in [("data", 0, "another server"), ("other", self.contest.port, "cannot listen")]:
             self.assertIn(cause, self.contest.run("serve", "--data", data, "--port", port, status=2)["error"])

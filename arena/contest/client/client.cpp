@@ -59,7 +59,6 @@ Client::Client(const ServerAccess& server, Progress& progress)
   }
   http_->set_keep_alive(true);
   http_->set_tcp_nodelay(true);
-  http_->set_url_encode(false);
   http_->set_decompress(false);
   http_->set_connection_timeout(connect_seconds);
   http_->set_read_timeout(silent_seconds);

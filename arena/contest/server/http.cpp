@@ -35,29 +35,30 @@ class Exchange final : public httplib::Stream {
   Exchange(Connection& over, std::string from, const std::string& head)
       : connection{over}, address{std::move(from)}, head_{head} {}
 
-  ssize_t read(char* bytes, std::size_t size) override {
+  // NOLINTBEGIN(modernize-use-override): which of these the base class has depends on the library's version.
+  ssize_t read(char* bytes, std::size_t size) {
     const std::size_t count = head_.copy(bytes, size);
     head_.remove_prefix(count);
     return static_cast<ssize_t>(count);
   }
-  ssize_t write(const char* bytes, std::size_t size) override {
+  ssize_t write(const char* bytes, std::size_t size) {
     if (size < gathered_bytes)
       unsent_.append(bytes, size);
     else if (!flush() || !connection.write({bytes, size}))
       return -1;
     return static_cast<ssize_t>(size);
   }
-  bool flush() { return connection.write(std::exchange(unsent_, {})); }
-
-  [[nodiscard]] bool is_readable() const override { return true; }
-  [[nodiscard]] bool is_writable() const { return true; }  // NOLINT(modernize-use-override): not in every version.
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  [[nodiscard]] socket_t socket() const override { return INVALID_SOCKET; }
-  // Later versions of the library ask for these.
+  [[nodiscard]] bool is_readable() const { return true; }
+  [[nodiscard]] bool is_writable() const { return true; }
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  [[nodiscard]] socket_t socket() const { return INVALID_SOCKET; }
   [[nodiscard]] bool wait_readable() const { return true; }
   [[nodiscard]] bool wait_writable() const { return true; }
   [[nodiscard]] time_t duration() const { return 0; }
+  // NOLINTEND(modernize-use-override)
+
+  bool flush() { return connection.write(std::exchange(unsent_, {})); }
 
   Connection& connection;
   std::string address;

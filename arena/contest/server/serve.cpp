@@ -34,7 +34,6 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
 
   prepare_folder(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
-  std::filesystem::remove_all(job.folder.receipts());
   const Rules rules = checked_rules(job.folder);
   Store store{job.folder};
   Referee referee{rules, store};

@@ -55,6 +55,9 @@ receipts::Record carry_out(const Json& order, ThreadPool& threads) {
 
 void verify_for_server(ThreadPool& threads) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Requests come first.
+  constexpr int niceness = 10;
+  std::ignore = nice(niceness);
   // If memory runs out, this is the process to kill.
   std::ofstream{"/proc/self/oom_score_adj"} << 1000;
   for (std::string line; std::getline(std::cin, line); std::cout.flush()) {

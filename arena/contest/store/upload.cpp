@@ -14,6 +14,8 @@
 namespace seedjudge::contest {
 namespace {
 
+constexpr std::size_t upload_name_size = 32;
+
 /// Counts what a stream of gzip members unpacks to, and keeps none of it. It stops at what is not gzip.
 class UnpackedSize {
  public:
@@ -49,7 +51,7 @@ class UnpackedSize {
 }  // namespace
 
 Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit)
-    : file_{folder / Seed::from_entropy().hex().substr(0, 32)} {
+    : file_{folder / Seed::from_entropy().hex().substr(0, upload_name_size)} {
   if (body.bytes > limit)
     throw Refusal{HttpStatus::too_large, "too_large",
                   concat("the solution has ", body.bytes, " bytes, past this board's limit of ", limit)};
@@ -70,6 +72,10 @@ Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64
 
 Upload::~Upload() {
   if (!kept_) unlink(file_.c_str());
+}
+
+bool Upload::is_name(std::string_view name) {
+  return name.size() == upload_name_size && name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 void sync_to_disk(const std::filesystem::path& path) {

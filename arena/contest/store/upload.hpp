@@ -27,6 +27,9 @@ class Upload {
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
 
+  /// Whether an upload could be called so.
+  static bool is_name(std::string_view name);
+
   [[nodiscard]] std::string name() const { return file_.filename(); }
   [[nodiscard]] const Digest& hash() const { return hash_; }
   void keep() { kept_ = true; }
