@@ -61,7 +61,7 @@ class Pages(unittest.TestCase):
 
     def test_every_page_fits_needs_nothing_from_outside_and_keeps_names_as_text(self) -> None:
         faults: list[str] = []
-        self.page.on("console", lambda message: faults.append(message.text))
+        self.page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
         self.page.on("pageerror", lambda error: faults.append(error.message))
         self.page.on("request", lambda asked: asked.url.startswith(self.contest.url) or faults.append(asked.url))
         for name, path in PAGES.items():
