@@ -70,7 +70,7 @@ class Benchmarks:
         rounds = range(self.options.repeats)
         tables = [self.run("solve", "--track", "n=25", "--device", "cpu", cores=2) for _ in rounds]
         self.totals(25, tables[0].report)
-        self.under("n = 25, two cores, solving", statistics.median(t.report["seconds"]["solve"] for t in tables), 5, "s")
+        self.under("n = 25, two cores", statistics.median(t.report["seconds"]["solve"] for t in tables), 5, "s")
         self.under("n = 25, two cores, with verification", statistics.median(t.seconds for t in tables), 5, "s")
 
         value = next(v for v in KNOWN["values"] if v["n"] == 40 and v["lambda"] != v["mu"] != v["nu"])
