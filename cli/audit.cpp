@@ -38,6 +38,13 @@ std::string detection_text(const receipts::Job& job, const receipts::Detection& 
   return concat(text, "; if 1% are false, with ", chance_text(detection.of_hundredth));
 }
 
+std::string audit_outcome(const receipts::Job& job, const receipts::Audit& audit) {
+  if (!audit.passed()) return concat(audit.fault_count, audit.fault_count == 1 ? " fault" : " faults");
+  return concat(audit.whole ? "the merged solution" : concat(audit.verified, " of ", job.count), " verified again",
+                audit.failed > 0 ? concat(", ", audit.failed, " recorded as failed") : "",
+                audit.not_sampled > 0 ? concat(", ", audit.not_sampled, " not sampled by a contest") : "");
+}
+
 std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   constexpr std::size_t most_shown = 10;
   Table table;
@@ -50,16 +57,16 @@ std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   add_sentences(table, "checked", audit.checked);
   add_sentences(table, "not checked", audit.not_checked);
   if (audit.detection) table.add("the sample", detection_text(job, *audit.detection));
+  if (audit.passed() && audit.quality_mean)
+    table.add("quality", formatted("mean %.1f, as recorded for the valid solutions", *audit.quality_mean));
   if (audit.whole) table.add_list("metrics", items_of(audit.whole->metrics));
   table.add_list("evidence", items_of(audit.evidence));
   add_solver_row(table, job);
   if (job.seed) table.add("seed", job.seed->hex());
   if (audit.root) table.add("root", audit.root->hex());
   if (audit.signer) table.add("signed by", *audit.signer);
-  const std::string verified = audit.whole ? "the merged solution" : concat(audit.verified, " of ", job.count);
-  const std::string outcome = audit.passed() ? concat(verified, " verified again")
-                                             : concat(audit.fault_count, audit.fault_count == 1 ? " fault" : " faults");
-  return concat(audit.passed() ? "PASSED  " : "FAILED  ", job_title(job), ": ", outcome, '\n', table.text());
+  return concat(audit.passed() ? "PASSED  " : "FAILED  ", job_title(job), ": ", audit_outcome(job, audit), '\n',
+                table.text());
 }
 
 Facts audit_facts(const receipts::Job& job, const receipts::Audit& audit) {
@@ -71,8 +78,11 @@ Facts audit_facts(const receipts::Job& job, const receipts::Audit& audit) {
                                     {"finished", audit.units},
                                     {"verified", audit.verified},
                                     {"replayed", audit.replayed},
-                                    {"hash_only", audit.hash_only}})
+                                    {"hash_only", audit.hash_only},
+                                    {"failed", audit.failed},
+                                    {"not_sampled", audit.not_sampled}})
     facts.push_back({name, static_cast<std::int64_t>(count)});
+  if (audit.passed() && audit.quality_mean) facts.push_back({"quality_mean", *audit.quality_mean});
   if (audit.detection) {
     facts.push_back({"detection_probability", audit.detection->of_one});
     facts.push_back({"detection_probability_one_percent", audit.detection->of_hundredth});
@@ -114,7 +124,7 @@ Command audit_command() {
       recount_option(),
       {"root", "HEX", "the Merkle root that the run must have"},
       {"key", "FILE", "the Ed25519 public key, in PEM form, that must have signed it"},
-      {"partial", "", "accept a run that is not finished"},
+      {"partial", "", "accept a run that is not finished, or lacks solutions"},
       {"replay", "", "also run the solver again, or the one named below, and compare the solutions"}};
   return {.name = "audit",
           .summary = "Check a run's receipt and verify its solutions again, with no need of a GPU",

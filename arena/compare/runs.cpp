@@ -87,14 +87,25 @@ Entrant entrant_of(const Receipt& receipt, std::string name) {
   return entrant;
 }
 
-std::size_t pending_of(const Receipt& run, std::span<const Receipt> all) {
+/// It goes by the results, so that a nonce is not shed by recording it as not sampled, or as another instance.
+std::size_t pending_of(std::size_t who, std::span<const Receipt> runs, std::span<const Entrant> entrants) {
+  const receipts::Job& job = runs[who].job();
+  const std::vector<InstanceResult>& own = entrants[who].results;
   std::set<std::uint64_t> pending;
-  for (const Receipt& other : all) {
-    if (run.complete() || other.job().kind != run.job().kind ||
-        source_of(other.job(), SIZE_MAX) != source_of(run.job(), SIZE_MAX))
+  for (std::size_t other = 0; other < runs.size(); ++other) {
+    const receipts::Job& theirs = runs[other].job();
+    if (job.kind != receipts::JobKind::batch || theirs.kind != job.kind ||
+        source_of(theirs, SIZE_MAX) != source_of(job, SIZE_MAX))
       continue;
-    for (std::size_t at = 0; at < other.size(); ++at)
-      if (run.job().has_unit(other.unit(at)) && !run.position_of(other.unit(at))) pending.insert(other.unit(at));
+    for (const InstanceResult& result : entrants[other].results) {
+      const auto twin = std::ranges::lower_bound(own, result.nonce, {}, &InstanceResult::nonce);
+      if (twin == own.end() || twin->nonce != result.nonce) {
+        if (job.has_unit(result.nonce)) pending.insert(result.nonce);
+      } else if (twin->instance != result.instance) {
+        throw InputError{concat(entrants[who].name, " and ", entrants[other].name,
+                                " disagree on the instance of nonce ", result.nonce, "; audit shows which is false")};
+      }
+    }
   }
   return pending.size();
 }
@@ -134,7 +145,7 @@ Comparison compare_runs(const CompareJob& job, Progress& progress) {
                               quote(run.job().challenge))};
     entrants.push_back(entrant_of(run, names[i]));
   }
-  for (std::size_t i = 0; i < runs.size(); ++i) entrants[i].pending = pending_of(runs[i], runs);
+  for (std::size_t i = 0; i < runs.size(); ++i) entrants[i].pending = pending_of(i, runs, entrants);
 
   const AnyChallenge& challenge = find_challenge(runs.front().job().challenge);
   Comparison comparison =

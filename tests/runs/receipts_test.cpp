@@ -1,6 +1,7 @@
 #include <csignal>
 #include <numeric>
 
+#include "arena/compare/runs.hpp"
 #include "arena/runs/batch.hpp"
 #include "arena/runs/gpu_workers.hpp"
 #include "arena/runs/replay.hpp"
@@ -23,7 +24,8 @@ Audit audit_of(const std::filesystem::path& run, const AuditOptions& options = {
   return audit(Receipt{run}, options, {threads});
 }
 
-/// Writes the fixture again with nonce 1 edited, and with every hash and the seal made to fit.
+/// Writes the fixture again with nonce 1 edited, and with every hash and the seal made to fit. An empty solution
+/// is left out.
 void forge(const std::filesystem::path& folder, const std::function<void(Record&, std::string&)>& edit) {
   const Receipt honest{fixture};
   claim_folder(folder, honest.job());
@@ -33,7 +35,7 @@ void forge(const std::filesystem::path& folder, const std::function<void(Record&
     std::string solution;
     honest.read_solution(position, [&](std::string_view piece) { solution += piece; });
     if (record.unit == 1) edit(record, solution);
-    journal.add(record, solution);
+    journal.add(record, solution.empty() ? std::nullopt : std::optional<std::string_view>{solution});
   }
   write_seal(folder, Receipt{folder}.fresh_seal());
 }
@@ -68,6 +70,11 @@ TEST(Receipt, AForgeryWithSoundHashesIsNamed) {
       {[](Record& record, std::string&) { record.instance_hash.bytes[0] ^= 1; }, "its instance hash"},
       {[](Record& record, std::string&) { record.judgement.verdict = {.rejection = Rejection{}}; },
        "it is recorded as rejected"},
+      {[](Record& record, std::string& solution) {
+         ++*record.judgement.verdict.quality;
+         solution.clear();
+       },
+       "there is no solution to verify"},
       {[](Record&, std::string& solution) { solution.insert(0, "x"); }, "its solution is malformed"},
       {[](Record&, std::string& solution) { solution[0] = solution[0] == '1' ? '2' : '1'; },
        "its solution is not the one"}};
@@ -78,6 +85,36 @@ TEST(Receipt, AForgeryWithSoundHashesIsNamed) {
     ASSERT_EQ(audit.faults.size(), 1) << cause;
     EXPECT_TRUE(contains(audit.faults.front(), "nonce 1: " + cause));
   }
+}
+
+TEST(Receipt, AWithheldSolutionEscapesNoSampleAndNoReplay) {
+  const Scratch scratch;
+  forge(scratch / "r", [](Record& record, std::string& solution) {
+    ++*record.judgement.verdict.quality;
+    record.time_limited = true;
+    solution.clear();
+  });
+  const Receipt forged{scratch / "r"};
+  for (const AuditOptions& options : {AuditOptions{.sample = 1}, {.replay = runs::replay_of(forged, {}, Device::cpu)}})
+    EXPECT_TRUE(contains(audit_of(scratch / "r", options).faults.at(0), "nonce 1: there is no solution to verify"));
+}
+
+TEST(Receipt, ABadNonceCannotBeShed) {
+  const Scratch scratch;
+  const auto compared = [&](const char* name) {
+    return compare_runs({.runs = {scratch / name, fixture}}, Progress::silent());
+  };
+  forge(scratch / "unsampled", [](Record& record, std::string& solution) {
+    record = {.unit = record.unit, .outcome = std::string{not_sampled}};
+    record.judgement.verdict.rejection.emplace();
+    solution.clear();
+  });
+  EXPECT_TRUE(contains(audit_of(scratch / "unsampled").faults.at(0), "passes over 1 nonce as not sampled"));
+  EXPECT_EQ(compared("unsampled").entrants.front().pending, 1);
+
+  forge(scratch / "foreign", [](Record& record, std::string&) { record.instance_hash.bytes[0] ^= 1; });
+  EXPECT_TRUE(
+      contains(test::message_of<InputError>([&] { compared("foreign"); }), "disagree on the instance of nonce 1"));
 }
 
 TEST(Receipt, TheSignatureCoversTimesAndTheRootDoesNot) {
@@ -112,7 +149,8 @@ TEST(Receipt, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
   const std::array parts{Receipt{fixture}};
   merge_runs(parts, scratch / "r.tar", {.keeps_solution = [](std::uint64_t unit) { return unit == 2; }}, {threads});
   const Audit audit =
-      audit_of(scratch / "r.tar", {.root = parts[0].root(), .public_key = parts[0].seal()->signature->public_key});
+      audit_of(scratch / "r.tar",
+               {.root = parts[0].root(), .public_key = parts[0].seal()->signature->public_key, .partial = true});
   EXPECT_TRUE(audit.passed());
   EXPECT_EQ(audit.verified, 1);
   EXPECT_EQ(audit.not_checked.front(), "the verdicts of 2 nonces with only the solution's hash");

@@ -142,24 +142,43 @@ class Auditor {
     return sound;
   }
 
+  /// Or a forger would claim any quality, and withhold that one solution.
+  void refuse_bare_claims(std::size_t first_position) {
+    const std::string cause =
+        concat("there is no solution to verify, only its hash",
+               unverified_ > 1 ? concat(", as for ", unverified_ - 1, " more") : "",
+               options_.replay ? ", and no replay repeats what the clock shaped" : "; --replay runs the solver again",
+               "; --partial audits the rest");
+    fault(receipt_.damage_at(first_position, cause).message);
+  }
+
   /// A sample is drawn from the units whose claims can be put to the test.
   std::vector<std::size_t> choose(const std::vector<std::size_t>& positions) {
     const bool is_batch = job_.kind == JobKind::batch;
     std::vector<std::size_t> claiming;
     std::vector<std::size_t> testable;
+    std::vector<double> qualities;
+    std::optional<std::size_t> first_unverified;
     for (const std::size_t position : positions) {
       const Record record = receipt_.record(position);
       if (record.outcome == not_sampled && !record.valid()) {
-        ++not_sampled_;
+        ++result_.not_sampled;
         continue;
       }
+      if (!record.valid()) ++result_.failed;
+      if (const auto quality = record.judgement.verdict.quality; quality && record.valid())
+        qualities.push_back(static_cast<double>(*quality));
       claiming.push_back(position);
       const bool replays = options_.replay && is_repeatable(record);
       if (record.valid() && !record.stored) ++result_.hash_only;
       if (options_.replay && !replays) ++unrepeatable_;
       if (!record.stored && !replays) ++(record.valid() ? unverified_ : unconfirmed_failures_);
+      if (unverified_ > 0 && !first_unverified) first_unverified = position;
       if (replays || (is_batch && record.stored)) testable.push_back(position);
     }
+    if (first_unverified && is_batch && !options_.partial) refuse_bare_claims(*first_unverified);
+    if (!qualities.empty())
+      result_.quality_mean = std::reduce(qualities.begin(), qualities.end()) / static_cast<double>(qualities.size());
     const std::size_t population = testable.size();
     // Without a sample, even a nonce that has no solution has its instance checked.
     if (!options_.sample) return is_batch ? claiming : testable;
@@ -249,8 +268,9 @@ class Auditor {
     result_.verified += verified_;
     result_.replayed = replayed_;
     if (result_.whole) result_.evidence = result_.whole->evidence;
-    if (result_.passed() && result_.hash_only > 0 && result_.verified + result_.replayed == 0)
-      fault(concat(receipt_.path().native(), " holds no solution to verify; --replay runs the solver again"));
+    if (result_.not_sampled > 0 && !result_.signer)
+      fault(concat(receipt_.path().native(), " passes over ", units(result_.not_sampled),
+                   " as not sampled, which only a contest's signed receipt may"));
 
     auto& checked = result_.checked;
     auto& not_checked = result_.not_checked;
@@ -268,7 +288,9 @@ class Auditor {
                                    units(result_.detection->population - chosen), " outside the sample"));
     if (unverified_ > 0)
       not_checked.push_back(concat("the verdicts of ", units(unverified_), " with only the solution's hash"));
-    if (not_sampled_ > 0) not_checked.push_back(concat(units(not_sampled_), " that the contest did not sample"));
+    if (result_.not_sampled > 0)
+      not_checked.push_back(concat(units(result_.not_sampled), " that the contest did not sample",
+                                   options_.public_key ? "" : ", if the signer is one (--key)"));
     if (unconfirmed_failures_ > 0)
       not_checked.push_back(
           concat("the recorded failure of ", units(unconfirmed_failures_), " without a solution to read"));
@@ -294,7 +316,6 @@ class Auditor {
   std::atomic<std::uint64_t> verified_ = 0;
   std::atomic<std::uint64_t> unverified_ = 0;
   std::atomic<std::uint64_t> unconfirmed_failures_ = 0;
-  std::atomic<std::uint64_t> not_sampled_ = 0;
   std::atomic<std::uint64_t> replayed_ = 0;
   std::atomic<std::uint64_t> unrepeatable_ = 0;
 };

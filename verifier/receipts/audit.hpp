@@ -19,7 +19,7 @@ struct AuditOptions {
   std::optional<std::uint64_t> sample;    ///< How many units to draw, with fresh randomness; by default all.
   std::optional<Digest> root;             ///< The root that was published.
   std::optional<std::string> public_key;  ///< Who must have signed.
-  bool partial = false;                   ///< An unfinished run is no fault.
+  bool partial = false;                   ///< Missing records and solutions are no fault.
   Replay replay;
 };
 
@@ -36,10 +36,13 @@ struct Audit {
   std::vector<std::string> checked;  ///< Sentences on what was checked, and on what was not.
   std::vector<std::string> not_checked;
 
-  std::uint64_t units = 0;      ///< Those with a record.
-  std::uint64_t verified = 0;   ///< Solutions that went through the verifier again.
-  std::uint64_t replayed = 0;   ///< Units that the solver solved again.
-  std::uint64_t hash_only = 0;  ///< Solutions that are present only as hashes.
+  std::uint64_t units = 0;             ///< Those with a record.
+  std::uint64_t verified = 0;          ///< Solutions that went through the verifier again.
+  std::uint64_t replayed = 0;          ///< Units that the solver solved again.
+  std::uint64_t hash_only = 0;         ///< Solutions that are present only as hashes.
+  std::uint64_t failed = 0;            ///< Units that are recorded as not valid.
+  std::uint64_t not_sampled = 0;       ///< Units that a contest passed over.
+  std::optional<double> quality_mean;  ///< Of the valid ones, as recorded.
   std::optional<Detection> detection;
   std::optional<Digest> root;
   std::optional<std::string> signer;

@@ -17,6 +17,8 @@ std::optional<Document> read_document(const std::filesystem::path& run, const Bu
   try {
     return parse(extent.read());
   } catch (const FormatError& error) {
+    if (extent.read().find("\"rand_hash\":") != std::string::npos)
+      throw InputError{concat(run.native(), " is a folder of TIG outputs, and no receipt; tig verify checks them")};
     throw FormatError{concat((run / name).native(), ": ", error.what())};
   }
 }
