@@ -187,6 +187,8 @@ Attempt attempt_external(const SolverRequest& solver, const Problem& problem, co
                  .seconds = ending.seconds,
                  .device = context.device};
   read_answer(ending, problem, on_cpu, result);
+  if (ending.outcome == Outcome::no_answer && solver.command->find("{solution}") == std::string::npos)
+    result.run.failure += "; the command does not name that file, and standard output is discarded";
   const std::string complaint = lower_case(ending.stderr_tail);
   if (!result.solution && solver.isolation.sandboxed &&
       std::ranges::any_of(std::array{"no such file", "not found", "no module named", "can't cd"},

@@ -91,7 +91,8 @@ void with_share(const Arguments& arguments, const SolveJob& job,
                 const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work) {
   runs::RunOptions options{.folder = arguments.value("out").value_or(""),
                            .key = signing_key_of(arguments),
-                           .repair = arguments.has("repair")};
+                           .repair = arguments.has("repair"),
+                           .reused = arguments.value("reuse")};
   const auto shard = arguments.value("shard");
   if (const auto cut = shard ? runs::parse_shard(*shard) : runs::array_task_of()) options.cuts.push_back(*cut);
   const std::optional<Device> device = device_of(arguments);

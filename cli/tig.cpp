@@ -68,7 +68,7 @@ ExitStatus tig_verify(const Arguments& arguments) {
 ExitStatus tig_run(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if ((operands.size() > 3) == arguments.has("nonces")) throw InputError{"give either NONCE or --nonces FIRST..LAST"};
-  const auto out = arguments.value("out");
+  const auto out = arguments.value(arguments.has("out") ? "out" : "output");
   if (!out) throw InputError{"name a folder for the outputs with --out"};
   const tig::RunJob job{
       .benchmark = {operands[1], operands[2]},
@@ -102,6 +102,7 @@ std::vector<TigAction> tig_actions() {
                                            {"verbose", "", "verify: print the partition before the quality"}};
   const std::vector<Option> run_options{{"nonces", "FIRST..LAST", "run: the nonces to solve, both ends included"},
                                         {"out", "DIR", "run: the folder for the outputs; running again resumes"},
+                                        {"output", "DIR", "run: the same, as tig-runtime spells it"},
                                         {"bundle-size", "N", "run: nonces in a bundle; by default they are all one"}};
   return {{"seed", "SETTINGS RAND_HASH NONCE", 3, 3, {}, tig_seed},
           {"verify", "SETTINGS RAND_HASH NONCE SOLUTION", 4, 4, verify_options, tig_verify},

@@ -93,6 +93,7 @@ class Lanes {
                                   solver_seed_of(folder_.job(), nonce), {threads, run_.device(), warnings_});
     solver.busy += tried.seconds;
     turn.unlock();
+    run_.solver_files().require_unchanged();
     add_attempt(record, tried);
 
     const Context on_cpu{threads, Device::cpu, warnings_, resources_.recount};
@@ -131,7 +132,9 @@ class Lanes {
 RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resources& resources) {
   const Stopwatch stopwatch;
   if (job.solve.instance.nonce) throw InputError{"a batch takes --nonces FIRST..LAST, not --nonce"};
-  const RunJob run{job.solve, options.folder, resources.device};
+  SolveJob solve = job.solve;
+  if (options.reused) solve.solver.isolation.hidden.push_back(*options.reused);
+  const RunJob run{solve, options.folder, resources.device};
   receipts::Job stated = run.stated(receipts::JobKind::batch, job.nonces.first, job.nonces.count);
   std::optional<Made> only;
   if (!run.source().is_generated())

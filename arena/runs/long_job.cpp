@@ -22,6 +22,7 @@ void solve_shards(const RunJob& run, const Problem& whole, RunFolder& folder, co
     const Description description = run.solver().command ? challenge.describe(shard, on_cpu) : whole.description;
     const Attempt tried =
         attempt(run.solver(), {challenge, shard, description}, solver_seed_of(folder.job(), index), on_device, cache);
+    run.solver_files().require_unchanged();
     if (!tried.solution)
       throw SolverError{concat("shard ", index, ": ", tried.run.failure, tried.run.stderr_tail.empty() ? "" : "\n",
                                trim(tried.run.stderr_tail))};

@@ -1,8 +1,10 @@
 #include "arena/runs/run_folder.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "arena/runs/ranks.hpp"
+#include "arena/runs/version.hpp"
 #include "common/input_file.hpp"
 #include "verifier/receipts/format.hpp"
 
@@ -21,6 +23,40 @@ void advising_repair(const receipts::Job& job, const Work& work) {
   }
 }
 
+std::optional<std::string> difference_but_for_range(receipts::Job its, const receipts::Job& ours) {
+  its.first = ours.first;
+  its.count = ours.count;
+  return difference(its, ours);
+}
+
+receipts::Receipt open_donor(const std::filesystem::path& run, const receipts::Job& job) {
+  receipts::Receipt donor{run};
+  donor.require_intact();
+  if (const auto differs = difference_but_for_range(donor.job(), job))
+    throw InputError{concat("cannot reuse ", run.native(), ": ", *differs)};
+  return donor;
+}
+
+/// Its root covers the range, so a batch cannot grow in place.
+void refuse_another_range(const std::filesystem::path& folder, const receipts::Job& job) {
+  if (job.kind != receipts::JobKind::batch || !receipts::holds_run(folder)) return;
+  const receipts::Job held = receipts::read_job(folder);
+  if (const auto differs = difference(held, job); differs && !difference_but_for_range(held, job))
+    throw InputError{concat(folder.native(), " holds another job: ", *differs,
+                            "; choose another folder, and keep these results with --reuse ", folder.native())};
+}
+
+void warn_of_another_build(const receipts::Receipt& receipt, Progress& progress) {
+  if (receipt.job().external || receipt.size() == 0) return;
+  const Fact ours = build_fact();
+  const Facts machine = receipt.record(0).machine;
+  const auto theirs = std::ranges::find(machine, ours.name, &Fact::name);
+  if (theirs != machine.end() && theirs->value != ours.value)
+    progress.warn(concat("the results in ", receipt.path().native(),
+                         " come from another build of this program, and are kept; if the solver has changed, "
+                         "start afresh in another folder"));
+}
+
 }  // namespace
 
 void WarningsOnly::warn(std::string_view message) {
@@ -32,6 +68,9 @@ void WarningsOnly::warn(std::string_view message) {
 RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
                      Progress& progress)
     : options_{options}, job_{std::move(job)}, work_{std::move(work)}, progress_{progress} {
+  refuse_another_range(options.folder, job_);
+  std::optional<receipts::Receipt> donor;
+  if (options.reused) donor = open_donor(*options.reused, job_);
   receipts::claim_folder(options.folder, job_);
   for (const receipts::KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
 
@@ -43,14 +82,16 @@ RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job
   });
   if (options.repair)
     for (const std::string& fault : receipts::repair_folder(options.folder)) progress.warn("dropped " + fault);
-  advising_repair(job_, [this] { find_pending(); });
   journal_.emplace(options.folder, job_);
+  advising_repair(job_, [&] { find_pending(donor); });
 }
 
-void RunFolder::find_pending() {
+void RunFolder::find_pending(const std::optional<receipts::Receipt>& donor) {
   progress_.update("reading the journals", 0);
   const receipts::Receipt receipt{options_.folder};
   receipt.require_intact();
+  warn_of_another_build(receipt, progress_);
+  if (donor) warn_of_another_build(*donor, progress_);
   const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
   share_size_ = share.size();
   for (const std::uint32_t index : share) {
@@ -58,6 +99,10 @@ void RunFolder::find_pending() {
     const auto position = receipt.position_of(job_.first + index);
     if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
     if (position) continue;
+    if (const auto donated = donor ? donor->position_of(job_.first + index) : std::nullopt) {
+      journal_->copy(*donor, *donated);
+      continue;
+    }
     pending_.push_back(job_.first + index);
     pending_work_ += work_[index];
   }

@@ -14,6 +14,8 @@ struct RunOptions {
   std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
   std::optional<receipts::SigningKey> key;
   bool repair = false;  ///< Damaged records are dropped and done again, where otherwise they are an error.
+  /// A batch that differs at most in its range of nonces. What it has finished is copied, and not solved again.
+  std::optional<std::filesystem::path> reused;
   /// Waits for the processes that this one started, and gives the number of units they ran.
   std::function<std::uint64_t()> await_others;
   bool concludes = true;  ///< False in such a process.
@@ -59,7 +61,8 @@ class RunFolder {
   [[nodiscard]] receipts::Seal seal(receipts::Seal seal) const;
 
  private:
-  void find_pending();
+  /// Units that `donor` has are copied from it.
+  void find_pending(const std::optional<receipts::Receipt>& donor);
   void show_progress() const;
 
   const RunOptions& options_;

@@ -1,39 +1,11 @@
 #include "arena/runs/run_job.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <sstream>
-
 #include "arena/job_files.hpp"
 #include "arena/runs/version.hpp"
 #include "common/machine.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::runs {
-namespace {
-
-/// Stands for the programs and scripts that a command names by path, so that a run is not resumed by a changed solver.
-std::optional<Digest> hash_programs(std::string command) {
-  constexpr std::array script_extensions{".py", ".sh", ".jar", ".js", ".jl", ".rb", ".pl", ".R"};
-  std::ranges::replace_if(
-      command, [](char letter) { return std::string_view{"'\";&|()"}.find(letter) != std::string_view::npos; }, ' ');
-  std::optional<Sha256> hash;
-  std::istringstream words{command};
-  for (std::string word; words >> word;) {
-    const std::filesystem::path file{word};
-    std::error_code ignored;
-    if (!is_regular_file(file, ignored) || access(file.c_str(), R_OK) != 0) continue;
-    if (access(file.c_str(), X_OK) != 0 && std::ranges::count(script_extensions, file.extension().native()) == 0)
-      continue;
-    if (!hash) hash.emplace();
-    hash->add_array(receipts::describe_file(file).hash.bytes);
-  }
-  if (!hash) return std::nullopt;
-  return hash->finish();
-}
-
-}  // namespace
 
 bool may_use_gpu(const SolveJob& job, std::optional<Device> demanded) {
   if (demanded == Device::cpu) return false;
@@ -71,7 +43,7 @@ RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::op
   if (solver_.command) {
     stated_.solver = *solver_.command;
     if (solver_.binary_files) stated_.settings.add("binary=yes");
-    if (const auto hash = hash_programs(*solver_.command)) stated_.settings.add("program=" + hash->hex().substr(0, 16));
+    if (const auto fingerprint = solver_files_.fingerprint()) stated_.settings.add("program=" + *fingerprint);
     return;
   }
   const auto [chosen, settings] = choose_solver(challenge().name(), solver_, device_);
@@ -117,6 +89,7 @@ Facts RunJob::machine(unsigned threads, unsigned at_once) const {
   if (solver_.command) facts.push_back({"sandboxed", solver_.isolation.sandboxed});
   facts.push_back({"system", operating_system()});
   facts.push_back({"version", std::string{program_version()}});
+  facts.push_back(build_fact());
   return facts;
 }
 

@@ -1,7 +1,47 @@
 #include "arena/runs/version.hpp"
 
+#include <link.h>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "common/arithmetic.hpp"
+#include "common/sha256.hpp"
+
 namespace seedjudge::runs {
+namespace {
+
+std::string_view build_id_among(std::string_view notes, std::size_t alignment) {
+  const auto padded = [&](std::size_t bytes) { return divide_up(bytes, alignment) * alignment; };
+  while (notes.size() >= sizeof(Elf64_Nhdr)) {
+    Elf64_Nhdr note{};
+    std::memcpy(&note, notes.data(), sizeof note);
+    notes.remove_prefix(std::min(notes.size(), padded(sizeof note + note.n_namesz)));
+    if (note.n_type == NT_GNU_BUILD_ID) return notes.substr(0, note.n_descsz);
+    notes.remove_prefix(std::min(notes.size(), padded(note.n_descsz)));
+  }
+  return {};
+}
+
+}  // namespace
 
 const char* program_version() { return SEEDJUDGE_VERSION; }
+
+Fact build_fact() {
+  constexpr std::size_t digits = 12;
+  Sha256 hash;
+  const auto add_program = [](dl_phdr_info* program, std::size_t, void* sum) {
+    for (const auto& segment : std::span{program->dlpi_phdr, program->dlpi_phnum}) {
+      if (segment.p_type != PT_NOTE) continue;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+      const auto* notes = reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr);
+      static_cast<Sha256*>(sum)->add_text(build_id_among({notes, segment.p_memsz}, segment.p_align));
+    }
+    return 1;  // The libraries come after the program.
+  };
+  dl_iterate_phdr(add_program, &hash);
+  return {"build", hash.finish().hex().substr(0, digits)};
+}
 
 }  // namespace seedjudge::runs

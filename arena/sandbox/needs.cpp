@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Shell scripts are left out: one that starts the judge holds the seed.
-constexpr std::array code_extensions{".py", ".so",  ".jar", ".class", ".js", ".mjs",   ".rb",     ".pl",
-                                     ".pm", ".lua", ".jl",  ".R",     ".cu", ".cubin", ".fatbin", ".ptx"};
+constexpr std::array code_extensions{".py", ".so", ".jar", ".class", ".js",     ".mjs", ".rb",  ".pl",  ".pm", ".lua",
+                                     ".jl", ".R",  ".cu",  ".cubin", ".fatbin", ".ptx", ".awk", ".cjs", ".php"};
 /// Not the whole of an installation, which may double as a project or hold its user's credentials.
 constexpr std::array installation_parts{"bin",   "lib",      "lib64",   "libexec", "pyvenv.cfg",
                                         "shims", "versions", "version", "plugins", "pyenv.d"};
@@ -33,7 +33,7 @@ std::vector<std::string> pieces_of(std::string_view text, std::string_view separ
   return pieces;
 }
 
-/// The words as a shell splits them, with quotes removed and nothing expanded.
+/// The words as a shell splits them, with quotes removed and nothing expanded. Each > is a word.
 std::vector<std::string> shell_words(std::string_view command) {
   std::vector<std::string> words(1);
   char open_quote = 0;
@@ -43,7 +43,9 @@ std::vector<std::string> shell_words(std::string_view command) {
       words.back() += command[++i];
     else if (open_quote == 0 ? letter == '"' || letter == '\'' : letter == open_quote)
       open_quote = open_quote == 0 ? letter : '\0';
-    else if (open_quote == 0 && std::string_view{" \t\n;&|<>()`"}.find(letter) != std::string_view::npos)
+    else if (open_quote == 0 && letter == '>')
+      words.insert(words.end(), {">", ""});
+    else if (open_quote == 0 && std::string_view{" \t\n;&|<()`"}.find(letter) != std::string_view::npos)
       words.emplace_back();
     else
       words.back() += letter;
@@ -76,6 +78,9 @@ std::string start_of(const fs::path& file, std::size_t bytes) {
 
 bool is_binary(const fs::path& file) { return is_file(file) && start_of(file, 4) == "\177ELF"; }
 bool has_code_name(const fs::path& file) { return std::ranges::count(code_extensions, file.extension().native()) > 0; }
+bool is_program(const fs::path& file) {
+  return is_executable(file) || has_code_name(file) || file.extension() == ".sh";
+}
 bool is_module(const fs::path& path) {
   return !path.empty() && is_file(has_code_name(path) ? path : path / "__init__.py");
 }
@@ -100,6 +105,7 @@ class Needs {
     const std::vector<std::string> words = shell_words(command);
     for (std::size_t i = 0; i < words.size(); ++i) {
       const std::string& word = words[i];
+      if (word == ">" || (i > 0 && words[i - 1] == ">")) continue;
       add_word(word);
       if (const std::size_t equals = word.find('='); equals != std::string::npos) add_word(word.substr(equals + 1));
       if (i == 0) continue;
@@ -112,7 +118,9 @@ class Needs {
     for (const std::string& folder : pieces_of(variable(name), ":")) add(here_ / folder);
   }
 
-  std::set<fs::path> finish() { return std::move(paths_); }
+  [[nodiscard]] const std::set<fs::path>& paths() const { return paths_; }
+  /// Those that are the solver itself, and not what it runs on.
+  [[nodiscard]] const std::set<fs::path>& own() const { return own_; }
 
  private:
   /// Whether it was new, and fit to be shared.
@@ -127,10 +135,11 @@ class Needs {
     const fs::path file = word.starts_with("~/") ? home_ / word.substr(2) : here_ / word;
     if (!is_file(file)) return;
     const fs::path real = real_path(file);
-    if (is_executable(real) || has_code_name(real) || real.extension() == ".sh")
+    if (is_program(real))
       add_program(file);
     else if (is_within(real, here_))
       add(file);
+    if (paths_.contains(file)) own_.insert(real);
   }
 
   /// Empty if the search path has no such program.
@@ -153,6 +162,7 @@ class Needs {
     const bool is_linked_from_installation = add_installation(file.parent_path());
     if (is_in_system_folder(real)) return;
     const bool is_installed = add_installation(real.parent_path()) || is_linked_from_installation;
+    if (!is_installed) own_.insert(real);
     if (is_binary(real)) return is_installed ? void() : add_libraries(real.parent_path());
 
     const std::string script = start_of(real, longest_script);
@@ -193,7 +203,8 @@ class Needs {
   void add_libraries(const fs::path& folder) {
     std::error_code ignored;
     for (const fs::path& path : fs::directory_iterator{folder, ignored})
-      if (path.filename().native().find(".so") != std::string::npos && is_binary(path)) add(path);
+      if (path.filename().native().find(".so") != std::string::npos && is_binary(path) && add(path))
+        own_.insert(real_path(path));
   }
 
   void add_mentioned(const fs::path& folder, std::string_view script) {
@@ -206,14 +217,15 @@ class Needs {
         continue;
       if (is_file(path))
         add_program(path);
-      else
-        add(path);
+      else if (add(path))
+        own_.insert(real_path(path));
     }
   }
 
   fs::path here_ = fs::current_path();
   fs::path home_ = variable("HOME");
   std::set<fs::path> paths_;
+  std::set<fs::path> own_;
 };
 
 }  // namespace
@@ -223,7 +235,22 @@ std::set<fs::path> needs_of(std::string_view command) {
   needs.add_command(command);
   needs.add_search_path("LD_LIBRARY_PATH");
   needs.add_search_path("PYTHONPATH");
-  return needs.finish();
+  return needs.paths();
+}
+
+std::vector<fs::path> own_files_of(std::string_view command, bool with_data) {
+  Needs needs;
+  needs.add_command(command);
+  std::vector<fs::path> files;
+  for (const fs::path& path : needs.own()) {
+    if (is_file(path) && (with_data || is_program(path) || is_binary(path))) files.push_back(path);
+    std::error_code no_package;
+    for (const fs::path& file :
+         fs::recursive_directory_iterator{path, fs::directory_options::skip_permission_denied, no_package})
+      if (is_file(file) && has_code_name(file)) files.push_back(file);
+  }
+  std::erase_if(files, [](const fs::path& file) { return access(file.c_str(), R_OK) != 0; });
+  return files;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

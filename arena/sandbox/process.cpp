@@ -217,6 +217,7 @@ int Process::finish() {
   waitpid(std::exchange(child_, 0), nullptr, 0);
   for (Descriptor* pipe : {&stdout_, &stderr_})
     for (int reads = 0; reads < reads_to_empty_a_pipe && read_from(*pipe);) ++reads;
+  torn_down_ = sandboxed_ && ending.si_code != CLD_EXITED;
   return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : signal_offset);
 }
 

@@ -36,6 +36,8 @@ class Process {
   /// Waits until nothing is left of a command that has ended or been killed. Gives the status as a shell would.
   int finish();
 
+  /// Whether `finish` found that a signal had ended bubblewrap itself.
+  [[nodiscard]] bool was_torn_down() const { return torn_down_; }
   [[nodiscard]] std::uint64_t bytes_printed() const { return bytes_printed_; }
   [[nodiscard]] const std::string& stderr_tail() const { return stderr_tail_; }
 
@@ -44,6 +46,7 @@ class Process {
   bool read_from(Descriptor& pipe);
 
   bool sandboxed_;
+  bool torn_down_ = false;
   pid_t child_ = 0;  ///< 0 once it has been waited for.
   pid_t leader_ = 0;
   Descriptor gate_;  ///< Hangs up when the leader ends.

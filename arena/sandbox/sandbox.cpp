@@ -118,6 +118,8 @@ class Run {
     warden = {};
     keeper = {};
 
+    // No solver can reach bubblewrap, so this is a scheduler or an operator, and must not count as a crash.
+    if (process_.was_torn_down()) throw MachineError{"the sandbox was killed from outside"};
     ending.outcome = outcome_of(status);
     if (ending.outcome == Outcome::timed_out) ending.answers = saves_.take_copies();
     if (ending.outcome == Outcome::answered) last_save = saves_.hold();

@@ -97,6 +97,17 @@ class View {
   std::vector<fs::path> folders_;  ///< That a path passes through on its way back up.
 };
 
+const View& system_view() {
+  static const View system = [] {
+    View view;
+    for (const std::string& path :
+         matches_of("/{usr,bin,sbin,lib,lib64,etc/{ld.so.cache,alternatives,R},sys/devices/system}"))
+      view.share(path);
+    return view;
+  }();
+  return system;
+}
+
 }  // namespace
 
 void require_shareable(const fs::path& path) {
@@ -109,7 +120,7 @@ void require_shareable(const fs::path& path) {
 
 std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu) {
   const fs::path here = fs::current_path();
-  View view;
+  View view = system_view();
   for (const fs::path& path : isolation.shared) {
     require_shareable(path);
     view.share(here / path);
@@ -119,9 +130,7 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
       std::ranges::any_of(isolation.shared, [&](const fs::path& path) { return is_within(here, fs::canonical(path)); });
   if (!is_shared && is_within(here.parent_path(), "/usr") && here != "/usr/bin" && !is_within(here, "/usr/lib"))
     view.cover(here);
-  for (const std::string& path : matches_of("/{usr,bin,sbin,lib,lib64,etc/{ld.so.cache,alternatives,R}}"))
-    view.share(path);
-  view.share(with_gpu ? "/sys" : "/sys/devices/system");
+  if (with_gpu) view.share("/sys");
   for (const fs::path& path : needs_of(command)) {
     view.share(path);
     // Each mount adds to the cost of every run, so Java's settings come only with Java.

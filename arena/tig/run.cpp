@@ -5,6 +5,7 @@
 
 #include "arena/attempt.hpp"
 #include "arena/json.hpp"
+#include "arena/runs/solver_files.hpp"
 #include "arena/tig/folder.hpp"
 #include "arena/tig/verify.hpp"
 #include "challenges/hypergraph/challenge.hpp"
@@ -25,8 +26,11 @@ void check_sizes(const RunJob& job) {
 }
 
 /// With every setting, so that a run resumes only with the solver that it began with.
-std::string describe_solver(const SolverRequest& request, Device device) {
-  if (request.command) return *request.command;
+std::string describe_solver(const SolverRequest& request, const runs::SolverFiles& files, Device device) {
+  if (request.command) {
+    const auto fingerprint = files.fingerprint();
+    return concat(*request.command, fingerprint ? " program=" + *fingerprint : "");
+  }
   const auto [solver, settings] = choose_solver(challenge_name, request, device);
   std::string text = solver->info.name;
   for (const auto& [key, value] : settings.values())
@@ -40,8 +44,13 @@ NonceResult result_of(const Verdict& verdict) {
 
 class NonceRunner {
  public:
-  NonceRunner(const RunJob& job, Device device, Progress& progress)
-      : job_{job}, folder_{job.out}, solver_{job.solver}, device_{device}, progress_{progress} {
+  NonceRunner(const RunJob& job, const runs::SolverFiles& solver_files, Device device, Progress& progress)
+      : job_{job},
+        folder_{job.out},
+        solver_{job.solver},
+        solver_files_{solver_files},
+        device_{device},
+        progress_{progress} {
     solver_.isolation.hidden.push_back(job.out);
   }
 
@@ -70,6 +79,7 @@ class NonceRunner {
     const AnyInstance instance = challenge.generate(job_.benchmark.track(), seed, context);
     const Attempt tried =
         attempt(solver_, {challenge, instance, challenge.describe(instance, context)}, seed.for_solver(), context);
+    solver_files_.require_unchanged();
     const auto partition = tried.solution ? tried.solution->as<hypergraph::Partition>() : hypergraph::Partition{};
     const Output output{nonce, encode_solution(partition)};
     folder_.save(output);
@@ -84,6 +94,7 @@ class NonceRunner {
   const RunJob& job_;
   Folder folder_;
   SolverRequest solver_;
+  const runs::SolverFiles& solver_files_;
   Device device_;
   Progress& progress_;
   std::atomic<bool> has_stderr_ = false;
@@ -115,7 +126,8 @@ RunReport run(const RunJob& job, const Resources& resources) {
                    .bundle_size = job.bundle_size.value_or(job.nonces.count)};
   check_solver(challenge_name, job.solver, resources.device);
   const Device device = choose_device(resources.device);
-  report.solver = describe_solver(job.solver, device);
+  const runs::SolverFiles solver_files{job.solver};
+  report.solver = describe_solver(job.solver, solver_files, device);
   const std::optional<Seconds> time_limit = job.solver.limits.time;
   const Folder folder{job.out};
   folder.claim({{"settings", job.benchmark.settings()},
@@ -123,11 +135,11 @@ RunReport run(const RunJob& job, const Resources& resources) {
                 {"solver", report.solver},
                 {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""}});
 
-  // A solver that has the GPU, or races the clock, gets the machine to itself.
+  // A solver gets the machine to itself if it has the GPU, races the clock, or shares a memory limit with the judge.
+  const bool alone = device == Device::gpu || time_limit || (job.solver.limits.memory && !job.solver.command);
   const unsigned cores = resources.threads.size();
-  const auto lanes =
-      static_cast<unsigned>(device == Device::gpu || time_limit ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
-  NonceRunner runner{job, device, resources.progress};
+  const auto lanes = static_cast<unsigned>(alone ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
+  NonceRunner runner{job, solver_files, device, resources.progress};
   std::vector<Digest> leaves(job.nonces.count);
   std::atomic<std::uint64_t> done = 0;
   ThreadPool{lanes}.run(job.nonces.count, [&](std::size_t i) {

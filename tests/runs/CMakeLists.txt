@@ -5,5 +5,6 @@ set_target_properties(runs_program PROPERTIES OUTPUT_NAME seedjudge)
 
 seedjudge_tests(runs_tests .)
 target_link_libraries(runs_tests PRIVATE seedjudge::arena nlohmann_json::nlohmann_json)
-target_compile_definitions(runs_tests PRIVATE SEEDJUDGE_PROGRAM="$<TARGET_FILE:runs_program>")
-add_dependencies(runs_tests runs_program)
+target_compile_definitions(runs_tests PRIVATE
+  SEEDJUDGE_PROGRAM="$<TARGET_FILE:runs_program>" OTHER_BUILD_FOLDER="$<TARGET_FILE_DIR:seedjudge>")
+add_dependencies(runs_tests runs_program seedjudge)

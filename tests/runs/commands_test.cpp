@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "arena/sandbox/sandbox.hpp"
 #include "tests/runs/run_shell.hpp"
 
 namespace seedjudge::test {
@@ -15,6 +16,7 @@ TEST(Run, GivesEachNonceWhatSolveWould) {
   for (const char* field : {"instance_hash", "solution_hash", "quality", "metrics"})
     EXPECT_EQ(record.at(field), solved.at(field));
   EXPECT_EQ(summary["quality_mean"], solved["quality"]);
+  EXPECT_EQ(shell.json_of("seedjudge audit r")["quality_mean"], solved["quality"]);
 }
 
 TEST(Run, HasOneRootForAnyThreadsAndShards) {
@@ -86,6 +88,19 @@ TEST(Run, LetsProcessesShareAFolder) {
   EXPECT_EQ(shell.root_of("seedjudge audit r"), root);
 }
 
+TEST(Run, TakesOverTheNoncesOfAShorterRun) {
+  const RunShell shell;
+  shell.json_of("seedjudge run squares --track n=100 --nonces 30..49 --out short");
+  EXPECT_TRUE(fails(shell.run(batch + "--out short"), 2, "with --reuse short"));
+  EXPECT_TRUE(fails(shell.run(batch + "--solver twin --reuse short --out other"), 2, "its solver is multiply"));
+  EXPECT_FALSE(shell.names().contains("other"));
+
+  shell.json_of("SQUARES_LOG=log " + batch + "--reuse short --shard 0/2 --out r");
+  EXPECT_EQ(shell.root_of("SQUARES_LOG=log " + batch + "--reuse short --out r"), shell.root_of(batch + "--out fresh"));
+  EXPECT_EQ(shell.lines_in("log"), 30);
+  EXPECT_EQ(shell.json_of("seedjudge audit r")["verified"], 40);
+}
+
 TEST(Run, RefusesAFolderThatIsNotItsOwn) {
   const RunShell shell;
   shell.json_of(batch + "--out r");
@@ -121,7 +136,9 @@ TEST(Run, RecordsFailuresAndTheAuditSaysSo) {
   const Outcome outcome = shell.run("SQUARES_ERROR=1 " + batch + "--out r --json");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.json()["failures"]["wrong_square"], 40);
-  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 0, "the recorded failure of 40 nonces"));
+  const Outcome audit = shell.run("seedjudge audit r");
+  EXPECT_TRUE(reports(audit, 0, "0 of 40 verified again, 40 recorded as failed"));
+  EXPECT_TRUE(contains(audit.out, "the recorded failure of 40 nonces"));
 }
 
 TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
@@ -133,10 +150,57 @@ TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
   EXPECT_TRUE(fails(shell.run("seedjudge audit r --replay"), 2, "if you trust it"));
   EXPECT_EQ(shell.json_of("seedjudge audit r --replay " + solver)["replayed"], 2);
   shell.write("solver.sh", "echo oops >&2; exit 4");
-  EXPECT_TRUE(fails(shell.run(job), 2, "its solver setting is program="));
+  EXPECT_TRUE(fails(shell.run(job), 2, "its fingerprint of the solver's files is program="));
   const Outcome crashed = shell.run("rm -r r; " + job);
   EXPECT_TRUE(fails(crashed, 1, "oops"));
   EXPECT_TRUE(contains(crashed.out, "crashed 2"));
+}
+
+TEST(Run, NoticesAChangeToAnyFileOfTheSolver) {
+  const RunShell shell;
+  if (const auto why = why_no_sandbox()) GTEST_SKIP() << "no sandbox: " << *why;
+  const auto job = [](std::string_view folder) {
+    return concat("cd ", folder, "; seedjudge run squares --track n=3 --nonces 0..1 --out ../r ",
+                  R"(--exec 'sh "my dir/solver.sh" count.txt > {solution} 2> log.txt')");
+  };
+  shell.run("mkdir -p 'a/my dir/tables'; echo 3 > a/count.txt; touch a/log.txt 'a/my dir/tables/'{__init__,deep}.py");
+  shell.write("a/my dir/solver.sh", "awk -f 'my dir/square.awk' $1 # tables");
+  shell.write("a/my dir/square.awk", "{ for (i = 0; i < $1; ++i) print i * i }");
+  const std::string root = shell.root_of(job("a"));
+  EXPECT_EQ(shell.root_of("cp -r a moved; echo more > moved/log.txt; " + job("moved")), root);
+  for (const char* file : {"my dir/solver.sh", "my dir/square.awk", "my dir/tables/deep.py", "count.txt"})
+    EXPECT_TRUE(fails(shell.run(concat("rm -rf b; cp -r a b; echo >> 'b/", file, "'; ", job("b"))), 2, "fingerprint"))
+        << file;
+}
+
+TEST(Run, StopsWhenTheSolverIsEditedMeanwhile) {
+  const std::string solver = "--no-sandbox --threads 1 --exec 'sh solver.sh {solution}' --out r";
+  const RunShell shell;
+  shell.write("solver.sh",
+              R"(printf '0\n1\n4\n' > $1; touch solver.sh; echo >> calls; [ $(wc -l < calls) != 3 ] || echo >> solver.sh
+)");
+  const std::string job = "cp solver.sh first; seedjudge run squares --track n=3 --nonces 0..4 " + solver;
+  EXPECT_TRUE(fails(shell.run("touch -d yesterday solver.sh; " + job), 2, "solver.sh changed while the solver ran"));
+  EXPECT_EQ(shell.json_of("cp first solver.sh; " + job)["ran"], 3);
+}
+
+TEST(Run, WarnsOfResultsFromAnotherBuild) {
+  const RunShell shell;
+  EXPECT_EQ(shell.run(concat(partitions, "--out r && ", partitions, "--out r")).err, "");
+  EXPECT_TRUE(fails(shell.run(concat("PATH='" OTHER_BUILD_FOLDER "' ", partitions, "--out r")), 0, "another build"));
+}
+
+TEST(Run, RecordsNoCrashWhenTheSandboxIsKilledFromOutside) {
+  const RunShell shell;
+  if (const auto why = why_no_sandbox()) GTEST_SKIP() << "no sandbox: " << *why;
+  const Outcome outcome = shell.run(
+      "seedjudge run squares --track n=3 --nonces 0..0 --out r --exec 'sleep 20' & judge=$!; "
+      "children() { for parent; do cat /proc/$parent/task/*/children; done 2> /dev/null; }; "
+      "while [ ! -e r/job.json -o ! \"$(children $(children $(children $judge)))\" ] && kill -0 $judge; do sleep 0.01; "
+      "done; "
+      "kill -TERM $(children $judge); wait $judge");
+  EXPECT_TRUE(fails(outcome, 3, "killed from outside"));
+  EXPECT_EQ(shell.json_of("seedjudge audit r --partial")["finished"], 0);
 }
 
 TEST(Run, CarriesTheUsersFilesToTheAudit) {
@@ -210,6 +274,7 @@ TEST(Merge, RefusesGapsForeignPartsAndDisagreement) {
   EXPECT_TRUE(
       fails(shell.run("seedjudge merge p0 p1 foreign --out m"), 2, "foreign belongs to another job than p0: its seed"));
   EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 wrong --out m"), 2, "p1 and wrong disagree on shard 1"));
+  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out m.tar.gz"), 2, "a plain .tar"));
   EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out p0"), 2, "holds a run already"));
   EXPECT_TRUE(fails(shell.run("cp foreign/journals/* p0/journals; seedjudge merge p0 p1 --out m"), 2, "another job"));
   EXPECT_EQ(shell.names(), (std::set<std::string>{"foreign", "p0", "p1", "p2", "path.hgr", "wrong"}));
@@ -226,7 +291,8 @@ TEST(Audit, FailsAnUnfinishedRunUnlessAsked) {
 TEST(Audit, NeedsAReplayWhereOnlyHashesAreKept) {
   const RunShell shell;
   EXPECT_EQ(shell.root_of(batch + "--keep none --out r"), shell.root_of(batch + "--out kept"));
-  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "no solution to verify"));
+  EXPECT_TRUE(
+      reports(shell.run("seedjudge audit r --json"), 1, "no solution to verify, only its hash, as for 39 more"));
   EXPECT_EQ(shell.json_of("seedjudge audit r --replay")["verified"], 40);
   EXPECT_EQ(shell.json_of(batch + "--keep 100 --out small")["hash_only"], 40);
 }

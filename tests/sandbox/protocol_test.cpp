@@ -76,7 +76,8 @@ TEST_F(External, HasAnOutcomeForEachWayOfFailing) {
       {"x=$(yes | head -c 30000000); sleep 60", "--memory-limit 8M", "out_of_memory", "8388608 bytes"},
       {"for i in $(seq 12); do sleep 60 & done; wait", "--process-limit 8", "too_many_processes", "8 processes"},
       {"yes", "--output-limit 1M", "too_much_output", "1048576 bytes"},
-      {":", "", "no_answer", "without writing"},
+      {": {solution}", "", "no_answer", "without writing"},
+      {"echo 0", "", "no_answer", "standard output is discarded"},
       {"echo zero > {solution}", "", "garbled_answer", "{solution}, line 1"}};
   for (const auto& [solver, options, outcome, reason] : cases)
     for (const char* isolation : {"", " --no-sandbox"}) {

@@ -144,7 +144,10 @@ TEST(TigRun, TakesAnExternalSolverAndLeavesAnEmptyPartitionIfItFails) {
   const auto dealt = shell.run(run + "--json --out a --exec 'bash deal.sh {solution} {nodes}'").json();
   EXPECT_EQ(shell.run("seedjudge tig verify s.json r 0 a/0.json").out,
             concat("quality: ", dealt["results"][0]["quality"].dump(), '\n'));
-  const Outcome failed = shell.run(run + "--out b --exec 'echo last gasp >&2; exit 3'");
+  EXPECT_TRUE(fails(shell.run("seedjudge audit a"), 2, "a folder of TIG outputs"));
+  EXPECT_TRUE(fails(shell.run("echo >> deal.sh; " + run + "--out a --exec 'bash deal.sh {solution} {nodes}'"), 2,
+                    "another solver"));
+  const Outcome failed = shell.run(run + "--output b --exec 'echo last gasp >&2; exit 3'");
   EXPECT_EQ(failed.status, 1);
   EXPECT_TRUE(contains(failed.out, "| last gasp"));
   EXPECT_EQ(tig::decode_solution(tig::Output::from_file(shell / "b/0.json").solution), hypergraph::Partition{});

@@ -29,7 +29,7 @@ std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
           {"seed", seed_text(job.seed)},
           {"nonce", number_text(job.nonce)},
           {"solver", job.solver},
-          {"solver setting", text_of(job.settings)},
+          {job.external ? "fingerprint of the solver's files" : "solver setting", text_of(job.settings)},
           {"solver seed", seed_text(job.solver_seed)},
           {"time limit", job.time_limit ? std::to_string(job.time_limit->count()) : ""},
           {"memory limit", number_text(job.memory_limit)},

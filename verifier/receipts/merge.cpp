@@ -55,12 +55,11 @@ void copy_records(std::span<const Receipt> parts, const std::filesystem::path& f
     progress.update("copying", static_cast<double>(index) / static_cast<double>(job.count));
     const std::uint64_t unit = job.first + index;
     const auto [part, position] = origin_of(parts, unit).value();
-    std::optional<std::string> solution;
     // Shards count only together, so none is left out.
-    if (part->has_solution(position) &&
-        (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit)))
-      part->read_solution(position, [&bytes = solution.emplace()](std::string_view piece) { bytes += piece; });
-    journal.add(part->record(position), solution);
+    if (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit))
+      journal.copy(*part, position);
+    else
+      journal.add(part->record(position), std::nullopt);
   }
   journal.sync();
 }
@@ -81,6 +80,9 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
   if (parts.empty()) throw InputError{"there is nothing to merge"};
   require_one_whole_job(parts);
   const bool as_archive = lower_case(out.native()).ends_with(".tar");
+  for (const char* packed : {".gz", ".tgz", ".xz", ".zst", ".zip"})
+    if (lower_case(out.native()).ends_with(packed))
+      throw InputError{concat("cannot write ", out.native(), ": an archive of a run is a plain .tar")};
   if (!as_archive && holds_run(out))
     throw InputError{concat(out.native(), " holds a run already; choose a new or empty folder")};
 

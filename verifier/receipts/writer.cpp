@@ -205,6 +205,13 @@ void JournalWriter::add(Record record, std::optional<std::string_view> solution)
   }
 }
 
+void JournalWriter::copy(const Receipt& from, std::size_t position) {
+  std::optional<std::string> solution;
+  if (from.has_solution(position))
+    from.read_solution(position, [&bytes = solution.emplace()](std::string_view piece) { bytes += piece; });
+  add(from.record(position), solution);
+}
+
 void JournalWriter::sync() {
   const std::lock_guard lock{state_->mutex};
   state_->sync();

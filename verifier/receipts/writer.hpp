@@ -48,6 +48,8 @@ class JournalWriter {
 
   /// `solution` holds the bytes of the solution's file. Throws MachineError if the disk is full.
   void add(Record record, std::optional<std::string_view> solution);
+  /// Adds a record of another run, with its solution if that is stored.
+  void copy(const Receipt& from, std::size_t position);
   /// Waits until all is on the disk.
   void sync();
 
