@@ -113,7 +113,7 @@ Command contest_command() {
           .plain_examples = {"token ada --data contest        # a new token for an entrant, shown only now",
                              "init --data contest             # write the default rules, to edit them",
                              "check --data contest            # read the rules as the server would",
-                             "revoke ada --data contest       # her attempts stay on the record",
+                             "revoke ada --data contest       # the attempts stay on the record",
                              "entrants --data contest", "backup monday --data contest    # a copy that can be served",
                              "requeue --data contest          # try again what the verifier failed on"}};
 }
