@@ -2,14 +2,14 @@
 file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
 add_library(fuzz_targets OBJECT ${sources})
 set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(fuzz_targets PUBLIC seedjudge::arena OpenSSL::Crypto)
+target_link_libraries(fuzz_targets PUBLIC seedjudge::contest OpenSSL::Crypto)
 
 seedjudge_tests(fuzz_tests .)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 
 if(SEEDJUDGE_FUZZ)
   # Coverage is traced only where input is parsed and verified, as it makes solvers several times slower.
-  foreach(layer common challenges verifier)
+  foreach(layer common challenges verifier contest)
     target_compile_options(seedjudge_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(fuzz program/fuzz.cpp)

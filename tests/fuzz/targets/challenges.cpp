@@ -21,32 +21,50 @@ bool has_number_above(std::string_view text, std::int64_t most) {
   return false;
 }
 
+/// A file that starts with a line "@residue.bin" or "@witnesses.bin" has that name, for formats that go by it.
+class GivenFile {
+ public:
+  GivenFile(std::string_view bytes, std::size_t place) : nameless_{bytes}, path_{nameless_.path()} {
+    for (const std::string name : {"residue.bin", "witnesses.bin"})
+      if (bytes.starts_with(concat('@', name, '\n')))
+        path_ = named_file(concat(place, '/', name), bytes.substr(name.size() + 2));
+  }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  FileOf nameless_;
+  std::filesystem::path path_;
+};
+
 struct ChallengeTarget {
   std::string name;
-  /// The largest number in a generated instance's track, and the largest `n` of one from a file, that is still quick.
-  std::int64_t affordable;
+  /// What is still quick: the largest number in a generated instance's track, and the most of some facts.
+  std::int64_t largest_in_track;
+  std::map<std::string, std::int64_t> largest_facts;
   std::function<void(const AnyInstance&, const AnySolution&, const Verdict&)> check_verdict;
 
   bool operator()(std::string_view bytes) const {
     const std::vector<std::string_view> texts = files_in(bytes);
-    if (texts.size() < 2 || (texts.size() == 2 && has_number_above(texts[0], affordable))) return false;
-    const std::list<FileOf> inputs{texts.begin() + 1, texts.end() - 1};
+    if (texts.size() < 2 || (texts.size() == 2 && has_number_above(texts[0], largest_in_track))) return false;
+    std::list<GivenFile> inputs;
     InstanceRequest request{find_challenge(name), Settings::parse(texts[0]), Seed{}};
-    for (const FileOf& input : inputs) request.inputs.push_back(input.path());
+    for (std::size_t place = 1; place + 1 < texts.size(); ++place)
+      request.inputs.push_back(inputs.emplace_back(texts[place], place).path());
     const InstanceSource source{request};
     // A track could name any file of this machine.
     if (source.files().size() > inputs.size()) return false;
     const AnyInstance instance = source.make(context());
     for (const Fact& fact : request.challenge.describe(instance, context()).facts)
-      if (fact.name == "n" && std::get<std::int64_t>(fact.value) > affordable) return false;
+      if (largest_facts.contains(fact.name) && std::get<std::int64_t>(fact.value) > largest_facts.at(fact.name))
+        return false;
     try {
-      return judge(request.challenge, instance, FileOf{texts.back()});
+      return judge(request.challenge, instance, GivenFile{texts.back(), 0});
     } catch (const InputError& error) {
       throw std::logic_error{concat("a solution's fault was blamed on the instance: ", error.what())};
     }
   }
 
-  [[nodiscard]] bool judge(const AnyChallenge& challenge, const AnyInstance& instance, const FileOf& file) const {
+  [[nodiscard]] bool judge(const AnyChallenge& challenge, const AnyInstance& instance, const GivenFile& file) const {
     std::optional<AnySolution> solution;
     try {
       solution = challenge.read_solution(instance, file.path(), context());
@@ -87,10 +105,11 @@ void check_transpose(const AnyInstance& any, const AnySolution& solution, const 
           "brute force agrees");
 }
 
-const Registration hypergraph_target{"hypergraph", ChallengeTarget{"hypergraph", 130, check_partition}};
-const Registration spgemm_target{"spgemm", ChallengeTarget{"spgemm", 3, check_product}};
-const Registration transpose_target{"transpose", ChallengeTarget{"transpose", 3, check_transpose}};
-const Registration kronecker_target{"kronecker", ChallengeTarget{"kronecker", 7}};
+const Registration hypergraph_target{"hypergraph", ChallengeTarget{"hypergraph", 130, {}, check_partition}};
+const Registration spgemm_target{"spgemm", ChallengeTarget{"spgemm", 3, {}, check_product}};
+const Registration transpose_target{"transpose", ChallengeTarget{"transpose", 3, {}, check_transpose}};
+const Registration kronecker_target{"kronecker", ChallengeTarget{"kronecker", 7, {{"n", 8}}}};
+const Registration census_target{"census", ChallengeTarget{"census", INT32_MAX, {{"vertices", 6}, {"graphs", 600}}}};
 
 }  // namespace
 }  // namespace seedjudge::fuzz
