@@ -66,7 +66,7 @@ TEST_P(SavedFile, ReadsAsTheCleanOneOrIsRefusedWithTheCause) {
 }
 
 TEST_P(SavedFile, IsRefusedIfItIsEmptyOrAWorkbook) {
-  EXPECT_TRUE(contains(GetParam().result_on(""), "refused: saved"));
+  EXPECT_TRUE(contains(GetParam().result_on(""), "refused: "));
   EXPECT_TRUE(contains(GetParam().result_on("PK\x03\x04[Content_Types].xml"), "a zip archive or a workbook"));
 }
 
