@@ -29,6 +29,22 @@ TEST(IncludeCheck, NamesEachKindOfFault) {
   EXPECT_TRUE(fails(include_check_with("challenges/b.cpp", "struct BigMaze;"), 1, "may not name the challenge maze"));
 }
 
+Outcome link_check_of(std::string_view page) {
+  const Shell shell;
+  shell.write("other.md", "# The `--out` option\n## Twice\n## Twice\n```\n# Fenced\n```\n");
+  shell.write("page.md", page);
+  return shell.run(concat("command -v python3 || exit 77; python3 ", ci_script("check_links.py"), " page.md >&2"));
+}
+
+TEST(LinkCheck, NamesMissingFilesAndHeadings) {
+  const Outcome sound = link_check_of("[a](other.md#the---out-option) [b](other.md#twice-1) `[c](no)` [d](https://no)");
+  if (sound.status == 77) GTEST_SKIP() << "no python3";
+  EXPECT_EQ(sound.status, 0) << sound.err;
+  EXPECT_TRUE(fails(link_check_of("\n![a](gone.png)"), 1, "page.md:2: there is no file gone.png"));
+  EXPECT_TRUE(fails(link_check_of("[a](other.md#fenced)"), 1, "other.md has no heading #fenced"));
+  EXPECT_TRUE(fails(link_check_of("[a](#twice)"), 1, "page.md has no heading #twice"));
+}
+
 Outcome run_tutorial(std::string_view page) {
   const Shell shell;
   shell.write("page.md", page);
