@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the sparse challenges against their speed targets, and exits 1 if one is missed.
 
-The GPU parts need cuSPARSE and cuBLAS, `real` needs --data, and `cpu` needs python-graphblas from PyPI.
+The GPU parts need cuSPARSE and cuBLAS, `real` needs --data, and `cpu` needs python-graphblas.
 """
 
 import argparse
