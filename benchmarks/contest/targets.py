@@ -95,7 +95,8 @@ def processor_seconds(contest: Contest) -> float:
 
 
 def read_under_load(contest: Contest, path: str, seconds: int) -> bool:
-    verified = verify_again(contest)
+    verify_again(contest)
+    verified = contest.get("health")["queued"]
     before = processor_seconds(contest)
     command = ["wrk", "--threads", "1", "--connections", "32", "--duration", str(seconds), "--latency"]
     with subprocess.Popen([*command, contest.url + path], stdout=subprocess.PIPE, text=True) as wrk:
