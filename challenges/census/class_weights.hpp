@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <numeric>
 #include <vector>
 
 #include "challenges/census/bits.hpp"
+#include "common/arithmetic.hpp"
 
 namespace seedjudge::census {
 
@@ -16,6 +17,7 @@ namespace seedjudge::census {
 template <class Word>
 class ClassWeights {
  public:
+  /// More `rounds` also make it slower to give up.
   template <class Rows>
   SEEDJUDGE_HOST_DEVICE ClassWeights(const Rows& rows, Word edges, int colours, int rounds)
       : edges_{edges}, colours_{colours} {
@@ -23,9 +25,11 @@ class ClassWeights {
     list_classes(rows, 0, edges, 0);
     index_classes();
     for (int round = 0; !weigh() && round < rounds; ++round) {
-      double used = 0;
-      for (Class& one : classes_) used += one.share = std::max(one.share * one.weight * (1 / full_weight), 1e-30);
-      if (round > 2 && used < colours - 0.25 && heaviest_ < 1.1 * full_weight) break;  // No bound is in sight.
+      // The shares nearly cover each edge, so once they nearly fit into the colours no bound is in sight.
+      const float used = std::accumulate(shares_.begin(), shares_.end(), 0.0F);
+      if (round >= 2 && used < static_cast<float>(colours) + 2.4F / static_cast<float>(rounds)) break;
+      for (std::size_t index = 0; index < classes_.size(); ++index)
+        shares_[index] = std::max(shares_[index] * static_cast<float>(heft_[index] / full_weight), 1e-12F);
       for (int sweep = 0; sweep < sweeps_per_round; ++sweep) rescale();
     }
   }
@@ -34,7 +38,9 @@ class ClassWeights {
 
   /// Some colouring, if there is any, has one of these classes. The most promising come first.
   [[nodiscard]] std::vector<Word> classes_to_try() const {
-    const auto is_heavy_enough = [this](std::uint32_t index) { return classes_[index].weight >= needed_; };
+    const auto is_heavy_enough = [this](std::uint32_t index) {
+      return index < classes_.size() && heft_[index] >= needed_;
+    };
     std::vector<std::uint32_t> fewest;
     for (Word left = edges_; left != 0;) {
       const bool is_first = left == edges_;
@@ -44,26 +50,22 @@ class ClassWeights {
                    is_heavy_enough);
       if (is_first || options.size() < fewest.size()) fewest = std::move(options);
     }
-    std::ranges::stable_sort(fewest, std::greater{}, [this](std::uint32_t index) { return classes_[index].share; });
+    std::ranges::stable_sort(fewest, std::greater{}, [this](std::uint32_t index) { return shares_[index]; });
     std::vector<Word> members(fewest.size());
-    std::ranges::transform(fewest, members.begin(), [this](std::uint32_t index) { return classes_[index].members; });
+    std::ranges::transform(fewest, members.begin(), [this](std::uint32_t index) { return classes_[index]; });
     return members;
   }
 
  private:
-  struct Class {
-    Word members;
-    double share = 0.1;  ///< How much of a colour it gets in the fractional colouring.
-    double weight = 1;
-  };
-
+  /// Each edge's list of classes is padded to a multiple of this, with spare classes that have no share.
+  static constexpr std::uint32_t stride = 4;
   static constexpr std::size_t usual_classes = 512;
   static constexpr int sweeps_per_round = 3;
   /// What the weights of the classes in use tend to, and the weight of an edge whose largest class has 1, 2, ... edges.
-  static constexpr std::array<double, 7> first_weights{64, 8, 4, 2.83, 2.3, 2, 1.7};
-  static constexpr double full_weight = first_weights[0];
+  static constexpr std::array<float, 7> first_weights{64, 8, 4, 2.83, 2.3, 2, 1.7};
+  static constexpr float full_weight = first_weights[0];
   /// Keeps any product of 120 weights finite.
-  static constexpr double most_weight = 4 * full_weight;
+  static constexpr float most_weight = 4 * full_weight;
   /// Far above the error of the few hundred roundings behind a comparison.
   static constexpr double margin = 1e-9;
 
@@ -77,40 +79,52 @@ class ClassWeights {
       if (const Word next = fitting & ~rows[edge]; next != 0)
         list_classes(rows, chosen | only<Word>(edge), next, passed & ~rows[edge]);
       else if ((passed & ~rows[edge]) == 0)
-        classes_.push_back({chosen | only<Word>(edge)});
+        classes_.push_back(chosen | only<Word>(edge));
       passed |= only<Word>(edge);
     }
   }
 
   SEEDJUDGE_HOST_DEVICE void index_classes() {
+    std::array<std::uint32_t, bits_in<Word>> counts{};
     std::array<std::size_t, bits_in<Word>> largest{};
-    for (const Class& one : classes_)
-      for (Word left = one.members; left != 0;) {
+    for (const Word members : classes_)
+      for (Word left = members; left != 0;) {
         const int edge = take_highest(left);
-        ++starts_[edge];
-        largest[edge] = std::max<std::size_t>(largest[edge], size_of(one.members) - 1);
+        ++counts[edge];
+        largest[edge] = std::max<std::size_t>(largest[edge], size_of(members) - 1);
       }
     for (int edge = 0; edge < bits_in<Word>; ++edge) {
-      starts_[edge + 1] += starts_[edge];
+      starts_[edge + 1] = starts_[edge] + divide_up(counts[edge], stride) * stride;
       weights_[edge] = first_weights[std::min(largest[edge], first_weights.size() - 1)];
     }
     holders_.resize(starts_.back());
+    for (std::uint32_t at = 0; at < holders_.size(); ++at) holders_[at] = classes_.size() + at % stride;
     for (std::uint32_t index = 0; index < classes_.size(); ++index)
-      for (Word left = classes_[index].members; left != 0;) holders_[--starts_[take_highest(left)]] = index;
+      for (Word left = classes_[index]; left != 0;) {
+        const int edge = take_highest(left);
+        holders_[starts_[edge] + --counts[edge]] = index;
+      }
+    shares_.assign(classes_.size(), 0.1F);
+    shares_.resize(classes_.size() + stride);
+    heft_.resize(shares_.size());
+  }
+
+  template <class Number>
+  SEEDJUDGE_HOST_DEVICE void scale_around(int edge, std::vector<Number>& by_class, Number factor) const {
+    for (std::size_t at = starts_[edge]; at < starts_[edge + 1]; at += stride)
+      for (std::size_t lane = 0; lane < stride; ++lane) by_class[holders_[at + lane]] *= factor;
   }
 
   /// Works out the bound from the edges' weights, and says if it refutes.
   SEEDJUDGE_HOST_DEVICE bool weigh() {
-    for (Class& one : classes_) one.weight = 1;
+    std::ranges::fill(heft_, 1.0);
     needed_ = 1 - margin;
     for (Word left = edges_; left != 0;) {
       const int edge = take_highest(left);
-      const double weight = weights_[edge];
-      needed_ *= weight;
-      for (std::uint32_t at = starts_[edge]; at < starts_[edge + 1]; ++at) classes_[holders_[at]].weight *= weight;
+      needed_ *= weights_[edge];
+      if (weights_[edge] > 1) scale_around<double>(edge, heft_, weights_[edge]);
     }
-    heaviest_ = 1;
-    for (const Class& one : classes_) heaviest_ = std::max(heaviest_, one.weight);
+    heaviest_ = *std::max_element(heft_.begin(), heft_.end() - stride);
     for (int colour = 1; colour < colours_; ++colour) needed_ /= heaviest_;
     return refutes();
   }
@@ -119,21 +133,25 @@ class ClassWeights {
   SEEDJUDGE_HOST_DEVICE void rescale() {
     for (Word left = edges_; left != 0;) {
       const int edge = take_highest(left);
-      double cover = 0;
-      for (std::uint32_t at = starts_[edge]; at < starts_[edge + 1]; ++at) cover += classes_[holders_[at]].share;
-      if (cover >= 1 && weights_[edge] == 1) continue;
-      const double weight = std::clamp(weights_[edge] / cover, 1.0, most_weight);
-      const double factor = weight / std::exchange(weights_[edge], weight);
-      for (std::uint32_t at = starts_[edge]; at < starts_[edge + 1]; ++at) classes_[holders_[at]].share *= factor;
+      std::array<float, stride> covers{};
+      for (std::size_t at = starts_[edge]; at < starts_[edge + 1]; at += stride)
+        for (std::size_t lane = 0; lane < stride; ++lane) covers[lane] += shares_[holders_[at + lane]];
+      const float cover = (covers[0] + covers[1]) + (covers[2] + covers[3]);
+      const float before = weights_[edge];
+      if (cover >= 1 && before == 1) continue;
+      weights_[edge] = std::min(most_weight, std::max(1.0F, before / cover));
+      scale_around(edge, shares_, weights_[edge] * (1 / before));
     }
   }
 
   Word edges_;
   int colours_;
-  std::vector<Class> classes_;
+  std::vector<Word> classes_;
+  std::vector<float> shares_;  ///< How much of a colour each class gets in the fractional colouring.
+  std::vector<double> heft_;   ///< The weight of each class.
   std::array<std::uint32_t, bits_in<Word> + 1> starts_{};
   std::vector<std::uint32_t> holders_;  ///< For each edge, from its start: the classes that hold it.
-  std::array<double, bits_in<Word>> weights_;
+  std::array<float, bits_in<Word>> weights_;
   double heaviest_ = 1;
   double needed_ = 0;  ///< Every class of a colouring weighs at least this much.
 };

@@ -170,13 +170,26 @@ SEEDJUDGE_INLINED inline bool is_colourable_in(const Graph& graph, int colours) 
   return finding == Finding::colourable;
 }
 
+/// Drops each edge that can copy the colour of another, which has all its conflicts.
+template <class Word, class Rows>
+SEEDJUDGE_INLINED inline Word without_dominated(const Rows& rows, Word edges) {
+  for (Word left = edges; left != 0;) {
+    const int edge = take_highest(left);
+    Word models = edges & ~rows[edge] & ~only<Word>(edge);
+    for (Word around = rows[edge] & edges; around != 0 && models != 0;) models &= rows[take_highest(around)];
+    if (models != 0) edges ^= only<Word>(edge);
+  }
+  return edges;
+}
+
 template <class Word>
 SEEDJUDGE_INLINED inline bool is_refuted_in(const Graph& graph, int colours, Bound bound) {
   const ConflictGraph<Word> conflicts{graph};
   const auto core = conflicts.core(colours);
   if (bound == Bound::clique) return greedy_clique(core, colours + 1) != 0;
   if (const Finding finding = first_look(core, colours); finding != Finding::open) return finding == Finding::refuted;
-  return ClassWeights<Word>{conflicts.rows(), core.members(), colours, usual_rounds}.refutes();
+  const Word edges = without_dominated(conflicts.rows(), core.members());
+  return ClassWeights<Word>{conflicts.rows(), edges, colours, usual_rounds}.refutes();
 }
 
 bool fits_one_word(const Graph& graph) { return graph.edge_count() <= bits_in<std::uint64_t>; }

@@ -213,8 +213,7 @@ std::vector<std::vector<Graph>> roots_by_unit(const Goal& goal, ThreadPool& thre
 
 bool explore(const Graph& root, const std::function<Goal()>& goal, const std::function<bool(const Graph&)>& found) {
   const Goal now = goal();
-  if (root.vertices == now.vertices)
-    return root.edge_count() < now.least_edges || !is_colourable(root, now.vertices) || found(root);
+  if (root.vertices == now.vertices) return root.edge_count() < now.least_edges || found(root);
   return std::ranges::all_of(children_of(root, now), [&](const Graph& child) { return explore(child, goal, found); });
 }
 

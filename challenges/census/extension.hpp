@@ -32,8 +32,8 @@ std::uint32_t unit_of(const Graph& graph);
 /// Those ancestors, by unit.
 std::vector<std::vector<Graph>> roots_by_unit(const Goal& goal, ThreadPool& threads);
 
-/// Calls `found` with each descendant that meets the goal, until it returns false. `goal` is asked at every step, so
-/// it may become stricter.
+/// Calls `found` with each descendant of the goal's size that no bound refutes, until it returns false. `goal` is asked
+/// at every step, so it may become stricter.
 bool explore(const Graph& root, const std::function<Goal()>& goal, const std::function<bool(const Graph&)>& found);
 
 /// The edges of the densest colourable graph that a beam search finds: a lower bound on M(n), and often M(n) itself.

@@ -34,6 +34,14 @@ std::vector<Edge> edges_of(const Graph& graph) {
   return edges;
 }
 
+Graph random_graph(int vertices, int edges, Random& random) {
+  std::vector<Edge> pairs = pairs_by_index(vertices);
+  random.shuffle(std::span{pairs});
+  Graph graph{.vertices = vertices};
+  for (const Edge edge : std::span{pairs}.first(edges)) graph.add(edge);
+  return graph;
+}
+
 std::string name_of(Edge edge) { return concat(edge.u, '-', edge.v); }
 
 std::string to_graph6(const Graph& graph) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "challenges/census/bits.hpp"
+#include "common/random.hpp"
 
 namespace seedjudge::census {
 
@@ -50,6 +51,7 @@ struct ColouredGraph {
 const std::vector<Edge>& pairs_by_index(int vertices);
 /// In lexicographic order.
 std::vector<Edge> edges_of(const Graph& graph);
+Graph random_graph(int vertices, int edges, Random& random);
 /// "2-5".
 std::string name_of(Edge edge);
 

@@ -242,7 +242,7 @@ Fault check_member(const ClassSearch& search, const Goal& goal, const ColouredGr
 Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, const ListedClasses& listed) {
   Fault fault;
   const auto is_listed = [&](const Graph& form) {
-    if (!listed.contains(form))
+    if (!listed.contains(form) && is_colourable(form, form.vertices))
       fault = {
           "missing_class",
           {{"graph6", to_graph6(form)}},

@@ -12,9 +12,12 @@ namespace seedjudge::census {
 class ListingLimit {
  public:
   void add(std::uint64_t witnesses) {
-    if ((listed_ += witnesses) > max_listed)
-      throw InputError{concat("the solution would be past the limit of ", max_listed,
-                              " witnesses; a sweep with witnesses=first counts graphs without listing them")};
+    if ((listed_ += witnesses) > max_listed) refuse();
+  }
+
+  [[noreturn]] static void refuse() {
+    throw InputError{concat("the solution would be past the limit of ", max_listed,
+                            " witnesses; a sweep with witnesses=first counts graphs without listing them")};
   }
 
  private:

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cmath>
 
 #include "challenges/census/challenge.hpp"
 #include "challenges/census/sweep.hpp"
@@ -30,7 +31,22 @@ Solution solve_kind(const Sweep& sweep, const SolveRequest& request) {
   return result;
 }
 
+/// Tries random graphs, to refuse at once what would pass the limit only after minutes. No class has over n! graphs.
+void require_few_classes(int vertices, int edges) {
+  constexpr int trials = 256;
+  const int pairs = pairs_of(vertices);
+  const double classes_if_all =
+      std::tgamma(pairs + 1) / std::tgamma(edges + 1) / std::tgamma(pairs - edges + 1) / std::tgamma(vertices + 1);
+  if (classes_if_all <= max_listed) return;
+  Random random{0};
+  int colourable = 0;
+  for (int trial = 0; trial < trials; ++trial)
+    colourable += is_colourable(random_graph(vertices, edges, random), vertices) ? 1 : 0;
+  if (classes_if_all * colourable / trials > 2 * max_listed) ListingLimit::refuse();
+}
+
 Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
+  if (search.edges) require_few_classes(search.vertices, *search.edges);
   const Goal goal = search.goal();
   const auto& units = request.cache.get([&] { return roots_by_unit(goal, request.context.threads); });
   std::vector<Graph> roots;
@@ -44,12 +60,14 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
   // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
   std::atomic<int> most_found = goal.least_edges;
   const auto current_goal = [&] { return Goal{goal.vertices, most_found, goal.most_edges}; };
-  std::vector<std::vector<Graph>> found(roots.size());
+  std::vector<std::vector<ColouredGraph>> found(roots.size());
   ListingLimit limit;
   run_with_progress(roots.size(), "searching", request.context, [&](std::size_t root) {
     explore(roots[root], current_goal, [&](const Graph& graph) {
+      Decision decision = decide(graph, goal.vertices);
+      if (!decision.colouring) return true;
       limit.add(1);
-      found[root].push_back(graph);
+      found[root].push_back({graph, std::move(*decision.colouring)});
       for (int most = most_found; most < graph.edge_count();)
         most_found.compare_exchange_weak(most, graph.edge_count());
       return true;
@@ -57,13 +75,10 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
   });
 
   ClassList list{goal.vertices, most_found};
-  for (const std::vector<Graph>& graphs : found)
-    for (const Graph& graph : graphs)
-      if (graph.edge_count() == list.edges) list.graphs.push_back({graph});
+  for (std::vector<ColouredGraph>& graphs : found)
+    for (ColouredGraph& member : graphs)
+      if (member.graph.edge_count() == list.edges) list.graphs.push_back(std::move(member));
   std::ranges::sort(list.graphs, std::less{}, &ColouredGraph::graph);
-  run_with_progress(list.graphs.size(), "colouring", request.context, [&](std::size_t index) {
-    list.graphs[index].colours = decide(list.graphs[index].graph, goal.vertices).colouring.value();
-  });
   return list;
 }
 

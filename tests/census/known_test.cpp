@@ -98,6 +98,7 @@ TEST(CensusTracks, BadOnesAreRefusedWithTheCause) {
                                      {"n=9,k=20,method=classes,start=1", "only with a sweep"},
                                      {"n=5,f=6,m=5,j=1", "limit of 4"}})
     EXPECT_TRUE(contains(message_of<InputError>([name = track] { make(name); }), cause));
+  EXPECT_TRUE(contains(message_of<InputError>([] { solve(make("n=12,k=24")); }), "limit of 16777216 witnesses"));
   EXPECT_THROW(Census::check_track(Settings::parse("size=tiny"), std::nullopt), InputError);
 }
 

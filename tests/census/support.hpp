@@ -53,12 +53,4 @@ Value fact(const Facts& facts, std::string_view name) {
   throw std::out_of_range{concat("no fact is named ", name)};
 }
 
-inline Graph random_graph(int vertices, int edges, Random& random) {
-  std::vector<Edge> pairs = pairs_by_index(vertices);
-  random.shuffle(std::span{pairs});
-  Graph graph{.vertices = vertices};
-  for (const Edge edge : std::span{pairs}.first(edges)) graph.add(edge);
-  return graph;
-}
-
 }  // namespace seedjudge::census
