@@ -12,6 +12,13 @@
 #define SEEDJUDGE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// Compiles a hot function once more for processors that count and find bits in one instruction.
+#ifdef __x86_64__
+#define SEEDJUDGE_BIT_INSTRUCTIONS __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define SEEDJUDGE_BIT_INSTRUCTIONS
+#endif
+
 // Sets held in one word of 32, 64 or 128 bits.
 namespace seedjudge::census {
 

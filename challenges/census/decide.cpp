@@ -8,11 +8,6 @@
 #include "challenges/census/colouring_steps.hpp"
 #include "challenges/census/conflicts.hpp"
 
-#ifdef __x86_64__
-#define SEEDJUDGE_BIT_INSTRUCTIONS __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define SEEDJUDGE_BIT_INSTRUCTIONS
-#endif
 #define SEEDJUDGE_INLINED __attribute__((always_inline))
 
 namespace seedjudge::census {

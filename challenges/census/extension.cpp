@@ -32,8 +32,10 @@ class Adjacency {
     ++size_;
   }
 
-  [[nodiscard]] int least_degree() const { return *std::min_element(degrees_.begin(), degrees_.begin() + size_); }
-  [[nodiscard]] Vertices of_degree(int degree) const {
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE int least_degree() const {
+    return *std::min_element(degrees_.begin(), degrees_.begin() + size_);
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Vertices of_degree(int degree) const {
     Vertices found = 0;
     for (int v = 0; v < size_; ++v) found |= degrees_[v] == degree ? only<Vertices>(v) : 0;
     return found;
@@ -41,7 +43,7 @@ class Adjacency {
 
   /// The vertices among which the one to delete is chosen: those of least degree that lie on the fewest 4-cycles. That
   /// leaves the parent least likely to be colourable, so most uncolourable graphs are never reached.
-  [[nodiscard]] Vertices weakest() const {
+  [[nodiscard]] SEEDJUDGE_BIT_INSTRUCTIONS Vertices weakest() const {
     Vertices best = 0;
     int fewest = std::numeric_limits<int>::max();
     for (Vertices left = of_degree(least_degree()); left != 0;) {
@@ -55,7 +57,7 @@ class Adjacency {
   }
 
  private:
-  [[nodiscard]] int cycles_through(int v) const {
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE int cycles_through(int v) const {
     int cycles = 0;
     for (int other = 0; other < size_; ++other)
       if (other != v) cycles += pairs_of(size_of<Vertices>(neighbours_[v] & neighbours_[other]));
