@@ -125,9 +125,9 @@ void for_each_subset(Vertices chosen, Vertices pool, int size, const Visit& visi
 }
 
 /// Calls visit(child, its weakest vertices) for each way to add a weakest vertex of this degree, unless the child is
-/// refuted by a clique or by `bound`.
+/// refuted by a clique.
 template <class Visit>
-void for_each_extension(const Graph& parent, int degree, int colours, Bound bound, const Visit& visit) {
+void for_each_extension(const Graph& parent, int degree, int colours, const Visit& visit) {
   const Adjacency adjacency{parent};
   const Vertices needy = adjacency.of_degree(degree - 1);
   if (degree < size_of(needy) || degree > adjacency.least_degree() + 1) return;
@@ -138,7 +138,7 @@ void for_each_extension(const Graph& parent, int degree, int colours, Bound boun
     grown.add_vertex(set);
     const Vertices weakest = grown.weakest();
     if (!has(weakest, parent.vertices)) return;
-    if (const Graph child = with_vertex(parent, set); !is_refuted_by(bound, child, colours))
+    if (const Graph child = with_vertex(parent, set); !is_refuted_by(Bound::clique, child, colours))
       return visit(child, weakest);
     // A few neighbours are often to blame, and they rule out many other sets.
     for (Vertices left = set ^ needy; left != 0;) {
@@ -153,9 +153,9 @@ void for_each_extension(const Graph& parent, int degree, int colours, Bound boun
 std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges, int colours, std::size_t width) {
   std::vector<std::pair<int, Graph>> candidates;
   for (const Graph& parent : parents)
-    for_each_extension(
-        parent, edges - parent.edge_count(), colours, Bound::clique,
-        [&](const Graph& child, Vertices /*weakest*/) { candidates.emplace_back(count_conflicts(child), child); });
+    for_each_extension(parent, edges - parent.edge_count(), colours, [&](const Graph& child, Vertices /*weakest*/) {
+      candidates.emplace_back(count_conflicts(child), child);
+    });
   std::ranges::sort(candidates, std::less{});
   std::vector<Graph> kept;
   std::set<Graph> seen;
@@ -184,9 +184,10 @@ std::vector<Graph> children_of(const Graph& parent, const Goal& goal) {
   for (int degree = 0, edges = parent.edge_count(); degree <= parent.vertices && edges <= goal.most_edges;
        ++degree, ++edges)
     if (most_edges_at(goal.vertices, parent.vertices + 1, edges, degree) >= goal.least_edges)
-      for_each_extension(parent, degree, goal.vertices, Bound::weights, keep_if_canonical);
+      for_each_extension(parent, degree, goal.vertices, keep_if_canonical);
   std::ranges::sort(children, std::less{});
   children.erase(std::unique(children.begin(), children.end()), children.end());
+  std::erase_if(children, [&](const Graph& child) { return is_refuted_by(Bound::weights, child, goal.vertices); });
   return children;
 }
 

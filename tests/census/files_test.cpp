@@ -40,6 +40,17 @@ TEST(CensusFiles, TheBinaryLayoutsAreThePublishedOnes) {
   EXPECT_EQ(folder.read("residue.bin"), "\1\0\0\0\0\0\0\0\x0c\0\0\0\0\0\0\0"s);
 }
 
+TEST(CensusFiles, ThePublishedWitnessesHold) {
+  for (const auto& [vertices, edges, classes] : {std::tuple{13, 47, 11461}, {14, 55, 52}}) {
+    const Instance instance = make(concat("n=", vertices, ",k=", edges));
+    const std::string file = concat("results/census/n", vertices, vertices == 13 ? ".txt.gz" : ".txt");
+    const auto list = std::get<ClassList>(Census::read_solution(instance, file, two_threads()));
+    EXPECT_EQ(list.graphs.size(), classes);
+    for (const auto& [graph, colours] : list.graphs)
+      ASSERT_TRUE(graph.vertices == vertices && graph.edge_count() == edges && !find_colouring_fault(graph, colours));
+  }
+}
+
 TEST(CensusCommands, AWitnessFileHoldsEveryLabelledGraphWhateverTheMethod) {
   const Shell shell;
   for (const std::string writer : {"n=6,k=11", "n=6,k=11,method=sweep", "n=6,k=11,witnesses=all"}) {
