@@ -43,7 +43,7 @@ class Adjacency {
 
   /// The vertices among which the one to delete is chosen: those of least degree that lie on the fewest 4-cycles. That
   /// leaves the parent least likely to be colourable, so most uncolourable graphs are never reached.
-  [[nodiscard]] SEEDJUDGE_BIT_INSTRUCTIONS Vertices weakest() const {
+  SEEDJUDGE_BIT_INSTRUCTIONS Vertices weakest() const {
     Vertices best = 0;
     int fewest = std::numeric_limits<int>::max();
     for (Vertices left = of_degree(least_degree()); left != 0;) {

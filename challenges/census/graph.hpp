@@ -36,7 +36,9 @@ struct Graph {
   void add(Edge edge) { edges |= only<Word128>(edge.bit()); }
 
   bool operator==(const Graph&) const = default;
-  auto operator<=>(const Graph&) const = default;
+  bool operator<(const Graph& other) const {
+    return vertices != other.vertices ? vertices < other.vertices : edges < other.edges;
+  }
 };
 
 /// A colour for each edge of a graph, in lexicographic order.

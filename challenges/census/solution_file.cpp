@@ -20,7 +20,7 @@ FormatError foreign_witness(const std::filesystem::path& file, const Graph& grap
   return FormatError{concat(file.native(), ": the witness ", to_graph6(graph), " is not one of the instance's graphs")};
 }
 
-Solution from_witnesses(const Sweep& sweep, WitnessFile contents, const std::filesystem::path& file) {
+Solution from_witnesses(const Sweep& sweep, WitnessFile&& contents, const std::filesystem::path& file) {
   SweepResult result{sweep, std::vector<ChunkRecord>(sweep.chunk_count())};
   for (auto& [graph, colours] : contents.witnesses) {
     const auto rank = sweep.family.rank_of(graph);
@@ -33,11 +33,11 @@ Solution from_witnesses(const Sweep& sweep, WitnessFile contents, const std::fil
   return result;
 }
 
-Solution from_witnesses(const ClassSearch& search, WitnessFile contents, const std::filesystem::path& /*file*/) {
+Solution from_witnesses(const ClassSearch& search, WitnessFile&& contents, const std::filesystem::path& /*file*/) {
   return class_list_of(search, std::move(contents.witnesses), /*is_labelled=*/true);
 }
 
-Solution from_witnesses(const GraphList& graphs, WitnessFile contents, const std::filesystem::path& file) {
+Solution from_witnesses(const GraphList& graphs, WitnessFile&& contents, const std::filesystem::path& file) {
   Answers answers(graphs.size());
   std::multimap<Graph, std::size_t> unanswered;
   for (std::size_t index = 0; index < graphs.size(); ++index) {
