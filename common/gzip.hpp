@@ -11,7 +11,12 @@ struct z_stream_s;
 
 namespace seedjudge {
 
-inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+/// A file of raw numbers may begin with gzip's two bytes by chance. It is told apart if zeros follow the ten bytes of
+/// the header, as they do in a 128-bit number below 2^80: no packed stream begins so.
+inline bool is_gzip(std::string_view bytes) {
+  constexpr std::string_view zeros{"\0\0\0\0\0\0", 6};
+  return bytes.starts_with("\x1f\x8b") && !(bytes.size() >= 16 && bytes.substr(10, zeros.size()) == zeros);
+}
 
 /// Unpacks one gzip member or several. Throws a FormatError that names `file` if the data is damaged or cut short, or
 /// unpacks to more than `limit` bytes. Members that state their size, as those of `gzip_blocks` and bgzip do, are
