@@ -2,6 +2,7 @@
 
 #include "arena/attempt.hpp"
 #include "arena/job_files.hpp"
+#include "challenges/output_check.hpp"
 
 namespace seedjudge {
 namespace {
@@ -85,6 +86,7 @@ Report run_job(const SolveJob& job, Resources resources) {
   check_job_files(inputs, job.output);
 
   auto [instance, report] = prepare(source, resources);
+  if (job.output) check_output(challenge, instance, *job.output);
   const Attempt tried =
       attempt(solver, {challenge, instance, report.instance}, job.solver_seed.value_or(source.solver_seed()),
               {resources.threads, choose_device(device), resources.progress});

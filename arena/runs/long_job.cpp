@@ -1,6 +1,7 @@
 #include "arena/runs/long_job.hpp"
 
 #include "challenges/handout.hpp"
+#include "challenges/output_check.hpp"
 #include "common/memory_file.hpp"
 #include "verifier/receipts/instances.hpp"
 
@@ -65,6 +66,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
                 .threads = resources.threads.size()};
   const AnyInstance instance = report.timings.measure("generate", [&] { return run.source().make(making); });
   report.instance = report.timings.measure("hash_instance", [&] { return challenge.describe(instance, on_cpu); });
+  if (job.output) check_output(challenge, instance, *job.output);
 
   const std::vector<double> work = challenge.shard_work(instance);
   RunFolder folder{options, run, run.stated(receipts::JobKind::sharded, 0, work.size()), work, resources.progress};
