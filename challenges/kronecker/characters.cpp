@@ -44,13 +44,14 @@ using RowsOfTriple = std::array<std::uint32_t, 3>;
 
 std::vector<Wide> coefficients_by_rows(int n, std::span<const RowsOfTriple> triples,
                                        std::span<const std::uint32_t> distinct, const Characters& characters,
-                                       ThreadPool& threads) {
+                                       const Context& context) {
   std::vector<std::vector<Wrapped>> rows(Partitions::of(n).size());
-  threads.run(distinct.size(),
-              [&](std::size_t at) { rows[distinct[at]] = characters.row(Partitions::of(n)[distinct[at]]); });
+  context.threads.run(distinct.size(),
+                      [&](std::size_t at) { rows[distinct[at]] = characters.row(Partitions::of(n)[distinct[at]]); });
   const ClassAverage average{n};
   std::vector<Wide> values(triples.size());
-  threads.run(triples.size(), [&](std::size_t at) {
+  context.threads.run(triples.size(), [&](std::size_t at) {
+    context.progress.update("summing", static_cast<double>(at) / triples.size());
     values[at] = average.of_product(rows[triples[at][0]], rows[triples[at][1]], rows[triples[at][2]]);
   });
   return values;
@@ -118,7 +119,8 @@ void Characters::for_each_column(int n, const Context& context, const ColumnVisi
     std::vector<std::vector<Wide>> columns;
   };
   std::vector<Trail> trails(context.threads.size());
-  const std::size_t grain = divide_up(order.size(), 8 * context.threads.size());
+  constexpr std::size_t most_between_reports = 256;
+  const std::size_t grain = std::min(most_between_reports, divide_up(order.size(), 8 * context.threads.size()));
   std::atomic<std::size_t> done = 0;
 
   share_out(context.threads, divide_up(order.size(), grain), [&](std::size_t worker, std::size_t range) {
@@ -222,7 +224,7 @@ std::vector<Wide> coefficients_of(std::span<const Triple> triples, const Charact
     std::ranges::sort(distinct);
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
     const std::vector<Wide> found = distinct.size() <= rows_per_pass
-                                        ? coefficients_by_rows(n, rows, distinct, characters, context.threads)
+                                        ? coefficients_by_rows(n, rows, distinct, characters, context)
                                         : coefficients_by_columns(n, rows, characters, context);
     for (std::size_t at = 0; at < members.size(); ++at) values[members[at]] = found[at];
   }

@@ -29,7 +29,7 @@ class GpuProducts {
 /// The published kernel's method: a thread for each triple of a slab, summing over all classes in double precision.
 class GpuBaseline {
  public:
-  /// n is at most `max_int64_n`.
+  /// Throws InputError if the characters overflow int64.
   GpuBaseline(const Layout& layout, const Context& context);
   GpuBaseline(GpuBaseline&&) noexcept;
   ~GpuBaseline();

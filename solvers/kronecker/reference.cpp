@@ -3,7 +3,7 @@
 #include <map>
 
 #include "challenges/kronecker/challenge.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/deadline.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -102,7 +102,7 @@ Solved<Solution> solve_plainly(const Instance& instance, const SolveRequest& req
 
 const SolverRegistration<Kronecker> reference{
     {.name = "reference", .summary = "The definition in big integers, on one thread; whole tables up to about n = 15"},
-    solve_plainly};
+    giving_up_in_time(solve_plainly)};
 
 }  // namespace
 }  // namespace seedjudge::kronecker

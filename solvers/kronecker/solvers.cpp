@@ -3,7 +3,7 @@
 #include "challenges/kronecker/challenge.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "common/text.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/deadline.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/cuda.hpp"
@@ -65,7 +65,7 @@ const SolverRegistration<Kronecker> cpu{
      .summary = "Exact: int8 products modulo small primes, placed by a double-precision estimate",
      .preference = 1,
      .settings = {{"instructions", "best", "the vector instructions to use", instruction_names}}},
-    solve_on_cpu};
+    giving_up_in_time(solve_on_cpu)};
 
 #if SEEDJUDGE_HAS_CUDA
 
@@ -99,7 +99,7 @@ const SolverRegistration<Kronecker> on_gpu{
      .device = Device::gpu,
      .preference = 1,
      .settings = {{"kernel", "best", "portable leaves out Hopper's own int8 instructions", {"best", "portable"}}}},
-    solve_on_gpu};
+    giving_up_in_time(solve_on_gpu)};
 
 Solved<Solution> solve_in_double(const Instance& instance, const SolveRequest& request) {
   const auto* job = std::get_if<TableJob>(&instance);
@@ -118,7 +118,7 @@ const SolverRegistration<Kronecker> in_double{
      .summary = "The baseline: slab by slab, a thread for each triple, in double precision",
      .device = Device::gpu,
      .settings = {{"unsafe", "no", "run even where rounding may change a coefficient", {"no", "yes"}}}},
-    solve_in_double};
+    giving_up_in_time(solve_in_double)};
 
 #endif
 
