@@ -3,6 +3,7 @@
 #include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/solution_file.hpp"
 #include "challenges/kronecker/verify.hpp"
+#include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
 #include "common/arithmetic.hpp"
 #include "common/random.hpp"
@@ -11,6 +12,7 @@ namespace seedjudge::kronecker {
 namespace {
 
 const ChallengeRegistration<Kronecker> registration;
+const OutputCheckRegistration<Kronecker> output_check{check_solution_name};
 
 Facts facts_of(const Instance& instance) {
   const auto fact = [](const char* name, std::uint64_t value) { return Fact{name, static_cast<std::int64_t>(value)}; };
@@ -61,7 +63,7 @@ Instance Kronecker::generate(const Settings& track, const std::optional<Seed>& s
   TableJob table = table_job_of(track);
   if (!track.has("m")) return table;
   const std::vector<Partition>& choices = table.layout->partitions();
-  BlockJob block;
+  BlockJob block{.max_rows = table.layout->max_rows()};
   for (std::size_t axis = 0; axis < block.lists.size(); ++axis) {
     Random random{seed->word(axis)};
     block.lists[axis].resize(track.integer("m", 1, max_block_side));

@@ -84,7 +84,9 @@ TableJob table_job_of(const Settings& track) {
 
 std::string track_of(const Instance& instance) {
   if (const auto* table = std::get_if<TableJob>(&instance)) return table->track();
-  if (const auto* block = std::get_if<BlockJob>(&instance)) return concat("n=", block->n(), ",m=", block->side());
+  if (const auto* block = std::get_if<BlockJob>(&instance))
+    return concat("n=", block->n(), ",m=", block->side(),
+                  block->max_rows < block->n() ? concat(",rows=", block->max_rows) : "");
   const auto& list = std::get<ListJob>(instance);
   int least = max_n;
   for (const Triple& triple : list.triples) least = std::min(least, triple[0].size());

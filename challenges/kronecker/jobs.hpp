@@ -37,6 +37,7 @@ struct ListJob {
 /// A coefficient for each choice from three equally long lists, with the last list running fastest.
 struct BlockJob {
   std::array<std::vector<Partition>, 3> lists;
+  int max_rows = max_n;  ///< What the lists were drawn from. It only names the job.
 
   [[nodiscard]] int n() const { return lists[0].front().size(); }
   [[nodiscard]] std::size_t side() const { return lists[0].size(); }

@@ -8,7 +8,7 @@
 namespace seedjudge::kronecker {
 namespace {
 
-/// Brackets, quotes and semicolons end a partition. So does a blank, outside them and away from a comma.
+/// Brackets, quotes, bars and semicolons end a partition. So does a blank, outside them and away from a comma.
 class TripleParser {
  public:
   TripleParser(std::string_view text, const TextReader& reader) : text_{text}, rest_{text}, reader_{reader} {}
@@ -20,7 +20,7 @@ class TripleParser {
       else
         take_mark();
     }
-    if (depth_ != 0 || quoted_) fail("a bracket or quote is not closed");
+    if (!awaited_.empty() || quoted_) fail("a bracket or quote is not closed");
     end_partition();
     if (found_ != triple_.size()) fail(concat("expected three partitions, as in 3,1 2,2 2,1,1, but found ", found_));
     for (const Partition other : triple_)
@@ -31,6 +31,8 @@ class TripleParser {
   }
 
  private:
+  static constexpr std::size_t deepest = 8;
+
   [[noreturn]] void fail(std::string_view cause) const { reader_.fail(concat(cause, ", in ", quote(text_))); }
 
   int take_number() {
@@ -41,14 +43,37 @@ class TripleParser {
     return status != std::errc{} || number > max_n ? max_n + 1 : static_cast<int>(number);
   }
 
-  void take_part() {
-    if (!std::exchange(after_comma_, false) && depth_ == 0 && !quoted_) end_partition();
-    const int part = take_number();
-    int copies = 1;
-    if (rest_.starts_with('^')) {
-      rest_.remove_prefix(1);
-      copies = take_number();
+  bool take(std::string_view start) {
+    if (!rest_.starts_with(start)) return false;
+    rest_.remove_prefix(start.size());
+    return true;
+  }
+
+  std::optional<int> take_raised_digit() {
+    constexpr std::array<std::string_view, 10> digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    for (std::size_t digit = 0; digit < digits.size(); ++digit)
+      if (take(digits[digit])) return digit;
+    return std::nullopt;
+  }
+
+  /// As in 1^12, 1^{12} or 1¹².
+  int take_exponent() {
+    if (take("^{")) {
+      const int copies = take_number();
+      if (!take("}")) fail("^{ must be closed after the number of equal parts");
+      return copies;
     }
+    if (take("^")) return take_number();
+    std::optional<int> copies;
+    while (const auto digit = take_raised_digit()) copies = std::min(max_n + 1, 10 * copies.value_or(0) + *digit);
+    return copies.value_or(1);
+  }
+
+  void take_part() {
+    is_empty_ = false;
+    if (!std::exchange(after_comma_, false) && awaited_.empty() && !quoted_) end_partition();
+    const int part = take_number();
+    int copies = take_exponent();
     if (copies > 0 && last_ && part > *last_)
       fail(concat("the parts are out of order: ", part, " follows ", *last_, ", and they must not rise"));
     if ((sum_ += part * copies) > max_n) fail(concat("n is past the limit of ", max_n));
@@ -61,15 +86,21 @@ class TripleParser {
     if (mark == ',') {
       if (std::exchange(after_comma_, true) && last_) fail("a part is missing between two commas");
     } else if (mark != ' ' && mark != '\t') {
-      if (mark == '[' || mark == '(' || mark == '{')
-        ++depth_;
-      else if (mark == ']' || mark == ')' || mark == '}')
-        --depth_;
-      else if (mark == '"')
+      constexpr std::string_view opening = "[({";
+      constexpr std::string_view closing = "])}";
+      if (const std::size_t kind = opening.find(mark); kind != std::string_view::npos) {
+        if (awaited_.size() == deepest) fail("brackets are nested too deeply");
+        awaited_ += closing[kind];
+        is_empty_ = true;
+      } else if (closing.find(mark) != std::string_view::npos) {
+        if (!awaited_.ends_with(mark)) fail("a bracket closes that was not opened");
+        if (is_empty_) fail("a partition has no part above 0");
+        awaited_.pop_back();
+      } else if (mark == '"') {
         quoted_ = !quoted_;
-      else if (mark != ';')
+      } else if (mark != ';' && mark != '|') {
         fail(concat("unexpected ", quote(rest_), " where parts are whole numbers above 0"));
-      if (depth_ < 0) fail("a bracket closes that was not opened");
+      }
       end_partition();
     }
     rest_.remove_prefix(1);
@@ -92,7 +123,8 @@ class TripleParser {
   std::size_t count_ = 0;
   int sum_ = 0;
   std::optional<int> last_;
-  int depth_ = 0;
+  std::string awaited_;    ///< The brackets that have yet to close.
+  bool is_empty_ = false;  ///< No part has come since a bracket opened.
   bool quoted_ = false;
   bool after_comma_ = false;
 };
@@ -100,15 +132,15 @@ class TripleParser {
 }  // namespace
 
 std::string_view rest_of_line(TextReader& reader) {
-  const std::string_view first = reader.word();
-  std::string_view last = first;
-  while (!reader.at_line_end()) last = reader.word();
-  std::string_view line{first.data(), last.data() + last.size()};
+  std::string_view line = reader.rest_of_line();
   line = line.substr(0, line.find('#'));
   return line.substr(0, line.find_last_not_of(" \t,;") + 1);
 }
 
-bool is_heading(std::string_view line) { return lower_case(line.substr(line.starts_with('"') ? 1 : 0, 6)) == "lambda"; }
+bool is_heading(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  return line.starts_with("λ") || lower_case(line.substr(0, 6)) == "lambda";
+}
 
 Triple parse_triple(std::string_view text, const TextReader& reader) { return TripleParser{text, reader}.parse(); }
 

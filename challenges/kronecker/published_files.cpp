@@ -36,24 +36,31 @@ bool begins_with_one_over_n(std::string_view bytes) {
   throw FormatError{concat(file.name(), ": ", cause)};
 }
 
-/// The first row is all ones and the second begins with -1, which gives the number of classes.
+/// The first row is all ones and the second begins with -1, which gives the number of classes. If they are damaged,
+/// the size still tells a whole table.
 TableJob job_of_table(const InputFile& file) {
-  const std::size_t entries = file.bytes().size() / entry_bytes;
-  std::size_t classes = 0;
-  while (classes < entries && entry_at<std::int64_t>(file.bytes(), classes) == 1) ++classes;
-  int n = 1;
-  while (n < max_int64_n && Partitions::of(n).size() < classes) ++n;
-  if (Partitions::of(n).size() != classes)
-    refuse_file(file, concat("it begins with ", classes,
-                             " ones, but the trivial character of S_n has p(n), for an n up to ", max_int64_n));
-  for (int rows = n; rows > 0; --rows) {
+  const std::size_t size = file.bytes().size();
+  std::size_t ones = 0;
+  while (ones < size / entry_bytes && entry_at<std::int64_t>(file.bytes(), ones) == 1) ++ones;
+  const auto n_with = [](std::size_t classes) -> std::optional<int> {
+    int n = 1;
+    while (n < max_n && Partitions::of(n).size() < classes) ++n;
+    return Partitions::of(n).size() == classes ? std::optional{n} : std::nullopt;
+  };
+  const std::optional<int> n = n_with(ones);
+  for (int rows = n.value_or(0); rows > 0; --rows) {
     const std::size_t partitions =
-        std::ranges::count_if(Partitions::of(n), [&](Partition p) { return p.rows() <= rows; });
-    if (partitions * classes * entry_bytes == file.bytes().size()) return TableJob::whole(n, rows);
+        std::ranges::count_if(Partitions::of(*n), [&](Partition p) { return p.rows() <= rows; });
+    if (partitions * ones * entry_bytes == size) return TableJob::whole(*n, rows);
   }
-  refuse_file(file,
-              concat("its ", file.bytes().size(), " bytes are neither the character table of S_", n, ", which has ",
-                     classes * classes * entry_bytes, ", nor its part for partitions of few rows"));
+  const auto side = static_cast<std::size_t>(std::sqrt(size / entry_bytes));
+  if (const auto whole = n_with(side); whole && side * side * entry_bytes == size)
+    return TableJob::whole(*whole, *whole);
+  if (!n)
+    refuse_file(file, concat("it begins with ", ones,
+                             " ones, but the trivial character of S_n has p(n), for an n up to ", max_n));
+  refuse_file(file, concat("its ", size, " bytes are neither the character table of S_", *n, ", which has ",
+                           ones * ones * entry_bytes, ", nor its part for partitions of few rows"));
 }
 
 void check_table(const InputFile& file, const Layout& layout, const Context& context) {
@@ -80,9 +87,11 @@ void check_z_inv(const InputFile& file, int n) {
 }  // namespace
 
 Array<std::int64_t> int64_table(const Layout& layout, const Context& context) {
-  if (layout.n() > max_int64_n)
-    throw InputError{
-        concat("the characters of S_", layout.n(), " overflow int64; such a table goes up to n = ", max_int64_n)};
+  for (const Partition row : layout.representatives())
+    if (degree_of(row) > INT64_MAX)
+      throw InputError{concat("the characters of S_", layout.n(), " overflow int64: [", row.text(), "] has the degree ",
+                              decimal(degree_of(row)),
+                              ". A whole table goes up to n = 35, and one of few rows further")};
   const Partitions& all = Partitions::of(layout.n());
   std::vector<std::uint32_t> rows(layout.partitions().size());
   std::ranges::transform(layout.partitions(), rows.begin(), [&](Partition row) { return all.index_of(row); });

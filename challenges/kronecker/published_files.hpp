@@ -10,9 +10,7 @@
 // The published double-precision kernel's `char_table_n<N>.bin` and `z_inv_n<N>.bin`: little-endian, with no header.
 namespace seedjudge::kronecker {
 
-inline constexpr int max_int64_n = 35;
-
-/// The layout's rows of the character table, row by row. Throws InputError past `max_int64_n`.
+/// The layout's rows of the character table, row by row. Throws InputError if one overflows int64.
 Array<std::int64_t> int64_table(const Layout& layout, const Context& context);
 /// 1 / z for each class.
 std::vector<double> inverse_centralisers(int n);

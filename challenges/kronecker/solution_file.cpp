@@ -73,7 +73,6 @@ TableAnswer read_table_csv(const TableJob& job, TextReader& reader) {
 
 void write_table_csv(const TableJob& job, OutputFile& file, const Context& context) {
   const Layout& layout = *job.layout;
-  if (const auto obstacle = csv_obstacle(layout)) throw InputError{concat(*obstacle, "; choose a name without .csv")};
   const Array<Wide> values = list_table(layout, context);
   const std::vector<Member>& members = layout.members();
   std::vector<std::string> fields(members.size());
@@ -198,9 +197,18 @@ Solution read_solution_file(const Instance& instance, const std::filesystem::pat
   return answer;
 }
 
+void check_solution_name(const Instance& instance, const std::filesystem::path& path) {
+  const auto* table = std::get_if<TableJob>(&instance);
+  if (table == nullptr || extension_of(path) != ".csv") return;
+  if (const auto obstacle = csv_obstacle(*table->layout))
+    throw InputError{concat(*obstacle, "; choose a name without .csv")};
+}
+
 void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context) {
+  const auto* table = std::get_if<TableAnswer>(&solution);
+  if (table != nullptr) check_solution_name(table->job, path);
   OutputFile file{path};
-  if (const auto* table = std::get_if<TableAnswer>(&solution); table == nullptr)
+  if (table == nullptr)
     write_coefficients(std::get<Coefficients>(solution), extension_of(path), file, context.threads);
   else if (extension_of(path) == ".csv")
     write_table_csv(table->job, file, context);

@@ -175,7 +175,8 @@ Facts evidence_of(const TableJob& job, std::size_t drawn, bool max_is_bounded) {
   Facts evidence{
       {"nonzero", label(false)},
       {"max", label(max_is_bounded)},
-      {"sum_identities", std::string{has_identity_for_squares(job) ? "squares and by_degree hold" : "by_degree holds"}},
+      {"sum_identities",
+       concat(has_identity_for_squares(job) ? "squares and by_degree hold" : "by_degree holds", " modulo 2^64")},
       {"units", static_cast<std::int64_t>(units)},
       {"units_recomputed", static_cast<std::int64_t>(drawn)}};
   if (drawn == units) {
@@ -199,7 +200,8 @@ Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed&
 
   const auto table =
       ResidueTable::make(std::span{layout.representatives()}.first(job.slabs().end), characters, context);
-  const std::vector<std::uint32_t> drawn = draw_units(job.units(), entropy, context.recount);
+  // Where every value has been checked, a smaller sample would only weaken the verdict.
+  const auto drawn = draw_units(job.units(), entropy, answer.values.empty() ? context.recount : recount_all);
   std::vector<std::uint32_t> contenders;
   if (drawn.size() < job.units().size()) contenders = contenders_for(answer.max, table.cube_sums);
   const bool max_is_bounded = contenders.size() <= most_contenders;

@@ -18,10 +18,10 @@ TEST(KroneckerCommands, PartitionsAreReadAsPeopleTypeThem) {
       "triples.txt",
       "\xEF\xBB\xBF# a comment\r\nLambda,mu,nu\r\n3,2 3,1,1 3,1,1\r\n\r\n[3, 2]\t[3, 1, 1]  [3 1 1] # two\r\n"
       "(3,2),(3,1^2),(3^1,1^2)\n\"3,2\",\"3,1,1\",\"3,1,1,0\"\n3, 2; 3, 1, 1; 3, 1, 1\n[[3,2],[3,1,1],[3,1,1]]\n"
-      "4 2^2 2,2");
+      "3,2 | 3,1^{2} | (3¹1²)\n{3 2} {3 1 1} {3,1,1}\n12 1¹² 1^{12}\n4 2^2 2,2");
   const nlohmann::json report = report_of(shell, "solve kronecker --input triples.txt -o values.txt");
-  EXPECT_EQ(report["values"], nlohmann::json::parse(R"(["2","2","2","2","2","2","1"])"));
-  EXPECT_EQ(shell.read("values.txt"), "2\n2\n2\n2\n2\n2\n1\n");
+  EXPECT_EQ(report["values"], nlohmann::json::parse(R"(["2","2","2","2","2","2","2","2","1","1"])"));
+  EXPECT_EQ(shell.read("values.txt"), "2\n2\n2\n2\n2\n2\n2\n2\n1\n1\n");
 }
 
 TEST(KroneckerCommands, BadInstancesAreNamed) {
@@ -35,6 +35,11 @@ TEST(KroneckerCommands, BadInstancesAreNamed) {
                                                         {"4 4 4 4", "expected three partitions"},
                                                         {"[3,1 2,2 4", "the parts are out of order"},
                                                         {"4 4 [4", "a bracket or quote is not closed"},
+                                                        {"[3,1) 4 4", "a bracket closes that was not opened"},
+                                                        {"[3,1] [] [2,2] [4]", "a partition has no part above 0"},
+                                                        {"1^{4 4 4", "^{ must be closed"},
+                                                        {"1⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹ 4 4", "n is past the limit of 40"},
+                                                        {"[3,1]' [3,1]' [4]", "unexpected"},
                                                         {"5,-1 4 4", "unexpected '-1 4 4'"},
                                                         {"3,,1 4 4", "a part is missing"},
                                                         {"0 0 0", "a partition has no part above 0"}}) {
@@ -78,9 +83,59 @@ TEST(KroneckerCommands, CsvListsTheNonZeroCoefficientsAndIsCheckedValueByValue) 
   };
   EXPECT_TRUE(fails(edited("s/,5$/,6/"), 1, "[3,2,1] [3,2,1] [3,2,1] is 5, not 6"));
   EXPECT_EQ(edited("s/$/,/; $a,,,,").status, 0);  // As a spreadsheet may save it.
+  EXPECT_EQ(edited("1s/lambda,mu,nu/λ,μ,ν/").status, 0);
   EXPECT_TRUE(fails(edited("2d"), 1, "[6] [6] [6] is 1, not 0"));
   EXPECT_TRUE(fails(edited("2p"), 1, "line 3: [6] [6] [6] is listed twice"));
   EXPECT_TRUE(fails(edited("2s/6/7/g"), 1, "is not in the table"));
+}
+
+TEST(KroneckerCommands, CsvIsProvedWhateverTheSample) {
+  const Shell shell;
+  report_of(shell, "solve kronecker --track n=12 -o n12.csv");
+  const nlohmann::json report = report_of(shell, "verify kronecker --track n=12 --solution n12.csv --recount 1");
+  EXPECT_EQ(report["evidence"]["nonzero"], "proved");
+  EXPECT_EQ(report["evidence"]["sum_identities"], "squares and by_degree hold modulo 2^64");
+}
+
+TEST(KroneckerCommands, ATableTooLargeForCsvIsRefusedBeforeItIsSolved) {
+  const Shell shell;
+  for (const char* folder : {"", " --out run"})
+    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --track n=40 -o x.CSV.gz", folder)), 2,
+                      "up to 640 partitions"));
+}
+
+TEST(KroneckerCommands, SolversGiveUpAtTheTimeLimit) {
+  const Shell shell;
+  shell.write("list.txt", "3,1 2,2 2,1,1\n");
+  for (const char* job : {"--track n=30 --solver cpu", "--track n=30 --solver reference", "--track n=30 --out run",
+                          "--track n=30,m=64 --seed s", "--input list.txt"})
+    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --time-limit 0.000001 ", job)), 1,
+                      "the time limit"))
+        << job;
+  EXPECT_EQ(report_of(shell, "solve kronecker --track n=8 --time-limit 1000")["metrics"]["nonzero"], 995);
+}
+
+TEST(KroneckerCommands, ABinaryBlockMayBeginAsGzipDoes) {
+  const Shell shell;
+  shell.write("block.txt", "kronecker-block/1 20 1\n7,5,4,2,2 6,6,3,2,2,1 5,5,4,3,3\n");
+  for (const char* name : {"block.bin", "block.bin.gz"}) {
+    report_of(shell, concat("solve kronecker --input block.txt -o ", name));
+    EXPECT_EQ(report_of(shell, concat("verify kronecker --input block.txt --solution ", name))["metrics"]["max"],
+              "232223");
+  }
+  EXPECT_TRUE(shell.read("block.bin").starts_with("\x1f\x8b"));
+}
+
+TEST(KroneckerCommands, TheTrackOfABlockKeepsItsRowLimit) {
+  EXPECT_EQ(report_of(Shell{}, "generate kronecker --track n=9,m=4,rows=3 --seed s")["track"], "n=9,m=4,rows=3");
+  EXPECT_EQ(report_of(Shell{}, "generate kronecker --track n=9,m=4,rows=9 --seed s")["track"], "n=9,m=4");
+}
+
+TEST(KroneckerCommands, PublishedFilesOfFewRowsGoPastTheLimitOfWholeTables) {
+  const Shell shell;
+  report_of(shell, "generate kronecker --track n=36,rows=2 -o few.bin");
+  EXPECT_EQ(shell.read("few.bin").size(), 19 * 17977 * 8);
+  EXPECT_EQ(report_of(shell, "generate kronecker --input few.bin")["track"], "n=36,rows=2");
 }
 
 TEST(KroneckerCommands, PublishedFilesAreExportedAndCheckedOnImport) {
@@ -101,6 +156,8 @@ TEST(KroneckerCommands, PublishedFilesAreExportedAndCheckedOnImport) {
   const std::string z_inv = shell.read("z_inv_n20.bin");
   const auto flipped = [](std::string bytes, std::size_t at) { return bytes[at] ^= 1, bytes; };
   EXPECT_TRUE(fails(imported(flipped(table, 8 * (2 * 627 - 1)), z_inv), 2, "is 18, but the character [19,1] is 19"));
+  EXPECT_TRUE(fails(imported(flipped(shell.read("char_table_n20.bin"), std::size_t{8} * 5), z_inv), 2,
+                    "row 0, column 5 (from 0) is 0"));
   EXPECT_TRUE(fails(imported(table.substr(0, table.size() - 8), z_inv), 2, "neither the character table of S_20"));
   EXPECT_TRUE(
       fails(imported(table, flipped(z_inv, 8 + 3)), 2, "z.bin: entry 1 (from 0) is not 1/z of the class [19,1]"));
