@@ -6,6 +6,8 @@ seedjudge_joint_sources(seedjudge_commands ${sources})
 seedjudge_sources(seedjudge_commands arguments.cpp)
 target_compile_definitions(seedjudge_commands PRIVATE SEEDJUDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(seedjudge_commands PRIVATE Boost::program_options)
+# No time is spent here, and more optimisation would only slow the build.
+target_compile_options(seedjudge_commands PRIVATE $<$<CONFIG:Release>:-Og>)
 
 seedjudge_whole_layers(builtins seedjudge::solvers seedjudge::challenges)
 seedjudge_whole_layers(cli seedjudge::commands seedjudge::solvers seedjudge::challenges)
