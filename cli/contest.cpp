@@ -42,9 +42,12 @@ ContestAnswer init_contest(const contest::DataFolder& folder, const std::string&
 }
 
 ContestAnswer issue_contest_token(const contest::DataFolder& folder, const std::string& name) {
-  const std::string token = contest::Store{contest::existing(folder)}.write(
-      [&](contest::Database& database) { return issue_token(database, name); });
-  return {token + '\n', {{"entrant", name}, {"token", token}}};
+  const auto [replaced, token] = contest::Store{contest::existing(folder)}.write([&](contest::Database& database) {
+    return std::pair{holds_token(database, name), issue_token(database, name)};
+  });
+  // Two people may well share a name.
+  if (replaced) print_aside(concat("seedjudge: warning: ", quote(name), " had a token, which no longer works\n"));
+  return {token + '\n', {{"entrant", name}, {"token", token}, {"replaced", replaced}}};
 }
 
 ContestAnswer revoke_contest_token(const contest::DataFolder& folder, const std::string& name) {

@@ -4,6 +4,7 @@
 #include <openssl/pem.h>
 #include <sys/stat.h>
 
+#include "arena/contest/referee.hpp"
 #include "arena/contest/rules_file.hpp"
 #include "arena/contest/store/upload.hpp"
 #include "common/input_file.hpp"
@@ -81,6 +82,24 @@ Rules checked_rules(const DataFolder& folder) {
   ThreadPool threads{available_cores()};
   for (const Board& board : rules.boards)
     if (!board.inputs.empty()) std::ignore = InstanceSource{board.instance(std::nullopt, 0)}.make({threads});
+  Store{folder}.read([&](Database& database) {
+    for (const Board& board : rules.boards) require_not_redefined(database, board);
+  });
+  return rules;
+}
+
+Rules with_own_inputs(Rules rules, const DataFolder& folder) {
+  for (Board& board : rules.boards)
+    for (Input& input : board.inputs) {
+      make_private_folder(folder.inputs());
+      const fs::path copy = fs::absolute(folder.inputs()) / input.hash.hex() / input.file.filename();
+      const auto is_whole = [&] { return fs::exists(copy) && hash_file(copy) == input.hash; };
+      if (!is_whole()) {
+        copy_to_disk(input.file, copy);
+        if (!is_whole()) throw InputError{concat(input.file.native(), " changed while it was read")};
+      }
+      input.file = copy;
+    }
   return rules;
 }
 
@@ -107,6 +126,9 @@ std::int64_t back_up(const DataFolder& folder, const fs::path& destination) {
       if (const fs::path within = input.file.lexically_relative(fs::absolute(folder.root).lexically_normal());
           *within.begin() != "..")
         copy_to_disk(input.file, copy.root / within);
+  if (fs::exists(folder.inputs()))
+    for (const auto& kept : fs::recursive_directory_iterator{folder.inputs()})
+      if (kept.is_regular_file()) copy_to_disk(kept, copy.inputs() / kept.path().lexically_relative(folder.inputs()));
 
   // A file is on the disk before the database names it, and is never changed, so the snapshot's files are all there.
   Database{folder.database()}.run("VACUUM INTO ?", copy.database().string());

@@ -12,8 +12,12 @@ void prepare_folder(const DataFolder& folder);
 /// The same, but throws InputError if there is no contest file, so that a mistyped name makes no second contest.
 const DataFolder& existing(const DataFolder& folder);
 
-/// Reads the contest file, and the input files as instances. Throws InputError.
+/// Reads the contest file, and the input files as instances. Throws InputError, also if a board with attempts has been
+/// redefined.
 Rules checked_rules(const DataFolder& folder);
+
+/// The same rules, with copies in place of the input files, so that editing one cannot change a verdict.
+Rules with_own_inputs(Rules rules, const DataFolder& folder);
 
 /// The public half of the signing key, as PEM.
 std::string public_key_of(const DataFolder& folder);

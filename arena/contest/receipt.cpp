@@ -35,8 +35,8 @@ receipts::Record record_for(const StoredAttempt& attempt, std::int64_t nonce, co
   return record;
 }
 
-void write_receipt(const StoredAttempt& attempt, const Board& board, Store& store,
-                   const std::filesystem::path& archive) {
+void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& results, const Board& board,
+                   const DataFolder& folder, const std::filesystem::path& archive) {
   const InstanceSource source{board.instance(attempt.seed, 0)};
   receipts::Job job{.challenge = std::string{board.challenge->name()},
                     .generator_version = board.challenge->info().generator_version,
@@ -55,7 +55,6 @@ void write_receipt(const StoredAttempt& attempt, const Board& board, Store& stor
   for (std::size_t index = 0; index < board.inputs.size(); ++index)
     receipts::keep_file(run, job.files[index], board.inputs[index].file);
 
-  const auto results = store.read([&](Database& database) { return results_of(database, attempt.id); });
   receipts::JournalWriter journal{run, job};
   for (std::int64_t nonce = attempt.first_nonce; nonce < attempt.first_nonce + attempt.nonces; ++nonce) {
     const auto found = std::ranges::find(results, nonce, &Result::nonce);
@@ -63,30 +62,31 @@ void write_receipt(const StoredAttempt& attempt, const Board& board, Store& stor
     // What crashed the verifier would crash the audit.
     std::optional<Pages> solution;
     if (result != nullptr && result->record->judgement.solution_hash)
-      solution = mapped(store.folder().uploads() / result->upload);
+      solution = mapped(folder.uploads() / result->upload);
     journal.add(record_for(attempt, nonce, result), solution ? std::optional{solution->bytes()} : std::nullopt);
   }
   journal.sync();
 
   receipts::Seal seal = receipts::Receipt{run}.fresh_seal();
-  seal.signature = receipts::SigningKey{store.folder().signing_key()}.sign(seal);
+  seal.signature = receipts::SigningKey{folder.signing_key()}.sign(seal);
   receipts::write_seal(run, seal);
   receipts::write_tar(receipts::open_bundle(run), archive);
 }
 
 }  // namespace
 
-std::filesystem::path receipt_of(const StoredAttempt& attempt, const Board& board, Store& store) {
+std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector<Result>& results, const Board& board,
+                                 const DataFolder& folder) {
   // With the time in it, the name cannot be that of a receipt from an earlier database.
   const std::string name =
       concat(attempt.id, '-', attempt.revision, '-', attempt.registered.time_since_epoch().count(), ".tar");
-  std::filesystem::path archive = store.folder().receipts() / name;
+  std::filesystem::path archive = folder.receipts() / name;
   if (std::filesystem::exists(archive)) return archive;
   // One at a time, which bounds the memory and disk that readers can make the server use.
   static std::mutex making;
   const std::lock_guard lock{making};
   receipts::make_folder(archive.parent_path());
-  if (!std::filesystem::exists(archive)) write_receipt(attempt, board, store, archive);
+  if (!std::filesystem::exists(archive)) write_receipt(attempt, results, board, folder, archive);
   return archive;
 }
 

@@ -12,14 +12,10 @@ namespace seedjudge::contest {
 namespace {
 
 void record_definition(Database& database, const Board& board) {
-  Rows stored = database.query("SELECT definition FROM boards WHERE name = ?", board.name);
-  const std::string before = stored.next() ? stored.text(0) : "";
-  if (before == board.definition()) return;
-  if (database.number("SELECT 1 FROM attempts WHERE board = ?", board.name))
-    throw InputError{concat("board ", board.name, " has attempts, which were made on \"", before,
-                            "\", but it is now \"", board.definition(),
-                            "\"; undo the change, or give the board a new name")};
-  database.run("REPLACE INTO boards VALUES (?, ?)", board.name, board.definition());
+  require_not_redefined(database, board);
+  database.run(
+      "INSERT INTO boards VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET definition = ?2 WHERE definition != ?2",
+      board.name, board.definition());
 }
 
 /// Nobody can make the server go down, so nobody is punished for it. The time to solve cannot be given again, as the
@@ -115,6 +111,15 @@ void accept(Database& database, const StoredAttempt& attempt, std::int64_t nonce
 }
 
 }  // namespace
+
+void require_not_redefined(Database& database, const Board& board) {
+  Rows stored = database.query(
+      "SELECT definition FROM boards WHERE name = ?1 AND EXISTS (SELECT 1 FROM attempts WHERE board = ?1)", board.name);
+  if (stored.next() && stored.text(0) != board.definition())
+    throw InputError{concat("board ", board.name, " has attempts, which were made on \"", stored.text(0),
+                            "\", but it is now \"", board.definition(),
+                            "\"; undo the change, or give the board a new name")};
+}
 
 Referee::Referee(const Rules& rules, Store& store, Clock clock)
     : rules_{rules}, store_{store}, clock_{std::move(clock)} {

@@ -22,6 +22,9 @@ struct FixedSolution {
   std::optional<Digest> hash;  ///< Of the file. With it, a repeat is answered even after the board has closed.
 };
 
+/// Throws InputError if the board has attempts that were made under another definition.
+void require_not_redefined(Database& database, const Board& board);
+
 /// The protocol. Any thread may call it. What a call returns is on the disk, a call that is repeated changes nothing,
 /// and one that breaks the rules throws a Refusal.
 class Referee {

@@ -49,7 +49,9 @@ struct Board {
   std::int64_t sample = max_nonces;  ///< The most solutions of an attempt that are uploaded, verified and counted.
   Duration time_per_nonce = std::chrono::minutes{1};
   Duration upload_time = std::chrono::hours{1};
-  std::int64_t floor = 0;  ///< The quality of a missing or rejected solution, and the least that a valid one counts.
+  /// The quality of a missing or rejected solution, and the least that a valid one counts. Qualities are millionths
+  /// above a baseline, so the default tells solvers apart down to twice the baseline's cost.
+  std::int64_t floor = -1'000'000;
 
   // Fixed boards.
   std::optional<Seed> seed;

@@ -8,6 +8,8 @@ namespace seedjudge::contest {
 namespace {
 
 constexpr std::size_t history_points = 24;
+/// Behind the organiser's commands.
+constexpr Seconds longest_lag{0.1};
 
 Standing standing_of(const Board& board, const std::string& entrant, std::span<const Played> attempts) {
   Standing standing{.attempts = std::ssize(attempts),
@@ -72,6 +74,10 @@ std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
     updating.lock();
   else if (!updating.try_lock())
     return latest();
+  // Asking the database would be a third of the cost of a read.
+  const std::uint64_t writes = store_.writes();
+  if (freshness == Freshness::recent && writes == writes_seen_ && since_update_.elapsed() < longest_lag)
+    return latest();
 
   std::int64_t revision = latest()->revision();
   store_.read([&](Database& database) {
@@ -85,6 +91,8 @@ std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
       revision = std::max(revision, changed.integer(2));
     }
   });
+  writes_seen_ = writes;
+  since_update_ = Stopwatch{};
   if (revision == latest()->revision()) return latest();
 
   std::vector<std::shared_ptr<const Standing>> standings;

@@ -6,6 +6,7 @@
 
 #include "arena/contest/score.hpp"
 #include "arena/contest/store/store.hpp"
+#include "common/clock.hpp"
 
 namespace seedjudge::contest {
 
@@ -48,7 +49,8 @@ class Standings {
 
   enum class Freshness {
     exact,
-    /// While another thread is bringing it up to date, the last one will do.
+    /// While another thread is bringing it up to date, the last one will do, and what another process has just
+    /// written may be missing.
     recent,
   };
   std::shared_ptr<const Leaderboard> current(Freshness freshness);
@@ -59,6 +61,8 @@ class Standings {
   const Board& board_;
   Store& store_;
   std::mutex updating_;
+  std::uint64_t writes_seen_ = 0;
+  Stopwatch since_update_;
   std::map<std::int64_t, std::shared_ptr<const Standing>> by_entrant_;
   std::mutex latest_mutex_;
   std::shared_ptr<const Leaderboard> latest_;

@@ -7,7 +7,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from harness import ONE_CUT, REPOSITORY, TWO_CUTS, Contest, outcome, wait_for
+from harness import ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, outcome, wait_for
 from kills import upload_through_kills
 
 # It holds each instance up until the test lets it go, and notes that it ran.
@@ -101,6 +101,20 @@ class Durability(unittest.TestCase):
         self.assertEqual(contest.verdict(poison)["results"][0]["state"], "unverifiable")
         self.assertEqual(contest.request("GET", f"attempts/{poison}/receipt", token=self.ada).status, 200)
         self.assertEqual(contest.run("contest", "requeue", "--data", "data")["solutions"], 1)
+
+    def test_editing_an_input_changes_no_verdict_and_check_objects(self) -> None:
+        contest = self.contest
+        (contest.data / "path.hgr").write_text("1 4\n1 2\n")
+        attempt = contest.send(self.ada, ONE_CUT).json()["id"]
+        self.assertEqual(contest.verdict(attempt)["results"][0]["quality"], -1)
+        self.assertEqual(contest.request("GET", "boards/path/inputs/0").body.decode(), PATH_HGR)
+        receipt = contest.request("GET", f"attempts/{attempt}/receipt", token=self.ada).body
+        (contest.folder / "r.tar").write_bytes(receipt)
+        self.assertEqual(contest.run("audit", "r.tar")["verified"], 1)
+
+        self.assertIn("undo the change", contest.run("contest", "check", "--data", "data", status=2)["error"])
+        contest.run("contest", "backup", "copy", "--data", "data")
+        self.assertEqual([file.read_text() for file in contest.folder.glob("copy/served-inputs/*/*")], [PATH_HGR])
 
     def test_a_backup_of_a_running_contest_can_be_served(self) -> None:
         contest = self.contest

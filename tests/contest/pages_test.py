@@ -81,6 +81,7 @@ class Pages(unittest.TestCase):
         self.tab_to("h2 a[href='/boards/fresh']")
         self.page.keyboard.press("Enter")
         expect(self.page.locator("#ranking tbody strong bdi")).to_have_text(["Ada", HOSTILE])
+        expect(self.page.locator("dd code")).to_have_text(f"seedjudge submit fresh --server {self.contest.url}")
         expect(self.page.locator("figure")).to_contain_text("Progress")
         self.tab_to("a[href$='/compare']")
         self.page.keyboard.press("Enter")

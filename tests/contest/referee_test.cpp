@@ -1,5 +1,7 @@
 #include "arena/contest/referee.hpp"
 
+#include <thread>
+
 #include "arena/contest/organiser.hpp"
 #include "arena/contest/refusal.hpp"
 #include "arena/contest/rules_file.hpp"
@@ -144,6 +146,17 @@ TEST(ContestReferee, TakesOnlyTheCommittedFilesAndEachOnce) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator{staged.scratch / "uploads"}, {}), 2);
 }
 
+TEST(ContestStandings, ShowTheServersWritesAtOnceAndThoseOfAnotherProcessSoon) {
+  Staged staged;
+  Store elsewhere{staged.store.folder()};
+  Standings own{*staged.rules.find("fresh"), staged.store};
+  Standings other{*staged.rules.find("fresh"), elsewhere};
+  staged.begin(staged.ada, "fresh", 2);
+  EXPECT_EQ(own.current(Standings::Freshness::recent)->standings().size(), 1);
+  std::this_thread::sleep_for(100ms);
+  EXPECT_EQ(other.current(Standings::Freshness::recent)->standings().size(), 1);
+}
+
 TEST(ContestReferee, CountsOnlyWhatItSampledSoUnsolvedNoncesCostTheirShare) {
   Staged staged;
   std::vector<std::string> files(100, "wrong");
@@ -154,7 +167,7 @@ TEST(ContestReferee, CountsOnlyWhatItSampledSoUnsolvedNoncesCostTheirShare) {
   const Entry entry = staged.leader("fresh");
   const auto solved = std::ranges::count_if(staged.results(id), [](const Result& result) { return result.nonce < 16; });
   EXPECT_EQ(entry.values.size(), 16);
-  EXPECT_EQ(entry.mean, 10.0 * solved / 16);
+  EXPECT_EQ(entry.mean, (10.0 * solved - 1e6 * (16 - solved)) / 16);
   EXPECT_LT(solved, 14);  // By chance, once in 10^12 runs.
   EXPECT_EQ(staged.stored(id).status, Status::rejected);
 }
@@ -170,7 +183,7 @@ TEST(ContestReferee, KeepsALateAttemptOnTheRecordAtTheFloor) {
   EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, slow, {"8"}); }), "late");
   staged.referee->expire();
   EXPECT_EQ(staged.leader("fresh").abandoned, 2);
-  EXPECT_EQ(staged.leader("fresh").values, std::vector(3, 0.0));
+  EXPECT_EQ(staged.leader("fresh").values, std::vector(3, -1e6));
 }
 
 TEST(ContestReferee, PunishesNobodyForItsOwnDowntime) {

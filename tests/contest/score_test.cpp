@@ -38,7 +38,8 @@ class Career {
     attempts_.push_back({std::ssize(attempts_) + 1, solver, 0, Instant{}, true, {}});
     attempts_.back().values.resize(nonces);
   }
-  double score() const { return entries_of(Board{}, "ada", attempts_).front().score.value_or(0); }
+  /// The higher the floor, the less a cheat risks.
+  double score() const { return entries_of(Board{.floor = 0}, "ada", attempts_).front().score.value_or(0); }
 
  private:
   Random random_;

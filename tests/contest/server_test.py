@@ -8,9 +8,11 @@ import shutil
 import socket
 import subprocess
 import unittest
+from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
+from typing import Any
 
-from harness import ONE_CUT, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, wait_for
+from harness import ONE_CUT, PROGRAM, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, wait_for
 
 GREEDY = ("--solver", "greedy")
 
@@ -78,12 +80,62 @@ class Submit(Served):
         report = self.contest.run("submit", "fresh", *own, deal, token=self.ada)
         self.assertEqual((report["standing"]["attempts"], report["standing"]["instances"]), (1, 2))
 
+    def test_a_changed_solver_gets_a_name_and_a_score_of_its_own(self) -> None:
+        def submit(shift: int) -> Any:
+            script = self.contest.folder / "deal.sh"
+            script.write_text(f'seq $1 | awk "{{ print (NR + {shift}) % $2 }}" > $3')
+            words = ("--no-sandbox", "--no-rehearsal", "--nonces", 1, "--exec", "sh deal.sh {nodes} {parts} {solution}")
+            return self.contest.run("submit", "fresh", *words, token=self.ada)["attempts"][0]["solver"]
+
+        first, again, changed = submit(0), submit(0), submit(1)
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, changed)
+
+    def test_solvers_below_the_baseline_are_told_apart(self) -> None:
+        deal = 'seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
+        report = self.contest.run("submit", "fresh", "--no-sandbox", "--nonces", 1, "--exec", deal, token=self.ada)
+        quality = report["attempts"][0]["results"][0]["quality"]
+        self.assertLess(quality, 0)
+        self.assertEqual(report["standing"]["mean"], quality)
+
+    def test_the_report_gives_the_quality_of_this_attempt_and_of_the_best(self) -> None:
+        self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
+        (self.contest.folder / "worse").write_bytes(TWO_CUTS)
+        (self.contest.folder / "token").write_text(self.ada, "utf-16")
+        words = (
+            PROGRAM,
+            "submit",
+            "path",
+            "--server",
+            self.contest.url,
+            "--token-file",
+            "token",
+            "--solution",
+            "worse",
+        )
+        text = subprocess.check_output(words, cwd=self.contest.folder, text=True)
+        self.assertRegex(text, "1 of 1 valid, quality -2 .*\n.* score -1 ")
+
+    def test_a_solver_that_would_be_late_costs_no_attempt(self) -> None:
+        self.contest.stop()
+        closes = datetime.now(UTC) + timedelta(minutes=30)
+        with (self.contest.data / "contest.ini").open("a") as rules:
+            rules.write("[brief]\ntime_per_nonce = 0.000001s\n")
+            rules.write(f"[last]\nnonces = 10000\ncloses = {closes:%Y-%m-%d %H:%M} UTC\n")
+        self.contest.start()
+        slow = 'sleep 0.2; seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
+        for words in [("brief", *GREEDY), ("last", "--no-sandbox", "--exec", slow)]:
+            self.assertIn("none was registered", self.contest.run("submit", *words, token=self.ada, status=1)["error"])
+        self.assertEqual(self.contest.request("GET", "attempts/1").status, 404)
+        self.assertIn(f"Closes {closes:%Y-%m-%d %H:%M} UTC".encode(), self.contest.request("GET", "/").body)
+
     def test_mistakes_are_named(self) -> None:
         for words, token, cause in [
             (("frseh",), self.ada, "did you mean 'fresh'"),
             (("fresh",), "", "there is no token"),
             (("fresh",), "sj_wrong", "this token is wrong"),
             (("fresh", *GREEDY, "--nonces", 65), self.ada, "from 1 to 64 nonces"),
+            (("fresh", "--name", "x" * 65), self.ada, "--name is"),
             (("fresh", "--solution", "log"), self.ada, "fresh seed"),
             (("seeded", "--solution", "log"), self.ada, "pick one with --nonce"),
             (("fresh", "--server", "localhost"), self.ada, "http://HOST:PORT"),
@@ -121,7 +173,9 @@ class Api(Served):
         self.assertEqual([result["code"] for result in self.contest.verdict(1)["results"]], ["malformed_solution"] * 3)
 
     def test_tokens_are_stored_hashed_and_can_be_replaced_and_revoked(self) -> None:
-        newer = self.contest.token("ADA")
+        issued = [self.contest.run("contest", "token", name, "--data", "data") for name in ("bob", "ADA")]
+        self.assertEqual([answer["replaced"] for answer in issued], [False, True])
+        newer = issued[1]["token"]
         self.assertEqual(self.contest.get("contest", newer)["entrant"], "ada")
         self.contest.run("contest", "revoke", "ada", "--data", "data")
         self.assertEqual(self.contest.run("contest", "entrants", "--data", "data")["revoked"], ["ada"])
@@ -191,6 +245,22 @@ class Api(Served):
     def test_ranges_and_packing_do_not_change_an_answer(self) -> None:
         answer = self.contest.request("GET", "contest", Range="bytes=0-,0-,0-", Accept_Encoding="br, gzip")
         self.assertEqual((answer.status, answer.json()["format"]), (200, 1))
+        for hidden in (b"Range: bytes=0-,0-,0-", b"Accept-Encoding: br, gzip"):
+            raw = self.raw(b"GET /api/v1/contest HTTP/1.1\r\nConnection: close\r\nX: y\n%s\r\n\r\n" % hidden)
+            self.assertEqual(json.loads(raw.partition(b"\r\n\r\n")[2])["format"], 1)
+
+    def test_the_plots_of_a_comparison_do_not_grow_with_the_entries(self) -> None:
+        self.contest.stop()
+        with (self.contest.data / "contest.ini").open("a") as rules:
+            rules.write("[long]\nnonces = 1..10000\ntime_per_nonce = 0.000001s\n")
+        self.contest.start()
+        sizes = []
+        for nonces in (500, 10000):
+            for name in ("bob", "eve"):
+                self.contest.verdict(self.contest.register(self.contest.token(name), "long", nonces).json()["id"])
+            sizes.append(len(self.contest.request("GET", "/boards/long/compare", token=self.ada).body))
+        self.assertGreater(sizes[0], 10_000)
+        self.assertLess(sizes[1], 1.5 * sizes[0])
 
     def test_slow_clients_block_nobody(self) -> None:
         self.contest.stop()

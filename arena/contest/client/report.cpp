@@ -9,28 +9,38 @@ namespace {
 
 using receipts::printable;
 
-std::string attempt_text(const std::string& url, const Json& attempt) {
+bool is_timed(const Json& board) { return text_at(board, "kind") == "timed"; }
+
+std::string value_text(const Json& board, double value) {
+  return is_timed(board) ? pages::duration_figure(value) : pages::figure(value);
+}
+
+std::string attempt_text(const std::string& url, const Json& board, const Json& attempt) {
   constexpr int most_reasons = 5;
   std::string reasons;
   int valid = 0;
   int rejected = 0;
+  double sum = 0;
   for (const Json& result : attempt.at("results")) {
-    valid += static_cast<int>(text_at(result, "state") == "valid");
+    if (text_at(result, "state") == "valid") {
+      ++valid;
+      sum += result.value(is_timed(board) ? "seconds" : "quality", 0.0);
+    }
     if (result.contains("reason") && ++rejected <= most_reasons)
       reasons += concat("  nonce ", integer_at(result, "nonce"), ": ", printable(text_at(result, "reason")), '\n');
   }
   const std::int64_t id = integer_at(attempt, "id");
   const std::string count =
       valid + rejected == 0 ? "" : concat(", ", valid, " of ", attempt.at("results").size(), " valid");
-  return concat("attempt ", id, ": ", printable(text_at(attempt, "status")), count, "  ", url, "/attempts/", id, '\n',
-                reasons);
+  const std::string mean = valid == 0 ? ""
+                                      : concat(valid == 1 ? ", " : ", mean ", is_timed(board) ? "time " : "quality ",
+                                               value_text(board, sum / valid));
+  return concat("attempt ", id, ": ", printable(text_at(attempt, "status")), count, mean, "  ", url, "/attempts/", id,
+                '\n', reasons);
 }
 
 std::string standing_text(const Json& board, const Json& standing, std::size_t entrants) {
-  const auto shown = [&](const char* key) {
-    const auto value = standing.at(key).get<double>();
-    return text_at(board, "kind") == "timed" ? pages::duration_figure(value) : pages::figure(value);
-  };
+  const auto shown = [&](const char* key) { return value_text(board, standing.at(key).get<double>()); };
   const std::int64_t instances = integer_at(standing, "instances");
   if (!standing.contains("rank"))
     return text_at(board, "kind") == "fixed" ? "not ranked yet\n"
@@ -52,7 +62,7 @@ SubmitReport submit_report(std::string url, const Json& board, const std::vector
   Json json{{"board", board.at("name")}, {"challenge", board.at("challenge")}, {"track", board.at("track")}};
   bool all_ended = true;
   for (const Json& attempt : attempts) {
-    report.text += attempt_text(url, attempt);
+    report.text += attempt_text(url, board, attempt);
     report.failed |= attempt.contains("finished") && text_at(attempt, "status") != "accepted";
     all_ended &= attempt.contains("finished");
     json["attempts"].push_back(attempt);

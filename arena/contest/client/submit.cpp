@@ -8,6 +8,9 @@
 #include "arena/contest/commitment.hpp"
 #include "arena/contest/refusal.hpp"
 #include "arena/contest/rules.hpp"
+#include "arena/contest/store/entrants.hpp"
+#include "arena/pages/figures.hpp"
+#include "arena/runs/solver_files.hpp"
 #include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "common/input_file.hpp"
@@ -45,9 +48,10 @@ class Submission {
         solver_{job.solver} {
     check_job();
     if (!job.solution) prepare_solver();
-    name_ = job.name.value_or(default_name());
-    identity_ = line_of({job.server.url, job.server.token, job.board, name_, solver_.command.value_or(default_name()),
-                         job.nonces.value_or(0), job.nonce.value_or(-1)});
+    name_ = checked_name("--name", job.name ? *job.name : default_name());
+    identity_ =
+        line_of({job.server.url, job.server.token, job.board, name_,
+                 solver_.command ? *solver_.command : default_name(), job.nonces.value_or(0), job.nonce.value_or(-1)});
   }
 
   SubmitReport run() {
@@ -96,12 +100,16 @@ class Submission {
       solver_.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
   }
 
+  /// Attempts under one name are pooled, so a changed solver gets another.
   [[nodiscard]] std::string default_name() const {
+    const auto version = [](std::string_view text) { return ' ' + short_hash(text).substr(0, 6); };
     if (job_.solution) return "file";
-    if (solver_.command) return "own solver";
+    if (solver_.command)
+      return "own solver" + version(*solver_.command + runs::SolverFiles{solver_}.fingerprint().value_or(""));
+    const std::string solver = choose_solver(challenge_.name(), solver_, device_).solver->info.name;
     const std::string settings = receipts::text_of(solver_.settings);
-    return choose_solver(challenge_.name(), solver_, device_).solver->info.name +
-           (settings.empty() ? "" : ":" + settings);
+    const std::string whole = settings.empty() ? solver : concat(solver, ':', settings);
+    return whole.size() <= max_name_bytes ? whole : solver + version(settings);
   }
 
   /// Named for its instance, so that a file from another attempt is never taken for this one's.
@@ -111,6 +119,7 @@ class Submission {
 
   /// Gives why there is no solution, if there is none.
   std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
+    const Stopwatch stopwatch;
     const InstanceSource source{{challenge_, Settings::parse(text_at(board_, "track")), seed, std::nullopt, inputs_}};
     const Context context{resources_.threads, device_};
     const Context on_cpu{resources_.threads};
@@ -118,6 +127,7 @@ class Submission {
     // Only an external solver is told of it, and it costs time.
     const Description description = solver_.command ? challenge_.describe(instance, on_cpu) : Description{};
     const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
+    latest_solving_time_ = stopwatch.elapsed();
     if (!tried.solution) return std::string{trim(tried.run.failure + '\n' + tried.run.stderr_tail)};
     if (Timings timings; verifies)
       if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
@@ -175,17 +185,34 @@ class Submission {
     return attempts;
   }
 
+  /// What an attempt would have if it were registered now, by the server's clock.
+  Seconds time_for(std::int64_t nonces) {
+    const Seconds allowed{nonces * board_.at("seconds_per_nonce").get<double>()};
+    const auto closes = parse_instant(board_.value("closes", ""));
+    const auto now = closes ? parse_instant(text_at(client_.get("/contest"), "now")) : std::nullopt;
+    return now ? std::min<Seconds>(allowed, *closes - *now) : allowed;
+  }
+
+  /// A late attempt counts as the floor, and would spoil the earlier ones under its name.
+  void rehearse(std::int64_t nonces) {
+    resources_.progress.update("rehearsing", 0);
+    const fs::path answer = folder_ / ("rehearsal-" + compact_solution_name(challenge_));
+    const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
+    fs::remove(answer);
+    if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};
+    const Seconds needed = nonces * latest_solving_time_;
+    if (const Seconds available = std::max(time_for(nonces), Seconds{}); needed > available)
+      throw SolverError{concat("at the pace of its rehearsal the solver needs ", pages::duration_figure(needed.count()),
+                               ", but the attempt would have ", pages::duration_figure(available.count()),
+                               ", so none was registered; --no-rehearsal registers it all the same")};
+  }
+
   /// The key is on the disk before the server hears it, so a registration whose answer is lost is not made twice.
-  std::string attempt_key() {
+  std::string attempt_key(std::int64_t nonces) {
     const fs::path file = folder_ / "attempt-key";
     if (fs::exists(file)) return std::string{trim(InputFile{file}.bytes())};
-    if (job_.rehearses) {
-      resources_.progress.update("rehearsing", 0);
-      const fs::path answer = folder_ / ("rehearsal-" + compact_solution_name(challenge_));
-      const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
-      fs::remove(answer);
-      if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};
-    }
+    // On a closed board the server's refusal says more.
+    if (job_.rehearses && text_at(board_, "phase") == "open") rehearse(nonces);
     std::string key = Seed::from_entropy().hex();
     write_bytes(file, key + '\n');
     return key;
@@ -194,8 +221,9 @@ class Submission {
   Json play_fresh() {
     const std::int64_t usual =
         std::clamp(least_ranked_instances, integer_at(board_, "least_nonces"), integer_at(board_, "most_nonces"));
-    const Json registration{
-        {"board", job_.board}, {"solver", name_}, {"nonces", job_.nonces.value_or(usual)}, {"key", attempt_key()}};
+    const std::int64_t nonces = job_.nonces.value_or(usual);
+    const std::string key = attempt_key(nonces);
+    const Json registration{{"board", job_.board}, {"solver", name_}, {"nonces", nonces}, {"key", key}};
     const Json attempt = client_.send(Client::Method::post, "/attempts", registration);
     const std::string path = concat("/attempts/", integer_at(attempt, "id"));
     try {
@@ -277,6 +305,7 @@ class Submission {
   std::string identity_;  ///< All that makes two jobs the same.
   fs::path folder_;
   std::vector<fs::path> inputs_;
+  Seconds latest_solving_time_{};
   bool late_ = false;
 };
 

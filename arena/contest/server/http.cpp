@@ -22,11 +22,16 @@ constexpr std::size_t max_connections = 1000;
 constexpr std::size_t gathered_bytes = 16 << 10;
 
 /// We serve whole bodies, as they are. Ranges could multiply one, and Brotli takes a hundred times as long as a page.
-std::string without_costly_headers(std::string head) {
-  for (const char* name : {"\r\nrange", "\r\naccept-encoding"})
-    for (std::size_t at = 0; (at = lower_case(head).find(name)) != std::string::npos;)
-      head.erase(at, head.find("\r\n", at + 2) - at);
-  return head;
+std::string without_costly_headers(std::string_view head) {
+  std::string kept;
+  while (!head.empty()) {
+    // The library ends a line at any line feed.
+    const std::string_view line = head.substr(0, std::min(head.find('\n'), head.size() - 1) + 1);
+    head.remove_prefix(line.size());
+    const std::string name = lower_case(trim(line.substr(0, line.find(':'))));
+    if (name != "range" && name != "accept-encoding") kept += line;
+  }
+  return kept;
 }
 
 /// One request and its response. The library can read the head alone.
@@ -280,8 +285,9 @@ class HttpServer::Engine : httplib::Server {
     const auto claim = [](const Client& client) {
       return std::pair{client.uploading.load(), client.request_began.load()};
     };
-    shutdown(std::ranges::min_element(clients, {}, claim)->socket.number(), SHUT_RDWR);
-    std::ranges::min_element(clients, {}, claim)->request_began = Instant::max();
+    Client& dropped = *std::ranges::min_element(clients, {}, claim);
+    shutdown(dropped.socket.number(), SHUT_RDWR);
+    dropped.request_began = Instant::max();
   }
 
   void accept_until(const std::stop_token& stop) {

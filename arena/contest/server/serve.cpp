@@ -34,7 +34,7 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
 
   prepare_folder(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
-  const Rules rules = checked_rules(job.folder);
+  const Rules rules = with_own_inputs(checked_rules(job.folder), job.folder);
   Store store{job.folder};
   Referee referee{rules, store};
   std::map<std::string, Standings> standings;

@@ -38,6 +38,10 @@ std::string checked_name(std::string_view what, std::string_view name) {
   return std::string{name};
 }
 
+bool holds_token(Database& database, std::string_view name) {
+  return database.number("SELECT 1 FROM entrants WHERE name = ? AND token_hash NOTNULL", trim(name)).has_value();
+}
+
 std::string issue_token(Database& database, std::string_view name) {
   std::string token = "sj_" + Seed::from_entropy().hex();
   database.run(

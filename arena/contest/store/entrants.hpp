@@ -18,6 +18,7 @@ struct Entrant {
 /// characters that steer a terminal or the direction of writing. Throws InputError, calling it `what`.
 std::string checked_name(std::string_view what, std::string_view name);
 
+bool holds_token(Database& database, std::string_view name);
 /// Adds the entrant if need be. An earlier token of theirs stops working, and only the new one's hash is kept.
 std::string issue_token(Database& database, std::string_view name);
 /// The entrant's attempts stay on the record. Throws InputError if there is no such entrant.

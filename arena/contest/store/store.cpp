@@ -23,6 +23,7 @@ void Store::transact(Database::Access access, const std::function<void(Database&
   }
   const std::lock_guard lock{awaited->mutex};
   use(*awaited);
+  if (access != Database::Access::read) ++writes_;
 }
 
 }  // namespace seedjudge::contest

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <type_traits>
 
@@ -16,6 +17,8 @@ struct DataFolder {
   [[nodiscard]] std::filesystem::path database() const { return root / "contest.db"; }
   [[nodiscard]] std::filesystem::path signing_key() const { return root / "signing-key.pem"; }
   [[nodiscard]] std::filesystem::path uploads() const { return root / "uploads"; }
+  /// The server's own copies of the boards' input files.
+  [[nodiscard]] std::filesystem::path inputs() const { return root / "served-inputs"; }
   /// Made on demand, so it may be deleted.
   [[nodiscard]] std::filesystem::path receipts() const { return root / "receipts"; }
 };
@@ -27,6 +30,8 @@ class Store {
   explicit Store(DataFolder folder);
 
   [[nodiscard]] const DataFolder& folder() const { return folder_; }
+  /// How many writes have ended. Those of other processes are not among them.
+  [[nodiscard]] std::uint64_t writes() const { return writes_; }
 
   template <class Work>
   auto read(const Work& work) {
@@ -61,6 +66,7 @@ class Store {
   void transact(Database::Access access, const std::function<void(Database&)>& work);
 
   DataFolder folder_;
+  std::atomic<std::uint64_t> writes_ = 0;
   Connection writer_;
   std::array<Connection, 8> readers_;
 };

@@ -134,9 +134,7 @@ HttpResponse put_solution(const Call& call) {
 }
 
 HttpResponse get_receipt(const Call& call) {
-  Store& store = call.contest.referee.store();
-  const auto attempt =
-      store.read([&](Database& database) { return attempt_numbered(database, call.number("attempt")); });
+  const auto [attempt, results] = call.attempt();
   const Board& board = call.contest.referee.board(attempt.board);
   if (call.phase(board) != Phase::closed && call.entrant().id != attempt.entrant.id)
     throw Refusal{HttpStatus::forbidden, "not_yours",
@@ -144,7 +142,8 @@ HttpResponse get_receipt(const Call& call) {
   if (!attempt.has_verdict())
     throw Refusal{HttpStatus::conflict, "no_verdict",
                   concat("attempt ", attempt.id, " is ", name_of(attempt.status), ", so it has no receipt")};
-  return download(receipt_of(attempt, board, store), concat("attempt-", attempt.id, ".tar"));
+  return download(receipt_of(attempt, results, board, call.contest.referee.store().folder()),
+                  concat("attempt-", attempt.id, ".tar"));
 }
 
 }  // namespace

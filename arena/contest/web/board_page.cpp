@@ -132,7 +132,8 @@ Html rules_section(const Board& board, Phase phase) {
                         ", and ", pages::figure(board.max_upload / 0x1p20), " MiB a solution")}};
   if (board.opens) terms.emplace_back("Opens", plain_text(*board.opens));
   terms.emplace_back("Closes", board.closes ? plain_text(*board.closes) : "no date is set");
-  terms.emplace_back("To enter", element("code", concat("seedjudge submit ", board.name, " --server URL")));
+  terms.emplace_back("To enter", element("code", concat("seedjudge submit ", board.name, " --server ") +
+                                                     styled("span", "origin", "URL")));
   return element("h2", "Rules") + element("p", score_explained(board)) + definitions(terms);
 }
 

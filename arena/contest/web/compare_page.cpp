@@ -1,9 +1,13 @@
 #include "arena/compare/page.hpp"
 #include "arena/compare/statistics.hpp"
 #include "arena/contest/web/parts.hpp"
+#include "common/arithmetic.hpp"
 
 namespace seedjudge::contest::web {
 namespace {
+
+/// Of a line in a plot. An entry gains instances without end.
+constexpr std::size_t most_points = 500;
 
 using EntryPair = std::array<const Entry*, 2>;
 
@@ -78,9 +82,11 @@ Html unpaired_comparison(const Board& board, const EntryPair& pair) {
     std::ranges::sort(sorted);
     ordered.series.push_back({label_of(*entry), style});
     running.series.push_back({label_of(*entry), style});
+    const std::size_t stride = divide_up(sorted.size(), most_points);
     double sum = 0;
     for (std::size_t i = 0; i < sorted.size(); ++i) {
       sum += entry->values[i];
+      if (i % stride != 0 && i + 1 != sorted.size()) continue;
       ordered.series.back().points.push_back({100 * (i + 0.5) / sorted.size(), board.shown(sorted[i])});
       running.series.back().points.push_back({i + 1.0, board.shown(sum / (i + 1))});
     }

@@ -49,5 +49,8 @@ async function watch({ attempt, status }, pause) {
   setTimeout(watch, pause, { attempt, status }, Math.min(1.5 * pause, 5000));
 }
 
+// Only the browser knows the address for sure: a proxy may stand between, and all readers share one board's page.
+for (const place of document.querySelectorAll(".origin")) place.textContent = location.origin;
+
 const watched = document.getElementById("watch");
 if (watched) watch(watched.dataset, 300);

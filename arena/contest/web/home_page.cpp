@@ -3,6 +3,13 @@
 namespace seedjudge::contest::web {
 namespace {
 
+/// The date that an entrant must mind next.
+Html next_date(const Board& board, Phase phase) {
+  if (phase == Phase::upcoming) return element("br", {}) + ("Opens " + plain_text(*board.opens));
+  if (!board.closes) return {};
+  return element("br", {}) + ((phase == Phase::open ? "Closes " : "Closed ") + plain_text(*board.closes));
+}
+
 Html board_card(const Call& call, const Board& board) {
   constexpr std::size_t podium = 3;
   const auto leaderboard = call.leaderboard(board);
@@ -21,7 +28,8 @@ Html board_card(const Call& call, const Board& board) {
           styled("p", "note",
                  Html{board.challenge->info().summary} + element("br", {}) + element("code", board.track)) +
           (leaders.markup().empty() ? styled("p", "empty", "Nobody is ranked yet.") : element("ol", leaders)) +
-          styled("p", "note", concat(kinds[static_cast<int>(board.kind)], " · ", entrants)));
+          styled("p", "note",
+                 concat(kinds[static_cast<int>(board.kind)], " · ", entrants) + next_date(board, call.phase(board))));
 }
 
 }  // namespace
@@ -34,8 +42,9 @@ HttpResponse home_page(const Call& call) {
       styled("p", "lead", "Solve on your own machine. The server regenerates each instance and verifies each answer.") +
       styled("div", "cards", cards) + element("h2", "Take part") +
       element("p", "Ask the organiser for a token. One command then registers an attempt, solves it and sends it:") +
-      element("pre", concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", rules.boards.front().name,
-                            " --server ", call.request.host)) +
+      element("pre",
+              concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", rules.boards.front().name, " --server ") +
+                  styled("span", "origin", call.request.host)) +
       element("p", "Add " + element("code", "--exec './solver {instance} {solution}'") + " for a solver of your own.");
   return {.type = html_type, .text = framed(call.contest, "", name(rules.title), content)};
 }
