@@ -1,10 +1,18 @@
 #include "arena/attempt.hpp"
 
+#include <algorithm>
+
 #include "arena/external.hpp"
 #include "arena/memory_cap.hpp"
 
 namespace seedjudge {
 namespace {
+
+/// A GPU solver notes this of an instance that it hands to the CPU.
+bool says_ran_on_cpu(const Fact& note) {
+  const auto* device = std::get_if<std::string>(&note.value);
+  return note.name == "ran_on" && device != nullptr && *device == name_of(Device::cpu);
+}
 
 Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, const Seed& seed, const Context& context,
                          const JobCache& cache) {
@@ -21,6 +29,7 @@ Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, co
     result.solution = std::move(solved.solution);
     result.resident = solved.resident;
     result.run.time_limited = solved.time_limited;
+    if (std::ranges::any_of(solved.notes, says_ran_on_cpu)) result.device = Device::cpu;
     result.run.notes = std::move(solved.notes);
   } catch (const SolverError& error) {
     result.run.outcome = Outcome::no_answer;

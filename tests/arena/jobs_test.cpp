@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arena/attempt.hpp"
 #include "challenges/registry.hpp"
 #include "solvers/solver.hpp"
 #include "tests/arena/squares.hpp"
@@ -31,6 +32,12 @@ const SolverRegistration<Squares> failing{{.name = "give-up", .settings = {{.key
                                           give_up};
 const SolverRegistration<Squares> on_gpu{{.name = "multiply-gpu", .device = Device::gpu}, multiply};
 
+const SolverRegistration<Squares> handing_over{
+    {.name = "hand-over", .device = Device::gpu, .preference = -1},
+    [](const Squares::Instance& /*instance*/, const SolveRequest& /*request*/) {
+      return Solved<Squares::Solution>{.notes = {{"ran_on", "cpu"}}};
+    }};
+
 InstanceRequest squares_up_to(int count) { return {find_challenge("squares"), Settings::parse(concat("n=", count))}; }
 
 template <class Job>
@@ -42,6 +49,20 @@ Report run(const Job& job, std::optional<Device> device = Device::cpu) {
 template <class T>
 T fact(const Facts& facts, std::string_view name) {
   return std::get<T>(facts.at(std::ranges::find(facts, name, &Fact::name) - facts.begin()).value);
+}
+
+TEST(Jobs, AGpuSolverThatHandsOverToTheCpuIsReportedThere) {
+  ThreadPool threads{1};
+  const AnyChallenge& challenge = find_challenge("squares");
+  const AnyInstance instance = challenge.generate(Settings::parse("n=2"), std::nullopt, {threads});
+  const Description description = challenge.describe(instance, {threads});
+  const auto device_of = [&](const char* solver) {
+    return attempt({.name = solver}, {challenge, instance, description}, Seed::from_text("0"), {threads, Device::gpu})
+        .device;
+  };
+
+  EXPECT_EQ(device_of("hand-over"), Device::cpu);
+  EXPECT_EQ(device_of("multiply-gpu"), Device::gpu);
 }
 
 TEST(Jobs, SolveAndVerifyASeedlessChallengeThatIsRankedByTime) {
