@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "challenges/name_tag.hpp"
 #include "common/pages.hpp"
 #include "common/temporary_folder.hpp"
 #include "verifier/receipts/writer.hpp"
@@ -48,7 +49,7 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& resu
   const TemporaryFolder scratch{archive.parent_path()};
   const std::filesystem::path run = scratch.path() / "run";
   for (const Input& input : board.inputs) {
-    job.files.push_back(receipts::describe_file(input.file));
+    job.files.push_back(receipts::describe_file(input.file, name_tag(job.challenge, input.file)));
     job.inputs.push_back(job.files.back().name);
   }
   receipts::claim_folder(run, job);

@@ -2,6 +2,7 @@
 
 #include "arena/job_files.hpp"
 #include "arena/runs/version.hpp"
+#include "challenges/name_tag.hpp"
 #include "common/machine.hpp"
 #include "verifier/receipts/writer.hpp"
 
@@ -55,7 +56,7 @@ RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::op
 }
 
 std::string RunJob::keep(const std::filesystem::path& file) {
-  receipts::KeptFile kept = receipts::describe_file(file);
+  receipts::KeptFile kept = receipts::describe_file(file, name_tag(challenge().name(), file));
   if (originals_.emplace(kept.name, file).second) stated_.files.push_back(kept);
   return std::move(kept.name);
 }

@@ -188,7 +188,7 @@ void require_known_format(const Json& json) {
 
 /// The name becomes a path when the run is unpacked.
 void require_input_name(const std::string& name) {
-  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789.";
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789._";
   constexpr std::size_t longest = 99;
   const std::size_t start = input_folder.size();
   if (!name.starts_with(input_folder) || name.size() <= start || name.size() > longest || name[start] == '.' ||

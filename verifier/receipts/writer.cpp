@@ -100,7 +100,7 @@ void claim_folder(const fs::path& folder, const Job& job) {
     throw InputError{concat(folder.native(), " holds another job: ", *differs, "; choose another folder")};
 }
 
-KeptFile describe_file(const fs::path& source) {
+KeptFile describe_file(const fs::path& source, std::string_view tag) {
   constexpr std::size_t longest_extensions = 24;
   if (source == "-" || !fs::is_regular_file(source))
     throw InputError{concat("a run keeps a copy of ", source.native(), ", which must be a plain file")};
@@ -111,7 +111,7 @@ KeptFile describe_file(const fs::path& source) {
   std::string extensions = lower_case(source.extension().native());
   if (extensions == ".gz") extensions.insert(0, lower_case(source.stem().extension().native()));
   std::erase_if(extensions, [](unsigned char letter) { return letter != '.' && std::isalnum(letter) == 0; });
-  return {concat(input_folder, hash.hex().substr(0, 16), extensions.substr(0, longest_extensions)), hash};
+  return {concat(input_folder, hash.hex().substr(0, 16), tag, extensions.substr(0, longest_extensions)), hash};
 }
 
 void keep_file(const fs::path& folder, const KeptFile& file, const fs::path& source) {

@@ -22,8 +22,8 @@ void claim_folder(const std::filesystem::path& folder, const Job& job);
 
 /// Copies `source` into a claimed folder, unless the copy is there.
 void keep_file(const std::filesystem::path& folder, const KeptFile& file, const std::filesystem::path& source);
-/// What a run calls the copy of `source`. The name follows from the contents and the extensions alone.
-KeptFile describe_file(const std::filesystem::path& source);
+/// What a run calls the copy of `source`. The name follows from the contents, the `tag` and the extensions alone.
+KeptFile describe_file(const std::filesystem::path& source, std::string_view tag = "");
 
 /// Keeps other processes from holding the lock of this name. A file system without locks keeps nobody out.
 class FolderLock {
