@@ -1,15 +1,20 @@
 #include "challenges/census/challenge.hpp"
 
 #include "challenges/census/instance_file.hpp"
+#include "challenges/census/published_files.hpp"
 #include "challenges/census/solution_file.hpp"
 #include "challenges/census/solution_text.hpp"
 #include "challenges/census/verify.hpp"
+#include "challenges/name_tag.hpp"
+#include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
 
 namespace seedjudge::census {
 namespace {
 
 const ChallengeRegistration<Census> registration;
+const OutputCheckRegistration<Census> output_check{check_solution_name};
+const NameTagRegistration<Census> residue_names{residue_tag};
 
 Facts facts_of(const Sweep& sweep) {
   return {count_fact("vertices", sweep.family.vertices), count_fact("edges", sweep.family.edges()),

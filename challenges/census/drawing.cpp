@@ -109,7 +109,7 @@ std::string draw_witnesses(std::span<const ColouredGraph> witnesses) {
   std::string caption = "Every 4-cycle shows four colours.";
   if (panels < witnesses.size())
     caption += concat(" These are the first ", panels, " of ", witnesses.size(), " witnesses.");
-  if (panels == 0) caption = "No graph is colourable.";
+  if (panels == 0) caption = "The solution has no witness to draw.";
 
   std::string svg =
       concat(R"(<svg xmlns="http://www.w3.org/2000/svg" width=")", width, "\" height=\"", height, "\" viewBox=\"0 0 ",

@@ -119,6 +119,8 @@ std::string track_of_kind(const ClassSearch& search) {
   std::string track = concat("n=", search.vertices);
   if (search.edges) track += concat(",k=", *search.edges);
   if (search.least_edges) track += concat(",least=", *search.least_edges);
+  if (!search.is_whole())
+    track += concat(",first_unit=", search.first_unit, ",units=", search.end_unit - search.first_unit);
   return track;
 }
 

@@ -1,5 +1,6 @@
 #include "challenges/census/instance_file.hpp"
 
+#include "challenges/census/checksums.hpp"
 #include "challenges/census/published_files.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
@@ -135,8 +136,7 @@ GraphSize residue_size(const std::filesystem::path& file, const Settings& track)
 }
 
 Instance read_one(const std::filesystem::path& file, const Settings& track) {
-  if (track.has("sums") && !check_against_list(file, track.text("sums")))
-    throw InputError{concat(track.text("sums"), " has no SHA-256 for ", file.native())};
+  if (track.has("sums")) require_listed(file, track.text("sums"));
   if (kind_of(file) == FileKind::residue) return read_residue_file(file, residue_size(file, track));
   if (kind_of(file) != FileKind::witnesses) return read_text_instance(file);
   const WitnessFile contents = read_witness_file(file);

@@ -1,41 +1,23 @@
 #include "challenges/census/published_files.hpp"
 
+#include <fcntl.h>
+
 #include <cstdio>
 #include <cstring>
-#include <fstream>
 
+#include "challenges/census/checksums.hpp"
 #include "challenges/census/instance.hpp"
 #include "common/error.hpp"
+#include "common/input_file.hpp"
 #include "common/memory.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "common/text_reader.hpp"
 
 namespace seedjudge::census {
 namespace {
 
 /// With more, the edges outgrow the 64 bits of a mask.
 constexpr int most_vertices_in_a_mask = 11;
-
-std::filesystem::path list_beside(const std::filesystem::path& file) { return file.native() + ".sha256"; }
-
-/// Of the bytes on the disk, as sha256sum sees them.
-std::string checksum_of(const std::filesystem::path& file) {
-  std::ifstream stream{file, std::ios::binary};
-  std::vector<char> block(1 << 16);
-  Sha256 hash;
-  while (stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
-    hash.add_array(std::span{block}.first(stream.gcount()));
-  return hash.finish().hex();
-}
-
-void commit_with_checksum(OutputFile& out, const std::filesystem::path& file) {
-  out.commit();
-  if (!is_regular_file(file)) return;
-  OutputFile list{list_beside(file)};
-  list.write(concat(checksum_of(file), "  ", file.filename().native(), '\n'));
-  list.commit();
-}
 
 template <class Number>
 void put(OutputFile& out, Number number) {
@@ -45,10 +27,12 @@ void put(OutputFile& out, Number number) {
 /// A count, the rest of a header, and then records of one length.
 class RecordReader {
  public:
-  explicit RecordReader(const std::filesystem::path& path) : file_{path}, rest_{file_.bytes()} {
-    for (const auto& list : {list_beside(path), path.parent_path() / "SHA256SUMS"})
-      if (std::error_code ignored; is_regular_file(path, ignored) && is_regular_file(list, ignored))
-        check_against_list(path, list);
+  explicit RecordReader(const std::filesystem::path& path) : name_{path.native()} {
+    check_against_nearby_lists(path);
+    // Some counts begin as gzip does, so here the name alone says that a file is packed.
+    if (std::error_code ignored; is_regular_file(path, ignored) && !lower_case(name_).ends_with(".gz"))
+      mapped_ = Pages::map(Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(path));
+    rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();
   }
 
   std::string_view take_bytes(std::size_t count) {
@@ -71,10 +55,12 @@ class RecordReader {
     if (count > max_listed) fail(concat("it is past the limit of ", max_listed, ' ', noun));
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{concat(file_.name(), ": ", cause)}; }
+  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{concat(name_, ": ", cause)}; }
 
  private:
-  InputFile file_;
+  std::string name_;
+  std::optional<Pages> mapped_;
+  std::optional<InputFile> unpacked_;
   std::string_view rest_;
 };
 
@@ -98,26 +84,10 @@ std::optional<GraphSize> size_in_name(const std::filesystem::path& file) {
   return std::nullopt;
 }
 
-bool check_against_list(const std::filesystem::path& file, const std::filesystem::path& list) {
-  TextReader reader{list, '#'};
-  bool is_named = false;
-  while (reader.next_filled_line()) {
-    const std::string listed = lower_case(reader.word());
-    std::string name{reader.word()};
-    while (!reader.at_line_end()) name += concat(' ', reader.word());
-    if (name.starts_with('*')) name.erase(0, 1);
-    if (listed.size() != 64 || listed.find_first_not_of("0123456789abcdef") != std::string::npos)
-      reader.fail(concat("expected a SHA-256 and a file name, found ", quote(listed)));
-    if (!name.empty() && std::filesystem::path{name}.filename() != file.filename()) continue;
-    // Another folder's file of the same name has a line of its own.
-    if (std::error_code ignored; is_regular_file(list.parent_path() / name, ignored) &&
-                                 !equivalent(list.parent_path() / name, file, ignored) && name != file.filename())
-      continue;
-    if (const std::string actual = checksum_of(file); actual != listed)
-      reader.fail(concat("the SHA-256 of ", file.native(), " does not match: it is ", actual, ", not ", listed));
-    is_named = true;
-  }
-  return is_named;
+std::string residue_tag(const std::filesystem::path& file) {
+  if (kind_of(file) != FileKind::residue) return "";
+  const std::optional<GraphSize> size = size_in_name(file);
+  return size ? concat("_n", size->vertices, "_k", size->edges, "_residue") : "_residue";
 }
 
 WitnessFile read_witness_file(const std::filesystem::path& file) {
@@ -150,6 +120,11 @@ void require_witnesses_fit(GraphSize size, Word128 count) {
     throw InputError{concat("the witness file would be past the limit of ", max_listed, " graphs")};
 }
 
+void require_size(const Graph& graph, GraphSize size) {
+  if (GraphSize{graph.vertices, graph.edge_count()} != size)
+    throw InputError{"the graphs of a witness file must have equal numbers of vertices and of edges"};
+}
+
 void write_witness_file(const WitnessFile& contents, const std::filesystem::path& file) {
   require_witnesses_fit(contents.size, contents.witnesses.size());
   const std::vector<Edge>& pairs = pairs_by_index(contents.size.vertices);
@@ -158,15 +133,15 @@ void write_witness_file(const WitnessFile& contents, const std::filesystem::path
   put<std::int32_t>(out, contents.size.edges);
   put<std::int32_t>(out, contents.size.vertices);
   for (const auto& [graph, colours] : contents.witnesses) {
-    if (GraphSize{graph.vertices, graph.edge_count()} != contents.size)
-      throw InputError{"the graphs of a witness file must have equal numbers of vertices and of edges"};
+    require_size(graph, contents.size);
     std::uint64_t mask = 0;
     for (std::size_t index = 0; index < pairs.size(); ++index)
       mask |= std::uint64_t{has(graph.edges, pairs[index].bit())} << index;
     put(out, mask);
     out.write({reinterpret_cast<const char*>(colours.data()), colours.size()});
   }
-  commit_with_checksum(out, file);
+  out.commit();
+  write_checksum(file);
 }
 
 std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSize size) {
@@ -200,7 +175,8 @@ void write_residue_file(std::span<const Graph> graphs, const std::filesystem::pa
     if (!rank) throw InputError{"a residue file holds graphs of one size, whose ranks fit in 64 bits"};
     put(out, *rank);
   }
-  commit_with_checksum(out, file);
+  out.commit();
+  write_checksum(file);
 }
 
 }  // namespace seedjudge::census

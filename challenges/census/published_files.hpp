@@ -3,12 +3,13 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "challenges/census/graph.hpp"
 
 // The binary files of the published n = 9 sweep. Each is written with its SHA-256 beside it in FILE.sha256, and is
-// checked on reading against that list and against SHA256SUMS in its folder, where they name it.
+// checked on reading against the lists near it.
 namespace seedjudge::census {
 
 enum class FileKind { text, graph6, svg, witnesses, residue };
@@ -27,6 +28,9 @@ struct GraphSize {
 /// From a name such as e810_n9_k23_r0_residue.bin.
 std::optional<GraphSize> size_in_name(const std::filesystem::path& file);
 
+/// What a residue file's name says, in short. It is empty for other files.
+std::string residue_tag(const std::filesystem::path& file);
+
 struct WitnessFile {
   GraphSize size;
   std::vector<ColouredGraph> witnesses;
@@ -38,10 +42,8 @@ void write_witness_file(const WitnessFile& contents, const std::filesystem::path
 std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSize size);
 void write_residue_file(std::span<const Graph> graphs, const std::filesystem::path& file);
 
-/// Throws what `write_witness_file` would for so many witnesses of this size.
+/// These throw what `write_witness_file` would for so many witnesses of this size, or for this one among them.
 void require_witnesses_fit(GraphSize size, Word128 count);
-
-/// Says whether the `sha256sum`-style list names the file. Throws FormatError if it does so with another hash.
-bool check_against_list(const std::filesystem::path& file, const std::filesystem::path& list);
+void require_size(const Graph& graph, GraphSize size);
 
 }  // namespace seedjudge::census

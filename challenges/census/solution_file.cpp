@@ -138,7 +138,41 @@ WitnessFile counted_in(const ClassList& list, const Context& context) {
 
 WitnessFile counted_in(const Answers& answers, const Context& /*context*/) { return shown_in(answers); }
 
+/// A lower bound on a long sweep's count, from a sample, with a wide margin.
+std::uint64_t surely_colourable(const Sweep& sweep) {
+  constexpr int trials = 256;
+  constexpr int fewest_hits = 16;
+  constexpr int margin = 4;
+  if (sweep.ranks.count <= max_listed) return 0;
+  Random random{0};
+  int hits = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const Graph graph = sweep.family.graph_at(sweep.ranks.first + random.next() % sweep.ranks.count);
+    hits += is_colourable(graph, graph.vertices) ? 1 : 0;
+  }
+  return hits < fewest_hits ? 0 : sweep.ranks.count / trials * hits / margin;
+}
+
+void foresee_witness_file(const Sweep& sweep) {
+  const GraphSize size{sweep.family.vertices, sweep.family.edges()};
+  require_witnesses_fit(size, 0);
+  require_witnesses_fit(size, surely_colourable(sweep));
+}
+
+void foresee_witness_file(const ClassSearch& search) { require_witnesses_fit({.vertices = search.vertices}, 0); }
+
+void foresee_witness_file(const GraphList& graphs) {
+  if (graphs.empty()) return;
+  const GraphSize size{graphs[0].vertices, graphs[0].edge_count()};
+  require_witnesses_fit(size, 0);
+  for (const Graph& graph : graphs) require_size(graph, size);
+}
+
 }  // namespace
+
+void check_solution_name(const Instance& instance, const std::filesystem::path& file) {
+  if (kind_of(file) == FileKind::witnesses) std::visit([](const auto& kind) { foresee_witness_file(kind); }, instance);
+}
 
 Solution read_solution_file(const Instance& instance, const std::filesystem::path& file) {
   if (kind_of(file) != FileKind::witnesses) return parse_solution(instance, file);

@@ -14,4 +14,7 @@ Solution read_solution_file(const Instance& instance, const std::filesystem::pat
 /// labelled graph, so those that the solution only counts are found again.
 void write_solution_file(const Solution& solution, const std::filesystem::path& file, const Context& context);
 
+/// Throws, before any solving, what `write_solution_file` can be foreseen to.
+void check_solution_name(const Instance& instance, const std::filesystem::path& file);
+
 }  // namespace seedjudge::census

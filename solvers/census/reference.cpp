@@ -6,6 +6,7 @@
 
 #include "challenges/census/canonical.hpp"
 #include "solvers/census/listing_limit.hpp"
+#include "solvers/census/tasks.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -66,10 +67,10 @@ class Backtracker {
   std::vector<int> colour_of_;
 };
 
-Solution solve_kind_plainly(const Sweep& sweep, ThreadPool& threads) {
+Solution solve_kind_plainly(const Sweep& sweep, const Context& context) {
   SweepResult result{sweep, std::vector<ChunkRecord>(sweep.chunk_count())};
   ListingLimit limit;
-  threads.run(result.chunks.size(), [&](std::size_t chunk) {
+  Tasks{result.chunks.size(), "sweeping", context}.run([&](std::size_t chunk) {
     ChunkRecord& record = result.chunks[chunk];
     for (std::uint64_t rank = sweep.chunk(chunk).first; rank < sweep.chunk(chunk).end(); ++rank)
       if (auto colours = colour_plainly(sweep.family.graph_at(rank), sweep.family.vertices)) {
@@ -83,25 +84,32 @@ Solution solve_kind_plainly(const Sweep& sweep, ThreadPool& threads) {
 
 /// The colourable classes on so many vertices with at least so many edges. Deleting a vertex of least degree from one
 /// loses at most the mean degree.
-std::vector<ColouredGraph> classes_with(int vertices, int least_edges, int colours) {
+std::vector<ColouredGraph> classes_with(int vertices, int least_edges, int colours, const Context& context) {
   if (vertices == 1)
     return least_edges > 0 ? std::vector<ColouredGraph>{} : std::vector<ColouredGraph>{{{.vertices = 1}}};
   std::set<Graph> forms;
-  for (const ColouredGraph& parent : classes_with(vertices - 1, least_edges - 2 * least_edges / vertices, colours))
+  const auto report = [&] { context.progress.update("searching", static_cast<double>(vertices - 1) / colours); };
+  for (const ColouredGraph& parent :
+       classes_with(vertices - 1, least_edges - 2 * least_edges / vertices, colours, context)) {
+    report();
     for (unsigned neighbours = 0; neighbours < 1U << (vertices - 1); ++neighbours) {
       const Graph child{vertices, parent.graph.edges | Word128{neighbours} << pairs_of(vertices - 1)};
       if (child.edge_count() >= least_edges && std::popcount(neighbours) * vertices <= 2 * child.edge_count())
         forms.insert(canonical(child).form);
     }
+  }
   std::vector<ColouredGraph> classes;
-  for (const Graph& form : forms)
+  for (const Graph& form : forms) {
+    report();
     if (auto colouring = colour_plainly(form, colours)) classes.push_back({form, std::move(*colouring)});
+  }
   return classes;
 }
 
-Solution solve_kind_plainly(const ClassSearch& search, ThreadPool& /*threads*/) {
+Solution solve_kind_plainly(const ClassSearch& search, const Context& context) {
   const Goal goal = search.goal();
-  ClassList list{goal.vertices, goal.least_edges, classes_with(goal.vertices, goal.least_edges, goal.vertices)};
+  ClassList list{goal.vertices, goal.least_edges,
+                 classes_with(goal.vertices, goal.least_edges, goal.vertices, context)};
   std::erase_if(list.graphs, [&](const ColouredGraph& one) {
     const std::uint32_t unit = unit_of(one.graph);
     return one.graph.edge_count() > goal.most_edges || unit < search.first_unit || unit >= search.end_unit;
@@ -111,9 +119,9 @@ Solution solve_kind_plainly(const ClassSearch& search, ThreadPool& /*threads*/) 
   return list;
 }
 
-Solution solve_kind_plainly(const GraphList& graphs, ThreadPool& threads) {
+Solution solve_kind_plainly(const GraphList& graphs, const Context& context) {
   Answers answers(graphs.size());
-  threads.run(graphs.size(), [&](std::size_t index) {
+  Tasks{graphs.size(), "deciding", context}.run([&](std::size_t index) {
     answers[index] = {graphs[index], {colour_plainly(graphs[index], graphs[index].vertices)}};
   });
   return answers;
@@ -127,8 +135,8 @@ std::optional<Colouring> colour_plainly(const Graph& graph, int colours) {
   return backtracker.colouring();
 }
 
-Solution solve_plainly(const Instance& instance, ThreadPool& threads) {
-  return std::visit([&](const auto& kind) { return solve_kind_plainly(kind, threads); }, instance);
+Solution solve_plainly(const Instance& instance, const Context& context) {
+  return std::visit([&](const auto& kind) { return solve_kind_plainly(kind, context); }, instance);
 }
 
 }  // namespace seedjudge::census

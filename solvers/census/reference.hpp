@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "challenges/census/solution.hpp"
-#include "common/threads.hpp"
+#include "common/context.hpp"
 
 // The plain way, for tests to compare with. It shares no step with the tuned procedure, and is far slower.
 namespace seedjudge::census {
@@ -12,6 +12,6 @@ namespace seedjudge::census {
 std::optional<Colouring> colour_plainly(const Graph& graph, int colours);
 
 /// Decides every rank of a sweep on its own, and grows classes level by level with every possible new vertex.
-Solution solve_plainly(const Instance& instance, ThreadPool& threads);
+Solution solve_plainly(const Instance& instance, const Context& context);
 
 }  // namespace seedjudge::census

@@ -6,24 +6,16 @@
 #include "solvers/census/gpu_sweep.hpp"
 #include "solvers/census/listing_limit.hpp"
 #include "solvers/census/reference.hpp"
-#include "solvers/solver.hpp"
+#include "solvers/census/tasks.hpp"
+#include "solvers/deadline.hpp"
 
 namespace seedjudge::census {
 namespace {
 
-void run_with_progress(std::size_t count, std::string_view activity, const Context& context,
-                       const std::function<void(std::size_t)>& task) {
-  std::atomic<std::size_t> done = 0;
-  context.threads.run(count, [&](std::size_t index) {
-    task(index);
-    context.progress.update(activity, static_cast<double>(++done) / static_cast<double>(count));
-  });
-}
-
 Solution solve_kind(const Sweep& sweep, const SolveRequest& request) {
   SweepResult result{sweep, std::vector<ChunkRecord>(sweep.chunk_count())};
   ListingLimit limit;
-  run_with_progress(result.chunks.size(), "sweeping", request.context, [&](std::size_t chunk) {
+  Tasks{result.chunks.size(), "sweeping", request.context}.run([&](std::size_t chunk) {
     ChunkRecord& record = result.chunks[chunk] = count_chunk(sweep, chunk);
     limit.add(record.witnesses.size());
     colour_witnesses(sweep.family, record);
@@ -59,10 +51,14 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
 
   // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
   std::atomic<int> most_found = goal.least_edges;
-  const auto current_goal = [&] { return Goal{goal.vertices, most_found, goal.most_edges}; };
+  Tasks tasks{roots.size(), "searching", request.context};
+  const auto current_goal = [&] {
+    tasks.report();
+    return Goal{goal.vertices, most_found, goal.most_edges};
+  };
   std::vector<std::vector<ColouredGraph>> found(roots.size());
   ListingLimit limit;
-  run_with_progress(roots.size(), "searching", request.context, [&](std::size_t root) {
+  tasks.run([&](std::size_t root) {
     explore(roots[root], current_goal, [&](const Graph& graph) {
       Decision decision = decide(graph, goal.vertices);
       if (!decision.colouring) return true;
@@ -84,7 +80,7 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
 
 Solution solve_kind(const GraphList& graphs, const SolveRequest& request) {
   Answers answers(graphs.size());
-  run_with_progress(graphs.size(), "deciding", request.context, [&](std::size_t index) {
+  Tasks{graphs.size(), "deciding", request.context}.run([&](std::size_t index) {
     answers[index] = {graphs[index], decide(graphs[index], graphs[index].vertices)};
   });
   return answers;
@@ -96,13 +92,13 @@ Solved<Solution> solve_on_cpu(const Instance& instance, const SolveRequest& requ
 
 const SolverRegistration<Census> reference_solver{
     {.name = "reference", .summary = "Backtracking on each graph, straight from the definition"},
-    [](const Instance& instance, const SolveRequest& request) {
-      return Solved<Solution>{solve_plainly(instance, request.context.threads)};
-    }};
+    giving_up_in_time([](const Instance& instance, const SolveRequest& request) {
+      return Solved<Solution>{solve_plainly(instance, request.context)};
+    })};
 
 const SolverRegistration<Census> cpu_solver{
     {.name = "cpu", .summary = "Cliques, greedy colourings and an exact search, on all threads", .preference = 1},
-    solve_on_cpu};
+    giving_up_in_time(solve_on_cpu)};
 
 #if SEEDJUDGE_HAS_CUDA
 Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& request) {
@@ -131,7 +127,7 @@ const SolverRegistration<Census> gpu_solver{
      .settings = {{"queue", std::to_string(GpuPlan{}.queue), "how many graphs can wait for a closer look"},
                   {"budget", std::to_string(GpuPlan{}.budgets.back()),
                    "colour classes that the GPU tries for a graph before the CPU finishes it"}}},
-    solve_on_gpu};
+    giving_up_in_time(solve_on_gpu)};
 #endif
 
 }  // namespace

@@ -106,6 +106,66 @@ TEST(CensusCommands, SettleAResidueFile) {
       fails(shell.run("seedjudge solve census --input residue.bin --track n=5,k=8"), 2, "rank 45, past the end"));
 }
 
+TEST(CensusCommands, NoListOfHashesIsSilentlyPassedOver) {
+  const Shell shell;
+  shell.run("seedjudge solve census --track n=5 -o 'a  b.bin'; seedjudge solve census --track n=4 -o w.bin");
+  const auto read = [&](const std::string& before, const std::string& rest) {
+    return shell.run(before + "; seedjudge solve census --input " + rest);
+  };
+
+  EXPECT_EQ(read("cp a*.bin new.bin; cp a*.sha256 new.bin.sha256", "new.bin").status, 0);
+  EXPECT_TRUE(fails(read("cp w.bin new.bin", "new.bin"), 2, "its hash matches no line"));
+  EXPECT_TRUE(fails(read(": > new.bin.sha256", "new.bin"), 2, "its hash matches no line"));
+  EXPECT_EQ(read("sha256sum --tag *.bin > SHA256SUMS; rm *.sha256", "a*.bin --track sums=SHA256SUMS").status, 0);
+  EXPECT_TRUE(fails(read("cp w.bin a*.bin", "a*.bin"), 2, "does not match"));
+  EXPECT_TRUE(fails(read("true", "<(echo Cl) --track sums=SHA256SUMS"), 2, "only a plain file"));
+}
+
+TEST(CensusFiles, ACountThatBeginsAsGzipDoesIsACount) {
+  const test::Scratch folder;
+  const GraphList graphs(0x8b1f, Family::whole(9, 23).graph_at(1'000'000));
+  for (const std::string name : {"residue.bin", "residue.bin.gz"}) {
+    write_residue_file(graphs, folder / name);
+    EXPECT_TRUE(read_residue_file(folder / name, {9, 23}) == graphs);
+  }
+}
+
+TEST(CensusCommands, ARunOnAResidueFileCanBeAudited) {
+  const Shell shell;
+  shell.run(
+      "seedjudge generate census --track n=5,k=7,method=sweep -o e810_n5_k7_r0_residue.bin; cp e810*.bin residue.bin;"
+      "sha256sum *.bin > sums");
+  for (const std::string input : {"e810*.bin", "e810*.bin --track sums=sums", "residue.bin --track n=5,k=7"}) {
+    const auto audit = shell
+                           .run("rm -rf run; seedjudge solve census --out run --input " + input +
+                                " > /dev/null && seedjudge audit run --json")
+                           .json();
+    EXPECT_EQ(audit.at("metrics").at("colourable"), 60) << audit;
+  }
+}
+
+// The time limit would end any solving with another status.
+TEST(CensusCommands, AWitnessFileThatCannotBeWrittenIsRefusedBeforeSolving) {
+  const Shell shell;
+  shell.write("mixed.g6", "C~\nCl\n");
+  const std::string command = "seedjudge solve census --time-limit 0.000001 -o w.bin ";
+
+  EXPECT_TRUE(fails(shell.run(command + "--track size=large --seed 1"), 2, "at most 11 vertices"));
+  EXPECT_TRUE(fails(shell.run(command + "--track n=12 --out run"), 2, "at most 11 vertices"));
+  EXPECT_TRUE(fails(shell.run(command + "--track n=10,k=20,method=sweep"), 2, "past the limit of 16777216 graphs"));
+  EXPECT_TRUE(fails(shell.run(command + "--input mixed.g6"), 2, "equal numbers of vertices and of edges"));
+}
+
+TEST(CensusCommands, SolversStopAtTheTimeLimit) {
+  const Shell shell;
+  shell.run("seedjudge generate census --track n=6,k=10,method=sweep -o list.g6");
+  for (const char* solver : {"reference", "cpu"})
+    for (const char* instance : {"--track size=small --seed 1", "--track n=9", "--input list.g6"})
+      EXPECT_TRUE(
+          fails(shell.run(concat("seedjudge solve census --time-limit 0.000001 --solver ", solver, ' ', instance)), 1,
+                "time limit"));
+}
+
 TEST(CensusCommands, JudgeAUsersOwnColouring) {
   const Shell shell;
   shell.write("square.g6", "\xef\xbb\xbf>>graph6<<Cl\r\n\r\n");

@@ -76,6 +76,10 @@ void compare_verdicts(const Instance& instance, int trials, const Damage& harm, 
     harm(forged, random);
     const Verdict verdict = judge(instance, forged);
     ASSERT_EQ(verdict.valid(), is_right(forged)) << "trial " << trial << ": " << code_of(verdict);
+    if (!verdict.valid()) {
+      ASSERT_TRUE(verdict.metrics.empty());
+      ASSERT_EQ(std::ranges::count(verdict.evidence, "proved", &Fact::name), 0);
+    }
     accepted += verdict.valid() ? 1 : 0;
   }
   std::cout << trials << " damaged solutions tried, " << accepted << " of them still right\n";
@@ -213,6 +217,14 @@ TEST(CensusForgery, AnswersOfAllZerosFail) {
   EXPECT_EQ(code_of(judge(make("n=13"), ClassList{13, 0, {{{.vertices = 13}}}})), "too_few_edges");
   EXPECT_EQ(code_of(judge(make("n=9,least=20"), solve(make("n=9,k=22")))), "missing_class");
   EXPECT_EQ(code_of(judge(seeded, ClassList{})), "wrong_instance");
+}
+
+TEST(CensusAudit, APartOfASearchClaimsNothingOfTheRest) {
+  const Instance part = ClassSearch{.vertices = 9, .end_unit = 1};
+
+  EXPECT_EQ(track_of(part), "n=9,first_unit=0,units=1");
+  EXPECT_TRUE(
+      contains(fact<std::string>(judge(part, solve(part)).evidence, "proved"), "within only 1 of the 4096 units, no "));
 }
 
 TEST(CensusAudit, CatchesWrongChunksAsOftenAsItSays) {

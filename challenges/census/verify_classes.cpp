@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "challenges/census/canonical.hpp"
+#include "challenges/census/checking.hpp"
+#include "challenges/census/rainbow.hpp"
+#include "common/text.hpp"
+
+namespace seedjudge::census {
+namespace {
+
+/// A search up to this size is done again in full, which takes a few seconds at most.
+constexpr int most_vertices_searched_in_full = 12;
+
+/// The listed graphs by canonical form.
+class ListedClasses {
+ public:
+  ListedClasses(const std::vector<ColouredGraph>& graphs, ThreadPool& threads) : entries_(graphs.size()) {
+    threads.run_ranges(graphs.size(), 256, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t index = begin; index < end; ++index) {
+        const Canonical labelling = canonical(graphs[index].graph);
+        entries_[index] = {labelling.form.edges, graphs[index].graph.edges, index, labelling.labellings};
+      }
+    });
+    std::ranges::sort(entries_, {}, [](const Entry& entry) {
+      return std::tuple{entry.form, entry.edges, entry.index};
+    });
+  }
+
+  [[nodiscard]] bool contains(const Graph& form) const {
+    return std::ranges::binary_search(entries_, form.edges, {}, &Entry::form);
+  }
+
+  /// Each class must be there once, or in a labelled list once in each labelling. Adds the counts to the verdict.
+  void count(bool is_labelled, Verdict& verdict) const {
+    Word128 labelled = 0;
+    std::size_t classes = 0;
+    for (std::size_t begin = 0, end = 0; begin < entries_.size() && verdict.valid(); begin = end, ++classes) {
+      const Entry& first = entries_[begin];
+      for (end = begin + 1; end < entries_.size() && entries_[end].form == first.form && verdict.valid(); ++end)
+        if (!is_labelled || entries_[end].edges == entries_[end - 1].edges)
+          verdict.rejection = {"repeated_graph",
+                               {count_fact("graph", entries_[end].index)},
+                               concat("graphs ", entries_[end - 1].index, " and ", entries_[end].index, " are ",
+                                      is_labelled ? "the same" : "isomorphic")};
+      if (is_labelled && verdict.valid() && end - begin != first.labellings)
+        verdict.rejection = {"missing_labelling",
+                             {count_fact("graph", first.index)},
+                             concat("graph ", first.index, " has ", first.labellings, " labellings, of which ",
+                                    end - begin, " are listed")};
+      labelled += first.labellings;
+    }
+    if (verdict.valid()) verdict.metrics = {count_fact("labelled", labelled), count_fact("classes", classes)};
+  }
+
+ private:
+  struct Entry {
+    Word128 form;
+    Word128 edges;
+    std::size_t index;
+    std::uint64_t labellings;
+  };
+  std::vector<Entry> entries_;
+};
+
+Fault check_member(const ClassSearch& search, const Goal& goal, const ColouredGraph& member) {
+  const Graph& graph = member.graph;
+  if (graph.vertices != goal.vertices || graph.edge_count() != goal.least_edges)
+    return Rejection{"wrong_size",
+                     {},
+                     concat("has ", graph.vertices, " vertices and ", graph.edge_count(), " edges, not ", goal.vertices,
+                            " and ", goal.least_edges)};
+  if (!search.is_whole())
+    if (const std::uint32_t unit = unit_of(graph); unit < search.first_unit || unit >= search.end_unit)
+      return Rejection{"outside_shard", {}, concat("is of unit ", unit, ", which is in another shard")};
+  return find_colouring_fault(graph, member.colours);
+}
+
+Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, const ListedClasses& listed) {
+  Fault fault;
+  const auto is_listed = [&](const Graph& form) {
+    if (!listed.contains(form) && is_colourable(form, form.vertices))
+      fault = {
+          "missing_class",
+          {{"graph6", to_graph6(form)}},
+          concat("the graph ", to_graph6(form), " with ", form.edge_count(), " edges is colourable, and not listed")};
+    return !fault;
+  };
+  for (const Graph& root : roots)
+    if (!explore(
+            root, [&goal] { return goal; }, is_listed))
+      break;
+  return fault;
+}
+
+/// What a valid list shows beyond its own graphs. A part of a search says nothing of the other units.
+std::string claim_of(const ClassSearch& search, const ClassList& list) {
+  const std::string claim = list.graphs.empty() ? concat("no graph with ", list.edges, " edges is colourable")
+                            : search.edges      ? "no class is missing"
+                                                : "no class is missing and none has more edges";
+  if (search.is_whole()) return claim;
+  return concat("within only ", search.end_unit - search.first_unit, " of the ", unit_count, " units, ", claim);
+}
+
+}  // namespace
+
+Verdict verify_kind(const ClassSearch& search, const ClassList& list, const Seed& entropy, const Context& context) {
+  // A maximum must be at least what is within easy reach. That also bounds the cost of searching again.
+  Goal goal = search.goal();
+  if (!list.graphs.empty() && !search.edges) {
+    const int claimed = list.graphs.front().graph.edge_count();
+    if (claimed < goal.least_edges)
+      return {Rejection{"too_few_edges",
+                        {count_fact("graph", 0)},
+                        concat("graph 0 has ", claimed, " edges, but the search is for at least ", goal.least_edges)}};
+    goal.least_edges = claimed;
+  }
+  if (list.graphs.empty() && !search.edges && !search.least_edges && search.is_whole())
+    return {Rejection{
+        "missing_class", {}, concat("no graph is listed, but one with ", goal.least_edges, " edges is colourable")}};
+  if (Fault fault = first_fault(list.graphs.size(), "checking witnesses", context, [&](std::size_t index) {
+        return located(check_member(search, goal, list.graphs[index]), index, list.graphs[index].graph, "");
+      }))
+    return {std::move(fault)};
+  if (list.vertices != goal.vertices || list.edges != goal.least_edges) return refuse_other_instance();
+
+  Verdict verdict;
+  const ListedClasses listed{list.graphs, context.threads};
+  listed.count(list.is_labelled, verdict);
+  if (!verdict.valid()) return verdict;
+  if (search.edges || !list.graphs.empty()) verdict.metrics.push_back(count_fact("edges", goal.least_edges));
+
+  const auto roots = roots_by_unit(goal, context.threads);
+  const Sample sample{search.end_unit - search.first_unit, "units", goal.vertices <= most_vertices_searched_in_full,
+                      entropy, context};
+  Verdict searched = sample.check("searching again", [&](std::size_t unit) {
+    return find_missing_class(roots[search.first_unit + unit], goal, listed);
+  });
+  if (!searched.valid()) return searched;
+  verdict.evidence = sample.evidence("the listed graphs are colourable and distinct", claim_of(search, list));
+  return verdict;
+}
+
+}  // namespace seedjudge::census
