@@ -18,15 +18,16 @@ namespace {
 
 using namespace sparse;
 
-/// Whether the columns ascend and exist, and the values are whole numbers from 1 to `largest`. It has no branches, so
-/// that it becomes vector code.
+/// Whether the columns ascend and exist, and the values are whole numbers from 1 to `largest`. Its loops have no
+/// branches, so that they become vector code.
 template <class T>
 [[gnu::always_inline]] inline bool is_plausible(const CsrView<T>& matrix, Index row, T largest) {
   using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   const std::size_t begin = matrix.offsets[row];
   const std::size_t end = matrix.offsets[row + 1];
   if (begin == end) return true;
-  Bits faults = largest < 1 || matrix.columns[end - 1] >= matrix.cols;
+  if (largest < 1) return false;
+  Bits faults = matrix.columns[end - 1] >= matrix.cols;
   for (std::size_t at = begin + 1; at < end; ++at) faults |= matrix.columns[at - 1] >= matrix.columns[at];
   // Positive numbers are in the order of their bits. NaN and all the rest lie outside the range, and are never cast.
   constexpr auto one = std::bit_cast<Bits>(T{1});

@@ -26,6 +26,8 @@ TEST(FuzzCorpus, GivesEveryTargetInputsThatPassToTheEnd) {
   EXPECT_EQ(replay("tests/fuzz/corpus", true).size(), targets().size());
 }
 
+TEST(FuzzFindings, AreRefused) { EXPECT_FALSE(replay("tests/fuzz/findings", false).empty()); }
+
 TEST(FuzzTargets, IncludeEveryChallenge) {
   for (const AnyChallenge* challenge : all_challenges())
     EXPECT_TRUE(targets().contains(std::string{challenge->name()})) << challenge->name();
