@@ -17,8 +17,6 @@ namespace seedjudge {
 namespace {
 
 Pages read_to_end(const Descriptor& file, const std::string& name) try {
-  // A larger pipe takes fewer turns to empty. Where this fails, the usual size will do.
-  fcntl(file.number(), F_SETPIPE_SZ, 1 << 20);
   Pages pages;
   while (pages.bytes().size() <= max_buffered_bytes) {
     const std::span<char> room = pages.room();

@@ -47,8 +47,6 @@ std::span<char> Pages::room() {
     void* start = start_ ? mremap(start_.get(), size_, capacity, MREMAP_MAYMOVE)
                          : mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc{};
-    // Faults on small pages would take longer than filling them does.
-    if (capacity > 8 * least_growth) madvise(start, capacity, MADV_HUGEPAGE);
     std::ignore = start_.release();  // The old mapping lives on in the new one.
     start_ = Owner{static_cast<char*>(start), Unmap{capacity}};
   }
