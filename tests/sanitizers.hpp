@@ -12,8 +12,9 @@ inline constexpr bool sanitized = true;
 inline constexpr bool sanitized = false;
 #endif
 
-/// The commonest reason to skip.
+/// The commonest reasons to skip.
 inline constexpr const char* memory_cap = "a sanitizer reserves more memory than the cap allows";
+inline constexpr const char* too_slow = "too slow under a sanitizer; smaller cases run the same code";
 
 }  // namespace seedjudge::test
 

@@ -1,4 +1,5 @@
 #include "tests/census/support.hpp"
+#include "tests/sanitizers.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -13,6 +14,7 @@ Facts metrics_of(const Instance& instance, std::string_view solver = "cpu") {
 std::string track_for(const nlohmann::json& row) { return concat("n=", row["n"].dump(), ",k=", row["k"].dump()); }
 
 TEST(CensusKnown, EveryMaximum) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   for (const auto& [n, maximum] : known()["maximum"].items()) {
     const Facts metrics = metrics_of(make("n=" + n));
     for (const char* name : {"edges", "classes", "labelled"}) EXPECT_EQ(fact(metrics, name), maximum[name]) << n;
@@ -30,6 +32,7 @@ TEST(CensusKnown, EveryCountByClasses) {
 }
 
 TEST(CensusKnown, CountsBySweepUpToSevenVertices) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   for (const auto& row : known()["counts"])
     if (row["n"] <= 7) {
       EXPECT_EQ(fact(metrics_of(make(track_for(row) + ",method=sweep")), "labelled"), row["labelled"]) << row;
@@ -50,7 +53,10 @@ void expect_known_instances(std::string_view solver) {
   }
 }
 
-TEST(CensusKnown, EverySeededInstance) { expect_known_instances("cpu"); }
+TEST(CensusKnown, EverySeededInstance) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
+  expect_known_instances("cpu");
+}
 
 TEST(CensusKnown, StandardSizesHaveTheirChunks) {
   for (const auto& [size, chunks] : {std::pair{"tiny", 722}, {"small", 10157}, {"medium", 36688}, {"large", 539326}})

@@ -1,6 +1,7 @@
 #include "challenges/hypergraph/generator/lane_scan.hpp"
 #include "common/error.hpp"
 #include "tests/generator/expectations.hpp"
+#include "tests/sanitizers.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -14,6 +15,7 @@ TEST(ReferenceGenerator, MatchesTigUpTo10000Edges) {
 }
 
 TEST(CpuGenerator, MatchesTigOnEveryGoldenInstance) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   ThreadPool threads{available_cores()};
   expect_golden(max_seeded_edges, cpu_form(threads, available_lane_scans().front()));
 }

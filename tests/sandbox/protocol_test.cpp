@@ -41,7 +41,8 @@ TEST_F(External, GetsPathsThatAreSafeWithinAnyQuotes) {
 
 TEST_F(External, GetsBothFactorsAsTextOrInOneBinaryFile) {
   const std::string two_factors = "spgemm --track family=dense,rows=3,cols=2,inner=4 --seed s";
-  const std::string solver = "seedjudge solve spgemm -o {solution} --input {instance} ";
+  // LeakSanitizer needs ptrace, which the sandbox denies.
+  const std::string solver = "ASAN_OPTIONS=detect_leaks=0 seedjudge solve spgemm -o {solution} --input {instance} ";
 
   EXPECT_EQ(judge_on(two_factors, solver + "--input {instance_b}")["valid"], true);
   EXPECT_EQ(judge_on(two_factors, "head -c 2 {instance} | grep -v % && " + solver, "--binary")["valid"], true);

@@ -106,8 +106,9 @@ void check_transpose(const AnyInstance& any, const AnySolution& solution, const 
 }
 
 const Registration hypergraph_target{"hypergraph", ChallengeTarget{"hypergraph", 130, {}, check_partition}};
-const Registration spgemm_target{"spgemm", ChallengeTarget{"spgemm", 3, {}, check_product}};
-const Registration transpose_target{"transpose", ChallengeTarget{"transpose", 3, {}, check_transpose}};
+const Registration spgemm_target{"spgemm",
+                                 ChallengeTarget{"spgemm", 3, {{"a_nnz", 300}, {"b_nnz", 300}}, check_product}};
+const Registration transpose_target{"transpose", ChallengeTarget{"transpose", 3, {{"nnz", 300}}, check_transpose}};
 const Registration kronecker_target{"kronecker", ChallengeTarget{"kronecker", 7, {{"n", 8}}}};
 const Registration census_target{"census", ChallengeTarget{"census", INT32_MAX, {{"vertices", 6}, {"graphs", 600}}}};
 
