@@ -94,9 +94,9 @@ Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, cons
 
 /// What a valid list shows beyond its own graphs. A part of a search says nothing of the other units.
 std::string claim_of(const ClassSearch& search, const ClassList& list) {
-  const std::string claim = list.graphs.empty() ? concat("no graph with ", list.edges, " edges is colourable")
-                            : search.edges      ? "no class is missing"
-                                                : "no class is missing and none has more edges";
+  std::string claim = list.graphs.empty() ? concat("no graph with ", list.edges, " edges is colourable")
+                      : search.edges      ? "no class is missing"
+                                          : "no class is missing and none has more edges";
   if (search.is_whole()) return claim;
   return concat("within only ", search.end_unit - search.first_unit, " of the ", unit_count, " units, ", claim);
 }
