@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
+#include <system_error>
 
 #include "arena/contest/organiser.hpp"
 #include "arena/contest/rules_file.hpp"
@@ -59,13 +61,15 @@ class OwnServer {
     const Descriptor connection{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     const std::string url = server_.url();
     const sockaddr_in address{AF_INET, htons(std::stoi(url.substr(url.rfind(':') + 1))), {htonl(INADDR_LOOPBACK)}};
-    require(connect(connection.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
-            "the server still listens");
+    // libFuzzer's timer interrupts system calls.
+    while (connect(connection.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 &&
+           errno != EISCONN)
+      if (errno != EINTR) throw std::system_error{errno, std::generic_category(), "connecting to the server"};
     send(connection.number(), requests.data(), requests.size(), MSG_NOSIGNAL);
     shutdown(connection.number(), SHUT_WR);
     std::string answers;
     std::array<char, 1 << 16> piece;
-    for (ssize_t count = 0; (count = read(connection.number(), piece.data(), piece.size())) > 0;)
+    for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(connection.number(), piece.data(), piece.size()))) > 0;)
       answers.append(piece.data(), count);
     return answers;
   }
