@@ -99,6 +99,15 @@ ClassSearch read_class_search(TextReader& reader, int vertices) {
   return search;
 }
 
+/// Counts on from the line that began with `word`. That is much quicker than parsing, and needs no memory.
+std::size_t count_graphs(TextReader reader, std::string_view word) {
+  for (std::size_t count = 0;; word = reader.word()) {
+    if (word != graph6_header && ++count > max_listed)
+      reader.fail(concat("the file is past the limit of ", max_listed, " graphs"));
+    if (!reader.next_filled_line()) return count;
+  }
+}
+
 Instance read_text_instance(const std::filesystem::path& file) {
   TextReader reader{file, '#'};
   if (!reader.next_filled_line()) reader.fail_file("it holds no graph");
@@ -113,8 +122,8 @@ Instance read_text_instance(const std::filesystem::path& file) {
     return instance;
   }
   GraphList graphs;
+  graphs.reserve(count_graphs(reader, word));
   for (;; word = reader.word()) {
-    if (graphs.size() == max_listed) reader.fail(concat("the file is past the limit of ", max_listed, " graphs"));
     if (word != graph6_header) graphs.push_back(graph_in(word, reader));
     reader.expect_line_end("the graph");
     if (!reader.next_filled_line()) return graphs;
