@@ -5,7 +5,9 @@
 #include <mutex>
 #include <numeric>
 
+#include "challenges/sampling.hpp"
 #include "common/text.hpp"
+#include "common/wide_text.hpp"
 
 namespace seedjudge::census {
 
@@ -78,17 +80,11 @@ Facts Sample::evidence(const std::string& proved, std::string_view claim) const 
 
 Fact count_fact(std::string name, Word128 count) {
   if (count <= Word128{1} << 53) return {std::move(name), static_cast<std::int64_t>(count)};
-  std::string digits;
-  for (; count != 0; count /= 10) digits.insert(digits.begin(), static_cast<char>('0' + count % 10));
-  return {std::move(name), digits};
+  return {std::move(name), wide_text(count)};
 }
 
 double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {
-  if (sample + wrong > units) return 1;
-  double missed = 1;
-  for (std::uint64_t draw = 0; draw < sample; ++draw)
-    missed *= static_cast<double>(units - wrong - draw) / static_cast<double>(units - draw);
-  return 1 - missed;
+  return 1 - chance_to_miss(units, sample, wrong);
 }
 
 }  // namespace seedjudge::census

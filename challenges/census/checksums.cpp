@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "common/error.hpp"
-#include "common/output_file.hpp"
 #include "common/sha256.hpp"
 #include "common/text.hpp"
 #include "common/text_reader.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -77,9 +77,7 @@ bool holds_hash_of(const std::filesystem::path& file, const std::filesystem::pat
 
 void write_checksum(const std::filesystem::path& file) {
   if (!is_plain_file(file)) return;
-  OutputFile list{list_beside(file)};
-  list.write(concat(checksum_of(file), "  ", file.filename().native(), '\n'));
-  list.commit();
+  write_file(list_beside(file), concat(checksum_of(file), "  ", file.filename().native(), '\n'));
 }
 
 void require_listed(const std::filesystem::path& file, const std::filesystem::path& list) {

@@ -3,8 +3,8 @@
 #include "challenges/census/checksums.hpp"
 #include "challenges/census/published_files.hpp"
 #include "common/error.hpp"
-#include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -38,12 +38,6 @@ std::string text_of_kind(std::span<const Graph> graphs) {
   std::string text = graphs.empty() ? concat(graph6_header, '\n') : "";
   for (const Graph& graph : graphs) text += to_graph6(graph) + '\n';
   return text;
-}
-
-void write_text(std::string_view text, const std::filesystem::path& file) {
-  OutputFile out{file};
-  out.write(text);
-  out.commit();
 }
 
 /// Takes the next word, and returns its place among the `choices`.
@@ -209,14 +203,14 @@ std::string instance_text(const Instance& instance) {
 
 void write_instance_file(const Instance& instance, const std::filesystem::path& file) {
   const FileKind kind = kind_of(file);
-  if (kind == FileKind::text) return write_text(instance_text(instance), file);
+  if (kind == FileKind::text) return write_file(file, instance_text(instance));
   if (kind == FileKind::graph6) return write_graph6_file(graphs_of(instance), file);
   if (kind == FileKind::residue) return write_residue_file(graphs_of(instance), file);
   throw InputError{concat(file.native(), " is for coloured graphs, which 'solve' writes")};
 }
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file) {
-  write_text(text_of_kind(graphs), file);
+  write_file(file, text_of_kind(graphs));
 }
 
 Graph graph_in(std::string_view word, const TextReader& reader) {

@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 
+#include <array>
 #include <cstdio>
 #include <cstring>
 
 #include "challenges/census/checksums.hpp"
 #include "challenges/census/instance.hpp"
+#include "common/bytes.hpp"
 #include "common/error.hpp"
+#include "common/file_name.hpp"
 #include "common/input_file.hpp"
 #include "common/memory.hpp"
 #include "common/output_file.hpp"
@@ -21,7 +24,7 @@ constexpr int most_vertices_in_a_mask = 11;
 
 template <class Number>
 void put(OutputFile& out, Number number) {
-  out.write({reinterpret_cast<const char*>(&number), sizeof number});
+  out.write(raw_bytes(std::array{number}));
 }
 
 /// A count, the rest of a header, and then records of one length.
@@ -67,8 +70,7 @@ class RecordReader {
 }  // namespace
 
 FileKind kind_of(const std::filesystem::path& file) {
-  std::string name = lower_case(file.filename().native());
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  const std::string name = unpacked_name(file);
   if (name.ends_with(".g6") || name.ends_with(".graph6")) return FileKind::graph6;
   if (name.ends_with(".svg")) return FileKind::svg;
   if (!name.ends_with(".bin")) return FileKind::text;
@@ -77,7 +79,7 @@ FileKind kind_of(const std::filesystem::path& file) {
 }
 
 std::optional<GraphSize> size_in_name(const std::filesystem::path& file) {
-  const std::string name = lower_case(file.filename().native());
+  const std::string name = unpacked_name(file);
   GraphSize size;
   for (std::size_t at = name.find("_n"); at != std::string::npos; at = name.find("_n", at + 1))
     if (std::sscanf(name.c_str() + at, "_n%4d_k%4d", &size.vertices, &size.edges) == 2) return size;
@@ -138,7 +140,7 @@ void write_witness_file(const WitnessFile& contents, const std::filesystem::path
     for (std::size_t index = 0; index < pairs.size(); ++index)
       mask |= std::uint64_t{has(graph.edges, pairs[index].bit())} << index;
     put(out, mask);
-    out.write({reinterpret_cast<const char*>(colours.data()), colours.size()});
+    out.write(raw_bytes(colours));
   }
   out.commit();
   write_checksum(file);

@@ -2,6 +2,7 @@
 
 #include "challenges/census/challenge.hpp"
 #include "challenges/census/solution_text.hpp"
+#include "challenges/shard_range.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::census {
@@ -9,30 +10,24 @@ namespace {
 
 using Pieces = std::span<const Solution* const>;
 
-/// The shard's part of so many items.
-Ranks share_of(std::uint64_t items, Shard shard) {
-  const auto boundary = [&](Word128 index) { return static_cast<std::uint64_t>(items * index / shard.count); };
-  return {boundary(shard.index), boundary(shard.index + 1) - boundary(shard.index)};
-}
-
 Instance shard_of(Sweep sweep, Shard shard) {
-  const Ranks chunks = share_of(sweep.chunk_count(), shard);
-  const std::uint64_t begin = std::min(sweep.ranks.count, chunks.first * sweep.chunk_size);
-  const std::uint64_t end = std::min(sweep.ranks.count, chunks.end() * sweep.chunk_size);
+  const ShardRange chunks = shard_range(sweep.chunk_count(), shard);
+  const std::uint64_t begin = std::min(sweep.ranks.count, chunks.begin * sweep.chunk_size);
+  const std::uint64_t end = std::min(sweep.ranks.count, chunks.end * sweep.chunk_size);
   sweep.ranks = {sweep.ranks.first + begin, end - begin};
   return sweep;
 }
 
 Instance shard_of(ClassSearch search, Shard shard) {
-  const Ranks units = share_of(search.end_unit - search.first_unit, shard);
-  search.first_unit += units.first;
-  search.end_unit = search.first_unit + units.count;
+  const ShardRange units = shard_range(search.end_unit - search.first_unit, shard);
+  search.end_unit = search.first_unit + units.end;
+  search.first_unit += units.begin;
   return search;
 }
 
 Instance shard_of(const GraphList& graphs, Shard shard) {
-  const Ranks part = share_of(graphs.size(), shard);
-  return GraphList(graphs.begin() + part.first, graphs.begin() + part.end());
+  const ShardRange part = shard_range(graphs.size(), shard);
+  return GraphList(graphs.begin() + part.begin, graphs.begin() + part.end);
 }
 
 Solution merged(const Sweep& sweep, Pieces pieces) {

@@ -10,6 +10,7 @@
 #include "challenges/hypergraph/metis_file.hpp"
 #include "challenges/hypergraph/partition_file.hpp"
 #include "common/error.hpp"
+#include "common/file_name.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::hypergraph {
@@ -82,9 +83,8 @@ std::vector<SettingSpec> input_track_keys() {
 }
 
 bool has_metis_name(const Path& file) {
-  Path name = lower_case(file.native());
-  if (name.extension() == ".gz") name.replace_extension();
-  return name.extension() == ".graph" || name.extension() == ".metis";
+  const std::string extension = unpacked_extension(file);
+  return extension == ".graph" || extension == ".metis";
 }
 
 Instance load_instance(const Settings& track, std::span<const Path> files) {

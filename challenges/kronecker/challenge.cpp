@@ -2,10 +2,10 @@
 
 #include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/solution_file.hpp"
+#include "challenges/kronecker/track.hpp"
 #include "challenges/kronecker/verify.hpp"
 #include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
-#include "common/arithmetic.hpp"
 #include "common/random.hpp"
 
 namespace seedjudge::kronecker {
@@ -26,13 +26,6 @@ Facts facts_of(const Instance& instance) {
     triples += table.layout->triples_in(unit);
   return {fact("n", table.layout->n()), fact("partitions", table.layout->partitions().size()), fact("triples", triples),
           fact("bands", table.bands.size()), fact("units", table.units().size())};
-}
-
-TableJob piece_of(const TableJob& whole, Shard shard) {
-  const auto start = [&](std::size_t index) -> std::uint32_t {
-    return whole.bands.begin + whole.bands.size() * index / shard.count;
-  };
-  return {whole.layout, {start(shard.index), start(shard.index + 1)}};
 }
 
 }  // namespace
@@ -116,44 +109,6 @@ Verdict Kronecker::verify(const Instance& instance, const Solution& solution, co
   const std::span<const Wide> values = std::get<Coefficients>(solution).values;
   if (const auto* list = std::get_if<ListJob>(&instance)) return verify_list(*list, values, context);
   return verify_block(std::get<BlockJob>(instance), values, entropy, context);
-}
-
-std::vector<double> Kronecker::shard_work(const Instance& whole) {
-  constexpr std::uint32_t bands_of_a_small_table = 64;  // Its bands are too quick to be saved one by one.
-  const auto* table = std::get_if<TableJob>(&whole);
-  if (table == nullptr) return {1};
-  std::vector<double> work(divide_up(table->bands.size(), table->layout->bands() <= bands_of_a_small_table ? 4 : 1));
-  for (std::size_t index = 0; index < work.size(); ++index) {
-    const Range slabs = piece_of(*table, {index, work.size()}).slabs();
-    // Slabs are computed in whole tiles.
-    for (std::uint32_t slab = slabs.begin; slab < slabs.end; ++slab) work[index] += triangle(slab / tile_side + 1);
-  }
-  return work;
-}
-
-Instance Kronecker::shard(const Instance& whole, Shard shard) {
-  if (shard.count == 1) return whole;
-  const auto* table = std::get_if<TableJob>(&whole);
-  if (table == nullptr) throw InputError{"only a whole table can be cut into shards, not a list or a block"};
-  if (shard.count > table->bands.size())
-    throw InputError{concat("the table ", table->track(), " can be cut into at most ", table->bands.size(), " shards")};
-  return piece_of(*table, shard);
-}
-
-Solution Kronecker::merge(const Instance& whole, std::span<const Solution* const> pieces) {
-  if (pieces.size() == 1) return *pieces.front();
-  TableAnswer merged{.job = std::get<TableJob>(whole)};
-  for (const Solution* solution : pieces) {
-    const auto& piece = std::get<TableAnswer>(*solution);
-    if (solution == pieces.front() || piece.max > merged.max) {
-      merged.max = piece.max;
-      merged.witness = piece.witness;
-    }
-    merged.units.insert(merged.units.end(), piece.units.begin(), piece.units.end());
-    merged.squares += piece.squares;
-    merged.by_degree += piece.by_degree;
-  }
-  return merged;
 }
 
 }  // namespace seedjudge::kronecker

@@ -2,25 +2,17 @@
 
 #include "challenges/kronecker/partition_text.hpp"
 #include "challenges/kronecker/published_files.hpp"
+#include "challenges/kronecker/track.hpp"
 #include "common/error.hpp"
-#include "common/output_file.hpp"
+#include "common/file_name.hpp"
 #include "common/text.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
 
 constexpr std::string_view table_mark = "kronecker-table/1";
 constexpr std::string_view block_mark = "kronecker-block/1";
-
-/// "7", or "7..9" with both ends.
-Range bands_in(std::string_view text, std::uint32_t bands) {
-  const std::size_t dots = text.find("..");
-  const auto first = parse_decimal(text.substr(0, dots));
-  const auto last = dots == std::string_view::npos ? first : parse_decimal(text.substr(dots + 2));
-  if (!first || !last || *first < 0 || *last < *first || *last >= bands)
-    throw InputError{concat("bands is ", quote(text), "; it must be FIRST..LAST within 0..", bands - 1)};
-  return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last + 1)};
-}
 
 /// From the reader's own line on.
 std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::size_t most) {
@@ -75,24 +67,6 @@ std::string line_of(const Triple& triple) {
 
 }  // namespace
 
-TableJob table_job_of(const Settings& track) {
-  const auto n = static_cast<int>(track.integer("n", 1, max_n));
-  TableJob job = TableJob::whole(n, track.has("rows") ? static_cast<int>(track.integer("rows", 1, max_n)) : n);
-  if (track.has("bands")) job.bands = bands_in(track.text("bands"), job.layout->bands());
-  return job;
-}
-
-std::string track_of(const Instance& instance) {
-  if (const auto* table = std::get_if<TableJob>(&instance)) return table->track();
-  if (const auto* block = std::get_if<BlockJob>(&instance))
-    return concat("n=", block->n(), ",m=", block->side(),
-                  block->max_rows < block->n() ? concat(",rows=", block->max_rows) : "");
-  const auto& list = std::get<ListJob>(instance);
-  int least = max_n;
-  for (const Triple& triple : list.triples) least = std::min(least, triple[0].size());
-  return least == list.largest_n() ? concat("n=", least) : concat("n=", least, "..", list.largest_n());
-}
-
 std::string instance_text(const Instance& instance) {
   if (const auto* table = std::get_if<TableJob>(&instance)) return concat(table_mark, ' ', table->track(), '\n');
   std::string text;
@@ -120,22 +94,12 @@ Instance read_instance(std::span<const std::filesystem::path> paths, std::option
 }
 
 void write_instance_file(const Instance& instance, const std::filesystem::path& path, const Context& context) {
-  if (extension_of(path) != ".bin") {
-    OutputFile file{path};
-    file.write(instance_text(instance));
-    return file.commit();
-  }
+  if (unpacked_extension(path) != ".bin") return write_file(path, instance_text(instance));
   const auto* table = std::get_if<TableJob>(&instance);
   if (table == nullptr || !table->is_whole())
     throw InputError{"a .bin file holds a character table, so it goes with a track such as n=20; choose another name"};
-  if (lower_case(path.filename().native()).find("z_inv") != std::string::npos)
-    return write_z_inv(table->layout->n(), path);
+  if (unpacked_name(path).find("z_inv") != std::string::npos) return write_z_inv(table->layout->n(), path);
   write_char_table(*table->layout, path, context);
-}
-
-std::string extension_of(const std::filesystem::path& path) {
-  const std::filesystem::path name = lower_case(path.filename().native());
-  return (name.extension() == ".gz" ? name.stem() : name).extension();
 }
 
 }  // namespace seedjudge::kronecker

@@ -5,9 +5,10 @@
 #include <cstring>
 
 #include "challenges/kronecker/residue_table.hpp"
+#include "common/bytes.hpp"
 #include "common/error.hpp"
-#include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -19,13 +20,6 @@ Entry entry_at(std::string_view bytes, std::size_t index) {
   Entry entry{};
   std::memcpy(&entry, bytes.data() + index * entry_bytes, entry_bytes);
   return entry;
-}
-
-template <class Entries>
-void write_entries(const Entries& entries, const std::filesystem::path& path) {
-  OutputFile file{path};
-  file.write({reinterpret_cast<const char*>(entries.data()), entries.size() * entry_bytes});
-  file.commit();
 }
 
 bool begins_with_one_over_n(std::string_view bytes) {
@@ -135,9 +129,9 @@ TableJob import_published(std::span<const InputFile> files, const Context& conte
 }
 
 void write_char_table(const Layout& layout, const std::filesystem::path& path, const Context& context) {
-  write_entries(int64_table(layout, context), path);
+  write_file(path, raw_bytes(int64_table(layout, context)));
 }
 
-void write_z_inv(int n, const std::filesystem::path& path) { write_entries(inverse_centralisers(n), path); }
+void write_z_inv(int n, const std::filesystem::path& path) { write_file(path, raw_bytes(inverse_centralisers(n))); }
 
 }  // namespace seedjudge::kronecker

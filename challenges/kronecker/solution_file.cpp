@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/partition_text.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "common/arithmetic.hpp"
+#include "common/bytes.hpp"
 #include "common/error.hpp"
+#include "common/file_name.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 
@@ -171,7 +172,7 @@ void write_coefficients(const Coefficients& answer, std::string_view extension, 
   constexpr std::size_t piece = 1 << 16;
   const bool csv = extension == ".csv";
   if (std::holds_alternative<BlockJob>(answer.job) && !csv && extension != ".txt")
-    return file.write({reinterpret_cast<const char*>(answer.values.data()), answer.values.size_bytes()});
+    return file.write(raw_bytes(answer.values));
   if (csv) file.write(csv_heading);
   file.write_pieces(divide_up(answer.values.size(), piece), threads, [&](std::size_t index) {
     std::string text;
@@ -199,7 +200,7 @@ Solution read_solution_file(const Instance& instance, const std::filesystem::pat
 
 void check_solution_name(const Instance& instance, const std::filesystem::path& path) {
   const auto* table = std::get_if<TableJob>(&instance);
-  if (table == nullptr || extension_of(path) != ".csv") return;
+  if (table == nullptr || unpacked_extension(path) != ".csv") return;
   if (const auto obstacle = csv_obstacle(*table->layout))
     throw InputError{concat(*obstacle, "; choose a name without .csv")};
 }
@@ -209,8 +210,8 @@ void write_solution_file(const Solution& solution, const std::filesystem::path& 
   if (table != nullptr) check_solution_name(table->job, path);
   OutputFile file{path};
   if (table == nullptr)
-    write_coefficients(std::get<Coefficients>(solution), extension_of(path), file, context.threads);
-  else if (extension_of(path) == ".csv")
+    write_coefficients(std::get<Coefficients>(solution), unpacked_extension(path), file, context.threads);
+  else if (unpacked_extension(path) == ".csv")
     write_table_csv(table->job, file, context);
   else
     file.write(summary_text(*table));

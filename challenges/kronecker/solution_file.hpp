@@ -11,9 +11,10 @@ namespace seedjudge::kronecker {
 Solution read_solution_file(const Instance& instance, const std::filesystem::path& path, const Context& context);
 /// A .csv file lists triples with their coefficients. Otherwise a table gives its summary, a list a decimal on each
 /// line, and a block 128-bit integers, or decimals in a .txt file.
+void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context);
+
 /// Throws InputError if the format that this name asks for cannot hold the answer.
 void check_solution_name(const Instance& instance, const std::filesystem::path& path);
-void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context);
 
 /// The canonical text of a table's answer, which its hash covers.
 std::string summary_text(const TableAnswer& answer);

@@ -4,6 +4,7 @@
 
 #include "challenges/kronecker/products.hpp"
 #include "challenges/kronecker/verify.hpp"
+#include "challenges/sampling.hpp"
 #include "common/arithmetic.hpp"
 #include "common/random.hpp"
 #include "common/text.hpp"
@@ -161,14 +162,6 @@ Fault check_units(std::span<const std::uint32_t> units, const TableJob& job, con
   return check_peak(*job.layout, counted.peak, answer.max);
 }
 
-/// That `drawn` different units miss all the wrong ones.
-double chance_to_miss(std::size_t wrong, std::size_t drawn, std::size_t units) {
-  double chance = 1;
-  for (std::size_t before = 0; before < drawn && chance > 0; ++before)
-    chance *= static_cast<double>(units - before - wrong) / static_cast<double>(units - before);
-  return chance;
-}
-
 Facts evidence_of(const TableJob& job, std::size_t drawn, bool max_is_bounded) {
   const std::size_t units = job.units().size();
   const auto label = [&](bool proved) -> std::string { return proved || drawn == units ? "proved" : "audited"; };
@@ -182,8 +175,8 @@ Facts evidence_of(const TableJob& job, std::size_t drawn, bool max_is_bounded) {
   if (drawn == units) {
     evidence.push_back({"error_probability", 0.0});
   } else {
-    evidence.push_back({"passes_if_one_unit_is_wrong", chance_to_miss(1, drawn, units)});
-    evidence.push_back({"passes_if_a_tenth_are_wrong", chance_to_miss(divide_up(units, 10), drawn, units)});
+    evidence.push_back({"passes_if_one_unit_is_wrong", chance_to_miss(units, drawn, 1)});
+    evidence.push_back({"passes_if_a_tenth_are_wrong", chance_to_miss(units, drawn, divide_up(units, 10))});
   }
   return evidence;
 }

@@ -1,18 +1,10 @@
 #include "challenges/kronecker/wide.hpp"
 
-#include <algorithm>
-
-#include "common/text.hpp"
+#include "common/wide_text.hpp"
 
 namespace seedjudge::kronecker {
 
-std::string decimal(Wide value) {
-  Wrapped rest = value < 0 ? -static_cast<Wrapped>(value) : value;
-  std::string text;
-  for (; rest >> 63 != 0; rest /= 10) text += static_cast<char>('0' + static_cast<int>(rest % 10));
-  std::ranges::reverse(text);
-  return concat(value < 0 ? "-" : "", static_cast<std::int64_t>(rest), text);
-}
+std::string decimal(Wide value) { return value < 0 ? '-' + wide_text(-static_cast<Wrapped>(value)) : wide_text(value); }
 
 std::optional<Wide> parse_decimal(std::string_view text) {
   const bool negative = text.starts_with('-');

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/bytes.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
@@ -71,7 +72,7 @@ class BinaryReader {
 };
 
 void write_padded(std::span<const std::byte> bytes, OutputFile& output) {
-  output.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  output.write(raw_bytes(bytes));
   output.write(std::string(padding_after(bytes.size()), '\0'));
 }
 

@@ -7,6 +7,7 @@
 #include "challenges/sparse/market_file.hpp"
 #include "challenges/sparse/recipe.hpp"
 #include "challenges/sparse/structure.hpp"
+#include "common/file_name.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::sparse {
@@ -78,10 +79,7 @@ Matrix read_answer(const std::filesystem::path& file, const Shape& expected, Thr
   throw MalformedSolution{error};
 }
 
-bool has_binary_name(const std::filesystem::path& file) {
-  const std::string name = lower_case(file.native());
-  return name.ends_with(".sjm") || name.ends_with(".sjm.gz");
-}
+bool has_binary_name(const std::filesystem::path& file) { return unpacked_name(file).ends_with(".sjm"); }
 
 void write_matrices(const std::vector<Matrix>& matrices, const std::filesystem::path& file, ThreadPool& threads) {
   OutputFile output{file};
