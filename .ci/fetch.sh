@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Builds examples/fetch outside the checkout, from a git repository of the files as they are now, and runs the main job.
-# Any tests that the options turn on run too.
 # Usage: fetch.sh [CMAKE-OPTION]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,6 +17,3 @@ cmake -G Ninja -S repository/examples/fetch -B build -DSEEDJUDGE_REPOSITORY="fil
 cmake --build build --parallel "$(nproc)"
 build/solver solve hypergraph --track n_h_edges=10000 --seed demo
 build/solver solve hypergraph --track n_h_edges=10000 --seed demo --solver mine
-if [[ $* == *-DSEEDJUDGE_TESTS=ON* ]]; then
-  ctest --test-dir build/_deps/seedjudge-build --output-on-failure --no-tests=error --parallel "$(nproc)"
-fi

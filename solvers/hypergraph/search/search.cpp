@@ -111,8 +111,8 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
   if (pool.empty()) pool = std::move(packed);
 
   if (plan.tries_greedy && !pool.empty() && !budget.is_spent()) {
-    const Population greedy = job.settled({{.parts = greedy_partition(problem)}}, random, budget);
-    if (!greedy.empty() && greedy[0].score < pool[0].score) pool.insert(pool.begin(), greedy[0]);
+    const Population filled = job.settled({{.parts = greedy_partition(problem)}}, random, budget);
+    if (!filled.empty() && filled[0].score < pool[0].score) pool.insert(pool.begin(), filled[0]);
   }
 
   for (std::uint32_t generation = 0; generation < plan.generations && !pool.empty() && pool[0].score > 0;
