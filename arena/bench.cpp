@@ -7,7 +7,7 @@
 #include "arena/bench_fields.hpp"
 #include "arena/job_files.hpp"
 #include "common/machine.hpp"
-#include "common/output_file.hpp"
+#include "common/write_file.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/cuda.hpp"
@@ -354,11 +354,7 @@ BenchReport run_job(const BenchJob& job, const Resources& resources) {
   if (std::ranges::none_of(report.rows, [](const BenchRow& row) { return row.measured || row.rejected; }))
     bench.rethrow_failure();
   report.machine = bench.machine();
-  if (job.csv) {
-    OutputFile output{*job.csv};
-    output.write(bench_csv(report));
-    output.commit();
-  }
+  if (job.csv) write_file(*job.csv, bench_csv(report));
   return report;
 }
 

@@ -10,6 +10,7 @@
 #include "challenges/handout.hpp"
 #include "common/csv.hpp"
 #include "common/temporary_folder.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge {
 namespace {
@@ -36,7 +37,7 @@ class InstanceFiles {
     try {
       write_in("/dev/shm");
     } catch (const std::runtime_error&) {
-      const std::string_view chosen = sandbox::variable("TMPDIR");
+      const std::string_view chosen = environment_variable("TMPDIR");
       write_in(chosen.starts_with('/') && is_inert(chosen) ? chosen : "/tmp");
     }
   }
@@ -104,7 +105,7 @@ std::string substituted(std::string_view command, const Values& values) {
 
 /// The value of CUDA_VISIBLE_DEVICES that leaves one of the GPUs which the judge sees.
 std::string one_gpu(unsigned index) {
-  const std::vector<std::string> visible = comma_separated(std::string{sandbox::variable("CUDA_VISIBLE_DEVICES")});
+  const std::vector<std::string> visible = comma_separated(std::string{environment_variable("CUDA_VISIBLE_DEVICES")});
   return index < visible.size() ? visible[index] : std::to_string(index);
 }
 
@@ -129,14 +130,8 @@ sandbox::Task task_for(const SolverRequest& solver, Values values, const Instanc
 
 /// A solver's words must not steer the terminal that shows them.
 std::string harmless(std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool is_wide_control = byte == 0xc2 && (static_cast<unsigned char>(text[i + 1]) & 0xe0) == 0x80;
-    if (is_wide_control) text[i + 1] = '?';
-    if (is_wide_control || (std::iscntrl(byte) != 0 && byte != '\n' && byte != '\t'))
-      text[i] = byte == '\r' ? '\n' : '?';
-  }
-  return text;
+  std::ranges::replace(text, '\r', '\n');
+  return printable(text, /*kept=*/"\n\t");
 }
 
 void read_answer(const sandbox::Ending& ending, const Problem& problem, const Context& context, Attempt& result) {

@@ -6,6 +6,7 @@
 #include "cli/report_text.hpp"
 #include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -25,7 +26,7 @@ receipts::AuditOptions audit_options_of(const Arguments& arguments) {
 }
 
 void add_sentences(Table& table, std::string label, const std::vector<std::string>& sentences) {
-  for (const std::string& sentence : sentences) table.add(std::exchange(label, ""), receipts::printable(sentence));
+  for (const std::string& sentence : sentences) table.add(std::exchange(label, ""), printable(sentence));
 }
 
 /// Rounded down, so that a chance is never overstated.

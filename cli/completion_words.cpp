@@ -3,19 +3,13 @@
 #include <algorithm>
 
 #include "challenges/registry.hpp"
+#include "common/user_text.hpp"
 #include "solvers/solver.hpp"
 
 namespace seedjudge::cli {
 namespace {
 
 using Candidates = std::vector<std::string>;
-
-Candidates pieces_of(std::string_view text, std::string_view separators) {
-  Candidates pieces;
-  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != text.npos; at += pieces.back().size())
-    pieces.emplace_back(text.substr(at, text.find_first_of(separators, at) - at));
-  return pieces;
-}
 
 /// In a usage line or the name of a value, a word in lower case stands for itself.
 bool is_keyword(std::string_view word) { return word[0] >= 'a' && word[0] <= 'z'; }

@@ -6,7 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/table.hpp"
-#include "verifier/receipts/job.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -32,7 +32,7 @@ ContestAnswer check_contest(const contest::DataFolder& folder, const std::string
                                  board.opens ? ", opens " + contest::plain_text(*board.opens) : "",
                                  board.closes ? ", closes " + contest::plain_text(*board.closes) : ""));
   }
-  return {concat(folder.rules().native(), ": ", receipts::printable(rules.title), '\n', table.text()),
+  return {concat(folder.rules().native(), ": ", printable(rules.title), '\n', table.text()),
           {{"rules", folder.rules().string()}, {"title", rules.title}, {"boards", names}}};
 }
 

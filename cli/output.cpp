@@ -9,14 +9,11 @@
 #include "cli/report_text.hpp"
 #include "cli/shared_options.hpp"
 #include "common/output_file.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge::cli {
 
-void print(std::string_view text) {
-  OutputFile output{"-"};
-  output.write(text);
-  output.commit();
-}
+void print(std::string_view text) { write_file("-", text); }
 
 void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 

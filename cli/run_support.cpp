@@ -8,6 +8,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/report_text.hpp"
 #include "cli/shared_options.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -46,9 +47,9 @@ void add_effort_row(Table& table, const runs::RunSummary& summary) {
 std::string summary_text(const runs::RunSummary& summary) {
   Table table;
   std::vector<std::string> failures;
-  for (const auto& [code, count] : summary.failures) failures.push_back(concat(receipts::printable(code), ' ', count));
+  for (const auto& [code, count] : summary.failures) failures.push_back(concat(printable(code), ' ', count));
   table.add_list("failures", failures);
-  if (!failures.empty()) table.add("the first", receipts::printable(summary.first_failure));
+  if (!failures.empty()) table.add("the first", printable(summary.first_failure));
   if (!summary.missing.empty()) table.add("still to do", summary.missing);
   if (summary.seal && summary.seal->whole)
     table.add_list("metrics", printable_items(summary.seal->whole->judgement.verdict.metrics));
@@ -62,9 +63,8 @@ std::string summary_text(const runs::RunSummary& summary) {
   if (summary.hash_only > 0) table.add("only hashes", concat("of ", summary.hash_only, " solutions are kept"));
   table.add_list("run", {summary.path.string()});
   if (summary.seal) table.add("root", summary.seal->root.hex());
-  if (summary.seal && summary.seal->signature)
-    table.add("signed by", receipts::printable(summary.seal->signature->public_key));
-  return concat(receipts::printable(summary_headline(summary)), '\n', table.text());
+  if (summary.seal && summary.seal->signature) table.add("signed by", printable(summary.seal->signature->public_key));
+  return concat(printable(summary_headline(summary)), '\n', table.text());
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ void with_share(const Arguments& arguments, const SolveJob& job,
 
 std::vector<std::string> printable_items(const Facts& facts) {
   std::vector<std::string> items = items_of(facts);
-  for (std::string& item : items) item = receipts::printable(item);
+  for (std::string& item : items) item = printable(item);
   return items;
 }
 
@@ -134,12 +134,12 @@ std::string job_title(const receipts::Job& job) {
   if (!job.track.values().empty()) title += ' ' + receipts::text_of(job.track);
   title += job.kind == receipts::JobKind::batch ? concat(", nonces ", job.first, "..", job.first + (job.count - 1))
                                                 : concat(", ", job.count, job.count == 1 ? " shard" : " shards");
-  return receipts::printable(title);
+  return printable(title);
 }
 
 void add_solver_row(Table& table, const receipts::Job& job) {
-  std::vector<std::string> items{receipts::printable(job.solver)};
-  for (const auto& [key, value] : job.settings.values()) items.push_back(receipts::printable(concat(key, '=', value)));
+  std::vector<std::string> items{printable(job.solver)};
+  for (const auto& [key, value] : job.settings.values()) items.push_back(printable(concat(key, '=', value)));
   if (job.time_limit) items.push_back(formatted("time limit %g s", job.time_limit->count()));
   table.add_list("solver", items);
 }

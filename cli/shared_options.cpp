@@ -1,10 +1,10 @@
 #include "cli/shared_options.hpp"
 
-#include <charconv>
 #include <limits>
 
 #include "challenges/registry.hpp"
 #include "common/output_file.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -16,10 +16,9 @@ std::optional<Number> number_of(const Arguments& arguments, const std::string& o
                                 std::string_view expected) {
   const auto text = arguments.value(option);
   if (!text) return std::nullopt;
-  Number number{};
-  const auto [end, status] = std::from_chars(text->data(), text->data() + text->size(), number);
+  const auto number = parse_number<Number>(*text);
   // Only true comparisons accept, so NaN does not pass.
-  if (status == std::errc{} && end == text->data() + text->size() && number >= least && number <= most) return number;
+  if (number && *number >= least && *number <= most) return number;
   throw InputError{concat("--", option, " is ", quote(*text), "; it must be ", expected)};
 }
 
@@ -166,14 +165,7 @@ std::optional<std::uint64_t> size_of(const Arguments& arguments, const std::stri
   constexpr double most = 0x1p50;
   const auto text = arguments.value(option);
   if (!text) return std::nullopt;
-  double bytes = 0;
-  const char* end = std::from_chars(text->data(), text->data() + text->size(), bytes).ptr;
-  const std::string unit = lower_case(trim(end));
-  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-    const bool matches = unit == prefix || unit == prefix + "b" || (!prefix.empty() && unit == prefix + "ib");
-    if (matches && bytes >= 1 && bytes <= most) return static_cast<std::uint64_t>(bytes);
-    bytes *= 1024;
-  }
+  if (const auto bytes = parse_size(*text, most)) return static_cast<std::uint64_t>(*bytes);
   throw InputError{concat("--", option, " is ", quote(*text), "; it must be a size such as 512M or 4G, up to 1024T")};
 }
 

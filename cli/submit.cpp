@@ -6,20 +6,17 @@
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "common/text_reader.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
 
-std::string environment_value(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : std::string{trim(value)};
-}
-
 /// There is no option for the token itself, as every user of the machine can read a command line.
 contest::ServerAccess server_access_of(const Arguments& arguments) {
-  contest::ServerAccess server{.url = arguments.value("server").value_or(environment_value("SEEDJUDGE_SERVER")),
-                               .token = environment_value("SEEDJUDGE_TOKEN"),
-                               .certificate = arguments.value("certificate")};
+  contest::ServerAccess server{
+      .url = arguments.value("server").value_or(std::string{trim(environment_variable("SEEDJUDGE_SERVER"))}),
+      .token = std::string{trim(environment_variable("SEEDJUDGE_TOKEN"))},
+      .certificate = arguments.value("certificate")};
   unsetenv("SEEDJUDGE_TOKEN");  // Not for the solver's eyes.
   if (server.url.empty()) throw InputError{"name the contest with --server URL, or set SEEDJUDGE_SERVER"};
   if (const auto file = arguments.value("token-file")) {

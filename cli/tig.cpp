@@ -1,4 +1,3 @@
-#include <charconv>
 
 #include "arena/json.hpp"
 #include "arena/tig/folder.hpp"
@@ -10,6 +9,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/status_error.hpp"
 #include "cli/tig_text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -30,12 +30,8 @@ auto with_tig_statuses(const Work& work) {
 }
 
 std::uint64_t tig_nonce(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-  std::uint64_t nonce = 0;
-  const auto [end, status] = std::from_chars(digits.begin(), digits.end(), nonce);
-  if (status != std::errc{} || end != digits.end())
-    throw InputError{concat("the nonce is ", quote(text), "; it must be a whole number from 0 to 2^64 - 1")};
-  return nonce;
+  if (const auto nonce = parse_number<std::uint64_t>(text.substr(text.starts_with('+') ? 1 : 0))) return *nonce;
+  throw InputError{concat("the nonce is ", quote(text), "; it must be a whole number from 0 to 2^64 - 1")};
 }
 
 ExitStatus tig_seed(const Arguments& arguments) {

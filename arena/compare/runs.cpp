@@ -5,13 +5,14 @@
 #include "arena/compare/export.hpp"
 #include "arena/compare/page.hpp"
 #include "challenges/registry.hpp"
+#include "common/user_text.hpp"
+#include "common/write_file.hpp"
 #include "verifier/receipts/receipt.hpp"
 
 namespace seedjudge {
 namespace {
 
 using Path = std::filesystem::path;
-using receipts::printable;
 using receipts::Receipt;
 
 Path resolved(const Path& path) {
@@ -150,11 +151,7 @@ Comparison compare_runs(const CompareJob& job, Progress& progress) {
   const AnyChallenge& challenge = find_challenge(runs.front().job().challenge);
   Comparison comparison =
       compare_entrants(std::string{challenge.name()}, challenge.info().ranking, std::move(entrants), job.confidence);
-  if (job.html) {
-    OutputFile file{*job.html};
-    file.write(comparison_page(comparison));
-    file.commit();
-  }
+  if (job.html) write_file(*job.html, comparison_page(comparison));
   if (job.csv) {
     OutputFile file{*job.csv};
     write_comparison_csv(comparison, file);

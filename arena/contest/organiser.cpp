@@ -7,9 +7,10 @@
 #include "arena/contest/referee.hpp"
 #include "arena/contest/rules_file.hpp"
 #include "arena/contest/store/upload.hpp"
+#include "common/disk.hpp"
 #include "common/input_file.hpp"
-#include "common/output_file.hpp"
 #include "common/temporary_folder.hpp"
+#include "common/write_file.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::contest {
@@ -34,12 +35,6 @@ std::string new_private_key() {
       [&](BIO* out) { return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
 }
 
-void write_whole(const fs::path& file, std::string_view text) {
-  OutputFile output{file};
-  output.write(text);
-  output.commit();
-}
-
 /// What is written there later keeps these permissions.
 void make_private_file(const fs::path& file) {
   if (!fs::exists(file) && !Descriptor{open(file.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR)})
@@ -49,7 +44,7 @@ void make_private_file(const fs::path& file) {
 /// The folder holds seeds, solutions and the key.
 void make_private_folder(const fs::path& folder) {
   if (fs::is_directory(folder)) return;
-  receipts::make_folder(folder);
+  make_folder(folder);
   fs::permissions(folder, fs::perms::owner_all);
 }
 
@@ -65,8 +60,8 @@ void prepare_folder(const DataFolder& folder) {
   make_private_folder(folder.uploads());
   make_private_file(folder.database());
   make_private_file(folder.signing_key());
-  if (fs::is_empty(folder.signing_key())) write_whole(folder.signing_key(), new_private_key());
-  if (!fs::exists(folder.rules())) write_whole(folder.rules(), default_rules_text());
+  if (fs::is_empty(folder.signing_key())) write_file(folder.signing_key(), new_private_key());
+  if (!fs::exists(folder.rules())) write_file(folder.rules(), default_rules_text());
   sync_to_disk(folder.root);
 }
 
@@ -113,7 +108,7 @@ std::string public_key_of(const DataFolder& folder) {
 std::int64_t back_up(const DataFolder& folder, const fs::path& destination) {
   const fs::path target = (fs::absolute(destination) / "").lexically_normal().parent_path();
   if (fs::exists(target)) throw InputError{concat(destination.native(), " exists already; choose a new name")};
-  receipts::make_folder(target.parent_path());
+  make_folder(target.parent_path());
   const TemporaryFolder scratch{target.parent_path()};
   const DataFolder copy{scratch.path() / "contest"};
   make_private_folder(copy.root);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "challenges/name_tag.hpp"
+#include "common/disk.hpp"
 #include "common/pages.hpp"
 #include "common/temporary_folder.hpp"
 #include "verifier/receipts/writer.hpp"
@@ -86,7 +87,7 @@ std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector
   // One at a time, which bounds the memory and disk that readers can make the server use.
   static std::mutex making;
   const std::lock_guard lock{making};
-  receipts::make_folder(archive.parent_path());
+  make_folder(archive.parent_path());
   if (!std::filesystem::exists(archive)) write_receipt(attempt, results, board, folder, archive);
   return archive;
 }

@@ -9,6 +9,7 @@
 #include "arena/contest/commitment.hpp"
 #include "challenges/registry.hpp"
 #include "common/text_reader.hpp"
+#include "common/user_text.hpp"
 #include "verifier/receipts/job.hpp"
 
 namespace seedjudge::contest {
@@ -110,31 +111,23 @@ std::int64_t whole_number(const Assignment& given, std::int64_t least, std::int6
   return one.integer(given.key, least, most);
 }
 
-/// A number and one of the `units`, in the smallest unit.
-std::int64_t amount(const Assignment& given, const std::map<std::string, double>& units, std::string_view expected) {
-  constexpr double most = 1e14;
-  double number = 0;
-  const char* end = std::from_chars(given.value.data(), given.value.data() + given.value.size(), number).ptr;
-  const auto unit = units.find(lower_case(trim(end)));
-  if (unit == units.end() || !(number * unit->second >= 1 && number * unit->second <= most))
-    refuse_value(given, expected);
-  return std::llround(number * unit->second);
-}
-
 std::int64_t size_in(const Assignment& given) {
-  std::map<std::string, double> units{{"", 1}, {"b", 1}};
-  double bytes = 1;
-  for (const char prefix : {'k', 'm', 'g', 't'}) {
-    bytes *= 1024;
-    for (const char* suffix : {"", "b", "ib"}) units[concat(prefix, suffix)] = bytes;
-  }
-  return amount(given, units, "a size such as 256M or 20G, up to 90T");
+  const auto bytes = parse_size(given.value, /*most=*/1e14);
+  if (!bytes) refuse_value(given, "a size such as 256M or 20G, up to 90T");
+  return std::llround(*bytes);
 }
 
 Duration duration_in(const Assignment& given) {
+  constexpr double most = 1e14;
   const std::map<std::string, double> units{{"", 1e6},     {"s", 1e6},    {"m", 60e6},
                                             {"min", 60e6}, {"h", 3600e6}, {"d", 86400e6}};
-  return Duration{amount(given, units, "a time such as 30s, 10m, 2h or 1d, up to 1000d")};
+  double number = 0;
+  const char* end = std::from_chars(given.value.data(), given.value.data() + given.value.size(), number).ptr;
+  const auto unit = units.find(lower_case(trim(end)));
+  const double microseconds = unit == units.end() ? 0 : number * unit->second;
+  if (!(microseconds >= 1 && microseconds <= most))
+    refuse_value(given, "a time such as 30s, 10m, 2h or 1d, up to 1000d");
+  return Duration{std::llround(microseconds)};
 }
 
 Instant instant_in(const Assignment& given) {

@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include <cstdlib>
 #include <sstream>
 
 #include "arena/doctor/doctor.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "challenges/registry.hpp"
 #include "common/machine.hpp"
+#include "common/user_text.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/cuda.hpp"
@@ -42,8 +42,7 @@ Finding examine_sandbox() {
 }
 
 Finding examine_program(std::string topic, const std::string& name, std::string advice) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders{path != nullptr ? path : ""};
+  std::istringstream folders{std::string{environment_variable("PATH")}};
   for (std::string folder; std::getline(folders, folder, ':');)
     if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0)
       return {std::move(topic), Health::ok, file};

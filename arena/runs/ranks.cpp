@@ -1,28 +1,22 @@
 #include "arena/runs/ranks.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <numeric>
 #include <queue>
 
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 #include "verifier/receipts/job.hpp"
 
 namespace seedjudge::runs {
 namespace {
 
-std::optional<std::size_t> whole_number(std::string_view text) {
-  std::size_t number = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 std::array<std::optional<std::size_t>, 2> numbers_around(std::string_view text, std::string_view separator) {
   const std::size_t place = text.find(separator);
   if (place == std::string_view::npos) return {};
-  return {whole_number(text.substr(0, place)), whole_number(text.substr(place + separator.size()))};
+  return {parse_number<std::size_t>(text.substr(0, place)),
+          parse_number<std::size_t>(text.substr(place + separator.size()))};
 }
 
 bool is_possible(Shard shard) { return shard.index < shard.count && shard.count <= max_shares; }
@@ -30,7 +24,7 @@ bool is_possible(Shard shard) { return shard.index < shard.count && shard.count 
 std::optional<std::size_t> number_in(const Environment& environment, const std::string& name) {
   const auto text = environment(name);
   if (!text) return std::nullopt;
-  const auto number = whole_number(*text);
+  const auto number = parse_number<std::size_t>(*text);
   if (!number) throw InputError{concat(name, " is ", quote(*text), ", not a whole number")};
   return number;
 }

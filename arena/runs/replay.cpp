@@ -1,6 +1,7 @@
 #include "arena/runs/replay.hpp"
 
 #include "arena/runs/run_job.hpp"
+#include "common/user_text.hpp"
 #include "verifier/receipts/instances.hpp"
 
 namespace seedjudge::runs {
@@ -9,7 +10,7 @@ receipts::Replay replay_of(const receipts::Receipt& receipt, SolverRequest chose
   const receipts::Job& job = receipt.job();
   const bool as_recorded = !chosen.name && !chosen.command;
   if (as_recorded && job.external)
-    throw InputError{concat("this run's solver was the command '", receipts::printable(job.solver),
+    throw InputError{concat("this run's solver was the command '", printable(job.solver),
                             "'; if you trust it, give it with --exec")};
   if (as_recorded) chosen.name = job.solver;
   if (!chosen.limits.time) chosen.limits.time = job.time_limit;

@@ -7,6 +7,7 @@
 #include "arena/runs/version.hpp"
 #include "common/input_file.hpp"
 #include "verifier/receipts/format.hpp"
+#include "verifier/receipts/repair.hpp"
 
 namespace seedjudge::runs {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <fstream>
 #include <vector>
 
+#include "common/user_text.hpp"
 #include "verifier/receipts/format.hpp"
 
 namespace seedjudge::sandbox {
@@ -22,16 +22,6 @@ constexpr std::array code_extensions{".py", ".so", ".jar", ".class", ".js",     
 /// Not the whole of an installation, which may double as a project or hold its user's credentials.
 constexpr std::array installation_parts{"bin",   "lib",      "lib64",   "libexec", "pyvenv.cfg",
                                         "shims", "versions", "version", "plugins", "pyenv.d"};
-
-std::vector<std::string> pieces_of(std::string_view text, std::string_view separators) {
-  std::vector<std::string> pieces;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    if (end > start) pieces.emplace_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return pieces;
-}
 
 /// The words as a shell splits them, with quotes removed and nothing expanded. Each > is a word.
 std::vector<std::string> shell_words(std::string_view command) {
@@ -115,7 +105,7 @@ class Needs {
   }
 
   void add_search_path(const char* name) {
-    for (const std::string& folder : pieces_of(variable(name), ":")) add(here_ / folder);
+    for (const std::string& folder : pieces_of(environment_variable(name), ":")) add(here_ / folder);
   }
 
   [[nodiscard]] const std::set<fs::path>& paths() const { return paths_; }
@@ -144,7 +134,7 @@ class Needs {
 
   /// Empty if the search path has no such program.
   [[nodiscard]] fs::path on_path(const std::string& name) const {
-    for (const std::string& folder : pieces_of(variable("PATH"), ":"))
+    for (const std::string& folder : pieces_of(environment_variable("PATH"), ":"))
       if (fs::path file = here_ / folder / name; is_executable(file)) return file;
     return {};
   }
@@ -223,7 +213,7 @@ class Needs {
   }
 
   fs::path here_ = fs::current_path();
-  fs::path home_ = variable("HOME");
+  fs::path home_ = environment_variable("HOME");
   std::set<fs::path> paths_;
   std::set<fs::path> own_;
 };
@@ -256,11 +246,6 @@ std::vector<fs::path> own_files_of(std::string_view command, bool with_data) {
 bool is_within(const fs::path& path, const fs::path& folder) {
   const auto rest = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first;
   return rest == folder.end() || rest->empty();
-}
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 }  // namespace seedjudge::sandbox

@@ -22,7 +22,4 @@ std::vector<std::filesystem::path> own_files_of(std::string_view command, bool w
 /// Whether `path` is `folder` or lies in it, going by the names alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 
-/// The judge's own environment variable, or an empty text.
-std::string_view variable(const char* name);
-
 }  // namespace seedjudge::sandbox

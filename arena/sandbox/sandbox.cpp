@@ -18,6 +18,7 @@
 #include "arena/sandbox/view.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -50,7 +51,8 @@ std::vector<std::string> environment_of(const Task& task) {
     for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYTHONPATH", "VIRTUAL_ENV", "PYENV_ROOT",
                              "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES"})
       if (const char* value = std::getenv(name)) variables.try_emplace(name, value);
-    const std::string home = variable("HOME").empty() ? scratch_folder : std::string{variable("HOME")};
+    const std::string home =
+        environment_variable("HOME").empty() ? scratch_folder : std::string{environment_variable("HOME")};
     variables.insert({{"HOME", home}, {"TMPDIR", scratch_folder}, {"USER", "nobody"}});
   } else {
     for (char** entry = environ; *entry != nullptr; ++entry)
@@ -66,7 +68,8 @@ std::vector<std::string> environment_of(const Task& task) {
 std::optional<std::vector<std::string>> options_of(const Task& task) {
   if (!task.isolation.sandboxed) return std::nullopt;
   std::vector<std::string> options{"--dir", scratch_folder};
-  if (variable("HOME").starts_with('/')) options.insert(options.end(), {"--dir", std::string{variable("HOME")}});
+  if (environment_variable("HOME").starts_with('/'))
+    options.insert(options.end(), {"--dir", std::string{environment_variable("HOME")}});
   for (const fs::path& input : task.inputs)
     options.insert(options.end(), {"--ro-bind", input, input_folder / input.filename()});
   const std::vector<std::string> view = view_options(task.command, task.isolation, task.with_gpu);

@@ -6,8 +6,8 @@
 
 #include "arena/scaffold/example_files.hpp"
 #include "common/error.hpp"
-#include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/write_file.hpp"
 
 namespace seedjudge {
 namespace {
@@ -55,9 +55,7 @@ Scaffold copy_examples(const std::vector<ExampleFile>& files, const fs::path& fo
   Scaffold scaffold;
   for (const ExampleFile& file : files) {
     scaffold.files.push_back(fs::path{file.path}.filename());
-    OutputFile output{folder / scaffold.files.back()};
-    output.write(with_hint(std::string{file.text}));
-    output.commit();
+    write_file(folder / scaffold.files.back(), with_hint(std::string{file.text}));
     add_commands(file.text, scaffold.commands);
   }
   return scaffold;

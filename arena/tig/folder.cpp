@@ -1,10 +1,10 @@
 #include "arena/tig/folder.hpp"
 
+#include "common/disk.hpp"
 #include "common/error.hpp"
 #include "common/input_file.hpp"
-#include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "verifier/receipts/writer.hpp"
+#include "common/write_file.hpp"
 #include "verifier/tig/json_text.hpp"
 
 namespace seedjudge::tig {
@@ -13,12 +13,6 @@ namespace {
 constexpr int folder_version = 1;
 constexpr const char* job_name = "job.json";
 constexpr const char* tree_name = "tree.txt";
-
-void write_whole(const std::filesystem::path& path, std::string_view bytes) {
-  OutputFile file{path};
-  file.write(bytes);
-  file.commit();
-}
 
 bool is_there(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -39,13 +33,13 @@ void Folder::claim(const Terms& terms) const {
                                 " shows; give --out a new folder")};
     return;
   }
-  receipts::make_folder(path_);
+  make_folder(path_);
   std::error_code error;
   if (!std::filesystem::is_empty(path_, error))
     throw InputError{concat(path_.native(), " is not empty and holds no TIG run; give --out a new folder")};
   std::string json = concat("{\n  \"format\": ", folder_version);
   for (const auto& [name, value] : terms) json += concat(",\n  \"", name, "\": ", to_json_string(value));
-  write_whole(path_ / job_name, json + "\n}\n");
+  write_file(path_ / job_name, json + "\n}\n");
 }
 
 std::optional<Output> Folder::output(std::uint64_t nonce) const {
@@ -56,10 +50,10 @@ std::optional<Output> Folder::output(std::uint64_t nonce) const {
   return output;
 }
 
-void Folder::save(const Output& output) const { write_whole(output_path(output.nonce), output.json()); }
+void Folder::save(const Output& output) const { write_file(output_path(output.nonce), output.json()); }
 
 void Folder::save_tree(std::span<const Digest> leaves) const {
-  write_whole(path_ / tree_name, tree_text(leaves) + '\n');
+  write_file(path_ / tree_name, tree_text(leaves) + '\n');
 }
 
 std::string Folder::proof(std::uint64_t nonce) const {

@@ -6,16 +6,11 @@
 #include "common/gzip.hpp"
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
+#include "common/write_file.hpp"
 #include "tests/scratch.hpp"
 
 namespace seedjudge {
 namespace {
-
-void write_whole(const std::filesystem::path& path, std::string_view bytes) {
-  OutputFile output{path};
-  output.write(bytes);
-  output.commit();
-}
 
 std::string packed(std::string_view bytes) {
   GzipPacker packer;
@@ -83,9 +78,9 @@ TEST(OutputFile, WritesThroughALinkAndKeepsThePermissions) {
   const test::Scratch scratch;
   constexpr auto owner_only = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
   std::filesystem::create_symlink("target", scratch / "link");
-  write_whole(scratch / "link", "first");
+  write_file(scratch / "link", "first");
   permissions(scratch / "target", owner_only);
-  write_whole(scratch / "link", "second");
+  write_file(scratch / "link", "second");
   EXPECT_TRUE(is_symlink(scratch / "link"));
   EXPECT_EQ(scratch.read("target"), "second");
   EXPECT_EQ(status(scratch / "target").permissions(), owner_only);
@@ -95,7 +90,7 @@ TEST(OutputFile, WritesThroughALinkAndKeepsThePermissions) {
 TEST(OutputFile, BlamesTheMachineForAFullDiskAndTheUserForABadPath) {
   const test::Scratch scratch;
   std::filesystem::create_symlink("loop", scratch / "loop");
-  EXPECT_THROW(write_whole("/dev/full", "x"), MachineError);
+  EXPECT_THROW(write_file("/dev/full", "x"), MachineError);
   for (const char* name : {"no/such/folder", ".", "loop"}) EXPECT_THROW(require_writable(scratch / name), InputError);
 }
 

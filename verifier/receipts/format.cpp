@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include "common/user_text.hpp"
 
 namespace seedjudge::receipts {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 #include "verifier/receipts/field_hash.hpp"
 
 namespace seedjudge::receipts {
@@ -58,13 +59,6 @@ Settings with_files_renamed(const Settings& settings, std::span<const SettingSpe
     renamed.add(concat(key, '=', spec != specs.end() && spec->names_file ? rename(value) : value));
   }
   return renamed;
-}
-
-std::string printable(std::string_view text) {
-  std::string shown{text};
-  for (char& letter : shown)
-    if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7f') letter = '?';
-  return shown;
 }
 
 std::optional<std::string> difference(const Job& its, const Job& ours) {

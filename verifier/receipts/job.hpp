@@ -59,9 +59,6 @@ std::string text_of(const Settings& settings);
 Settings with_files_renamed(const Settings& settings, std::span<const SettingSpec> specs,
                             const std::function<std::string(const std::string&)>& rename);
 
-/// Text from a run, which anyone may have written, without its control characters.
-std::string printable(std::string_view text);
-
 /// The first thing in which the jobs differ, as in "its seed is 12ab..., not 34cd...".
 std::optional<std::string> difference(const Job& its, const Job& ours);
 

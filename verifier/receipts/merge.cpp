@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/disk.hpp"
 #include "verifier/receipts/instances.hpp"
 #include "verifier/receipts/writer.hpp"
 

@@ -2,15 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
 #include <mutex>
-#include <set>
 
+#include "common/disk.hpp"
 #include "common/output_file.hpp"
+#include "common/write_file.hpp"
 #include "verifier/receipts/field_hash.hpp"
 #include "verifier/receipts/format.hpp"
 
@@ -18,22 +18,6 @@ namespace seedjudge::receipts {
 namespace {
 
 namespace fs = std::filesystem;
-
-Descriptor open_to_write(const fs::path& file, int flags) {
-  Descriptor opened{open(file.c_str(), O_RDWR | O_CLOEXEC | flags, DEFFILEMODE)};
-  if (!opened) throw_file_error("write", file.native());
-  return opened;
-}
-
-bool is_locked_by_another(const Descriptor& file) {
-  return flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
-void write_text(const fs::path& file, std::string_view text) {
-  OutputFile output{file};
-  output.write(text);
-  output.commit();
-}
 
 void wait_for_disk(const Descriptor& file, const fs::path& name) {
   if (file && fdatasync(file.number()) != 0 && errno != EINVAL) throw_file_error("write", name.native());
@@ -55,26 +39,7 @@ void wait_for_lock(const Descriptor& file, int kind) {
   }
 }
 
-void drop_lines(const fs::path& journal, const std::set<std::size_t>& dropped) {
-  const Descriptor held = open_to_write(journal, 0);
-  if (is_locked_by_another(held))
-    throw InputError{concat("cannot repair ", journal.native(), " while another process writes to it")};
-  OutputFile output{journal};
-  std::size_t line = 0;
-  Extent{journal, 0, fs::file_size(journal)}.read_lines(max_json_bytes, [&](std::string_view text, std::uint64_t) {
-    if (!dropped.contains(++line)) output.write(text);
-  });
-  output.commit();
-}
-
 }  // namespace
-
-void make_folder(const fs::path& folder) {
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  errno = failure.value();
-  if (failure) throw_file_error("make the folder", folder.native());
-}
 
 bool holds_run(const fs::path& folder) {
   std::error_code ignored;
@@ -94,7 +59,7 @@ void claim_folder(const fs::path& folder, const Job& job) {
   const std::string json = job_json(job);
   if (!holds_run(folder)) {
     const FolderLock lock{folder, "job"};
-    if (!holds_run(folder)) write_text(folder / job_file, json);
+    if (!holds_run(folder)) write_file(folder / job_file, json);
   }
   if (const auto differs = difference(read_job(folder), job))
     throw InputError{concat(folder.native(), " holds another job: ", *differs, "; choose another folder")};
@@ -131,7 +96,7 @@ void write_copy(const fs::path& copy, const std::function<void(const ByteSink&)>
 FolderLock::FolderLock(const fs::path& folder, const std::string& name, const std::function<void()>& before_waiting) {
   make_folder(folder / ".locks");
   file_ = open_to_write(folder / ".locks" / name, O_CREAT);
-  if (!is_locked_by_another(file_)) return;
+  if (try_to_lock(file_)) return;
   before_waiting();
   wait_for_lock(file_, LOCK_EX);
 }
@@ -223,41 +188,6 @@ void await_writers(const fs::path& folder) {
       wait_for_lock(Descriptor{open(extent.file.c_str(), O_RDONLY | O_CLOEXEC)}, LOCK_SH);
 }
 
-void write_seal(const fs::path& folder, const Seal& seal) { write_text(folder / seal_file, seal_json(seal)); }
-
-std::vector<std::string> repair_folder(const fs::path& folder) {
-  const FolderLock lock{folder, "seal"};
-  std::vector<std::string> faults;
-  const auto drop_seal = [&](const std::string& fault) {
-    faults.push_back(fault);
-    fs::remove(folder / seal_file);
-  };
-  read_job(folder);
-  std::optional<Receipt> receipt;
-  try {
-    receipt.emplace(folder);
-  } catch (const FormatError& error) {
-    drop_seal(error.what());
-    receipt.emplace(folder);
-  }
-
-  std::vector<Damage> damage = receipt->damage();
-  for (std::size_t position = 0; position < receipt->size(); ++position) {
-    try {
-      if (receipt->has_solution(position)) receipt->read_solution(position, {});
-    } catch (const FormatError& error) {
-      damage.push_back(receipt->damage_at(position, ""));
-      damage.back().message = error.what();
-    }
-  }
-  std::map<std::string, std::set<std::size_t>> dropped;
-  for (const auto& [journal, line, message] : damage) {
-    dropped[journal].insert(line);
-    faults.push_back(message);
-  }
-  for (const auto& [journal, lines] : dropped) drop_lines(folder / journal, lines);
-  if (const auto mismatch = Receipt{folder}.seal_mismatch()) drop_seal(*mismatch);
-  return faults;
-}
+void write_seal(const fs::path& folder, const Seal& seal) { write_file(folder / seal_file, seal_json(seal)); }
 
 }  // namespace seedjudge::receipts

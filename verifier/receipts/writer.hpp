@@ -11,7 +11,6 @@
 // Writing a run's folder. Any number of processes may do so at once, as each has a journal of its own.
 namespace seedjudge::receipts {
 
-void make_folder(const std::filesystem::path& folder);
 /// Writes the bytes that `read` passes on, as they are, making the folder if need be.
 void write_copy(const std::filesystem::path& copy, const std::function<void(const ByteSink&)>& read);
 
@@ -61,9 +60,5 @@ class JournalWriter {
 /// Returns once each journal that is now in the folder has been closed.
 void await_writers(const std::filesystem::path& folder);
 void write_seal(const std::filesystem::path& folder, const Seal& seal);
-
-/// Drops the damaged records, those whose stored solution is damaged, and the seal if it no longer holds. Returns
-/// what was wrong with each.
-std::vector<std::string> repair_folder(const std::filesystem::path& folder);
 
 }  // namespace seedjudge::receipts

@@ -7,7 +7,7 @@
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "verifier/receipts/job.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -25,7 +25,7 @@ Refusal refusal_in(const httplib::Response& response) {
   const auto status = static_cast<HttpStatus>(response.status);
   try {
     const Json json = parse_object(response.body);
-    return {status, text_at(json, "code"), "the server says: " + receipts::printable(text_at(json, "error"))};
+    return {status, text_at(json, "code"), "the server says: " + printable(text_at(json, "error"))};
   } catch (const InputError&) {
     return {status, "", concat("the server answers with status ", response.status, "; is it a seedjudge contest?")};
   }

@@ -2,12 +2,10 @@
 
 #include "arena/contest/rules.hpp"
 #include "arena/pages/figures.hpp"
-#include "verifier/receipts/job.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::contest {
 namespace {
-
-using receipts::printable;
 
 bool is_timed(const Json& board) { return text_at(board, "kind") == "timed"; }
 

@@ -13,8 +13,10 @@
 #include "arena/runs/solver_files.hpp"
 #include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
+#include "common/disk.hpp"
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
+#include "common/user_text.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::contest {
@@ -25,8 +27,8 @@ namespace fs = std::filesystem;
 std::string short_hash(std::string_view text) { return Sha256{}.add_text(text).finish().hex().substr(0, 16); }
 
 fs::path cache_folder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') return cache;
-  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return fs::path{home} / ".cache";
+  if (const auto cache = environment_variable("XDG_CACHE_HOME"); !cache.empty()) return cache;
+  if (const auto home = environment_variable("HOME"); !home.empty()) return fs::path{home} / ".cache";
   throw InputError{"there is no home folder in which to keep the attempt; name a folder with --out"};
 }
 
@@ -59,7 +61,7 @@ class Submission {
 
     folder_ = job_.folder ? *job_.folder : cache_folder() / "seedjudge" / short_hash(identity_);
     solver_.isolation.hidden.push_back(folder_);
-    receipts::make_folder(folder_);
+    make_folder(folder_);
     const receipts::FolderLock lock{folder_, "submit", [&] { warn("waiting for another submit with this folder"); }};
     SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_fresh()));
     if (!job_.folder) fs::remove_all(folder_);
@@ -73,7 +75,7 @@ class Submission {
   void check_job() const {
     if (job_.server.token.empty()) throw InputError{"there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
     if (text_at(board_, "phase") == "upcoming")
-      throw InputError{concat("board ", job_.board, " opens at ", receipts::printable(text_at(board_, "opens")))};
+      throw InputError{concat("board ", job_.board, " opens at ", printable(text_at(board_, "opens")))};
     if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
       throw InputError{concat("the server has another version of the generator of ", challenge_.name())};
     if (job_.receipt) require_writable(*job_.receipt);
@@ -157,7 +159,7 @@ class Submission {
       const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
       const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
       if (!fs::exists(file) || hash_file(file) != hash) {
-        receipts::make_folder(folder);
+        make_folder(folder);
         client_.download(concat(board_path_, "/inputs/", inputs_.size()), folder / ".download");
         fs::rename(folder / ".download", file);
         if (hash_file(file) != hash)

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <sys/resource.h>
 
-#include <charconv>
 #include <list>
 
 #include "arena/contest/file_provider.hpp"
@@ -13,6 +12,7 @@
 #include "arena/contest/server/log.hpp"
 #include "common/clock.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -87,10 +87,8 @@ std::int64_t announced_bytes(const httplib::Request& request) {
     throw Refusal{HttpStatus::unsupported_encoding, "unsupported_encoding",
                   "send no Content-Encoding; a solution that is a gzip file is known by its content"};
   if (!request.has_header("Content-Length")) return 0;
-  const std::string digits = request.get_header_value("Content-Length");
-  std::int64_t bytes = -1;
-  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), bytes).ptr;
-  if (bytes < 0 || *end != '\0' || request.get_header_value_count("Content-Length") > 1)
+  const std::int64_t bytes = parse_number<std::int64_t>(request.get_header_value("Content-Length")).value_or(-1);
+  if (bytes < 0 || request.get_header_value_count("Content-Length") > 1)
     throw Refusal{HttpStatus::bad_request, "bad_request", "Content-Length must be one whole number"};
   return bytes;
 }

@@ -1,6 +1,6 @@
 #include "arena/contest/server/routes.hpp"
 
-#include <charconv>
+#include "common/user_text.hpp"
 
 namespace seedjudge::contest {
 
@@ -26,10 +26,8 @@ std::optional<std::int64_t> Call::optional_number(const std::string& name) const
 
 std::int64_t Call::number(const std::string& name) const {
   const std::string digits = text(name);
-  std::int64_t value = -1;
-  const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-  if (value < 0 || end != digits.data() + digits.size())
-    throw InputError{concat(name, " is ", quote(digits), "; it must be a whole number")};
+  const std::int64_t value = parse_number<std::int64_t>(digits).value_or(-1);
+  if (value < 0) throw InputError{concat(name, " is ", quote(digits), "; it must be a whole number")};
   return value;
 }
 

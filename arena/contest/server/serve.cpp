@@ -1,7 +1,6 @@
 #include "arena/contest/server/serve.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 
 #include <csignal>
 
@@ -10,6 +9,7 @@
 #include "arena/contest/server/router.hpp"
 #include "arena/contest/server/verification.hpp"
 #include "common/descriptor.hpp"
+#include "common/disk.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -18,8 +18,7 @@ namespace {
 Descriptor lock_for_serving(const DataFolder& folder) {
   Descriptor lock{open(folder.uploads().c_str(), O_RDONLY | O_CLOEXEC)};
   if (!lock) throw_file_error("read", folder.uploads().native());
-  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    throw InputError{concat("another server is running on ", folder.root.native())};
+  if (!try_to_lock(lock)) throw InputError{concat("another server is running on ", folder.root.native())};
   return lock;
 }
 

@@ -1,12 +1,12 @@
 #include "arena/contest/store/upload.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <array>
 
 #include "arena/contest/refusal.hpp"
+#include "common/disk.hpp"
 #include "common/output_file.hpp"
 #include "common/seed.hpp"
 #include "common/text.hpp"
@@ -76,11 +76,6 @@ Upload::~Upload() {
 
 bool Upload::is_name(std::string_view name) {
   return name.size() == upload_name_size && name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
-void sync_to_disk(const std::filesystem::path& path) {
-  const Descriptor opened{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  if (!opened || (fsync(opened.number()) != 0 && errno != EINVAL)) throw_file_error("write", path.native());
 }
 
 }  // namespace seedjudge::contest

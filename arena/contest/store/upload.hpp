@@ -40,7 +40,4 @@ class Upload {
   bool kept_ = false;
 };
 
-/// Waits until a file's bytes, or a folder's names, are on the disk.
-void sync_to_disk(const std::filesystem::path& path);
-
 }  // namespace seedjudge::contest

@@ -1,0 +1,34 @@
+#include "common/disk.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace seedjudge {
+
+Descriptor open_to_write(const std::filesystem::path& file, int flags) {
+  Descriptor opened{open(file.c_str(), O_RDWR | O_CLOEXEC | flags, DEFFILEMODE)};
+  if (!opened) throw_file_error("write", file.native());
+  return opened;
+}
+
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  errno = failure.value();
+  if (failure) throw_file_error("make the folder", folder.native());
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const Descriptor opened{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!opened || (fsync(opened.number()) != 0 && errno != EINVAL)) throw_file_error("write", path.native());
+}
+
+bool try_to_lock(const Descriptor& file) {
+  return flock(file.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+}  // namespace seedjudge

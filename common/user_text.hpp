@@ -1,0 +1,33 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Reading and showing the short texts that come from outside: options, variables, queries and names.
+namespace seedjudge {
+
+/// Nothing unless the whole text is one number that fits the type.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+/// The bytes in "512", "1.5k", "4 GB" or "2TiB", by powers of 1024. Nothing unless they are from 1 to `most`.
+std::optional<double> parse_size(std::string_view text, double most);
+
+/// What lies between any of the `separators`, without the empty pieces.
+std::vector<std::string> pieces_of(std::string_view text, std::string_view separators);
+
+/// Empty if it is not set.
+std::string_view environment_variable(const char* name);
+
+/// The text with '?' for each byte of a control character, but for those `kept`, so that it cannot steer a terminal.
+std::string printable(std::string_view text, std::string_view kept = "");
+
+}  // namespace seedjudge
