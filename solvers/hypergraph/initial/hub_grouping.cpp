@@ -38,8 +38,8 @@ Population HubGrouping::partition(const Problem& problem, std::uint64_t seed, Bu
   const Subgraph hubs = hubs_of(problem, graph.total_node_weight() / rules.parts * hub_parts);
   Population population(rounds_.back().survivors);
   if (!hubs.nodes.empty()) {
-    const Rules few{.parts = hub_parts, .max_part_weight = rules.max_part_weight, .objective = rules.objective};
-    population = refiner_.refine({hubs.graph, few}, {}, rounds_, random.next(), budget);
+    const Rules for_hubs{.parts = hub_parts, .max_part_weight = rules.max_part_weight, .objective = rules.objective};
+    population = refiner_.refine({hubs.graph, for_hubs}, {}, rounds_, random.next(), budget);
   }
 
   for (Candidate& candidate : population) {
