@@ -55,7 +55,7 @@ each_benchmark() {
   $visit census-frontier-16-72 "" run "$built/census/census_frontier" 16 72 2000 3 "$(nproc)"
   $visit batches-tiny "" "${batches[@]}" tiny
   $visit batches-gpu-fast GPU "${batches[@]}" gpu --effort fast
-  $visit batches-gpu-default GPU "${batches[@]}" gpu --nonces 40
+  $visit batches-gpu-default GPU "${batches[@]}" gpu
   $visit sandbox sandbox run "$built/sandbox/sandbox_benchmark"
   $visit contest-reads wrk "${contest[@]}" reads
   $visit contest-verification "" "${contest[@]}" verification
