@@ -1,9 +1,7 @@
 seedjudge_layer(common)
-seedjudge_joint_sources(seedjudge_common
-  blake3.cpp
-  decimal.cpp descriptor.cpp device.cpp gzip.cpp input_file.cpp machine.cpp memory.cpp merkle.cpp output_file.cpp
-  pages.cpp progress.cpp seed.cpp settings.cpp sha256.cpp text.cpp text_reader.cpp threads.cpp)
-seedjudge_joint_sources(seedjudge_common disk.cpp encoding.cpp memory_file.cpp temporary_folder.cpp user_text.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(cuda|vendor_library)\\.cpp$")
+seedjudge_joint_sources(seedjudge_common ${sources})
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_common cuda.cpp vendor_library.cpp)

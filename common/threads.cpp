@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/error.hpp"
+#include "common/lasting_thread.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
@@ -29,14 +30,14 @@ class ThreadPool::Workers {
       stopping_ = true;
     }
     changed_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
+    for (const std::future<void>& thread : threads_) thread.wait();
   }
 
   void add_thread() {
-    threads_.emplace_back([this] {
+    threads_.push_back(run_on_lasting_thread([this] {
       std::unique_lock lock{mutex_};
       help_until(lock, /*oldest_job=*/0, [this] { return stopping_; });
-    });
+    }));
   }
 
   void run(std::size_t count, const std::function<void(std::size_t)>& task) {
@@ -92,7 +93,7 @@ class ThreadPool::Workers {
   std::vector<Job*> open_jobs_;
   std::size_t jobs_begun_ = 0;
   bool stopping_ = false;
-  std::vector<std::thread> threads_;
+  std::vector<std::future<void>> threads_;
 };
 
 ThreadPool::ThreadPool(unsigned threads) : size_{std::max(1U, threads)}, workers_{std::make_unique<Workers>()} {

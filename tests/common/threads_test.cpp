@@ -1,7 +1,11 @@
 #include "common/threads.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <latch>
 #include <stdexcept>
 #include <vector>
 
@@ -32,6 +36,41 @@ TEST(ThreadPool, PassesATaskFailureToTheCallerAndStaysUsable) {
   };
   EXPECT_THROW(threads.run(100, fail_once), std::runtime_error);
   EXPECT_NO_THROW(threads.run(7, fail_once));
+}
+
+/// Returns only if each of the pool's threads takes one task.
+void run_on_every_thread(unsigned count, const std::function<void()>& task) {
+  std::latch all_there{count};
+  ThreadPool{count}.run(count, [&](std::size_t /*index*/) {
+    task();
+    all_there.arrive_and_wait();
+  });
+}
+
+TEST(ThreadPool, ReusesTheThreadsOfEarlierPoolsAndEndsNone) {
+  static std::atomic<int> begun = 0;
+  static std::atomic<int> ended = 0;
+  struct Life {
+    Life() { ++begun; }
+    ~Life() { ++ended; }
+  };
+  constexpr int pools = 200;
+  for (int pool = 0; pool < pools; ++pool) run_on_every_thread(4, [] { thread_local const Life life; });
+  EXPECT_EQ(ended, 0);
+  EXPECT_LT(begun, pools);  // Four, and any that other tests left idle.
+}
+
+TEST(ThreadPool, WorksInAForkedChild) {
+  run_on_every_thread(3, [] {});
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    run_on_every_thread(3, [] {});
+    _exit(0);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 }  // namespace
