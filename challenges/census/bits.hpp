@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "common/clones.hpp"
 #include "common/host_device.hpp"
 
 #ifdef __CUDA_ARCH__
@@ -13,11 +14,7 @@
 #endif
 
 // Compiles a hot function once more for processors that count and find bits in one instruction.
-#ifdef __x86_64__
-#define SEEDJUDGE_BIT_INSTRUCTIONS __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define SEEDJUDGE_BIT_INSTRUCTIONS
-#endif
+#define SEEDJUDGE_BIT_INSTRUCTIONS SEEDJUDGE_CLONES("arch=x86-64-v3")
 
 // Sets held in one word of 32, 64 or 128 bits.
 namespace seedjudge::census {

@@ -6,12 +6,9 @@
 
 #include "challenges/spgemm/random_vector.hpp"
 #include "challenges/spgemm/row_check.hpp"
+#include "common/clones.hpp"
 
-#ifdef __x86_64__
-#define SEEDJUDGE_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define SEEDJUDGE_VECTORIZED
-#endif
+#define SEEDJUDGE_VECTORIZED SEEDJUDGE_CLONES("arch=x86-64-v4", "arch=x86-64-v3")
 
 namespace seedjudge::spgemm {
 namespace {

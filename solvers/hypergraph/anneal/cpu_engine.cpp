@@ -2,12 +2,13 @@
 #include <map>
 #include <mutex>
 
+#include "common/clones.hpp"
 #include "solvers/hypergraph/anneal/cooling.hpp"
 #include "solvers/hypergraph/anneal/engine.hpp"
 
 // The loops over parts are written for the compiler to vectorise, once per instruction set. All give the same bits.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define SEEDJUDGE_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten))
+#ifndef __clang__
+#define SEEDJUDGE_VECTORISED SEEDJUDGE_CLONES("arch=x86-64-v4", "arch=x86-64-v3") __attribute__((flatten))
 #else
 #define SEEDJUDGE_VECTORISED
 #endif
