@@ -63,8 +63,9 @@ TEST(Run, ResumesAfterAFullDisk) {
   const RunShell shell;
   if (shell.run("mkdir disk && unshare -rm mount -t tmpfs tmpfs disk").status != 0)
     GTEST_SKIP() << "cannot mount a tmpfs";
-  shell.write("inside.sh", concat("mount -t tmpfs -o size=24k tmpfs disk\n", batch, "--out disk/r; echo $? > status\n",
-                                  "mount -o remount,size=1m disk\n", batch, "--out disk/r --json && cp -r disk/r r"));
+  shell.write("inside.sh", concat("mount -t tmpfs -o size=1m tmpfs disk\nhead -c 1000K /dev/zero > disk/filler\n",
+                                  batch, "--out disk/r; echo $? > status\n", "rm disk/filler\n", batch,
+                                  "--out disk/r --json && cp -r disk/r r"));
   const Outcome outcome = shell.run("unshare -rm bash inside.sh");
   EXPECT_EQ(shell.read("status"), "3\n");
   EXPECT_TRUE(contains(outcome.err, "No space left on device"));
