@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/arithmetic.hpp"
 #include "common/cuda.hpp"
 
 namespace seedjudge::gpu {
@@ -20,7 +21,7 @@ template <class Body>
 void for_each(std::size_t count, Body body) {
   constexpr unsigned block = 256;
   if (count == 0) return;
-  for_each_kernel<<<static_cast<unsigned>((count + block - 1) / block), block>>>(count, body);
+  for_each_kernel<<<static_cast<unsigned>(divide_up(count, block)), block>>>(count, body);
   check_launch();
 }
 

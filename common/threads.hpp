@@ -5,6 +5,8 @@
 #include <functional>
 #include <memory>
 
+#include "common/arithmetic.hpp"
+
 namespace seedjudge {
 
 /// The number of cores this process may run on.
@@ -29,8 +31,7 @@ class ThreadPool {
   /// Calls body(begin, end) on consecutive ranges of `grain` items that cover 0..count-1.
   template <class Body>
   void run_ranges(std::size_t count, std::size_t grain, const Body& body) {
-    run((count + grain - 1) / grain,
-        [&](std::size_t range) { body(range * grain, std::min(count, (range + 1) * grain)); });
+    run(divide_up(count, grain), [&](std::size_t range) { body(range * grain, std::min(count, (range + 1) * grain)); });
   }
 
  private:
