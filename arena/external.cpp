@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
 
 #include "arena/sandbox/needs.hpp"
 #include "arena/sandbox/sandbox.hpp"
@@ -50,13 +49,6 @@ class InstanceFiles {
   Handout handout_;
 };
 
-std::vector<std::string> comma_separated(const std::string& list) {
-  std::vector<std::string> items;
-  std::istringstream stream{list};
-  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
-  return items;
-}
-
 /// All that the solver is told but the paths. None of it follows from the instance's seed but by way of the instance.
 Values parameters_of(const Problem& problem, const Seed& seed, const Limits& limits, const Context& context) {
   Values values{{"challenge", std::string{problem.challenge.name()}},
@@ -67,7 +59,7 @@ Values parameters_of(const Problem& problem, const Seed& seed, const Limits& lim
                 {"device", std::string{name_of(context.device)}},
                 {"time_limit", csv_number(limits.time.value_or(Seconds{}).count())},
                 {"memory_limit", std::to_string(limits.memory.value_or(0))}};
-  for (const std::string& item : comma_separated(problem.description.track))
+  for (const std::string& item : pieces_of(problem.description.track, ","))
     if (const std::size_t equals = item.find('='); equals != std::string::npos)
       values.try_emplace(item.substr(0, equals), item.substr(equals + 1));
   for (const auto& [name, value] : problem.description.facts) {
@@ -105,7 +97,7 @@ std::string substituted(std::string_view command, const Values& values) {
 
 /// The value of CUDA_VISIBLE_DEVICES that leaves one of the GPUs which the judge sees.
 std::string one_gpu(unsigned index) {
-  const std::vector<std::string> visible = comma_separated(std::string{environment_variable("CUDA_VISIBLE_DEVICES")});
+  const std::vector<std::string> visible = pieces_of(environment_variable("CUDA_VISIBLE_DEVICES"), ",");
   return index < visible.size() ? visible[index] : std::to_string(index);
 }
 

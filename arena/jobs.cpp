@@ -49,7 +49,24 @@ void add_attempt(Report& report, const Attempt& tried) {
   report.solver->notes.push_back({"peak_device_bytes", static_cast<std::int64_t>(tried.resident->peak_bytes)});
 }
 
+/// The instance's files, and those that a built-in solver's settings name.
+std::vector<std::filesystem::path> inputs_of(const InstanceSource& source, const SolverRequest& solver, std::optional<Device> demanded) {
+  std::vector<std::filesystem::path> inputs = source.files();
+  if (solver.command) return inputs;
+  const auto [chosen, settings] = foresee_solver(source.request().challenge.name(), solver, demanded);
+  const auto named = files_named_in(settings, chosen->info.settings);
+  inputs.insert(inputs.end(), named.begin(), named.end());
+  return inputs;
+}
+
 }  // namespace
+
+SolverRequest solver_of(const SolveJob& job) {
+  SolverRequest solver = job.solver;
+  if (job.time_limit) solver.limits.time = job.time_limit;
+  if (job.output) solver.isolation.hidden.push_back(*job.output);
+  return solver;
+}
 
 Report run_job(GenerateJob job, const Resources& resources) {
   const AnyChallenge& challenge = job.instance.challenge;
@@ -71,19 +88,12 @@ Report run_job(GenerateJob job, const Resources& resources) {
 Report run_job(const SolveJob& job, Resources resources) {
   const AnyChallenge& challenge = job.instance.challenge;
   const InstanceSource source{job.instance};
-  SolverRequest solver = job.solver;
-  if (job.time_limit) solver.limits.time = job.time_limit;
-  if (job.output) solver.isolation.hidden.push_back(*job.output);
+  const SolverRequest solver = solver_of(job);
   check_solver(challenge.name(), solver, resources.device);
-  std::vector<std::filesystem::path> inputs = source.files();
-  std::optional<Device> device = resources.device;
-  if (!solver.command) {
-    const auto [chosen, settings] = foresee_solver(challenge.name(), solver, resources.device);
-    for (const auto& file : files_named_in(settings, chosen->info.settings)) inputs.push_back(file);
-    if (solver.name) device = chosen->info.device;
-    if (device == Device::gpu) resources.device = Device::gpu;
-  }
-  check_job_files(inputs, job.output);
+  check_job_files(inputs_of(source, solver, resources.device), job.output);
+  // A solver that is named brings its device. The GPU is then demanded, so that its lack is found before any work.
+  const auto device = solver.name ? find_solver(challenge.name(), *solver.name).info.device : resources.device;
+  if (device == Device::gpu) resources.device = device;
 
   auto [instance, report] = prepare(source, resources);
   if (job.output) check_output(challenge, instance, *job.output);

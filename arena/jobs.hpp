@@ -29,6 +29,9 @@ struct SolveJob {
   std::optional<std::filesystem::path> output;  ///< Written only if the solution is valid.
 };
 
+/// The job's solver, under the job's time limit and with no view of its output.
+SolverRequest solver_of(const SolveJob& job);
+
 struct VerifyJob {
   InstanceRequest instance;
   std::filesystem::path solution;

@@ -3,20 +3,12 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <fstream>
 #include <mutex>
-#include <string>
+
+#include "common/kernel_figure.hpp"
 
 namespace seedjudge {
 namespace {
-
-std::uint64_t allocated_bytes() {
-  std::ifstream status{"/proc/self/status"};
-  for (std::string word; word != "VmData:" && status >> word;) continue;
-  std::uint64_t kib = 0;
-  status >> kib;
-  return kib << 10;
-}
 
 void change_allowance(std::int64_t change) {
   static std::mutex mutex;
@@ -26,7 +18,7 @@ void change_allowance(std::int64_t change) {
   const std::lock_guard lock{mutex};
   if (allowance == 0) {
     getrlimit(RLIMIT_DATA, &original);
-    before = allocated_bytes();
+    before = kernel_figure("/proc/self/status", "VmData:", 0) << 10;
   }
   allowance += change;
   rlimit limit = original;

@@ -1,7 +1,8 @@
 #include "common/decimal.hpp"
 
 #include <algorithm>
-#include <charconv>
+
+#include "common/user_text.hpp"
 
 namespace seedjudge {
 namespace {
@@ -9,10 +10,7 @@ namespace {
 /// Reads what follows the "e".
 std::optional<std::int16_t> parse_exponent(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  std::int16_t exponent = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), exponent);
-  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return exponent;
+  return parse_number<std::int16_t>(text);
 }
 
 }  // namespace

@@ -31,4 +31,8 @@ bool try_to_lock(const Descriptor& file) {
   return flock(file.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+void wait_for_lock(const Descriptor& file, Lock kind) {
+  TEMP_FAILURE_RETRY(flock(file.number(), kind == Lock::exclusive ? LOCK_EX : LOCK_SH));
+}
+
 }  // namespace seedjudge

@@ -19,4 +19,8 @@ void sync_to_disk(const std::filesystem::path& path);
 /// Locks the file until it is closed, or returns false if another has it. A file system without locks keeps nobody out.
 [[nodiscard]] bool try_to_lock(const Descriptor& file);
 
+enum class Lock { exclusive, shared };
+/// The same, but it waits for the others.
+void wait_for_lock(const Descriptor& file, Lock kind);
+
 }  // namespace seedjudge

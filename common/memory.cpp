@@ -5,25 +5,17 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <limits>
 #include <new>
 
 #include "common/error.hpp"
+#include "common/kernel_figure.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
 namespace {
 
 constexpr std::size_t huge_page_bytes = 2 << 20;
-
-/// The number after `label` in one of the kernel's files, or the first one if the label is empty.
-std::size_t number_in(const char* path, std::string_view label, std::size_t fallback) {
-  std::ifstream file{path};
-  for (std::string word; word != label && file >> word;) continue;
-  std::size_t number = 0;
-  return file >> number ? number : fallback;
-}
 
 std::size_t available_memory() {
   constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
@@ -32,9 +24,9 @@ std::size_t available_memory() {
   rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &address_space);
   return std::min(
-      {kib * number_in("/proc/meminfo", "MemAvailable:", unlimited / kib),
-       left(number_in("/sys/fs/cgroup/memory.max", "", unlimited), number_in("/sys/fs/cgroup/memory.stat", "anon", 0)),
-       left(address_space.rlim_cur, kib * number_in("/proc/self/status", "VmSize:", 0))});
+      {kib * kernel_figure("/proc/meminfo", "MemAvailable:", unlimited / kib),
+       left(kernel_figure("/sys/fs/cgroup/memory.max", "", unlimited), kernel_figure("/sys/fs/cgroup/memory.stat", "anon", 0)),
+       left(address_space.rlim_cur, kib * kernel_figure("/proc/self/status", "VmSize:", 0))});
 }
 
 }  // namespace

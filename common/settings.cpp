@@ -1,20 +1,17 @@
 #include "common/settings.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge {
 
 Settings Settings::parse(std::string_view list) {
   Settings settings;
-  while (!list.empty()) {
-    const std::string_view assignment = list.substr(0, list.find(','));
+  for (const std::string& assignment : pieces_of(list, ","))
     if (!trim(assignment).empty()) settings.add(assignment);
-    list.remove_prefix(std::min(list.size(), assignment.size() + 1));
-  }
   return settings;
 }
 
@@ -48,12 +45,11 @@ const std::string& Settings::text(std::string_view key) const {
 
 std::int64_t Settings::integer(std::string_view key, std::int64_t least, std::int64_t most) const {
   const std::string& digits = text(key);
-  std::int64_t value = 0;
-  const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (status != std::errc{} || end != digits.data() + digits.size() || value < least || value > most)
+  const auto value = parse_number<std::int64_t>(digits);
+  if (!value || *value < least || *value > most)
     throw InputError{
         concat(key, " is ", quote(digits), "; it must be a whole number from ", least, " to the limit of ", most)};
-  return value;
+  return *value;
 }
 
 std::size_t Settings::choice(std::string_view key, const std::vector<std::string>& choices) const {

@@ -1,5 +1,7 @@
 #include "solvers/budget.hpp"
 
+#include "common/arithmetic.hpp"
+
 namespace seedjudge {
 
 Budget::Budget(std::optional<Seconds> limit, Progress& progress) : progress_{&progress} {
@@ -38,7 +40,7 @@ void Budget::share(const Context& context, std::size_t count,
                    const std::function<void(std::size_t, Budget)>& task) const {
   ThreadPool alone{1};
   ThreadPool& threads = is_timed() && context.device == Device::gpu ? alone : context.threads;
-  const std::size_t turns = (count + threads.size() - 1) / threads.size();
+  const std::size_t turns = divide_up(count, threads.size());
   threads.run(count, [&](std::size_t index) {
     const std::size_t turn = index / threads.size();
     Budget rest = index % threads.size() == 0 ? *this : unreported();

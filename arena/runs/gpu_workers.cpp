@@ -8,10 +8,10 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
-#include <sstream>
 
 #include "arena/runs/ranks.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/cuda.hpp"
@@ -81,12 +81,8 @@ std::uint64_t count_gpus() {
 }
 
 std::vector<std::string> candidate_gpus() {
+  if (const auto listed = system_environment(visible_gpus)) return pieces_of(*listed, ",");
   std::vector<std::string> names;
-  if (const auto listed = system_environment(visible_gpus)) {
-    std::istringstream list{*listed};
-    for (std::string name; std::getline(list, name, ',');) names.push_back(name);
-    return names;
-  }
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator{"/dev", ignored}) {
     const std::string name = entry.path().filename();

@@ -1,7 +1,6 @@
 #include "arena/runs/run_folder.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "arena/runs/ranks.hpp"
 #include "arena/runs/version.hpp"
@@ -59,12 +58,6 @@ void warn_of_another_build(const receipts::Receipt& receipt, Progress& progress)
 }
 
 }  // namespace
-
-void WarningsOnly::warn(std::string_view message) {
-  constexpr std::size_t most = 20;
-  const std::lock_guard lock{mutex_};
-  if (told_.size() < most && told_.emplace(message).second) outer_.warn(message);
-}
 
 RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
                      Progress& progress)
@@ -171,14 +164,6 @@ receipts::Seal RunFolder::seal(receipts::Seal seal) const {
   if (options_.key) seal.signature = options_.key->sign(seal);
   write_seal(options_.folder, seal);
   return seal;
-}
-
-std::string rough_duration(Seconds time) {
-  const auto seconds = static_cast<std::uint64_t>(std::ceil(std::clamp(time.count(), 0.0, 1e12)));
-  const std::uint64_t minutes = (seconds + 30) / 60;
-  if (seconds < 100) return concat(seconds, " s");
-  if (minutes < 100) return concat(minutes, " min");
-  return concat(minutes / 60, " h ", minutes % 60, " min");
 }
 
 }  // namespace seedjudge::runs

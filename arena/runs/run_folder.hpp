@@ -1,8 +1,8 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 
+#include "arena/runs/progress.hpp"
 #include "arena/runs/run_job.hpp"
 #include "verifier/receipts/writer.hpp"
 
@@ -19,18 +19,6 @@ struct RunOptions {
   /// Waits for the processes that this one started, and gives the number of units they ran.
   std::function<std::uint64_t()> await_others;
   bool concludes = true;  ///< False in such a process.
-};
-
-/// Passes on each warning once, and nothing else.
-class WarningsOnly final : public Progress {
- public:
-  explicit WarningsOnly(Progress& outer) : outer_{outer} {}
-  void warn(std::string_view message) override;
-
- private:
-  Progress& outer_;
-  std::mutex mutex_;
-  std::set<std::string> told_;
 };
 
 /// One process's part in a run.
@@ -81,8 +69,5 @@ class RunFolder {
   double pending_work_ = 0;
   double work_done_ = 0;
 };
-
-/// "45 s", "12 min", "3 h 20 min".
-std::string rough_duration(Seconds time);
 
 }  // namespace seedjudge::runs

@@ -15,14 +15,12 @@ bool may_use_gpu(const SolveJob& job, std::optional<Device> demanded) {
 }
 
 RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::optional<Device> demanded)
-    : folder_{folder}, source_{job.instance}, solver_{job.solver} {
+    : folder_{folder}, source_{job.instance}, solver_{solver_of(job)} {
   if (folder.empty()) throw InputError{"name the run's folder with --out DIR"};
-  if (job.time_limit) solver_.limits.time = job.time_limit;
   solver_.isolation.hidden.push_back(folder);
-  if (job.output) solver_.isolation.hidden.push_back(*job.output);
   check_solver(challenge().name(), solver_, demanded);
   check_job_files(source_.files(), job.output);
-  receipts::holds_run(folder);
+  receipts::holds_run(folder);  // It refuses a folder of other files, before the GPU starts.
 
   const InstanceRequest& request = source_.request();
   const ChallengeInfo& info = challenge().info();

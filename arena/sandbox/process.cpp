@@ -23,8 +23,12 @@
 namespace seedjudge::sandbox {
 namespace {
 
-// The child's descriptors are: 3, the gate; 4, bubblewrap's report or else the lifeline; 5, the call filter.
-constexpr int first_free_descriptor = 6;
+// The child's descriptors are: 3, the gate; 4, bubblewrap's report or else the lifeline; 5, the call filter;
+// 6, the list of users.
+constexpr int first_free_descriptor = 7;
+
+/// Some runtimes do not start unless they can look up their user.
+constexpr std::string_view users = "nobody:x:65534:65534::/tmp:/bin/sh\n";
 
 /// It gets the command as $1. Without a sandbox to die with the judge, a helper waits for the lifeline to break.
 std::string leader_script(const std::string& command, bool sandboxed) {
@@ -144,6 +148,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
              "--hostname",     "sandbox",
              "--info-fd",      "4",
              "--seccomp",      "5"};
+    words.insert(words.end(), {"--file", "6", "/etc/passwd"});
     words.insert(words.end(), options->begin(), options->end());
   }
   words.insert(words.end(), {"/bin/sh", "-c", leader_script(command, sandboxed_), "sh", command});
@@ -159,7 +164,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
   for (const Descriptor* pipe : {&stdout_, &stderr_}) fcntl(pipe->number(), F_SETFL, O_NONBLOCK);
   child_ = spawn(words, environment,
                  {std::move(out.writing), std::move(err.writing), std::move(gate.writing), std::move(line.writing),
-                  options ? pipe_holding(call_filter()) : Descriptor{}});
+                  options ? pipe_holding(call_filter()) : Descriptor{}, options ? pipe_holding(users) : Descriptor{}});
 
   if (!read_some(gate_).empty()) leader_ = options ? first_process_in(read_some(lifeline_)) : child_;
   if (leader_ > 0) return;

@@ -30,6 +30,10 @@ TEST_F(External, LearnsTheParametersFromPlaceholdersAndVariables) {
                                           " {other} 3 4 1 2 2 3 3 4 1 -1 -1 0\n"));
 }
 
+TEST_F(External, CanLookUpItsOwnUserAndNoOther) {
+  EXPECT_EQ(judge("whoami >&2; wc -l < /etc/passwd >&2")["stderr_tail"], "nobody\n1\n");
+}
+
 TEST_F(External, GetsPathsThatAreSafeWithinAnyQuotes) {
   const std::string solver =
       R"(test -f {instance} -a -f "{instance}" -a -f '{instance}' && sh './my "so" lver' {solution})";
