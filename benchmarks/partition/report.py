@@ -108,8 +108,9 @@ def plot(suites: dict[str, Suite], file: Path) -> None:
             own = [point for point in points if point[2] == family]
             if own:
                 panel.plot([point[0] for point in own], [point[1] for point in own], "o-", color=colour, label=family)
+            offset = (-14, -13) if family == "gpu" else (4, 4)  # Its line runs just under the others.
             for seconds, excess, _, variant in own:
-                panel.annotate(variant, (seconds, excess), (4, 4), textcoords="offset points", fontsize=8, color=colour)
+                panel.annotate(variant, (seconds, excess), offset, textcoords="offset points", fontsize=8, color=colour)
         panel.set(title=title, xscale="log", xlabel="seconds", ylabel="km1 above the best, %")
         panel.margins(0.3)
         panel.tick_params(which="minor", labelbottom=False)
