@@ -36,6 +36,25 @@ void for_each_bit(Mask mask, Index first, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(first + std::countr_zero(mask));
 }
 
+/// Rows of B come in no order that the processor could foresee, so they are asked for ahead of time. This gives the
+/// start of the row that A will call for a few entries after `at`. That offset is itself beyond the cache if B is
+/// large, so it is asked for earlier still.
+Index upcoming_start(const Matrix& a, Index at, const Index* b_offsets) {
+  constexpr Index lookahead = 8;
+  const auto row_after = [&](Index steps) { return a.columns[std::min(at + steps, a.entries - 1)]; };
+  __builtin_prefetch(b_offsets + row_after(3 * lookahead));
+  return b_offsets[row_after(lookahead)];
+}
+
+/// The processor finds the rest of a longer row by itself.
+template <class T>
+void prefetch_row(const T* start) {
+  constexpr std::size_t items = 16;
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t at = 0; at <= items * sizeof(T); at += cache_line)
+    __builtin_prefetch(reinterpret_cast<const char*>(start) + at);
+}
+
 /// The columns of B in words of 64, so that a run of neighbours is marked at once.
 class PackedPattern {
  public:
@@ -64,6 +83,9 @@ class PackedPattern {
 
   [[nodiscard]] std::span<const Word> row(Index row) const {
     return {words_.data() + offsets_[row], words_.data() + offsets_[row + 1]};
+  }
+  [[nodiscard]] const Word* upcoming_row(const Matrix& a, Index at) const {
+    return words_.data() + upcoming_start(a, at, offsets_.data());
   }
 
  private:
@@ -107,7 +129,7 @@ class ColumnSet {
 /// Hands rows to threads a few at a time, so that each thread keeps its own accumulators.
 class RowQueue {
  public:
-  explicit RowQueue(Index rows) : rows_{rows}, batch_{std::clamp<Index>(rows / 1024, 1, 1024)} {}
+  explicit RowQueue(Index rows) : rows_{rows}, batch_{std::clamp<Index>(rows / least_batches, 1, largest_batch)} {}
 
   template <class Visit>
   void serve(Visit visit) {
@@ -116,25 +138,17 @@ class RowQueue {
   }
 
  private:
+  static constexpr Index least_batches = 1024;
+  static constexpr Index largest_batch = 1024;
+
   Index rows_;
   Index batch_;
   std::atomic<Index> next_ = 0;
 };
 
-/// Rows of B come in no order that the processor could foresee, so they are asked for this many entries of A ahead.
-constexpr Index lookahead = 8;
-
-void prefetch(const void* start, std::size_t bytes) {
-  constexpr std::size_t cache_line = 64;
-  for (std::size_t at = 0; at <= bytes; at += cache_line) __builtin_prefetch(static_cast<const char*>(start) + at);
-}
-
-/// The row of B that entry `at` of A will soon call for.
-Index upcoming(const Matrix& a, Index at) { return a.columns[std::min(at + lookahead, a.entries - 1)]; }
-
 void mark_row(const Matrix& a, Index row, const PackedPattern& pattern, ColumnSet& columns) {
   for (Index at = a.row_index[row]; at < a.row_index[row + 1]; ++at) {
-    prefetch(pattern.row(upcoming(a, at)).data(), 256);
+    prefetch_row(pattern.upcoming_row(a, at));
     columns.add(pattern.row(a.columns[at]));
   }
 }
@@ -142,8 +156,9 @@ void mark_row(const Matrix& a, Index row, const PackedPattern& pattern, ColumnSe
 template <class T>
 void add_row(const Matrix& a, Index row, CsrView<T> b, T* __restrict sums) {
   for (Index at = a.row_index[row]; at < a.row_index[row + 1]; ++at) {
-    prefetch(b.columns + b.offsets[upcoming(a, at)], 64);
-    prefetch(b.values + b.offsets[upcoming(a, at)], 64);
+    const Index soon = upcoming_start(a, at, b.offsets);
+    prefetch_row(b.columns + soon);
+    prefetch_row(b.values + soon);
     const T factor = a.values_as<T>()[at];
     in_fours(
         b.offsets[a.columns[at]], b.offsets[a.columns[at] + 1],
