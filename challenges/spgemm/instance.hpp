@@ -22,7 +22,11 @@ struct Instance {
   std::string track;
   std::optional<Factor> factor_to_write;
 
-  [[nodiscard]] bool is_square_of_a() const { return a.row_index.data() == b.row_index.data(); }
+  /// Whether B is A itself, and not merely equal to it.
+  [[nodiscard]] bool is_square_of_a() const {
+    return a.row_index.data() == b.row_index.data() && a.columns.data() == b.columns.data() &&
+           a.values.data() == b.values.data() && a.cols == b.cols;
+  }
   /// As CSR, with the number of entries left at zero.
   [[nodiscard]] sparse::Shape result_shape() const { return {sparse::Layout::csr, a.precision, a.rows, b.cols}; }
 };

@@ -131,6 +131,18 @@ TEST(ProductInstance, IsRefusedOnlyIfMagnitudesReallyOverflow) {
   EXPECT_EQ(product_of(row, matrix_of(2, 2, {{{0, 0}, 1}, {{1, 1}, 1}})).products, 2U);
 }
 
+TEST(ProductInstance, TellsFactorsApartThatShareOnlyTheirPattern) {
+  const Matrix a = matrix_of(2, 2, upper);
+  Matrix b = a;
+  b.values = matrix_of(2, 2, with(upper, 1, 1, 0.5)).values;
+  const auto instance = product_of(a, b);
+  const auto name = [](const spgemm::Instance& of) { return SparseProduct::describe(of, on_cpu()).hash.hex(); };
+
+  EXPECT_TRUE(product_of(a, a).is_square_of_a());
+  EXPECT_NE(name(instance), name(product_of(a, a)));
+  EXPECT_EQ(ruling(instance, matrix_of(2, 2, {{{0, 0}, 1}, {{0, 1}, 3}, {{1, 1}, 1.5}})), "valid");
+}
+
 TEST(MatrixVerdicts, CheckTheStructureBeforeTheyUseIt) {
   const auto broken = [](Layout layout, std::initializer_list<Index> row_index, std::initializer_list<Index> columns) {
     Matrix matrix = matrix_of(2, 2, upper_squared);
