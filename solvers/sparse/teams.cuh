@@ -106,6 +106,12 @@ struct Grid {
 /// The most shared memory that a block can have.
 inline std::size_t shared_memory_limit() { return gpu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
+/// For a kernel whose blocks take one piece of work after another.
+inline Index blocks_to_fill_gpu() {
+  constexpr Index per_multiprocessor = 4;
+  return per_multiprocessor * gpu::attribute(cudaDevAttrMultiProcessorCount);
+}
+
 /// A kernel's limit on shared memory is the whole process's, so no other thread may lower it before the launch.
 inline std::mutex shared_memory_mutex;
 

@@ -1,6 +1,6 @@
 #include "solvers/sparse/cusparse.hpp"
-#include "solvers/spgemm/cpu_solvers.hpp"
 #include "solvers/spgemm/gpu_solvers.hpp"
+#include "solvers/spgemm/result.hpp"
 
 namespace seedjudge::spgemm {
 namespace {
@@ -76,31 +76,35 @@ DeviceMatrix multiply_with(cusparseSpGEMMAlg_t algorithm, float chunk_fraction, 
   return c;
 }
 
-Solved<Matrix> solve_with_algorithm(std::size_t number, const Instance& instance, const SolveRequest& request) {
-  constexpr std::array algorithms{CUSPARSE_SPGEMM_ALG1, CUSPARSE_SPGEMM_ALG2, CUSPARSE_SPGEMM_ALG3};
-  const std::int64_t percent = request.settings.integer("chunk", 1, 100);
-  const std::string version = Cusparse::get().version();
-  Solved<Matrix> solved = solve_on_gpu(instance, request, [&](const DeviceMatrix& a, const DeviceMatrix& b) {
-    return with_value_type(a.precision, [&]<class T>(T) {
-      return multiply_with<T>(algorithms.at(number - 1), static_cast<float>(percent) / 100, a, b);
-    });
-  });
-  solved.notes = {{"cusparse", version}, {"algorithm", concat("ALG", number)}};
-  if (number == 3) solved.notes.push_back({"chunk_fraction", static_cast<double>(percent) / 100});
-  return solved;
-}
+/// Users number them from 1, as cuSPARSE does.
+constexpr std::array algorithms{CUSPARSE_SPGEMM_ALG1, CUSPARSE_SPGEMM_ALG2, CUSPARSE_SPGEMM_ALG3};
 
 Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest& request) {
+  // These faults come first, because no other algorithm would mend them.
+  const double chunk_fraction = static_cast<double>(request.settings.integer("chunk", 1, 100)) / 100;
+  refuse_plainly_oversized(instance);
+  const std::string version = Cusparse::get().version();
+
+  const auto solve_with = [&](std::size_t number) {
+    const cusparseSpGEMMAlg_t algorithm = algorithms.at(number - 1);
+    Solved<Matrix> solved = solve_on_gpu(instance, request, [&](const DeviceMatrix& a, const DeviceMatrix& b) {
+      return with_value_type(a.precision,
+                             [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b); });
+    });
+    solved.notes = {{"cusparse", version}, {"algorithm", concat("ALG", number)}};
+    if (algorithm == CUSPARSE_SPGEMM_ALG3) solved.notes.push_back({"chunk_fraction", chunk_fraction});
+    return solved;
+  };
   if (request.settings.text("algorithm") != "auto")
-    return solve_with_algorithm(request.settings.integer("algorithm", 1, 3), instance, request);
-  for (std::size_t number = 1; number < 3; ++number) {
+    return solve_with(request.settings.integer("algorithm", 1, algorithms.size()));
+  for (std::size_t number = 1; number < algorithms.size(); ++number) {
     try {
-      return solve_with_algorithm(number, instance, request);
+      return solve_with(number);
     } catch (const std::runtime_error& error) {
       request.context.progress.warn(concat("cuSPARSE's ALG", number, " gave up: ", error.what()));
     }
   }
-  return solve_with_algorithm(3, instance, request);
+  return solve_with(algorithms.size());
 }
 
 const SolverRegistration<SparseProduct> peer{

@@ -1,6 +1,6 @@
 #include "solvers/spgemm/gpu_solvers.hpp"
 
-#include "solvers/spgemm/cpu_solvers.hpp"
+#include "solvers/spgemm/result.hpp"
 
 namespace seedjudge::spgemm {
 namespace {

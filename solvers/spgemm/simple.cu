@@ -8,6 +8,7 @@ namespace {
 using namespace sparse;
 
 constexpr Index simple_threads = 256;
+constexpr Index marks_per_word = 32;
 
 /// A block takes one row after another. It has a sum and a bit for every column in global memory, which it leaves zero.
 /// Without `columns` it only stores each row's length in `offsets`.
@@ -16,7 +17,7 @@ __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* al
                               T* values) {
   __shared__ Index first_word, end_word;
   T* sums = all_sums + std::size_t{blockIdx.x} * b.cols;
-  Index* marks = all_marks + std::size_t{blockIdx.x} * divide_up(b.cols, 32);
+  Index* marks = all_marks + std::size_t{blockIdx.x} * divide_up(b.cols, marks_per_word);
   for (Index row = blockIdx.x; row < a.rows; row += gridDim.x) {
     __syncthreads();
     if (threadIdx.x == 0) first_word = b.cols, end_word = 0;
@@ -26,9 +27,9 @@ __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* al
       for (Index j = b.offsets[a.columns[i]] + threadIdx.x; j < b.offsets[a.columns[i] + 1]; j += simple_threads) {
         const Index column = b.columns[j];
         if (columns != nullptr) sums[column] += a.values[i] * b.values[j];
-        atomicOr(&marks[column / 32], 1U << column % 32);
-        atomicMin(&first_word, column / 32);
-        atomicMax(&end_word, column / 32 + 1);
+        atomicOr(&marks[column / marks_per_word], 1U << column % marks_per_word);
+        atomicMin(&first_word, column / marks_per_word);
+        atomicMax(&end_word, column / marks_per_word + 1);
       }
       __syncthreads();
     }
@@ -40,7 +41,7 @@ __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* al
       const Sums<Index> found = block_sums<Index>(__popc(mask));
       if (columns != nullptr)
         for (Index at = offsets[row] + length + found.before; mask != 0; mask &= mask - 1, ++at) {
-          columns[at] = word * 32 + __ffs(mask) - 1;
+          columns[at] = word * marks_per_word + __ffs(mask) - 1;
           values[at] = sums[columns[at]];
           sums[columns[at]] = 0;
         }
@@ -53,11 +54,10 @@ __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* al
 template <class T>
 DeviceMatrix multiply_as(const DeviceMatrix& a, const DeviceMatrix& b) {
   constexpr std::size_t accumulator_budget = std::size_t{1} << 30;
-  const std::size_t resident_blocks = 4 * gpu::attribute(cudaDevAttrMultiProcessorCount);
   const Index blocks =
-      std::min({std::size_t{a.rows}, resident_blocks, accumulator_budget / (sizeof(T) * b.cols + 1) + 1});
+      std::min<std::size_t>({a.rows, blocks_to_fill_gpu(), accumulator_budget / (sizeof(T) * b.cols + 1) + 1});
   const auto sums = gpu::Buffer<T>::zeros(std::size_t{blocks} * b.cols);
-  const auto marks = gpu::Buffer<Index>::zeros(std::size_t{blocks} * divide_up(b.cols, 32));
+  const auto marks = gpu::Buffer<Index>::zeros(std::size_t{blocks} * divide_up(b.cols, marks_per_word));
   const auto run = [&](Index* offsets, Index* columns, T* values) {
     launch(multiply_rows<T>, {blocks, simple_threads}, a.csr<T>(), b.csr<T>(), sums.data(), marks.data(), offsets,
            columns, values);
@@ -73,7 +73,7 @@ DeviceMatrix multiply_as(const DeviceMatrix& a, const DeviceMatrix& b) {
 }  // namespace
 
 DeviceMatrix multiply_simply(const DeviceMatrix& a, const DeviceMatrix& b) {
-  return a.precision == Precision::f32 ? multiply_as<float>(a, b) : multiply_as<double>(a, b);
+  return with_value_type(a.precision, [&]<class T>(T) { return multiply_as<T>(a, b); });
 }
 
 }  // namespace seedjudge::spgemm

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "challenges/spgemm/instance.hpp"
 #include "solvers/sparse/offsets.hpp"
 #include "solvers/spgemm/clustered_rows.cuh"
 #include "solvers/spgemm/kernels.hpp"
@@ -101,15 +102,20 @@ Census take_census(const gpu::Buffer<Kind>& kinds, const Index* lengths, Index* 
   return census.read(0);
 }
 
+/// The words in one window of a long row's bitmap, which may take a quarter of a block's shared memory.
+template <class Cell>
+Index window_words(Index cols) {
+  return std::min<Index>(divide_up(cols, word_bits), shared_memory_limit() / 4 / sizeof(Cell));
+}
+
 /// How long rows share a multiprocessor. Each tier has half as many blocks on one as the tier before, with twice the
 /// threads and shared memory. The last is for rows that fit none, and differs only in being started first.
 struct Tiers {
   static constexpr Index count = 5;
 
-  Tiers(Index cols, std::size_t slot_bytes) {
+  Tiers(Index cols, std::size_t slot_bytes) : words{window_words<RankedWord>(cols)} {
     constexpr std::size_t static_bytes = 6 << 10;
     const std::size_t limit = shared_memory_limit();
-    words = std::min<Index>(divide_up(cols, word_bits), limit / 4 / sizeof(RankedWord));
     const std::size_t taken = static_bytes + words * sizeof(RankedWord);
     for (Index tier = 0; tier < count; ++tier)
       slots[tier] = (std::max(taken, limit * threads(tier) / most_block_threads) - taken) / slot_bytes;
@@ -126,7 +132,7 @@ struct Tiers {
   Index slots[count];
 };
 
-/// They last as long as the process.
+/// Each tier has a stream, which lasts as long as the process.
 cudaStream_t stream_of(Index tier) {
   static const auto streams = [] {
     std::array<cudaStream_t, Tiers::count> created{};
@@ -142,7 +148,7 @@ Operands<T> operands_of(const DeviceMatrix& a, const DeviceMatrix& b, const Devi
 }
 
 void count_long(const DeviceMatrix& a, const Pattern& b, RowList list, Grid grid, Index* lengths) {
-  const Index words = std::min<Index>(divide_up(b.cols, word_bits), shared_memory_limit() / 4 / sizeof(BareWord));
+  const Index words = window_words<BareWord>(b.cols);
   grid.shared_bytes = words * sizeof(BareWord);
   launch(count_long_rows, grid, pattern_of(a), b, list, words, lengths);
 }
@@ -157,7 +163,6 @@ void fill_long(const Operands<T>& c, const Pattern& b, RowList list, Grid grid, 
 /// The longest that a row of A can be if its sums are to be whole numbers that never round; often zero.
 template <class T>
 Index find_exact_length(const DeviceMatrix& a, const DeviceMatrix& b) {
-  constexpr Index exact_limit = 1 << 24;
   const auto largest = gpu::Buffer<Index>::zeros(2);
   for (Index i = 0; const DeviceMatrix* matrix : {&a, &b})
     gpu::for_each(matrix->entries, [values = matrix->values_as<T>(), out = largest.data() + i++] __device__(Index at) {

@@ -21,7 +21,7 @@ constexpr Index blocks_at_once = 2;
 constexpr Index blocks_at_once = 3;
 #endif
 constexpr Index dealt_per_thread = 8;
-constexpr Index tile = bucket_threads * dealt_per_thread;
+constexpr Index dealt_tile = bucket_threads * dealt_per_thread;
 constexpr Index sorted_per_thread = 12;
 constexpr Index bucket_capacity = bucket_threads * sorted_per_thread;
 constexpr Index most_buckets = 11 << 10;
@@ -55,12 +55,12 @@ __global__ void count_buckets(const Index* offsets, Index rows, const Index* col
   Index* counts = dynamic_shared<Index>();
   for (Index i = threadIdx.x; i < buckets.count; i += bucket_threads) counts[i] = 0;
   __syncthreads();
-  const Index tiles = divide_up(entries, tile);
+  const Index tiles = divide_up(entries, dealt_tile);
   const Index share = divide_up(tiles, gridDim.x);
   const Index end = min(tiles, (blockIdx.x + 1) * share);
   for (Index t = blockIdx.x * share; t < end; ++t) {
     Index mine[dealt_per_thread];
-    for (Index i = 0, at = t * tile + threadIdx.x; i < dealt_per_thread; ++i, at += bucket_threads)
+    for (Index i = 0, at = t * dealt_tile + threadIdx.x; i < dealt_per_thread; ++i, at += bucket_threads)
       mine[i] = at < entries ? columns[at] : no_index;
     for (const Index column : mine)
       if (column != no_index) atomicAdd(&counts[column >> buckets.width_bits], 1);
@@ -69,7 +69,7 @@ __global__ void count_buckets(const Index* offsets, Index rows, const Index* col
   for (Index i = threadIdx.x; i < buckets.count; i += bucket_threads)
     if (counts[i] > 0) atomicAdd(&sizes[i], counts[i]);
   for (Index t = blockIdx.x * share + threadIdx.x; t < end; t += bucket_threads) {
-    first_rows[t] = first_where(rows, [&](Index row) { return offsets[row + 1] > t * tile; });
+    first_rows[t] = first_where(rows, [&](Index row) { return offsets[row + 1] > t * dealt_tile; });
     if (t + 1 == tiles) first_rows[tiles] = rows - 1;
   }
 }
@@ -91,10 +91,10 @@ __global__ void __launch_bounds__(bucket_threads, blocks_at_once)
     deal(CsrView<T> a, Index entries, Buckets buckets, const Index* first_rows, Index* cursors, Record<T>* records) {
   constexpr Index lanes_per_row = 8;
   constexpr Index reserved_at_once = 4;
-  __shared__ Index row_of[tile];
+  __shared__ Index row_of[dealt_tile];
   Index* counters = dynamic_shared<Index>();
-  const Index begin = blockIdx.x * tile;
-  const Index end = min(entries, begin + tile);
+  const Index begin = blockIdx.x * dealt_tile;
+  const Index end = min(entries, begin + dealt_tile);
   Index columns[dealt_per_thread];
   T values[dealt_per_thread];
   for (Index i = 0, at = begin + threadIdx.x; i < dealt_per_thread; ++i, at += bucket_threads) {
@@ -187,7 +187,9 @@ __global__ void __launch_bounds__(bucket_threads, blocks_at_once)
 std::optional<Buckets> plan_buckets(const Shape& shape) {
   constexpr Index aim = bucket_capacity * 3 / 4;
   // A tile walks over its empty rows too.
-  if (shape.entries / shape.cols > longest_mean_column || shape.rows / 4 > shape.entries) return std::nullopt;
+  constexpr Index most_rows_per_entry = 4;
+  if (shape.entries / shape.cols > longest_mean_column || shape.rows / most_rows_per_entry > shape.entries)
+    return std::nullopt;
   Buckets buckets{.row_bits = static_cast<Index>(std::bit_width(shape.rows - 1))};
   const std::uint64_t width = std::min<std::uint64_t>(bucket_threads, std::uint64_t{aim} * shape.cols / shape.entries);
   buckets.width_bits = std::min<Index>(std::bit_width(width) - 1, key_bits - buckets.row_bits);
@@ -196,15 +198,15 @@ std::optional<Buckets> plan_buckets(const Shape& shape) {
   return buckets;
 }
 
+/// Returns false, with `out` untouched, if a bucket turns out too large for a block.
 template <class T>
-bool transpose_as(const DeviceMatrix& a, const DeviceMatrix& out, Buckets buckets) {
-  const Index tiles = divide_up(a.entries, tile);
+bool deal_and_sort(const DeviceMatrix& a, const DeviceMatrix& out, Buckets buckets) {
+  const Index tiles = divide_up(a.entries, dealt_tile);
   const std::size_t counter_bytes = buckets.count * sizeof(Index);
   const auto cursors = gpu::Buffer<Index>::zeros(buckets.count + 1);
   const gpu::Buffer<Index> first_rows(tiles + 1);
-  const Index resident_blocks = 4 * gpu::attribute(cudaDevAttrMultiProcessorCount);
-  launch(count_buckets, {std::min(tiles, resident_blocks), bucket_threads, counter_bytes}, a.row_index.data(), a.rows,
-         a.columns.data(), a.entries, buckets, cursors.data(), first_rows.data());
+  launch(count_buckets, {std::min(tiles, blocks_to_fill_gpu()), bucket_threads, counter_bytes}, a.row_index.data(),
+         a.rows, a.columns.data(), a.entries, buckets, cursors.data(), first_rows.data());
   const Index largest = counts_to_offsets(cursors).read(0).largest;
   const Index room = largest / 4 * 4 + 8;
   const std::size_t sort_bytes = room * (sizeof(Index) + sizeof(T));
@@ -223,7 +225,7 @@ bool transpose_as(const DeviceMatrix& a, const DeviceMatrix& out, Buckets bucket
 
 bool transpose_by_buckets(const DeviceMatrix& csr, const DeviceMatrix& out) {
   const auto buckets = plan_buckets(csr);
-  return buckets && with_value_type(csr.precision, [&]<class T>(T) { return transpose_as<T>(csr, out, *buckets); });
+  return buckets && with_value_type(csr.precision, [&]<class T>(T) { return deal_and_sort<T>(csr, out, *buckets); });
 }
 
 }  // namespace seedjudge::transpose

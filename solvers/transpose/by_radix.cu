@@ -15,8 +15,8 @@ constexpr Index most_digit_bits = 9;
 /// One for each value of a digit.
 constexpr Index radix_threads = 1 << most_digit_bits;
 constexpr Index radix_warps = radix_threads / warp_size;
-constexpr Index per_thread = 8;
-constexpr Index tile = radix_threads * per_thread;
+constexpr Index radix_per_thread = 8;
+constexpr Index radix_tile = radix_threads * radix_per_thread;
 
 struct Digit {
   Index shift;
@@ -36,8 +36,8 @@ struct Triples {
 /// Counts by digit and then by tile, so that a scan gives each tile's place for each digit.
 __global__ void count_digits(const Index* columns, Index entries, Digit digit, Index* counts) {
   __shared__ Index own[radix_threads];
-  Index mine[per_thread];
-  for (Index i = 0, at = blockIdx.x * tile + threadIdx.x; i < per_thread; ++i, at += radix_threads)
+  Index mine[radix_per_thread];
+  for (Index i = 0, at = blockIdx.x * radix_tile + threadIdx.x; i < radix_per_thread; ++i, at += radix_threads)
     mine[i] = at < entries ? columns[at] : no_index;
   own[threadIdx.x] = 0;
   __syncthreads();
@@ -64,18 +64,18 @@ __global__ void __launch_bounds__(radix_threads, 2)
     scatter_digits(Triples<T> from, Triples<T> to, Index entries, Digit digit, const Index* starts) {
   __shared__ union {
     std::uint16_t counts[radix_warps][radix_threads];
-    uint2 positions[tile];
-    T values[tile];
+    uint2 positions[radix_tile];
+    T values[radix_tile];
   } shared;
   __shared__ Index shifts[radix_threads];
-  const Index size = min(tile, entries - blockIdx.x * tile);
+  const Index size = min(radix_tile, entries - blockIdx.x * radix_tile);
   const Index warp = Warp::in_block();
-  const Index first = warp * per_thread * warp_size + Warp::rank();
-  uint2 positions[per_thread];
-  T values[per_thread];
-  for (Index i = 0; i < per_thread; ++i) {
+  const Index first = warp * radix_per_thread * warp_size + Warp::rank();
+  uint2 positions[radix_per_thread];
+  T values[radix_per_thread];
+  for (Index i = 0; i < radix_per_thread; ++i) {
     const bool live = first + i * warp_size < size;
-    const Index at = blockIdx.x * tile + first + i * warp_size;
+    const Index at = blockIdx.x * radix_tile + first + i * warp_size;
     positions[i] = {live ? from.columns[at] : no_index, live ? from.rows[at] : 0};
     values[i] = live ? from.values[at] : T{0};
   }
@@ -83,9 +83,9 @@ __global__ void __launch_bounds__(radix_threads, 2)
   for (auto& counts : shared.counts) counts[threadIdx.x] = 0;
   __syncthreads();
 
-  Index places[per_thread];
+  Index places[radix_per_thread];
 #pragma unroll
-  for (Index i = 0; i < per_thread; ++i) {
+  for (Index i = 0; i < radix_per_thread; ++i) {
     const unsigned same = lanes_with_same(digit(positions[i].x));
     std::uint16_t& count = shared.counts[warp][digit(positions[i].x)];
     places[i] = count + bits_below(same, Warp::rank());
@@ -104,32 +104,32 @@ __global__ void __launch_bounds__(radix_threads, 2)
     before += count;
   }
   __syncthreads();
-  for (Index i = 0; i < per_thread; ++i) places[i] += shared.counts[warp][digit(positions[i].x)];
+  for (Index i = 0; i < radix_per_thread; ++i) places[i] += shared.counts[warp][digit(positions[i].x)];
   __syncthreads();
 
-  for (Index i = 0; i < per_thread; ++i) shared.positions[places[i]] = positions[i];
+  for (Index i = 0; i < radix_per_thread; ++i) shared.positions[places[i]] = positions[i];
   __syncthreads();
-  Index targets[per_thread];
+  Index targets[radix_per_thread];
 #pragma unroll
-  for (Index i = 0, at = threadIdx.x; i < per_thread; ++i, at += radix_threads) {
+  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += radix_threads) {
     const uint2 position = shared.positions[at];
     targets[i] = shifts[digit(position.x)] + at;
     if (at < size) to.columns[targets[i]] = position.x, to.rows[targets[i]] = position.y;
   }
   __syncthreads();
-  for (Index i = 0; i < per_thread; ++i) shared.values[places[i]] = values[i];
+  for (Index i = 0; i < radix_per_thread; ++i) shared.values[places[i]] = values[i];
   __syncthreads();
 #pragma unroll
-  for (Index i = 0, at = threadIdx.x; i < per_thread; ++i, at += radix_threads)
+  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += radix_threads)
     if (at < size) to.values[targets[i]] = shared.values[at];
 }
 
 template <class T>
-void transpose_as(const DeviceMatrix& a, const DeviceMatrix& out) {
+void sort_by_digits(const DeviceMatrix& a, const DeviceMatrix& out) {
   const Index bits = std::bit_width((a.cols - 1) | 1);
   const Index passes = divide_up(bits, most_digit_bits);
   const Index digit_bits = divide_up(bits, passes);
-  const Index tiles = divide_up(a.entries, tile);
+  const Index tiles = divide_up(a.entries, radix_tile);
   const gpu::Buffer<Index> rows = row_of_each_entry(a);
   const gpu::Buffer<Index> starts((std::size_t{tiles} << digit_bits) + 1);
   const gpu::Buffer<Index> sorted_columns(a.entries);
@@ -157,7 +157,7 @@ void transpose_as(const DeviceMatrix& a, const DeviceMatrix& out) {
 }  // namespace
 
 void transpose_by_radix(const DeviceMatrix& csr, const DeviceMatrix& out) {
-  with_value_type(csr.precision, [&]<class T>(T) { transpose_as<T>(csr, out); });
+  with_value_type(csr.precision, [&]<class T>(T) { sort_by_digits<T>(csr, out); });
 }
 
 }  // namespace seedjudge::transpose

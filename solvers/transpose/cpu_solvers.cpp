@@ -32,8 +32,8 @@ template <class T>
 void transpose_tiles(const Matrix& matrix, const Draft<T>& out, ThreadPool& threads) {
   constexpr std::size_t side = 64;
   constexpr std::size_t tiles_per_task = 256;
-  const std::size_t down = (matrix.rows + side - 1) / side;
-  const std::size_t across = (matrix.cols + side - 1) / side;
+  const std::size_t down = divide_up(matrix.rows, side);
+  const std::size_t across = divide_up(matrix.cols, side);
   threads.run_ranges(down * across, tiles_per_task, [&](std::size_t begin, std::size_t end) {
     T buffer[side][side];
     for (std::size_t tile = begin; tile < end; ++tile) {
@@ -73,6 +73,7 @@ void transpose_parts(const Matrix& matrix, const Draft<T>& out, ThreadPool& thre
         out.row_index[column] += std::exchange(all_cursors[part * a.cols + column], out.row_index[column]);
   });
   counts_to_offsets(out.row_index);
+  // An entry's cursor is asked for two lookaheads early, and the places that it points to one.
   for_each_part([&, a, rows = out.columns.data(), values = out.values.data()](Index begin, Index end, Index* cursors) {
     for (Index column = 0; column < a.cols; ++column) cursors[column] += out.row_index[column];
     const Index last = matrix.entries - 1;

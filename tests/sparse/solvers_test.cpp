@@ -64,11 +64,56 @@ Named<spgemm::Instance> awkward_products() {
   return instances;
 }
 
-void expect_the_reference_bits(std::initializer_list<const char*> solvers) {
-  for (const auto& [name, instance] : awkward_products()) {
+/// A row of ones in `count` columns that are `step` apart.
+struct Comb {
+  Index first;
+  Index count;
+  Index step = 1;
+};
+
+Matrix combs(Index cols, const std::vector<Comb>& rows) {
+  Entries entries;
+  for (Index row = 0; row < rows.size(); ++row)
+    for (Index i = 0; i < rows[row].count; ++i) entries[{row, rows[row].first + i * rows[row].step}] = 1;
+  return matrix_of(rows.size(), cols, entries);
+}
+
+/// A few rows for each kernel of the tuned GPU solver and each of its paths, so that racecheck can finish.
+Named<spgemm::Instance> least_products() {
+  // Each pair adds up to one kind of row: few products that merge, more that do not, clustered, and long.
+  const std::vector<Comb> pairs{{0, 10, 7}, {0, 10, 14}, {0, 100, 3},  {1, 100, 3},
+                                {0, 200},   {100, 200},  {0, 200, 64}, {0, 200, 96}};
+  const Matrix each_kind = combs(pairs.size(), {{0, 2}, {2, 2}, {4, 2}, {6, 2}, {0, 0}});
+  const Matrix one_sum = combs(2, {{0, 2}});
+  constexpr Index large = 20000;
+  constexpr Index wide = 1 << 25;
+  std::vector<Comb> mostly_empty(large, {0, 0});
+  mostly_empty.front() = mostly_empty.back() = {0, 2};
+
+  Named<spgemm::Instance> instances;
+  for (const auto& [name, a, b] : {std::tuple{"small, for a warp", one_sum, combs(20, {{0, 5, 3}, {0, 7, 2}})},
+                                   {"small, for a block", one_sum, combs(1000, {{0, 300, 2}, {0, 300, 3}})},
+                                   {"each kind of row", each_kind, combs(large, pairs)},
+                                   {"packed", combs(pairs.size(), {{4, 2}, {6, 2}, {2, 6}}), combs(large, pairs)},
+                                   {"wide keys", each_kind, combs(wide, pairs)},
+                                   {"two windows", one_sum, combs(wide, {{0, 200, 64}, {wide / 2, 200, 64}})},
+                                   {"more entries than slots", one_sum, combs(60000, {{0, 60000}, {0, 5}})},
+                                   {"offsets for several blocks", combs(2, mostly_empty), combs(2, {{0, 2}, {1, 1}})}})
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+      instances.emplace_back(concat(name, ", whole ", name_of(precision)),
+                             product_of(to_precision(a, precision), to_precision(b, precision)));
+      instances.emplace_back(concat(name, ", rough ", name_of(precision)),
+                             product_of(with_rough_values(a, precision), with_rough_values(b, precision)));
+    }
+  return instances;
+}
+
+void expect_the_reference_bits(const Named<spgemm::Instance>& instances, std::initializer_list<const char*> solvers,
+                               std::string_view settings = "") {
+  for (const auto& [name, instance] : instances) {
     const std::string expected = hash_of(solve("reference", instance));
     for (const char* solver : solvers) {
-      const Matrix answer = solve(solver, instance);
+      const Matrix answer = solve(solver, instance, settings);
       EXPECT_EQ(ruling(instance, answer), "valid") << solver << " on " << name;
       EXPECT_EQ(hash_of(answer), expected) << solver << " on " << name;
     }
@@ -120,7 +165,10 @@ void expect_exact_transposes(const char* solver, const std::vector<const char*>&
     }
 }
 
-TEST(Products, HaveTheReferenceBitsOnThreads) { expect_the_reference_bits({"cpu"}); }
+TEST(Products, HaveTheReferenceBitsOnThreads) {
+  expect_the_reference_bits(awkward_products(), {"cpu"});
+  expect_the_reference_bits(least_products(), {"cpu"});
+}
 TEST(Products, ComeAsCooToo) { expect_the_same_entries_as_coo("cpu"); }
 TEST(Products, AreRefusedIfIndicesCannotHoldThem) { expect_refusal_of_too_many_entries("cpu"); }
 
@@ -133,7 +181,15 @@ TEST(Transposes, AreExact) {
 
 TEST(GpuProducts, HaveTheReferenceBits) {
   SKIP_WITHOUT_GPU();
-  expect_the_reference_bits({"gpu", "gpu-simple"});
+  expect_the_reference_bits(awkward_products(), {"gpu", "gpu-simple"});
+}
+
+TEST(GpuProducts, EveryKernelHasTheReferenceBitsOnTheLeastInput) {
+  SKIP_WITHOUT_GPU();
+  const auto instances = least_products();
+  expect_the_reference_bits(instances, {"gpu"});
+  // The baseline and the change of layout have one path each, which the first pattern's four instances take.
+  expect_the_reference_bits({instances.begin(), instances.begin() + 4}, {"gpu-simple"}, "result=coo");
 }
 
 TEST(GpuProducts, ComeAsCooToo) {
@@ -151,6 +207,31 @@ TEST(GpuTransposes, AreExact) {
   expect_exact_transposes("gpu", sparse_tracks);
   expect_exact_transposes("gpu", dense_tracks);
   expect_exact_transposes("gpu-simple", dense_tracks);
+}
+
+TEST(GpuTransposes, EveryKernelIsExactOnTheLeastInput) {
+  SKIP_WITHOUT_GPU();
+  expect_exact_transposes("gpu", {"family=uniform,n=300",                              // Two tiles and two buckets.
+                                  "family=random,rows=300,cols=2,density=0.9",         // A radix sort of one pass.
+                                  "family=random,rows=4000,cols=1000,density=0.0001",  // And of two.
+                                  "family=dense,rows=70,cols=67"});
+  expect_exact_transposes("gpu-simple", {"family=dense,rows=3,cols=5"});
+}
+
+TEST(CusparsePeer, BlamesNoAlgorithmForABadSetting) {
+  struct Warnings : Progress {
+    void warn(std::string_view message) override { text += message; }
+    std::string text;
+  } warnings;
+  const auto solvers = solvers_of("spgemm");
+  if (std::ranges::none_of(solvers, [](const Solver* solver) { return solver->info.name == "cusparse"; }))
+    GTEST_SKIP() << "built without cuSPARSE";
+  const auto instance = seeded<SparseProduct>("family=uniform,n=1");
+  const Context context{on_cpu().threads, Device::gpu, warnings};
+
+  EXPECT_TRUE(
+      contains(message_of<InputError>([&] { solve("cusparse", instance, "chunk=0", context); }), "chunk is '0'"));
+  EXPECT_EQ(warnings.text, "");
 }
 
 TEST(GpuPeers, GiveValidAnswers) {
