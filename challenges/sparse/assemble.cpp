@@ -34,11 +34,13 @@ Draft<T> group_by_row(const Shape& shape, std::vector<std::vector<Triple<T>>> pi
   return draft;
 }
 
-/// Sorts a row and may sum its repeats, which leaves its end unused. Returns its new length.
+/// Sorts a row and may sum its repeats, which leaves its end unused. Returns its new length. `order` and `originals`
+/// are scratch space.
 template <class T>
 Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector<std::uint64_t>& order,
                std::vector<T>& originals) {
   if (std::adjacent_find(columns.begin(), columns.end(), std::greater_equal{}) == columns.end()) return columns.size();
+  // A key is a column and then a place, so repeats stay in the order given.
   order.clear();
   for (std::size_t i = 0; i < columns.size(); ++i) order.push_back(std::uint64_t{columns[i]} << 32 | i);
   std::sort(order.begin(), order.end());
@@ -54,6 +56,19 @@ Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector
     }
   }
   return length;
+}
+
+/// Moves rows that summing has shortened to their new `offsets`, and refuses a sum that has overflowed.
+template <class T>
+void close_gaps(const Draft<T>& draft, std::span<const Index> offsets, std::string_view file) {
+  for (Index row = 0; row < draft.shape.rows; ++row)
+    for (Index to = offsets[row], from = draft.row_index[row]; to < offsets[row + 1]; ++to, ++from) {
+      draft.columns[to] = draft.columns[from];
+      draft.values[to] = draft.values[from];
+      if (!std::isfinite(draft.values[to]))
+        throw FormatError{concat(file, ": the sum of the entries in row ", row + 1, ", column ", draft.columns[to] + 1,
+                                 " overflows")};
+    }
 }
 
 }  // namespace
@@ -78,15 +93,7 @@ Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> piec
   });
   const std::uint64_t distinct = counts_to_offsets(offsets);
   if (distinct == listed) return grouped.finish();
-
-  for (Index row = 0; row < rows; ++row)
-    for (Index to = offsets[row], from = grouped.row_index[row]; to < offsets[row + 1]; ++to, ++from) {
-      grouped.columns[to] = grouped.columns[from];
-      grouped.values[to] = grouped.values[from];
-      if (!std::isfinite(grouped.values[to]))
-        throw FormatError{concat(file, ": the sum of the entries in row ", row + 1, ", column ",
-                                 grouped.columns[to] + 1, " overflows")};
-    }
+  close_gaps(grouped, offsets, file);
   return {shape.with_entries(distinct, file), offsets, grouped.columns.prefix(distinct),
           grouped.values.prefix(distinct).bytes()};
 }

@@ -129,12 +129,16 @@ struct RmatEdges {
 
   /// The row in the high half and the column in the low one.
   SEEDJUDGE_HOST_DEVICE std::uint64_t operator()(std::size_t edge) const {
+    // The chance of each quarter, in percent. The lower right has the rest.
+    constexpr Index upper_left = 57;
+    constexpr Index upper_right = 19;
+    constexpr Index lower_left = 19;
     const Draws draws{seed, Draws::Stream::positions, edge};
     std::uint64_t position = 0;
     for (Index level = 0; level < scale; ++level) {
       const Index percent = draws.pick(level, 100);
-      const bool lower = percent >= 76;
-      const bool right = percent >= (lower ? 95 : 57);
+      const bool lower = percent >= upper_left + upper_right;
+      const bool right = percent >= (lower ? upper_left + upper_right + lower_left : upper_left);
       position = position << 1 | std::uint64_t{lower} << 32 | std::uint64_t{right};
     }
     return position;

@@ -8,7 +8,8 @@ namespace seedjudge::sparse {
 /// Canonical CSR, or dense for that family. The bytes depend on neither the device nor the threads.
 Matrix generate_matrix(const Recipe& recipe, const Context& context);
 
-/// The rest is shared by the two devices' generators, which make float32.
+// The rest is shared by the two devices' generators, which make float32.
+
 Matrix generate_on_gpu(const Recipe& recipe);
 
 Draft<float> dense_draft(const Recipe& recipe);

@@ -7,7 +7,9 @@ namespace seedjudge::sparse {
 namespace {
 
 constexpr std::size_t lines_per_piece = 1 << 16;
+/// With its separator. The two indices of a line together take less than that.
 constexpr std::size_t longest_number = 25;
+constexpr std::size_t longest_line = 2 * longest_number;
 
 template <class Number>
 char* put(char* out, Number number, char separator) {
@@ -41,10 +43,10 @@ void write_market(const Matrix& matrix, OutputFile& output, ThreadPool& threads)
   const Matrix source = dense ? matrix : to_csr(matrix, threads);
   output.write(concat("%%MatrixMarket matrix ", dense ? "array" : "coordinate", " real general\n", matrix.rows, ' ',
                       matrix.cols, dense ? "" : concat(' ', matrix.entries), '\n'));
-  output.write_pieces((matrix.entries + lines_per_piece - 1) / lines_per_piece, threads, [&](std::size_t piece) {
+  output.write_pieces(divide_up(matrix.entries, lines_per_piece), threads, [&](std::size_t piece) {
     const Index begin = piece * lines_per_piece;
     const Index end = std::min<std::size_t>(matrix.entries, begin + lines_per_piece);
-    std::string text(2 * longest_number * (end - begin), '\0');
+    std::string text(longest_line * (end - begin), '\0');
     const char* stop = with_value_type(matrix.precision, [&]<class T>(T) {
       return (dense ? put_array_lines<T> : put_coordinate_lines<T>)(source, begin, end, text.data());
     });

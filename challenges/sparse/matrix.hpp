@@ -27,6 +27,10 @@ constexpr std::string_view name_of(Precision precision) { return precision == Pr
 template <class T>
 inline constexpr Precision precision_of = static_cast<Precision>(sizeof(T));
 
+/// The unsigned integer as wide as a value.
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == sizeof(float), std::uint32_t, std::uint64_t>;
+
 /// Calls work(float{}) or work(double{}).
 template <class Work>
 decltype(auto) with_value_type(Precision precision, Work work) {

@@ -28,7 +28,7 @@ struct Recipe {
   [[nodiscard]] bool is_rectangular() const { return family == Family::dense || family == Family::random; }
   /// Entries in a row of a rectangular family, with 32 binary places.
   [[nodiscard]] std::uint64_t mean_row_length() const;
-  /// Throws InputError if the matrix could have more than `max_entries`.
+  /// Throws InputError if the matrix is expected to have more than `max_entries`.
   void check_size() const;
   /// The track in canonical spelling.
   [[nodiscard]] std::string track() const;

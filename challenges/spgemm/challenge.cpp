@@ -1,8 +1,8 @@
 #include "challenges/spgemm/challenge.hpp"
 
-#include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
+#include "challenges/sparse/handout.hpp"
 #include "challenges/spgemm/verify.hpp"
 
 namespace seedjudge::spgemm {
@@ -14,11 +14,9 @@ const ChallengeRegistration<SparseProduct> registration;
 
 /// A binary file holds both factors.
 Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  const std::string type = request.binary ? ".sjm" : ".mtx";
   const bool apart = !request.binary && !instance.is_square_of_a();
-  Handout handout{{{"instance", "instance" + type}, {"instance_b", (apart ? "instance_b" : "instance") + type}},
-                  "solution" + type,
-                  {{"precision", std::string{name_of(instance.a.precision)}}}};
+  Handout handout = matrix_handout(instance.a.precision, request);
+  handout.inputs["instance_b"] = handout_name(apart ? "instance_b" : "instance", request);
   std::vector<Matrix> factors{instance.a};
   if (apart)
     write_matrices({instance.b}, request.folder / handout.inputs["instance_b"], request.context.threads);
@@ -28,9 +26,10 @@ Handout hand_out(const Instance& instance, const HandoutRequest& request) {
   return handout;
 }
 
-const HandoutRegistration<SparseProduct> handout_registration{hand_out, "solution.sjm"};
+const HandoutRegistration<SparseProduct> handout_registration{hand_out, binary_solution_name};
 
 constexpr ValueRange seeded_values{.least = 1, .count = 4};
+/// With more entries in a row of A, a sum could round.
 constexpr Index longest_seeded_row = exact_limit / (seeded_values.count * seeded_values.count) - 1;
 
 SettingSpec write_key() { return {"write", "", "the one factor that 'generate' is to write", {"a", "b"}}; }

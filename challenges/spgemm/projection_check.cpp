@@ -19,7 +19,7 @@ using namespace sparse;
 /// branches, so that they become vector code.
 template <class T>
 [[gnu::always_inline]] inline bool is_plausible(const CsrView<T>& matrix, Index row, T largest) {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  using Bits = BitsOf<T>;
   const std::size_t begin = matrix.offsets[row];
   const std::size_t end = matrix.offsets[row + 1];
   if (begin == end) return true;

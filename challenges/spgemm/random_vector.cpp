@@ -16,13 +16,14 @@ using sparse::Index;
 #ifdef __x86_64__
 /// The key schedule of FIPS 197.
 [[gnu::target("aes")]] RandomVector::RoundKeys round_keys_of(const Seed& seed) {
+  constexpr std::uint32_t field_polynomial = 0x11b;
   RandomVector::RoundKeys keys{};
   std::memcpy(keys[0].data(), seed.bytes().data(), sizeof keys[0]);
   for (std::uint32_t round = 1, constant = 1; round < keys.size(); ++round) {
     const __m128i substituted = _mm_aeskeygenassist_si128(_mm_set1_epi32(static_cast<int>(keys[round - 1][3])), 0);
     std::uint32_t word = _mm_cvtsi128_si32(_mm_srli_si128(substituted, 4)) ^ constant;
     for (std::size_t i = 0; i < 4; ++i) keys[round][i] = word ^= keys[round - 1][i];
-    constant = constant << 1 ^ (constant >> 7) * 0x11b;
+    constant = constant << 1 ^ (constant >> 7) * field_polynomial;
   }
   return keys;
 }

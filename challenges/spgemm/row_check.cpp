@@ -57,9 +57,10 @@ class RowChecker {
   }
 
   [[nodiscard]] double tolerance_of(const Sum& sum) const {
+    constexpr double most_proven_rounding = 0.1;
     const double terms = sum.terms;
     const double rounding = terms * std::numeric_limits<T>::epsilon() / 2;
-    if (!rounds_ || rounding > 0.1) return 0;
+    if (!rounds_ || rounding > most_proven_rounding) return 0;
     return 4 * rounding * sum.magnitude + 2 * terms * std::numeric_limits<T>::denorm_min();
   }
 
@@ -88,7 +89,8 @@ class RowChecker {
 
 RowFindings check_by_recomputing(const Instance& instance, const Matrix& answer, ThreadPool& threads) {
   // Each part has an array as wide as the answer, so there are only enough of them to even out the load.
-  const std::size_t parts = 4 * threads.size();
+  constexpr std::size_t parts_per_thread = 4;
+  const std::size_t parts = parts_per_thread * threads.size();
   std::vector<RowFindings> findings(parts);
   threads.run(parts, [&](std::size_t part) {
     findings[part] = with_value_type(answer.precision, [&]<class T>(T) -> RowFindings {

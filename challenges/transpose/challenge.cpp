@@ -1,8 +1,8 @@
 #include "challenges/transpose/challenge.hpp"
 
-#include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
+#include "challenges/sparse/handout.hpp"
 #include "challenges/transpose/verify.hpp"
 
 namespace seedjudge::transpose {
@@ -11,15 +11,12 @@ namespace {
 const ChallengeRegistration<Transposition> registration;
 
 Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  const std::string type = request.binary ? ".sjm" : ".mtx";
-  Handout handout{{{"instance", "instance" + type}},
-                  "solution" + type,
-                  {{"precision", std::string{name_of(instance.matrix.precision)}}}};
+  Handout handout = sparse::matrix_handout(instance.matrix.precision, request);
   Transposition::write_instance(instance, request.folder / handout.inputs["instance"], request.context);
   return handout;
 }
 
-const HandoutRegistration<Transposition> handout_registration{hand_out, "solution.sjm"};
+const HandoutRegistration<Transposition> handout_registration{hand_out, sparse::binary_solution_name};
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
   // As many values as float32 tells apart, so that a misplaced one shows.

@@ -12,8 +12,7 @@ using namespace sparse;
 
 template <class T>
 bool same_bits(T one, T other) {
-  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-  return std::bit_cast<Bits>(one) == std::bit_cast<Bits>(other);
+  return std::bit_cast<BitsOf<T>>(one) == std::bit_cast<BitsOf<T>>(other);
 }
 
 template <class T>
@@ -55,11 +54,12 @@ Fault find_sparse_difference(const Matrix& matrix, const Matrix& answer, ThreadP
   });
 }
 
+/// Compares a band of columns at a time, so that both matrices are read from the cache.
 template <class T>
 Fault find_dense_difference(const Matrix& matrix, const Matrix& answer, ThreadPool& threads) {
   constexpr std::size_t band = 16;
   constexpr std::size_t rows_per_task = 16 * band;
-  std::vector<std::optional<Index>> wrong((answer.rows + rows_per_task - 1) / rows_per_task);
+  std::vector<std::optional<Index>> wrong(divide_up(answer.rows, rows_per_task));
   const T* found = answer.values_as<T>();
   const T* given = matrix.values_as<T>();
   threads.run_ranges(answer.rows, rows_per_task, [&](std::size_t begin, std::size_t end) {
