@@ -27,18 +27,6 @@ Json parse_object(std::string_view text) {
   return json;
 }
 
-std::string text_at(const Json& object, const char* key) {
-  if (!object.contains(key) || !object[key].is_string())
-    throw InputError{concat("the JSON needs a string ", quote(key))};
-  return object[key];
-}
-
-std::int64_t integer_at(const Json& object, const char* key) {
-  if (!object.contains(key) || !object[key].is_number_integer())
-    throw InputError{concat("the JSON needs a whole number ", quote(key))};
-  return object[key];
-}
-
 Digest digest_in(std::string_view what, std::string_view hex) {
   const auto digest = receipts::parse_digest(hex);
   if (!digest) throw InputError{concat(what, " is ", quote(hex), "; it must be 64 hex digits")};

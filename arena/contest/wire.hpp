@@ -1,13 +1,14 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "common/sha256.hpp"
+#include "verifier/json_fields.hpp"
 
 // JSON between the server, its verifiers and its clients. Every fault in reading is an InputError.
 namespace seedjudge::contest {
 
-using Json = nlohmann::ordered_json;
+using seedjudge::integer_at;
+using seedjudge::Json;
+using seedjudge::text_at;
 
 inline constexpr int api_format = 1;
 
@@ -19,8 +20,7 @@ std::string document_of(const Json& fields);
 /// Refuses deep nesting before it can exhaust the stack.
 Json parse_object(std::string_view text);
 
-std::string text_at(const Json& object, const char* key);
-std::int64_t integer_at(const Json& object, const char* key);
+/// Messages call it `what`.
 Digest digest_in(std::string_view what, std::string_view hex);
 
 }  // namespace seedjudge::contest

@@ -2,13 +2,12 @@
 
 #include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
 #include "common/user_text.hpp"
+#include "verifier/json_fields.hpp"
 
 namespace seedjudge::receipts {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 constexpr std::string_view unit_opening = R"({"unit":")";
@@ -52,8 +51,6 @@ auto parse(std::string_view text, const Read& read) {
 [[noreturn]] void refuse(std::string_view key, std::string_view expected) {
   throw FormatError{concat(quote(key), " is not ", expected)};
 }
-
-std::string text_at(const Json& json, const char* key) { return json.at(key).get<std::string>(); }
 
 Digest digest_at(const Json& json, const char* key) {
   const auto digest = parse_digest(text_at(json, key));
@@ -110,12 +107,6 @@ Facts facts_at(const Json& json, const char* key) {
       facts.push_back({name, value.get<std::string>()});
   }
   return facts;
-}
-
-Json object_of(const Settings& settings) {
-  Json json = Json::object();
-  for (const auto& [key, value] : settings.values()) json[key] = value;
-  return json;
 }
 
 Settings settings_at(const Json& json, const char* key) {
@@ -251,7 +242,7 @@ std::string job_json(const Job& job) {
   json["kind"] = job.kind == JobKind::batch ? "batch" : "sharded";
   json["challenge"] = job.challenge;
   json["generator_version"] = job.generator_version;
-  json["track"] = object_of(job.track);
+  json["track"] = json_of(job.track);
   if (job.seed) json["seed"] = job.seed->hex();
   if (job.nonce) json["nonce"] = std::to_string(*job.nonce);
   json["inputs"] = job.inputs;
@@ -259,7 +250,7 @@ std::string job_json(const Job& job) {
   for (const KeptFile& file : job.files) json["files"][file.name] = file.hash.hex();
   json["solver"] = job.solver;
   json["external"] = job.external;
-  json["settings"] = object_of(job.settings);
+  json["settings"] = json_of(job.settings);
   if (job.solver_seed) json["solver_seed"] = job.solver_seed->hex();
   if (job.time_limit) json["time_limit"] = job.time_limit->count();
   if (job.memory_limit) json["memory_limit"] = *job.memory_limit;

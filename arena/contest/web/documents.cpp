@@ -5,12 +5,6 @@
 namespace seedjudge::contest {
 namespace {
 
-Json facts_object(const Facts& facts) {
-  Json json = Json::object();
-  for (const Fact& fact : facts) std::visit([&](const auto& value) { json[fact.name] = value; }, fact.value);
-  return json;
-}
-
 void put_time(Json& json, const char* key, const std::optional<Instant>& time) {
   if (time) json[key] = iso_text(*time);
 }
@@ -120,9 +114,8 @@ Json results_json(const std::vector<Result>& results) {
     const auto& [verdict, solution_hash] = result.record->judgement;
     if (verdict.quality) json["quality"] = *verdict.quality;
     if (const auto& rejection = verdict.rejection)
-      json.update(
-          {{"reason", rejection->message}, {"code", rejection->code}, {"where", facts_object(rejection->where)}});
-    json["metrics"] = facts_object(verdict.metrics);
+      json.update({{"reason", rejection->message}, {"code", rejection->code}, {"where", json_of(rejection->where)}});
+    json["metrics"] = json_of(verdict.metrics);
     if (result.state != ResultState::unverifiable) json["instance_hash"] = result.record->instance_hash.hex();
     if (solution_hash) json["solution_hash"] = solution_hash->hex();
   }
