@@ -61,7 +61,7 @@ MerkleBranch parse_branch(std::string_view text) {
     unsigned level = 0;
     const auto [end, status] = std::from_chars(piece.data(), piece.data() + piece.size(), level);
     const std::string_view rest = piece.substr(end - piece.data());
-    const auto digest = rest.starts_with('.') ? receipts::parse_digest(rest.substr(1)) : std::nullopt;
+    const auto digest = rest.starts_with('.') ? receipts::parse_digest(lower_case(rest.substr(1))) : std::nullopt;
     if (status != std::errc{} || !digest)
       throw InputError{concat("the branch holds ", quote(piece), "; it must be LEVEL.HASH-LEVEL.HASH and so on")};
     branch.push_back({level, *digest});

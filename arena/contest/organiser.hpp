@@ -1,9 +1,11 @@
 #pragma once
 
+#include "arena/contest/backup.hpp"
 #include "arena/contest/rules.hpp"
+#include "arena/contest/signing_key.hpp"
 #include "arena/contest/store/store.hpp"
 
-// What the organiser does to a contest's folder. All of it is safe while the server runs.
+// Setting up and checking a contest's folder. All of it is safe while the server runs.
 namespace seedjudge::contest {
 
 /// Makes whatever is missing of the folder, the default contest file and the key that signs receipts.
@@ -18,12 +20,5 @@ Rules checked_rules(const DataFolder& folder);
 
 /// The same rules, with copies in place of the input files, so that editing one cannot change a verdict.
 Rules with_own_inputs(Rules rules, const DataFolder& folder);
-
-/// The public half of the signing key, as PEM.
-std::string public_key_of(const DataFolder& folder);
-
-/// Copies the contest as it stands at one moment into a new folder, from which it can be served. The folder appears
-/// whole or not at all. Gives the number of solutions in it.
-std::int64_t back_up(const DataFolder& folder, const std::filesystem::path& destination);
 
 }  // namespace seedjudge::contest

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "arena/compare/statistics.hpp"
@@ -30,7 +29,7 @@ bool improve(Entry& entry, const Played& attempt) {
 void give_score(Entry& entry, const Board& board, std::int64_t attempts) {
   for (const Best& best : entry.bests) entry.values.push_back(best.value);
   if (entry.values.empty()) return;
-  entry.mean = std::accumulate(entry.values.begin(), entry.values.end(), 0.0) / entry.values.size();
+  entry.mean = statistics::mean(entry.values);
   if (board.kind == BoardKind::fixed) {
     entry.score = entry.mean;
   } else if (std::ssize(entry.values) >= least_ranked_instances) {
@@ -84,9 +83,12 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
     ++entry.attempts;
     if (attempt.abandoned) ++entry.abandoned;
     if (!attempt.time) held_up.insert(attempt.solver);
-    if (fixed ? !attempt.time || !improve(entry, attempt) : held_up.contains(attempt.solver)) continue;
-    if (!fixed)
+    if (fixed) {
+      if (!attempt.time || !improve(entry, attempt)) continue;
+    } else {
+      if (held_up.contains(attempt.solver)) continue;
       for (const auto& value : attempt.values) entry.values.push_back(std::max(value.value_or(worst), worst));
+    }
     entry.solver = attempt.solver;
     entry.latest_attempt = attempt.id;
     entry.since = std::max(entry.since, *attempt.time);

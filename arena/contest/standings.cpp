@@ -8,7 +8,7 @@ namespace seedjudge::contest {
 namespace {
 
 constexpr std::size_t history_points = 24;
-/// Behind the organiser's commands.
+/// How far a recent leaderboard may be behind what the organiser's commands have written.
 constexpr Seconds longest_lag{0.1};
 
 Standing standing_of(const Board& board, const std::string& entrant, std::span<const Played> attempts) {

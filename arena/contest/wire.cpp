@@ -28,7 +28,7 @@ Json parse_object(std::string_view text) {
 }
 
 Digest digest_in(std::string_view what, std::string_view hex) {
-  const auto digest = receipts::parse_digest(hex);
+  const auto digest = receipts::parse_digest(lower_case(hex));
   if (!digest) throw InputError{concat(what, " is ", quote(hex), "; it must be 64 hex digits")};
   return *digest;
 }

@@ -20,7 +20,7 @@ std::string document_of(const Json& fields);
 /// Refuses deep nesting before it can exhaust the stack.
 Json parse_object(std::string_view text);
 
-/// Messages call it `what`.
+/// In either letter case. Messages call it `what`.
 Digest digest_in(std::string_view what, std::string_view hex);
 
 }  // namespace seedjudge::contest

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "arena/compare/wording.hpp"
-#include "common/random.hpp"
 #include "tests/compare/entrants.hpp"
+#include "tests/draws.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -12,12 +12,7 @@ namespace {
 using Finding = Duel::Finding;
 using Values = std::vector<double>;
 
-double uniform(Random& random) { return (static_cast<double>(random.next() >> 11) + 0.5) * 0x1p-53; }
-double normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(uniform(random)));
-  return radius * std::cos(2 * std::numbers::pi * uniform(random));
-}
-/// These two have median 0 too.
+/// These two have median 0, as `normal` has.
 double skewed(Random& random) { return std::exp(2 * normal(random)) - 1; }
 double heavy_tailed(Random& random) { return std::tan(std::numbers::pi * (uniform(random) - 0.5)); }
 

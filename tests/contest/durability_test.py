@@ -7,13 +7,13 @@ import signal
 import unittest
 from pathlib import Path
 
-from harness import ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, outcome, wait_for
+from harness import DEAL, ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, outcome, wait_for
 from kills import upload_through_kills
 
-# It holds each instance up until the test lets it go, and notes that it ran.
-GATED_SOLVER = """echo >> {folder}/runs
+# It notes each run of a solver, and from the third on holds it up until the test lets it go.
+GATE = """echo >> {folder}/runs
 until [ -e {folder}/go ] || [ $(wc -l < {folder}/runs) -lt 3 ]; do sleep 0.02; done
-seq {{nodes}} | awk "{{ print NR % {{parts}} }}" > {{solution}}"""
+"""
 
 
 def lines_in(file: Path) -> int:
@@ -26,7 +26,7 @@ class Durability(unittest.TestCase):
         self.ada = self.contest.token("ada")
 
     def start_gated_submit(self) -> tuple[object, ...]:
-        solver = GATED_SOLVER.format(folder=self.contest.folder)
+        solver = GATE.format(folder=self.contest.folder) + DEAL
         words = ("submit", "fresh", "--nonces", 4, "--no-rehearsal", "--no-sandbox", "--exec", solver)
         self.submit = self.enterContext(self.contest.spawn(*words, token=self.ada))
         self.addCleanup(self.submit.kill)
@@ -92,10 +92,7 @@ class Durability(unittest.TestCase):
 
     def test_a_solution_that_defeats_the_verifier_holds_up_nothing(self) -> None:
         contest = self.contest
-        contest.stop()
-        with (contest.data / "contest.ini").open("a") as rules:
-            rules.write("[huge]\ntrack = n_h_edges=1000000\nseed = 1\nverify_time = 0.01s\n")
-        contest.start()
+        contest.add_boards("[huge]\ntrack = n_h_edges=1000000\nseed = 1\nverify_time = 0.01s\n")
         poison = contest.send(self.ada, ONE_CUT, "huge").json()["id"]
         self.assertEqual(contest.verdict(contest.send(self.ada, ONE_CUT).json()["id"])["status"], "accepted")
         self.assertEqual(contest.verdict(poison)["results"][0]["state"], "unverifiable")

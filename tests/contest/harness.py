@@ -23,6 +23,9 @@ ONE_CUT = b"0\n0\n0\n0\n1\n1\n1\n1\n"
 TWO_CUTS = b"0\n0\n1\n1\n1\n1\n0\n0\n"
 UNBALANCED = b"0\n" * 8
 
+# An external solver that deals the nodes out in turn.
+DEAL = 'seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
+
 RULES = """
 title = Test <b>contest</b>
 requests_per_second = 100000
@@ -129,6 +132,13 @@ class Contest:
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         self.process.send_signal(how)
         return self.process.wait()
+
+    def add_boards(self, lines: str) -> None:
+        """Appends to the contest file, and restarts the server."""
+        self.stop()
+        with (self.data / "contest.ini").open("a") as rules:
+            rules.write(lines)
+        self.start()
 
     def spawn(self, *words: object, token: str = "") -> "subprocess.Popen[str]":
         """Starts the program in the scratch folder, as an entrant of this contest who has no GPU."""

@@ -3,11 +3,14 @@
 #include <thread>
 
 #include "arena/contest/organiser.hpp"
+#include "arena/contest/receipt.hpp"
 #include "arena/contest/refusal.hpp"
 #include "arena/contest/rules_file.hpp"
+#include "arena/contest/server/routes.hpp"
 #include "arena/contest/standings.hpp"
 #include "arena/contest/store/queue.hpp"
 #include "tests/scratch.hpp"
+#include "verifier/receipts/receipt.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -93,6 +96,16 @@ struct Staged {
     else
       record.judgement.verdict.quality = std::stoi(file);
     store.write([&](Database& database) { finish_task(database, task, record, now); });
+  }
+  /// Fails on the next task until it is given up.
+  void give_up() {
+    for (int failure = 0; failure < max_failures; ++failure) {
+      const Task task = *next_task();
+      store.write([&](Database& database) { fail_task(database, task, "it crashed", now); });
+    }
+  }
+  std::int64_t requeue() {
+    return store.write([&](Database& database) { return requeue_unverifiable(database, now); });
   }
   Entry leader(const std::string& board) {
     while (const auto task = next_task()) finish(*task);
@@ -288,17 +301,35 @@ TEST(ContestQueue, GivesUpOnWhatTheVerifierFailsOnUntilTheOrganiserAsksAgain) {
   Staged staged;
   const std::int64_t id = staged.begin(staged.ada, "fresh", 1);
   staged.hand_in(staged.ada, id, {"6"});
-  for (int failure = 0; failure < max_failures; ++failure) {
-    const Task task = *staged.next_task();
-    staged.store.write([&](Database& database) { fail_task(database, task, "it crashed", staged.now); });
-  }
+  staged.give_up();
   EXPECT_EQ(staged.store.read(queue_length), 0);
   EXPECT_EQ(staged.results(id).front().record->judgement.verdict.rejection->message,
             "the verifier failed 3 times; at last, it crashed");
   EXPECT_EQ(staged.stored(id).status, Status::rejected);
 
-  EXPECT_EQ(staged.store.write([&](Database& database) { return requeue_unverifiable(database, staged.now); }), 1);
+  EXPECT_EQ(staged.requeue(), 1);
   EXPECT_EQ(staged.leader("fresh").values, std::vector{6.0});
+}
+
+TEST(ContestReceipt, ShowsOneMomentEvenIfTheOrganiserRequeuesMeanwhile) {
+  Staged staged;
+  const std::int64_t id = staged.begin(staged.ada, "fresh", 1);
+  staged.hand_in(staged.ada, id, {"6"});
+  staged.give_up();
+  std::map<std::string, Standings> standings;
+  const Contest contest{*staged.referee, standings};
+  const HttpRequest request;
+  const Call call{contest, request, {{"attempt", concat(id)}}};
+  const auto record_at = [&](const std::pair<StoredAttempt, std::vector<Result>>& moment) {
+    const auto archive = receipt_of(moment.first, moment.second, *staged.rules.find("fresh"), staged.store.folder());
+    return receipts::Receipt{archive}.record(0);
+  };
+
+  const auto before = call.attempt();
+  staged.requeue();
+  EXPECT_EQ(record_at(before).judgement.verdict.rejection->code, "unverifiable");
+  staged.finish(*staged.next_task());
+  EXPECT_EQ(record_at(call.attempt()).judgement.verdict.quality, 6);
 }
 
 }  // namespace

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
-#include <numeric>
 
-#include "common/random.hpp"
+#include "arena/compare/statistics.hpp"
 #include "common/text.hpp"
+#include "tests/draws.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -23,12 +22,8 @@ class Career {
   explicit Career(std::uint64_t seed) : random_{seed} {}
 
   std::vector<double> solve(int nonces) {
-    const auto uniform = [&] { return static_cast<double>((random_.next() >> 11) + 1) * 0x1p-53; };
     std::vector<double> values(nonces);
-    for (double& value : values) {
-      const double radius = std::sqrt(-2 * std::log(uniform()));
-      value = true_mean + true_deviation * radius * std::cos(2 * std::numbers::pi * uniform());
-    }
+    for (double& value : values) value = true_mean + true_deviation * test::normal(random_);
     return values;
   }
   void send(const std::string& solver, const std::vector<double>& values) {
@@ -45,10 +40,6 @@ class Career {
   Random random_;
   std::vector<Played> attempts_;
 };
-
-double mean_of(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-}
 
 struct Payoff {
   double mean_score = 0;
@@ -117,7 +108,7 @@ TEST(ContestStrategy, ManySmallAttemptsUnderNewNamesDoNotPay) {
 TEST(ContestStrategy, TheSameAttemptsWouldInflateTheBestMean) {
   Career career{7};
   double best = 0;
-  for (int attempt = 0; attempt < 16; ++attempt) best = std::max(best, mean_of(career.solve(16)));
+  for (int attempt = 0; attempt < 16; ++attempt) best = std::max(best, statistics::mean(career.solve(16)));
   EXPECT_GT(best, true_mean + 20);
 }
 
@@ -135,7 +126,7 @@ TEST(ContestStrategy, AbandoningBadAttemptsDoesNotPay) {
     const Payoff picky = payoff_of([&](Career& career) {
       for (int attempt = 0; attempt < 8; ++attempt) {
         const std::string solver = renames ? concat(attempt) : "one";
-        if (const auto values = career.solve(16); mean_of(values) > true_mean)
+        if (const auto values = career.solve(16); statistics::mean(values) > true_mean)
           career.send(solver, values);
         else
           career.abandon(solver, 16);

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 from typing import Any
 
-from harness import ONE_CUT, PROGRAM, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, wait_for
+from harness import DEAL, ONE_CUT, PROGRAM, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, sha256, wait_for
 
 GREEDY = ("--solver", "greedy")
 
@@ -76,8 +76,7 @@ class Submit(Served):
         own = ("--no-sandbox", "--nonces", 2, "--exec")
         failure = self.contest.run("submit", "fresh", *own, "false", token=self.ada, status=1)
         self.assertIn("no attempt was registered", failure["error"])
-        deal = 'test -z "$SEEDJUDGE_TOKEN" && seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
-        report = self.contest.run("submit", "fresh", *own, deal, token=self.ada)
+        report = self.contest.run("submit", "fresh", *own, f'test -z "$SEEDJUDGE_TOKEN" && {DEAL}', token=self.ada)
         self.assertEqual((report["standing"]["attempts"], report["standing"]["instances"]), (1, 2))
 
     def test_a_changed_solver_gets_a_name_and_a_score_of_its_own(self) -> None:
@@ -92,8 +91,7 @@ class Submit(Served):
         self.assertNotEqual(first, changed)
 
     def test_solvers_below_the_baseline_are_told_apart(self) -> None:
-        deal = 'seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
-        report = self.contest.run("submit", "fresh", "--no-sandbox", "--nonces", 1, "--exec", deal, token=self.ada)
+        report = self.contest.run("submit", "fresh", "--no-sandbox", "--nonces", 1, "--exec", DEAL, token=self.ada)
         quality = report["attempts"][0]["results"][0]["quality"]
         self.assertLess(quality, 0)
         self.assertEqual(report["standing"]["mean"], quality)
@@ -102,29 +100,17 @@ class Submit(Served):
         self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
         (self.contest.folder / "worse").write_bytes(TWO_CUTS)
         (self.contest.folder / "token").write_text(self.ada, "utf-16")
-        words = (
-            PROGRAM,
-            "submit",
-            "path",
-            "--server",
-            self.contest.url,
-            "--token-file",
-            "token",
-            "--solution",
-            "worse",
-        )
+        access = ("--server", self.contest.url, "--token-file", "token")
+        words = (PROGRAM, "submit", "path", *access, "--solution", "worse")
         text = subprocess.check_output(words, cwd=self.contest.folder, text=True)
         self.assertRegex(text, "1 of 1 valid, quality -2 .*\n.* score -1 ")
 
     def test_a_solver_that_would_be_late_costs_no_attempt(self) -> None:
-        self.contest.stop()
         closes = datetime.now(UTC) + timedelta(minutes=30)
-        with (self.contest.data / "contest.ini").open("a") as rules:
-            rules.write("[brief]\ntime_per_nonce = 0.000001s\n")
-            rules.write(f"[last]\nnonces = 10000\ncloses = {closes:%Y-%m-%d %H:%M} UTC\n")
-        self.contest.start()
-        slow = 'sleep 0.2; seq {nodes} | awk "{ print NR % {parts} }" > {solution}'
-        for words in [("brief", *GREEDY), ("last", "--no-sandbox", "--exec", slow)]:
+        self.contest.add_boards(
+            f"[brief]\ntime_per_nonce = 0.000001s\n[last]\nnonces = 10000\ncloses = {closes:%Y-%m-%d %H:%M} UTC\n"
+        )
+        for words in [("brief", *GREEDY), ("last", "--no-sandbox", "--exec", f"sleep 0.2; {DEAL}")]:
             self.assertIn("none was registered", self.contest.run("submit", *words, token=self.ada, status=1)["error"])
         self.assertEqual(self.contest.request("GET", "attempts/1").status, 404)
         self.assertIn(f"Closes {closes:%Y-%m-%d %H:%M} UTC".encode(), self.contest.request("GET", "/").body)
@@ -171,6 +157,24 @@ class Api(Served):
             path = f"attempts/1/solutions/{nonce}?branch={merkle(files, nonce)[1]}"
             self.assertEqual(self.contest.request("PUT", path, file, self.ada).status, 200)
         self.assertEqual([result["code"] for result in self.contest.verdict(1)["results"]], ["malformed_solution"] * 3)
+
+    def test_hashes_may_be_in_upper_case(self) -> None:
+        files = [b"first", b"second"]
+        root, branch = (text.upper() for text in merkle(files, 0))
+        self.contest.register(self.ada, "fresh", 2)
+        self.assertEqual(self.contest.request("PUT", "attempts/1/root", {"root": root}, self.ada).status, 200)
+        for method, path, file in [
+            ("PUT", f"attempts/1/solutions/0?branch={branch}", files[0]),
+            ("POST", f"boards/path/solutions?solver=s&hash={sha256(ONE_CUT).hex().upper()}", ONE_CUT),
+        ]:
+            self.assertEqual(self.contest.request(method, path, file, self.ada).status, 200, path)
+
+    @unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
+    def test_a_reader_cannot_make_the_server_ask_for_a_passphrase(self) -> None:
+        command = "openssl genpkey -algorithm ed25519 -aes128 -pass pass:secret -out signing-key.pem"
+        subprocess.run(command.split(), cwd=self.contest.data, check=True)
+        self.assertIn("without a passphrase", self.contest.request("GET", "key.pem").json()["error"])
+        self.assertNotIn("pass phrase", self.contest.log.read_text())
 
     def test_tokens_are_stored_hashed_and_can_be_replaced_and_revoked(self) -> None:
         issued = [self.contest.run("contest", "token", name, "--data", "data") for name in ("bob", "ADA")]
@@ -250,10 +254,7 @@ class Api(Served):
             self.assertEqual(json.loads(raw.partition(b"\r\n\r\n")[2])["format"], 1)
 
     def test_the_plots_of_a_comparison_do_not_grow_with_the_entries(self) -> None:
-        self.contest.stop()
-        with (self.contest.data / "contest.ini").open("a") as rules:
-            rules.write("[long]\nnonces = 1..10000\ntime_per_nonce = 0.000001s\n")
-        self.contest.start()
+        self.contest.add_boards("[long]\nnonces = 1..10000\ntime_per_nonce = 0.000001s\n")
         sizes = []
         for nonces in (500, 10000):
             for name in ("bob", "eve"):

@@ -1,13 +1,10 @@
-#include "arena/contest/server/rate_limit.hpp"
-#include "arena/contest/server/verifier.hpp"
 #include "arena/contest/store/entrants.hpp"
-#include "challenges/registry.hpp"
+#include "common/error.hpp"
+#include "common/text.hpp"
 #include "tests/scratch.hpp"
 
 namespace seedjudge::contest {
 namespace {
-
-using namespace std::chrono_literals;
 
 TEST(ContestDatabase, RunsEachMigrationOnceAndAllOrNone) {
   const test::Scratch scratch;
@@ -31,28 +28,6 @@ TEST(ContestNames, AreAnyShortTextThatSteersNothing) {
   for (const std::string& name : std::vector<std::string>{"", "a\nb", "a\x1b[2J", "a\xc2\x9b", "a\xff", reversed,
                                                           std::string{"a\0b", 3}, std::string(65, 'a')})
     EXPECT_THROW(checked_name("it", name), InputError) << quote(name);
-}
-
-TEST(ContestRateLimit, AllowsABurstAndThenTheRateToEachClient) {
-  RateLimit limit{2};
-  const auto admitted = [&](const std::string& client, std::chrono::seconds time) {
-    int count = 0;
-    while (limit.admits(client, RateLimit::Time{time})) ++count;
-    return count;
-  };
-  EXPECT_EQ(admitted("one", 100s), 20);
-  EXPECT_EQ(admitted("two", 100s), 20);
-  EXPECT_EQ(admitted("one", 103s), 6);
-  EXPECT_EQ(admitted("one", 999s), 20);
-}
-
-TEST(ContestVerifier, ReportsAProcessThatCrashesOrHangsAndStartsAnother) {
-  const InstanceRequest instance{find_challenge("hypergraph")};
-  Verifier crashing{{"/bin/sh", "-c", "read line; kill -9 $$"}};
-  for (int time = 0; time < 2; ++time)
-    EXPECT_EQ(std::get<std::string>(crashing.verify(instance, "file", 60s, {})), "it was ended by signal 9");
-  Verifier hanging{{"/bin/sh", "-c", "read line; read never"}};
-  EXPECT_EQ(std::get<std::string>(hanging.verify(instance, "file", 10ms, {})), "it ran past the board's time limit");
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ Refusal refusal_in(const httplib::Response& response) {
   }
 }
 
-bool may_pass(const Refusal& refusal) {
+/// Whether the same request may succeed soon.
+bool is_temporary(const Refusal& refusal) {
   return refusal.status >= HttpStatus::internal_error || refusal.status == HttpStatus::request_timeout ||
          (refusal.status == HttpStatus::too_many_requests && refusal.code != "daily_limit");
 }
@@ -70,7 +71,8 @@ Client::~Client() = default;
 std::string Client::persist(const std::function<httplib::Result()>& call) {
   constexpr Seconds longest_pause{2};
   // A server that has never answered is more likely mistyped than away.
-  const Seconds patience = reached_ ? server_.patience : std::min(server_.patience, Seconds{3});
+  constexpr Seconds patience_at_first{3};
+  const Seconds patience = reached_ ? server_.patience : std::min(server_.patience, patience_at_first);
   std::optional<Stopwatch> away;
   for (Seconds pause{0.01};; pause = std::min(2 * pause, longest_pause)) {
     httplib::Result result = call();
@@ -78,8 +80,9 @@ std::string Client::persist(const std::function<httplib::Result()>& call) {
     if (result) {
       reached_ = true;
       if (result->status == static_cast<int>(HttpStatus::ok)) return std::move(result->body);
-      if (!may_pass(refusal_in(*result))) throw refusal_in(*result);
-      cause = refusal_in(*result).what();
+      Refusal refusal = refusal_in(*result);
+      if (!is_temporary(refusal)) throw std::move(refusal);
+      cause = refusal.what();
     } else if (result.error() == httplib::Error::SSLServerVerification) {
       throw InputError{concat("cannot trust the certificate of ", server_.url, "; --certificate names one to trust")};
     } else {

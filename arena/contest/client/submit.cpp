@@ -16,6 +16,7 @@
 #include "common/disk.hpp"
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
+#include "common/text_reader.hpp"
 #include "common/user_text.hpp"
 #include "verifier/receipts/writer.hpp"
 
@@ -38,6 +39,9 @@ void write_bytes(const fs::path& file, std::string_view bytes) {
 
 bool is_under_way(const Json& attempt) { return !attempt.contains("finished"); }
 
+std::string path_of_attempt(const Json& attempt) { return concat("/attempts/", integer_at(attempt, "id")); }
+
+/// One run of `submit`. Each step leaves in a folder what a later run needs to go on from there.
 class Submission {
  public:
   Submission(const SubmitJob& job, const Resources& resources)
@@ -104,7 +108,8 @@ class Submission {
 
   /// Attempts under one name are pooled, so a changed solver gets another.
   [[nodiscard]] std::string default_name() const {
-    const auto version = [](std::string_view text) { return ' ' + short_hash(text).substr(0, 6); };
+    static constexpr std::size_t version_digits = 6;
+    const auto version = [](std::string_view text) { return ' ' + short_hash(text).substr(0, version_digits); };
     if (job_.solution) return "file";
     if (solver_.command)
       return "own solver" + version(*solver_.command + runs::SolverFiles{solver_}.fingerprint().value_or(""));
@@ -227,7 +232,7 @@ class Submission {
     const std::string key = attempt_key(nonces);
     const Json registration{{"board", job_.board}, {"solver", name_}, {"nonces", nonces}, {"key", key}};
     const Json attempt = client_.send(Client::Method::post, "/attempts", registration);
-    const std::string path = concat("/attempts/", integer_at(attempt, "id"));
+    const std::string path = path_of_attempt(attempt);
     try {
       if (attempt.contains("deadline")) commit_and_upload(path, solve_all(path, attempt));
     } catch (const Refusal& refusal) {
@@ -280,7 +285,7 @@ class Submission {
   SubmitReport conclude(std::vector<Json> attempts) {
     constexpr Seconds longest_pause{1};
     for (Json& attempt : attempts) {
-      const std::string path = concat("/attempts/", integer_at(attempt, "id"));
+      const std::string path = path_of_attempt(attempt);
       for (Seconds pause{0.02}; (job_.waits || late_) && is_under_way(attempt);
            pause = std::min(1.5 * pause, longest_pause)) {
         resources_.progress.update("awaiting the verdict", 0);
@@ -308,10 +313,16 @@ class Submission {
   fs::path folder_;
   std::vector<fs::path> inputs_;
   Seconds latest_solving_time_{};
-  bool late_ = false;
+  bool late_ = false;  ///< The server is about to mark the attempt abandoned, which is worth waiting for.
 };
 
 }  // namespace
+
+std::string read_token(const fs::path& file) {
+  TextReader text{file, '#'};
+  if (!text.next_filled_line()) text.fail_file("there is no token in it");
+  return std::string{text.word()};
+}
 
 SubmitReport submit(const SubmitJob& job, const Resources& resources) { return Submission{job, resources}.run(); }
 

@@ -11,6 +11,9 @@ struct ServerAccess {
   Seconds patience{600};                             ///< How long the server may stay away.
 };
 
+/// The first word of a text file, past any comments. Throws InputError.
+std::string read_token(const std::filesystem::path& file);
+
 struct SubmitJob {
   ServerAccess server;
   std::string board;

@@ -93,10 +93,11 @@ bool Connection::write(std::string_view bytes) {
 }
 
 void Connection::linger() {
+  constexpr std::chrono::seconds longest{10};
   if (tls_) SSL_shutdown(tls_.get());
   tls_.reset();
   shutdown(socket_, SHUT_WR);
-  const auto end = SteadyClock::now() + std::chrono::seconds{10};
+  const auto end = SteadyClock::now() + longest;
   for (deadline_ = end; fill(); deadline_ = end) unread_.clear();
 }
 

@@ -21,8 +21,8 @@ class Connection {
   /// `tls` may be null.
   Connection(int socket, ssl_ctx_st* tls);
 
-  /// The next request's line and headers. Empty if the client has left or is too slow, and if they are too long, some
-  /// more than `max_head_bytes` of them.
+  /// The next request's line and headers. Empty if the client has left or is too slow. If they are too long, it gives
+  /// what has come so far, which is more than `max_head_bytes`.
   std::string read_head();
   /// Says whether they all came.
   bool read(std::int64_t bytes, const Sink& sink);

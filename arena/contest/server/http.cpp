@@ -1,13 +1,9 @@
 #include "arena/contest/server/http.hpp"
 
 #include <httplib.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <sys/resource.h>
-
-#include <list>
 
 #include "arena/contest/file_provider.hpp"
+#include "arena/contest/server/acceptor.hpp"
 #include "arena/contest/server/connection.hpp"
 #include "arena/contest/server/log.hpp"
 #include "common/clock.hpp"
@@ -37,8 +33,7 @@ std::string without_costly_headers(std::string_view head) {
 /// One request and its response. The library can read the head alone.
 class Exchange final : public httplib::Stream {
  public:
-  Exchange(Connection& over, std::string from, const std::string& head)
-      : connection{over}, address{std::move(from)}, head_{head} {}
+  Exchange(Connection& over, Peer& with, const std::string& head) : connection{over}, peer{with}, head_{head} {}
 
   // NOLINTBEGIN(modernize-use-override): which of these the base class has depends on the library's version.
   ssize_t read(char* bytes, std::size_t size) {
@@ -66,10 +61,9 @@ class Exchange final : public httplib::Stream {
   bool flush() { return connection.write(std::exchange(unsent_, {})); }
 
   Connection& connection;
-  std::string address;
+  Peer& peer;
   /// Unless the request was read to its end, what follows on the connection is not another one.
   bool read_whole = false;
-  std::atomic<bool>* uploading = nullptr;
   Json logged;
 
  private:
@@ -96,7 +90,7 @@ std::int64_t announced_bytes(const httplib::Request& request) {
 Body body_of(Exchange& exchange, std::int64_t bytes) {
   exchange.read_whole = bytes == 0;
   return {bytes, [&exchange, bytes](const Sink& sink) {
-            *exchange.uploading = true;
+            exchange.peer.uploading = true;
             // A client may be waiting for "100 Continue".
             if (!exchange.flush() || !exchange.connection.read(bytes, sink))
               throw Refusal{HttpStatus::request_timeout, "incomplete", "the body was cut short, or came too slowly"};
@@ -137,14 +131,10 @@ TlsContext tls_context_for(const Endpoint& endpoint) {
   return context;
 }
 
-/// Each connection may have a file open too.
-std::size_t affordable_connections() {
-  constexpr rlim_t for_the_rest = 100;
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::min<rlim_t>(files.rlim_max, std::max(files.rlim_cur, 2 * max_connections + for_the_rest));
-  setrlimit(RLIMIT_NOFILE, &files);
-  return std::min(max_connections, (std::max(files.rlim_cur, 2 * for_the_rest) - for_the_rest) / 2);
+/// The library's default, SO_REUSEPORT, would let two servers share a port without a word.
+void reuse_address_only(socket_t socket) {
+  constexpr int yes = 1;
+  setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
 }
 
 }  // namespace
@@ -163,39 +153,19 @@ class HttpServer::Engine : httplib::Server {
   Engine(const Endpoint& endpoint, HttpServer::Handler handler)
       : handler_{std::move(handler)}, tls_{tls_context_for(endpoint)} {
     set_handlers();
-    // The library's default, SO_REUSEPORT, would let two servers share a port without a word.
-    set_socket_options([](socket_t socket) { turn_on(socket, SOL_SOCKET, SO_REUSEADDR); });
+    set_socket_options(reuse_address_only);
     const int port = endpoint.port == 0 ? bind_to_any_port(endpoint.host) : endpoint.port;
     if (port < 0 || (endpoint.port != 0 && !bind_to_port(endpoint.host, port)))
       throw InputError{concat("cannot listen on ", quote(endpoint.host), ", port ", endpoint.port,
                               ": the port is in use or not allowed, or the address is not this machine's")};
-    listener_ = Descriptor{svr_sock_};
-    fcntl(svr_sock_, F_SETFD, FD_CLOEXEC);
-    fcntl(svr_sock_, F_SETFL, O_NONBLOCK);
-    ::listen(svr_sock_, SOMAXCONN);
     const bool is_ipv6 = endpoint.host.find(':') != std::string::npos;
     url = concat(scheme(), is_ipv6 ? concat('[', endpoint.host, ']') : endpoint.host, ':', port);
-    acceptor_ = std::jthread{[this](const std::stop_token& stop) { accept_until(stop); }};
+    acceptor_.emplace(Descriptor{svr_sock_}, affordable_peers(max_connections), [this](Peer& peer) { converse(peer); });
   }
 
   std::string url;
 
  private:
-  struct Client {
-    Descriptor socket;
-    std::atomic<Instant> request_began = current_instant();
-    std::atomic<bool> uploading = false;
-    std::atomic<bool> done = false;
-    std::jthread thread;
-
-    ~Client() { shutdown(socket.number(), SHUT_RDWR); }
-  };
-
-  static void turn_on(int socket, int level, int option) {
-    constexpr int yes = 1;
-    setsockopt(socket, level, option, &yes, sizeof yes);
-  }
-
   [[nodiscard]] const char* scheme() const { return tls_ ? "https://" : "http://"; }
 
   void set_handlers() {
@@ -235,7 +205,7 @@ class HttpServer::Engine : httplib::Server {
       return handler_({.method = request.method,
                        .path = request.path,
                        .query = {request.params.begin(), request.params.end()},
-                       .address = current_exchange->address,
+                       .address = current_exchange->peer.address,
                        .host = scheme() + request.get_header_value("Host"),
                        .authorization = request.get_header_value("Authorization"),
                        .body = body_of(*current_exchange, announced_bytes(request))});
@@ -256,82 +226,29 @@ class HttpServer::Engine : httplib::Server {
       return self.process_request(exchange, "", 0, "", 0, false, closed, nullptr) && !closed;
   }
 
-  void converse(Client& client, const std::string& address) {
-    Connection connection{client.socket.number(), tls_.get()};
+  void converse(Peer& peer) {
+    Connection connection{peer.socket.number(), tls_.get()};
     for (bool goes_on = true; goes_on;) {
       std::string head = connection.read_head();
       if (head.empty()) return;
       const Stopwatch stopwatch;
       // The library refuses a head without an end.
       head = head.size() > max_head_bytes ? head.substr(0, head.find('\n') + 1) : without_costly_headers(head);
-      Exchange exchange{connection, address, head};
-      exchange.uploading = &client.uploading;
-      exchange.logged["address"] = address;
+      Exchange exchange{connection, peer, head};
+      exchange.logged["address"] = peer.address;
       goes_on = process(*this, exchange) && exchange.read_whole;
       goes_on = exchange.flush() && goes_on;
-      exchange.logged["ms"] = std::round(stopwatch.elapsed().count() * 1e4) / 10;
+      exchange.logged["ms"] = std::round(stopwatch.elapsed().count() * 1e4) / 10;  // To one decimal.
       log_line(exchange.logged);
-      client.request_began = current_instant();
-      client.uploading = false;
+      peer.awaited_since = current_instant();
+      peer.uploading = false;
     }
     connection.linger();
   }
 
-  /// When full, drops the client who has kept us waiting longest, but no entrant who is sending something.
-  void make_room(std::list<Client>& clients) {
-    if (clients.size() < most_clients_) return;
-    const auto claim = [](const Client& client) {
-      return std::pair{client.uploading.load(), client.request_began.load()};
-    };
-    Client& dropped = *std::ranges::min_element(clients, {}, claim);
-    shutdown(dropped.socket.number(), SHUT_RDWR);
-    dropped.request_began = Instant::max();
-  }
-
-  void accept_until(const std::stop_token& stop) {
-    constexpr int poll_milliseconds = 50;
-    for (std::list<Client> clients; !stop.stop_requested();) {
-      pollfd waiting{listener_.number(), POLLIN, 0};
-      poll(&waiting, 1, poll_milliseconds);
-      clients.remove_if([](const Client& client) { return client.done.load(); });
-      sockaddr_storage peer{};
-      socklen_t peer_size = sizeof peer;
-      auto* peer_address = reinterpret_cast<sockaddr*>(&peer);
-      Descriptor socket{accept4(listener_.number(), peer_address, &peer_size, SOCK_NONBLOCK | SOCK_CLOEXEC)};
-      if (!socket) continue;
-      turn_on(socket.number(), IPPROTO_TCP, TCP_NODELAY);
-      std::array<char, NI_MAXHOST> address{};
-      getnameinfo(peer_address, peer_size, address.data(), address.size(), nullptr, 0, NI_NUMERICHOST);
-      make_room(clients);
-      Client& client = clients.emplace_back();
-      client.socket = std::move(socket);
-      start(client, address.data());
-    }
-  }
-
-  void start(Client& client, const std::string& address) {
-    const auto serve = [this, &client, address] {
-      try {
-        converse(client, address);
-      } catch (const std::exception& error) {
-        log_line({{"address", address}, {"error", error.what()}});
-      }
-      shutdown(client.socket.number(), SHUT_RDWR);
-      client.done = true;
-    };
-    try {
-      client.thread = std::jthread{serve};
-    } catch (const std::system_error& error) {
-      log_line({{"address", address}, {"error", error.what()}});
-      client.done = true;
-    }
-  }
-
   HttpServer::Handler handler_;
   TlsContext tls_;
-  std::size_t most_clients_ = affordable_connections();
-  Descriptor listener_;
-  std::jthread acceptor_;
+  std::optional<Acceptor> acceptor_;
 };
 
 HttpServer::HttpServer(const Endpoint& endpoint, Handler handler)

@@ -1,6 +1,7 @@
 #include "arena/contest/server/router.hpp"
 
 #include "arena/contest/server/log.hpp"
+#include "arena/contest/web/parts.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -104,7 +105,7 @@ HttpResponse Router::answer(const HttpRequest& request) {
     const Refusal refusal = current_refusal();
     response = response_to(refusal);
     if (!request.path.starts_with("/api/")) {
-      response.type = "text/html; charset=utf-8";
+      response.type = web::html_type;
       response.text = refusal_page(contest_, refusal);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "arena/contest/organiser.hpp"
@@ -23,6 +24,8 @@ Descriptor lock_for_serving(const DataFolder& folder) {
 }
 
 }  // namespace
+
+unsigned usual_verifiers(unsigned threads) { return std::clamp(threads, 2U, 8U) + 1; }
 
 void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready) {
   // Threads and verifiers inherit the mask, so only the loop below hears these.

@@ -13,6 +13,9 @@ struct ServeJob {
   unsigned verifiers = 3;
 };
 
+/// One more than the threads, as one is kept free of any one entrant's backlog; from 3 to 9.
+unsigned usual_verifiers(unsigned threads);
+
 /// Runs a contest until SIGINT or SIGTERM, making the default one if the folder has none. Call it before starting any
 /// thread. `ready` gets the server's address and its rules.
 void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready);

@@ -26,32 +26,40 @@ std::uint64_t Verification::wakes() {
   return wakes_;
 }
 
+std::optional<Task> Verification::take_task() {
+  const std::lock_guard lock{running_mutex_};
+  auto task = store_.write_lazily(
+      [&](Database& database) { return start_task(database, rules_, running_, most_each_, current_instant()); });
+  if (task) running_[task->id] = task->attempt.entrant.id;
+  return task;
+}
+
+bool Verification::do_task(Verifier& verifier, const std::stop_token& stop) {
+  std::optional<Task> task;
+  bool done = false;
+  try {
+    task = take_task();
+    if (task) carry_out(*task, verifier, stop);
+    done = task.has_value();
+  } catch (const std::exception& error) {
+    // Such as a full disk. The task is still in the queue, and no failure counts against it.
+    log_line({{"error", error.what()}});
+  }
+  if (task) {
+    const std::lock_guard lock{running_mutex_};
+    running_.erase(task->id);
+  }
+  return done;
+}
+
 void Verification::work(Verifier& verifier, const std::stop_token& stop) {
+  // Time makes tasks due too, and the organiser's commands add some, without waking anyone.
+  constexpr std::chrono::seconds longest_sleep{1};
   while (!stop.stop_requested()) {
     const std::uint64_t seen = wakes();
-    std::optional<Task> task;
-    bool worked = false;
-    try {
-      {
-        const std::lock_guard lock{running_mutex_};
-        task = store_.write_lazily(
-            [&](Database& database) { return start_task(database, rules_, running_, most_each_, current_instant()); });
-        if (task) running_[task->id] = task->attempt.entrant.id;
-      }
-      if (task) carry_out(*task, verifier, stop);
-      worked = task.has_value();
-    } catch (const std::exception& error) {
-      // Such as a full disk. The task is still in the queue, and no failure counts against it.
-      log_line({{"error", error.what()}});
-    }
-    if (task) {
-      const std::lock_guard lock{running_mutex_};
-      running_.erase(task->id);
-    }
-    if (worked) continue;
-    // Time makes tasks due too, and the organiser's commands add some.
+    if (do_task(verifier, stop)) continue;
     std::unique_lock lock{wakes_mutex_};
-    woken_.wait_for(lock, stop, std::chrono::seconds{1}, [&] { return wakes_ != seen; });
+    woken_.wait_for(lock, stop, longest_sleep, [&] { return wakes_ != seen; });
   }
 }
 

@@ -22,6 +22,9 @@ class Verification {
 
  private:
   void work(Verifier& verifier, const std::stop_token& stop);
+  /// Says whether there was one, and its outcome was stored.
+  bool do_task(Verifier& verifier, const std::stop_token& stop);
+  std::optional<Task> take_task();
   void carry_out(const Task& task, Verifier& verifier, const std::stop_token& stop);
   std::uint64_t wakes();
 
@@ -29,7 +32,7 @@ class Verification {
   Store& store_;
   std::int64_t most_each_;
   std::mutex running_mutex_;
-  std::map<std::int64_t, std::int64_t> running_;
+  std::map<std::int64_t, std::int64_t> running_;  ///< The entrant of each task.
   std::mutex wakes_mutex_;
   std::condition_variable_any woken_;
   std::uint64_t wakes_ = 0;

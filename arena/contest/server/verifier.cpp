@@ -58,8 +58,9 @@ void verify_for_server(ThreadPool& threads) {
   // Requests come first.
   constexpr int niceness = 10;
   std::ignore = nice(niceness);
-  // If memory runs out, this is the process to kill.
-  std::ofstream{"/proc/self/oom_score_adj"} << 1000;
+  // If memory runs out, the server is spared.
+  constexpr int first_to_be_killed = 1000;
+  std::ofstream{"/proc/self/oom_score_adj"} << first_to_be_killed;
   for (std::string line; std::getline(std::cin, line); std::cout.flush()) {
     try {
       std::cout << receipts::line_json(receipts::RecordLine{carry_out(parse_object(line), threads)});

@@ -18,6 +18,7 @@ bool is_plain_text(std::string_view text) {
       if (const std::string_view piece = text.substr(at, from.size()); piece >= from && piece <= to) return true;
     return false;
   };
+  // The control characters, then U+2028 to U+202E and U+2066 to U+2069, which break lines or turn the writing round.
   if (holds({"\0", 1}, "\x1f") || holds("\x7f", "\x7f") || holds("\xc2\x80", "\xc2\x9f") ||
       holds("\xe2\x80\xa8", "\xe2\x80\xae") || holds("\xe2\x81\xa6", "\xe2\x81\xa9"))
     return false;

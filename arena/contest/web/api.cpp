@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "arena/contest/organiser.hpp"
 #include "arena/contest/receipt.hpp"
 #include "arena/contest/server/routes.hpp"
+#include "arena/contest/signing_key.hpp"
 #include "arena/contest/store/queue.hpp"
 #include "arena/contest/web/assets.hpp"
 #include "arena/contest/web/documents.hpp"

@@ -5,7 +5,8 @@ namespace seedjudge::contest::web {
 namespace {
 
 constexpr std::size_t most_rows = 100;
-constexpr std::size_t most_lines = 8;
+/// Those who get a line in the plot, and whose intervals set the scale of the bars.
+constexpr std::size_t most_leaders = 8;
 
 /// The interval and the mean, on a scale that all rows share, with better to the right.
 Html interval_bar(const Entry& entry, const Interval& range) {
@@ -27,7 +28,7 @@ Html ranking_table(const Board& board, const Leaderboard& leaderboard) {
   if (standings.empty())
     return styled("p", "verdict", "Nobody has entered yet. The first place is yours for the taking.");
   Interval range{HUGE_VAL, -HUGE_VAL};
-  for (const auto& standing : standings.first(std::min(most_lines, standings.size())))
+  for (const auto& standing : standings.first(std::min(most_leaders, standings.size())))
     if (const auto& interval = standing->best().interval)
       range = {std::min(range.low, interval->low), std::max(range.high, interval->high)};
 
@@ -59,7 +60,7 @@ Html progress_plot(const Board& board, const Leaderboard& leaderboard) {
   Instant first = Instant::max();
   Instant last = Instant::min();
   for (const auto& standing : leaderboard.standings()) {
-    if (standing->history.empty() || leaders.size() == most_lines) continue;
+    if (standing->history.empty() || leaders.size() == most_leaders) continue;
     leaders.push_back(standing.get());
     first = std::min(first, standing->history.front().first);
     last = std::max(last, standing->history.back().first);
@@ -159,23 +160,6 @@ HttpResponse board_page(const Call& call) {
                       element("h2", "Latest attempts") + attempts_table(attempts, board) + rules_section(board, phase));
   };
   return {.type = html_type, .shared_text = leaderboard->rendered(concat("page while ", name_of(phase)), render)};
-}
-
-HttpResponse record_page(const Call& call) {
-  constexpr std::int64_t per_page = 50;
-  const Board& board = call.board();
-  const std::vector<StoredAttempt> attempts = call.attempts(per_page);
-  const std::string entrant = call.optional_text("entrant").value_or("");
-  Html form =
-      field("Entrant", element("input", {{"name", "entrant"}, {"value", entrant}}, {})) + element("button", "Filter");
-  Html content =
-      styled("p", "lead", "Every attempt stays on the record of " + link_to(board) + ", abandoned ones too.") +
-      styled("form", "row", form) + attempts_table(attempts, board);
-  if (std::ssize(attempts) == per_page)
-    content +=
-        element("form", element("input", {{"type", "hidden"}, {"name", "entrant"}, {"value", entrant}}, {}) +
-                            element("button", {{"name", "before"}, {"value", concat(attempts.back().id)}}, "Earlier"));
-  return {.type = html_type, .text = framed(call.contest, "Attempts on " + board.name, "All attempts", content)};
 }
 
 }  // namespace seedjudge::contest::web

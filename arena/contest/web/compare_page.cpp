@@ -102,41 +102,49 @@ Html unpaired_comparison(const Board& board, const EntryPair& pair) {
          styled("div", "plots", pages::draw(ordered) + pages::draw(running));
 }
 
+/// Those that have results, by rank.
+std::vector<const Entry*> comparable_entries(const Leaderboard& leaderboard) {
+  std::vector<const Entry*> entries;
+  for (const auto& standing : leaderboard.standings())
+    for (const Entry& entry : standing->entries)
+      if (!entry.values.empty()) entries.push_back(&entry);
+  std::ranges::sort(entries, [](const Entry* one, const Entry* other) { return ranks_before(*one, *other); });
+  return entries;
+}
+
+/// The one that the query names under `key`, if it names one.
+const Entry* chosen_entry(const Call& call, const std::string& key, std::span<const Entry* const> entries,
+                          const Entry* usual) {
+  const auto id = call.optional_number(key);
+  if (!id) return usual;
+  const auto found = std::ranges::find(entries, *id, &Entry::id);
+  if (found == entries.end()) throw Refusal{HttpStatus::not_found, "no_such_entry", concat("there is no entry ", *id)};
+  return *found;
+}
+
+Html entry_menu(const std::string& key, std::span<const Entry* const> entries, const Entry* chosen) {
+  Html options;
+  for (const Entry* entry : entries) options += option(concat(entry->id), label_of(*entry), entry == chosen);
+  return element("select", {{"name", key}}, options);
+}
+
+Html form_and_comparison(const Call& call, const Board& board, std::span<const Entry* const> entries) {
+  if (entries.size() < 2) return styled("p", "verdict", "There are not yet two entries with results.");
+  const EntryPair pair{chosen_entry(call, "a", entries, entries[0]), chosen_entry(call, "b", entries, entries[1])};
+  const Html form = styled("form", "row",
+                           field("First entry", entry_menu("a", entries, pair[0])) +
+                               field("Second entry", entry_menu("b", entries, pair[1])) + element("button", "Compare"));
+  if (pair[0] == pair[1]) return form + styled("p", "warning", "Choose two different entries.");
+  return form + (board.kind == BoardKind::fixed ? paired_comparison(board, pair) : unpaired_comparison(board, pair));
+}
+
 }  // namespace
 
 HttpResponse compare_page(const Call& call) {
   const Board& board = call.board();
   const auto leaderboard = call.leaderboard(board);
-  std::vector<const Entry*> entries;
-  for (const auto& standing : leaderboard->standings())
-    for (const Entry& entry : standing->entries)
-      if (!entry.values.empty()) entries.push_back(&entry);
-  std::ranges::sort(entries, [](const Entry* one, const Entry* other) { return ranks_before(*one, *other); });
-
-  Html content = styled("p", "lead", "On " + link_to(board));
-  if (entries.size() < 2) {
-    content += styled("p", "verdict", "There are not yet two entries with results.");
-  } else {
-    EntryPair pair{entries[0], entries[1]};
-    Html form;
-    for (const int side : {0, 1}) {
-      const std::string key = side == 0 ? "a" : "b";
-      if (const auto id = call.optional_number(key)) {
-        const auto found = std::ranges::find(entries, *id, &Entry::id);
-        if (found == entries.end())
-          throw Refusal{HttpStatus::not_found, "no_such_entry", concat("there is no entry ", *id)};
-        pair[side] = *found;
-      }
-      Html options;
-      for (const Entry* entry : entries) options += option(concat(entry->id), label_of(*entry), entry == pair[side]);
-      form += field(side == 0 ? "First entry" : "Second entry", element("select", {{"name", key}}, options));
-    }
-    content += styled("form", "row", form + element("button", "Compare"));
-    if (pair[0] == pair[1])
-      content += styled("p", "warning", "Choose two different entries.");
-    else
-      content += board.kind == BoardKind::fixed ? paired_comparison(board, pair) : unpaired_comparison(board, pair);
-  }
+  const Html content =
+      styled("p", "lead", "On " + link_to(board)) + form_and_comparison(call, board, comparable_entries(*leaderboard));
   return {.type = html_type, .text = framed(call.contest, "Compare on " + board.name, "Compare two entries", content)};
 }
 

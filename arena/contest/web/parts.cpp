@@ -1,10 +1,8 @@
 #include "arena/contest/web/parts.hpp"
 
-#include "arena/contest/web/assets.hpp"
 #include "arena/pages/figures.hpp"
 
-namespace seedjudge::contest {
-namespace web {
+namespace seedjudge::contest::web {
 
 std::string framed(const Contest& contest, const std::string& title, const Html& heading, const Html& content) {
   const std::string& contest_title = contest.referee.rules().title;
@@ -80,38 +78,4 @@ Html attempts_table(const std::vector<StoredAttempt>& attempts, const Board& boa
       rows);
 }
 
-HttpResponse style_sheet(const Call& /*call*/) {
-  return {.type = "text/css; charset=utf-8", .text = concat(pages::stylesheet(), assets::contest_css)};
-}
-
-HttpResponse script(const Call& /*call*/) {
-  return {.type = "text/javascript; charset=utf-8", .text = std::string{assets::contest_js}};
-}
-
-HttpResponse icon(const Call& /*call*/) {
-  return {.type = "image/svg+xml",
-          .text = R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">)"
-                  R"(<path fill="#0a66b2" d="M1 7h4v8H1zM6 2h4v13H6zM11 10h4v5h-4z"/></svg>)"};
-}
-
-}  // namespace web
-
-std::vector<Route> page_routes() {
-  return {{"GET", "/", web::home_page},
-          {"GET", "/boards/{board}", web::board_page},
-          {"GET", "/boards/{board}/attempts", web::record_page},
-          {"GET", "/boards/{board}/compare", web::compare_page},
-          {"GET", "/attempts/{attempt}", web::attempt_page},
-          {"GET", "/upload", web::upload_page},
-          {"GET", "/contest.css", web::style_sheet},
-          {"GET", "/contest.js", web::script},
-          {"GET", "/favicon.ico", web::icon}};
-}
-
-std::string refusal_page(const Contest& contest, const Refusal& refusal) {
-  const std::string title = refusal.status == HttpStatus::not_found ? "Not found" : "That did not work";
-  return web::framed(contest, title, title,
-                     web::styled("p", "warning", refusal.what()) + web::element("p", web::link("/", "To the boards")));
-}
-
-}  // namespace seedjudge::contest
+}  // namespace seedjudge::contest::web

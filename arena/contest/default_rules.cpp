@@ -1,0 +1,35 @@
+#include "arena/contest/rules_file.hpp"
+#include "challenges/registry.hpp"
+
+namespace seedjudge::contest {
+
+std::string default_rules_text() {
+  std::string text = R"(# The server reads this file when it starts.
+title = A seedjudge contest
+requests_per_second = 100
+max_storage = 20G
+
+# These hold for every board that does not say otherwise.
+# opens = 2030-01-01 09:00 UTC
+# closes = 2030-01-31 18:00 UTC
+attempts_per_day = 50
+nonces = 16..256
+time_per_nonce = 60s
+max_upload = 256M
+# The quality of a missing or rejected solution. The baseline has 0, and twice its cost has -1000000.
+floor = -1000000
+)";
+  for (const AnyChallenge* challenge : all_challenges()) {
+    const ChallengeInfo& info = challenge->info();
+    if (info.standard_tracks.empty()) continue;
+    const std::string keys =
+        concat("challenge = ", challenge->name(), "\ntrack = ", info.standard_tracks.front(), '\n');
+    text += concat("\n[", challenge->name(), "]\n", keys);
+    if (info.ranking == Ranking::quality)
+      text += concat("\n# With a seed, or with input = FILE, everyone gets the same instances.\n[", challenge->name(),
+                     "-fixed]\n", keys, "seed = ", Seed::from_entropy().hex(), "\ninstances = 3\n");
+  }
+  return text;
+}
+
+}  // namespace seedjudge::contest
