@@ -102,6 +102,23 @@ void add_pairings(Comparison& comparison) {
     }
 }
 
+/// `sizes` says how many results each entrant had before the shared ones were kept, which are of `distinct` instances.
+void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size_t> sizes, std::size_t distinct) {
+  for (std::size_t who = 0; who < sizes.size(); ++who) {
+    const Entrant& entrant = comparison.entrants[who];
+    if (entrant.pending > 0)
+      comparison.warnings.push_back(concat(entrant.name, " is unfinished: it lacks ", entrant.pending,
+                                           " of the instances that another run has."));
+    if (sizes[who] > comparison.instances())
+      comparison.warnings.push_back(concat(entrant.name, " has ", sizes[who], " results, of which ",
+                                           sizes[who] - comparison.instances(),
+                                           " are left out: not every run has them."));
+  }
+  if (distinct < comparison.instances())
+    comparison.warnings.push_back(concat("Instances repeat, with ", distinct, " distinct among ",
+                                         comparison.instances(), ", so the verdict says nothing of any others."));
+}
+
 /// An entrant that names none may have had one that it did not use.
 bool names_several(std::span<const Entrant> entrants, std::set<std::string> Entrant::*models) {
   std::set<std::string> all;
@@ -150,19 +167,7 @@ Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<
   Comparison comparison{std::move(challenge), ranking, confidence, std::move(entrants)};
   add_standings(comparison);
   add_pairings(comparison);
-  for (std::size_t who = 0; who < sizes.size(); ++who) {
-    const Entrant& entrant = comparison.entrants[who];
-    if (entrant.pending > 0)
-      comparison.warnings.push_back(concat(entrant.name, " is unfinished: it lacks ", entrant.pending,
-                                           " of the instances that another run has."));
-    if (sizes[who] > comparison.instances())
-      comparison.warnings.push_back(concat(entrant.name, " has ", sizes[who], " results, of which ",
-                                           sizes[who] - comparison.instances(),
-                                           " are left out: not every run has them."));
-  }
-  if (distinct < comparison.instances())
-    comparison.warnings.push_back(concat("Instances repeat, with ", distinct, " distinct among ",
-                                         comparison.instances(), ", so the verdict says nothing of any others."));
+  warn_of_unequal_instances(comparison, sizes, distinct);
   warn_of_unequal_terms(comparison);
   return comparison;
 }

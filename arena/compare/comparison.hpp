@@ -9,6 +9,7 @@
 namespace seedjudge {
 
 inline constexpr std::size_t max_entrants = 32;
+inline constexpr double default_confidence = 0.95;
 /// Shorter times count as this, so that one case near zero cannot carry a mean.
 inline constexpr Seconds compared_time_floor{1e-4};
 /// Runs are not interleaved, so a machine's drift can make a smaller ratio of times, however many instances show it.
@@ -83,6 +84,6 @@ void check_entrant_count(std::size_t count);
 /// Compares on the instances that all entrants have. An instance that occurs several times is paired in order.
 /// Throws InputError for too few or too many entrants, or if they share no instance.
 Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants,
-                            double confidence = 0.95);
+                            double confidence = default_confidence);
 
 }  // namespace seedjudge

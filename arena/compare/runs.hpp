@@ -8,7 +8,7 @@ namespace seedjudge {
 
 struct CompareJob {
   std::vector<std::filesystem::path> runs;  ///< Folders or archives.
-  double confidence = 0.95;
+  double confidence = default_confidence;
   std::optional<std::filesystem::path> html;
   std::optional<std::filesystem::path> csv;
 };

@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include <sstream>
-
 #include "arena/doctor/doctor.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "challenges/registry.hpp"
@@ -42,8 +40,7 @@ Finding examine_sandbox() {
 }
 
 Finding examine_program(std::string topic, const std::string& name, std::string advice) {
-  std::istringstream folders{std::string{environment_variable("PATH")}};
-  for (std::string folder; std::getline(folders, folder, ':');)
+  for (const std::string& folder : pieces_of(environment_variable("PATH"), ":"))
     if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0)
       return {std::move(topic), Health::ok, file};
   return {std::move(topic), Health::lacking, concat(name, " is not on the PATH"), std::move(advice)};

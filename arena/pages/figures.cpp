@@ -30,8 +30,10 @@ std::string figure(double value, int digits) {
 std::string signed_figure(double value, int digits) { return concat(value > 0 ? "+" : "", figure(value, digits)); }
 
 std::string duration_figure(double seconds) {
-  if (seconds == 0 || seconds >= 0.9995) return figure(seconds, 3) + " s";
-  return seconds >= 0.9995e-3 ? figure(seconds * 1e3, 3) + " ms" : figure(seconds * 1e6, 3) + " µs";
+  // From here on, three digits round up to the next unit.
+  constexpr double nearly_one = 0.9995;
+  if (seconds == 0 || seconds >= nearly_one) return figure(seconds, 3) + " s";
+  return seconds * 1e3 >= nearly_one ? figure(seconds * 1e3, 3) + " ms" : figure(seconds * 1e6, 3) + " µs";
 }
 
 }  // namespace seedjudge::pages

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "arena/pages/figures.hpp"
+#include "common/arithmetic.hpp"
 #include "common/text.hpp"
 
 // Ticks and their labels are placed by percentages, and the data in an inner picture that stretches under strokes that
@@ -73,7 +74,7 @@ Html grid(const Plot& plot, const Scale& across, const Scale& up) {
   // A phone has room for about this many letters in a row.
   constexpr std::size_t room = 38;
   const std::size_t needed = labels.size() * (std::ranges::max(labels, {}, &std::string::size).size() + 1);
-  const std::size_t every = (needed + room - 1) / room;
+  const std::size_t every = divide_up(needed, room);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const std::string x = percent(across.place(across.ticks()[i]));
     html += element("line", {{"x1", x}, {"x2", x}, {"y2", "100%"}}, {});

@@ -1,10 +1,10 @@
 #include "arena/scaffold/scaffold.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <sstream>
 
 #include "arena/scaffold/example_files.hpp"
+#include "common/disk.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
@@ -44,13 +44,9 @@ void add_commands(std::string_view text, std::vector<std::string>& commands) {
 }
 
 Scaffold copy_examples(const std::vector<ExampleFile>& files, const fs::path& folder) {
-  std::error_code error;
-  if (!fs::create_directories(folder, error) && !error && !fs::is_empty(folder, error))
+  make_folder(folder);
+  if (std::error_code unreadable; !fs::is_empty(folder, unreadable))
     throw InputError{concat(quote(folder.native()), " is not empty; name a new folder")};
-  if (error) {
-    errno = error.value();
-    throw_file_error("make the folder", folder.native());
-  }
 
   Scaffold scaffold;
   for (const ExampleFile& file : files) {
