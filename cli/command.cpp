@@ -1,6 +1,5 @@
 #include "cli/command.hpp"
 
-#include "challenges/registry.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/table.hpp"
 
@@ -28,7 +27,7 @@ std::vector<Option> Command::all_options() const { return joined(options, univer
 // The challenges supply the instances, so that the examples run as they stand and this file names none.
 std::vector<std::string> Command::example_lines() const {
   std::vector<std::string> lines = plain_examples;
-  for (const AnyChallenge* challenge : all_challenges()) {
+  for (const AnyChallenge* challenge : example_challenges()) {
     const auto& instances = challenge->info().example_instances;
     for (std::size_t i = 0; i < std::min(instances.size(), examples.size()); ++i)
       lines.push_back(concat(challenge->name(), ' ', instances[i], ' ', examples[i]));

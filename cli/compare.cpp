@@ -11,7 +11,8 @@ namespace seedjudge::cli {
 namespace {
 
 double confidence_of(const Arguments& arguments) {
-  const std::string text = arguments.value("confidence").value_or("0.95");
+  if (!arguments.has("confidence")) return default_confidence;
+  const std::string text = *arguments.value("confidence");
   if (const auto number = Decimal::parse(text.ends_with('%') ? text.substr(0, text.size() - 1) : text)) {
     const double whole = text.ends_with('%') || number->numerator >= number->denominator ? 100 : 1;
     const double share = static_cast<double>(number->numerator) / (static_cast<double>(number->denominator) * whole);

@@ -2,6 +2,7 @@
 #include "arena/contest/server/verifier.hpp"
 #include "arena/contest/store/queue.hpp"
 #include "arena/json.hpp"
+#include "cli/actions.hpp"
 #include "cli/contest_options.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
@@ -46,7 +47,7 @@ ContestAnswer issue_contest_token(const contest::DataFolder& folder, const std::
     return std::pair{holds_token(database, name), issue_token(database, name)};
   });
   // Two people may well share a name.
-  if (replaced) print_aside(concat("seedjudge: warning: ", quote(name), " had a token, which no longer works\n"));
+  if (replaced) print_warning(concat(quote(name), " had a token, which no longer works"));
   return {token + '\n', {{"entrant", name}, {"token", token}, {"replaced", replaced}}};
 }
 
@@ -93,16 +94,13 @@ ExitStatus administer_contest(const Arguments& arguments) {
                                            {"entrants", "", list_contest_entrants},
                                            {"backup", "DIR", back_up_contest},
                                            {"requeue", "", requeue_in_contest}};
-  std::vector<std::string> names(actions.size());
-  std::ranges::transform(actions, names.begin(), &ContestAction::name);
   if (operands.empty()) throw InputError{"name an action, such as init or token; --help shows them"};
-  const auto action = std::ranges::find(actions, operands.front(), &ContestAction::name);
-  if (action == actions.end()) throw InputError{unknown_name("action", operands.front(), names)};
-  if (operands.size() != (action->operand.empty() ? 1 : 2))
+  const ContestAction& action = action_named(operands.front(), actions);
+  if (operands.size() != (action.operand.empty() ? 1 : 2))
     throw InputError{
-        concat("usage: seedjudge contest ", trim(concat(action->name, ' ', action->operand)), " --data DIR")};
+        concat("usage: seedjudge contest ", trim(concat(action.name, ' ', action.operand)), " --data DIR")};
 
-  const ContestAnswer answer = action->run(data_folder_of(arguments), operands.back());
+  const ContestAnswer answer = action.run(data_folder_of(arguments), operands.back());
   print_report(arguments, std::nullopt, answer.text, facts_json(answer.facts));
   return ExitStatus::done;
 }

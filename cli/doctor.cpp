@@ -14,11 +14,12 @@ ExitStatus doctor(const Arguments& arguments) {
   std::vector<Finding> findings;
   with_resources(arguments, std::nullopt, [&](const Resources& resources) { findings = examine_machine(resources); });
 
+  constexpr std::size_t state_width = name_of(Health::lacking).size() + 2;
   Table table;
   std::vector<Facts> rows;
   for (const auto& [topic, health, detail, advice] : findings) {
     const std::string state{name_of(health)};
-    table.add(concat(state, std::string(9 - state.size(), ' '), topic), detail);
+    table.add(concat(state, std::string(state_width - state.size(), ' '), topic), detail);
     rows.push_back({{"topic", topic}, {"state", state}, {"detail", detail}});
     if (advice.empty()) continue;
     table.add("", advice);

@@ -3,6 +3,7 @@
 #include "challenges/registry.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/table.hpp"
 
 namespace seedjudge::cli {
@@ -42,7 +43,7 @@ ExitStatus start_project(const Arguments& arguments) {
 }
 
 Command new_command() {
-  const std::string_view challenge = all_challenges().front()->name();
+  const std::string_view challenge = example_challenges().front()->name();
   return {.name = "new",
           .summary = "Write a small working solver or challenge of your own into a new folder",
           .usage = "(solver CHALLENGE DIR [--language LANGUAGE] | challenge DIR)",

@@ -17,6 +17,8 @@ void print(std::string_view text) { write_file("-", text); }
 
 void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
+void print_warning(std::string_view message) { print_aside(concat("seedjudge: warning: ", message, '\n')); }
+
 void with_resources(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
                     const std::function<void(const Resources&)>& job) {
   // A bar would garble a file that is being printed on the same terminal.
@@ -35,12 +37,17 @@ void print_report(const Arguments& arguments, const std::optional<std::filesyste
     print(arguments.has("json") ? json : text);
 }
 
+ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                        const Report& report) {
+  print_report(arguments, output, report_text(report), report_json(report));
+  return report.rejected() ? ExitStatus::rejected : ExitStatus::done;
+}
+
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
                           const std::function<Report(const Resources&)>& job) {
   Report report;
   with_resources(arguments, output, [&](const Resources& resources) { report = job(resources); });
-  print_report(arguments, output, report_text(report), report_json(report));
-  return report.rejected() ? ExitStatus::rejected : ExitStatus::done;
+  return print_report(arguments, output, report);
 }
 
 }  // namespace seedjudge::cli

@@ -12,6 +12,7 @@ namespace seedjudge::cli {
 void print(std::string_view text);
 /// To standard error.
 void print_aside(std::string_view text);
+void print_warning(std::string_view message);
 
 /// Runs a job that writes to `output` with the resources that the arguments allow, under a progress bar.
 void with_resources(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
@@ -19,6 +20,9 @@ void with_resources(const Arguments& arguments, const std::optional<std::filesys
 /// Prints the form that the arguments ask for. If the job's `output` was standard output, the text goes aside.
 void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,
                   std::string_view json);
+/// The same for a Report, whose verdict gives the exit status.
+ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                        const Report& report);
 
 /// Does both for a job that ends in a Report.
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,

@@ -35,7 +35,7 @@ void ProgressBar::update(std::string_view activity, double fraction) {
 void ProgressBar::warn(std::string_view message) {
   const std::lock_guard lock{mutex_};
   wipe();
-  print_aside(concat("seedjudge: warning: ", message, '\n'));
+  print_warning(message);
 }
 
 void ProgressBar::tick_until_done() {

@@ -1,73 +1,12 @@
 #include "cli/run_support.hpp"
 
-#include <thread>
-
 #include "arena/json.hpp"
-#include "arena/runs/gpu_workers.hpp"
+#include "arena/runs/share.hpp"
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/report_text.hpp"
 #include "cli/shared_options.hpp"
-#include "common/user_text.hpp"
 
 namespace seedjudge::cli {
-namespace {
-
-void add_spread_row(Table& table, std::string label, const std::optional<runs::Spread>& spread, const char* format) {
-  if (!spread) return;
-  table.add_list(std::move(label),
-                 {"mean " + formatted(format, spread->mean), "median " + formatted(format, spread->median),
-                  concat("from ", formatted(format, spread->least), " to ", formatted(format, spread->most))});
-}
-
-std::string summary_headline(const runs::RunSummary& summary) {
-  const std::string title = job_title(summary.job);
-  if (summary.failed() > 0)
-    return concat("FAILED  ", title, ": ", summary.failed(), " of ", summary.finished, " not valid");
-  if (summary.rejected())
-    return concat("REJECTED  ", title, ": ", summary.seal->whole->judgement.verdict.rejection->message);
-  if (!summary.seal)
-    return concat("PARTLY DONE  ", title, ": ", summary.finished, " of ", summary.job.count, " finished");
-  return concat("VALID  ", title, summary.quality ? formatted(", mean quality %.1f", summary.quality->mean) : "");
-}
-
-void add_effort_row(Table& table, const runs::RunSummary& summary) {
-  const auto& [cuts, ran, wall, solver_busy] = *summary.effort;
-  std::string share;
-  for (const auto [index, count] : cuts)
-    if (count > 1) share.insert(0, concat(index, '/', count, share.empty() ? "" : " of "));
-  if (!share.empty() && !summary.seal) table.add("share", share);
-  if (ran == 0) return table.add("this call", "found nothing left to do");
-  std::vector<std::string> items{concat("ran ", ran, ' ', summary.job.unit_noun(), ran == 1 ? "" : "s", " in ",
-                                        formatted("%.1f s", wall.count()))};
-  if (solver_busy) items.push_back(formatted("solver busy %.0f%%", 100 * *solver_busy));
-  table.add_list("this call", items);
-}
-
-std::string summary_text(const runs::RunSummary& summary) {
-  Table table;
-  std::vector<std::string> failures;
-  for (const auto& [code, count] : summary.failures) failures.push_back(concat(printable(code), ' ', count));
-  table.add_list("failures", failures);
-  if (!failures.empty()) table.add("the first", printable(summary.first_failure));
-  if (!summary.missing.empty()) table.add("still to do", summary.missing);
-  if (summary.seal && summary.seal->whole)
-    table.add_list("metrics", printable_items(summary.seal->whole->judgement.verdict.metrics));
-  add_spread_row(table, "quality", summary.quality, "%.0f");
-  add_spread_row(table, "solve seconds", summary.solve_seconds, "%.3g");
-  add_solver_row(table, summary.job);
-  if (summary.time_limited > 0)
-    table.add("time limit", concat("shaped ", summary.time_limited, " results, so another run may give another root"));
-  table.add_list("machine", printable_items(summary.machine));
-  if (summary.effort) add_effort_row(table, summary);
-  if (summary.hash_only > 0) table.add("only hashes", concat("of ", summary.hash_only, " solutions are kept"));
-  table.add_list("run", {summary.path.string()});
-  if (summary.seal) table.add("root", summary.seal->root.hex());
-  if (summary.seal && summary.seal->signature) table.add("signed by", printable(summary.seal->signature->public_key));
-  return concat(printable(summary_headline(summary)), '\n', table.text());
-}
-
-}  // namespace
 
 std::optional<runs::NonceRange> nonces_of(const Arguments& arguments) {
   if (const auto text = arguments.value("nonces")) return runs::parse_nonces(*text);
@@ -93,55 +32,14 @@ void with_share(const Arguments& arguments, const SolveJob& job,
                            .key = signing_key_of(arguments),
                            .repair = arguments.has("repair"),
                            .reused = arguments.value("reuse")};
-  const auto shard = arguments.value("shard");
-  if (const auto cut = shard ? runs::parse_shard(*shard) : runs::array_task_of()) options.cuts.push_back(*cut);
+  if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
   const std::optional<Device> device = device_of(arguments);
-  std::vector<std::string> gpus;
-  if (runs::may_use_gpu(job, device)) gpus = runs::usable_gpus();
-
-  std::size_t neighbours = std::max<std::size_t>(1, gpus.size());
-  if (const auto rank = runs::rank_of()) {
-    options.cuts.push_back(rank->in_world);
-    if (gpus.size() > 1) runs::see_only_gpu(gpus[rank->on_node.index % gpus.size()]);
-    gpus.clear();
-    // A rank that is bound to some cores has them to itself.
-    neighbours = available_cores() < std::thread::hardware_concurrency() ? 1 : rank->on_node.count;
-  }
-  const unsigned thread_count =
-      std::max<std::size_t>(1, threads_of(arguments) / (gpus.empty() && arguments.has("threads") ? 1 : neighbours));
-
-  const auto work_as = [&](std::size_t worker) {
-    options.cuts.push_back({worker, std::max<std::size_t>(1, gpus.size())});
-    options.concludes = worker == 0;
-    ProgressBar progress{worker == 0 ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
+  const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
+  runs::run_share(options, job, device, threads_asked, [&](const runs::RunOptions& share, unsigned thread_count) {
+    ProgressBar progress{share.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
     ThreadPool threads{thread_count};
-    return work(options, {threads, device, progress, recount_of(arguments)});
-  };
-  runs::GpuWorkers others{gpus, work_as};
-  if (gpus.size() > 1) options.await_others = [&] { return others.wait(); };
-  work_as(0);
-}
-
-std::vector<std::string> printable_items(const Facts& facts) {
-  std::vector<std::string> items = items_of(facts);
-  for (std::string& item : items) item = printable(item);
-  return items;
-}
-
-std::string job_title(const receipts::Job& job) {
-  std::string title = job.challenge;
-  for (const std::string& input : job.inputs) title += ' ' + input;
-  if (!job.track.values().empty()) title += ' ' + receipts::text_of(job.track);
-  title += job.kind == receipts::JobKind::batch ? concat(", nonces ", job.first, "..", job.first + (job.count - 1))
-                                                : concat(", ", job.count, job.count == 1 ? " shard" : " shards");
-  return printable(title);
-}
-
-void add_solver_row(Table& table, const receipts::Job& job) {
-  std::vector<std::string> items{printable(job.solver)};
-  for (const auto& [key, value] : job.settings.values()) items.push_back(printable(concat(key, '=', value)));
-  if (job.time_limit) items.push_back(formatted("time limit %g s", job.time_limit->count()));
-  table.add_list("solver", items);
+    return work(share, {threads, device, progress, recount_of(arguments)});
+  });
 }
 
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary) {

@@ -23,11 +23,11 @@ ExitStatus serve(const Arguments& arguments) {
                             .tls_certificate = arguments.value("tls-certificate").value_or(""),
                             .tls_key = arguments.value("tls-key").value_or("")},
       .verifier_command = {"/proc/self/exe", "contest", "verifier", "--threads", concat(threads)},
-      .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(std::clamp(threads, 2U, 8U) + 1)};
+      .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(contest::usual_verifiers(threads))};
 
   contest::serve(job, [&](const std::string& url, const contest::Rules& rules) {
     if (url.starts_with("http:") && job.endpoint.host != usual.host)
-      print_aside("seedjudge: warning: without --tls-certificate, tokens cross the network as they are\n");
+      print_warning("without --tls-certificate, tokens cross the network as they are");
     const std::string folder = job.folder.root;
     print_report(arguments, std::nullopt,
                  concat("Serving ", rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", " at ", url,

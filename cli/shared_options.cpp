@@ -1,5 +1,6 @@
 #include "cli/shared_options.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "challenges/registry.hpp"
@@ -52,6 +53,13 @@ std::optional<Device> device_of(const Arguments& arguments) {
   throw InputError{unknown_name("device", name, std::vector<std::string>{"auto", "cpu", "gpu"})};
 }
 
+std::vector<const AnyChallenge*> example_challenges() {
+  std::vector<const AnyChallenge*> challenges = all_challenges();
+  std::stable_partition(challenges.begin(), challenges.end(),
+                        [](const AnyChallenge* challenge) { return challenge->info().ranking == Ranking::quality; });
+  return challenges;
+}
+
 std::vector<Option> instance_options() {
   return {{.name = "track",
            .value_name = "KEY=VALUE,...",
@@ -69,7 +77,7 @@ const AnyChallenge& challenge_of(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if (operands.empty())
     throw InputError{
-        concat("name a challenge, such as ", all_challenges().front()->name(), "; 'seedjudge list' shows them")};
+        concat("name a challenge, such as ", example_challenges().front()->name(), "; 'seedjudge list' shows them")};
   const AnyChallenge& challenge = find_challenge(operands.front());
   if (operands.size() > 1)
     throw InputError{

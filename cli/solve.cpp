@@ -1,7 +1,5 @@
-#include "arena/json.hpp"
 #include "arena/runs/long_job.hpp"
 #include "cli/output.hpp"
-#include "cli/report_text.hpp"
 #include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
 
@@ -14,9 +12,7 @@ ExitStatus solve_in_shards(const Arguments& arguments, const SolveJob& job) {
     result = runs::run_long_job(job, options, resources);
     return result.summary.effort->ran;
   });
-  if (!result.report) return print_summary(arguments, result.summary);
-  print_report(arguments, job.output, report_text(*result.report), report_json(*result.report));
-  return result.report->rejected() ? ExitStatus::rejected : ExitStatus::done;
+  return result.report ? print_report(arguments, job.output, *result.report) : print_summary(arguments, result.summary);
 }
 
 ExitStatus solve(const Arguments& arguments) {

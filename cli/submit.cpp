@@ -5,7 +5,6 @@
 #include "arena/contest/rules.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "common/text_reader.hpp"
 #include "common/user_text.hpp"
 
 namespace seedjudge::cli {
@@ -19,11 +18,7 @@ contest::ServerAccess server_access_of(const Arguments& arguments) {
       .certificate = arguments.value("certificate")};
   unsetenv("SEEDJUDGE_TOKEN");  // Not for the solver's eyes.
   if (server.url.empty()) throw InputError{"name the contest with --server URL, or set SEEDJUDGE_SERVER"};
-  if (const auto file = arguments.value("token-file")) {
-    TextReader text{*file, '#'};
-    if (!text.next_filled_line()) text.fail_file("there is no token in it");
-    server.token = text.word();
-  }
+  if (const auto file = arguments.value("token-file")) server.token = contest::read_token(*file);
   server.patience = seconds_of(arguments, "patience").value_or(server.patience);
   return server;
 }

@@ -1,8 +1,8 @@
-
 #include "arena/json.hpp"
 #include "arena/tig/folder.hpp"
 #include "arena/tig/run.hpp"
 #include "arena/tig/verify.hpp"
+#include "cli/actions.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/run_support.hpp"
@@ -111,18 +111,14 @@ ExitStatus tig_dispatch(const Arguments& arguments) {
   const std::vector<TigAction> actions = tig_actions();
   const std::vector<std::string>& operands = arguments.operands();
   if (operands.empty()) throw InputError{"say what to do: tig seed, verify, run or proof"};
-  const auto action = std::ranges::find(actions, operands.front(), &TigAction::name);
-  std::vector<std::string> names;
-  for (const TigAction& other : actions) {
-    names.push_back(other.name);
+  const TigAction& action = action_named(operands.front(), actions);
+  for (const TigAction& other : actions)
     for (const Option& option : other.options)
-      if (action != actions.end() && other.name != action->name && arguments.has(option.name))
-        throw InputError{concat("--", option.name, " goes with tig ", other.name, ", not tig ", action->name)};
-  }
-  if (action == actions.end()) throw InputError{unknown_name("action", operands.front(), names)};
-  if (operands.size() - 1 < action->least_operands || operands.size() - 1 > action->most_operands)
-    throw InputError{concat("usage: seedjudge tig ", action->name, ' ', action->usage)};
-  return action->run(arguments);
+      if (other.name != action.name && arguments.has(option.name))
+        throw InputError{concat("--", option.name, " goes with tig ", other.name, ", not tig ", action.name)};
+  if (operands.size() - 1 < action.least_operands || operands.size() - 1 > action.most_operands)
+    throw InputError{concat("usage: seedjudge tig ", action.name, ' ', action.usage)};
+  return action.run(arguments);
 }
 
 Command tig_command() {

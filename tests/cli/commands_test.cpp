@@ -119,6 +119,13 @@ TEST(Help, ShowsExamplesForEveryCommand) {
   EXPECT_TRUE(shell.run("seedjudge --version").out.starts_with("seedjudge 0."));
 }
 
+TEST(Help, LeadsWithTheMainJob) {
+  const Shell shell;
+  EXPECT_TRUE(contains(shell.run("seedjudge solve --help").out, "Examples:\n  seedjudge solve hypergraph "));
+  EXPECT_TRUE(contains(shell.run("seedjudge --help").out, "\n  seedjudge new solver hypergraph "));
+  EXPECT_TRUE(fails(shell.run("seedjudge solve"), 2, "such as hypergraph"));
+}
+
 TEST(Usage, SuggestsTheNameThatWasMeant) {
   const Shell shell;
   EXPECT_TRUE(fails(shell.run("seedjudge slove"), 2, "did you mean 'solve'"));
