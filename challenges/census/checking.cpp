@@ -84,7 +84,7 @@ Fact count_fact(std::string name, Word128 count) {
 }
 
 double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {
-  return 1 - chance_to_miss(units, sample, wrong);
+  return chance_to_detect(units, sample, wrong);
 }
 
 }  // namespace seedjudge::census

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "challenges/sampling.hpp"
 #include "common/arithmetic.hpp"
 #include "verifier/receipts/format.hpp"
 #include "verifier/receipts/instances.hpp"
@@ -323,11 +324,7 @@ class Auditor {
 }  // namespace
 
 double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample) {
-  if (false_units + sample > population) return 1;
-  double log_of_miss = 0;
-  for (std::uint64_t drawn = 0; drawn < sample; ++drawn)
-    log_of_miss += std::log1p(-static_cast<double>(false_units) / static_cast<double>(population - drawn));
-  return -std::expm1(log_of_miss);
+  return chance_to_detect(population, sample, false_units);
 }
 
 Audit audit(const Receipt& receipt, const AuditOptions& options, const Context& context) {
