@@ -218,8 +218,10 @@ class Bench {
   }
 
   void run_once(const Contender& contender, const Problem& problem, const Seed& seed, Tally& tally, BenchRow& row) try {
-    if (contender.built_in != nullptr) unpin_cache(row.device);
-    const Attempt tried = attempt(contender.request, problem, seed, context_on(row.device));
+    const Device offered = device_for(contender);
+    if (contender.built_in != nullptr) unpin_cache(offered);
+    const Attempt tried = attempt(contender.request, problem, seed, context_on(offered));
+    row.device = tried.device;
     row.failure = tried.run.failure;
     if (tried.solution) {
       const Verdict verdict =

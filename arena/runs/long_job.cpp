@@ -44,6 +44,7 @@ void add_whole(Report& report, const RunSummary& summary, const receipts::Record
                    .seed = solver_seed_of(job, 0),
                    .time_limit = job.time_limit,
                    .time_limited = whole.time_limited};
+  report.device = device_in(summary.machine);
   report.judgement = whole.judgement;
   auto& steps = report.timings.steps;
   steps.emplace_back("solve", Seconds{summary.solve_seconds->mean * static_cast<double>(job.count)});
@@ -62,7 +63,6 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
   Report report{.challenge = std::string{challenge.name()},
                 .seed = job.instance.seed,
                 .nonce = job.instance.nonce,
-                .device = run.device(),
                 .threads = resources.threads.size()};
   const AnyInstance instance = report.timings.measure("generate", [&] { return run.source().make(making); });
   report.instance = report.timings.measure("hash_instance", [&] { return challenge.describe(instance, on_cpu); });

@@ -1,5 +1,7 @@
 #include "arena/runs/run_job.hpp"
 
+#include <algorithm>
+
 #include "arena/job_files.hpp"
 #include "arena/runs/version.hpp"
 #include "challenges/name_tag.hpp"
@@ -99,7 +101,17 @@ Seed solver_seed_of(const receipts::Job& job, std::uint64_t unit) {
   return (nonce ? seed.with_nonce(*nonce) : seed).for_solver();
 }
 
+Device device_in(const Facts& machine) {
+  const auto device = std::ranges::find(machine, "device", &Fact::name);
+  const auto* name = device != machine.end() ? std::get_if<std::string>(&device->value) : nullptr;
+  return name != nullptr && *name == name_of(Device::gpu) ? Device::gpu : Device::cpu;
+}
+
 void add_attempt(receipts::Record& record, const Attempt& tried) {
+  if (tried.device == Device::cpu && device_in(record.machine) == Device::gpu) {
+    std::ranges::find(record.machine, "device", &Fact::name)->value = std::string{name_of(Device::cpu)};
+    std::erase_if(record.machine, [](const Fact& fact) { return fact.name == "gpu"; });
+  }
   record.outcome = name_of(tried.run.outcome);
   record.time_limited = tried.run.time_limited;
   record.timings.steps.emplace_back("solve", tried.seconds);

@@ -49,7 +49,11 @@ class RunJob {
 /// The one that `solve` would give the same instance.
 Seed solver_seed_of(const receipts::Job& job, std::uint64_t unit);
 
-/// Adds all that an attempt tells, short of a verdict.
+/// Where the solver ran, by a record's `machine`.
+Device device_in(const Facts& machine);
+
+/// Adds all that an attempt tells, short of a verdict. If a GPU solver handed its instance to the CPU, the record's
+/// machine then says so.
 void add_attempt(receipts::Record& record, const Attempt& tried);
 
 }  // namespace seedjudge::runs

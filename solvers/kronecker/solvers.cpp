@@ -25,12 +25,12 @@ Facts notes_on(const ResidueTable& table) {
 }
 
 /// Nearly all of the work is in the characters, so no solver takes a list to the GPU.
-Solved<Solution> solve_list(const Instance& instance, const Context& context) {
+Coefficients solve_list(const Instance& instance, const Context& context) {
   const auto& list = std::get<ListJob>(instance);
   const std::vector<Wide> found = coefficients_of(list.triples, Characters{list.largest_n(), context.threads}, context);
   const Array<Wide> values = allocate_coefficients(found.size());
   std::ranges::copy(found, values.begin());
-  return {Coefficients{instance, values}};
+  return {instance, values};
 }
 
 const std::vector<std::string> instruction_names{"portable", "avx2", "avx512-vnni", "best"};
@@ -45,7 +45,7 @@ Instructions instructions_in(const Settings& settings) {
 Solved<Solution> solve_on_cpu(const Instance& instance, const SolveRequest& request) {
   const Context& context = request.context;
   const Instructions instructions = instructions_in(request.settings);
-  if (std::holds_alternative<ListJob>(instance)) return solve_list(instance, context);
+  if (std::holds_alternative<ListJob>(instance)) return {solve_list(instance, context)};
   if (const auto* job = std::get_if<BlockJob>(&instance)) {
     const BlockRows block{*job};
     const ResidueTable table = table_of(block.rows, context);
@@ -79,7 +79,8 @@ struct TableOnGpu {
 Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& request) {
   const Context& context = request.context;
   const TensorKernel kernel = request.settings.text("kernel") == "best" ? TensorKernel::best : TensorKernel::portable;
-  if (std::holds_alternative<ListJob>(instance)) return solve_list(instance, context);
+  if (std::holds_alternative<ListJob>(instance))
+    return {.solution = solve_list(instance, context), .notes = {{"ran_on", "cpu"}}};
   if (const auto* job = std::get_if<BlockJob>(&instance)) {
     const BlockRows block{*job};
     const TableOnGpu table{table_of(block.rows, context)};

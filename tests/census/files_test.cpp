@@ -2,6 +2,7 @@
 #include "challenges/census/rainbow.hpp"
 #include "tests/census/support.hpp"
 #include "tests/cli/shell.hpp"
+#include "tests/support.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -199,6 +200,23 @@ TEST(CensusCommands, AKilledRunResumesToTheSameSolution) {
   EXPECT_EQ(killed.status, 128 + 9);
   EXPECT_EQ(shell.run(command + " --out run").json().at("solution_hash"),
             shell.run(command).json().at("solution_hash"));
+}
+
+TEST(CensusCommandsOnGpu, EachNamesTheDeviceThatDidTheWork) {
+  SKIP_WITHOUT_GPU();
+  for (const auto& [track, device] : {std::pair{"n=6", "cpu"}, {"n=6,k=11,method=sweep", "gpu"}}) {
+    const Shell shell;
+    const std::string job = concat(" census --json --solver gpu --track ", track);
+    const auto report_of = [&](const char* command) {
+      return shell.run(concat("unset CUDA_VISIBLE_DEVICES; seedjudge ", command, job)).json();
+    };
+
+    EXPECT_EQ(report_of("solve").at("device"), device);
+    EXPECT_EQ(report_of("solve --out long").at("device"), device);
+    EXPECT_EQ(report_of("solve --out long").at("device"), device) << "with no shard left to do";
+    EXPECT_EQ(report_of("run --nonces 0..1 --out batch").at("machine").at("device"), device);
+    EXPECT_EQ(report_of("bench --repeats 2").at("results").at(0).at("device"), device);
+  }
 }
 
 }  // namespace

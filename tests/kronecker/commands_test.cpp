@@ -1,4 +1,5 @@
 #include "tests/cli/shell.hpp"
+#include "tests/support.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -180,6 +181,13 @@ TEST(KroneckerCommands, ALongJobSurvivesAKillAndRefusesADamagedCheckpoint) {
   const nlohmann::json repaired = report_of(shell, concat(job, " --repair"));
   EXPECT_EQ(repaired["ran"], 1);
   EXPECT_EQ(repaired["root"], resumed["root"]);
+}
+
+TEST(KroneckerGpu, AListIsReportedOnTheCpu) {
+  SKIP_WITHOUT_GPU();
+  const test::Outcome outcome =
+      Shell{}.run("unset CUDA_VISIBLE_DEVICES; echo 4 4 4 | seedjudge solve kronecker --input - --solver gpu --json");
+  EXPECT_EQ(outcome.json().at("device"), "cpu");
 }
 
 }  // namespace
