@@ -2,6 +2,7 @@
 #include "challenges/census/rainbow.hpp"
 #include "tests/census/support.hpp"
 #include "tests/cli/shell.hpp"
+#include "tests/mpirun.hpp"
 #include "tests/support.hpp"
 
 namespace seedjudge::census {
@@ -200,6 +201,21 @@ TEST(CensusCommands, AKilledRunResumesToTheSameSolution) {
   EXPECT_EQ(killed.status, 128 + 9);
   EXPECT_EQ(shell.run(command + " --out run").json().at("solution_hash"),
             shell.run(command).json().at("solution_hash"));
+}
+
+TEST(CensusCommands, AJobSpreadOverMpiRanksHasTheRootOfOneRun) {
+  for (const char* track : {"n=9", "n=7,f=4,m=16,j=8 --seed s"}) {
+    const Shell shell;
+    SKIP_WITHOUT_MPIRUN(shell);
+    const std::string job = concat("seedjudge solve census --json --track ", track, " --out ");
+
+    const test::Outcome spread = shell.run(concat(test::mpirun, "-n 3 ", job, "spread"));
+
+    ASSERT_EQ(spread.status, 0) << spread.err;
+    EXPECT_EQ(shell.run("ls spread/journals/*.jsonl | wc -l").out, "3\n");
+    EXPECT_EQ(shell.run("seedjudge audit spread --json").json().at("root"),
+              shell.run(job + "single").json().at("root"));
+  }
 }
 
 TEST(CensusCommandsOnGpu, EachNamesTheDeviceThatDidTheWork) {

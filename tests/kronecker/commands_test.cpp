@@ -1,4 +1,5 @@
 #include "tests/cli/shell.hpp"
+#include "tests/mpirun.hpp"
 #include "tests/support.hpp"
 
 namespace seedjudge::kronecker {
@@ -181,6 +182,18 @@ TEST(KroneckerCommands, ALongJobSurvivesAKillAndRefusesADamagedCheckpoint) {
   const nlohmann::json repaired = report_of(shell, concat(job, " --repair"));
   EXPECT_EQ(repaired["ran"], 1);
   EXPECT_EQ(repaired["root"], resumed["root"]);
+}
+
+TEST(KroneckerCommands, ATableSpreadOverMpiRanksHasTheRootOfOneRun) {
+  const Shell shell;
+  SKIP_WITHOUT_MPIRUN(shell);
+  const std::string job = "solve kronecker --track n=20 --out ";
+
+  const test::Outcome spread = shell.run(concat(test::mpirun, "-n 3 seedjudge ", job, "spread"));
+
+  ASSERT_EQ(spread.status, 0) << spread.err;
+  EXPECT_EQ(shell.run("ls spread/journals/*.jsonl | wc -l").out, "3\n");
+  EXPECT_EQ(report_of(shell, "audit spread").at("root"), report_of(shell, job + "single").at("root"));
 }
 
 TEST(KroneckerGpu, AListIsReportedOnTheCpu) {

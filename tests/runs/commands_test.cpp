@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "arena/sandbox/sandbox.hpp"
+#include "tests/mpirun.hpp"
 #include "tests/runs/run_shell.hpp"
 
 namespace seedjudge::test {
@@ -338,12 +339,8 @@ TEST(Cluster, ARankWithFailuresLetsTheOthersFinish) {
 
 TEST(Cluster, ResumesUnderMpirunWithOtherRanksAfterOneIsKilled) {
   const RunShell shell;
-  const std::string mpirun =
-      "chmod 777 .; cp -u \"$(command -v seedjudge)\" .; export PATH=$PWD:$PATH HOME=$PWD TMPDIR=$PWD SQUARES_LOG=log; "
-      "$([ $UID = 0 ] && echo setpriv --reuid 65534 --regid 65534 --clear-groups) "
-      "mpirun --oversubscribe --host localhost --mca plm isolated --mca oob_tcp_if_include lo "
-      "--mca odls_base_sigkill_timeout 0 ";
-  if (shell.run(mpirun + "-n 1 true").status != 0) GTEST_SKIP() << "no mpirun that works for a user other than root";
+  SKIP_WITHOUT_MPIRUN(shell);
+  const std::string mpirun = "export SQUARES_LOG=log; " + test::mpirun;
   const std::string job = long_job + "--out r";
   EXPECT_NE(shell.run(concat(mpirun, "-n 2 ", job, " : -n 1 env SQUARES_KILL=2 ", job)).status, 0);
   const int finished = shell.json_of("seedjudge audit r --partial")["finished"];
