@@ -2,6 +2,7 @@
 
 #include "challenges/census/checksums.hpp"
 #include "challenges/census/published_files.hpp"
+#include "challenges/format_version.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
@@ -107,7 +108,7 @@ Instance read_text_instance(const std::filesystem::path& file) {
   if (!reader.next_filled_line()) reader.fail_file("it holds no graph");
   std::string_view word = reader.word();
   if (lower_case(word) == instance_header) {
-    reader.integer("the format's version", 1, 1);
+    read_version(reader);
     const bool is_sweep = one_of(reader, {"sweep", "classes"}) == 0;
     const auto vertices = static_cast<int>(field(reader, "n").integer("the number of vertices", 1, max_vertices));
     Instance instance = is_sweep ? Instance{read_sweep(reader, vertices)} : read_class_search(reader, vertices);
@@ -207,6 +208,10 @@ void write_instance_file(const Instance& instance, const std::filesystem::path& 
   if (kind == FileKind::graph6) return write_graph6_file(graphs_of(instance), file);
   if (kind == FileKind::residue) return write_residue_file(graphs_of(instance), file);
   throw InputError{concat(file.native(), " is for coloured graphs, which 'solve' writes")};
+}
+
+void read_version(TextReader& reader) {
+  require_version(reader, reader.integer("the format's version", 0, INT64_MAX), /*known=*/1);
 }
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file) {

@@ -59,7 +59,7 @@ class SolutionLines {
     if (!reader.next_filled_line()) return false;
     first_word = reader.word();
     if (lower_case(first_word) != solution_header || lines_++ > 0) return true;
-    reader.integer("the format's version", 1, 1);
+    read_version(reader);
     reader.expect_line_end("the version");
     return next();
   }

@@ -55,9 +55,9 @@ Instance read_text_instance(InputFile file, std::optional<int> n) {
   TextReader reader{std::move(file), '#'};
   reader.next_filled_line();
   TextReader after_mark = reader;
-  const std::string mark = lower_case(after_mark.word());
-  if (mark == table_mark) return read_table_job(after_mark);
-  if (mark == block_mark) return read_block_job(after_mark);
+  const std::string_view word = after_mark.word();
+  if (is_mark(word, table_mark, reader)) return read_table_job(after_mark);
+  if (is_mark(word, block_mark, reader)) return read_block_job(after_mark);
   return ListJob{read_triples(reader, n, max_list_length)};
 }
 

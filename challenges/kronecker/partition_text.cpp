@@ -3,7 +3,9 @@
 #include <charconv>
 #include <utility>
 
+#include "challenges/format_version.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -135,6 +137,14 @@ std::string_view rest_of_line(TextReader& reader) {
   std::string_view line = reader.rest_of_line();
   line = line.substr(0, line.find('#'));
   return line.substr(0, line.find_last_not_of(" \t,;") + 1);
+}
+
+bool is_mark(std::string_view word, std::string_view mark, const TextReader& reader) {
+  const std::size_t version_at = mark.find('/') + 1;
+  if (lower_case(word.substr(0, version_at)) != mark.substr(0, version_at)) return false;
+  const auto stated = parse_number<std::int64_t>(word.substr(version_at));
+  if (stated) require_version(reader, *stated, parse_number<std::int64_t>(mark.substr(version_at)).value());
+  return stated.has_value();
 }
 
 bool is_heading(std::string_view line) {

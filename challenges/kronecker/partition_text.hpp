@@ -8,6 +8,10 @@ namespace seedjudge::kronecker {
 /// Takes what is left of the reader's line, without a comment or a spreadsheet's empty cells at its end.
 std::string_view rest_of_line(TextReader& reader);
 
+/// Whether a word is the `mark` of a format, such as kronecker-table/1, in any letter case. The mark of another version
+/// is a fault of the reader's line.
+bool is_mark(std::string_view word, std::string_view mark, const TextReader& reader);
+
 /// Whether a line names the columns of a table of triples.
 bool is_heading(std::string_view line);
 

@@ -127,7 +127,8 @@ TableAnswer read_table_answer(const TableJob& job, InputFile file) {
   reader.next_filled_line();
   const std::string_view first = rest_of_line(reader);
   if (is_heading(first)) return read_table_csv(job, reader);
-  if (lower_case(first) != summary_mark)
+  const std::string_view word = first.substr(0, first.find_first_of(" \t"));
+  if (!is_mark(word, summary_mark, reader) || word != first)
     reader.fail(concat("expected '", summary_mark, "', or the CSV heading lambda,mu,nu,g"));
   return read_summary(job, reader);
 }

@@ -95,6 +95,15 @@ TEST(CensusCommands, DamagedBinaryFilesAreRefused) {
       fails(shell.run("seedjudge solve census --input fewer.bin --track sums=SHA256SUMS"), 2, "has no SHA-256 for"));
 }
 
+TEST(CensusCommands, AFileOfALaterVersionIsRefusedByItsVersion) {
+  const Shell shell;
+  const std::string cause = "line 1: the format's version is 2; this program reads version 1";
+
+  EXPECT_TRUE(fails(shell.run("echo census-instance 2 sweep | seedjudge solve census --input -"), 2, cause));
+  EXPECT_TRUE(
+      fails(shell.run("echo census-solution 2 | seedjudge verify census --track n=5 --solution - >&2"), 1, cause));
+}
+
 TEST(CensusCommands, SettleAResidueFile) {
   const Shell shell;
   shell.run(

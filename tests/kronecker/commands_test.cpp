@@ -56,6 +56,16 @@ TEST(KroneckerCommands, BadInstancesAreNamed) {
   EXPECT_TRUE(fails(shell.run("seedjudge generate kronecker --track n=36 -o char_table_n36.bin"), 2, "overflow int64"));
 }
 
+TEST(KroneckerCommands, AFileOfALaterVersionIsRefusedByItsVersion) {
+  const Shell shell;
+  const std::string cause = "line 1: the format's version is 2; this program reads version 1";
+  for (const char* text : {"kronecker-table/2 n=5", "Kronecker-Block/2 4 1"})
+    EXPECT_TRUE(fails(shell.run(concat("echo ", text, " | seedjudge solve kronecker --input -")), 2, cause));
+  for (const char* text : {"kronecker-summary/2", "kronecker-summary/2 packed"})
+    EXPECT_TRUE(fails(shell.run(concat("echo ", text, " | seedjudge verify kronecker --track n=5 --solution - >&2")), 1,
+                      cause));
+}
+
 TEST(KroneckerCommands, InstancesAndSolutionsSurviveEveryFormat) {
   const Shell shell;
   shell.write("list.txt", "3,1 2,2 2,1,1\n3,2,1 3,2,1 3,2,1\n");
