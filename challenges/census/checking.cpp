@@ -7,7 +7,6 @@
 
 #include "challenges/sampling.hpp"
 #include "common/text.hpp"
-#include "common/wide_text.hpp"
 
 namespace seedjudge::census {
 
@@ -71,16 +70,11 @@ Facts Sample::evidence(const std::string& proved, std::string_view claim) const 
               count_fact("recounted", drawn_.size()),
               count_fact(noun_, units_)};
   if (is_complete) return facts;
-  facts.push_back({"detects_one_wrong", detection_probability(units_, drawn_.size(), 1)});
+  facts.push_back({"detects_one_wrong", chance_to_detect(units_, drawn_.size(), 1)});
   for (const int percent : {1, 5, 10})
     facts.push_back({concat("detects_", percent, "_percent_wrong"),
-                     detection_probability(units_, drawn_.size(), divide_up(units_ * percent, 100))});
+                     chance_to_detect(units_, drawn_.size(), divide_up(units_ * percent, 100))});
   return facts;
-}
-
-Fact count_fact(std::string name, Word128 count) {
-  if (count <= Word128{1} << 53) return {std::move(name), static_cast<std::int64_t>(count)};
-  return {std::move(name), wide_text(count)};
 }
 
 double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/census/solution.hpp"
-#include "challenges/verdict.hpp"
+#include "challenges/count_fact.hpp"
 #include "common/context.hpp"
 
 namespace seedjudge::census {
@@ -14,10 +14,9 @@ inline constexpr std::uint64_t usual_sample = 128;
 Verdict verify_solution(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
 
-/// A number, or a decimal string where JSON's numbers would round it.
-Fact count_fact(std::string name, Word128 count);
+using seedjudge::count_fact;
 
-/// The chance that `sample` distinct draws from `units` meet one of the `wrong`.
+/// Another name for `chance_to_detect`.
 double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong);
 
 }  // namespace seedjudge::census

@@ -1,5 +1,6 @@
 #include "challenges/kronecker/challenge.hpp"
 
+#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/solution_file.hpp"
 #include "challenges/kronecker/track.hpp"
@@ -15,17 +16,17 @@ const ChallengeRegistration<Kronecker> registration;
 const OutputCheckRegistration<Kronecker> output_check{check_solution_name};
 
 Facts facts_of(const Instance& instance) {
-  const auto fact = [](const char* name, std::uint64_t value) { return Fact{name, static_cast<std::int64_t>(value)}; };
   if (const auto* list = std::get_if<ListJob>(&instance))
-    return {fact("n", list->largest_n()), fact("triples", list->triples.size())};
+    return {count_fact("n", list->largest_n()), count_fact("triples", list->triples.size())};
   if (const auto* block = std::get_if<BlockJob>(&instance))
-    return {fact("n", block->n()), fact("m", block->side()), fact("triples", block->size())};
+    return {count_fact("n", block->n()), count_fact("m", block->side()), count_fact("triples", block->size())};
   const auto& table = std::get<TableJob>(instance);
   std::uint64_t triples = 0;
   for (std::uint32_t unit = table.units().begin; unit < table.units().end; ++unit)
     triples += table.layout->triples_in(unit);
-  return {fact("n", table.layout->n()), fact("partitions", table.layout->partitions().size()), fact("triples", triples),
-          fact("bands", table.bands.size()), fact("units", table.units().size())};
+  return {count_fact("n", table.layout->n()), count_fact("partitions", table.layout->partitions().size()),
+          count_fact("triples", triples), count_fact("bands", table.bands.size()),
+          count_fact("units", table.units().size())};
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <map>
 #include <numeric>
 
-#include "challenges/kronecker/workers.hpp"
 #include "common/arithmetic.hpp"
+#include "common/share_out.hpp"
 
 namespace seedjudge::kronecker {
 namespace {

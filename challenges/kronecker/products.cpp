@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "challenges/kronecker/tile_kernels.hpp"
-#include "challenges/kronecker/workers.hpp"
+#include "common/share_out.hpp"
 
 namespace seedjudge::kronecker {
 namespace {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "challenges/kronecker/verify.hpp"
 #include "challenges/sampling.hpp"
@@ -27,7 +28,7 @@ Fault check_shape(const TableJob& job, const TableAnswer& answer) {
     if (const std::uint32_t count = answer.units[unit - job.units().begin].nonzero;
         count > job.layout->triples_in(unit))
       return Rejection{"wrong_unit",
-                       {{"unit", std::int64_t{unit}}},
+                       {count_fact("unit", unit)},
                        concat("unit ", unit, " counts ", count, " of only ", job.layout->triples_in(unit), " triples")};
   return std::nullopt;
 }
@@ -153,7 +154,7 @@ Fault check_units(std::span<const std::uint32_t> units, const TableJob& job, con
     squares += right.squares;
     if (claimed != UnitRecord{right.nonzero, right.checksum})
       return Rejection{"wrong_unit",
-                       {{"unit", std::int64_t{units[at]}}, {"band", std::int64_t{boxes[at].i.begin / band_slabs}}},
+                       {count_fact("unit", units[at]), count_fact("band", boxes[at].i.begin / band_slabs)},
                        concat("unit ", units[at], " has ", right.nonzero, " non-zero coefficients and the checksum ",
                               right.checksum, ", not ", claimed.nonzero, " and ", claimed.checksum)};
   }
@@ -170,8 +171,8 @@ Facts evidence_of(const TableJob& job, std::size_t drawn, bool max_is_bounded) {
       {"max", label(max_is_bounded)},
       {"sum_identities",
        concat(has_identity_for_squares(job) ? "squares and by_degree hold" : "by_degree holds", " modulo 2^64")},
-      {"units", static_cast<std::int64_t>(units)},
-      {"units_recomputed", static_cast<std::int64_t>(drawn)}};
+      count_fact("units", units),
+      count_fact("units_recomputed", drawn)};
   if (drawn == units) {
     evidence.push_back({"error_probability", 0.0});
   } else {
@@ -203,7 +204,7 @@ Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed&
     return {.rejection = std::move(fault)};
   if (Fault fault = check_units(drawn, job, answer, {table, context})) return {.rejection = std::move(fault)};
 
-  return {.metrics = {{"nonzero", static_cast<std::int64_t>(answer.nonzero())},
+  return {.metrics = {count_fact("nonzero", answer.nonzero()),
                       {"max", decimal(answer.max)},
                       {"witness", text_of(answer.witness)}},
           .evidence = evidence_of(job, drawn.size(), max_is_bounded)};

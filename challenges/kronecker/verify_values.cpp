@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/characters.hpp"
 #include "challenges/kronecker/verify.hpp"
 #include "common/text.hpp"
@@ -37,6 +38,12 @@ struct Residues {
     });
   }
 };
+
+Rejection wrong_value_at(std::size_t index, const Triple& triple, Wide claimed, Wide right) {
+  Rejection rejection = wrong_value(triple, claimed, right);
+  rejection.where.push_back(count_fact("index", index));
+  return rejection;
+}
 
 /// The sum of a_i b_j c_k g_ijk for random a, b and c, from the claimed values and from the characters.
 class Freivalds {
@@ -80,9 +87,7 @@ class Freivalds {
 
   [[nodiscard]] Rejection fault_at(std::size_t index) const {
     const Triple triple = job_.triple_at(index);
-    Rejection rejection = wrong_value(triple, values_[index], coefficients_of({&triple, 1}, characters_, context_)[0]);
-    rejection.where.push_back({"index", static_cast<std::int64_t>(index)});
-    return rejection;
+    return wrong_value_at(index, triple, values_[index], coefficients_of({&triple, 1}, characters_, context_)[0]);
   }
 
  private:
@@ -148,7 +153,7 @@ Verdict wrong_count(std::size_t found, std::size_t wanted) {
 template <class TripleAt>
 Facts statistics_of(std::span<const Wide> values, const TripleAt& triple_at) {
   const auto largest = std::ranges::max_element(values);
-  return {{"nonzero", static_cast<std::int64_t>(values.size() - std::ranges::count(values, 0))},
+  return {count_fact("nonzero", values.size() - std::ranges::count(values, 0)),
           {"max", decimal(*largest)},
           {"witness", text_of(triple_at(largest - values.begin()))}};
 }
@@ -173,11 +178,8 @@ Rejection wrong_value(const Triple& triple, Wide claimed, Wide right) {
 Verdict verify_list(const ListJob& job, std::span<const Wide> values, const Context& context) {
   if (values.size() != job.triples.size()) return wrong_count(values.size(), job.triples.size());
   const std::vector<Wide> right = coefficients_of(job.triples, Characters{job.largest_n(), context.threads}, context);
-  if (const std::size_t at = std::ranges::mismatch(values, right).in1 - values.begin(); at < values.size()) {
-    Rejection rejection = wrong_value(job.triples[at], values[at], right[at]);
-    rejection.where.push_back({"index", static_cast<std::int64_t>(at)});
-    return {.rejection = std::move(rejection)};
-  }
+  if (const std::size_t at = std::ranges::mismatch(values, right).in1 - values.begin(); at < values.size())
+    return {.rejection = wrong_value_at(at, job.triples[at], values[at], right[at])};
   Verdict verdict{.metrics = statistics_of(values, [&](std::size_t at) { return job.triples[at]; }),
                   .evidence = proof_by("recomputed", 0)};
   std::vector<std::string> decimals(values.size());

@@ -6,6 +6,7 @@
 #include "challenges/census/sweep.hpp"
 #include "common/cuda.hpp"
 #include "common/error.hpp"
+#include "common/share_out.hpp"
 #include "common/text.hpp"
 #include "solvers/census/gpu_passes.hpp"
 #include "solvers/census/listing_limit.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 using Offsets = gpu::Buffer<std::uint32_t>;
 
-/// Sweeps one batch after another on the calling thread's stream.
+/// Sweeps a batch on the calling thread's stream.
 class BatchSweeper {
  public:
   BatchSweeper(const Sweep& sweep, const GpuPlan& plan, const RankTree& tree, ThreadPool& threads)
@@ -126,21 +127,18 @@ GpuSweep sweep_on_gpu(const Sweep& sweep, const GpuPlan& plan, const Context& co
   const std::size_t batch_chunks = divide_up(plan.batch, sweep.chunk_size);
   const std::size_t batches = divide_up(sweep.chunk_count(), batch_chunks);
   std::vector<ChunkRecord> chunks(sweep.chunk_count());
-  std::atomic<std::size_t> next_batch = 0;
   std::atomic<std::uint64_t> finished_on_host = 0;
   std::atomic<std::uint64_t> reruns = 0;
   ListingLimit limit;
-  context.threads.run(std::min<std::size_t>(plan.streams, batches), [&](std::size_t /*stream*/) {
+  share_out(context.threads, plan.streams, batches, [&](std::size_t /*stream*/, std::size_t batch) {
+    const Ranks ranks = sweep.ranks.piece(batch, batch_chunks * sweep.chunk_size);
+    const auto records = std::span{chunks}.subspan(batch * batch_chunks, divide_up(ranks.count, sweep.chunk_size));
     BatchSweeper sweeper{sweep, plan, tree, context.threads};
-    for (std::size_t batch = next_batch++; batch < batches; batch = next_batch++) {
-      const Ranks ranks = sweep.ranks.piece(batch, batch_chunks * sweep.chunk_size);
-      const auto records = std::span{chunks}.subspan(batch * batch_chunks, divide_up(ranks.count, sweep.chunk_size));
-      sweeper.sweep(ranks, records, limit);
-      context.threads.run(records.size(), [&](std::size_t chunk) { colour_witnesses(sweep.family, records[chunk]); });
-      context.progress.update("sweeping", static_cast<double>(batch + 1) / static_cast<double>(batches));
-    }
+    sweeper.sweep(ranks, records, limit);
     finished_on_host += sweeper.finished_on_host;
     reruns += sweeper.reruns;
+    context.threads.run(records.size(), [&](std::size_t chunk) { colour_witnesses(sweep.family, records[chunk]); });
+    context.progress.update("sweeping", static_cast<double>(batch + 1) / static_cast<double>(batches));
   });
   return {std::move(chunks), finished_on_host, reruns};
 }

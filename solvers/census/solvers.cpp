@@ -3,6 +3,7 @@
 
 #include "challenges/census/challenge.hpp"
 #include "challenges/census/sweep.hpp"
+#include "challenges/count_fact.hpp"
 #include "solvers/census/gpu_sweep.hpp"
 #include "solvers/census/listing_limit.hpp"
 #include "solvers/census/reference.hpp"
@@ -115,8 +116,7 @@ Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& requ
   plan.budgets.push_back(budget);
   GpuSweep swept = sweep_on_gpu(*sweep, plan, request.context);
   return {.solution = SweepResult{*sweep, std::move(swept.chunks)},
-          .notes = {{"finished_on_host", static_cast<std::int64_t>(swept.finished_on_host)},
-                    {"reruns", static_cast<std::int64_t>(swept.reruns)}}};
+          .notes = {count_fact("finished_on_host", swept.finished_on_host), count_fact("reruns", swept.reruns)}};
 }
 
 const SolverRegistration<Census> gpu_solver{

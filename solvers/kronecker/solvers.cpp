@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/challenge.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "common/text.hpp"
@@ -18,8 +19,8 @@ ResidueTable table_of(std::span<const Partition> rows, const Context& context) {
 }
 
 Facts notes_on(const ResidueTable& table) {
-  return {{"primes", std::int64_t{table.modulus.primes}},
-          {"heavy_classes", static_cast<std::int64_t>(table.heavy_classes() + 1)},
+  return {count_fact("primes", table.modulus.primes),
+          count_fact("heavy_classes", table.heavy_classes() + 1),
           {"error_bound", table.error_bound},
           {"error_allowed", table.modulus.product / 2.0}};
 }
