@@ -83,8 +83,7 @@ Shape shape_in(const Settings& track) {
 }
 
 void require_within(const Family& family, const Ranks& ranks) {
-  if (ranks.first >= family.size() + (ranks.count == 0 && ranks.first < max_rank ? 1 : 0) ||
-      ranks.count > family.size() - ranks.first)
+  if (ranks.first > family.size() || ranks.count > family.size() - ranks.first)
     throw InputError{concat("start=", ranks.first, ",count=", ranks.count, " goes past the end: the ranks are 0 to ",
                             family.size() - 1)};
   if (ranks.count > max_swept_graphs)

@@ -17,8 +17,8 @@ TEST(CensusFiles, InstancesAndSolutionsComeBackAsTheyWent) {
   const Context context = two_threads();
   for (const Instance& instance :
        {make("size=tiny,start=5,count=999"), make("n=5,k=6,witnesses=all"), make("n=7"), make("n=7,k=15"),
-        make("n=7,least=3"), Census::shard(make("n=8"), {1, 3}), Instance{GraphList{}},
-        Instance{GraphList{from_graph6("C~"), from_graph6("@"), from_graph6("Cl")}}}) {
+        make("n=7,least=3"), Census::shard(make("n=8"), {1, 3}), Census::shard(make("n=16,k=60,count=1"), {0, 2}),
+        Instance{GraphList{}}, Instance{GraphList{from_graph6("C~"), from_graph6("@"), from_graph6("Cl")}}}) {
     Census::write_instance(instance, folder / "instance", context);
     const Instance loaded = Census::load({}, std::vector{folder / "instance"}, context);
     EXPECT_EQ(Census::describe(loaded, context).hash, Census::describe(instance, context).hash);
