@@ -1,6 +1,7 @@
 #include "challenges/kronecker/characters.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <numeric>
 
@@ -120,7 +121,9 @@ void Characters::for_each_column(int n, const Context& context, const ColumnVisi
   };
   std::vector<Trail> trails(context.threads.size());
   constexpr std::size_t most_between_reports = 256;
-  const std::size_t grain = std::min(most_between_reports, divide_up(order.size(), 8 * context.threads.size()));
+  constexpr std::size_t ranges_per_thread = 8;
+  const std::size_t grain =
+      std::min(most_between_reports, divide_up(order.size(), ranges_per_thread * context.threads.size()));
   std::atomic<std::size_t> done = 0;
 
   share_out(context.threads, divide_up(order.size(), grain), [&](std::size_t worker, std::size_t range) {
@@ -198,6 +201,7 @@ ClassAverage::ClassAverage(int n) {
     twos_ += std::countr_zero(factor);
     odd_part *= factor >> std::countr_zero(factor);
   }
+  // Each of Newton's steps doubles the number of bits that are right.
   for (int right_bits = 1; right_bits < 128; right_bits *= 2) odd_inverse_ *= 2 - odd_part * odd_inverse_;
 }
 

@@ -26,7 +26,8 @@ Layout::Layout(int n, int max_rows) : n_{n}, max_rows_{std::min(n, max_rows)} {
   }
 
   // Larger units keep the solution of the largest tables to a few megabytes.
-  unit_side_ = representatives_.size() > 32 * std::size_t{tile_side} ? 2 * tile_side : tile_side;
+  constexpr std::size_t most_with_small_units = 8192;
+  unit_side_ = representatives_.size() > most_with_small_units ? 2 * tile_side : tile_side;
   for (std::uint32_t slab = 0; slab < representatives_.size(); slab += band_slabs)
     first_of_band_.push_back(first_of_band_.back() + triangle(slab / unit_side_ + 1));
 }

@@ -101,7 +101,7 @@ Instructions best_instructions() {
 
 BlockRows::BlockRows(const BlockJob& job) {
   const std::uint32_t side = job.side();
-  const std::uint32_t padded = divide_up(side, tile_side) * tile_side;
+  const std::uint32_t padded = padded_to_tiles(side);
   box = {{2 * padded, 2 * padded + side}, {padded, padded + side}, {0, side}};
   rows.assign(box.i.end, job.lists[0].front());
   std::ranges::copy(job.lists[0], rows.begin() + box.i.begin);

@@ -40,7 +40,7 @@ Array<Wide> list_table(const Layout& layout, const Context& context);
 
 /// The place of partitions a <= b <= c, numbered as in the layout.
 constexpr std::size_t csv_slot(std::size_t a, std::size_t b, std::size_t c) {
-  return c * (c + 1) * (c + 2) / 6 + b * (b + 1) / 2 + a;
+  return triples_among(c) + b * (b + 1) / 2 + a;
 }
 
 }  // namespace seedjudge::kronecker

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "challenges/kronecker/tally.hpp"
-#include "common/arithmetic.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
@@ -22,7 +21,8 @@ Modulus modulus_of(int primes) {
   return modulus;
 }
 
-std::size_t padded_to_tiles(std::size_t rows) { return divide_up(rows, tile_side) * tile_side; }
+/// What a whole table of S_n needs. Fewer are not tried, and more only if the error bound asks for them.
+int usual_primes(int n) { return n <= 18 ? 1 : n <= 30 ? 2 : 3; }
 
 /// Where each class goes in a table.
 struct ClassPlaces {
@@ -39,7 +39,8 @@ struct ClassPlaces {
         column(classes.size()),
         by_weight(classes.size()),
         weight_rank(classes.size()) {
-    threads.run_ranges(classes.size(), 128, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t classes_per_task = 128;
+    threads.run_ranges(classes.size(), classes_per_task, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) {
         inverse_z[index] = inverse_centraliser(classes[index]);
         for (const int factor : centraliser_factors(classes[index]))
@@ -72,11 +73,13 @@ std::vector<std::int8_t> class_factors(const ClassPlaces& places, const Modulus&
 
 /// In single precision, which the compiler turns into vector code. Each step is exact or far from a tie.
 void store_residues(std::span<const std::int32_t> values, int prime, std::int8_t* __restrict residues) {
-  constexpr float shifter = 0x1.8p23F;
+  constexpr float shifter = 0x1.8p23F;  // Adding it rounds to a whole number.
+  constexpr int low_bits = 12;
   const auto modulus = static_cast<float>(prime);
-  const auto high_unit = static_cast<float>(4096 % prime);
+  const auto high_unit = static_cast<float>((1 << low_bits) % prime);
   for (std::size_t row = 0; row < values.size(); ++row) {
-    const float folded = static_cast<float>(values[row] >> 12) * high_unit + static_cast<float>(values[row] & 4095);
+    const float folded = static_cast<float>(values[row] >> low_bits) * high_unit +
+                         static_cast<float>(values[row] & ((1 << low_bits) - 1));
     residues[row] = static_cast<std::int8_t>(folded - (folded * (1 / modulus) + shifter - shifter) * modulus);
   }
 }
@@ -187,9 +190,11 @@ ResidueTable ResidueTable::make(std::span<const Partition> rows, const Character
   const Partitions& classes = Partitions::of(n);
   const ClassPlaces places{classes, context.threads};
   // A prime costs as much as one class in 24 does in double precision, so more heavy classes would not pay.
-  const std::size_t candidates = std::min(classes.size(), classes.size() / 24 + 64);
+  constexpr std::size_t classes_per_heavy_one = 24;
+  constexpr std::size_t spare_candidates = 64;
+  const std::size_t candidates = std::min(classes.size(), classes.size() / classes_per_heavy_one + spare_candidates);
 
-  for (int primes = n <= 18 ? 1 : n <= 30 ? 2 : 3; primes <= max_primes; ++primes) {
+  for (int primes = usual_primes(n); primes <= max_primes; ++primes) {
     ResidueTable table{.stride = padded_to_tiles(rows.size()),
                        .classes = classes.size(),
                        .parity_begin = {0, places.even, static_cast<std::uint32_t>(classes.size())},

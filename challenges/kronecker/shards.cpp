@@ -17,9 +17,11 @@ TableJob piece_of(const TableJob& whole, Shard shard) {
 
 std::vector<double> Kronecker::shard_work(const Instance& whole) {
   constexpr std::uint32_t bands_of_a_small_table = 64;  // Its bands are too quick to be saved one by one.
+  constexpr std::uint32_t quick_bands_together = 4;
   const auto* table = std::get_if<TableJob>(&whole);
   if (table == nullptr) return {1};
-  std::vector<double> work(divide_up(table->bands.size(), table->layout->bands() <= bands_of_a_small_table ? 4 : 1));
+  const bool is_small = table->layout->bands() <= bands_of_a_small_table;
+  std::vector<double> work(divide_up(table->bands.size(), is_small ? quick_bands_together : 1));
   for (std::size_t index = 0; index < work.size(); ++index) {
     const Range slabs = piece_of(*table, {index, work.size()}).slabs();
     // Slabs are computed in whole tiles.

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "challenges/kronecker/wide.hpp"
+#include "common/arithmetic.hpp"
 #include "common/host_device.hpp"
 
 // What every solver of a whole table adds up, on the CPU or the GPU. Conjugating two of a triple's partitions keeps
@@ -15,6 +16,8 @@ namespace seedjudge::kronecker {
 inline constexpr std::uint32_t tile_side = 256;
 /// Slabs i go in bands of this many.
 inline constexpr std::uint32_t band_slabs = 32;
+
+constexpr std::size_t padded_to_tiles(std::size_t rows) { return divide_up(rows, tile_side) * tile_side; }
 
 SEEDJUDGE_HOST_DEVICE constexpr std::uint32_t triangle(std::uint32_t side) { return side * (side + 1) / 2; }
 
@@ -36,15 +39,23 @@ SEEDJUDGE_HOST_DEVICE constexpr std::uint32_t orderings(bool first_two, bool las
   return first_two && last_two ? 1 : first_two || last_two ? 3 : 6;
 }
 
-/// Bits 0 to 2 of `pattern` say which of i, j and k are paired, bit 3 that i = j, and bit 4 that j = k.
+/// The bits of a pattern, which is all that the weights of a triple of representatives depend on.
+inline constexpr unsigned i_paired = 1;
+inline constexpr unsigned j_paired = 2;
+inline constexpr unsigned k_paired = 4;
+inline constexpr unsigned i_is_j = 8;
+inline constexpr unsigned j_is_k = 16;
+inline constexpr unsigned pattern_count = 32;
+
+/// Goes through the ways to conjugate some of the paired ones.
 SEEDJUDGE_HOST_DEVICE constexpr Weight weight_of(unsigned pattern, unsigned minus) {
   Weight weight{0, 0};
   for (unsigned conjugated = 0; conjugated < 8; ++conjugated) {
     const unsigned i = conjugated & 1;
     const unsigned j = conjugated >> 1 & 1;
     const unsigned k = conjugated >> 2;
-    const bool first_two = (pattern & 8) != 0;
-    const bool last_two = (pattern & 16) != 0;
+    const bool first_two = (pattern & i_is_j) != 0;
+    const bool last_two = (pattern & j_is_k) != 0;
     if ((conjugated & ~pattern) != 0 || (i ^ j ^ k) != minus || (first_two && i < j) || (last_two && j < k)) continue;
     ++weight.unordered;
     weight.ordered += orderings(first_two && i == j, last_two && j == k);

@@ -131,14 +131,14 @@ struct Avx512Vnni {
 };
 #endif
 
-/// A class where the slab's character is not 0 modulo the prime. A third or more are, and are skipped.
+/// A class where the slab's character is not 0 modulo the prime. The others, a third or more, are skipped.
 struct LiveClass {
   const std::int8_t* residues;
   std::int16_t weight;    ///< χ_i times the class's factor.
   std::int16_t fraction;  ///< weight / prime, in units of 2^-16.
 };
 
-/// From 0 to the prime.
+/// A residue times the class's weight, reduced to between 0 and the prime.
 inline std::uint8_t scaled(std::int16_t residue, const LiveClass& live, std::int16_t prime) {
   const auto quotient = static_cast<std::int16_t>(residue * live.fraction >> 16);
   return static_cast<std::uint8_t>(residue * live.weight - quotient * prime);
@@ -273,7 +273,7 @@ inline Decoded decode(const Modulus& modulus, const Scratch& scratch, std::size_
 inline void count(Modulus modulus, const RowKey* keys, const Tile& tile, const Scratch& scratch, Tally& tally,
                   Peak& peak) {
   static constexpr auto weights = [] {
-    std::array<std::array<Weight, 2>, 32> all{};
+    std::array<std::array<Weight, 2>, pattern_count> all{};
     for (unsigned pattern = 0; pattern < all.size(); ++pattern)
       all[pattern] = {weight_of(pattern, 0), weight_of(pattern, 1)};
     return all;
@@ -293,14 +293,15 @@ inline void count(Modulus modulus, const RowKey* keys, const Tile& tile, const S
     const RowKey& row = keys[tile.j.begin + j];
     const std::uint64_t salt = slab.salt + row.salt;
     const std::uint64_t degree = slab.degree * row.degree;
-    const unsigned pattern = slab.paired | row.paired << 1 | (tile.i == tile.j.begin + j ? 8 : 0);
+    const unsigned pattern = slab.paired * i_paired | row.paired * j_paired | (tile.i == tile.j.begin + j ? i_is_j : 0);
     const auto weight_at = [&](std::size_t k, unsigned minus) {
-      return weights[pattern | paired[k] << 2 | (tile.on_diagonal && k == j ? 16 : 0)][minus];
+      return weights[pattern | paired[k] * k_paired | (tile.on_diagonal && k == j ? j_is_k : 0)][minus];
     };
     for (unsigned minus = 0; minus < 2; ++minus) {
       const Weight single = weights[pattern][minus];
-      const Weight twofold = weights[pattern | 4][minus];
+      const Weight twofold = weights[pattern | k_paired][minus];
       const double floor = static_cast<double>(std::max<Wide>(peak.value, 1)) * rounding_slack;
+      // The diagonal has weights of its own, and is left out so that this loop vectorises.
       const std::size_t width = tile.width(j);
       std::uint32_t contenders = 0;
       Tally own;

@@ -69,10 +69,10 @@ struct Batch {
 
 /// Reduces sums of products modulo a prime, and packs four into a word.
 struct Reducer {
-  explicit Reducer(int index)
-      : prime{prime_at(index)}, inverse{static_cast<int>(((std::int64_t{1} << 38) + prime / 2) / prime)} {}
+  explicit Reducer(int index) : prime{prime_at(index)}, inverse{reciprocal_of(prime)} {}
 
   __device__ unsigned operator()(int a, int b, int c, int d) const {
+    // This is `centred`, with the product's upper word in one instruction.
     const auto reduced = [this](int sum) { return sum - prime * ((__mulhi(sum, inverse) + 32) >> 6); };
     return pack(reduced(a), reduced(b), reduced(c), reduced(d));
   }

@@ -105,10 +105,12 @@ struct TableSink {
     Tally tally;
     Peak peak;
 
+    /// Four bytes: the unordered and the ordered weight of the plus value, then of the minus value.
     __device__ static unsigned packed_weights(unsigned pattern) {
+      static_assert(pattern_count == gpu::warp_size);
       static constexpr auto all = [] {
-        std::array<unsigned, 32> packed{};
-        for (unsigned at = 0; at < 64; ++at)
+        std::array<unsigned, pattern_count> packed{};
+        for (unsigned at = 0; at < 2 * pattern_count; ++at)
           packed[at / 2] |= (weight_of(at / 2, at % 2).unordered | weight_of(at / 2, at % 2).ordered << 8)
                             << at % 2 * 16;
         return packed;
@@ -119,7 +121,8 @@ struct TableSink {
     __device__ __forceinline__ void take(unsigned j, unsigned k, const Decoded (&values)[2]) {
       const RowKey row = view.keys[min(i, j)];
       const RowKey column = view.keys[min(i, k)];
-      const unsigned pattern = slab.paired + 2 * row.paired + 4 * column.paired + (i == j ? 8 : 0) + (j == k ? 16 : 0);
+      const unsigned pattern = i_paired * slab.paired + j_paired * row.paired + k_paired * column.paired +
+                               (i == j ? i_is_j : 0) + (j == k ? j_is_k : 0);
       const unsigned both = __shfl_sync(gpu::all_lanes, weights, pattern) * (j <= i && k <= j ? 1 : 0);
 #pragma unroll
       for (unsigned minus = 0; minus < 2; ++minus) {

@@ -11,7 +11,7 @@ namespace {
 /// Scratch space for batches of slabs.
 class Workspace {
  public:
-  /// For batches no wider than `widest`, and no longer than it.
+  /// For batches of up to so many `slabs`, and no more tiles than `widest` has.
   Workspace(const Batch& widest, std::size_t slabs)
       : lists(slabs * widest.primes * 2 * widest.most_stages * stage_classes),
         stages(slabs * widest.primes * 2),
@@ -164,7 +164,8 @@ class GpuProducts::OnDevice {
  private:
   void multiply_residues(const Batch& batch, const Workspace& space, bool on_hopper) const {
     const unsigned slabs = batch.slabs.size();
-    select_classes<<<dim3(slabs, batch.primes, 2), 1024>>>(batch, view_, space.lists.data(), space.stages.data());
+    select_classes<<<dim3(slabs, batch.primes, 2), selecting_threads>>>(batch, view_, space.lists.data(),
+                                                                        space.stages.data());
     for (int prime = 0; prime < batch.primes; ++prime) {
       pack_operands<<<dim3(2 * batch.row_tiles(), batch.most_stages, 2 * slabs), packing_threads>>>(
           batch, view_, space.lists.data(), prime);

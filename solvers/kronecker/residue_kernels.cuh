@@ -19,6 +19,8 @@ struct alignas(8) LiveClass {
   std::int16_t fraction;
 };
 
+inline constexpr unsigned selecting_threads = 1024;
+
 /// A block for each slab, prime and parity. Sums of integers are exact, so the order in a list does not matter.
 __global__ void select_classes(Batch batch, ResidueView table, LiveClass* lists, unsigned* stages) {
   const unsigned slab = blockIdx.x;
