@@ -15,6 +15,8 @@
 
 // Compiles a hot function once more for processors that count and find bits in one instruction.
 #define SEEDJUDGE_BIT_INSTRUCTIONS SEEDJUDGE_CLONES("arch=x86-64-v3")
+// For what such a function calls, which gets those instructions only as a part of it.
+#define SEEDJUDGE_INLINED __attribute__((always_inline))
 
 // Sets held in one word of 32, 64 or 128 bits.
 namespace seedjudge::census {

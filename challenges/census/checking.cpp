@@ -12,10 +12,11 @@ namespace seedjudge::census {
 
 Fault first_fault(std::size_t count, std::string_view activity, const Context& context,
                   const std::function<Fault(std::size_t)>& check) {
+  constexpr std::size_t most_tasks = 4096;
   std::mutex mutex;
   std::atomic<std::size_t> lowest = count;
   Fault first;
-  context.threads.run_ranges(count, count / 4096 + 1, [&](std::size_t begin, std::size_t end) {
+  context.threads.run_ranges(count, count / most_tasks + 1, [&](std::size_t begin, std::size_t end) {
     context.progress.update(activity, static_cast<double>(begin) / static_cast<double>(count));
     for (std::size_t index = begin; index < std::min(end, lowest.load()); ++index)
       if (Fault fault = check(index)) {

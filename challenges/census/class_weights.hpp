@@ -19,7 +19,7 @@ class ClassWeights {
  public:
   /// More `rounds` also make it slower to give up.
   template <class Rows>
-  SEEDJUDGE_HOST_DEVICE ClassWeights(const Rows& rows, Word edges, int colours, int rounds)
+  SEEDJUDGE_INLINED ClassWeights(const Rows& rows, Word edges, int colours, int rounds)
       : edges_{edges}, colours_{colours} {
     classes_.reserve(usual_classes);
     list_classes(rows, 0, edges, 0);
@@ -27,9 +27,10 @@ class ClassWeights {
     for (int round = 0; !weigh() && round < rounds; ++round) {
       // The shares nearly cover each edge, so once they nearly fit into the colours no bound is in sight.
       const float used = std::accumulate(shares_.begin(), shares_.end(), 0.0F);
-      if (round >= 2 && used < static_cast<float>(colours) + 2.4F / static_cast<float>(rounds)) break;
+      if (round >= least_rounds && used < static_cast<float>(colours) + promising_excess / static_cast<float>(rounds))
+        break;
       for (std::size_t index = 0; index < classes_.size(); ++index)
-        shares_[index] = std::max(shares_[index] * static_cast<float>(heft_[index] / full_weight), 1e-12F);
+        shares_[index] = std::max(shares_[index] * static_cast<float>(heft_[index] / full_weight), least_share);
       for (int sweep = 0; sweep < sweeps_per_round; ++sweep) rescale();
     }
   }
@@ -61,6 +62,11 @@ class ClassWeights {
   static constexpr std::uint32_t stride = 4;
   static constexpr std::size_t usual_classes = 512;
   static constexpr int sweeps_per_round = 3;
+  static constexpr int least_rounds = 2;
+  /// Over the number of rounds: by how much the shares must exceed the colours for more rounds to be worth trying.
+  static constexpr float promising_excess = 2.4F;
+  static constexpr float first_share = 0.1F;
+  static constexpr float least_share = 1e-12F;
   /// What the weights of the classes in use tend to, and the weight of an edge whose largest class has 1, 2, ... edges.
   static constexpr std::array<float, 7> first_weights{64, 8, 4, 2.83, 2.3, 2, 1.7};
   static constexpr float full_weight = first_weights[0];
@@ -84,7 +90,7 @@ class ClassWeights {
     }
   }
 
-  SEEDJUDGE_HOST_DEVICE void index_classes() {
+  SEEDJUDGE_INLINED void index_classes() {
     std::array<std::uint32_t, bits_in<Word>> counts{};
     std::array<std::size_t, bits_in<Word>> largest{};
     for (const Word members : classes_)
@@ -104,19 +110,19 @@ class ClassWeights {
         const int edge = take_highest(left);
         holders_[starts_[edge] + --counts[edge]] = index;
       }
-    shares_.assign(classes_.size(), 0.1F);
+    shares_.assign(classes_.size(), first_share);
     shares_.resize(classes_.size() + stride);
     heft_.resize(shares_.size());
   }
 
   template <class Number>
-  SEEDJUDGE_HOST_DEVICE void scale_around(int edge, std::vector<Number>& by_class, Number factor) const {
+  SEEDJUDGE_INLINED void scale_around(int edge, std::vector<Number>& by_class, Number factor) const {
     for (std::size_t at = starts_[edge]; at < starts_[edge + 1]; at += stride)
       for (std::size_t lane = 0; lane < stride; ++lane) by_class[holders_[at + lane]] *= factor;
   }
 
   /// Works out the bound from the edges' weights, and says if it refutes.
-  SEEDJUDGE_HOST_DEVICE bool weigh() {
+  SEEDJUDGE_INLINED bool weigh() {
     std::ranges::fill(heft_, 1.0);
     needed_ = 1 - margin;
     for (Word left = edges_; left != 0;) {
@@ -130,7 +136,7 @@ class ClassWeights {
   }
 
   /// Scales the shares around each edge in turn so that they cover it once, and the edge's weight with them.
-  SEEDJUDGE_HOST_DEVICE void rescale() {
+  SEEDJUDGE_INLINED void rescale() {
     for (Word left = edges_; left != 0;) {
       const int edge = take_highest(left);
       std::array<float, stride> covers{};

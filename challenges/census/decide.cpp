@@ -8,8 +8,6 @@
 #include "challenges/census/colouring_steps.hpp"
 #include "challenges/census/conflicts.hpp"
 
-#define SEEDJUDGE_INLINED __attribute__((always_inline))
-
 namespace seedjudge::census {
 namespace {
 
@@ -67,11 +65,11 @@ class WeightedSearch {
 
   /// Most graphs need only rough weights. A search that runs long starts again with better ones.
   bool run(Word edges, int colours) {
-    for (std::uint64_t budget = 32;; budget *= 8) {
+    for (std::uint64_t budget = first_budget;; budget *= budget_growth) {
       nodes_left_ = rounds_ < most_rounds ? budget : UINT64_MAX;
       if (const Finding finding = visit(edges, colours); finding != Finding::open)
         return finding == Finding::colourable;
-      rounds_ *= 4;
+      rounds_ *= rounds_growth;
     }
   }
 
@@ -79,8 +77,11 @@ class WeightedSearch {
   [[nodiscard]] const std::array<Word, max_colours>& classes() const { return classes_; }
 
  private:
-  static constexpr unsigned short_try = 64;
-  static constexpr int most_rounds = 16 * usual_rounds;
+  static constexpr unsigned short_try = 64;          ///< Classes tried at a node before it is weighed.
+  static constexpr std::uint64_t first_budget = 32;  ///< Nodes weighed before the first new start.
+  static constexpr std::uint64_t budget_growth = 8;
+  static constexpr int rounds_growth = 4;
+  static constexpr int most_rounds = rounds_growth * rounds_growth * usual_rounds;
 
   Finding visit(Word edges, int colours) {
     Subgraph<Word, Rows> core{rows_, edges};
@@ -108,8 +109,8 @@ class WeightedSearch {
   std::uint64_t nodes_left_ = 0;
 };
 
-/// Colours the edges that the search peeled. One with fewer colours and uncoloured edges around it than there are
-/// colours can wait for all of those.
+/// Colours the edges that the search peeled. If the colours around an edge and its uncoloured neighbours are together
+/// fewer than `colours`, it can be coloured after those neighbours.
 template <class Word>
 void colour_the_rest(const ConflictGraph<Word>& conflicts, Word uncoloured, std::array<Word, max_colours>& classes,
                      int colours) {

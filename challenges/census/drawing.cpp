@@ -60,14 +60,18 @@ std::string disc(Point centre, int radius, std::string_view paint) {
 
 /// The spot on an edge that is furthest from other edges and labels, so that its number belongs to it alone.
 Point label_spot(const Segment& edge, std::span<const Segment> edges, std::span<const Point> labels) {
+  constexpr int middle = 50;  // In hundredths of the edge.
+  constexpr int reach = 35;
+  constexpr double ample_room = 30;
+  constexpr double label_clearance = 14;
   Point best = edge.from;
   double best_room = -1;
-  for (int step = 15; step <= 85; ++step) {
+  for (int step = middle - reach; step <= middle + reach; ++step) {
     const Point spot = edge.from.towards(edge.to, step / 100.0);
-    double room = 30 - std::abs(step - 50) / 10.0;
+    double room = ample_room - std::abs(step - middle) / 10.0;  // Of spots with ample room, the middlemost wins.
     for (const Segment& other : edges)
       if (&other != &edge) room = std::min(room, other.distance_to(spot));
-    for (const Point label : labels) room = std::min(room, std::max(0.0, label.distance_to(spot) - 14));
+    for (const Point label : labels) room = std::min(room, std::max(0.0, label.distance_to(spot) - label_clearance));
     if (room > best_room) std::tie(best, best_room) = std::pair{spot, room};
   }
   return best;

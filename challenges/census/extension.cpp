@@ -32,10 +32,10 @@ class Adjacency {
     ++size_;
   }
 
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE int least_degree() const {
+  [[nodiscard]] SEEDJUDGE_INLINED int least_degree() const {
     return *std::min_element(degrees_.begin(), degrees_.begin() + size_);
   }
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Vertices of_degree(int degree) const {
+  [[nodiscard]] SEEDJUDGE_INLINED Vertices of_degree(int degree) const {
     Vertices found = 0;
     for (int v = 0; v < size_; ++v) found |= degrees_[v] == degree ? only<Vertices>(v) : 0;
     return found;
@@ -57,7 +57,7 @@ class Adjacency {
   }
 
  private:
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE int cycles_through(int v) const {
+  [[nodiscard]] SEEDJUDGE_INLINED int cycles_through(int v) const {
     int cycles = 0;
     for (int other = 0; other < size_; ++other)
       if (other != v) cycles += pairs_of(size_of<Vertices>(neighbours_[v] & neighbours_[other]));
@@ -151,6 +151,7 @@ void for_each_extension(const Graph& parent, int degree, int colours, const Visi
 
 /// Up to `width` children of the `parents` that have so many edges, those with the fewest conflicts.
 std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges, int colours, std::size_t width) {
+  constexpr std::size_t tried_for_each_kept = 8;
   std::vector<std::pair<int, Graph>> candidates;
   for (const Graph& parent : parents)
     for_each_extension(parent, edges - parent.edge_count(), colours, [&](const Graph& child, Vertices /*weakest*/) {
@@ -163,12 +164,17 @@ std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges
     const Graph form = canonical(child).form;
     if (seen.insert(form).second && !is_refuted_by(Bound::weights, form, colours) && is_colourable(form, colours))
       kept.push_back(form);
-    if (kept.size() == width || seen.size() == 8 * width) break;
+    if (kept.size() == width || seen.size() == tried_for_each_kept * width) break;
   }
   return kept;
 }
 
-int root_vertices(int vertices) { return std::clamp(vertices - 3, 1, 9); }
+/// The size of the ancestors that decide a graph's unit. It is a part of the format, as shards are ranges of units.
+int root_vertices(int vertices) {
+  constexpr int levels_below = 3;
+  constexpr int most = 9;
+  return std::clamp(vertices - levels_below, 1, most);
+}
 
 std::uint32_t unit_of_root(const Graph& form) { return mix64(static_cast<std::uint64_t>(form.edges)) % unit_count; }
 

@@ -13,6 +13,8 @@ constexpr int graph6_zero = '?';
 constexpr int graph6_last = '~';
 constexpr int bits_per_letter = 6;
 
+std::size_t graph6_length(int vertices) { return 1 + divide_up(pairs_of(vertices), bits_per_letter); }
+
 }  // namespace
 
 const std::vector<Edge>& pairs_by_index(int vertices) {
@@ -45,7 +47,7 @@ Graph random_graph(int vertices, int edges, Random& random) {
 std::string name_of(Edge edge) { return concat(edge.u, '-', edge.v); }
 
 std::string to_graph6(const Graph& graph) {
-  std::string text(1 + divide_up(pairs_of(graph.vertices), bits_per_letter), graph6_zero);
+  std::string text(graph6_length(graph.vertices), graph6_zero);
   text[0] += graph.vertices;
   for (Word128 left = graph.edges; left != 0;) {
     const int bit = take_highest(left);
@@ -64,7 +66,7 @@ Graph from_graph6(std::string_view text) {
   Graph graph{.vertices = text[0] - graph6_zero};
   if (graph.vertices > max_vertices)
     throw refuse(concat("is not graph6, or is past the limit of ", max_vertices, " vertices"));
-  const std::size_t length = 1 + divide_up(pairs_of(graph.vertices), bits_per_letter);
+  const std::size_t length = graph6_length(graph.vertices);
   if (text.size() != length)
     throw refuse(concat("has ", text.size(), " letters, but graph6 for ", graph.vertices, " vertices has ", length));
   for (int bit = 0; bit < static_cast<int>(length - 1) * bits_per_letter; ++bit)

@@ -103,19 +103,8 @@ std::size_t count_graphs(TextReader reader, std::string_view word) {
   }
 }
 
-Instance read_text_instance(const std::filesystem::path& file) {
-  TextReader reader{file, '#'};
-  if (!reader.next_filled_line()) reader.fail_file("it holds no graph");
-  std::string_view word = reader.word();
-  if (lower_case(word) == instance_header) {
-    read_version(reader);
-    const bool is_sweep = one_of(reader, {"sweep", "classes"}) == 0;
-    const auto vertices = static_cast<int>(field(reader, "n").integer("the number of vertices", 1, max_vertices));
-    Instance instance = is_sweep ? Instance{read_sweep(reader, vertices)} : read_class_search(reader, vertices);
-    reader.expect_line_end("its values");
-    if (reader.next_filled_line()) reader.fail("the instance has ended, but the file goes on");
-    return instance;
-  }
+/// From the line that began with `word` on.
+GraphList read_graphs(TextReader& reader, std::string_view word) {
   GraphList graphs;
   graphs.reserve(count_graphs(reader, word));
   for (;; word = reader.word()) {
@@ -123,6 +112,20 @@ Instance read_text_instance(const std::filesystem::path& file) {
     reader.expect_line_end("the graph");
     if (!reader.next_filled_line()) return graphs;
   }
+}
+
+Instance read_text_instance(const std::filesystem::path& file) {
+  TextReader reader{file, '#'};
+  if (!reader.next_filled_line()) reader.fail_file("it holds no graph");
+  if (const std::string_view word = reader.word(); lower_case(word) != instance_header)
+    return read_graphs(reader, word);
+  read_version(reader);
+  const bool is_sweep = one_of(reader, {"sweep", "classes"}) == 0;
+  const auto vertices = static_cast<int>(field(reader, "n").integer("the number of vertices", 1, max_vertices));
+  Instance instance = is_sweep ? Instance{read_sweep(reader, vertices)} : read_class_search(reader, vertices);
+  reader.expect_line_end("its values");
+  if (reader.next_filled_line()) reader.fail("the instance has ended, but the file goes on");
+  return instance;
 }
 
 GraphSize residue_size(const std::filesystem::path& file, const Settings& track) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "challenges/census/challenge.hpp"
-#include "challenges/census/solution_text.hpp"
 #include "challenges/shard_range.hpp"
 #include "common/text.hpp"
 
@@ -63,17 +62,23 @@ Solution merged(const GraphList& /*graphs*/, Pieces pieces) {
   return whole;
 }
 
-/// Enough for a GPU to be busy with each, and for a CPU to finish one in minutes.
+// A run's root covers its shards, so these counts are a part of the format.
+constexpr std::size_t usual_shards = 16;
+
 std::size_t shard_count(const Sweep& sweep) {
-  return std::min(sweep.chunk_count(), std::clamp<std::size_t>(sweep.ranks.count >> 26, 16, 4096));
+  constexpr std::uint64_t graphs_each = 1 << 26;  // They keep a GPU busy, and take a CPU minutes.
+  constexpr std::size_t most_shards = 4096;
+  return std::min(sweep.chunk_count(), std::clamp(sweep.ranks.count / graphs_each, usual_shards, most_shards));
 }
 
 std::size_t shard_count(const ClassSearch& search) {
-  const std::size_t wanted = search.vertices <= 12 ? 16 : search.vertices <= 14 ? 64 : unit_count;
+  const std::size_t wanted = search.vertices <= 12   ? usual_shards
+                             : search.vertices <= 14 ? 4 * usual_shards
+                                                     : unit_count;
   return std::min<std::size_t>(wanted, search.end_unit - search.first_unit);
 }
 
-std::size_t shard_count(const GraphList& graphs) { return std::min<std::size_t>(graphs.size(), 16); }
+std::size_t shard_count(const GraphList& graphs) { return std::min(graphs.size(), usual_shards); }
 
 }  // namespace
 

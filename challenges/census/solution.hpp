@@ -52,6 +52,9 @@ using Answers = std::vector<Answer>;
 /// The alternatives match those of Instance.
 using Solution = std::variant<SweepResult, ClassList, Answers>;
 
+/// The list that a search's solution is, given its graphs.
+ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled);
+
 /// Sixteen hex digits.
 std::string digest_text(std::uint64_t digest);
 

@@ -1,9 +1,11 @@
 #include "challenges/census/solution_text.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include "challenges/census/instance_file.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -42,14 +44,6 @@ void print_kind(const Answers& answers, const Write& write) {
   }
 }
 
-template <class Number>
-std::optional<Number> number_in(std::string_view text, int base = 10) {
-  Number number{};
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 /// Goes through the lines that follow the header, which a file written by hand may leave out.
 class SolutionLines {
  public:
@@ -58,7 +52,7 @@ class SolutionLines {
   bool next() {
     if (!reader.next_filled_line()) return false;
     first_word = reader.word();
-    if (lower_case(first_word) != solution_header || lines_++ > 0) return true;
+    if (lower_case(first_word) != solution_header || std::exchange(has_header_, true)) return true;
     read_version(reader);
     reader.expect_line_end("the version");
     return next();
@@ -78,7 +72,7 @@ class SolutionLines {
         const std::string_view digits = word.substr(0, word.find_first_of("[],"));
         word.remove_prefix(std::min(word.size(), digits.size() + 1));
         if (digits.empty()) continue;
-        const auto colour = number_in<std::uint8_t>(digits);
+        const auto colour = parse_number<std::uint8_t>(digits);
         if (!colour) reader.fail(concat("expected a colour, which is a whole number below n, found ", quote(digits)));
         if (colours.size() == pairs_of(max_vertices)) reader.fail("there are more colours than any graph has edges");
         colours.push_back(*colour);
@@ -90,8 +84,8 @@ class SolutionLines {
     std::vector<Edge> edges;
     for (std::string_view word = reader.word(); !word.empty(); word = reader.word()) {
       const std::size_t dash = std::min(word.find('-'), word.size() - 1);
-      const auto a = number_in<std::uint8_t>(word.substr(0, dash));
-      const auto b = number_in<std::uint8_t>(word.substr(dash + 1));
+      const auto a = parse_number<std::uint8_t>(word.substr(0, dash));
+      const auto b = parse_number<std::uint8_t>(word.substr(dash + 1));
       if (!a || !b) reader.fail(concat("expected an edge such as 2-5, found ", quote(word)));
       if (edges.size() == pairs_of(max_vertices)) reader.fail("there are more edges than any graph has");
       edges.push_back({std::min(*a, *b), std::max(*a, *b)});
@@ -104,9 +98,29 @@ class SolutionLines {
   std::string_view first_word;
 
  private:
-  std::size_t lines_ = 0;
+  bool has_header_ = false;
   std::uint64_t listed_ = 0;
 };
+
+std::uint64_t read_digest(TextReader& reader) {
+  const std::string_view word = reader.word();
+  std::uint64_t digest = 0;
+  const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), digest, /*base=*/16);
+  if (status != std::errc{} || end != word.data() + word.size())
+    reader.fail(concat("expected a digest of up to 16 hex digits, found ", quote(word)));
+  return digest;
+}
+
+/// What follows the word "chunk".
+Tally read_chunk_line(TextReader& reader, std::size_t expected, std::size_t chunks) {
+  const std::size_t chunk = reader.integer("a chunk's number", 0, max_chunks);
+  if (chunk >= chunks) reader.fail(concat("there is no chunk ", chunk, " of ", chunks));
+  if (chunk != expected) reader.fail(concat("expected chunk ", expected, ", found chunk ", chunk));
+  const std::uint64_t count = reader.integer("a count", 0, max_rank);
+  const std::uint64_t digest = read_digest(reader);
+  reader.expect_line_end("the digest");
+  return {count, digest};
+}
 
 Solution parse_kind(const Sweep& sweep, SolutionLines& lines) {
   TextReader& reader = lines.reader;
@@ -120,16 +134,7 @@ Solution parse_kind(const Sweep& sweep, SolutionLines& lines) {
     }
     if (!lines.begins_with("chunk"))
       reader.fail(concat("expected 'chunk', or 'witness' after one, found ", quote(lines.first_word)));
-    const std::size_t chunk = reader.integer("a chunk's number", 0, max_chunks);
-    if (chunk >= sweep.chunk_count()) reader.fail(concat("there is no chunk ", chunk, " of ", sweep.chunk_count()));
-    if (chunk != result.chunks.size())
-      reader.fail(concat("expected chunk ", result.chunks.size(), ", found chunk ", chunk));
-    const std::uint64_t count = reader.integer("a count", 0, max_rank);
-    const std::string_view word = reader.word();
-    const auto digest = number_in<std::uint64_t>(word, 16);
-    if (!digest) reader.fail(concat("expected a digest of up to 16 hex digits, found ", quote(word)));
-    reader.expect_line_end("the digest");
-    result.chunks.push_back({{count, *digest}});
+    result.chunks.push_back({read_chunk_line(reader, result.chunks.size(), sweep.chunk_count())});
   }
   return result;
 }
@@ -156,7 +161,7 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
     if (answers.size() == graphs.size())
       lines.reader.fail(concat("there are only ", graphs.size(), " graphs to answer"));
     Answer answer{graphs[answers.size()]};
-    // Graph6 begins with a capital that gives the number of vertices.
+    // Graph6 begins with its header or with a letter for the number of vertices, and colours with a digit or a bracket.
     const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");
     if (!is_keyword && lines.first_word[0] >= '>' && lines.first_word[0] != '[') {
       answer.graph = graph_in(lines.first_word, lines.reader);
@@ -175,12 +180,6 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
 
 }  // namespace
 
-std::string digest_text(std::uint64_t digest) {
-  std::string text(16, '0');
-  for (auto digit = text.rbegin(); digest != 0; digest /= 16) *digit++ = "0123456789abcdef"[digest % 16];
-  return text;
-}
-
 void print_solution(const Solution& solution, const Write& write) {
   write(concat(solution_header, " 1\n"));
   std::visit([&](const auto& kind) { print_kind(kind, write); }, solution);
@@ -189,11 +188,6 @@ void print_solution(const Solution& solution, const Write& write) {
 Solution parse_solution(const Instance& instance, const std::filesystem::path& file) {
   SolutionLines lines{file};
   return std::visit([&](const auto& kind) { return parse_kind(kind, lines); }, instance);
-}
-
-ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled) {
-  const int edges = graphs.empty() ? search.goal().least_edges : graphs.front().graph.edge_count();
-  return {search.vertices, edges, std::move(graphs), is_labelled};
 }
 
 }  // namespace seedjudge::census

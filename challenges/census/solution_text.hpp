@@ -14,7 +14,4 @@ void print_solution(const Solution& solution, const std::function<void(std::stri
 /// Throws FormatError.
 Solution parse_solution(const Instance& instance, const std::filesystem::path& file);
 
-/// The list that a search's solution is, given its graphs.
-ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled);
-
 }  // namespace seedjudge::census

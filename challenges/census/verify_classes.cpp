@@ -15,7 +15,8 @@ constexpr int most_vertices_searched_in_full = 12;
 class ListedClasses {
  public:
   ListedClasses(const std::vector<ColouredGraph>& graphs, ThreadPool& threads) : entries_(graphs.size()) {
-    threads.run_ranges(graphs.size(), 256, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t graphs_per_task = 256;
+    threads.run_ranges(graphs.size(), graphs_per_task, [&](std::size_t begin, std::size_t end) {
       for (std::size_t index = begin; index < end; ++index) {
         const Canonical labelling = canonical(graphs[index].graph);
         entries_[index] = {labelling.form.edges, graphs[index].graph.edges, index, labelling.labellings};
@@ -30,26 +31,26 @@ class ListedClasses {
     return std::ranges::binary_search(entries_, form.edges, {}, &Entry::form);
   }
 
-  /// Each class must be there once, or in a labelled list once in each labelling. Adds the counts to the verdict.
-  void count(bool is_labelled, Verdict& verdict) const {
+  /// Each class must be there once, or in a labelled list once in each labelling. A valid verdict has the counts.
+  [[nodiscard]] Verdict count(bool is_labelled) const {
     Word128 labelled = 0;
     std::size_t classes = 0;
-    for (std::size_t begin = 0, end = 0; begin < entries_.size() && verdict.valid(); begin = end, ++classes) {
+    for (std::size_t begin = 0, end = 0; begin < entries_.size(); begin = end, ++classes) {
       const Entry& first = entries_[begin];
-      for (end = begin + 1; end < entries_.size() && entries_[end].form == first.form && verdict.valid(); ++end)
+      for (end = begin + 1; end < entries_.size() && entries_[end].form == first.form; ++end)
         if (!is_labelled || entries_[end].edges == entries_[end - 1].edges)
-          verdict.rejection = {"repeated_graph",
-                               {count_fact("graph", entries_[end].index)},
-                               concat("graphs ", entries_[end - 1].index, " and ", entries_[end].index, " are ",
-                                      is_labelled ? "the same" : "isomorphic")};
-      if (is_labelled && verdict.valid() && end - begin != first.labellings)
-        verdict.rejection = {"missing_labelling",
-                             {count_fact("graph", first.index)},
-                             concat("graph ", first.index, " has ", first.labellings, " labellings, of which ",
-                                    end - begin, " are listed")};
+          return {Rejection{"repeated_graph",
+                            {count_fact("graph", entries_[end].index)},
+                            concat("graphs ", entries_[end - 1].index, " and ", entries_[end].index, " are ",
+                                   is_labelled ? "the same" : "isomorphic")}};
+      if (is_labelled && end - begin != first.labellings)
+        return {Rejection{"missing_labelling",
+                          {count_fact("graph", first.index)},
+                          concat("graph ", first.index, " has ", first.labellings, " labellings, of which ",
+                                 end - begin, " are listed")}};
       labelled += first.labellings;
     }
-    if (verdict.valid()) verdict.metrics = {count_fact("labelled", labelled), count_fact("classes", classes)};
+    return {.metrics = {count_fact("labelled", labelled), count_fact("classes", classes)}};
   }
 
  private:
@@ -61,6 +62,21 @@ class ListedClasses {
   };
   std::vector<Entry> entries_;
 };
+
+/// A maximum must be at least what is within easy reach. That also bounds the cost of searching again.
+Fault check_claimed_maximum(const ClassSearch& search, const Goal& goal, const ClassList& list) {
+  if (search.edges) return std::nullopt;
+  if (list.graphs.empty()) {
+    if (search.least_edges || !search.is_whole()) return std::nullopt;
+    return Rejection{
+        "missing_class", {}, concat("no graph is listed, but one with ", goal.least_edges, " edges is colourable")};
+  }
+  const int claimed = list.graphs.front().graph.edge_count();
+  if (claimed >= goal.least_edges) return std::nullopt;
+  return Rejection{"too_few_edges",
+                   {count_fact("graph", 0)},
+                   concat("graph 0 has ", claimed, " edges, but the search is for at least ", goal.least_edges)};
+}
 
 Fault check_member(const ClassSearch& search, const Goal& goal, const ColouredGraph& member) {
   const Graph& graph = member.graph;
@@ -85,10 +101,9 @@ Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, cons
           concat("the graph ", to_graph6(form), " with ", form.edge_count(), " edges is colourable, and not listed")};
     return !fault;
   };
+  const auto fixed_goal = [&goal] { return goal; };
   for (const Graph& root : roots)
-    if (!explore(
-            root, [&goal] { return goal; }, is_listed))
-      break;
+    if (!explore(root, fixed_goal, is_listed)) break;
   return fault;
 }
 
@@ -104,28 +119,17 @@ std::string claim_of(const ClassSearch& search, const ClassList& list) {
 }  // namespace
 
 Verdict verify_kind(const ClassSearch& search, const ClassList& list, const Seed& entropy, const Context& context) {
-  // A maximum must be at least what is within easy reach. That also bounds the cost of searching again.
   Goal goal = search.goal();
-  if (!list.graphs.empty() && !search.edges) {
-    const int claimed = list.graphs.front().graph.edge_count();
-    if (claimed < goal.least_edges)
-      return {Rejection{"too_few_edges",
-                        {count_fact("graph", 0)},
-                        concat("graph 0 has ", claimed, " edges, but the search is for at least ", goal.least_edges)}};
-    goal.least_edges = claimed;
-  }
-  if (list.graphs.empty() && !search.edges && !search.least_edges && search.is_whole())
-    return {Rejection{
-        "missing_class", {}, concat("no graph is listed, but one with ", goal.least_edges, " edges is colourable")}};
+  if (Fault fault = check_claimed_maximum(search, goal, list)) return {std::move(fault)};
+  if (!search.edges && !list.graphs.empty()) goal.least_edges = list.graphs.front().graph.edge_count();
   if (Fault fault = first_fault(list.graphs.size(), "checking witnesses", context, [&](std::size_t index) {
         return located(check_member(search, goal, list.graphs[index]), index, list.graphs[index].graph, "");
       }))
     return {std::move(fault)};
   if (list.vertices != goal.vertices || list.edges != goal.least_edges) return refuse_other_instance();
 
-  Verdict verdict;
   const ListedClasses listed{list.graphs, context.threads};
-  listed.count(list.is_labelled, verdict);
+  Verdict verdict = listed.count(list.is_labelled);
   if (!verdict.valid()) return verdict;
   if (search.edges || !list.graphs.empty()) verdict.metrics.push_back(count_fact("edges", goal.least_edges));
 

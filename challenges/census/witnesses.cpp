@@ -4,7 +4,6 @@
 #include <set>
 
 #include "challenges/census/canonical.hpp"
-#include "challenges/census/solution_text.hpp"
 #include "challenges/census/sweep.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -149,7 +148,7 @@ std::uint64_t surely_colourable(const Sweep& sweep) {
 
 void foresee_for(const Sweep& sweep) {
   const GraphSize size{sweep.family.vertices, sweep.family.edges()};
-  require_witnesses_fit(size, 0);
+  require_witnesses_fit(size, 0);  // First, as sampling is slow on large graphs.
   require_witnesses_fit(size, surely_colourable(sweep));
 }
 

@@ -47,7 +47,7 @@ __device__ __noinline__ int find_conflicts_in_loops(Word128 edges, SharedRows<Wo
 }
 
 __device__ void mark(const DeviceBatch& batch, std::uint32_t offset) {
-  atomicOr(&batch.colourable[offset / 32], 1U << offset % 32);
+  atomicOr(&batch.colourable[offset / marks_per_word], 1U << offset % marks_per_word);
 }
 
 /// Appends the offsets of the lanes that have one, side by side, so that the next pass's warps stay alike.
@@ -60,8 +60,9 @@ __device__ void enqueue(const Pass& pass, bool is_open, std::uint32_t offset) {
   if (is_open && place < pass.capacity) pass.queue[place] = offset;
 }
 
+/// `first_look`, but a run of several graphs can only be refuted.
 struct FirstLook {
-  static constexpr bool is_hot = true;
+  static constexpr bool is_hot = true;  ///< It is worth the code of `find_conflicts_unrolled`.
   bool is_single;
 
   template <class Word, class Rows>
@@ -151,9 +152,9 @@ void queue_tally(const DeviceBatch& batch, std::uint32_t size, std::uint32_t chu
   gpu::for_each(divide_up(size, slab), [=] __device__(std::size_t index) {
     const std::uint32_t begin = index * slab;
     DeviceTally sum{};
-    for (std::uint32_t word = begin / 32; word < divide_up(min(size, begin + slab), 32); ++word)
+    for (std::uint32_t word = begin / marks_per_word; word < divide_up(min(size, begin + slab), marks_per_word); ++word)
       for (std::uint32_t marks = batch.colourable[word]; marks != 0;) {
-        const std::uint32_t offset = 32 * word + take_highest(marks);
+        const std::uint32_t offset = marks_per_word * word + take_highest(marks);
         sum = {sum.count + 1, sum.digest + mix64(batch.first_rank + offset), max(sum.lowest_complement, ~offset)};
       }
     if (sum.count == 0) return;

@@ -7,6 +7,8 @@
 // The kernels of the sweep, each queued on the calling thread's stream. All pointers are to device memory.
 namespace seedjudge::census {
 
+inline constexpr std::uint32_t marks_per_word = 32;
+
 /// A batch of ranks, which the passes name by their offsets from its first.
 struct DeviceBatch {
   RankTree tree;

@@ -28,40 +28,49 @@ class BatchSweeper {
   /// Fills in the records of the chunks that make up `ranks`, without colours.
   void sweep(const Ranks& ranks, std::span<ChunkRecord> records, ListingLimit& limit) {
     const auto size = static_cast<std::uint32_t>(ranks.count);
-    const auto marks = gpu::Buffer<std::uint32_t>::zeros(divide_up(size, 32));
+    const auto marks = gpu::Buffer<std::uint32_t>::zeros(divide_up(size, marks_per_word));
     batch_.first_rank = ranks.first;
     batch_.colourable = marks.data();
     const std::uint64_t refuted = classify(0, size);
-
-    const auto tallies = gpu::Buffer<DeviceTally>::zeros(records.size());
-    queue_tally(batch_, size, sweep_.chunk_size, tallies.data());
-    std::uint64_t colourable = 0;
-    auto record = records.begin();
-    for (const DeviceTally& tally : tallies.download()) {
-      record->tally = {tally.count, tally.digest};
-      if (tally.count > 0 && !sweep_.every_witness)
-        record->witnesses.push_back({ranks.first + ~tally.lowest_complement});
-      colourable += tally.count;
-      ++record;
-    }
+    const std::uint64_t colourable = tally(ranks, records);
     if (colourable + refuted != size)
       throw SolverError{concat("of the ", size, " graphs from rank ", ranks.first, ", the GPU coloured ", colourable,
                                " and refuted ", refuted)};
     if (!sweep_.every_witness || colourable == 0) return;
     limit.add(colourable);
-    std::uint32_t word_offset = 0;
-    for (std::uint32_t word : marks.download()) {
-      for (; word != 0; word &= word - 1)
-        records[word_offset / sweep_.chunk_size].witnesses.push_back(
-            {ranks.first + word_offset + std::countr_zero(word)});
-      word_offset += 32;
-    }
+    list_witnesses(marks.download(), records);
   }
 
   std::uint64_t finished_on_host = 0;
   std::uint64_t reruns = 0;
 
  private:
+  /// Sums up the marks by chunk, and returns how many there are.
+  [[nodiscard]] std::uint64_t tally(const Ranks& ranks, std::span<ChunkRecord> records) const {
+    const auto tallies = gpu::Buffer<DeviceTally>::zeros(records.size());
+    queue_tally(batch_, ranks.count, sweep_.chunk_size, tallies.data());
+    std::uint64_t colourable = 0;
+    auto record = records.begin();
+    for (const DeviceTally& found : tallies.download()) {
+      record->tally = {found.count, found.digest};
+      if (found.count > 0 && !sweep_.every_witness)
+        record->witnesses.push_back({ranks.first + ~found.lowest_complement});
+      colourable += found.count;
+      ++record;
+    }
+    return colourable;
+  }
+
+  void list_witnesses(const std::vector<std::uint32_t>& marks, std::span<ChunkRecord> records) const {
+    std::uint32_t word_offset = 0;
+    for (std::uint32_t word : marks) {
+      for (; word != 0; word &= word - 1)
+        records[word_offset / sweep_.chunk_size].witnesses.push_back(
+            {batch_.first_rank + word_offset + std::countr_zero(word)});
+      word_offset += marks_per_word;
+    }
+  }
+
   /// Marks the colourable offsets from `begin` up to `end`, and returns how many of the others it refuted.
   std::uint64_t classify(std::uint32_t begin, std::uint32_t end) {
     Offsets open;

@@ -38,9 +38,8 @@ void require_few_classes(int vertices, int edges) {
   if (classes_if_all * colourable / trials > 2 * max_listed) ListingLimit::refuse();
 }
 
-Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
-  if (search.edges) require_few_classes(search.vertices, *search.edges);
-  const Goal goal = search.goal();
+/// The graphs from which to explore the search's units.
+std::vector<Graph> roots_of(const ClassSearch& search, const Goal& goal, const SolveRequest& request) {
   const auto& units = request.cache.get([&] { return roots_by_unit(goal, request.context.threads); });
   std::vector<Graph> roots;
   for (std::uint32_t unit = search.first_unit; unit < search.end_unit; ++unit)
@@ -49,6 +48,13 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
   constexpr std::size_t enough_roots = 4096;
   while (!roots.empty() && roots.size() < enough_roots && roots.front().vertices + 1 < goal.vertices)
     roots = children_of(roots, goal, request.context.threads);
+  return roots;
+}
+
+Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
+  if (search.edges) require_few_classes(search.vertices, *search.edges);
+  const Goal goal = search.goal();
+  const std::vector<Graph> roots = roots_of(search, goal, request);
 
   // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
   std::atomic<int> most_found = goal.least_edges;
@@ -102,6 +108,17 @@ const SolverRegistration<Census> cpu_solver{
     giving_up_in_time(solve_on_cpu)};
 
 #if SEEDJUDGE_HAS_CUDA
+GpuPlan plan_in(const Settings& settings) {
+  constexpr std::int64_t most_queued = 1 << 26;
+  constexpr std::int64_t most_budget = 1 << 16;
+  GpuPlan plan;
+  plan.queue = settings.integer("queue", 1, most_queued);
+  const auto budget = static_cast<unsigned>(settings.integer("budget", 0, most_budget));
+  std::erase_if(plan.budgets, [budget](unsigned step) { return step >= budget; });
+  plan.budgets.push_back(budget);
+  return plan;
+}
+
 Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& request) {
   const auto* sweep = std::get_if<Sweep>(&instance);
   if (sweep == nullptr || sweep->family.edges() > bits_in<std::uint64_t>) {
@@ -109,12 +126,7 @@ Solved<Solution> solve_on_gpu(const Instance& instance, const SolveRequest& requ
     solved.notes.push_back({"ran_on", "cpu"});
     return solved;
   }
-  GpuPlan plan;
-  plan.queue = request.settings.integer("queue", 1, 1 << 26);
-  const auto budget = static_cast<unsigned>(request.settings.integer("budget", 0, 1 << 16));
-  std::erase_if(plan.budgets, [budget](unsigned step) { return step >= budget; });
-  plan.budgets.push_back(budget);
-  GpuSweep swept = sweep_on_gpu(*sweep, plan, request.context);
+  GpuSweep swept = sweep_on_gpu(*sweep, plan_in(request.settings), request.context);
   return {.solution = SweepResult{*sweep, std::move(swept.chunks)},
           .notes = {count_fact("finished_on_host", swept.finished_on_host), count_fact("reruns", swept.reruns)}};
 }
