@@ -1,5 +1,6 @@
 #include "tests/census/support.hpp"
 #include "tests/sanitizers.hpp"
+#include "tests/support.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -76,7 +77,7 @@ TEST(CensusSolvers, ThreadsAndShardsLeaveNoTraceInTheSolution) {
   for (const Instance& whole :
        {make("n=9,f=13,m=14,j=7,witnesses=all"), make("n=9"), make("n=9,least=20"), make("n=8,k=16"),
         make("n=7,least=15"), Instance{GraphList{from_graph6("C~"), from_graph6("Cl")}}}) {
-    const std::string expected = hash_of(run_solver(whole, "cpu", "", {one}).solution.as<Solution>());
+    const std::string expected = hash_of(test::run_solver<Census>(whole, "cpu", "", {one}).solution.as<Solution>());
     EXPECT_EQ(hash_of(solve(whole)), expected);
     for (const std::size_t count : {3, 17}) {
       std::vector<Solution> pieces(count);
@@ -109,9 +110,7 @@ TEST(CensusTracks, BadOnesAreRefusedWithTheCause) {
 }
 
 class CensusGpu : public testing::Test {
-  void SetUp() override {
-    if (const auto why = why_no_gpu()) GTEST_SKIP() << *why;
-  }
+  void SetUp() override { SKIP_WITHOUT_GPU(); }
 };
 
 TEST_F(CensusGpu, EverySeededInstance) { expect_known_instances("gpu"); }
@@ -133,7 +132,7 @@ TEST_F(CensusGpu, AFullQueueOrASpentBudgetLosesNoGraph) {
   const Instance instance = make("size=tiny,count=30000");
   const std::string expected = hash_of(solve(instance));
   for (const auto& [settings, note] : {std::pair{"queue=20", "reruns"}, {"budget=0", "finished_on_host"}}) {
-    const auto solved = run_solver(instance, "gpu", settings);
+    const auto solved = test::run_solver<Census>(instance, "gpu", settings);
     EXPECT_GT(fact(solved.notes, note), 0);
     EXPECT_EQ(hash_of(solved.solution.as<Solution>()), expected);
   }

@@ -16,7 +16,7 @@ TEST(KroneckerPartitions, ComeInReverseLexicographicOrder) {
 }
 
 TEST(KroneckerCharacters, OfS4AreTheTextbooks) {
-  const Array<std::int64_t> table = int64_table(Layout{4, 4}, on_two_threads());
+  const Array<std::int64_t> table = int64_table(Layout{4, 4}, two_threads());
   EXPECT_EQ(
       std::vector(table.begin(), table.end()),
       (std::vector<std::int64_t>{1, 1, 1, 1, 1, -1, 0, -1, 1, 3, 0, -1, 2, 0, 2, 1, 0, -1, -1, 3, -1, 1, 1, -1, 1}));
@@ -25,8 +25,8 @@ TEST(KroneckerCharacters, OfS4AreTheTextbooks) {
 TEST(KroneckerCharacters, RowsAreOrthonormalAndAgreeWithColumnsAndHookLengths) {
   constexpr int n = 11;
   const Partitions& all = Partitions::of(n);
-  const Characters characters{n, on_two_threads().threads};
-  const Array<std::int64_t> table = int64_table(Layout{n, n}, on_two_threads());
+  const Characters characters{n, two_threads().threads};
+  const Array<std::int64_t> table = int64_table(Layout{n, n}, two_threads());
   const ClassAverage average{n};
   const std::vector<Wrapped> trivial = characters.row(all[0]);
   for (std::size_t a = 0; a < all.size(); ++a) {
@@ -58,13 +58,13 @@ TEST(KroneckerLayout, UnitsHoldEveryTripleOnce) {
 TEST(KroneckerResidues, EveryDepthBoundsWhatItLeavesOut) {
   constexpr int n = 16;
   const Layout layout{n, n};
-  const auto table = ResidueTable::make(layout.partitions(), {n, on_two_threads().threads}, on_two_threads());
+  const auto table = ResidueTable::make(layout.partitions(), {n, two_threads().threads}, two_threads());
   ASSERT_GT(table.heavy_classes(), 3);
   EXPECT_LT(table.error_bound, table.modulus.product / 2.0);
   // With three equal partitions, the sum over the classes that a depth takes is off by at most their tail.
   std::vector<Triple> triples(layout.partitions().size());
   std::ranges::transform(layout.partitions(), triples.begin(), [](Partition one) { return Triple{one, one, one}; });
-  const std::vector<Wide> exact = coefficients_of(triples, {n, on_two_threads().threads}, on_two_threads());
+  const std::vector<Wide> exact = coefficients_of(triples, {n, two_threads().threads}, two_threads());
   for (std::size_t depth = 0; depth < ResidueTable::depths; ++depth)
     for (std::size_t row = 0; row < triples.size(); ++row) {
       double estimate = 0;
