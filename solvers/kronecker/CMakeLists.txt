@@ -1,6 +1,6 @@
 seedjudge_sources(seedjudge_solvers reference.cpp solvers.cpp)
 if(SEEDJUDGE_HAS_CUDA)
-  seedjudge_sources(seedjudge_solvers portable_kernels.cu)
+  seedjudge_sources(seedjudge_solvers kernels.cu)
   # Hopper's own instructions exist in no other architecture, so this one file has a target to itself.
   add_library(kronecker_hopper OBJECT hopper.cu)
   target_link_libraries(kronecker_hopper PRIVATE seedjudge::common)
