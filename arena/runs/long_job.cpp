@@ -83,6 +83,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
 
     whole = judge_whole(receipt, {challenge, instance, on_cpu, job.verifier_seed}, report.instance.hash);
     whole->record.machine = run.machine(resources.threads.size(), 1);
+    note_device(whole->record.machine, device_in(result.summary.machine));
     // A rejection is a proof, and stands even if another draw of the verifier misses the fault.
     if (seal && !seal->whole->valid()) whole->record = *seal->whole;
     const bool is_new = !seal || seal->whole->valid() != whole->record.valid();

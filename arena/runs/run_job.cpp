@@ -107,11 +107,14 @@ Device device_in(const Facts& machine) {
   return name != nullptr && *name == name_of(Device::gpu) ? Device::gpu : Device::cpu;
 }
 
+void note_device(Facts& machine, Device used) {
+  if (used == Device::gpu || device_in(machine) == Device::cpu) return;
+  std::ranges::find(machine, "device", &Fact::name)->value = std::string{name_of(Device::cpu)};
+  std::erase_if(machine, [](const Fact& fact) { return fact.name == "gpu"; });
+}
+
 void add_attempt(receipts::Record& record, const Attempt& tried) {
-  if (tried.device == Device::cpu && device_in(record.machine) == Device::gpu) {
-    std::ranges::find(record.machine, "device", &Fact::name)->value = std::string{name_of(Device::cpu)};
-    std::erase_if(record.machine, [](const Fact& fact) { return fact.name == "gpu"; });
-  }
+  note_device(record.machine, tried.device);
   record.outcome = name_of(tried.run.outcome);
   record.time_limited = tried.run.time_limited;
   record.timings.steps.emplace_back("solve", tried.seconds);

@@ -51,9 +51,10 @@ Seed solver_seed_of(const receipts::Job& job, std::uint64_t unit);
 
 /// Where the solver ran, by a record's `machine`.
 Device device_in(const Facts& machine);
+/// Takes the GPU out of a record's `machine` if the solver handed its instance to the CPU.
+void note_device(Facts& machine, Device used);
 
-/// Adds all that an attempt tells, short of a verdict. If a GPU solver handed its instance to the CPU, the record's
-/// machine then says so.
+/// Adds all that an attempt tells, short of a verdict.
 void add_attempt(receipts::Record& record, const Attempt& tried);
 
 }  // namespace seedjudge::runs
