@@ -9,3 +9,6 @@
 #else
 #define SEEDJUDGE_CLONES(...)
 #endif
+
+/// For loops that the compiler vectorises: compiles them for AVX-512 and AVX2 too.
+#define SEEDJUDGE_VECTORIZED SEEDJUDGE_CLONES("arch=x86-64-v4", "arch=x86-64-v3")

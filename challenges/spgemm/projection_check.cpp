@@ -8,8 +8,6 @@
 #include "challenges/spgemm/row_check.hpp"
 #include "common/clones.hpp"
 
-#define SEEDJUDGE_VECTORIZED SEEDJUDGE_CLONES("arch=x86-64-v4", "arch=x86-64-v3")
-
 namespace seedjudge::spgemm {
 namespace {
 

@@ -8,9 +8,9 @@
 
 // The loops over parts are written for the compiler to vectorise, once per instruction set. All give the same bits.
 #ifndef __clang__
-#define SEEDJUDGE_VECTORISED SEEDJUDGE_CLONES("arch=x86-64-v4", "arch=x86-64-v3") __attribute__((flatten))
+#define SEEDJUDGE_VECTORIZED_WHOLE SEEDJUDGE_VECTORIZED __attribute__((flatten))
 #else
-#define SEEDJUDGE_VECTORISED
+#define SEEDJUDGE_VECTORIZED_WHOLE
 #endif
 
 namespace seedjudge::hypergraph::anneal {
@@ -222,8 +222,8 @@ Replica run_chain(const Layout& layout, const Batch& batch, std::size_t index, c
   return std::move(chain).finish();
 }
 
-SEEDJUDGE_VECTORISED Replica run_replica(const Layout& layout, const Batch& batch, std::size_t index,
-                                         const Budget& share) {
+SEEDJUDGE_VECTORIZED_WHOLE Replica run_replica(const Layout& layout, const Batch& batch, std::size_t index,
+                                               const Budget& share) {
   return layout.problem.rules.parts <= small_width ? run_chain<small_width>(layout, batch, index, share)
                                                    : run_chain<max_width>(layout, batch, index, share);
 }
