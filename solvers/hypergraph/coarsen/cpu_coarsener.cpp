@@ -1,6 +1,7 @@
 #include <array>
 #include <numeric>
 
+#include "common/arithmetic.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/rating.hpp"
 
@@ -24,6 +25,7 @@ class Ties {
       for (const NodeId pin : std::span{graph.pins.ids}.subspan(window.first, window.size)) {
         const NodeId leader = clusters.leaders[pin];
         std::uint32_t slot = table_slot(leader);
+        // Until the slot is this leader's or empty, in one branch.
         while (std::min(leaders_[slot] ^ leader, leaders_[slot] ^ nobody) != 0) slot = (slot + 1) % table_size;
         used_[used] = slot;
         used += leaders_[slot] == nobody ? 1 : 0;
@@ -44,31 +46,40 @@ class Ties {
   std::array<std::uint16_t, most_visits + 1> used_{};
 };
 
+/// Per slot, the bidder of a wave and its bid.
+using Bids = std::vector<std::pair<NodeId, Bid>>;
+
+/// Lets each cluster's best bidder join it, and returns how many did.
+NodeId admit(const Clusters& clusters, const Bids& bids) {
+  for (const auto& [node, bid] : bids) {
+    if (bid == 0) continue;
+    Bid& best = clusters.best_bids[clusters.leader_in(node, bid)];
+    best = std::max(best, Clusters::signed_by(node, bid));
+  }
+  NodeId admitted = 0;
+  for (const auto& [node, bid] : bids) {
+    const NodeId leader = clusters.leader_in(node, bid);
+    if (bid == 0 || clusters.best_bids[leader] != Clusters::signed_by(node, bid)) continue;
+    clusters.best_bids[leader] = 0;
+    clusters.join(node, leader);
+    ++admitted;
+  }
+  return admitted;
+}
+
 std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits& limits, std::uint64_t seed,
                                    ThreadPool& threads) {
   const NodeId nodes = graph.node_count();
-  std::vector<NodeId> leaders(nodes);
-  std::iota(leaders.begin(), leaders.end(), 0);
-  std::vector<Weight> weights = graph.node_weights;
-  std::vector<std::uint8_t> is_grouped(nodes);
-  std::vector<Bid> best_bids(nodes);
-  const Clusters clusters{.pin_offsets = graph.pins.offsets.data(),
-                          .incident_offsets = graph.incident.offsets.data(),
-                          .edge_weights = graph.edge_weights.data(),
-                          .kinds = limits.kinds.data(),
-                          .leaders = leaders.data(),
-                          .weights = weights.data(),
-                          .is_grouped = is_grouped.data(),
-                          .best_bids = best_bids.data(),
-                          .node_count = nodes,
-                          .max_weight = limits.max_weight,
-                          .scales = Scales{graph},
-                          .seed = seed,
-                          .affinity = limits.affinity};
+  ClusterArrays<std::vector> arrays{.leaders = std::vector<NodeId>(nodes),
+                                    .weights = graph.node_weights,
+                                    .is_grouped = std::vector<std::uint8_t>(nodes),
+                                    .best_bids = std::vector<Bid>(nodes)};
+  std::iota(arrays.leaders.begin(), arrays.leaders.end(), 0);
+  const Clusters clusters = arrays.view(graph, graph, limits, limits.kinds.data(), seed);
 
   constexpr std::size_t pins_per_task = 2048;
   const std::size_t slots_per_task = 1 + pins_per_task * nodes / (1 + graph.pin_count());
-  std::vector<std::pair<NodeId, Bid>> bids((nodes + waves - 1) / waves);
+  Bids bids(divide_up(nodes, waves));
   NodeId remaining = nodes;
   for (std::uint32_t wave = 0; wave < passes * waves && remaining > limits.enough; ++wave) {
     threads.run_ranges(bids.size(), slots_per_task, [&](std::uint32_t begin, std::uint32_t end) {
@@ -78,38 +89,38 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
         bids[slot] = {node, node == nobody ? 0 : ties.best_bid(graph, clusters, node, wave)};
       }
     });
-    for (const auto& [node, bid] : bids) {
-      if (bid == 0) continue;
-      Bid& best = best_bids[clusters.leader_in(node, bid)];
-      best = std::max(best, Clusters::signed_by(node, bid));
-    }
-    for (const auto& [node, bid] : bids) {
-      const NodeId leader = clusters.leader_in(node, bid);
-      if (bid == 0 || best_bids[leader] != Clusters::signed_by(node, bid)) continue;
-      best_bids[leader] = 0;
-      clusters.join(node, leader);
-      --remaining;
-    }
+    remaining -= admit(clusters, bids);
   }
-  return leaders;
+  return std::move(arrays.leaders);
+}
+
+/// Every edge's distinct clusters, ascending, at the front of the range that its pins had.
+struct RenamedEdges {
+  std::vector<NodeId> pins;
+  std::vector<std::uint32_t> sizes;
+  std::vector<std::uint64_t> fingerprints;
+};
+
+RenamedEdges rename_edges(const Hypergraph& graph, const std::vector<NodeId>& cluster_of, ThreadPool& threads) {
+  RenamedEdges renamed{.pins = std::vector<NodeId>(graph.pin_count()),
+                       .sizes = std::vector<std::uint32_t>(graph.edge_count()),
+                       .fingerprints = std::vector<std::uint64_t>(graph.edge_count())};
+  constexpr std::size_t edges_per_task = 4096;
+  threads.run_ranges(graph.edge_count(), edges_per_task, [&](EdgeId begin, EdgeId end) {
+    for (EdgeId edge = begin; edge < end; ++edge) {
+      const auto pins = std::span{renamed.pins}.subspan(graph.pins.offsets[edge], graph.pins[edge].size());
+      std::ranges::transform(graph.pins[edge], pins.begin(), [&](NodeId pin) { return cluster_of[pin]; });
+      std::ranges::sort(pins);
+      renamed.sizes[edge] = std::unique(pins.begin(), pins.end()) - pins.begin();
+      for (const NodeId pin : pins.first(renamed.sizes[edge])) renamed.fingerprints[edge] += pin_fingerprint(pin);
+    }
+  });
+  return renamed;
 }
 
 Hypergraph contract(const Hypergraph& graph, const std::vector<NodeId>& cluster_of, NodeId clusters,
                     ThreadPool& threads) {
-  std::vector<NodeId> renamed(graph.pin_count());
-  std::vector<std::uint32_t> sizes(graph.edge_count());
-  std::vector<std::uint64_t> fingerprints(graph.edge_count());
-  constexpr std::size_t edges_per_task = 4096;
-  threads.run_ranges(graph.edge_count(), edges_per_task, [&](EdgeId begin, EdgeId end) {
-    for (EdgeId edge = begin; edge < end; ++edge) {
-      const auto pins = std::span{renamed}.subspan(graph.pins.offsets[edge], graph.pins[edge].size());
-      std::ranges::transform(graph.pins[edge], pins.begin(), [&](NodeId pin) { return cluster_of[pin]; });
-      std::ranges::sort(pins);
-      sizes[edge] = std::unique(pins.begin(), pins.end()) - pins.begin();
-      for (const NodeId pin : pins.first(sizes[edge])) fingerprints[edge] += pin_fingerprint(pin);
-    }
-  });
-
+  auto [renamed, sizes, fingerprints] = rename_edges(graph, cluster_of, threads);
   IdLists pins;
   pins.ids.reserve(std::reduce(sizes.begin(), sizes.end()));
   std::vector<Weight> edge_weights;

@@ -2,6 +2,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/warp/warp_scan.cuh>
 
+#include "common/arithmetic.hpp"
 #include "common/launch.cuh"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/rating.hpp"
@@ -12,16 +13,20 @@ namespace coarsen {
 using gpu::Buffer;
 using Index = std::uint32_t;
 using Key = std::uint64_t;
+/// A weight or a fingerprint, in the type that atomicAdd takes.
+using Sum = unsigned long long;
+
+struct DeviceLists {
+  explicit DeviceLists(const IdLists& lists) : offsets{lists.offsets}, ids{lists.ids} {}
+
+  Buffer<Index> offsets, ids;
+};
 
 struct DeviceGraph {
   explicit DeviceGraph(const Hypergraph& graph)
-      : pin_offsets{graph.pins.offsets},
-        pins{graph.pins.ids},
-        incident_offsets{graph.incident.offsets},
-        incident{graph.incident.ids},
-        edge_weights{graph.edge_weights} {}
+      : pins{graph.pins}, incident{graph.incident}, edge_weights{graph.edge_weights} {}
 
-  Buffer<Index> pin_offsets, pins, incident_offsets, incident;
+  DeviceLists pins, incident;
   Buffer<Weight> edge_weights;
 };
 
@@ -76,6 +81,7 @@ __global__ void __launch_bounds__(gpu::warp_size) place_bids(Wave job, std::uint
   atomicMax(&clusters.best_bids[clusters.leader_in(node, best)], Clusters::signed_by(node, best));
 }
 
+/// The slot's bidder joins its cluster if no other bid for it was better.
 __device__ void admit(const Wave& job, std::uint32_t slot, std::uint32_t wave) {
   const Bid bid = job.bids[slot];
   if (bid == 0) return;
@@ -134,38 +140,9 @@ struct Clustering {
   Buffer<Weight> weights;
 };
 
-Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const ClusterLimits& limits, std::uint64_t seed) {
-  const NodeId nodes = host.node_count();
-  const std::uint32_t slots = (nodes + waves - 1) / waves;
-  const Buffer<std::uint64_t> kinds{limits.kinds};
-  const Buffer<Weight> weights{host.node_weights};
-  const Buffer<NodeId> leaders(nodes);
-  const Buffer<Bid> bids(slots);
-  const auto is_grouped = Buffer<std::uint8_t>::zeros(nodes);
-  const auto best_bids = Buffer<Bid>::zeros(nodes);
-  const auto merged = Buffer<NodeId>::zeros(1);
-  const Clusters clusters{.pin_offsets = graph.pin_offsets.data(),
-                          .incident_offsets = graph.incident_offsets.data(),
-                          .edge_weights = graph.edge_weights.data(),
-                          .kinds = kinds.data(),
-                          .leaders = leaders.data(),
-                          .weights = weights.data(),
-                          .is_grouped = is_grouped.data(),
-                          .best_bids = best_bids.data(),
-                          .node_count = nodes,
-                          .max_weight = limits.max_weight,
-                          .scales = Scales{host},
-                          .seed = seed,
-                          .affinity = limits.affinity};
-  const Wave job{clusters,    graph.incident.data(), graph.pins.data(),
-                 bids.data(), merged.data(),         nodes - std::min(nodes, limits.enough)};
-
-  gpu::for_each(nodes, [clusters] __device__(NodeId node) { clusters.leaders[node] = node; });
-  for (std::uint32_t wave = 0; wave < passes * waves; ++wave) {
-    place_bids<<<slots, gpu::warp_size>>>(job, wave);
-    gpu::for_each(slots, [job, wave] __device__(std::uint32_t slot) { admit(job, slot, wave); });
-  }
-
+/// Clusters are numbered in the order of their leaders.
+Clustering number_clusters(const Clusters& clusters) {
+  const NodeId nodes = clusters.node_count;
   const auto numbers =
       offsets_of(nodes, [clusters] __device__(NodeId node) -> Index { return clusters.leaders[node] == node; });
   Clustering result{Buffer<NodeId>(nodes), Buffer<Weight>(numbers.read(nodes))};
@@ -175,6 +152,32 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
     if (clusters.leaders[node] == node) weights[numbers[node]] = clusters.weights[node];
   });
   return result;
+}
+
+Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const ClusterLimits& limits, std::uint64_t seed) {
+  const NodeId nodes = host.node_count();
+  const std::uint32_t slots = divide_up(nodes, waves);
+  const Buffer<std::uint64_t> kinds{limits.kinds};
+  const Buffer<Bid> bids(slots);
+  const auto merged = Buffer<NodeId>::zeros(1);
+  ClusterArrays<Buffer> arrays{.leaders = Buffer<NodeId>(nodes),
+                               .weights = Buffer<Weight>{host.node_weights},
+                               .is_grouped = Buffer<std::uint8_t>::zeros(nodes),
+                               .best_bids = Buffer<Bid>::zeros(nodes)};
+  const Clusters clusters = arrays.view(host, graph, limits, kinds.data(), seed);
+  const Wave job{clusters,
+                 graph.incident.ids.data(),
+                 graph.pins.ids.data(),
+                 bids.data(),
+                 merged.data(),
+                 nodes - std::min(nodes, limits.enough)};
+
+  gpu::for_each(nodes, [clusters] __device__(NodeId node) { clusters.leaders[node] = node; });
+  for (std::uint32_t wave = 0; wave < passes * waves; ++wave) {
+    place_bids<<<slots, gpu::warp_size>>>(job, wave);
+    gpu::for_each(slots, [job, wave] __device__(std::uint32_t slot) { admit(job, slot, wave); });
+  }
+  return number_clusters(clusters);
 }
 
 /// Every edge's clusters, ascending, with repeats still among them.
@@ -187,36 +190,36 @@ struct RenamedPins {
 RenamedPins rename_pins(const DeviceGraph& graph, const Clustering& clustering) {
   const Index edges = graph.edge_weights.size();
   const int cluster_bits = std::bit_width(clustering.weights.size());
-  const Pairs unsorted{graph.pins.size()};
-  gpu::for_each(graph.pins.size(), [=, offsets = graph.pin_offsets.data(), pins = graph.pins.data(),
-                                    cluster_of = clustering.cluster_of.data(), keys = unsorted.keys.data(),
-                                    values = unsorted.values.data()] __device__(Index pin) {
+  const Pairs unsorted{graph.pins.ids.size()};
+  gpu::for_each(graph.pins.ids.size(), [=, offsets = graph.pins.offsets.data(), pins = graph.pins.ids.data(),
+                                        cluster_of = clustering.cluster_of.data(), keys = unsorted.keys.data(),
+                                        values = unsorted.values.data()] __device__(Index pin) {
     values[pin] = first_from(offsets, edges, pin + 1) - 1;
     keys[pin] = Key{values[pin]} << cluster_bits | cluster_of[pins[pin]];
   });
   Pairs sorted = unsorted.sorted(cluster_bits + std::bit_width(edges));
-  auto distinct = offsets_of(graph.pins.size(), [keys = sorted.keys.data()] __device__(Index pin) -> Index {
+  auto distinct = offsets_of(graph.pins.ids.size(), [keys = sorted.keys.data()] __device__(Index pin) -> Index {
     return pin == 0 || keys[pin] != keys[pin - 1];
   });
   return {std::move(sorted), std::move(distinct), (Key{1} << cluster_bits) - 1};
 }
 
 /// For the first of each set of equal edges, their total weight plus one. Zero for the rest and for single pins.
-Buffer<Bid> merge_equal_edges(const DeviceGraph& graph, const RenamedPins& renamed) {
+Buffer<Sum> merge_equal_edges(const DeviceGraph& graph, const RenamedPins& renamed) {
   const Index edges = graph.edge_weights.size();
   Pairs fingerprints{edges};
   fingerprints.keys.fill_bytes(0);
   const Index* const distinct = renamed.distinct.data();
-  gpu::for_each(graph.pins.size(),
+  gpu::for_each(graph.pins.ids.size(),
                 [=, keys = renamed.pins.keys.data(), edge_of = renamed.pins.values.data(), mask = renamed.cluster_mask,
                  sums = fingerprints.keys.data(), ids = fingerprints.values.data()] __device__(Index pin) {
                   if (distinct[pin + 1] > distinct[pin])
-                    atomicAdd(reinterpret_cast<Bid*>(sums + edge_of[pin]), pin_fingerprint(keys[pin] & mask));
+                    atomicAdd(reinterpret_cast<Sum*>(sums + edge_of[pin]), pin_fingerprint(keys[pin] & mask));
                   if (pin == 0 || edge_of[pin] != edge_of[pin - 1]) ids[edge_of[pin]] = edge_of[pin];
                 });
   const Pairs sorted = fingerprints.sorted(64);
-  auto totals = Buffer<Bid>::zeros(edges);
-  gpu::for_each(edges, [=, keys = sorted.keys.data(), ids = sorted.values.data(), offsets = graph.pin_offsets.data(),
+  auto totals = Buffer<Sum>::zeros(edges);
+  gpu::for_each(edges, [=, keys = sorted.keys.data(), ids = sorted.values.data(), offsets = graph.pins.offsets.data(),
                         weights = graph.edge_weights.data(), totals = totals.data()] __device__(Index i) {
     const EdgeId edge = ids[i];
     if (distinct[offsets[edge + 1]] - distinct[offsets[edge]] < 2) return;
@@ -226,6 +229,7 @@ Buffer<Bid> merge_equal_edges(const DeviceGraph& graph, const RenamedPins& renam
   return totals;
 }
 
+/// For each key below `lists`, its values in their order.
 IdLists lists_by_key(const Pairs& pairs, Index lists) {
   const Pairs sorted = pairs.sorted(std::bit_width(lists));
   const Buffer<Index> offsets(lists + 1);
@@ -238,10 +242,10 @@ IdLists lists_by_key(const Pairs& pairs, Index lists) {
 Hypergraph contract(const DeviceGraph& graph, const Clustering& clustering) {
   const Index edges = graph.edge_weights.size();
   const RenamedPins renamed = rename_pins(graph, clustering);
-  const Buffer<Bid> merged = merge_equal_edges(graph, renamed);
-  const Bid* const totals = merged.data();
+  const Buffer<Sum> merged = merge_equal_edges(graph, renamed);
+  const Sum* const totals = merged.data();
   const Index* const distinct = renamed.distinct.data();
-  const Index* const old_offsets = graph.pin_offsets.data();
+  const Index* const old_offsets = graph.pins.offsets.data();
   const auto numbers = offsets_of(edges, [=] __device__(EdgeId edge) -> Index { return totals[edge] != 0; });
   const auto places = offsets_of(edges, [=] __device__(EdgeId edge) -> Index {
     return totals[edge] != 0 ? distinct[old_offsets[edge + 1]] - distinct[old_offsets[edge]] : 0;
@@ -252,7 +256,7 @@ Hypergraph contract(const DeviceGraph& graph, const Clustering& clustering) {
   const Buffer<NodeId> pins(incidences.keys.size());
   const auto offsets = Buffer<Index>::zeros(weights.size() + 1);
   gpu::for_each(
-      graph.pins.size(),
+      graph.pins.ids.size(),
       [=, keys = renamed.pins.keys.data(), edge_of = renamed.pins.values.data(), mask = renamed.cluster_mask,
        numbers = numbers.data(), places = places.data(), weights = weights.data(), offsets = offsets.data(),
        pins = pins.data(), nodes = incidences.keys.data(), incident = incidences.values.data()] __device__(Index pin) {

@@ -17,7 +17,10 @@ inline constexpr std::uint32_t passes = 2;
 /// A node looks at this many pins of an edge, and at its edges until it has seen `most_visits` pins.
 inline constexpr std::uint32_t window_size = 32;
 inline constexpr std::uint32_t most_visits = 1536;
+/// Of the hash table in which a node adds up its ties.
 inline constexpr std::uint32_t table_size = 2048;
+inline constexpr std::uint32_t strongest_tie = 1 << 21;
+static_assert(std::uint64_t{most_visits} * (strongest_tie + 1) <= UINT32_MAX, "a node's ties add up in 32 bits");
 inline constexpr NodeId nobody = 0xffffffff;
 
 /// A rating in the high half and a node in the low half; 0 is no bid.
@@ -34,14 +37,14 @@ struct Scales {
   explicit Scales(const Hypergraph& graph) {
     Weight heaviest = 1;
     for (const Weight weight : graph.edge_weights) heaviest = std::max(heaviest, weight);
-    tie = static_cast<float>(1 << 21) / static_cast<float>(heaviest);
+    tie = static_cast<float>(strongest_tie) / static_cast<float>(heaviest);
     double squares = 0;
     for (const Weight weight : graph.node_weights) squares += static_cast<double>(weight) * static_cast<double>(weight);
     const double mean = static_cast<double>(graph.total_node_weight()) / graph.node_count();
     added_bulk = static_cast<float>(4 * std::clamp(std::sqrt(squares / graph.node_count()) - 1.5 * mean, 0.0, mean));
   }
 
-  float tie;         ///< Keeps the sum of `most_visits` ties within 32 bits.
+  float tie;         ///< Per unit of edge weight.
   float added_bulk;  ///< Where weights differ widely, it keeps the light nodes from attracting all their neighbours.
 };
 
@@ -111,6 +114,34 @@ struct Clusters {
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint32_t salt(NodeId node) const {
     return static_cast<std::uint32_t>(mix64(~seed + node));
   }
+};
+
+/// Owns what the waves change. `Storage` is std::vector, or its like on the GPU.
+template <template <class...> class Storage>
+struct ClusterArrays {
+  /// `resident` and `kinds` are `graph` and `limits.kinds` as they lie on the device of these arrays.
+  template <class Graph>
+  Clusters view(const Hypergraph& graph, const Graph& resident, const ClusterLimits& limits, const std::uint64_t* kinds,
+                std::uint64_t seed) {
+    return {.pin_offsets = resident.pins.offsets.data(),
+            .incident_offsets = resident.incident.offsets.data(),
+            .edge_weights = resident.edge_weights.data(),
+            .kinds = kinds,
+            .leaders = leaders.data(),
+            .weights = weights.data(),
+            .is_grouped = is_grouped.data(),
+            .best_bids = best_bids.data(),
+            .node_count = graph.node_count(),
+            .max_weight = limits.max_weight,
+            .scales = Scales{graph},
+            .seed = seed,
+            .affinity = limits.affinity};
+  }
+
+  Storage<NodeId> leaders;
+  Storage<Weight> weights;
+  Storage<std::uint8_t> is_grouped;
+  Storage<Bid> best_bids;
 };
 
 SEEDJUDGE_HOST_DEVICE std::uint32_t table_slot(NodeId leader) { return (leader * 0x9e3779b9U) >> 21; }
