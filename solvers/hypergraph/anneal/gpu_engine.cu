@@ -10,6 +10,28 @@ struct Parents {
   std::uint32_t count;
 };
 
+/// Owns a batch's parents on the device.
+class ParentBuffers {
+ public:
+  explicit ParentBuffers(std::span<const Replica> parents) : count_{static_cast<std::uint32_t>(parents.size())} {
+    std::vector<std::uint8_t> parts;
+    std::vector<float> multipliers;
+    for (const Replica& parent : parents) {
+      parts.insert(parts.end(), parent.parts.begin(), parent.parts.end());
+      multipliers.insert(multipliers.end(), parent.multipliers.begin(), parent.multipliers.end());
+    }
+    parts_ = gpu::Buffer<std::uint8_t>{parts};
+    multipliers_ = gpu::Buffer<float>{multipliers};
+  }
+
+  [[nodiscard]] Parents view() const { return {parts_.data(), multipliers_.data(), count_}; }
+
+ private:
+  gpu::Buffer<std::uint8_t> parts_;
+  gpu::Buffer<float> multipliers_;
+  std::uint32_t count_;
+};
+
 __global__ void __launch_bounds__(block_size) clear_rows(DeviceLayout layout, Turn turn) {
   const std::size_t first = blockIdx.x * block_size + threadIdx.x;
   const std::size_t narrow_size = std::size_t{layout.narrow_count} * layout.lanes;
@@ -17,9 +39,9 @@ __global__ void __launch_bounds__(block_size) clear_rows(DeviceLayout layout, Tu
     const std::uint32_t word = (narrow_zero + layout.narrow_rows[i / layout.lanes].empty_count) * Team::each_byte;
     turn.narrow[blockIdx.y * narrow_size + i] = {word, word};
   }
-  const std::size_t wide_size = std::size_t{layout.wide_count} * layout.lanes * 2;
+  const std::size_t wide_size = std::size_t{layout.wide_count} * layout.lanes * quads_per_lane;
   for (std::size_t i = first; i < wide_size; i += gridDim.x * block_size) {
-    const int count = layout.wide_rows[i / layout.lanes / 2].empty_count;
+    const int count = layout.wide_rows[i / layout.lanes / quads_per_lane].empty_count;
     turn.wide[blockIdx.y * wide_size + i] = {count, count, count, count};
   }
 }
@@ -72,22 +94,13 @@ class GpuEngine final : public Engine {
   std::vector<Replica> run(const Batch& batch) override {
     divide_into_slots(batch.round.steps);
     const std::size_t count = batch.round.replicas;
-    std::vector<std::uint8_t> parent_parts;
-    std::vector<float> parent_multipliers;
-    for (const Replica& parent : batch.parents) {
-      parent_parts.insert(parent_parts.end(), parent.parts.begin(), parent.parts.end());
-      parent_multipliers.insert(parent_multipliers.end(), parent.multipliers.begin(), parent.multipliers.end());
-    }
-    const gpu::Buffer<std::uint8_t> inherited_parts{parent_parts};
-    const gpu::Buffer<float> inherited_multipliers{parent_multipliers};
-    const Parents parents{inherited_parts.data(), inherited_multipliers.data(),
-                          static_cast<std::uint32_t>(batch.parents.size())};
+    const ParentBuffers parents{batch.parents};
     const gpu::Buffer<std::uint8_t> parts(count * view_.node_count);
     const auto ledgers = gpu::Buffer<Ledger>::zeros(count);
 
     const std::size_t together = replicas_per_turn(count);
     const gpu::Buffer<uint2> narrow(together * view_.narrow_count * view_.lanes);
-    const gpu::Buffer<int4> wide(together * view_.wide_count * view_.lanes * 2);
+    const gpu::Buffer<int4> wide(together * view_.wide_count * view_.lanes * quads_per_lane);
     const gpu::Buffer<std::uint8_t> origins(together * view_.slots);
     Budget budget = batch.budget;
     std::size_t done = 0;
@@ -96,7 +109,7 @@ class GpuEngine final : public Engine {
                       origins.data(), ledgers.data() + done, static_cast<std::uint32_t>(done),
                       batch.seed};
       const std::size_t replicas = std::min(together, count - done);
-      run_turn(batch, parents, turn, replicas, budget.take(1.0 / divide_up(count - done, together)));
+      run_turn(batch, parents.view(), turn, replicas, budget.take(1.0 / divide_up(count - done, together)));
       done += replicas;
     }
     return survivors(batch, ledgers.download(done), parts);
@@ -106,7 +119,8 @@ class GpuEngine final : public Engine {
   /// The higher a slot's degree, the more threads it gets, so that no step waits long for one node.
   void divide_into_slots(std::uint32_t slot_size) {
     constexpr std::uint32_t most_for_lanes = 12;
-    const std::uint32_t most_for_warp = 48 * gpu::warp_size / view_.lanes;
+    constexpr std::uint32_t most_edges_per_thread = 48;
+    const std::uint32_t most_for_warp = most_edges_per_thread * gpu::warp_size / view_.lanes;
     view_.slot_size = slot_size;
     view_.block_slots = divide_up(layout_.nodes_above(most_for_warp), slot_size);
     view_.warp_slots = divide_up(layout_.nodes_above(most_for_lanes), slot_size);
@@ -114,10 +128,10 @@ class GpuEngine final : public Engine {
     view_.hub_slots = layout_.hubs() / slot_size;
   }
 
-  /// Replicas run fastest while their counts fit in the L2 cache together.
+  /// Replicas run fastest while their counts fit in three fifths of the L2 cache together.
   [[nodiscard]] std::size_t replicas_per_turn(std::size_t count) const {
     const std::size_t bytes =
-        view_.slots + (view_.narrow_count + 4ULL * view_.wide_count) * view_.lanes * parts_per_lane;
+        view_.slots + (view_.narrow_count + sizeof(std::int32_t) * view_.wide_count) * view_.lanes * parts_per_lane;
     const std::size_t cache = gpu::attribute(cudaDevAttrL2CacheSize) / 5 * 3;
     const std::size_t most = std::clamp<std::size_t>(std::min(cache, memory_) / bytes, 1, processors_);
     return divide_up(count, divide_up(count, most));
@@ -128,7 +142,8 @@ class GpuEngine final : public Engine {
     const std::size_t threads = std::size_t{view_.block_slots} * block_size +
                                 std::size_t{view_.warp_slots} * gpu::warp_size +
                                 std::size_t{view_.slots - view_.warp_slots} * view_.lanes;
-    if (2 * threads <= 3 * block_size) return 1;
+    constexpr std::size_t most_for_one_block = block_size * 3 / 2;
+    if (threads <= most_for_one_block) return 1;
     // Spread thinly, warps do not queue behind each other.
     constexpr std::size_t busy_threads_per_block = 192;
     return std::min(processors_ / replicas, divide_up(threads, busy_threads_per_block));

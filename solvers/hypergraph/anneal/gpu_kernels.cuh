@@ -13,6 +13,8 @@ namespace seedjudge::hypergraph::anneal {
 
 inline constexpr unsigned block_size = 1024;
 inline constexpr unsigned parts_per_lane = 8;
+/// A lane's counts fill one uint2 of a narrow row, and this many int4 of a wide one.
+inline constexpr unsigned quads_per_lane = parts_per_lane / 4;
 
 /// What all replicas of a turn share.
 struct DeviceLayout {
@@ -36,7 +38,7 @@ struct Ledger {
   std::int32_t loads[max_width];
   float multipliers[max_width];
   unsigned long long cost;
-  alignas(128) unsigned arrivals;
+  alignas(128) unsigned arrivals;  ///< At the team's barriers, in a cache line of its own.
 };
 
 /// The replicas that run together, each array holding one after another.
@@ -71,7 +73,7 @@ class Team {
       : layout_{layout},
         shared_{shared},
         narrow_{turn.narrow + std::size_t{blockIdx.y} * layout.narrow_count * layout.lanes},
-        wide_{turn.wide + std::size_t{blockIdx.y} * layout.wide_count * layout.lanes * 2},
+        wide_{turn.wide + std::size_t{blockIdx.y} * layout.wide_count * layout.lanes * quads_per_lane},
         parts_{turn.parts + std::size_t{blockIdx.y} * layout.node_count},
         origins_{turn.origins + std::size_t{blockIdx.y} * layout.slots},
         ledger_{turn.ledgers[blockIdx.y]},
@@ -155,7 +157,9 @@ class Team {
  private:
   static constexpr std::uint32_t top_bits = narrow_zero * each_byte;
   static constexpr std::uint8_t unmoved = 0xff;
+  static constexpr unsigned warp_bits = std::countr_zero(gpu::warp_size);
 
+  /// Random bits for an index: a Weyl sequence through MurmurHash3's finaliser.
   static __device__ std::uint32_t hash(std::uint32_t key, std::uint32_t index) {
     std::uint32_t bits = key + index * 0x9e3779b9;
     bits = (bits ^ (bits >> 16)) * 0x85ebca6b;
@@ -164,7 +168,7 @@ class Team {
   }
 
   __device__ int* wide_row(std::uint32_t row) const {
-    return reinterpret_cast<int*>(wide_ + std::size_t{row} * layout_.lanes * 2);
+    return reinterpret_cast<int*>(wide_ + std::size_t{row} * layout_.lanes * quads_per_lane);
   }
 
   /// Calls body(slot, crew) with whole warps, so a slot may be past the last. A slot always gets the same threads:
@@ -185,7 +189,7 @@ class Team {
       const std::uint32_t slot =
           is_whole ? layout_.block_slots + task : layout_.warp_slots + (task - whole_warps) * crews;
       if (slot >= layout_.slots) return;
-      const unsigned size_bits = is_whole ? 5 : lane_bits;
+      const unsigned size_bits = is_whole ? warp_bits : lane_bits;
       if (slot >= first_slot) body(slot + (lane >> size_bits), Crew{lane & ((1U << size_bits) - 1), 1U << size_bits});
     }
   }
@@ -219,7 +223,7 @@ class Team {
     }
     for (std::uint32_t at = node.first_wide + (crew.rank >> lane_bits); at < node.end; at += stride) {
       const Incidence edge = layout_.incidences[at];
-      const int4* const row = wide_ + 2 * ((std::size_t{edge.row} << lane_bits) + lane);
+      const int4* const row = wide_ + quads_per_lane * ((std::size_t{edge.row} << lane_bits) + lane);
       const int4 low = __ldcg(row);
       const int4 high = __ldcg(row + 1);
       const int counts[parts_per_lane] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
@@ -244,6 +248,7 @@ class Team {
     __syncthreads();
   }
 
+  /// Draws the node's part and notes the move. The counts follow in `apply`.
   __device__ void decide(std::uint32_t slot, std::uint32_t id, Crew crew, const Round& round, const Pricing& pricing,
                          float temperature, std::uint32_t sweep_key) {
     const bool exists = id < layout_.node_count;
@@ -259,17 +264,17 @@ class Team {
     const std::uint32_t bits = hash(sweep_key, id * parts_per_lane + lane);
     float best = -INFINITY;
 #pragma unroll
-    for (unsigned half = 0; half < 2; ++half) {
-      if (4 * half >= layout_.parts) break;
-      const float4 draws = shared_.noise[(bits >> (16 * half)) % (noise_starts / 4)];
-      const float4 felt = reinterpret_cast<const float4*>(shared_.pressures)[2 * lane + half];
+    for (unsigned quad = 0; quad < quads_per_lane; ++quad) {
+      if (4 * quad >= layout_.parts) break;
+      const float4 draws = shared_.noise[(bits >> (16 * quad)) % (noise_starts / 4)];
+      const float4 felt = reinterpret_cast<const float4*>(shared_.pressures)[quads_per_lane * lane + quad];
       const float noise[4] = {draws.x, draws.y, draws.z, draws.w};
       const float pressures[4] = {felt.x, felt.y, felt.z, felt.w};
 #pragma unroll
       for (unsigned i = 0; i < 4; ++i) {
-        const unsigned part = first_part + 4 * half + i;
+        const unsigned part = first_part + 4 * quad + i;
         const float appeal =
-            bath.appeal(static_cast<float>(benefits[4 * half + i]), pressures[i], part == home, noise[i]);
+            bath.appeal(static_cast<float>(benefits[4 * quad + i]), pressures[i], part == home, noise[i]);
         if (part < layout_.parts) best = fmaxf(best, __int_as_float(tagged(appeal, part)));
       }
     }
