@@ -3,11 +3,10 @@ seedjudge_joint_sources(seedjudge_solvers
   anneal/annealer.cpp anneal/cooling.cpp anneal/heat_bath.cpp anneal/in_groups.cpp anneal/layout.cpp
   balance/packing.cpp balance/rebalance.cpp balance/settle.cpp
   coarsen/hierarchy.cpp initial/hub_grouping.cpp initial/recursive_bisection.cpp
-  search/exhaustive.cpp search/flat_plan.cpp search/search.cpp)
-# The hot loops stand alone, where the compiler inlines more, and so does the second plan, whose names are the first's.
+  search/exhaustive.cpp search/flat_plan.cpp search/multilevel_plan.cpp search/search.cpp)
+# The hot loops stand alone, where the compiler inlines more.
 seedjudge_sources(seedjudge_solvers
-  anneal/cpu_engine.cpp anneal/gpu_engine.cu coarsen/cpu_coarsener.cpp coarsen/gpu_coarsener.cu initial/bisection.cpp
-  search/multilevel_plan.cpp)
+  anneal/cpu_engine.cpp anneal/gpu_engine.cu coarsen/cpu_coarsener.cpp coarsen/gpu_coarsener.cu initial/bisection.cpp)
 
 # Comparisons of floats vectorise only if they may not trap. No value changes.
 set_source_files_properties(anneal/cpu_engine.cpp TARGET_DIRECTORY seedjudge_solvers

@@ -1,5 +1,7 @@
 #include "solvers/hypergraph/part_groups.hpp"
 
+#include "common/arithmetic.hpp"
+
 namespace seedjudge::hypergraph {
 
 std::vector<PartGroup> PartGroup::cut_out(const Problem& whole, const Candidate& candidate,
@@ -27,7 +29,7 @@ std::vector<PartGroup> PartGroup::cut_out(const Problem& whole, const Candidate&
     const Weight total = group.subgraph_.graph.total_node_weight();
     group.rules_ = {.parts = parts,
                     .min_part_weight = std::min(whole.rules.min_part_weight, total / parts),
-                    .max_part_weight = std::max(whole.rules.max_part_weight, (total + parts - 1) / parts),
+                    .max_part_weight = std::max(whole.rules.max_part_weight, divide_up(total, parts)),
                     .objective = whole.rules.objective};
     for (const NodeId node : group.subgraph_.nodes) {
       group.start_.parts.push_back(renamed[candidate.parts[node]]);

@@ -23,6 +23,7 @@ std::vector<double> sample_nodes(const Hypergraph& graph, const Measure& measure
   return values;
 }
 
+/// Bounds the work per node and per edge, and the hubs that are compared: a bit each in one word.
 constexpr std::size_t few = 32;
 
 std::span<const std::uint32_t> first_few(std::span<const std::uint32_t> ids) {
@@ -70,11 +71,13 @@ Mobility mobility_of(const Hypergraph& graph, const Partition& partition) {
   return {static_cast<double>(on_boundary) / sampled, static_cast<double>(std::ranges::count(is_loose, 1)) / sampled};
 }
 
+std::size_t hub_threshold(const Hypergraph& graph) { return 4 * graph.pin_count() / graph.node_count(); }
+
 double hub_share(const Hypergraph& graph) {
-  const std::size_t hub_degree = 4 * graph.pin_count() / graph.node_count();
+  const std::size_t threshold = hub_threshold(graph);
   std::size_t hub_pins = 0;
   for (NodeId node = 0; node < graph.node_count(); ++node)
-    if (graph.incident[node].size() > hub_degree) hub_pins += graph.incident[node].size();
+    if (graph.incident[node].size() > threshold) hub_pins += graph.incident[node].size();
   return static_cast<double>(hub_pins) / static_cast<double>(std::max<std::size_t>(1, graph.pin_count()));
 }
 
@@ -98,13 +101,13 @@ double hub_cohesion(const Hypergraph& graph) {
 }
 
 double overlap_share(const Hypergraph& graph) {
-  const std::size_t hub_degree = 4 * graph.pin_count() / graph.node_count();
+  const std::size_t threshold = hub_threshold(graph);
   const std::vector<double> overlaps = sample_nodes(graph, [&](NodeId node) {
     std::vector<NodeId> neighbours;
     for (const EdgeId edge : first_few(graph.incident[node])) {
       if (graph.pins[edge].size() > few) continue;
       for (const NodeId pin : graph.pins[edge])
-        if (pin != node && graph.incident[pin].size() <= hub_degree) neighbours.push_back(pin);
+        if (pin != node && graph.incident[pin].size() <= threshold) neighbours.push_back(pin);
     }
     std::ranges::sort(neighbours);
     return std::ranges::adjacent_find(neighbours) != neighbours.end();

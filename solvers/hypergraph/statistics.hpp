@@ -15,7 +15,10 @@ struct Mobility {
 };
 Mobility mobility_of(const Hypergraph& graph, const Partition& partition);
 
-/// The share of pins that belong to hubs: nodes of over four times the average degree.
+/// Four times the average degree. Nodes of a higher degree are hubs.
+std::size_t hub_threshold(const Hypergraph& graph);
+
+/// The share of pins that belong to hubs.
 double hub_share(const Hypergraph& graph);
 
 /// Among the 32 nodes of highest degree, the share of pairs that have a small edge in common. It is high where hubs

@@ -40,7 +40,9 @@ anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cos
                             Device device) {
   const auto& [graph, rules] = layout.problem;
   const double members = static_cast<double>(graph.node_count()) / rules.parts;
-  double rise = round.stiffness * cost_unit / std::max(mobility.on_boundary * members, std::min(members, 16.0));
+  constexpr double fewest_crossing = 16;
+  const double crossing = std::max(mobility.on_boundary * members, std::min(members, fewest_crossing));
+  double rise = round.stiffness * cost_unit / crossing;
   if (device == Device::gpu && mobility.loose > 0) {
     // The loose nodes of a step all see the same prices. Were those steeper, they would stampede back and forth.
     constexpr double most_feedback = 2;

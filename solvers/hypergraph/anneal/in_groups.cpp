@@ -53,13 +53,17 @@ class Borders {
         for (const auto& [other, weight] : borders_[part]) nearest.emplace(pull[other] += weight, other);
       }
     }
-    constexpr double fading = 0.125;
-    for (PartId part = 0; part < parts; ++part)
-      for (auto& [other, weight] : borders_[part]) weight *= group_of[other] == group_of[part] ? fading : 1;
+    fade_within_groups(group_of);
     return groups;
   }
 
  private:
+  void fade_within_groups(const std::vector<std::size_t>& group_of) {
+    constexpr double fading = 0.125;
+    for (PartId part = 0; part < borders_.size(); ++part)
+      for (auto& [other, weight] : borders_[part]) weight *= group_of[other] == group_of[part] ? fading : 1;
+  }
+
   std::vector<std::map<PartId, double>> borders_;
 };
 

@@ -12,7 +12,7 @@ class InGroups final : public Refiner {
   InGroups(const Refiner& inner, const Context& context, std::size_t small_groups_above = SIZE_MAX)
       : inner_{inner}, context_{context}, small_groups_above_{small_groups_above} {}
 
-  /// Where there are several groups, only the best candidate is refined, and the population must not be empty.
+  /// Where there are several groups, only the first candidate is refined, and the population must not be empty.
   [[nodiscard]] Population refine(const Problem& problem, Population population, std::span<const Round> rounds,
                                   std::uint64_t seed, Budget budget) const override;
 

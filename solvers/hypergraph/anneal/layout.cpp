@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "solvers/hypergraph/statistics.hpp"
+
 namespace seedjudge::hypergraph::anneal {
 namespace {
-
-constexpr std::size_t nodes_per_task = 8192;
 
 double scale_to_fit(const std::vector<Weight>& weights) {
   constexpr double largest_sum = 1 << 30;
@@ -31,6 +31,52 @@ std::vector<NodeId> positions_by_degree(const Hypergraph& graph) {
   return positions;
 }
 
+/// Returns the edge of each wide row.
+std::vector<EdgeId> add_rows(Layout& layout) {
+  const auto& [graph, rules] = layout.problem;
+  std::vector<EdgeId> wide_edges;
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    const auto size = static_cast<std::int32_t>(graph.pins[edge].size());
+    const Row row{.empty_count = rules.objective == Objective::km1 ? -1 : 1 - size,
+                  .weight = size > 1 ? scaled(graph.edge_weights[edge], layout.cost_scale) : 0};
+    if (graph.pins[edge].size() <= largest_narrow_edge) {
+      layout.narrow_rows[edge] = row;
+    } else {
+      wide_edges.push_back(edge);
+      layout.wide_rows.push_back(row);
+    }
+  }
+  return wide_edges;
+}
+
+/// Gives each node its range of `incidences`.
+void reserve_incidences(Layout& layout) {
+  const IdLists& incident = layout.problem.graph.incident;
+  for (NodeId id = 0; id < incident.size(); ++id) layout.nodes[layout.positions[id]].end = incident[id].size();
+  std::uint32_t filled = 0;
+  for (Node& node : layout.nodes) {
+    node.first = filled;
+    node.end = filled += node.end;
+  }
+}
+
+void add_node(Layout& layout, NodeId id, const std::vector<EdgeId>& wide_edges) {
+  const Hypergraph& graph = layout.problem.graph;
+  Node& node = layout.nodes[layout.positions[id]];
+  node.weight = scaled(graph.node_weights[id], layout.weight_scale);
+  node.is_fixed = layout.problem.is_free(id) ? 0 : 1;
+  node.first_wide = node.end;
+  std::uint32_t next_narrow = node.first;
+  for (const EdgeId edge : graph.incident[id]) {
+    if (graph.pins[edge].size() <= largest_narrow_edge) {
+      layout.incidences[next_narrow++] = {edge, layout.narrow_rows[edge].weight};
+    } else {
+      const auto row = static_cast<std::uint32_t>(std::ranges::lower_bound(wide_edges, edge) - wide_edges.begin());
+      layout.incidences[--node.first_wide] = {row, layout.wide_rows[row].weight};
+    }
+  }
+}
+
 }  // namespace
 
 Layout::Layout(const Problem& source, ThreadPool& threads)
@@ -46,48 +92,17 @@ Layout::Layout(const Problem& source, ThreadPool& threads)
       min_load{
           scaled(std::max(source.rules.min_part_weight, std::ranges::min(source.graph.node_weights)), weight_scale)},
       max_load{scaled(source.rules.max_part_weight, weight_scale)} {
-  const Hypergraph& graph = problem.graph;
-  std::vector<EdgeId> wide_edges;
-  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
-    const auto size = static_cast<std::int32_t>(graph.pins[edge].size());
-    const Row row{.empty_count = problem.rules.objective == Objective::km1 ? -1 : 1 - size,
-                  .weight = size > 1 ? scaled(graph.edge_weights[edge], cost_scale) : 0};
-    if (graph.pins[edge].size() <= largest_narrow_edge) {
-      narrow_rows[edge] = row;
-    } else {
-      wide_edges.push_back(edge);
-      wide_rows.push_back(row);
-    }
-  }
-
-  for (NodeId node = 0; node < graph.node_count(); ++node) nodes[positions[node]].end = graph.incident[node].size();
-  std::uint32_t filled = 0;
-  for (Node& node : nodes) {
-    node.first = filled;
-    node.end = filled += node.end;
-  }
-
-  threads.run_ranges(graph.node_count(), nodes_per_task, [&](NodeId begin, NodeId end) {
-    for (NodeId id = begin; id < end; ++id) {
-      Node& node = nodes[positions[id]];
-      node.weight = scaled(graph.node_weights[id], weight_scale);
-      node.is_fixed = problem.is_free(id) ? 0 : 1;
-      node.first_wide = node.end;
-      std::uint32_t next_narrow = node.first;
-      for (const EdgeId edge : graph.incident[id]) {
-        if (graph.pins[edge].size() <= largest_narrow_edge) {
-          incidences[next_narrow++] = {edge, narrow_rows[edge].weight};
-        } else {
-          const auto row = static_cast<std::uint32_t>(std::ranges::lower_bound(wide_edges, edge) - wide_edges.begin());
-          incidences[--node.first_wide] = {row, wide_rows[row].weight};
-        }
-      }
-    }
+  const std::vector<EdgeId> wide_edges = add_rows(*this);
+  reserve_incidences(*this);
+  constexpr std::size_t nodes_per_task = 8192;
+  threads.run_ranges(nodes.size(), nodes_per_task, [&](NodeId begin, NodeId end) {
+    for (NodeId id = begin; id < end; ++id) add_node(*this, id, wide_edges);
   });
 }
 
 std::uint32_t Layout::hubs() const {
-  return nodes_above(std::max<std::size_t>(64, 4 * incidences.size() / nodes.size()));
+  constexpr std::size_t most_cheap_degree = 64;
+  return nodes_above(std::max(most_cheap_degree, hub_threshold(problem.graph)));
 }
 
 std::uint32_t Layout::nodes_above(std::uint32_t degree) const {

@@ -12,7 +12,8 @@ namespace seedjudge::hypergraph::anneal {
 // A replica keeps a row per edge: for each part, the pins there, less the number of other pins that a node must find
 // in a part for the edge to cost it nothing (1 for km1, all of them for cut). So under either objective an edge
 // favours the parts whose count, without the node itself, is not negative.
-// Narrow rows hold a byte per part, offset by `narrow_zero`. The few larger edges have wide rows of 32-bit counts.
+// Narrow rows hold a byte per part, which the GPU offsets by `narrow_zero`. The few larger edges have wide rows of
+// 32-bit counts.
 inline constexpr std::uint32_t largest_narrow_edge = 127;
 inline constexpr std::uint32_t narrow_zero = 128;
 
@@ -60,8 +61,9 @@ struct Layout {
   std::int32_t max_load;
 };
 
-/// The cost of an edge of weight 1, given how many of its counts are at least `scoring_threshold`.
+/// The count of a part that holds one of an edge's pins (km1), or all of them (cut).
 SEEDJUDGE_HOST_DEVICE int scoring_threshold(Objective objective) { return objective == Objective::km1 ? 0 : 1; }
+/// The cost of an edge of weight 1, given how many of its counts are at least `scoring_threshold`.
 SEEDJUDGE_HOST_DEVICE int edge_cost(Objective objective, int counts_reaching) {
   return objective == Objective::km1 ? counts_reaching - 1 : 1 - counts_reaching;
 }

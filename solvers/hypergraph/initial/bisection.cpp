@@ -90,10 +90,11 @@ NodeId Bisection::next_move(Random& random) {
   return std::max(*left, *right).node;
 }
 
-bool Bisection::pass(std::size_t patience, Random& random) {
+/// Unlocks the free nodes, and offers those on the boundary in random order.
+void Bisection::open_pass(Random& random) {
   const Hypergraph& graph = problem_.graph;
   std::vector<NodeId> boundary;
-  std::ranges::fill(is_locked_, 0);
+  std::ranges::fill(is_locked_, 0);  // For now, it marks the nodes already listed.
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
     if (std::min(pins_on_[edge][0], pins_on_[edge][1]) == 0) continue;
     for (const NodeId pin : graph.pins[edge])
@@ -103,7 +104,10 @@ bool Bisection::pass(std::size_t patience, Random& random) {
   random.shuffle(std::span{boundary});
   for (auto& heap : heaps_) heap.clear();
   for (const NodeId node : boundary) offer(node);
+}
 
+bool Bisection::pass(std::size_t patience, Random& random) {
+  open_pass(random);
   const auto start = rank();
   auto best = start;
   std::vector<NodeId> since_best;

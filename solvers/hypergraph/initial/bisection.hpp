@@ -17,7 +17,7 @@ class Bisection {
  public:
   Bisection(const Problem& problem, const SideLimits& limits, Partition sides);
 
-  /// Runs passes until one gains nothing. A pass ends `patience` moves after its best moment.
+  /// Runs a few passes, until one gains nothing. A pass ends `patience` moves after its best moment.
   void improve(std::size_t patience, Random& random);
 
   /// The overweight, then the cut. Lower is better.
@@ -35,6 +35,7 @@ class Bisection {
   };
 
   [[nodiscard]] Weight overweight(PartId side) const { return std::max<Weight>(0, loads_[side] - limits_[side]); }
+  void open_pass(Random& random);
   bool pass(std::size_t patience, Random& random);
   void offer(NodeId node);
   const Offer* best_offer(PartId side);

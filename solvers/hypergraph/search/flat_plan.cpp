@@ -7,7 +7,7 @@ namespace seedjudge::hypergraph {
 namespace {
 
 /// The replicas and sweeps of each phase.
-struct Work {
+struct FlatWork {
   std::uint32_t groupings;  ///< Of the hubs alone.
   std::uint32_t trials;     ///< The best groupings, tried on the whole hypergraph.
   std::uint32_t trial_sweeps;
@@ -16,17 +16,19 @@ struct Work {
 };
 
 /// Large hypergraphs get fewer sweeps and replicas, as their counts no longer fit in the caches.
-Work cpu_work(Effort effort, std::size_t pins) {
-  const double factor = std::sqrt(std::sqrt(std::min(1.0, 50'000.0 / static_cast<double>(pins + 1))));
-  const auto scaled = [&](double count) { return static_cast<std::uint32_t>(std::ceil(count * factor)); };
+FlatWork cpu_work(Effort effort, std::size_t pins) {
+  constexpr double cached_pins = 50'000;
+  const double factor = std::sqrt(std::sqrt(std::min(1.0, cached_pins / static_cast<double>(pins + 1))));
+  const auto scaled = [factor](double count) { return scaled_up(count, factor); };
   if (effort == Effort::fast) return {scaled(8), scaled(2), 20, 1, scaled(400)};
   if (effort == Effort::standard) return {scaled(16), scaled(4), 40, scaled(1.5), scaled(1400)};
   return {96, 16, 300, 8, scaled(8000)};
 }
 
 /// A sweep of a small hypergraph is all waiting, so some replicas run beside it for free.
-Work gpu_work(Effort effort, std::size_t pins) {
-  const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(450'000 / (pins + 1), 1, 8));
+FlatWork gpu_work(Effort effort, std::size_t pins) {
+  constexpr std::size_t pins_that_fill_the_gpu = 450'000;
+  const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(pins_that_fill_the_gpu / (pins + 1), 1, 8));
   const auto millions = static_cast<double>(pins) / 1e6;
   if (effort == Effort::fast) return {8 + free, free, 40, free, 1100};
   if (effort == Effort::standard)
@@ -35,10 +37,9 @@ Work gpu_work(Effort effort, std::size_t pins) {
   return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions))};
 }
 
-constexpr float warm = 0.07F;
-
-/// One long cooling. It stops now and then to drop the worse half of the replicas and copy the rest.
-void add_long_anneal(std::vector<Round>& rounds, const Work& work, float hot) {
+/// One long cooling, then a quench. It stops now and then to drop the worse half of the replicas and copy the rest.
+void add_long_anneal(std::vector<Round>& rounds, const FlatWork& work, float hot) {
+  constexpr float warm = 0.07F;
   const std::uint32_t stages = work.replicas > 1 ? 8 : 1;
   const auto temperature = [&](std::uint32_t stage) {
     return hot + (warm - hot) * static_cast<float>(stage) / static_cast<float>(stages);
@@ -73,7 +74,7 @@ bool suits_flat_plan(const Problem& problem) {
 }
 
 Plan flat_plan(const Problem& problem, Device device, Effort effort) {
-  const Work work = (device == Device::gpu ? gpu_work : cpu_work)(effort, problem.graph.pin_count());
+  const FlatWork work = (device == Device::gpu ? gpu_work : cpu_work)(effort, problem.graph.pin_count());
   std::vector<Round> afresh{{.replicas = work.trials,
                              .survivors = std::max(work.replicas, work.trials / 2),
                              .sweeps = 40,
@@ -93,12 +94,12 @@ Plan flat_plan(const Problem& problem, Device device, Effort effort) {
   std::vector<Round> again;
   add_long_anneal(again, work, 0.25F);
 
-  const auto uncoarsened = [&](const std::vector<Round>& rounds) {
+  const auto on_one_level = [&](const std::vector<Round>& rounds) {
     return CyclePlan{{{.coarsest_nodes = problem.graph.node_count()}},
                      [rounds](const Problem&, Depth) { return rounds; }};
   };
-  return {.first = uncoarsened(afresh),
-          .later = uncoarsened(again),
+  return {.first = on_one_level(afresh),
+          .later = on_one_level(again),
           .hub_rounds = {{.replicas = work.groupings,
                           .survivors = work.trials,
                           .sweeps = 120,

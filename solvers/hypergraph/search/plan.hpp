@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <vector>
 
@@ -27,9 +28,9 @@ struct Plan {
   CyclePlan later;
   std::uint32_t starts = 1;
   std::uint32_t generations = 0;
-  std::uint32_t children = 1;  ///< Per generation.
-  std::uint32_t descent_sweeps = 0;
-  bool tries_greedy = false;
+  std::uint32_t children = 1;        ///< Per generation.
+  std::uint32_t descent_sweeps = 0;  ///< For `settle`.
+  bool tries_greedy = false;         ///< The greedy partition competes with the first cycles.
 
   std::uint32_t bisections = 1;               ///< Initial partitions per start, for `RecursiveBisection`.
   std::size_t small_groups_above = SIZE_MAX;  ///< For `InGroups`.
@@ -37,6 +38,11 @@ struct Plan {
 };
 
 enum class Effort { fast, standard, best };
+
+/// A plan's count times a factor, rounded up so that some of it is left.
+inline std::uint32_t scaled_up(double count, double factor) {
+  return static_cast<std::uint32_t>(std::ceil(count * factor));
+}
 
 /// Whether the hypergraph's own statistics call for the flat plan rather than the multilevel one.
 bool suits_flat_plan(const Problem& problem);

@@ -31,25 +31,24 @@ struct Search {
     return settle(problem, std::move(population), plan.descent_sweeps, random.next(), context.threads, budget);
   }
 
-  /// Coarsens, then refines on every level on the way back. With no parent, the coarsest level is partitioned afresh.
-  /// One parent makes a V-cycle. Two are recombined: only nodes that are together in both are merged, so the first
-  /// can take over whole regions from the second in single moves.
-  [[nodiscard]] Population cycle(Population population, std::size_t number, Random random, const Budget& whole) const {
-    Budget budget = whole.keeping_back(settling_time(problem, context));
-    const CyclePlan& steps = population.empty() ? plan.first : plan.later;
-    const Hierarchy hierarchy{problem,    phases.coarsener, steps.coarsenings[number % steps.coarsenings.size()],
-                              population, random.next(),    budget};
-    const std::size_t coarsest = hierarchy.coarsest();
-    if (!population.empty()) {
-      population.resize(1);
-      population[0].parts = hierarchy.to_coarsest(std::move(population[0].parts));
-    } else if (budget.is_spent()) {
-      population.push_back({.parts = greedy_partition(hierarchy.at(coarsest))});
-    } else {
-      constexpr double initial_share = 0.1;
-      population = phases.initial.partition(hierarchy.at(coarsest), random.next(), budget.take(initial_share));
+  /// What a cycle starts from on the coarsest level: its first parent, or else new partitions.
+  [[nodiscard]] Population first_candidates(const Hierarchy& hierarchy, Population parents, Random& random,
+                                            Budget& budget) const {
+    if (!parents.empty()) {
+      parents.resize(1);
+      parents[0].parts = hierarchy.to_coarsest(std::move(parents[0].parts));
+      return parents;
     }
+    const Problem coarsest = hierarchy.at(hierarchy.coarsest());
+    if (budget.is_spent()) return {{.parts = greedy_partition(coarsest)}};
+    constexpr double initial_share = 0.1;
+    return phases.initial.partition(coarsest, random.next(), budget.take(initial_share));
+  }
 
+  /// Refines on every level from the coarsest to the finest, sharing out the budget by their work.
+  [[nodiscard]] Population uncoarsened(const Hierarchy& hierarchy, const CyclePlan& steps, Population population,
+                                       Random& random, Budget budget) const {
+    const std::size_t coarsest = hierarchy.coarsest();
     std::vector<std::vector<Round>> rounds;
     std::vector<double> work_up_to{0};
     for (std::size_t level = 0; level <= coarsest; ++level) {
@@ -61,9 +60,22 @@ struct Search {
       if (!share.is_spent())
         population =
             phases.refiner.refine(hierarchy.at(level), std::move(population), rounds[level], random.next(), share);
-      if (level == 0) return settled(std::move(population), random, whole);
+      if (level == 0) return population;
       for (Candidate& candidate : population) candidate.parts = hierarchy.to_finer(level, candidate.parts);
     }
+  }
+
+  /// Coarsens, then refines on every level on the way back. With no parent, the coarsest level is partitioned afresh.
+  /// One parent makes a V-cycle. Two are recombined: only nodes that are together in both are merged, so the first
+  /// can take over whole regions from the second in single moves.
+  [[nodiscard]] Population cycle(Population parents, std::size_t number, Random random, const Budget& whole) const {
+    Budget budget = whole.keeping_back(settling_time(problem, context));
+    const CyclePlan& steps = parents.empty() ? plan.first : plan.later;
+    const Coarsening& coarsening = steps.coarsenings[number % steps.coarsenings.size()];
+    const Hierarchy hierarchy{problem, phases.coarsener, coarsening, parents, random.next(), budget};
+    Population population = first_candidates(hierarchy, std::move(parents), random, budget);
+    population = uncoarsened(hierarchy, steps, std::move(population), random, budget);
+    return settled(std::move(population), random, whole);
   }
 
   /// Runs `count` cycles side by side. Child `i` takes the place of candidate `i` if it is no worse.
@@ -85,6 +97,19 @@ struct Search {
         pool[i] = std::move(children[i][0]);
     }
     std::ranges::stable_sort(pool, {}, &Candidate::score);
+  }
+
+  /// Recombines the pool for the plan's generations, or until nothing is cut.
+  void evolve(Population& pool, Random& random, Budget budget) const {
+    for (std::uint32_t generation = 0; generation < plan.generations && pool[0].score > 0; ++generation) {
+      // Each of the best meets another mate in every generation.
+      const auto couple = [&](std::size_t i) {
+        if (pool.size() == 1) return pool;
+        return Population{pool[i], pool[(i + 1 + generation % (pool.size() - 1)) % pool.size()]};
+      };
+      breed(pool, std::min<std::size_t>(plan.children, pool.size()), couple, generation, random,
+            budget.take(1.0 / (plan.generations - generation)));
+    }
   }
 };
 
@@ -109,23 +134,13 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
   const auto given = [&pool](std::size_t) { return pool; };
   job.breed(pool, plan.starts, given, 0, random, budget.take(first_share));
   if (pool.empty()) pool = std::move(packed);
+  if (pool.empty()) return std::nullopt;
 
-  if (plan.tries_greedy && !pool.empty() && !budget.is_spent()) {
+  if (plan.tries_greedy && !budget.is_spent()) {
     const Population filled = job.settled({{.parts = greedy_partition(problem)}}, random, budget);
     if (!filled.empty() && filled[0].score < pool[0].score) pool.insert(pool.begin(), filled[0]);
   }
-
-  for (std::uint32_t generation = 0; generation < plan.generations && !pool.empty() && pool[0].score > 0;
-       ++generation) {
-    // Each of the best meets another mate in every generation.
-    const auto couple = [&](std::size_t i) {
-      if (pool.size() == 1) return pool;
-      return Population{pool[i], pool[(i + 1 + generation % (pool.size() - 1)) % pool.size()]};
-    };
-    job.breed(pool, std::min<std::size_t>(plan.children, pool.size()), couple, generation, random,
-              budget.take(1.0 / (plan.generations - generation)));
-  }
-  if (pool.empty()) return std::nullopt;
+  job.evolve(pool, random, budget);
   return std::move(pool[0]);
 }
 
