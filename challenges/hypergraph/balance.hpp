@@ -1,6 +1,7 @@
 #pragma once
 
 #include "challenges/hypergraph/instance.hpp"
+#include "common/arithmetic.hpp"
 #include "common/decimal.hpp"
 
 // The field's conventions for how heavy a part may be. All are exact, and no limit exceeds the total weight.
@@ -14,7 +15,7 @@ struct WeightLimits {
 };
 
 /// ceil(total / parts).
-constexpr Weight even_share(Weight total, PartId parts) { return (total + parts - 1) / parts; }
+constexpr Weight even_share(Weight total, PartId parts) { return divide_up(total, parts); }
 
 /// KaHyPar's: at most floor((1 + epsilon) * ceil(total / parts)).
 WeightLimits epsilon_limits(Weight total, PartId parts, Decimal epsilon);

@@ -59,6 +59,7 @@ Partition greedy_bisection(const IdLists& incident, EdgeId edges, ThreadPool& th
   Partition partition(incident.size(), free_node);
   threads.run(2, [&](std::size_t half) {
     const NodeId first = bounds[half];
+    // The fewer edges a node misses, the higher its degree. Those that miss all come last, and are dropped.
     std::vector<std::uint32_t> edges_missed(bounds[half + 1] - first);
     for (NodeId i = 0; i < edges_missed.size(); ++i) edges_missed[i] = edges - incident[first + i].size();
     std::vector<NodeId> by_degree = stable_order(edges_missed);

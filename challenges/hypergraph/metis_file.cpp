@@ -18,21 +18,7 @@ class MetisReader {
     read_header();
     while (node_weights_.size() < nodes_) read_node();
     if (text_.next_filled_line()) text_.fail(concat("more lines than the header's ", nodes_, " nodes"));
-
-    IdLists pins;
-    std::vector<Weight> edge_weights;
-    for (NodeId node = 0; node < nodes_; ++node) {
-      for (const Arc& arc : arcs_of(node)) {
-        require_reverse(node, arc);
-        if (arc.to < node) continue;
-        pins.ids.insert(pins.ids.end(), {node, arc.to});
-        pins.end_list();
-        edge_weights.push_back(arc.weight);
-      }
-    }
-    if (pins.size() != edges_)
-      text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
-    return Hypergraph::weighted(std::move(pins), std::move(node_weights_), std::move(edge_weights));
+    return pair_arcs();
   } catch (const FormatError& error) {
     // A blank line that was meant as white space shifts every later node, and the fault shows elsewhere.
     if (first_blank_line_ == 0) throw;
@@ -81,6 +67,24 @@ class MetisReader {
     if (const auto twice = std::ranges::adjacent_find(listed, {}, &Arc::to); twice != listed.end())
       text_.fail(concat("node ", node + 1, " lists neighbour ", twice->to + 1, " twice"));
     offsets_.push_back(arcs_.size());
+  }
+
+  /// Makes an edge of each arc and its reverse.
+  Hypergraph pair_arcs() {
+    IdLists pins;
+    std::vector<Weight> edge_weights;
+    for (NodeId node = 0; node < nodes_; ++node) {
+      for (const Arc& arc : arcs_of(node)) {
+        require_reverse(node, arc);
+        if (arc.to < node) continue;
+        pins.ids.insert(pins.ids.end(), {node, arc.to});
+        pins.end_list();
+        edge_weights.push_back(arc.weight);
+      }
+    }
+    if (pins.size() != edges_)
+      text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
+    return Hypergraph::weighted(std::move(pins), std::move(node_weights_), std::move(edge_weights));
   }
 
   [[nodiscard]] std::span<const Arc> arcs_of(NodeId node) const {

@@ -87,7 +87,9 @@ Costs costs_of(const Hypergraph& graph, std::span<const PartId> part_of, PartId 
 std::int64_t tig_quality(Weight km1, Weight baseline) {
   if (km1 == baseline) return 0;  // Also when both are 0.
   const double saved = static_cast<double>(baseline - km1) / static_cast<double>(baseline);
-  return std::llround(std::clamp(saved, -10.0, 10.0) * 1e6);
+  constexpr double bound = 10;
+  constexpr double millionths = 1e6;
+  return std::llround(std::clamp(saved, -bound, bound) * millionths);
 }
 
 Verdict verify_partition(const Instance& instance, std::span<const PartId> part_of) {

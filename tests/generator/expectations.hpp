@@ -8,9 +8,12 @@
 #include <nlohmann/json.hpp>
 
 #include "challenges/hypergraph/generator/sample.hpp"
+#include "challenges/hypergraph/hmetis_file.hpp"
+#include "challenges/hypergraph/verify.hpp"
 #include "common/random.hpp"
 #include "common/sha256.hpp"
 #include "common/text.hpp"
+#include "tests/scratch.hpp"
 
 // golden.json was recorded from TIG's generator on an H200.
 namespace seedjudge::hypergraph {
@@ -27,22 +30,9 @@ std::string hash_of(const Contiguous& values) {
 }
 
 inline std::string hmetis_text(const Hypergraph& graph) {
-  std::string text = concat(graph.edge_count(), ' ', graph.node_count(), '\n');
-  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
-    for (const NodeId node : graph.pins[edge]) (text += std::to_string(node + 1)) += ' ';
-    text.back() = '\n';
-  }
-  return text;
-}
-
-inline std::size_t km1_of(const IdLists& pins, const Partition& partition) {
-  std::size_t km1 = 0;
-  for (EdgeId edge = 0; edge < pins.size(); ++edge) {
-    std::uint64_t parts = 0;
-    for (const NodeId node : pins[edge]) parts |= std::uint64_t{1} << partition[node];
-    km1 += std::popcount(parts) - 1;
-  }
-  return km1;
+  const test::Scratch scratch;
+  write_hmetis(graph, scratch / "graph.hgr");
+  return scratch.read("graph.hgr");
 }
 
 inline IdLists sorted_pins(const Sample& sample) {
@@ -63,7 +53,7 @@ inline nlohmann::json fingerprint(const Recipe& recipe, const Sample& sample, co
           {"offsets", hash_of(graph.pins.offsets)},
           {"edge_pins", hash_of(graph.pins.ids)},
           {"baseline_partition", hash_of(instance.baseline_partition)},
-          {"baseline", km1_of(graph.pins, instance.baseline_partition)},
+          {"baseline", costs_of(graph, instance.baseline_partition, seeded_parts).km1},
           {"hgr_sha256", hash_of(hmetis_text(graph))}};
 }
 

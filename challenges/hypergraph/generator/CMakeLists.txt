@@ -1,4 +1,4 @@
 seedjudge_joint_sources(seedjudge_challenges
-  ../greedy_bisection.cpp batches.cpp finish_instance.cpp generator.cpp quadratic_tables.cpp recipe.cpp
-  sample_reference.cpp stable_order.cpp xorwow.cpp)
-seedjudge_sources(seedjudge_challenges gpu_check.cu lane_scan.cpp sample_cpu.cpp sample_gpu.cu)
+  batches.cpp finish_instance.cpp generator.cpp quadratic_tables.cpp recipe.cpp sample_reference.cpp stable_order.cpp
+  xorwow.cpp)
+seedjudge_sources(seedjudge_challenges kernels.cu lane_scan.cpp sample_cpu.cpp)

@@ -8,6 +8,7 @@ namespace seedjudge::hypergraph {
 
 BatchPlan plan_batches(const Recipe& recipe, std::span<const PendingEdge> edges, std::uint32_t lanes,
                        std::uint32_t max_pins) {
+  // By group, then by descending size.
   std::vector<std::uint32_t> keys(edges.size());
   std::ranges::transform(edges, keys.begin(),
                          [](const PendingEdge& edge) { return edge.group * max_edge_size - edge.size; });

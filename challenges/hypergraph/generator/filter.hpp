@@ -20,7 +20,8 @@ SEEDJUDGE_HOST_DEVICE std::uint32_t shift_of(std::uint32_t weight) { return std:
 
 /// The margins cover the errors of lg2 and ex2, so a node out of reach cannot even tie with `key`.
 SEEDJUDGE_HOST_DEVICE std::uint32_t reach_of(float key) {
-  if (key < 0.51F) return unlimited_reach;
+  constexpr float lowest_key = 0.51F;  // Near 1/2, the reach would pass 32 bits.
+  if (key < lowest_key) return unlimited_reach;
   return static_cast<std::uint32_t>(((1 - key) / key * 1.0001F + 2e-6F) * 0x1p32F);
 }
 

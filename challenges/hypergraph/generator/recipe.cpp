@@ -8,6 +8,9 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+constexpr float weight_exponent = 2.2864F;
+constexpr float size_exponent = 2.5608F;
+
 using Block = std::array<std::uint32_t, 16>;
 
 // The first block of ChaCha12 with a zero nonce, which is how Rust's StdRng starts.
@@ -55,8 +58,8 @@ Recipe::Recipe(const Seed& seed, EdgeId edge_count)
       weight_seed{seed.word(1)},
       pin_seed{seed.word(2)},
       shuffle_seed{seed.word(3)},
-      node_weight{1, max_sampling_weight, 2.2864F},
-      edge_size{2, std::min(max_edge_size, edge_count), 2.5608F},
+      node_weight{1, max_sampling_weight, weight_exponent},
+      edge_size{2, std::min(max_edge_size, edge_count), size_exponent},
       level_weights{draw_level_weights(seed)} {}
 
 NodeRange Recipe::nodes_of(GroupId group) const {

@@ -26,6 +26,7 @@ SEEDJUDGE_HOST_DEVICE float key_of(const Math& math, std::uint32_t draw, float i
   return math.ex2(inverse_weight * math.lg2(to_uniform(draw)));
 }
 
+/// Turns a draw into a whole number from `low` to `high`, whose density falls as its power of -alpha.
 class PowerLaw {
  public:
   PowerLaw(std::uint32_t low, std::uint32_t high, float alpha);

@@ -90,7 +90,8 @@ class CpuSampler {
   // About W * (1 - k) of the nodes of a group of weight W have keys above k.
   [[nodiscard]] float guess_bar(NodeRange nodes, std::uint32_t size) const {
     const std::uint32_t weight = capped_weight_before_[nodes.first + nodes.count] - capped_weight_before_[nodes.first];
-    return 1 - (1.25F * static_cast<float>(size) + 6) / static_cast<float>(weight);
+    const float nodes_to_clear_it = 1.25F * static_cast<float>(size) + 6;
+    return 1 - nodes_to_clear_it / static_cast<float>(weight);
   }
 
   void draw_pins(std::span<const PendingEdge> edges, Pass pass) {

@@ -4,6 +4,7 @@ namespace seedjudge::hypergraph {
 namespace {
 
 using Words = std::array<std::uint32_t, 5>;
+constexpr unsigned state_bits = 8 * sizeof(Words);
 
 // A linear map over GF(2) of the five words, tabulated for each group of four input bits.
 class BitMatrix {
@@ -11,7 +12,7 @@ class BitMatrix {
   template <class LinearMap>
   static BitMatrix of(const LinearMap& map) {
     BitMatrix matrix;
-    for (unsigned bit = 0; bit < 160; ++bit) {
+    for (unsigned bit = 0; bit < state_bits; ++bit) {
       Words unit{};
       unit[bit / 32] = 1U << (bit % 32);
       const Words image = map(unit);
@@ -34,15 +35,16 @@ class BitMatrix {
     for (unsigned word = 0; word < sum.size(); ++word) sum[word] ^= term[word];
   }
 
-  std::array<std::array<Words, 16>, 40> images_{};
+  std::array<std::array<Words, 16>, state_bits / 4> images_{};
 };
 
 BitMatrix jump_between_streams() {
+  constexpr int log2_of_steps = 67;
   BitMatrix jump = BitMatrix::of([](Words words) {
     xorshift(words);
     return words;
   });
-  for (int doubling = 0; doubling < 67; ++doubling)
+  for (int doubling = 0; doubling < log2_of_steps; ++doubling)
     jump = BitMatrix::of([&](const Words& words) { return jump(jump(words)); });
   return jump;
 }
