@@ -173,6 +173,55 @@ TEST_P(Phase, AnnealingKeepsItsCountsTrueAndLowersTheCost) {
   }
 }
 
+/// A ring of 199 nodes, a hub that is tied to each, an edge of 130 pins and 8 isolated nodes. No part ever has a price.
+Instance wheel(PartId parts, Objective objective) {
+  constexpr NodeId rim = 199;
+  IdLists pins;
+  std::set<NodeId> large_edge;
+  for (NodeId node = 1; node <= rim; ++node) {
+    add_edge(pins, {0, node});
+    add_edge(pins, {node, node % rim + 1});
+    if (node <= 130) large_edge.insert(node);
+  }
+  add_edge(pins, large_edge);
+  Hypergraph graph = Hypergraph::unweighted(std::move(pins), 1 + rim + 8);
+  graph.node_weights[0] = 0;
+  const Rules rules{.parts = parts, .max_part_weight = graph.total_node_weight(), .objective = objective};
+  return {std::move(graph), rules};
+}
+
+// As little work as reaches them all, for compute-sanitizer's racecheck.
+TEST_P(Phase, RunsEveryKernelOnATinyHypergraph) {
+  ThreadPool threads{1};
+  const Context context{threads, GetParam()};
+  const auto annealed_cost = [&](const Instance& instance, const Population& start, std::uint32_t sweeps,
+                                 std::uint32_t steps) {
+    const std::array rounds{Round{.sweeps = sweeps, .hot = 0.1F, .cold = 0.05F, .stiffness = 1, .steps = steps}};
+    const Candidate best = Annealer{context}.refine({instance.graph, instance.rules}, start, rounds, 1, Budget{}).at(0);
+    EXPECT_EQ(best.score, cost_of(instance, best.parts));
+    return best.score;
+  };
+
+  // Rows take 1, 2, 4 and 8 lanes. The hub gets a warp, and at 64 parts a block. In 2 steps, that takes a team.
+  Random random{6};
+  for (const auto& [parts, steps] : {std::pair{2, 4}, {13, 4}, {32, 4}, {64, 4}, {64, 2}}) {
+    const Instance instance = wheel(parts, objectives[parts % 2]);
+    const Partition start = random_partition(instance.graph.node_count(), parts, random);
+    EXPECT_LT(annealed_cost(instance, {{start}}, /*sweeps=*/2, steps), cost_of(instance, start)) << parts;
+  }
+  // A random start, and just enough sweeps for a second launch.
+  annealed_cost(with_parts(Hypergraph::weighted({{0, 2}, {0, 1}}, {0, 1}, {1}), 2, 1), {}, /*sweeps=*/1025,
+                /*steps=*/1);
+
+  const Hypergraph fine = wheel(2, Objective::km1).graph;
+  const std::vector<std::uint64_t> kinds(fine.node_count());
+  const ClusterLimits limits{.max_weight = 8, .kinds = kinds};
+  const Contraction coarse = make_coarsener(context)->coarsen(fine, limits, 1);
+  EXPECT_LT(coarse.graph.node_count(), fine.node_count() / 2);
+  EXPECT_EQ(coarse.graph.total_node_weight(), fine.total_node_weight());
+  EXPECT_TRUE(coarse.graph == CpuCoarsener{threads}.coarsen(fine, limits, 1).graph);
+}
+
 TEST(GpuAnnealer, GivesTheSameResultWhenMemoryMakesReplicasTakeTurns) {
   SKIP_WITHOUT_GPU();
   ThreadPool threads{1};
