@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include "tests/solving.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -12,12 +12,6 @@ Instance four_nodes(Rules rules) {
   return {Hypergraph::weighted({{0, 3, 5}, {0, 1, 2, 2, 3}}, {1, 2, 3, 4}, {5, 7}), std::move(rules)};
 }
 
-template <class T>
-T metric(const Verdict& verdict, std::string_view name) {
-  return std::get<T>(
-      verdict.metrics.at(std::ranges::find(verdict.metrics, name, &Fact::name) - verdict.metrics.begin()).value);
-}
-
 std::string reason(const Rules& rules, const Partition& partition) {
   return verify_partition(four_nodes(rules), partition).rejection.value().message;
 }
@@ -25,9 +19,9 @@ std::string reason(const Rules& rules, const Partition& partition) {
 TEST(Verifier, ScoresAValidPartitionByItsObjective) {
   const Partition partition{0, 1, 2, 0};
   const Verdict verdict = verify_partition(four_nodes({.parts = 3, .max_part_weight = 5}), partition);
-  EXPECT_EQ(metric<Weight>(verdict, "km1"), 17);
-  EXPECT_EQ(metric<Weight>(verdict, "cut"), 12);
-  EXPECT_EQ(metric<double>(verdict, "imbalance"), 0.25);
+  EXPECT_EQ(test::fact(verdict.metrics, "km1"), 17);
+  EXPECT_EQ(test::fact(verdict.metrics, "cut"), 12);
+  EXPECT_EQ(test::fact<double>(verdict.metrics, "imbalance"), 0.25);
   EXPECT_EQ(verdict.quality, -17);
   EXPECT_EQ(verify_partition(four_nodes({3, 0, 5, Objective::cut}), partition).quality, -12);
 }
@@ -45,7 +39,7 @@ TEST(Verifier, NamesThePlaceWhatItHoldsAndWhatIsAllowed) {
 
 TEST(Verifier, GivesARejectionMetricsButNoQuality) {
   const Verdict verdict = verify_partition(four_nodes({.parts = 2, .max_part_weight = 5}), Partition{0, 0, 0, 1});
-  EXPECT_EQ(metric<Weight>(verdict, "km1"), 7);
+  EXPECT_EQ(test::fact(verdict.metrics, "km1"), 7);
   EXPECT_EQ(verdict.quality, std::nullopt);
 }
 

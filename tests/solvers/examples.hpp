@@ -10,6 +10,7 @@
 #include "challenges/hypergraph/challenge.hpp"
 #include "common/random.hpp"
 #include "solvers/solver.hpp"
+#include "tests/solving.hpp"
 #include "tests/support.hpp"
 
 namespace seedjudge::hypergraph {
@@ -71,9 +72,8 @@ inline Partition random_partition(NodeId nodes, PartId parts, Random& random) {
 }
 
 inline Instance seeded(EdgeId edges) {
-  ThreadPool threads{2};
   return Partitioning::generate(Settings::parse("n_h_edges=" + std::to_string(edges)), Seed::from_text("tests"),
-                                {threads});
+                                test::two_threads());
 }
 
 inline Verdict verdict_on(const Instance& instance, const Partition& partition) {
@@ -83,10 +83,8 @@ inline Verdict verdict_on(const Instance& instance, const Partition& partition) 
 
 /// The verifier's figure for the instance's objective.
 inline Weight cost_of(const Instance& instance, const Partition& partition) {
-  const Facts metrics = verdict_on(instance, partition).metrics;
-  const auto metric =
-      std::ranges::find(metrics, instance.rules.objective == Objective::km1 ? "km1" : "cut", &Fact::name);
-  return std::get<std::int64_t>(metrics.at(metric - metrics.begin()).value);
+  return test::fact(verdict_on(instance, partition).metrics,
+                    instance.rules.objective == Objective::km1 ? "km1" : "cut");
 }
 
 inline testing::AssertionResult is_valid(const Instance& instance, const Partition& partition) {
