@@ -173,6 +173,19 @@ TEST_P(Phase, AnnealingKeepsItsCountsTrueAndLowersTheCost) {
   }
 }
 
+TEST_P(Phase, AnnealingPutsNoPriceOnALimitPast32Bits) {
+  // A group of parts keeps the limit of the whole problem, however little it weighs itself.
+  Random random{7};
+  ThreadPool threads{1};
+  Instance instance = unbalanced_instance(100, 4, Objective::km1, random);
+  instance.rules.max_part_weight = Weight{1} << 40;
+  const std::array rounds{Round{.sweeps = 4, .hot = 0.3F, .cold = 0.05F, .stiffness = 1}};
+  const Candidate best =
+      Annealer{{threads, GetParam()}}.refine({instance.graph, instance.rules}, {}, rounds, 1, Budget{}).at(0);
+  EXPECT_EQ(best.prices, std::vector<float>(4));
+  EXPECT_EQ(best.score, cost_of(instance, best.parts));
+}
+
 /// A ring of 199 nodes, a hub that is tied to each, an edge of 130 pins and 8 isolated nodes. No part ever has a price.
 Instance wheel(PartId parts, Objective objective) {
   constexpr NodeId rim = 199;

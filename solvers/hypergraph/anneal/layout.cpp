@@ -13,8 +13,9 @@ double scale_to_fit(const std::vector<Weight>& weights) {
   return std::min(1.0, largest_sum / static_cast<double>(std::reduce(weights.begin(), weights.end(), Weight{1})));
 }
 
+/// Saturates, because a group of parts keeps the limit of the whole problem, which may be far above its own weight.
 std::int32_t scaled(Weight weight, double scale) {
-  return static_cast<std::int32_t>(scale == 1 ? weight : std::ceil(static_cast<double>(weight) * scale));
+  return static_cast<std::int32_t>(std::min<double>(INT32_MAX, std::ceil(static_cast<double>(weight) * scale)));
 }
 
 /// A stable counting sort.
