@@ -128,6 +128,18 @@ TEST_F(CensusGpu, GivesTheSameBytesAsTheCpu) {
     EXPECT_EQ(hash_of(solve(make(track), "gpu")), hash_of(solve(make(track)))) << track;
 }
 
+// Small enough for racecheck. The graphs fit a word of 32 bits, then of 64. In both sweeps, colourable ones outlast the
+// second look, so the exact search gets them, or with no budget the host.
+TEST_F(CensusGpu, EveryKernelGivesTheCpusBytesOnASmallCase) {
+  for (const char* track : {"size=tiny,count=2000", "size=large,count=2000"}) {
+    const Instance instance = make(track);
+    for (const char* settings : {"budget=16", "budget=0"})
+      EXPECT_EQ(hash_of(test::run_solver<Census>(instance, "gpu", settings).solution.as<Solution>()),
+                hash_of(solve(instance)))
+          << track << ' ' << settings;
+  }
+}
+
 TEST_F(CensusGpu, AFullQueueOrASpentBudgetLosesNoGraph) {
   const Instance instance = make("size=tiny,count=30000");
   const std::string expected = hash_of(solve(instance));

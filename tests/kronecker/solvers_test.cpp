@@ -104,6 +104,18 @@ TEST(KroneckerGpu, GivesTheCpusBytes) {
   EXPECT_EQ(hash_of(merged_from(limited, 3, "gpu-fp64")), hash_of(solved(limited)));
 }
 
+// Small enough for racecheck: a table with heavy classes, a band of several tiles and stages, and a block.
+TEST(KroneckerGpu, EveryKernelGivesTheCpusBytesOnASmallCase) {
+  SKIP_WITHOUT_GPU();
+  for (const char* track : {"n=16,bands=1", "n=20,bands=8", "n=9,m=3"}) {
+    const Instance instance = generated(track);
+    for (const char* kernel : {"kernel=best", "kernel=portable"})
+      EXPECT_EQ(hash_of(solved(instance, "gpu", kernel)), hash_of(solved(instance))) << track << ' ' << kernel;
+  }
+  const Instance small = generated("n=8");
+  EXPECT_EQ(hash_of(solved(small, "gpu-fp64")), hash_of(solved(small)));
+}
+
 TEST(KroneckerGpu, ABlockIsExactPast64Bits) {
   SKIP_WITHOUT_GPU();
   const Instance block = mixed_block(40, 70);
