@@ -50,7 +50,8 @@ void add_attempt(Report& report, const Attempt& tried) {
 }
 
 /// The instance's files, and those that a built-in solver's settings name.
-std::vector<std::filesystem::path> inputs_of(const InstanceSource& source, const SolverRequest& solver, std::optional<Device> demanded) {
+std::vector<std::filesystem::path> inputs_of(const InstanceSource& source, const SolverRequest& solver,
+                                             std::optional<Device> demanded) {
   std::vector<std::filesystem::path> inputs = source.files();
   if (solver.command) return inputs;
   const auto [chosen, settings] = foresee_solver(source.request().challenge.name(), solver, demanded);

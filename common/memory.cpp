@@ -23,10 +23,10 @@ std::size_t available_memory() {
   const auto left = [](std::size_t limit, std::size_t used) { return limit - std::min(limit, used); };
   rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min(
-      {kib * kernel_figure("/proc/meminfo", "MemAvailable:", unlimited / kib),
-       left(kernel_figure("/sys/fs/cgroup/memory.max", "", unlimited), kernel_figure("/sys/fs/cgroup/memory.stat", "anon", 0)),
-       left(address_space.rlim_cur, kib * kernel_figure("/proc/self/status", "VmSize:", 0))});
+  return std::min({kib * kernel_figure("/proc/meminfo", "MemAvailable:", unlimited / kib),
+                   left(kernel_figure("/sys/fs/cgroup/memory.max", "", unlimited),
+                        kernel_figure("/sys/fs/cgroup/memory.stat", "anon", 0)),
+                   left(address_space.rlim_cur, kib * kernel_figure("/proc/self/status", "VmSize:", 0))});
 }
 
 }  // namespace
