@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <string>
 #include <string_view>
+
+#include "common/shortest_text.hpp"
 
 namespace seedjudge {
 
@@ -16,10 +16,7 @@ inline std::string csv_text(std::string_view text) {
   return cell + '"';
 }
 
-/// The shortest spelling that reads back as the same number.
-inline std::string csv_number(double value) {
-  std::array<char, 32> text;
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
+/// A number as a cell that reads back exactly.
+inline std::string csv_number(double value) { return shortest_text(value); }
 
 }  // namespace seedjudge

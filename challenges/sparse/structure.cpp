@@ -1,20 +1,13 @@
 #include "challenges/sparse/structure.hpp"
 
-#include <array>
 #include <atomic>
-#include <charconv>
 #include <mutex>
 
+#include "common/shortest_text.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::sparse {
 namespace {
-
-template <class T>
-std::string shortest_text(T value) {
-  std::array<char, 32> text;
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
 
 Rejection fault_in_row(std::string code, std::size_t row, std::string_view problem) {
   return {std::move(code), {{"row", static_cast<std::int64_t>(row + 1)}}, concat("row ", row + 1, ": ", problem)};

@@ -1,5 +1,6 @@
 #include "challenges/spgemm/challenge.hpp"
 
+#include "challenges/count_fact.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
 #include "challenges/sparse/handout.hpp"
@@ -37,12 +38,6 @@ SettingSpec write_key() { return {"write", "", "the one factor that 'generate' i
 std::optional<Factor> factor_in(const Settings& track) {
   if (!track.has("write")) return std::nullopt;
   return track.text("write") == "a" ? Factor::a : Factor::b;
-}
-
-Fact products_of(const Instance& instance) {
-  constexpr std::uint64_t exact_in_json = std::uint64_t{1} << 53;
-  if (instance.products > exact_in_json) return {"products", std::to_string(instance.products)};
-  return {"products", static_cast<std::int64_t>(instance.products)};
 }
 
 /// A square family multiplies its matrix by itself, and has no second recipe.
@@ -110,7 +105,7 @@ Description SparseProduct::describe(const Instance& instance, const Context& con
   const Digest b = instance.is_square_of_a() ? a : hash_matrix(instance.b, context.threads);
   Facts facts = sizes_of(instance.a, "a_");
   for (const Fact& fact : sizes_of(instance.b, "b_")) facts.push_back(fact);
-  facts.push_back(products_of(instance));
+  facts.push_back(count_fact("products", instance.products));
   return {instance.track,
           Sha256{}.add_text("seedjudge/spgemm-instance/1").add_array(a.bytes).add_array(b.bytes).finish(),
           std::move(facts)};
@@ -135,7 +130,7 @@ Verdict SparseProduct::verify(const Instance& instance, const Matrix& answer, co
                               const Context& context) {
   Verdict verdict = verify_product(instance, answer, entropy, context.threads);
   verdict.metrics = sizes_of(answer);
-  verdict.metrics.push_back(products_of(instance));
+  verdict.metrics.push_back(count_fact("products", instance.products));
   verdict.workload = {.bytes = instance.a.bytes() + instance.b.bytes() + answer.bytes(),
                       .flops = 2 * instance.products};
   return verdict;
