@@ -91,7 +91,7 @@ class TripleParser {
       constexpr std::string_view opening = "[({";
       constexpr std::string_view closing = "])}";
       if (const std::size_t kind = opening.find(mark); kind != std::string_view::npos) {
-        if (awaited_.size() == deepest) fail("brackets are nested too deeply");
+        if (awaited_.size() == deepest) fail(concat("brackets are nested past the limit of ", deepest, " levels"));
         awaited_ += closing[kind];
         is_empty_ = true;
       } else if (closing.find(mark) != std::string_view::npos) {

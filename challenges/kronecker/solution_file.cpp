@@ -30,9 +30,11 @@ struct CsvRow {
 
 CsvRow parse_csv_row(std::string_view line, const TextReader& reader) {
   const std::size_t separator = line.find_last_of(",;\t");
-  if (separator == std::string_view::npos) reader.fail("expected three partitions and their coefficient");
   std::string_view value = trim(line.substr(separator + 1));
   if (value.size() > 2 && value.starts_with('"') && value.ends_with('"')) value = value.substr(1, value.size() - 2);
+  // Where the coefficient is missing, the line ends as a partition does.
+  if (separator == std::string_view::npos || value.find_first_of("])}\"") != std::string_view::npos)
+    reader.fail("expected three partitions and their coefficient");
   return {parse_triple(line.substr(0, separator), reader), whole_number(value, "the coefficient", reader)};
 }
 

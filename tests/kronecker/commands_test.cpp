@@ -37,6 +37,7 @@ TEST(KroneckerCommands, BadInstancesAreNamed) {
                                                         {"4 4 4 4", "expected three partitions"},
                                                         {"[3,1 2,2 4", "the parts are out of order"},
                                                         {"4 4 [4", "a bracket or quote is not closed"},
+                                                        {"[[[[[[[[[4", "brackets are nested past the limit of 8"},
                                                         {"[3,1) 4 4", "a bracket closes that was not opened"},
                                                         {"[3,1] [] [2,2] [4]", "a partition has no part above 0"},
                                                         {"1^{4 4 4", "^{ must be closed"},
@@ -96,6 +97,8 @@ TEST(KroneckerCommands, CsvListsTheNonZeroCoefficientsAndIsCheckedValueByValue) 
   EXPECT_TRUE(fails(edited("s/,5$/,6/"), 1, "[3,2,1] [3,2,1] [3,2,1] is 5, not 6"));
   EXPECT_EQ(edited("s/$/,/; $a,,,,").status, 0);  // As a spreadsheet may save it.
   EXPECT_EQ(edited("1s/lambda,mu,nu/λ,μ,ν/").status, 0);
+  for (const char* script : {"3s/1$//", "3s/,1$//", "3s/[][]//g; 3s/1$//", "2s/1$//"})
+    EXPECT_TRUE(fails(edited(script), 1, "expected three partitions and their coefficient")) << script;
   EXPECT_TRUE(fails(edited("2d"), 1, "[6] [6] [6] is 1, not 0"));
   EXPECT_TRUE(fails(edited("2p"), 1, "line 3: [6] [6] [6] is listed twice"));
   EXPECT_TRUE(fails(edited("2s/6/7/g"), 1, "is not in the table"));
