@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include "challenges/example_order.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/table.hpp"
 
@@ -42,8 +43,8 @@ std::string Command::help() const {
   for (const Option& option : all_options()) table.add(option.synopsis(), option.help);
   std::string lines;
   for (const std::string& line : example_lines()) lines += concat("  ", line, '\n');
-  return concat(summary, ".\n\nUsage: seedjudge ", name, ' ', usage, "\n\nOptions:\n", table.text(), "\nExamples:\n",
-                lines);
+  return concat(summary, ".\n\nUsage: seedjudge ", trim(concat(name, ' ', usage)), "\n\nOptions:\n", table.text(),
+                "\nExamples:\n", lines);
 }
 
 std::string program_help(std::span<const Command> commands) {

@@ -25,6 +25,7 @@ struct ContestAction {
 
 ContestAnswer check_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
   const contest::Rules rules = contest::checked_rules(contest::existing(folder));
+  contest::check_signing_key(folder);
   Table table;
   std::vector<std::string> names;
   for (const contest::Board& board : rules.boards) {

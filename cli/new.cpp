@@ -1,6 +1,6 @@
 #include "arena/json.hpp"
 #include "arena/scaffold/scaffold.hpp"
-#include "challenges/registry.hpp"
+#include "challenges/example_order.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"

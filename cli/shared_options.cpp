@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "challenges/registry.hpp"
+#include "challenges/example_order.hpp"
 #include "common/output_file.hpp"
 #include "common/user_text.hpp"
 
@@ -51,13 +51,6 @@ std::optional<Device> device_of(const Arguments& arguments) {
   for (const Device device : {Device::cpu, Device::gpu})
     if (name == name_of(device)) return device;
   throw InputError{unknown_name("device", name, std::vector<std::string>{"auto", "cpu", "gpu"})};
-}
-
-std::vector<const AnyChallenge*> example_challenges() {
-  std::vector<const AnyChallenge*> challenges = all_challenges();
-  std::stable_partition(challenges.begin(), challenges.end(),
-                        [](const AnyChallenge* challenge) { return challenge->info().ranking == Ranking::quality; });
-  return challenges;
 }
 
 std::vector<Option> instance_options() {

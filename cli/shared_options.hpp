@@ -12,9 +12,6 @@ std::vector<Option> universal_options();
 unsigned threads_of(const Arguments& arguments);
 std::optional<Device> device_of(const Arguments& arguments);
 
-/// In the order in which examples show them. Those ranked by quality lead, as a first solve then gives a score to beat.
-std::vector<const AnyChallenge*> example_challenges();
-
 std::vector<Option> instance_options();
 /// The one operand.
 const AnyChallenge& challenge_of(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "arena/contest/rules.hpp"
+#include "challenges/example_order.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
 #include "common/user_text.hpp"
@@ -58,13 +59,15 @@ Command submit_command() {
       {"patience", "SECONDS", "how long the server may stay away; by default 600"},
       {"no-rehearsal", "", "register without first trying the solver on a practice instance"},
       {"no-wait", "", "end once all is uploaded, without the verdict"}};
+  // The default contest names its boards after the challenges.
+  const std::string_view board = example_challenges().front()->name();
   return {.name = "submit",
           .summary = "Enter a contest: register an attempt, solve, commit, upload and await the verdict",
           .usage = "BOARD --server URL [--solver NAME | --exec COMMAND | --solution FILE] [OPTION]...",
           .options = joined(options, solver_options()),
           .run = submit,
-          .plain_examples = {"main --server http://127.0.0.1:8080 --token-file token.txt",
-                             "main --exec './solver {instance} {solution}' --name v2 --nonces 64",
+          .plain_examples = {concat(board, " --server http://127.0.0.1:8080 --token-file token.txt"),
+                             concat(board, " --exec './solver {instance} {solution}' --name v2 --nonces 64"),
                              "circuit --solution best.txt --receipt receipt.tar"}};
 }
 

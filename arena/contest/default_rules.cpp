@@ -1,5 +1,5 @@
 #include "arena/contest/rules_file.hpp"
-#include "challenges/registry.hpp"
+#include "challenges/example_order.hpp"
 
 namespace seedjudge::contest {
 
@@ -19,7 +19,7 @@ max_upload = 256M
 # The quality of a missing or rejected solution. The baseline has 0, and twice its cost has -1000000.
 floor = -1000000
 )";
-  for (const AnyChallenge* challenge : all_challenges()) {
+  for (const AnyChallenge* challenge : example_challenges()) {
     const ChallengeInfo& info = challenge->info();
     if (info.standard_tracks.empty()) continue;
     const std::string keys =

@@ -6,6 +6,7 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
+#include "verifier/receipts/seal.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -33,6 +34,8 @@ void prepare_signing_key(const DataFolder& folder) {
   make_private_file(folder.signing_key());
   if (std::filesystem::is_empty(folder.signing_key())) write_file(folder.signing_key(), new_private_key());
 }
+
+void check_signing_key(const DataFolder& folder) { std::ignore = receipts::SigningKey{folder.signing_key()}; }
 
 std::string public_key_of(const DataFolder& folder) {
   // OpenSSL would ask for one on the server's terminal, at any reader's request.

@@ -123,6 +123,7 @@ TEST(Help, LeadsWithTheMainJob) {
   const Shell shell;
   EXPECT_TRUE(contains(shell.run("seedjudge solve --help").out, "Examples:\n  seedjudge solve hypergraph "));
   EXPECT_TRUE(contains(shell.run("seedjudge --help").out, "\n  seedjudge new solver hypergraph "));
+  EXPECT_TRUE(contains(shell.run("seedjudge --help").out, "\n  seedjudge submit hypergraph "));
   EXPECT_TRUE(fails(shell.run("seedjudge solve"), 2, "such as hypergraph"));
 }
 

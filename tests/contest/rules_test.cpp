@@ -23,6 +23,7 @@ TEST(ContestFile, TheDefaultHasABoardForEveryChallenge) {
     EXPECT_EQ(board->kind, challenge->info().ranking == Ranking::time ? BoardKind::timed : BoardKind::fresh);
   }
   EXPECT_EQ(rules.find("hypergraph-fixed")->kind, BoardKind::fixed);
+  EXPECT_EQ(rules.boards.front().name, "hypergraph");
 }
 
 TEST(ContestFile, ReadsAsPeopleSaveIt) {

@@ -137,6 +137,9 @@ class DefaultContest(Served):
         self.assertEqual({board["challenge"] for board in self.contest.get("contest")["boards"]}, challenges)
         self.assertTrue(self.contest.url.startswith("http://127.0.0.1:"))
 
+    def test_its_front_page_suggests_the_scored_challenge(self) -> None:
+        self.assertIn(b"seedjudge submit hypergraph --server", self.contest.request("GET", "/").body)
+
     def test_its_secrets_are_closed_to_other_users(self) -> None:
         for name in ("contest.db", "contest.db-wal", "signing-key.pem", "uploads"):
             self.assertEqual((self.contest.data / name).stat().st_mode & 0o077, 0, name)
@@ -144,6 +147,20 @@ class DefaultContest(Served):
     def test_neither_folder_nor_port_takes_a_second_server(self) -> None:
         for data, port, cause in [("data", 0, "another server"), ("other", self.contest.port, "cannot listen")]:
             self.assertIn(cause, self.contest.run("serve", "--data", data, "--port", port, status=2)["error"])
+
+    def test_a_key_that_cannot_sign_is_refused_before_anyone_enters(self) -> None:
+        self.contest.run("contest", "init", "--data", "other")
+        (self.contest.folder / "other/signing-key.pem").write_bytes(self.contest.request("GET", "key.pem").body)
+        for words in [("contest", "check"), ("serve", "--port", self.contest.port)]:
+            error = self.contest.run(*words, "--data", "other", status=2)["error"]
+            self.assertIn("signing-key.pem is not an unencrypted Ed25519 private key", error)
+
+
+class SecondWeek(Served):
+    rules = "challenge = hypergraph\ntrack = n_h_edges=128\n[first]\ncloses = 2001-01-01 00:00 UTC\n[second]\n"
+
+    def test_the_front_page_suggests_a_board_that_is_open(self) -> None:
+        self.assertIn(b"seedjudge submit second --server", self.contest.request("GET", "/").body)
 
 
 class Api(Served):

@@ -35,6 +35,7 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
   pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
 
   prepare_folder(job.folder);
+  check_signing_key(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
   const Rules rules = with_own_inputs(checked_rules(job.folder), job.folder);
   Store store{job.folder};

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "arena/contest/web/parts.hpp"
 
 namespace seedjudge::contest::web {
@@ -32,6 +34,13 @@ Html board_card(const Call& call, const Board& board) {
                  concat(kinds[static_cast<int>(board.kind)], " · ", entrants) + next_date(board, call.phase(board))));
 }
 
+/// The first that is open, or else the first.
+const Board& suggested_board(const Call& call) {
+  const auto& boards = call.contest.referee.rules().boards;
+  const auto open = std::ranges::find(boards, Phase::open, [&](const Board& board) { return call.phase(board); });
+  return open == boards.end() ? boards.front() : *open;
+}
+
 }  // namespace
 
 HttpResponse home_page(const Call& call) {
@@ -43,7 +52,7 @@ HttpResponse home_page(const Call& call) {
       styled("div", "cards", cards) + element("h2", "Take part") +
       element("p", "Ask the organiser for a token. One command then registers an attempt, solves it and sends it:") +
       element("pre",
-              concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", rules.boards.front().name, " --server ") +
+              concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", suggested_board(call).name, " --server ") +
                   styled("span", "origin", call.request.host)) +
       element("p", "Add " + element("code", "--exec './solver {instance} {solution}'") + " for a solver of your own.");
   return {.type = html_type, .text = framed(call.contest, "", name(rules.title), content)};
