@@ -14,7 +14,7 @@ if not CHROMIUM or not find_spec("playwright"):
     print("skipped: this needs Chromium, and Python's playwright")
     sys.exit(77)
 
-from playwright.sync_api import Page, expect, sync_playwright  # noqa: E402
+from playwright.sync_api import Browser, Page, expect, sync_playwright  # noqa: E402
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 SCREENS = {"desktop": (1200, 800), "phone": (360, 740)}
@@ -34,6 +34,10 @@ PAGES = {
 
 
 class Pages(unittest.TestCase):
+    contest: Contest
+    ada: str
+    browser: Browser
+
     @classmethod
     def setUpClass(cls) -> None:
         expect.set_options(timeout=60_000)
@@ -61,11 +65,14 @@ class Pages(unittest.TestCase):
 
     def test_every_page_fits_needs_nothing_from_outside_and_keeps_names_as_text(self) -> None:
         faults: list[str] = []
-        self.page.on("console", lambda said: said.type in ("error", "warning") and faults.append(said.text))
+        self.page.on("console", lambda said: faults.append(said.text) if said.type in ("error", "warning") else None)
         self.page.on("pageerror", lambda error: faults.append(error.message))
-        self.page.on("request", lambda asked: asked.url.startswith(self.contest.url) or faults.append(asked.url))
+        self.page.on(
+            "request", lambda asked: None if asked.url.startswith(self.contest.url) else faults.append(asked.url)
+        )
         for name, path in PAGES.items():
-            self.assertEqual(self.page.goto(path).status, 200, path)
+            response = self.page.goto(path)
+            self.assertEqual(response and response.status, 200, path)
             self.assertEqual(self.page.locator("img, b").count(), 0, path)
             unlabelled = "[...document.querySelectorAll('input, select')].filter(field => !field.labels?.length).length"
             self.assertEqual(self.page.evaluate(unlabelled), 0, path)

@@ -19,19 +19,19 @@ PROGRAM = Path(sys.argv.pop(1)).resolve()
 
 
 class RoundTrip(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 
-    def run_program(self, words):
+    def run_program(self, words: str) -> None:
         subprocess.run([PROGRAM, *words.split(), "--device", "cpu"], cwd=self.folder, check=True, capture_output=True)
 
-    def read(self, name):
+    def read(self, name: str) -> np.ndarray:
         matrix = scipy.io.mmread(self.folder / name)
         return matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
 
-    def test_scipy_agrees_with_a_seeded_product_plain_or_packed(self):
+    def test_scipy_agrees_with_a_seeded_product_plain_or_packed(self) -> None:
         instance = "spgemm --track family=rmat,scale=10 --seed a"
         self.run_program(f"generate {instance} -o a.mtx")
         a = self.read("a.mtx")
@@ -39,7 +39,7 @@ class RoundTrip(unittest.TestCase):
             self.run_program(f"solve {instance} -o {name}")
             np.testing.assert_array_equal(self.read(name), a @ a)
 
-    def test_every_double_survives_a_transpose_in_each_kind_of_file(self):
+    def test_every_double_survives_a_transpose_in_each_kind_of_file(self) -> None:
         random = np.random.default_rng(1)
         full = np.ldexp(random.normal(size=(40, 40)), random.integers(-1070, 1000, size=(40, 40)))
         holed = np.where(random.random((40, 40)) < 0.2, full, 0)
@@ -49,7 +49,7 @@ class RoundTrip(unittest.TestCase):
                 self.run_program("solve transpose --input a.mtx -o t.mtx")
                 np.testing.assert_array_equal(self.read("t.mtx"), matrix.T)
 
-    def test_the_verifier_accepts_a_product_of_scipys(self):
+    def test_the_verifier_accepts_a_product_of_scipys(self) -> None:
         a = scipy.sparse.random(200, 200, density=0.05, format="csr", random_state=1)
         scipy.io.mmwrite(self.folder / "a.mtx", a, precision=17)
         scipy.io.mmwrite(self.folder / "c.mtx", a @ a, precision=17)
