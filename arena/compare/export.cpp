@@ -2,14 +2,13 @@
 
 #include "arena/compare/wording.hpp"
 #include "arena/json.hpp"
+#include "challenges/count_fact.hpp"
 #include "common/csv.hpp"
 
 namespace seedjudge {
 namespace {
 
 constexpr int comparison_csv_version = 1;
-
-Fact count_fact(std::string name, std::size_t count) { return {std::move(name), static_cast<std::int64_t>(count)}; }
 
 Facts standing_facts(const Comparison& comparison, std::size_t who) {
   const Standing& standing = comparison.standings[who];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "arena/compare/statistics.hpp"
+#include "challenges/count_fact.hpp"
 
 namespace seedjudge::runs {
 namespace {
@@ -20,8 +21,6 @@ void add_spread(Facts& facts, const std::string& name, const std::optional<Sprea
   facts.push_back({name + "_min", spread->least});
   facts.push_back({name + "_max", spread->most});
 }
-
-Fact count_fact(std::string name, std::uint64_t count) { return {std::move(name), static_cast<std::int64_t>(count)}; }
 
 }  // namespace
 
