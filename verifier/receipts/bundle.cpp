@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "common/descriptor.hpp"
@@ -37,14 +39,28 @@ Bundle list_folder(const fs::path& folder) {
   return bundle;
 }
 
+/// The name that tar put in front of the run's files, if there is a run. As in a folder, runs within it do not count.
+std::optional<fs::path> run_folder_in(const fs::path& archive, const std::vector<TarMember>& members) {
+  std::set<fs::path> folders;
+  for (const TarMember& member : members)
+    if (member.name.filename() == job_file) folders.insert(member.name.parent_path());
+  if (folders.empty()) return std::nullopt;
+  // A folder sorts before all that it holds, and they before the next.
+  const fs::path& first = *folders.begin();
+  const fs::path& last = *folders.rbegin();
+  if (std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first != first.end())
+    throw InputError{concat(archive.native(), " holds several runs, such as ", quote(first.native()), " and ",
+                            quote(last.native()), "; unpack it and name them")};
+  return first;
+}
+
 Bundle list_archive(const fs::path& archive) {
   const std::vector<TarMember> members = files_in_tar(archive);
-  // tar itself puts the folder's name in front.
-  const auto job = std::ranges::find_if(members, [](const TarMember& one) { return one.name.filename() == job_file; });
+  const auto folder = run_folder_in(archive, members);
   Bundle bundle;
-  if (job == members.end()) return bundle;
+  if (!folder) return bundle;
   for (const auto& [path, extent] : members) {
-    const fs::path name = job->name.has_parent_path() ? path.lexically_relative(job->name.parent_path()) : path;
+    const fs::path name = folder->empty() ? path : path.lexically_relative(*folder);
     if (is_plain_name(name)) bundle[name] = extent;
   }
   return bundle;

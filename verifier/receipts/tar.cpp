@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "common/arithmetic.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/user_text.hpp"
 
 namespace seedjudge::receipts {
 namespace {
@@ -32,10 +35,12 @@ class TarHeader {
   [[nodiscard]] bool ends_archive() const { return bytes_.find_first_not_of('\0') == std::string::npos; }
   [[nodiscard]] bool intact() const { return number(checksum_field) == checksum(); }
   [[nodiscard]] bool is_file() const { return bytes_[type_offset] == '0' || bytes_[type_offset] == '\0'; }
+  [[nodiscard]] bool holds_long_name() const { return bytes_[type_offset] == 'L'; }
+  [[nodiscard]] bool holds_pax_records() const { return bytes_[type_offset] == 'x'; }
   [[nodiscard]] std::uint64_t size() const { return number(size_field); }
   [[nodiscard]] fs::path name() const {
     const bool has_prefix = bytes_.compare(magic_offset, posix_magic.size(), posix_magic) == 0;
-    return (fs::path{has_prefix ? text(prefix_field) : ""} / text(name_field)).lexically_normal();
+    return fs::path{has_prefix ? text(prefix_field) : ""} / text(name_field);
   }
 
  private:
@@ -76,6 +81,36 @@ class TarHeader {
   std::string bytes_;
 };
 
+/// What a member's header has no room for. GNU tar and pax put it in a member that goes before.
+struct Extension {
+  std::optional<fs::path> name;
+  std::optional<std::uint64_t> size;
+};
+
+/// Each record is "LENGTH KEY=VALUE\n", and its length counts all of that. Nothing if they are malformed.
+std::optional<Extension> parse_pax_records(std::string_view records) {
+  constexpr std::string_view name_key = "path=";
+  constexpr std::string_view size_key = "size=";
+  Extension extension;
+  while (!records.empty()) {
+    const std::string_view digits = records.substr(0, records.find(' '));
+    const std::size_t length = parse_number<std::size_t>(digits).value_or(0);
+    if (length < digits.size() + 2 || length > records.size()) return std::nullopt;
+    const std::string_view record = records.substr(digits.size() + 1, length - digits.size() - 2);
+    if (record.starts_with(name_key)) extension.name = record.substr(name_key.size());
+    if (record.starts_with(size_key)) extension.size = parse_number<std::uint64_t>(record.substr(size_key.size()));
+    records.remove_prefix(length);
+  }
+  return extension;
+}
+
+std::optional<Extension> read_extension(const TarHeader& header, const Extent& content) {
+  constexpr std::uint64_t longest = 1 << 20;
+  if (content.bytes > longest) return std::nullopt;
+  const std::string text = content.read();
+  return header.holds_pax_records() ? parse_pax_records(text) : Extension{.name = text.substr(0, text.find('\0'))};
+}
+
 }  // namespace
 
 std::vector<TarMember> files_in_tar(const fs::path& archive) {
@@ -83,16 +118,25 @@ std::vector<TarMember> files_in_tar(const fs::path& archive) {
   if (is_gzip(Extent{archive, 0, std::min<std::uint64_t>(size, 2)}.read()))
     throw InputError{concat(archive.native(), " is packed; run gunzip on it first")};
   std::vector<TarMember> members;
+  Extension ahead;
   for (std::uint64_t offset = 0; offset + tar_block <= size;) {
+    const auto damage = [&] {
+      return FormatError{concat(archive.native(), ": the header at byte ", offset, " is damaged")};
+    };
     const TarHeader header{Extent{archive, offset, tar_block}.read()};
     if (header.ends_archive() || (offset == 0 && !header.intact())) break;
-    if (!header.intact()) throw FormatError{concat(archive.native(), ": the header at byte ", offset, " is damaged")};
-    offset += tar_block;
-    if (header.size() > size - offset) throw FormatError{concat(archive.native(), " is cut short")};
-    if (header.is_file()) members.push_back({header.name(), {archive, offset, header.size()}});
-    offset += divide_up(header.size(), tar_block) * tar_block;
+    if (!header.intact()) throw damage();
+    const Extension own = std::exchange(ahead, {});
+    const Extent content{archive, offset + tar_block, own.size.value_or(header.size())};
+    if (content.bytes > size - content.offset) throw FormatError{concat(archive.native(), " is cut short")};
+    if (header.is_file()) members.push_back({own.name.value_or(header.name()).lexically_normal(), content});
+    if (header.holds_long_name() || header.holds_pax_records()) {
+      const auto extension = read_extension(header, content);
+      if (!extension) throw damage();
+      ahead = *extension;
+    }
+    offset = content.offset + divide_up(content.bytes, tar_block) * tar_block;
   }
-
   return members;
 }
 
