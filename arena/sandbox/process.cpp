@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
@@ -69,6 +70,13 @@ Ends make_sockets() {
   return ends_of(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, numbers.data()), numbers);
 }
 
+/// Unlike a pipe, it can be written to when the reader has died. If bubblewrap fails to write its report, it leaves the
+/// sandbox's first process waiting for ever.
+Ends make_report_file() {
+  const int file = memfd_create("report", MFD_CLOEXEC);
+  return ends_of(file < 0 ? file : 0, {file, fcntl(file, F_DUPFD_CLOEXEC, 0)});
+}
+
 Descriptor pipe_holding(std::string_view bytes) {
   Ends pipe = make_pipe();
   if (write(pipe.writing.number(), bytes.data(), bytes.size()) < 0) throw_machine_error("write to a pipe", errno);
@@ -119,8 +127,10 @@ std::string read_some(const Descriptor& from) {
 }
 
 /// 0 if bubblewrap's report names none.
-pid_t first_process_in(const std::string& report) {
+pid_t first_process_in(const Descriptor& report_file) {
   constexpr std::string_view label = "\"child-pid\":";
+  lseek(report_file.number(), 0, SEEK_SET);
+  const std::string report = read_some(report_file);
   const std::size_t at = report.find(label);
   return at == std::string::npos ? 0 : std::atoi(report.c_str() + at + label.size());
 }
@@ -156,7 +166,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
   Ends out = make_pipe();
   Ends err = make_pipe();
   Ends gate = make_sockets();
-  Ends line = make_sockets();
+  Ends line = options ? make_report_file() : make_sockets();
   stdout_ = std::move(out.reading);
   stderr_ = std::move(err.reading);
   gate_ = std::move(gate.reading);
@@ -166,7 +176,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
                  {std::move(out.writing), std::move(err.writing), std::move(gate.writing), std::move(line.writing),
                   options ? pipe_holding(call_filter()) : Descriptor{}, options ? pipe_holding(users) : Descriptor{}});
 
-  if (!read_some(gate_).empty()) leader_ = options ? first_process_in(read_some(lifeline_)) : child_;
+  if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_;
   if (leader_ > 0) return;
   gate_ = {};
   finish();

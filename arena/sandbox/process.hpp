@@ -49,8 +49,8 @@ class Process {
   bool torn_down_ = false;
   pid_t child_ = 0;  ///< 0 once it has been waited for.
   pid_t leader_ = 0;
-  Descriptor gate_;  ///< Hangs up when the leader ends.
-  Descriptor lifeline_;
+  Descriptor gate_;      ///< Hangs up when the leader ends.
+  Descriptor lifeline_;  ///< In a sandbox, bubblewrap's report instead.
   Descriptor stdout_;
   Descriptor stderr_;
   std::uint64_t bytes_printed_ = 0;

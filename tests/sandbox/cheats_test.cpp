@@ -195,6 +195,17 @@ TEST_F(Orphans, DieWithAJudgeThatIsKilled) {
   EXPECT_EQ(seen("rm -r $(dirname {instance}); sleep " + mark, "--no-sandbox"), "1\n0\n");
 }
 
+TEST_F(Orphans, AreNotLeftByAJudgeThatIsKilledWhileTheSandboxStarts) {
+  // It passes on the judge's trial of the sandbox, and holds back the solver's until the judge is gone.
+  shell.write("bwrap", concat("#!/bin/bash\nPATH=${PATH#*:}\n[[ $* = *", mark, " ]] || exec bwrap \"$@\"\n",
+                              "kill -KILL $PPID; ", await("[ ! -e /proc/$PPID ]"), "bwrap \"$@\"; touch ended\n"));
+  const Outcome outcome =
+      shell.run(concat("chmod +x bwrap; PATH=$PWD:$PATH ", command_for(mark), "; ", find, await("[ -e ended ]"),
+                       await("[ ! \"$(find)\" ]"), "left=$(find); kill -KILL $left; echo $left $(ls ended)"));
+
+  EXPECT_EQ(outcome.out, "ended\n");
+}
+
 TEST_F(Cheat, AnsweringWithALink) {
   const std::string solver = "ln -s " + commands.write("best", "0\n0\n1\n1\n").native() + " {solution}";
   for (const char* options : {"", "--no-sandbox"}) EXPECT_EQ(outcome_of(solver, options), "garbled_answer");
