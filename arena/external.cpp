@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <mutex>
 
 #include "arena/sandbox/needs.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "arena/sandbox/view.hpp"
+#include "arena/swept_folder.hpp"
 #include "challenges/handout.hpp"
 #include "common/csv.hpp"
-#include "common/temporary_folder.hpp"
 #include "common/user_text.hpp"
 
 namespace seedjudge {
@@ -33,8 +34,12 @@ class InstanceFiles {
       folder_.emplace(parent);
       handout_ = write_handout(problem.challenge, problem.instance, {folder_->path(), binary, context});
     };
+    // What a killed judge leaves there takes memory until the machine restarts.
+    constexpr const char* in_memory = "/dev/shm";
+    static std::once_flag swept;
+    std::call_once(swept, sweep_folders, in_memory);
     try {
-      write_in("/dev/shm");
+      write_in(in_memory);
     } catch (const std::runtime_error&) {
       const std::string_view chosen = environment_variable("TMPDIR");
       write_in(chosen.starts_with('/') && is_inert(chosen) ? chosen : "/tmp");
@@ -45,7 +50,7 @@ class InstanceFiles {
   [[nodiscard]] const Handout& handout() const { return handout_; }
 
  private:
-  std::optional<TemporaryFolder> folder_;
+  std::optional<SweptFolder> folder_;
   Handout handout_;
 };
 

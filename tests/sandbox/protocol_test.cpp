@@ -1,4 +1,5 @@
 #include "arena/attempt.hpp"
+#include "arena/swept_folder.hpp"
 #include "challenges/registry.hpp"
 #include "tests/sandbox/judging.hpp"
 #include "tests/sanitizers.hpp"
@@ -119,6 +120,25 @@ TEST_F(External, IsJudgedAtATimeOutOnTheLastSolutionSavedWhole) {
 TEST_F(External, IsNotChargedTwiceForPagesThatItsProcessesShare) {
   const std::string solver = "x=$(yes | head -c 4000000); for i in $(seq 20); do (sleep 0.2; :) & done; wait; ";
   EXPECT_EQ(outcome_of(solver + save_best, "--memory-limit 40M"), "answered");
+}
+
+TEST_F(External, HasItsInstanceRemovedByTheNextJudgeIfItsOwnIsKilled) {
+  const std::string next_judge = command_for(":") + " > /dev/null; ls $(cat where) | wc -l; ";
+  const Outcome outcome = shell.run(
+      "seedjudge solve hypergraph --input path.hgr --track parts=2 --no-sandbox "
+      "--exec 'echo {instance} > where; sleep 20' & judge=$!; "
+      "while [ ! -s where ] && kill -0 $judge; do sleep 0.01; done; " +
+      next_judge + "kill -KILL $judge; wait; " + next_judge);
+  if (!shell.read("where").starts_with("/dev/shm/")) GTEST_SKIP() << "no /dev/shm";
+
+  EXPECT_EQ(outcome.out, "1\n0\n");
+}
+
+TEST(SweptFolders, SpareOtherTemporaryFolders) {
+  const Scratch scratch;
+  const TemporaryFolder other{scratch / "."};
+  sweep_folders(scratch / ".");
+  EXPECT_TRUE(exists(other.path()));
 }
 
 TEST_F(External, RunsOnSeveralThreadsAtOnce) {

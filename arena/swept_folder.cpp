@@ -1,0 +1,41 @@
+#include "arena/swept_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/disk.hpp"
+
+namespace seedjudge {
+namespace {
+
+/// The sticky bit marks a folder that stays locked for as long as it is in use. Other temporary folders lack it.
+constexpr mode_t swept_mode = S_IRWXU | S_ISVTX;
+
+Descriptor open_folder(const std::filesystem::path& folder) {
+  return Descriptor{open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)};
+}
+
+bool is_swept_and_ours(const Descriptor& folder) {
+  struct stat status {};
+  return fstat(folder.number(), &status) == 0 && status.st_uid == geteuid() &&
+         (status.st_mode & ALLPERMS) == swept_mode;
+}
+
+}  // namespace
+
+SweptFolder::SweptFolder(const std::filesystem::path& parent) : folder_{parent} {
+  lock_ = open_folder(path());
+  if (lock_ && try_to_lock(lock_)) fchmod(lock_.number(), swept_mode);
+}
+
+void sweep_folders(const std::filesystem::path& parent) {
+  std::error_code ignored;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator{parent, ignored}) {
+    if (!path.filename().native().starts_with(".seedjudge-")) continue;
+    if (const Descriptor folder = open_folder(path); is_swept_and_ours(folder) && try_to_lock(folder))
+      remove_all(path, ignored);
+  }
+}
+
+}  // namespace seedjudge
