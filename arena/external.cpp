@@ -131,6 +131,15 @@ std::string harmless(std::string text) {
   return printable(text, /*kept=*/"\n\t");
 }
 
+/// As the shell, the C library, Python, Java, Node, Perl and Ruby put it.
+bool tells_of_missing_file(const std::string& complaint) {
+  constexpr std::array signs{"not found",          "can't cd",       "no such file",
+                             "no module named",    "could not find", "noclassdeffound",
+                             "cannot find module", "can't locate",   "cannot load such file"};
+  const std::string text = lower_case(complaint);
+  return std::ranges::any_of(signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
+}
+
 void read_answer(const sandbox::Ending& ending, const Problem& problem, const Context& context, Attempt& result) {
   for (const Descriptor& answer : ending.answers) {
     const std::string path = concat("/proc/self/fd/", answer.number());
@@ -181,10 +190,7 @@ Attempt attempt_external(const SolverRequest& solver, const Problem& problem, co
   read_answer(ending, problem, on_cpu, result);
   if (ending.outcome == Outcome::no_answer && solver.command->find("{solution}") == std::string::npos)
     result.run.failure += "; the command does not name that file, and standard output is discarded";
-  const std::string complaint = lower_case(ending.stderr_tail);
-  if (!result.solution && solver.isolation.sandboxed &&
-      std::ranges::any_of(std::array{"no such file", "not found", "no module named", "can't cd"},
-                          [&](const char* sign) { return complaint.find(sign) != std::string::npos; }))
+  if (!result.solution && solver.isolation.sandboxed && tells_of_missing_file(ending.stderr_tail))
     result.run.failure += "; if it needs a file that the sandbox hides, add --share PATH";
   return result;
 }

@@ -57,6 +57,11 @@ void warn_of_another_build(const receipts::Receipt& receipt, Progress& progress)
                          "start afresh in another folder"));
 }
 
+/// A run stores only valid solutions, so their records need not be read.
+bool has_failed(const receipts::Receipt& receipt, std::size_t position) {
+  return !receipt.has_solution(position) && !receipt.record(position).valid();
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
@@ -88,18 +93,28 @@ void RunFolder::find_pending(const std::optional<receipts::Receipt>& donor) {
   if (donor) warn_of_another_build(*donor, progress_);
   const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
   share_size_ = share.size();
+  std::uint64_t failed = 0;
   for (const std::uint32_t index : share) {
     share_work_ += work_[index];
     const auto position = receipt.position_of(job_.first + index);
     if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
-    if (position) continue;
+    if (position) {
+      failed += has_failed(receipt, *position);
+      continue;
+    }
     if (const auto donated = donor ? donor->position_of(job_.first + index) : std::nullopt) {
       journal_->copy(*donor, *donated);
+      failed += has_failed(*donor, *donated);
       continue;
     }
     pending_.push_back(job_.first + index);
     pending_work_ += work_[index];
   }
+  // Or it would seem that a remedy such as --share, which is no part of the job, had not helped.
+  if (failed > 0)
+    progress_.warn(concat(failed, ' ', job_.unit_noun(), failed == 1 ? "" : "s",
+                          " failed earlier and will not be tried again; to try other options, start afresh in "
+                          "another folder"));
 }
 
 void RunFolder::fill(const std::function<void()>& work) {

@@ -144,6 +144,14 @@ TEST(Run, RecordsFailuresAndTheAuditSaysSo) {
   EXPECT_TRUE(contains(audit.out, "the recorded failure of 40 nonces"));
 }
 
+TEST(Run, SaysThatEarlierFailuresAreNotTriedAgain) {
+  const RunShell shell;
+  shell.run(concat("SQUARES_ERROR=1 ", batch, "--out r --shard 0/4; ", batch, "--out sound --keep none"));
+  for (const char* options : {"--out r", "--out more --reuse r"})
+    EXPECT_TRUE(fails(shell.run(batch + options), 1, "10 nonces failed earlier and will not be tried again"));
+  EXPECT_EQ(shell.run(batch + "--out sound").err, "");
+}
+
 TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
   const RunShell shell;
   const std::string solver = "--no-sandbox --exec 'sh solver.sh {solution}' ";

@@ -74,6 +74,16 @@ TEST_F(External, ReadsFurtherFilesOnlyIfTheyAreShared) {
   EXPECT_TRUE(fails(shell.run(command_for(":", "--share /proc")), 2, "would show the judge"));
 }
 
+TEST_F(External, IsToldToShareAModuleThatItsRuntimeMisses) {
+  const auto reason_after = [&](const std::string& complaint) {
+    return judge(concat("echo \"", complaint, "\" >&2; exit 1")).at("reason").get<std::string>();
+  };
+  for (const char* complaint : {"Error: Could not find or load main class Solver",
+                                "Error: Cannot find module './lib/moves'", "Can't locate Moves.pm in @INC"})
+    EXPECT_TRUE(contains(reason_after(complaint), "add --share PATH"));
+  EXPECT_FALSE(contains(reason_after("division by zero"), "--share"));
+}
+
 TEST_F(External, HasAnOutcomeForEachWayOfFailing) {
   const std::vector<std::array<std::string, 4>> cases{
       {save_best + "; exit 7", "", "crashed", "exit status 7"},
