@@ -64,7 +64,7 @@ class Partition:
 
 def main(instance: Path, solution: Path) -> None:
     # The judge gives the rules and the solver's own seed in the environment.
-    least = int(os.environ.get("SEEDJUDGE_MIN_PART_WEIGHT", "1"))
+    least = max(1, int(os.environ["SEEDJUDGE_MIN_PART_WEIGHT"]))  # No part may be empty.
     most = int(os.environ["SEEDJUDGE_MAX_PART_WEIGHT"])
     partition = Partition(Hypergraph(instance), int(os.environ["SEEDJUDGE_PARTS"]))
     chance = random.Random(os.environ["SEEDJUDGE_SEED"])

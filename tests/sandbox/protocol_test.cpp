@@ -65,6 +65,15 @@ TEST_F(External, FindsItsOwnModulesAndVirtualEnvironment) {
   EXPECT_TRUE(contains(judge("python3 solver.py {solution}")["stderr_tail"], "No module named 'installed'"));
 }
 
+TEST_F(External, FromThePythonExampleLeavesNoPartEmpty) {
+  SKIP_WITHOUT_PYTHON();
+  shell.run("seedjudge new solver hypergraph mine --language python");
+  // All four nodes would fit in one part, and cut nothing there.
+  const Json report = judge_on("hypergraph --input path.hgr --track parts=3,max_part_weight=4",
+                               "python3 mine/hypergraph.py {instance} {solution}");
+  EXPECT_EQ(report["valid"], true) << report;
+}
+
 TEST_F(External, ReadsFurtherFilesOnlyIfTheyAreShared) {
   shell.run("mkdir tables && echo 42 > tables/t");
 
