@@ -232,6 +232,11 @@ TEST(Run, CarriesTheUsersFilesToTheAudit) {
   EXPECT_TRUE(reports(shell.run("for f in r/inputs/*.gz; do echo >> $f; done; seedjudge audit r"), 1, ".hgr.gz"));
 }
 
+TEST(Run, RefusesStandardInputByName) {
+  EXPECT_TRUE(fails(RunShell{}.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2,
+                    "a plain file and not standard input"));
+}
+
 TEST(Archive, OpensHoweverLongTheFoldersName) {
   const RunShell shell;
   const std::string root = shell.root_of(batch + "--out r");

@@ -39,7 +39,9 @@ void claim_folder(const fs::path& folder, const Job& job) {
 
 KeptFile describe_file(const fs::path& source, std::string_view tag) {
   constexpr std::size_t longest_extensions = 24;
-  if (source == "-" || !fs::is_regular_file(source))
+  if (source == "-")
+    throw InputError{"a run keeps a copy of its input, which must be a plain file and not standard input"};
+  if (!fs::is_regular_file(source))
     throw InputError{concat("a run keeps a copy of ", source.native(), ", which must be a plain file")};
   Sha256 contents;
   Extent{source, 0, fs::file_size(source)}.read([&](std::string_view piece) { contents.add_text(piece); });
