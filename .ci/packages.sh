@@ -32,7 +32,8 @@ must_not grep --recursive --fixed-strings -e "$checkout/" -e "$build" "$prefix"/
 main_job "$prefix/bin/seedjudge"
 use_libraries "$prefix"
 
-echo "-- The man page and the completion"
+echo "-- The pages, the man page and the completion"
+python3 "$checkout/.ci/check_links.py" "$prefix"/share/doc/seedjudge/{,docs/}*.md
 LC_ALL=C.UTF-8 man --warnings --local-file "$prefix/share/man/man1/seedjudge.1" 2> warnings | grep -e '--time-limit SEC'
 must_not grep . warnings
 shellcheck --shell=bash "$prefix/share/bash-completion/completions/seedjudge"

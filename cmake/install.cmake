@@ -4,7 +4,7 @@ install(TARGETS seedjudge ${published} EXPORT seedjudgeTargets ARCHIVE DESTINATI
 install(DIRECTORY common challenges verifier solvers arena cli DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge
         FILES_MATCHING REGEX "\\.(hpp|cuh)$")
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples results TYPE DOC PATTERN __pycache__ EXCLUDE)
 if(SEEDJUDGE_HAS_CUDA)
   install(FILES $<TARGET_FILE:CUDA::cudart_static> DESTINATION ${CMAKE_INSTALL_LIBDIR}/seedjudge)
 endif()
