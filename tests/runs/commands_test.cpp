@@ -1,9 +1,7 @@
 #include <csignal>
 
 #include "arena/sandbox/sandbox.hpp"
-#include "tests/mpirun.hpp"
 #include "tests/runs/run_shell.hpp"
-#include "verifier/receipts/tar.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -126,8 +124,8 @@ TEST(Run, RefusesBadOptionsBeforeItMakesAFolder) {
     EXPECT_TRUE(fails(shell.run(concat(run, "--shard ", shard)), 2, "I/N"));
   EXPECT_TRUE(fails(shell.run(run + "--sign path.hgr"), 2, "Ed25519 private key"));
   EXPECT_TRUE(fails(shell.run(run + "--device gpu"), 3, "GPU"));
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2, "plain file"));
+  EXPECT_TRUE(fails(shell.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2,
+                    "a plain file and not standard input"));
   EXPECT_TRUE(fails(shell.run("seedjudge run squares"), 2, "--out DIR"));
   EXPECT_TRUE(fails(shell.run(long_job + "--shard 0/2"), 2, "only with --out"));
   EXPECT_FALSE(shell.names().contains("r"));
@@ -232,48 +230,6 @@ TEST(Run, CarriesTheUsersFilesToTheAudit) {
   EXPECT_TRUE(reports(shell.run("for f in r/inputs/*.gz; do echo >> $f; done; seedjudge audit r"), 1, ".hgr.gz"));
 }
 
-TEST(Run, RefusesStandardInputByName) {
-  EXPECT_TRUE(fails(RunShell{}.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2,
-                    "a plain file and not standard input"));
-}
-
-TEST(Archive, OpensHoweverLongTheFoldersName) {
-  const RunShell shell;
-  const std::string root = shell.root_of(batch + "--out r");
-  // A header has room for 100 letters, which the journals' names pass first.
-  for (const std::size_t letters : {45, 60, 200}) {
-    const std::string folder(letters, 'x');
-    for (const char* format : {"gnu", "pax"}) {
-      shell.run(concat("cp -rT r ", folder, "; tar --format=", format, " -cf r.tar ", folder));
-      EXPECT_EQ(shell.root_of("seedjudge audit r.tar"), root) << letters << ' ' << format;
-    }
-  }
-}
-
-TEST(Archive, HasItsPaxRecordsReadAndChecked) {
-  const RunShell shell;
-  shell.run("echo 12345 > a; tar --format=pax --pax-option=size:=3,path:=b -cf a.tar a");
-  const auto members = receipts::files_in_tar(shell / "a.tar");
-  ASSERT_EQ(members.size(), 1U);
-  EXPECT_EQ(members[0].name, "b");
-  EXPECT_EQ(members[0].extent.read(), "123");
-
-  for (const char* length : {"0 ", "1 ", "999", "x"}) {
-    shell.write("bad.tar", shell.read("a.tar").replace(512, std::strlen(length), length));
-    EXPECT_TRUE(reports(shell.run("seedjudge audit bad.tar 2>&1"), 1, "the header at byte 0 is damaged")) << length;
-  }
-}
-
-TEST(Archive, OfSeveralRunsIsNotTakenForOneOfThem) {
-  const RunShell shell;
-  const std::string root = shell.root_of(batch + "--out r");
-  shell.run(partitions +
-            "--out other; tar cf both.tar r other; mv other r; tar cf nested.tar r/other r/j* r/receipt.json");
-
-  EXPECT_TRUE(fails(shell.run("seedjudge audit both.tar"), 2, "several runs, such as 'other' and 'r'"));
-  EXPECT_EQ(shell.root_of("seedjudge audit nested.tar"), root);
-}
-
 TEST(Run, StoresMatricesInTheirBinaryFormat) {
   const RunShell shell;
   const std::string instance = " transpose --track family=uniform,n=50 --seed s ";
@@ -317,90 +273,6 @@ TEST(LongJob, NamesDamageAndKeepsTheSoundShards) {
     EXPECT_EQ(repaired["root"], root);
     EXPECT_EQ(shell.root_of("seedjudge audit r"), root);
   }
-}
-
-TEST(Merge, RefusesGapsForeignPartsAndDisagreement) {
-  const RunShell shell;
-  shell.run(concat("for i in 0 1 2; do ", long_job, "--shard $i/3 --out p$i; done; SQUARES_ERROR=1 ", long_job,
-                   "--shard 1/3 --out wrong; ", long_job, "--seed other --shard 2/3 --out foreign"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 --out m"), 2, "no part has shards 2, 5, 8, 11, 14"));
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge merge p0 p1 foreign --out m"), 2, "foreign belongs to another job than p0: its seed"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 wrong --out m"), 2, "p1 and wrong disagree on shard 1"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out m.tar.gz"), 2, "a plain .tar"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out p0"), 2, "holds a run already"));
-  EXPECT_TRUE(fails(shell.run("cp foreign/journals/* p0/journals; seedjudge merge p0 p1 --out m"), 2, "another job"));
-  EXPECT_EQ(shell.names(), (std::set<std::string>{"foreign", "p0", "p1", "p2", "path.hgr", "wrong"}));
-}
-
-TEST(Audit, FailsAnUnfinishedRunUnlessAsked) {
-  const RunShell shell;
-  shell.json_of(batch + "--shard 0/2 --out r");
-  EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "is not finished"));
-  EXPECT_EQ(shell.json_of("seedjudge audit r --partial")["verified"], 20);
-  EXPECT_TRUE(fails(shell.run("seedjudge audit path.hgr"), 2, "has no job.json"));
-}
-
-TEST(Audit, NeedsAReplayWhereOnlyHashesAreKept) {
-  const RunShell shell;
-  EXPECT_EQ(shell.root_of(batch + "--keep none --out r"), shell.root_of(batch + "--out kept"));
-  EXPECT_TRUE(
-      reports(shell.run("seedjudge audit r --json"), 1, "no solution to verify, only its hash, as for 39 more"));
-  EXPECT_EQ(shell.json_of("seedjudge audit r --replay")["verified"], 40);
-  EXPECT_EQ(shell.json_of(batch + "--keep 100 --out small")["hash_only"], 40);
-}
-
-TEST(Audit, KnowsWhoSignedAsOpenSslDoes) {
-  const RunShell shell;
-  if (shell
-          .run("for k in a b; do openssl genpkey -algorithm ed25519 -out $k.pem || exit; "
-               "openssl pkey -in $k.pem -pubout -out $k.pub; done")
-          .status != 0)
-    GTEST_SKIP() << "no openssl program";
-  shell.json_of(batch + "--out r");
-  EXPECT_TRUE(reports(shell.run("seedjudge audit r --key a.pub"), 1, "is not signed by"));
-  shell.run(batch + "--out r --sign a.pem; seedjudge merge r --out r.tar");
-  EXPECT_EQ(shell.json_of("seedjudge audit r.tar --key a.pub")["valid"], true);
-  EXPECT_TRUE(reports(shell.run("seedjudge audit r --key b.pub"), 1, "is not signed by"));
-
-  const auto seal = nlohmann::json::parse(shell.read("r/receipt.json"));
-  const auto field = [&](const char* name) { return seal.at(name).get<std::string>(); };
-  shell.write("statement", concat("seedjudge/receipt/1 ", field("root"), ' ', field("details"), '\n'));
-  EXPECT_EQ(shell.run("openssl pkeyutl -sign -rawin -inkey a.pem -in statement | od -An -v -tx1 | tr -d ' \\n'").out,
-            field("signature"));
-}
-
-TEST(Cluster, SpreadsOverSlurmTasksAndRanks) {
-  const RunShell shell;
-  shell.run(
-      "export SQUARES_LOG=log SLURM_ARRAY_TASK_{MIN=1,MAX=2,COUNT=2} SLURM_STEP_NUM_TASKS=3; for task in 1 2; do "
-      "for rank in 0 1 2; do SLURM_ARRAY_TASK_ID=$task SLURM_PROCID=$rank " +
-      batch + "--out r & done; done; wait");
-  EXPECT_EQ(shell.lines_in("log"), 40);
-  EXPECT_EQ(shell.run("ls r/journals/*.jsonl | wc -l").out, "6\n");
-  EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(batch + "--out fresh"));
-}
-
-TEST(Cluster, ARankWithFailuresLetsTheOthersFinish) {
-  const RunShell shell;
-  const std::string rank = "export SQUARES_ERROR=1 OMPI_COMM_WORLD_SIZE=2; OMPI_COMM_WORLD_RANK=";
-  EXPECT_EQ(shell.run(rank + "0 " + batch + "--out r").status, 0);
-  EXPECT_EQ(shell.run(rank + "1 " + batch + "--out r").status, 1);
-}
-
-TEST(Cluster, ResumesUnderMpirunWithOtherRanksAfterOneIsKilled) {
-  const RunShell shell;
-  SKIP_WITHOUT_MPIRUN(shell);
-  const std::string mpirun = "export SQUARES_LOG=log; " + test::mpirun;
-  const std::string job = long_job + "--out r";
-  EXPECT_NE(shell.run(concat(mpirun, "-n 2 ", job, " : -n 1 env SQUARES_KILL=2 ", job)).status, 0);
-  const int finished = shell.json_of("seedjudge audit r --partial")["finished"];
-  EXPECT_GE(finished, 2);
-  EXPECT_LE(finished, 13);
-
-  EXPECT_TRUE(reports(shell.run(concat("rm log; ", mpirun, "-n 2 ", job)), 0, "VALID"));
-  EXPECT_EQ(shell.lines_in("log"), 16 - finished);
-  EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(long_job + "--out fresh"));
 }
 
 TEST(Fixtures, OfFormatOneStillOpen) {

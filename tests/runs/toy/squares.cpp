@@ -9,8 +9,9 @@
 #include "solvers/solver.hpp"
 
 // The environment steers the solver, so that the job stays the same:
-//   SQUARES_LOG    a file that gets a line for each solve that ends: its first number, and the solves that shared its
-//   cache SQUARES_KILL   how many solves end before the process is killed SQUARES_PAUSE  milliseconds that each takes
+//   SQUARES_LOG    a file that gets a line for each solve that ends: its first number, and its cache's users so far
+//   SQUARES_KILL   how many solves end before the process is killed
+//   SQUARES_PAUSE  milliseconds that each takes
 //   SQUARES_ERROR  what is added to every square
 namespace seedjudge::test {
 namespace {
