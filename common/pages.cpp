@@ -47,8 +47,7 @@ std::span<char> Pages::room() {
     void* start = start_ ? mremap(start_.get(), size_, capacity, MREMAP_MAYMOVE)
                          : mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc{};
-    madvise(start, capacity, MADV_HUGEPAGE);  // Faults would take most of the time that filling it does.
-    std::ignore = start_.release();           // The old mapping lives on in the new one.
+    std::ignore = start_.release();  // The old mapping lives on in the new one.
     start_ = Owner{static_cast<char*>(start), Unmap{capacity}};
   }
   return {start_.get() + size_, start_.get_deleter().capacity - size_};
