@@ -32,7 +32,7 @@ SweptFolder::SweptFolder(const std::filesystem::path& parent) : folder_{parent} 
 void sweep_folders(const std::filesystem::path& parent) {
   std::error_code ignored;
   for (const std::filesystem::path& path : std::filesystem::directory_iterator{parent, ignored}) {
-    if (!path.filename().native().starts_with(".seedjudge-")) continue;
+    if (!path.filename().native().starts_with(TemporaryFolder::name_prefix)) continue;
     if (const Descriptor folder = open_folder(path); is_swept_and_ours(folder) && try_to_lock(folder))
       remove_all(path, ignored);
   }

@@ -7,7 +7,7 @@
 namespace seedjudge {
 
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
-  std::string pattern = parent / ".seedjudge-XXXXXX";
+  std::string pattern = (parent / name_prefix).concat("XXXXXX");
   if (mkdtemp(pattern.data()) == nullptr) throw_file_error("make a folder in", parent.native());
   path_ = pattern;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace seedjudge {
 
 /// A new hidden folder that only this user may enter. It is removed with all it holds.
 class TemporaryFolder {
  public:
+  static constexpr std::string_view name_prefix = ".seedjudge-";
+
   /// By default where the system keeps such things.
   explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
   ~TemporaryFolder();

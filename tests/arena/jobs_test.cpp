@@ -7,10 +7,12 @@
 #include "solvers/solver.hpp"
 #include "tests/arena/squares.hpp"
 #include "tests/scratch.hpp"
+#include "tests/solving.hpp"
 
 namespace seedjudge {
 namespace {
 
+using test::fact;
 using test::Squares;
 
 Solved<Squares::Solution> multiply(const Squares::Instance& instance, const SolveRequest& request) {
@@ -44,11 +46,6 @@ template <class Job>
 Report run(const Job& job, std::optional<Device> device = Device::cpu) {
   ThreadPool threads{1};
   return run_job(job, {threads, device});
-}
-
-template <class T>
-T fact(const Facts& facts, std::string_view name) {
-  return std::get<T>(facts.at(std::ranges::find(facts, name, &Fact::name) - facts.begin()).value);
 }
 
 TEST(Jobs, AGpuSolverThatHandsOverToTheCpuIsReportedThere) {
