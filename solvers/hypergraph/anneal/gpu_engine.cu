@@ -167,8 +167,9 @@ class GpuEngine final : public Engine {
       void* arguments[] = {&view_, &turn, &*leg, &pricing, &round};
       // A cooperative launch promises that all blocks of a team run at the same time.
       const dim3 grid(team_size(replicas), replicas);
-      gpu::check(grid.x > 1 ? cudaLaunchCooperativeKernel(run_leg, grid, block_size, arguments)
-                            : cudaLaunchKernel(run_leg, grid, block_size, arguments),
+      const auto* const kernel = reinterpret_cast<const void*>(run_leg);
+      gpu::check(grid.x > 1 ? cudaLaunchCooperativeKernel(kernel, grid, block_size, arguments)
+                            : cudaLaunchKernel(kernel, grid, block_size, arguments),
                  "launching the annealer");
       gpu::check(cudaStreamSynchronize(nullptr), "annealing");
     }
