@@ -1,15 +1,28 @@
 #include "arena/selection.hpp"
 
+#include <atomic>
+
 #include "common/error.hpp"
+#include "common/machine.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
+namespace {
+
+std::atomic<void (*)(std::string_view)> unusable_gpu_listener = nullptr;
+
+}  // namespace
+
+void warn_of_unusable_gpu_through(void (*warn)(std::string_view)) { unusable_gpu_listener = warn; }
 
 Device choose_device(std::optional<Device> demanded) {
   if (demanded == Device::cpu) return Device::cpu;
   const auto why = why_no_gpu();
   if (why && demanded) throw MachineError{concat("a GPU was asked for, but none can be used: ", *why)};
-  return why ? Device::cpu : Device::gpu;
+  if (!why) return Device::gpu;
+  if (const auto warn = unusable_gpu_listener.exchange(nullptr); warn != nullptr && has_visible_gpu())
+    warn(concat("working on the CPU, as the GPU cannot be used: ", *why));
+  return Device::cpu;
 }
 
 SolverChoice choose_solver(std::string_view challenge, const SolverRequest& request, Device device) {

@@ -13,6 +13,9 @@ namespace seedjudge {
 /// it after checking the input and before starting a clock. Throws MachineError if a demanded GPU is not there.
 Device choose_device(std::optional<Device> demanded);
 
+/// Names who is told, once, that `choose_device` passed over a GPU which is there but cannot be used.
+void warn_of_unusable_gpu_through(void (*warn)(std::string_view message));
+
 /// Who solves, and under what limits.
 struct SolverRequest {
   std::optional<std::string> name;  ///< If absent, the best for the device.

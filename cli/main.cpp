@@ -47,6 +47,7 @@ ExitStatus dispatch(Words words) {
   const Command& command = *std::ranges::find(commands, *name, &Command::name);
   if (wants_help) return answer(words, {"help", command.help()}, command.help());
   words.erase(name);
+  warn_of_unusable_gpu_through(print_warning);
   return command.run(Arguments{words, command.all_options()});
 }
 

@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/(cuda|vendor_library)\\.cpp$")
 seedjudge_joint_sources(seedjudge_common ${sources})
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
 if(SEEDJUDGE_HAS_CUDA)
-  seedjudge_sources(seedjudge_common cuda.cpp vendor_library.cpp)
+  seedjudge_sources(seedjudge_common cuda.cpp kernel_probe.cu vendor_library.cpp)
   # The static runtime lets the program start on a machine with no driver.
   target_link_libraries(seedjudge_common PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "common/error.hpp"
+#include "common/kernel_probe.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::gpu {
@@ -41,9 +42,17 @@ void start() {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw MachineError{"no NVIDIA driver is installed"};
   check(cudaFree(nullptr), "starting the GPU");
-  if (10 * attribute(cudaDevAttrComputeCapabilityMajor) + attribute(cudaDevAttrComputeCapabilityMinor) <
-      oldest_compute_capability)
+  const int major = attribute(cudaDevAttrComputeCapabilityMajor);
+  const int minor = attribute(cudaDevAttrComputeCapabilityMinor);
+  if (10 * major + minor < oldest_compute_capability)
     throw MachineError{"the GPU is older than Turing (compute capability 7.5)"};
+  // The driver loads a kernel at its first launch, which is too late to choose the CPU.
+  if (const cudaError_t status = load_probe_kernel(); status != cudaSuccess) {
+    cudaGetLastError();
+    throw MachineError{concat("the driver cannot load this program's code on the ", model(), ": ",
+                              cudaGetErrorString(status), "; build it again with -DCMAKE_CUDA_ARCHITECTURES=", major,
+                              minor, ", or update the driver")};
+  }
   auto keep = std::numeric_limits<std::uint64_t>::max();
   check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &keep), "setting up GPU memory");
 }

@@ -43,6 +43,18 @@ std::string operating_system() {
   return concat(names.sysname, ' ', names.release, ' ', names.machine);
 }
 
+bool has_visible_gpu() {
+#if SEEDJUDGE_HAS_CUDA
+  int driver = 0;
+  int count = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return false;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  return status != cudaErrorNoDevice && status != cudaErrorStubLibrary;
+#else
+  return false;
+#endif
+}
+
 double measure_copy_rate([[maybe_unused]] Device device, ThreadPool& threads) {
 #if SEEDJUDGE_HAS_CUDA
   if (device == Device::gpu) {

@@ -76,6 +76,34 @@ TEST(Doctor, FailsForWantOfAGpuOnlyIfOneIsDemanded) {
   EXPECT_EQ(state_of(shell.run("seedjudge doctor --json --device cpu"), "GPU"), "absent");
 }
 
+const std::string solve_path = " seedjudge solve hypergraph --input path.hgr --track parts=2 --json";
+
+testing::AssertionResult falls_back(const Outcome& outcome, std::string_view cause) {
+  if (outcome.status != 0 || outcome.json().at("device") != "cpu")
+    return testing::AssertionFailure() << outcome.out << outcome.err;
+  return contains(outcome.err, concat("working on the CPU, as the GPU cannot be used: ", cause));
+}
+
+TEST(AutoDevice, IsTheCpuUnderADriverThatIsTooOldAndSaysSo) {
+  if (SEEDJUDGE_HAS_CUDA == 0) GTEST_SKIP() << "built without CUDA";
+  const Shell shell;
+  shell.write("driver.c", "int cuDriverGetVersion(int* version) { *version = 11040; return 0; }\n");
+  if (shell.run("cc -shared -fPIC driver.c -o libcuda.so.1").status != 0) GTEST_SKIP() << "no C compiler";
+
+  EXPECT_TRUE(falls_back(shell.run("LD_LIBRARY_PATH=$PWD" + solve_path), "starting the GPU"));
+  EXPECT_TRUE(fails(shell.run("LD_LIBRARY_PATH=$PWD" + solve_path + " --device gpu"), 3, "driver version"));
+}
+
+TEST(AutoDevice, IsTheCpuWithoutAWordWhereNoGpuShows) { EXPECT_EQ(Shell{}.run(solve_path).err, ""); }
+
+TEST(GpuAutoDevice, IsTheCpuIfTheDriverCannotLoadTheKernels) {
+  SKIP_WITHOUT_GPU();
+  // With these the driver takes neither machine code nor PTX.
+  const std::string refusing =
+      "unset CUDA_VISIBLE_DEVICES; CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1";
+  EXPECT_TRUE(falls_back(Shell{}.run(refusing + solve_path), ""));
+}
+
 TEST(Doctor, LooksForProgramsOnThePath) {
   const Shell shell;
   const std::string doctor = "program=$(command -v seedjudge); PATH=$PWD \"$program\" doctor --json";
