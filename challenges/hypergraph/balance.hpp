@@ -7,13 +7,6 @@
 // The field's conventions for how heavy a part may be. All are exact, and no limit exceeds the total weight.
 namespace seedjudge::hypergraph {
 
-struct WeightLimits {
-  Weight least = 0;
-  Weight most = 0;
-
-  bool operator==(const WeightLimits&) const = default;
-};
-
 /// ceil(total / parts).
 constexpr Weight even_share(Weight total, PartId parts) { return divide_up(total, parts); }
 

@@ -27,6 +27,8 @@ Hypergraph Hypergraph::unweighted(IdLists pins, NodeId nodes) {
   return weighted(std::move(pins), std::vector<Weight>(nodes, 1), std::vector<Weight>(edges, 1));
 }
 
-Weight Hypergraph::total_node_weight() const { return std::reduce(node_weights.begin(), node_weights.end()); }
+Weight Hypergraph::total_node_weight(WeightKind kind) const {
+  return std::reduce(node_weights_of(kind).begin(), node_weights_of(kind).end());
+}
 
 }  // namespace seedjudge::hypergraph

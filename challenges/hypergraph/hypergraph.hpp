@@ -9,6 +9,8 @@ namespace seedjudge::hypergraph {
 using NodeId = std::uint32_t;
 using EdgeId = std::uint32_t;
 using Weight = std::int64_t;
+/// One of the several weights that a node may have, such as area and power. The first is 0.
+using WeightKind = std::uint32_t;
 
 /// Lists of ids, stored end to end.
 struct IdLists {
@@ -29,10 +31,11 @@ struct IdLists {
 
 /// Every edge has at least one pin. Both kinds of list are strictly ascending. No weight is negative.
 struct Hypergraph {
-  IdLists pins;      ///< The nodes of each edge.
-  IdLists incident;  ///< The edges of each node.
-  std::vector<Weight> node_weights;
+  IdLists pins;                      ///< The nodes of each edge.
+  IdLists incident;                  ///< The edges of each node.
+  std::vector<Weight> node_weights;  ///< Of the first kind, which is mostly the only one.
   std::vector<Weight> edge_weights;
+  std::vector<std::vector<Weight>> further_node_weights;  ///< By kind, from the second on, and then by node.
 
   static Hypergraph weighted(IdLists pins, std::vector<Weight> node_weights, std::vector<Weight> edge_weights);
   /// All weights are 1.
@@ -41,7 +44,11 @@ struct Hypergraph {
   [[nodiscard]] NodeId node_count() const { return incident.size(); }
   [[nodiscard]] EdgeId edge_count() const { return pins.size(); }
   [[nodiscard]] std::size_t pin_count() const { return pins.ids.size(); }
-  [[nodiscard]] Weight total_node_weight() const;
+  [[nodiscard]] WeightKind weight_kinds() const { return static_cast<WeightKind>(1 + further_node_weights.size()); }
+  [[nodiscard]] const std::vector<Weight>& node_weights_of(WeightKind kind) const {
+    return kind == 0 ? node_weights : further_node_weights[kind - 1];
+  }
+  [[nodiscard]] Weight total_node_weight(WeightKind kind = 0) const;
 
   bool operator==(const Hypergraph&) const = default;
 };
