@@ -67,6 +67,8 @@ struct BenchRow {
   std::optional<Measurement> measured;
   std::string failure;  ///< Why there is no measurement.
   bool rejected = false;
+  bool sampled = false;  ///< A verdict rests on a sample.
+  bool fresh = false;    ///< No two rounds had the same instance.
 
   std::string baseline;                 ///< The solver that the speed-ups are over, if any succeeded.
   std::optional<double> speedup;        ///< In working time or, beside an external solver, by the judge's clock.

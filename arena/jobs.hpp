@@ -12,7 +12,7 @@ struct Resources {
   ThreadPool& threads;
   std::optional<Device> device;  ///< If absent, the GPU where there is one.
   Progress& progress = Progress::silent();
-  std::optional<std::uint64_t> recount;  ///< As in `Context`.
+  Recount recount;
 };
 
 struct GenerateJob {

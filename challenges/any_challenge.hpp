@@ -39,6 +39,12 @@ class AnyChallenge {
   [[nodiscard]] virtual std::vector<double> shard_work(const AnyInstance& /*whole*/) const {
     return std::vector<double>(is_sharded() ? 16 : 1, 1.0);
   }
+
+  /// Any other challenge has no cost of this kind, and no units.
+  [[nodiscard]] virtual bool is_recounted() const = 0;
+  [[nodiscard]] virtual Seconds recount_cost(const AnyInstance& instance) const = 0;
+  [[nodiscard]] virtual std::optional<std::uint64_t> unit_named_by(const AnyInstance& instance,
+                                                                   const Rejection& rejection) const = 0;
 };
 
 template <Challenge C>
@@ -100,6 +106,17 @@ class ErasedChallenge final : public AnyChallenge {
   [[nodiscard]] std::vector<double> shard_work(const AnyInstance& whole) const override {
     if constexpr (requires { C::shard_work(typed(whole)); }) return C::shard_work(typed(whole));
     return AnyChallenge::shard_work(whole);
+  }
+
+  [[nodiscard]] bool is_recounted() const override { return RecountedChallenge<C>; }
+  [[nodiscard]] Seconds recount_cost(const AnyInstance& instance) const override {
+    if constexpr (RecountedChallenge<C>) return C::recount_cost(typed(instance));
+    return {};
+  }
+  [[nodiscard]] std::optional<std::uint64_t> unit_named_by(const AnyInstance& instance,
+                                                           const Rejection& rejection) const override {
+    if constexpr (RecountedChallenge<C>) return C::unit_named_by(typed(instance), rejection);
+    return std::nullopt;
   }
 
  private:

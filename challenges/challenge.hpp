@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "challenges/verdict.hpp"
+#include "common/clock.hpp"
 #include "common/context.hpp"
 #include "common/error.hpp"
 #include "common/seed.hpp"
@@ -86,6 +87,17 @@ concept ShardedChallenge = Challenge<C> &&
     requires(const typename C::Instance& whole, Shard shard, std::span<const typename C::Solution* const> pieces) {
   { C::shard(whole, shard) } -> std::same_as<typename C::Instance>;
   { C::merge(whole, pieces) } -> std::same_as<typename C::Solution>;
+};
+
+/// A challenge whose verifier must do the solver's work again, unit by unit, as far as `Context::recount` says.
+///  - `recount_cost` estimates one core's time for all units, and takes about a second at most.
+///  - `unit_named_by` gives the unit whose recount would repeat a rejection, as `Recount::only` counts them. The
+///    rejection comes from a stored run, so it may hold anything.
+template <class C>
+concept RecountedChallenge = Challenge<C> &&
+    requires(const typename C::Instance& instance, const Rejection& rejection) {
+  { C::recount_cost(instance) } -> std::same_as<Seconds>;
+  { C::unit_named_by(instance, rejection) } -> std::same_as<std::optional<std::uint64_t>>;
 };
 
 }  // namespace seedjudge

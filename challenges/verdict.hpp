@@ -36,8 +36,12 @@ struct Verdict {
   /// Which check ran and its error probability, where that needs saying. The judge adds the seed that replays it.
   Facts evidence;
   Workload workload;
+  /// Only some of the solution's units were recounted, so a fault in another would have passed.
+  bool sampled = false;
 
   [[nodiscard]] bool valid() const { return !rejection; }
+  /// A rejection is certain, even if a sample led to it.
+  [[nodiscard]] bool proved() const { return !valid() || !sampled; }
 };
 
 }  // namespace seedjudge

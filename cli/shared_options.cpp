@@ -140,12 +140,13 @@ Option verifier_seed_option() {
 }
 
 Option recount_option() {
-  return {"recount", "N|all", "how many units a verifier that samples recomputes; more makes a stronger audit"};
+  return {"recount", "N|all", "check a count on a sample of N units, or on all of them however long that takes"};
 }
 
-std::optional<std::uint64_t> recount_of(const Arguments& arguments) {
-  if (lower_case(arguments.value("recount").value_or("")) == "all") return recount_all;
-  return number_of<std::uint64_t>(arguments, "recount", 1, recount_all, "a whole number above 0, or all");
+Recount recount_of(const Arguments& arguments) {
+  if (lower_case(arguments.value("recount").value_or("")) == "all") return Recount::all();
+  const auto units = number_of<std::uint64_t>(arguments, "recount", 1, UINT64_MAX, "a whole number above 0, or all");
+  return units ? Recount::sample_of(*units) : Recount{};
 }
 
 std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option) {

@@ -27,7 +27,7 @@ SolverRequest limits_of(const Arguments& arguments);
 
 Option verifier_seed_option();
 Option recount_option();
-std::optional<std::uint64_t> recount_of(const Arguments& arguments);
+Recount recount_of(const Arguments& arguments);
 std::optional<Seed> seed_of(const Arguments& arguments, const std::string& option);
 
 Option output_option(std::string help);

@@ -11,6 +11,8 @@ class Progress {
 
   /// `fraction` of the current activity, from 0 to 1, is done.
   virtual void update(std::string_view activity, double fraction);
+  /// Work that cannot say how far it is calls this instead, as either call may end it by throwing.
+  virtual void heartbeat() {}
   /// Something the user should know that does not change the result.
   virtual void warn(std::string_view message);
 

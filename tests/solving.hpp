@@ -8,7 +8,7 @@
 // For tests that call a challenge's solvers and verifier without the program.
 namespace seedjudge::test {
 
-inline Context two_threads(std::optional<std::uint64_t> recount = {}) {
+inline Context two_threads(Recount recount = {}) {
   static ThreadPool threads{2};
   return {.threads = threads, .recount = recount};
 }

@@ -42,6 +42,7 @@ struct Board {
   std::int64_t attempts_per_day = 50;
   std::int64_t max_upload = 256 << 20;  ///< Bytes of one solution, packed or unpacked.
   Duration verify_time = std::chrono::minutes{10};
+  Recount recount;  ///< Of a count, which has no certificate.
 
   // Fresh and timed boards.
   std::int64_t least_nonces = least_ranked_instances;

@@ -48,7 +48,7 @@ Verdict refuse_other_instance() { return {Rejection{"wrong_instance", {}, "the s
 Sample::Sample(std::size_t units, std::string noun, bool is_small, const Seed& entropy, const Context& context)
     : drawn_(units), units_{units}, noun_{std::move(noun)}, context_{context} {
   std::iota(drawn_.begin(), drawn_.end(), 0);
-  const std::size_t size = std::min<std::uint64_t>(units, context.recount.value_or(is_small ? units : usual_sample));
+  const std::size_t size = context.recount.or_self_check().size(units, is_small ? units : usual_sample);
   for (std::size_t place = 0; place < size && size < units; ++place) {
     const Seed draw = entropy.with_nonce(place);
     std::swap(drawn_[place], drawn_[place + draw.word(0) % (units - place)]);

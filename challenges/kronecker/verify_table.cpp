@@ -132,12 +132,12 @@ Peak peak_among(std::vector<std::uint32_t> rows, const TableJob& job, const Resi
 }
 
 /// In rising order.
-std::vector<std::uint32_t> draw_units(Range units, const Seed& entropy, std::optional<std::uint64_t> wanted) {
+std::vector<std::uint32_t> draw_units(Range units, const Seed& entropy, Recount recount) {
   std::vector<std::uint32_t> drawn(units.size());
   std::iota(drawn.begin(), drawn.end(), units.begin);
   Random{entropy.word(0)}.shuffle(std::span{drawn});
   const std::uint32_t usual = units.size() <= units_of_a_small_table ? units.size() : units_in_a_sample;
-  drawn.resize(std::min<std::uint64_t>(units.size(), wanted.value_or(usual)));
+  drawn.resize(recount.or_self_check().size(units.size(), usual));
   std::ranges::sort(drawn);
   return drawn;
 }
@@ -195,7 +195,7 @@ Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed&
   const auto table =
       ResidueTable::make(std::span{layout.representatives()}.first(job.slabs().end), characters, context);
   // Where every value has been checked, a smaller sample would only weaken the verdict.
-  const auto drawn = draw_units(job.units(), entropy, answer.values.empty() ? context.recount : recount_all);
+  const auto drawn = draw_units(job.units(), entropy, answer.values.empty() ? context.recount : Recount::all());
   std::vector<std::uint32_t> contenders;
   if (drawn.size() < job.units().size()) contenders = contenders_for(answer.max, table.cube_sums);
   const bool max_is_bounded = contenders.size() <= most_contenders;

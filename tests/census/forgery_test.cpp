@@ -231,14 +231,14 @@ TEST(CensusAudit, CatchesWrongChunksAsOftenAsItSays) {
   const Instance instance = make("n=7,k=4,method=sweep");
   auto result = std::get<SweepResult>(solve(instance));
   ASSERT_EQ(result.chunks.size(), 24);
-  const Facts evidence = judge(instance, result, 6).evidence;
+  const Facts evidence = judge(instance, result, Recount::sample_of(6)).evidence;
   EXPECT_FALSE(fact<bool>(evidence, "complete"));
   EXPECT_DOUBLE_EQ(fact<double>(evidence, "detects_one_wrong"), 0.25);
   EXPECT_TRUE(fact<bool>(judge(instance, result).evidence, "complete"));
 
   ++result.chunks.back().tally.digest;
   int caught = 0;
-  for (int draw = 0; draw < 400; ++draw) caught += judge(instance, result, 6, draw).valid() ? 0 : 1;
+  for (int draw = 0; draw < 400; ++draw) caught += judge(instance, result, Recount::sample_of(6), draw).valid() ? 0 : 1;
   EXPECT_NEAR(caught, 100, 30);
   EXPECT_NEAR(detection_probability(36688, 128, 367), 0.724, 0.002);
 }

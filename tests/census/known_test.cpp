@@ -7,7 +7,7 @@ namespace {
 
 /// The metrics of a valid solution.
 Facts metrics_of(const Instance& instance, std::string_view solver = "cpu") {
-  const Verdict verdict = judge(instance, solve(instance, solver), /*recount=*/8);
+  const Verdict verdict = judge(instance, solve(instance, solver), Recount::sample_of(8));
   EXPECT_EQ(code_of(verdict), "valid");
   return verdict.metrics;
 }
@@ -68,7 +68,7 @@ TEST(CensusSolvers, ThePlainOnePassesAFullRecount) {
   for (const char* track :
        {"n=9,f=13,m=14,j=7", "n=12,k=24,start=123456789012345,count=700", "n=8", "n=1", "n=2,k=0"}) {
     const Instance instance = make(track);
-    EXPECT_EQ(code_of(judge(instance, solve(instance, "reference"), recount_all)), "valid") << track;
+    EXPECT_EQ(code_of(judge(instance, solve(instance, "reference"), Recount::all())), "valid") << track;
   }
 }
 

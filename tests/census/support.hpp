@@ -28,8 +28,7 @@ inline Solution solve(const Instance& instance, std::string_view name = "cpu") {
   return test::run_solver<Census>(instance, name).solution.as<Solution>();
 }
 
-inline Verdict judge(const Instance& instance, const Solution& solution, std::optional<std::uint64_t> recount = {},
-                     std::uint64_t draw = 0) {
+inline Verdict judge(const Instance& instance, const Solution& solution, Recount recount = {}, std::uint64_t draw = 0) {
   return Census::verify(instance, solution, Seed::from_text("verifier").with_nonce(draw), two_threads(recount));
 }
 

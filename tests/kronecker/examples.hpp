@@ -32,7 +32,7 @@ inline Solution solved(const Instance& instance, std::string_view name = "cpu", 
 inline std::string hash_of(const Solution& solution) { return Kronecker::hash_solution(solution, two_threads()).hex(); }
 
 inline Verdict judged(const Instance& instance, const Solution& solution, std::uint64_t nonce = 0,
-                      std::optional<std::uint64_t> recount = std::nullopt) {
+                      Recount recount = {}) {
   return Kronecker::verify(instance, solution, Seed::from_text("verifier").with_nonce(nonce), two_threads(recount));
 }
 

@@ -126,7 +126,7 @@ TEST(KroneckerVerifier, RejectsAnswersOfZeros) {
   // Even with the sums and the maximum, which cost nothing to find.
   auto lazy = std::get<TableAnswer>(solved(generated("n=20")));
   std::ranges::fill(lazy.units, UnitRecord{});
-  EXPECT_EQ(judged(lazy.job, lazy, 0, 1).rejection.value().code, "wrong_unit");
+  EXPECT_EQ(judged(lazy.job, lazy, 0, Recount::sample_of(1)).rejection.value().code, "wrong_unit");
 }
 
 TEST(KroneckerVerifier, LocatesOneValueOffByOneInABlock) {
@@ -147,18 +147,19 @@ TEST(KroneckerVerifier, LocatesOneValueOffByOneInABlock) {
 TEST(KroneckerVerifier, ASampleSaysWhatItProvedAndCatchesAsOftenAsItSays) {
   const Instance instance = generated("n=17");
   auto answer = std::get<TableAnswer>(solved(instance));
-  const Facts evidence = judged(instance, answer, 0, 2).evidence;
+  const Facts evidence = judged(instance, answer, 0, Recount::sample_of(2)).evidence;
   EXPECT_EQ(fact<std::string>(evidence, "nonzero"), "audited");
   EXPECT_EQ(fact<std::string>(evidence, "max"), "proved");
   EXPECT_EQ(fact<std::int64_t>(evidence, "units"), 5);
   EXPECT_DOUBLE_EQ(fact<double>(evidence, "passes_if_one_unit_is_wrong"), 0.6);
-  EXPECT_EQ(fact<std::string>(judged(instance, answer, 0, recount_all).evidence, "nonzero"), "proved");
+  EXPECT_EQ(fact<std::string>(judged(instance, answer, 0, Recount::all()).evidence, "nonzero"), "proved");
 
   --answer.units[3].nonzero;
   int passed = 0;
-  for (int nonce = 0; nonce < 60; ++nonce) passed += judged(instance, answer, nonce, 2).valid() ? 1 : 0;
+  for (int nonce = 0; nonce < 60; ++nonce)
+    passed += judged(instance, answer, nonce, Recount::sample_of(2)).valid() ? 1 : 0;
   EXPECT_NEAR(passed, 36, 12);
-  EXPECT_FALSE(judged(instance, answer, 0, recount_all).valid());
+  EXPECT_FALSE(judged(instance, answer, 0, Recount::all()).valid());
 }
 
 TEST(KroneckerVerifier, ASmallerMaximumIsRejectedWhateverUnitsAreDrawn) {
@@ -168,7 +169,8 @@ TEST(KroneckerVerifier, ASmallerMaximumIsRejectedWhateverUnitsAreDrawn) {
     answer.witness = {other, other, other};
     answer.max = std::get<Coefficients>(solved(ListJob{{answer.witness}})).values[0];
     for (int nonce = 0; nonce < 3; ++nonce)
-      EXPECT_TRUE(test::contains(judged(instance, answer, nonce, 1).rejection.value().message, "has 6408361"));
+      EXPECT_TRUE(test::contains(judged(instance, answer, nonce, Recount::sample_of(1)).rejection.value().message,
+                                 "has 6408361"));
   }
 }
 
