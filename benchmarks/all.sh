@@ -21,7 +21,7 @@ END
 # A line for each benchmark: its name, what it needs, and its command.
 each_benchmark() {
   local visit=$1 program=$build/seedjudge built=$build/benchmarks
-  local sparse=(run python3 benchmarks/sparse.py --program "$program")
+  local sparse=(run python3 benchmarks/sparse/targets.py --program "$program")
   local kronecker=(run python3 benchmarks/kronecker/run.py --program "$program")
   local batches=(run python3 benchmarks/runs/batches.py --program "$program")
   local contest=(run env "SEEDJUDGE=$program" python3 benchmarks/contest/targets.py)
