@@ -13,10 +13,7 @@ seedjudge_find_boost()
 
 # Only seedjudge::contest, and seedjudge::cli through it, link these. A user of the other libraries may lack them.
 find_package(SQLite3 QUIET)
-find_package(PkgConfig QUIET)
-if(PkgConfig_FOUND)
-  pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib>=0.11)
-endif()
+find_package(CURL 7.68 QUIET)
 
 # nauty is linked statically too, in its variant for graphs of up to 32 vertices.
 if(NOT TARGET Nauty::Nauty)

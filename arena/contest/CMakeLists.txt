@@ -1,6 +1,6 @@
-# A layer of its own, so that users of seedjudge::arena need neither cpp-httplib nor SQLite.
-if(NOT SQLite3_FOUND OR NOT httplib_FOUND)
-  message(FATAL_ERROR "The contest server needs SQLite, pkg-config and cpp-httplib; ./dev install gets them")
+# A layer of its own, so that users of seedjudge::arena need neither libcurl nor SQLite.
+if(NOT SQLite3_FOUND OR NOT CURL_FOUND)
+  message(FATAL_ERROR "The contest server needs SQLite and libcurl; ./dev install gets them")
 endif()
 seedjudge_layer(contest seedjudge::arena)
 
@@ -14,9 +14,11 @@ endforeach()
 file(CONFIGURE OUTPUT assets.cpp @ONLY CONTENT "#include \"arena/contest/web/assets.hpp\"\n@definitions@")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/http/[^/]+$")
 seedjudge_joint_sources(seedjudge_contest ${sources})
+add_subdirectory(http)
 seedjudge_sources(seedjudge_contest ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 target_link_libraries(seedjudge_contest PRIVATE
-  PkgConfig::httplib SQLite::SQLite3 OpenSSL::SSL ZLIB::ZLIB nlohmann_json::nlohmann_json)
+  Boost::headers CURL::libcurl SQLite::SQLite3 OpenSSL::SSL ZLIB::ZLIB nlohmann_json::nlohmann_json)
 # Its time goes to the kernel, SQLite and the verifiers, and more optimisation would only slow the build.
 target_compile_options(seedjudge_contest PRIVATE $<$<CONFIG:Release>:-Og>)

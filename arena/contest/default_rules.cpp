@@ -16,8 +16,6 @@ attempts_per_day = 50
 nonces = 16..256
 time_per_nonce = 60s
 max_upload = 256M
-# The quality of a missing or rejected solution. The baseline has 0, and twice its cost has -1000000.
-floor = -1000000
 )";
   for (const AnyChallenge* challenge : example_challenges()) {
     const ChallengeInfo& info = challenge->info();

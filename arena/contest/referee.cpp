@@ -4,6 +4,7 @@
 #include <set>
 
 #include "arena/contest/refusal.hpp"
+#include "arena/contest/store/outages.hpp"
 #include "arena/contest/store/queue.hpp"
 #include "common/random.hpp"
 #include "verifier/receipts/seal.hpp"
@@ -16,16 +17,6 @@ void record_definition(Database& database, const Board& board) {
   database.run(
       "INSERT INTO boards VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET definition = ?2 WHERE definition != ?2",
       board.name, board.definition());
-}
-
-/// Nobody can make the server go down, so nobody is punished for it. The time to solve cannot be given again, as the
-/// seed is out. The time to upload can, as the solutions are fixed.
-void make_up_for_downtime(Database& database, const Board& board, Instant now) {
-  while (const auto id = database.number(
-             "SELECT id FROM attempts WHERE deadline < ? AND +board = ? AND status = 'open'", now, board.name))
-    set_status(database, *id, Status::annulled, now);
-  database.run("UPDATE attempts SET deadline = ?1 WHERE deadline < ?1 AND +board = ?2 AND status = 'committed'",
-               now + board.upload_time, board.name);
 }
 
 /// A crash between writing a file and recording it leaves the file behind.
@@ -49,7 +40,7 @@ void require_attempts_left(Database& database, const Entrant& entrant, const Boa
   constexpr std::chrono::days day{1};
   const std::int64_t limit = board.attempts_per_day * (board.kind == BoardKind::fixed ? board.instances : 1);
   Rows oldest = database.query(
-      "SELECT registered FROM attempts WHERE board = ? AND entrant = ? AND registered > ? "
+      "SELECT registered FROM attempts WHERE board = ? AND entrant = ? AND registered > ? AND status != 'annulled' "
       "ORDER BY registered DESC LIMIT 1 OFFSET ?",
       board.name, entrant.id, now - day, limit - 1);
   if (!oldest.next()) return;
@@ -67,6 +58,8 @@ StoredAttempt own_attempt(Database& database, const Entrant& entrant, std::int64
 }
 
 void require_in_time(const StoredAttempt& attempt, Instant now) {
+  if (attempt.status == Status::annulled)
+    throw Refusal{HttpStatus::gone, "late", concat("attempt ", attempt.id, " was annulled, as the server was out")};
   if (!attempt.deadline || now > *attempt.deadline)
     throw Refusal{HttpStatus::gone, "late", concat("the deadline of attempt ", attempt.id, " has passed")};
 }
@@ -89,15 +82,14 @@ void require_root_of_laps(Database& database, const StoredAttempt& attempt, cons
     throw Refusal{HttpStatus::conflict, "wrong_root", "the root is not that of the hashes which stopped the laps"};
 }
 
-void draw_sample(Database& database, const StoredAttempt& attempt) {
+/// `times` is empty unless the board is timed.
+void draw_sample(Database& database, const StoredAttempt& attempt, std::span<const Duration> times) {
   std::vector<std::int64_t> nonces(attempt.nonces);
   std::iota(nonces.begin(), nonces.end(), 0);
   Random{Seed::from_entropy().word(0)}.shuffle(std::span{nonces});
   for (const std::int64_t nonce : std::span{nonces}.first(attempt.counted))
-    database.run(
-        "INSERT INTO results (attempt, nonce, state, microseconds) VALUES (?1, ?2, 'wanted', "
-        "(SELECT stopped - started FROM laps WHERE attempt = ?1 AND nonce = ?2))",
-        attempt.id, nonce);
+    database.run("INSERT INTO results (attempt, nonce, state, microseconds) VALUES (?, ?, 'wanted', ?)", attempt.id,
+                 nonce, times.empty() ? std::nullopt : std::optional{times[nonce].count()});
 }
 
 void accept(Database& database, const StoredAttempt& attempt, std::int64_t nonce, Upload& upload, const Body& body,
@@ -122,12 +114,9 @@ void require_not_redefined(Database& database, const Board& board) {
 }
 
 Referee::Referee(const Rules& rules, Store& store, Clock clock)
-    : rules_{rules}, store_{store}, clock_{std::move(clock)} {
+    : rules_{rules}, store_{store}, time_{rules, store, std::move(clock)} {
   store_.write([&](Database& database) {
-    for (const Board& board : rules_.boards) {
-      record_definition(database, board);
-      make_up_for_downtime(database, board, now());
-    }
+    for (const Board& board : rules_.boards) record_definition(database, board);
     remove_unrecorded_uploads(database, store_.folder().uploads());
   });
 }
@@ -138,6 +127,17 @@ const Board& Referee::board(std::string_view name) const {
   names.reserve(rules_.boards.size());
   for (const Board& known : rules_.boards) names.push_back(known.name);
   throw Refusal{HttpStatus::not_found, "no_such_board", unknown_name("board", name, names)};
+}
+
+Board Referee::in_force(Board board) const {
+  board.closes = time_.closes(board);
+  return board;
+}
+
+Phase Referee::phase(const Board& board) const {
+  const Instant time = now();
+  const Phase by_the_rules = board.phase(time);
+  return by_the_rules == Phase::closed ? in_force(board).phase(time) : by_the_rules;
 }
 
 std::optional<Seed> Referee::visible_seed(const StoredAttempt& attempt, const std::optional<Entrant>& viewer) const {
@@ -156,10 +156,11 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registrati
   const std::string solver = checked_name("the solver's name", registration.solver);
   const std::string key = "attempt " + checked_name("the key", registration.key);
 
-  return store_.write([&](Database& database) {
+  StoredAttempt registered;
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
     if (const auto earlier = attempt_with_key(database, entrant, key)) {
-      if (earlier->board == chosen.name && earlier->solver == solver && earlier->nonces == registration.nonces)
-        return *earlier;
+      registered = *earlier;
+      if (earlier->board == chosen.name && earlier->solver == solver && earlier->nonces == registration.nonces) return;
       throw Refusal{HttpStatus::conflict, "key_reused",
                     concat("this key is that of attempt ", earlier->id, ", with another board, solver or size")};
     }
@@ -167,7 +168,7 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registrati
       throw InputError{concat("an attempt on board ", chosen.name, " has from ", chosen.least_nonces, " to ",
                               chosen.most_nonces, " nonces, not ", registration.nonces)};
     const Instant start = now();
-    require_open(chosen, start);
+    require_open(in_force(chosen), arrival);
     require_attempts_left(database, entrant, chosen, start);
     const Instant deadline = start + chosen.time_per_nonce * registration.nonces;
     const StoredAttempt attempt{.entrant = entrant,
@@ -177,9 +178,10 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registrati
                                 .nonces = registration.nonces,
                                 .counted = std::min(registration.nonces, chosen.sample),
                                 .registered = start,
-                                .deadline = std::min(deadline, chosen.closes.value_or(deadline))};
-    return attempt_numbered(database, add_attempt(database, attempt, key));
+                                .deadline = std::min(deadline, time_.closes(chosen).value_or(deadline))};
+    registered = attempt_numbered(database, add_attempt(database, attempt, key));
   });
+  return registered;
 }
 
 StoredAttempt Referee::attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
@@ -192,34 +194,36 @@ StoredAttempt Referee::attempt_with_laps(Database& database, const Entrant& entr
 }
 
 Seed Referee::start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce) {
-  return store_.write([&](Database& database) {
+  std::optional<Seed> seed;
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
     const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
     if (database.run("INSERT OR IGNORE INTO laps (attempt, nonce, started) VALUES (?, ?, ?)", id, nonce, now()) > 0)
-      require_in_time(attempt, now());
-    return attempt.seed.value().with_nonce(nonce);
+      require_in_time(attempt, arrival);
+    seed = attempt.seed;
   });
+  return seed.value().with_nonce(nonce);
 }
 
 Seconds Referee::stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash) {
-  const Instant arrival = now();
-  return store_.write([&](Database& database) -> Seconds {
+  Duration time{};
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
     const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
     if (database.run("UPDATE laps SET stopped = max(?, started), file_hash = ? "
                      "WHERE attempt = ? AND nonce = ? AND stopped ISNULL",
                      arrival, file_hash.hex(), id, nonce) > 0)
       require_in_time(attempt, arrival);
-    Rows lap =
-        database.query("SELECT stopped - started, file_hash FROM laps WHERE attempt = ? AND nonce = ?", id, nonce);
+    Rows lap = database.query(
+        "SELECT max(0, stopped - started - lost), file_hash FROM laps WHERE attempt = ? AND nonce = ?", id, nonce);
     if (!lap.next()) throw Refusal{HttpStatus::conflict, "lap_not_started", concat("lap ", nonce, " has not started")};
     if (lap.text(1) != file_hash.hex())
       throw Refusal{HttpStatus::conflict, "already_committed", concat("lap ", nonce, " was stopped with another hash")};
-    return Duration{lap.integer(0)};
+    time = Duration{lap.integer(0)};
   });
+  return time;
 }
 
 void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root) {
-  const Instant arrival = now();
-  store_.write([&](Database& database) {
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
     const StoredAttempt attempt = own_attempt(database, entrant, id);
     const Board& played = board(attempt.board);
     if (attempt.root == root) return;
@@ -227,8 +231,10 @@ void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root
       throw Refusal{HttpStatus::conflict, "already_committed", concat("attempt ", id, " has other solutions already")};
     require_in_time(attempt, arrival);
     if (played.kind == BoardKind::timed) require_root_of_laps(database, attempt, root);
+    const auto times = played.kind == BoardKind::timed ? lap_times(database, id) : std::vector<Duration>{};
     database.run("UPDATE attempts SET root = ?, committed = ? WHERE id = ?", root.hex(), arrival, id);
-    draw_sample(database, attempt);
+    if (!times) return set_status(database, id, Status::annulled, arrival);
+    draw_sample(database, attempt, *times);
     set_status(database, id, Status::committed, arrival, arrival + played.upload_time);
   });
 }
@@ -239,6 +245,15 @@ void Referee::require_room(Database& database, const Entrant& entrant, const Bod
     throw Refusal{HttpStatus::too_large, "storage_limit",
                   concat("your solutions have ", stored, " bytes, and ", body.bytes, " more are past the limit of ",
                          rules_.max_storage)};
+}
+
+Upload Referee::store_upload(const Entrant& entrant, const Board& board, const Body& body) {
+  try {
+    return {store_.folder().uploads(), body, board.max_upload};
+  } catch (const MachineError&) {
+    time_.turn_away(entrant.id);
+    throw;
+  }
 }
 
 void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
@@ -253,17 +268,18 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
     if (!result.next())
       throw Refusal{HttpStatus::conflict, "not_wanted", concat("nonce ", nonce, " was not asked for")};
     if (!result.is_null(0)) return false;
-    require_in_time(attempt, now());
     require_room(database, entrant, body);
     return true;
   };
   store_.read(is_wanted);
-  Upload upload{store_.folder().uploads(), body, board(attempt.board).max_upload};
+  Upload upload = store_upload(entrant, board(attempt.board), body);
   if (!is_committed(*attempt.root, attempt.nonces, nonce, upload.hash(), branch))
     throw Refusal{HttpStatus::conflict, "not_the_committed_file",
                   concat("this file and branch do not lead from nonce ", nonce, " to the attempt's root")};
-  store_.write([&](Database& database) {
-    if (is_wanted(database)) accept(database, attempt, nonce, upload, body, now());
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
+    if (!is_wanted(database)) return;
+    require_in_time(attempt, arrival);
+    accept(database, attempt, nonce, upload, body, arrival);
   });
 }
 
@@ -277,39 +293,46 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
   const auto key_of = [&](const Digest& hash) {
     return concat("file ", chosen.name, ' ', solution.nonce, ' ', hash.hex());
   };
-  const auto admit = [&](Database& database) {
-    require_open(chosen, now());
-    require_attempts_left(database, entrant, chosen, now());
+  const auto admit = [&](Database& database, Instant time) {
+    require_open(in_force(chosen), time);
+    require_attempts_left(database, entrant, chosen, time);
     require_room(database, entrant, body);
   };
 
   store_.read([&](Database& database) {
-    if (!solution.hash || !attempt_with_key(database, entrant, key_of(*solution.hash))) admit(database);
+    if (!solution.hash || !attempt_with_key(database, entrant, key_of(*solution.hash))) admit(database, now());
   });
-  Upload upload{store_.folder().uploads(), body, chosen.max_upload};
+  Upload upload = store_upload(entrant, chosen, body);
   if (solution.hash && *solution.hash != upload.hash())
     throw Refusal{HttpStatus::conflict, "not_the_committed_file", "the file does not have the hash that came with it"};
-  return store_.write([&](Database& database) {
-    if (const auto earlier = attempt_with_key(database, entrant, key_of(upload.hash()))) return earlier->id;
-    admit(database);
+  std::int64_t id = 0;
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
+    if (const auto earlier = attempt_with_key(database, entrant, key_of(upload.hash()))) {
+      id = earlier->id;
+      return;
+    }
+    admit(database, arrival);
     StoredAttempt attempt{.entrant = entrant,
                           .board = chosen.name,
                           .solver = solver,
                           .seed = chosen.seed,
                           .first_nonce = solution.nonce,
                           .status = Status::verifying,
-                          .registered = now()};
-    attempt.id = add_attempt(database, attempt, key_of(upload.hash()));
+                          .registered = arrival};
+    id = attempt.id = add_attempt(database, attempt, key_of(upload.hash()));
     database.run("INSERT INTO results (attempt, nonce, state) VALUES (?, ?, 'wanted')", attempt.id, solution.nonce);
     accept(database, attempt, solution.nonce, upload, body, attempt.registered);
-    return attempt.id;
   });
+  return id;
 }
 
 void Referee::expire() {
-  store_.write([&](Database& database) {
-    while (const auto id = database.number("SELECT id FROM attempts WHERE deadline < ?", now()))
-      set_status(database, *id, Status::abandoned, now());
+  time_.beat([&](Database& database, Instant time) {
+    // What came just in time may still be waiting for its turn to write.
+    while (const auto id = database.number("SELECT id FROM attempts WHERE deadline < ?", time - slowest_write)) {
+      const bool excused = database.number("SELECT excused FROM attempts WHERE id = ?", *id) == 1;
+      set_status(database, *id, excused ? Status::annulled : Status::abandoned, time);
+    }
   });
 }
 

@@ -4,6 +4,7 @@
 #include "arena/contest/store/attempts.hpp"
 #include "arena/contest/store/store.hpp"
 #include "arena/contest/store/upload.hpp"
+#include "arena/contest/timekeeper.hpp"
 
 namespace seedjudge::contest {
 
@@ -29,14 +30,15 @@ void require_not_redefined(Database& database, const Board& board);
 /// and one that breaks the rules throws a Refusal.
 class Referee {
  public:
-  using Clock = std::function<Instant()>;
-
   /// Takes up the contest where it stopped. Throws InputError if a board with attempts has been redefined.
-  Referee(const Rules& rules, Store& store, Clock clock = current_instant);
+  Referee(const Rules& rules, Store& store, Clock clock);
 
   [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] Store& store() const { return store_; }
-  [[nodiscard]] Instant now() const { return clock_(); }
+  [[nodiscard]] Instant now() const { return time_.now(); }
+  /// The board with the closing time that is in force, which an outage may have put off.
+  [[nodiscard]] Board in_force(Board board) const;
+  [[nodiscard]] Phase phase(const Board& board) const;
   [[nodiscard]] const Board& board(std::string_view name) const;
   /// The seed, if `viewer` may know it yet.
   [[nodiscard]] std::optional<Seed> visible_seed(const StoredAttempt& attempt,
@@ -46,7 +48,7 @@ class Referee {
   StoredAttempt register_attempt(const Entrant& entrant, const Registration& registration);
   /// On a timed board: starts the clock of one nonce, and gives the seed of its instance.
   Seed start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
-  /// Stops that clock, as the solution can no longer change.
+  /// Stops that clock, as the solution can no longer change. Gives the time without any outage.
   Seconds stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
   /// Takes the root, and only then draws the nonces whose solutions it wants.
   void commit(const Entrant& entrant, std::int64_t id, const Digest& root);
@@ -56,17 +58,19 @@ class Referee {
   /// Gives the attempt that stands for the solution.
   std::int64_t receive(const Entrant& entrant, const FixedSolution& solution, const Body& body);
 
-  /// Marks the attempts whose deadline has passed.
+  /// Marks the attempts whose deadline has passed, and records that the server is up. Call it often, and from the
+  /// start.
   void expire();
 
  private:
+  Upload store_upload(const Entrant& entrant, const Board& board, const Body& body);
   void require_room(Database& database, const Entrant& entrant, const Body& body) const;
   StoredAttempt attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
                                   std::int64_t nonce) const;
 
   const Rules& rules_;
   Store& store_;
-  Clock clock_;
+  mutable Timekeeper time_;
 };
 
 }  // namespace seedjudge::contest

@@ -14,6 +14,8 @@ namespace seedjudge::contest {
 inline constexpr std::int64_t max_nonces = 10'000;
 /// An entry on a fresh board has no score until this many instances count.
 inline constexpr std::int64_t least_ranked_instances = 16;
+/// Twice the baseline's cost, where qualities are millionths above a baseline.
+inline constexpr std::int64_t default_floor = -1'000'000;
 
 enum class BoardKind {
   fresh,  ///< Each attempt gets a seed of its own, and quality counts.
@@ -50,9 +52,9 @@ struct Board {
   std::int64_t sample = max_nonces;  ///< The most solutions of an attempt that are uploaded, verified and counted.
   Duration time_per_nonce = std::chrono::minutes{1};
   Duration upload_time = std::chrono::hours{1};
-  /// The quality of a missing or rejected solution, and the least that a valid one counts. Qualities are millionths
-  /// above a baseline, so the default tells solvers apart down to twice the baseline's cost.
-  std::int64_t floor = -1'000'000;
+  /// The quality of a missing or rejected solution, and the least that a valid one counts.
+  std::int64_t floor = default_floor;
+  bool floor_sinks = true;  ///< See `floor_under`.
 
   // Fixed boards.
   std::optional<Seed> seed;

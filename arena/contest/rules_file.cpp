@@ -50,7 +50,10 @@ Duration duration_in(const Assignment& given) {
 
 Instant instant_in(const Assignment& given) {
   const auto instant = parse_instant(given.value);
-  if (!instant) refuse_value(given, "a date, a time and a zone, as in 2030-01-31 18:00 UTC or 2030-01-31 19:00 +01:00");
+  if (!instant)
+    refuse_value(given,
+                 "a date, a time and a zone, as in 2030-01-31 18:00 UTC or 2030-01-31 19:00 UTC+1; the only zones with "
+                 "names are UTC, GMT and AoE");
   return *instant;
 }
 
@@ -81,6 +84,10 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
     const std::filesystem::path file = std::filesystem::absolute(folder / given.value).lexically_normal();
     board.inputs.push_back({file, hash_file(file)});
   };
+  const auto set_floor = [&] {
+    board.floor = whole_number(given, -most_exact_in_double, most_exact_in_double);
+    board.floor_sinks = false;
+  };
   const std::vector<std::pair<std::string, std::function<void()>>> setters{
       {"challenge", [&] { board.challenge = &find_challenge(lower_case(given.value)); }},
       {"track", [&] { board.track = receipts::text_of(Settings::parse(lower_case(given.value))); }},
@@ -93,7 +100,7 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
       {"sample", [&] { board.sample = whole_number(given, 1, max_nonces); }},
       {"time_per_nonce", [&] { board.time_per_nonce = duration_in(given); }},
       {"upload_time", [&] { board.upload_time = duration_in(given); }},
-      {"floor", [&] { board.floor = whole_number(given, -most_exact_in_double, most_exact_in_double); }},
+      {"floor", set_floor},
       {"seed", [&] { board.seed = Seed::from_text(given.value); }},
       {"instances", [&] { board.instances = whole_number(given, 1, max_nonces); }},
       {"input", add_input}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -81,6 +82,7 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
     const Entry first{.id = attempt.id, .entrant = entrant, .solver = attempt.solver, .latest_attempt = attempt.id};
     Entry& entry = by_solver.try_emplace(fixed ? "" : attempt.solver, first).first->second;
     ++entry.attempts;
+    if (attempt.annulled) continue;
     if (attempt.abandoned) ++entry.abandoned;
     if (!attempt.time) held_up.insert(attempt.solver);
     if (fixed) {
@@ -97,11 +99,23 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
   std::vector<Entry> entries;
   entries.reserve(by_solver.size());
   for (auto& [solver, entry] : by_solver) {
-    give_score(entry, board, std::ssize(attempts));
+    give_score(entry, board, std::ranges::count(attempts, false, &Played::annulled));
     entries.push_back(std::move(entry));
   }
   std::ranges::sort(entries, ranks_before);
   return entries;
+}
+
+std::int64_t floor_under(const Board& board, std::span<const Played> attempts) {
+  if (board.kind != BoardKind::fresh || !board.floor_sinks) return board.floor;
+  constexpr std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
+  double worst = 0;
+  for (const Played& attempt : attempts)
+    for (const auto& value : attempt.values) worst = std::min(worst, value.value_or(0));
+  if (worst > default_floor) return board.floor;
+  std::int64_t floor = board.floor;
+  while (floor > lowest && floor > 2 * worst) floor = floor < lowest / 10 ? lowest : 10 * floor;
+  return floor;
 }
 
 bool ranks_before(const Entry& first, const Entry& second) {

@@ -35,6 +35,7 @@ struct Played {
   bool abandoned = false;
   /// One for each instance that counts. Absent where the solution is missing or rejected.
   std::vector<std::optional<double>> values;
+  bool annulled = false;
 };
 
 /// The best solution that is known of one instance of a fixed board.
@@ -62,6 +63,10 @@ struct Entry {
 
 /// The entries of an entrant, best first, from all their attempts on the board in the order of registration.
 std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const Played> attempts);
+
+/// The board's floor, once these attempts count too. Unless the organiser has set it, it stays under every valid
+/// result: when one reaches the default, it sinks by powers of ten to twice the worst or below.
+std::int64_t floor_under(const Board& board, std::span<const Played> attempts);
 
 /// By score. On a fixed board more solved instances come first. A tie goes to whoever got there first.
 bool ranks_before(const Entry& first, const Entry& second);

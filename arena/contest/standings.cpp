@@ -29,8 +29,9 @@ Standing standing_of(const Board& board, const std::string& entrant, std::span<c
 
 }  // namespace
 
-Leaderboard::Leaderboard(std::int64_t revision, std::vector<std::shared_ptr<const Standing>> standings)
-    : revision_{revision}, standings_{std::move(standings)} {
+Leaderboard::Leaderboard(std::int64_t revision, std::int64_t floor,
+                         std::vector<std::shared_ptr<const Standing>> standings)
+    : revision_{revision}, floor_{floor}, standings_{std::move(standings)} {
   std::ranges::sort(standings_, ranks_before, &Standing::best);
 }
 
@@ -59,13 +60,31 @@ std::shared_ptr<const std::string> Leaderboard::rendered(const std::string& form
 Standings::Standings(const Board& board, Store& store)
     : board_{board},
       store_{store},
-      latest_{std::make_shared<Leaderboard>(0, std::vector<std::shared_ptr<const Standing>>{})} {
+      latest_{std::make_shared<Leaderboard>(0, board.floor, std::vector<std::shared_ptr<const Standing>>{})} {
   current(Freshness::exact);
 }
 
 std::shared_ptr<const Leaderboard> Standings::latest() {
   const std::lock_guard lock{latest_mutex_};
   return latest_;
+}
+
+std::int64_t Standings::rank_again(Database& database, std::int64_t after) {
+  std::int64_t revision = after;
+  Rows changed = database.query(
+      "SELECT entrant, (SELECT name FROM entrants WHERE entrants.id = entrant), max(revision) "
+      "FROM attempts INDEXED BY attempts_by_revision WHERE board = ? AND revision > ? GROUP BY entrant",
+      board_.name, after);
+  while (changed.next()) {
+    const std::vector<Played> attempts = played_by(database, board_, changed.integer(0));
+    if (const std::int64_t floor = floor_under(board_, attempts); floor != board_.floor) {
+      board_.floor = floor;
+      return rank_again(database, 0);
+    }
+    by_entrant_[changed.integer(0)] = std::make_shared<Standing>(standing_of(board_, changed.text(1), attempts));
+    revision = std::max(revision, changed.integer(2));
+  }
+  return revision;
 }
 
 std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
@@ -79,18 +98,8 @@ std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
   if (freshness == Freshness::recent && writes == writes_seen_ && since_update_.elapsed() < longest_lag)
     return latest();
 
-  std::int64_t revision = latest()->revision();
-  store_.read([&](Database& database) {
-    Rows changed = database.query(
-        "SELECT entrant, (SELECT name FROM entrants WHERE entrants.id = entrant), max(revision) "
-        "FROM attempts INDEXED BY attempts_by_revision WHERE board = ? AND revision > ? GROUP BY entrant",
-        board_.name, revision);
-    while (changed.next()) {
-      const std::vector<Played> attempts = played_by(database, board_, changed.integer(0));
-      by_entrant_[changed.integer(0)] = std::make_shared<Standing>(standing_of(board_, changed.text(1), attempts));
-      revision = std::max(revision, changed.integer(2));
-    }
-  });
+  const std::int64_t after = latest()->floor() == board_.floor ? latest()->revision() : 0;
+  const std::int64_t revision = store_.read([&](Database& database) { return rank_again(database, after); });
   writes_seen_ = writes;
   since_update_ = Stopwatch{};
   if (revision == latest()->revision()) return latest();
@@ -98,7 +107,7 @@ std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
   std::vector<std::shared_ptr<const Standing>> standings;
   standings.reserve(by_entrant_.size());
   for (const auto& [entrant, standing] : by_entrant_) standings.push_back(standing);
-  auto updated = std::make_shared<Leaderboard>(revision, std::move(standings));
+  auto updated = std::make_shared<Leaderboard>(revision, board_.floor, std::move(standings));
   const std::lock_guard lock{latest_mutex_};
   return latest_ = std::move(updated);
 }

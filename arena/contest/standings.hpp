@@ -23,9 +23,10 @@ struct Standing {
 /// A board at one moment.
 class Leaderboard {
  public:
-  Leaderboard(std::int64_t revision, std::vector<std::shared_ptr<const Standing>> standings);
+  Leaderboard(std::int64_t revision, std::int64_t floor, std::vector<std::shared_ptr<const Standing>> standings);
 
   [[nodiscard]] std::int64_t revision() const { return revision_; }
+  [[nodiscard]] std::int64_t floor() const { return floor_; }
   /// By rank. Those without a score come last.
   [[nodiscard]] const std::vector<std::shared_ptr<const Standing>>& standings() const { return standings_; }
   /// On a fixed board: the best known solution of each solved instance, with whose it is.
@@ -37,6 +38,7 @@ class Leaderboard {
 
  private:
   std::int64_t revision_;
+  std::int64_t floor_;
   std::vector<std::shared_ptr<const Standing>> standings_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<const std::string>> renderings_;
@@ -57,8 +59,10 @@ class Standings {
 
  private:
   std::shared_ptr<const Leaderboard> latest();
+  /// Ranks those whose attempts have changed after a revision, and gives the latest revision.
+  std::int64_t rank_again(Database& database, std::int64_t after);
 
-  const Board& board_;
+  Board board_;  ///< With the floor as it has sunk.
   Store& store_;
   std::mutex updating_;
   std::uint64_t writes_seen_ = 0;

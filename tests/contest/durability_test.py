@@ -7,7 +7,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from harness import DEAL, ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, outcome, wait_for
+from harness import DEAL, ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, enter, outcome, wait_for
 from kills import upload_through_kills
 
 # It notes each run of a solver, and from the third on holds it up until the test lets it go.
@@ -22,13 +22,13 @@ def lines_in(file: Path) -> int:
 
 class Durability(unittest.TestCase):
     def setUp(self) -> None:
-        self.contest = self.enterContext(Contest())
+        self.contest = enter(self, Contest())
         self.ada = self.contest.token("ada")
 
     def start_gated_submit(self) -> tuple[object, ...]:
         solver = GATE.format(folder=self.contest.folder) + DEAL
         words = ("submit", "fresh", "--nonces", 4, "--no-rehearsal", "--no-sandbox", "--exec", solver)
-        self.submit = self.enterContext(self.contest.spawn(*words, token=self.ada))
+        self.submit = enter(self, self.contest.spawn(*words, token=self.ada))
         self.addCleanup(self.submit.kill)
         wait_for(lambda: lines_in(self.contest.folder / "runs") == 3)
         return words
@@ -128,11 +128,17 @@ class Durability(unittest.TestCase):
 
 class Compatibility(unittest.TestCase):
     def test_a_contest_of_schema_version_1_still_opens(self) -> None:
+        self.check("schema-1")
+
+    def test_a_contest_of_schema_version_2_still_opens(self) -> None:
+        self.check("schema-2")
+
+    def check(self, fixture: str) -> None:
         contest = Contest(rules=None)
-        shutil.copytree(REPOSITORY / "tests/fixtures/contest/schema-1", contest.data, dirs_exist_ok=True)
+        shutil.copytree(REPOSITORY / "tests/fixtures/contest" / fixture, contest.data, dirs_exist_ok=True)
         with contest:
             ada = contest.token("ada")
-            contest.drain()  # The fixture has a solution in its queue.
+            contest.drain()  # The first fixture has a solution in its queue.
             standings = contest.get("boards/path/leaderboard", ada)["standings"]
             self.assertEqual([(row["entrant"], row["score"]) for row in standings], [("bob", -1), ("ada", -2)])
             statuses = [contest.get(f"attempts/{attempt}")["status"] for attempt in range(1, 7)]

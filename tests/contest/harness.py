@@ -8,10 +8,12 @@ import signal
 import subprocess
 import tempfile
 import time
+import unittest
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("SEEDJUDGE", REPOSITORY / "build/seedjudge")).resolve()
@@ -63,6 +65,13 @@ def wait_for(condition: Callable[[], Found | None], seconds: float = 120) -> Fou
     return found
 
 
+def enter(test: unittest.TestCase | type[unittest.TestCase], context: AbstractContextManager[Found]) -> Found:
+    """Until the test or its class ends. Ubuntu 22.04's Python has no `enterContext`."""
+    entered = context.__enter__()
+    (test.addClassCleanup if isinstance(test, type) else test.addCleanup)(context.__exit__, None, None, None)
+    return entered
+
+
 def sha256(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
@@ -104,12 +113,13 @@ class Contest:
         self.log = self.folder / "log"
         self.options = options
         self.port = 0
+        self.environment: dict[str, str] = {}  # For every process that is started from now on.
         self.data.mkdir()
         if rules:
             (self.data / "contest.ini").write_text(rules)
             (self.data / "path.hgr").write_text(PATH_HGR)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Contest":
         self.start()
         return self
 
@@ -121,7 +131,13 @@ class Contest:
         limited = ["prlimit", f"--nofile={open_files}"] if open_files else []
         with self.log.open("ab") as log:
             words = [*limited, PROGRAM, "serve", "--data", self.data, "--port", str(self.port), "--json", *self.options]
-            self.process = subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, stderr=log, cwd=self.folder)
+            self.process = subprocess.Popen(
+                list(map(str, words)),
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self.folder,
+                env=os.environ | self.environment,
+            )
         assert self.process.stdout
         with self.process.stdout as output:
             ready = json.loads(output.readline())
@@ -151,7 +167,7 @@ class Contest:
         return subprocess.Popen(
             list(map(str, (PROGRAM, *words, "--json"))),
             cwd=self.folder,
-            env=os.environ | environment,
+            env=os.environ | environment | self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -7,7 +7,8 @@ import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness import ONE_CUT, TWO_CUTS, UNBALANCED, Contest
+from harness import ONE_CUT, TWO_CUTS, UNBALANCED, Contest, enter
+from proxies import Proxy
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 if not CHROMIUM or not find_spec("playwright"):
@@ -41,7 +42,7 @@ class Pages(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         expect.set_options(timeout=60_000)
-        cls.contest = contest = cls.enterClassContext(Contest())
+        cls.contest = contest = enter(cls, Contest())
         cls.ada, other = contest.token("Ada"), contest.token(HOSTILE)
         contest.run("submit", "fresh", "--solver", "greedy", token=cls.ada)
         contest.run("submit", "fresh", "--set", "effort=fast", "--name", "anneal", "--threads", 1, token=cls.ada)
@@ -49,10 +50,10 @@ class Pages(unittest.TestCase):
         contest.run("submit", "timed", token=cls.ada)
         for token, file in [(cls.ada, TWO_CUTS), (other, ONE_CUT), (other, UNBALANCED)]:
             contest.verdict(contest.send(token, file).json()["id"])
-        cls.browser = cls.enterClassContext(sync_playwright()).chromium.launch(executable_path=CHROMIUM)
+        cls.browser = enter(cls, sync_playwright()).chromium.launch(executable_path=CHROMIUM)
 
     def setUp(self) -> None:
-        self.page: Page = self.enterContext(self.browser.new_context(base_url=self.contest.url)).new_page()
+        self.page: Page = enter(self, self.browser.new_context(base_url=self.contest.url)).new_page()
         self.page.set_default_timeout(60_000)
 
     def tab_to(self, selector: str) -> None:
@@ -85,7 +86,7 @@ class Pages(unittest.TestCase):
 
     def test_the_keyboard_leads_from_the_front_page_to_a_comparison(self) -> None:
         self.page.goto("/")
-        self.tab_to("h2 a[href='/boards/fresh']")
+        self.tab_to("h2 a[href$='/boards/fresh']")
         self.page.keyboard.press("Enter")
         expect(self.page.locator("#ranking tbody strong bdi")).to_have_text(["Ada", HOSTILE])
         expect(self.page.locator("dd code")).to_have_text(f"seedjudge submit fresh --server {self.contest.url}")
@@ -107,9 +108,13 @@ class Pages(unittest.TestCase):
         self.page.goto(PAGES["rejected"])
         expect(self.page.locator(".warning")).to_contain_text(self.contest.get("attempts/7")["results"][0]["reason"])
 
-    def test_the_upload_form_leads_to_a_verdict_and_a_receipt(self) -> None:
+    def test_the_upload_form_leads_to_a_verdict_and_a_receipt_behind_a_proxy(self) -> None:
         page = self.page
-        page.goto("/upload?board=path")
+        proxy = enter(self, Proxy(self.contest))
+        page.goto(f"{proxy.url}/upload?board=path")
+        page.get_by_role("link", name="Test <b>contest</b>").click()
+        expect(page.locator(".origin")).to_have_text(proxy.url)
+        page.go_back()
         self.tab_to("input[name=solver]")
         page.keyboard.type("by hand & eye")
         page.get_by_label("Solution file").set_input_files({"name": "s", "mimeType": "text/plain", "buffer": ONE_CUT})

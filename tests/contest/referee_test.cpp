@@ -1,5 +1,6 @@
 #include "arena/contest/referee.hpp"
 
+#include <cmath>
 #include <thread>
 
 #include "arena/contest/organiser.hpp"
@@ -49,6 +50,8 @@ Body body_with(const std::string& bytes) {
   return {std::ssize(bytes), [bytes](const Sink& sink) { sink(bytes); }};
 }
 
+const Body onto_a_full_disk{1, [](const Sink& /*sink*/) { throw MachineError{"the disk is full"}; }};
+
 Digest sha256_of(const std::string& bytes) { return Sha256{}.add_text(bytes).finish(); }
 
 /// A contest on a clock that the test turns. The test is the verifier too: a file holds its quality, or is wrong.
@@ -66,7 +69,28 @@ struct Staged {
   }
   void restart() {
     rules = read_rules(store.folder().rules());
-    referee.emplace(rules, store, [this] { return now; });
+    referee.emplace(rules, store, [this] {
+      return ClockReading{now + wall_error, now.time_since_epoch(), std::exchange(untold_pause, {})};
+    });
+    referee->expire();
+  }
+  /// Time passes, and the server with it.
+  void run_for(Duration time) {
+    now += time;
+    referee->expire();
+  }
+  void stand_still_for(Duration time) {
+    untold_pause = Pause{now.time_since_epoch(), now.time_since_epoch() + time};
+    now += time;
+  }
+  /// A lap with the file "1".
+  Seconds lap(std::int64_t id, std::int64_t nonce, const std::function<void()>& meanwhile) {
+    referee->start_lap(ada, id, nonce);
+    meanwhile();
+    return referee->stop_lap(ada, id, nonce, sha256_of("1"));
+  }
+  std::string send_fixed(const Body& body) {
+    return code_of([&] { referee->receive(ada, {"fixed", "solver"}, body); });
   }
   std::int64_t begin(const Entrant& entrant, const std::string& board, std::int64_t nonces) {
     return referee->register_attempt(entrant, {board, "solver", nonces, concat(++keys)}).id;
@@ -115,6 +139,8 @@ struct Staged {
   test::Scratch scratch;
   Store store{{scratch / "."}};
   Instant now{24h};
+  Duration wall_error{};
+  std::optional<Pause> untold_pause;
   Rules rules;
   std::optional<Referee> referee;
   Entrant ada;
@@ -210,6 +236,147 @@ TEST(ContestReferee, PunishesNobodyForItsOwnDowntime) {
   staged.hand_in(staged.ada, committed, {"8"});
   EXPECT_EQ(staged.stored(open).status, Status::annulled);
   EXPECT_EQ(staged.leader("fresh").values, std::vector{8.0});
+}
+
+using Outage = void (*)(Staged&, Duration);
+const std::array<Outage, 2> outages{[](Staged& staged, Duration time) { staged.stand_still_for(time); },
+                                    [](Staged& staged, Duration time) {
+                                      staged.now += time;
+                                      staged.restart();
+                                    }};
+
+TEST(ContestOutage, IsAddedToADeadlineAndNoMore) {
+  for (const Outage outage : outages) {
+    Staged staged;
+    const std::int64_t id = staged.begin(staged.ada, "fresh", 2);
+    staged.run_for(5s);
+    outage(staged, 7s);
+    staged.run_for(15s);
+    EXPECT_EQ(staged.stored(id).deadline, staged.now);
+    staged.run_for(1s);
+    EXPECT_EQ(staged.stored(id).status, Status::abandoned);
+  }
+}
+
+TEST(ContestOutage, OverADeadlineLeavesTheEntrantFreeToFinishOrNot) {
+  for (const Outage outage : outages) {
+    Staged staged;
+    const std::int64_t dropped = staged.begin(staged.ada, "fresh", 1);
+    const std::int64_t finished = staged.begin(staged.ada, "fresh", 16);
+    staged.run_for(5s);
+    outage(staged, 10min);
+    std::vector<std::string> files(16, "0");
+    std::fill_n(files.begin(), 8, "2");
+    staged.hand_in(staged.ada, finished, files);
+    staged.run_for(6s);
+    EXPECT_EQ(staged.stored(dropped).status, Status::annulled);
+    // The annulled attempt neither widens the interval of a first one, nor is among the day's three.
+    EXPECT_NEAR(*staged.leader("fresh").score, 1 - 2.13145 / std::sqrt(15), 1e-5);
+    for (const char* code : {"(accepted)", "(accepted)", "daily_limit"})
+      EXPECT_EQ(code_of([&] { staged.begin(staged.ada, "fresh", 1); }), code);
+  }
+}
+
+TEST(ContestOutage, NeitherLengthensALapNorShortensIt) {
+  for (const Outage outage : outages) {
+    Staged staged;
+    const std::int64_t id = staged.begin(staged.ada, "timed", 4);
+    staged.lap(id, 0, [&] { staged.run_for(2s); });
+    staged.lap(id, 1, [&] { staged.run_for(4s); });
+    EXPECT_EQ(staged.lap(id, 2, [&] { outage(staged, 50s); }), 0s);
+    staged.lap(id, 3, [&] {
+      staged.run_for(9s);
+      outage(staged, 50s);
+    });
+    staged.hand_in(staged.ada, id, {"1", "1", "1", "1"});
+    EXPECT_EQ(staged.leader("timed").values, (std::vector{-2.0, -4.0, -3.0, -9.0}));
+  }
+}
+
+TEST(ContestOutage, InMostLapsAnnulsTheAttempt) {
+  Staged staged;
+  const std::int64_t id = staged.begin(staged.ada, "timed", 3);
+  staged.lap(id, 0, [&] { staged.run_for(1s); });
+  for (const int nonce : {1, 2}) staged.lap(id, nonce, [&] { staged.stand_still_for(5s); });
+  staged.hand_in(staged.ada, id, {"1", "1", "1"});
+  EXPECT_EQ(staged.stored(id).status, Status::annulled);
+  EXPECT_TRUE(staged.leader("timed").values.empty());
+}
+
+TEST(ContestOutage, OverAClosingGivesTheBoardItsLastMinutesBackOnce) {
+  for (const Outage outage : outages) {
+    Staged staged;
+    staged.run_for(72h - 5min);
+    outage(staged, 2h);
+    // Or solutions would be public for a moment.
+    EXPECT_EQ(staged.referee->phase(staged.referee->board("fixed")), Phase::open);
+    staged.referee->expire();
+    staged.run_for(4min);
+    staged.restart();
+    EXPECT_EQ(staged.send_fixed(body_with("1")), "(accepted)");
+    staged.run_for(61s);
+    outage(staged, 2h);
+    EXPECT_EQ(staged.send_fixed(body_with("2")), "late");
+  }
+}
+
+TEST(ContestOutage, ForUploadsAloneGivesTimeToThoseWhoWereTurnedAway) {
+  Staged staged;
+  const std::vector hashes{sha256_of("8")};
+  const std::int64_t adas = staged.begin(staged.ada, "fresh", 1);
+  const std::int64_t bobs = staged.begin(staged.bob, "fresh", 1);
+  staged.referee->commit(staged.ada, adas, commitment_root(hashes));
+  for (int time = 0; time < 20; ++time) {
+    EXPECT_THROW(staged.referee->receive(staged.ada, adas, 0, {}, onto_a_full_disk), MachineError);
+    staged.run_for(5s);
+  }
+  staged.hand_in(staged.ada, adas, {"8"});
+  EXPECT_EQ(staged.stored(adas).status, Status::verifying);
+  EXPECT_EQ(staged.stored(bobs).status, Status::abandoned);
+
+  staged.run_for(72h - 101s);
+  EXPECT_THROW(staged.send_fixed(onto_a_full_disk), MachineError);
+  staged.run_for(5s);
+  EXPECT_EQ(staged.send_fixed(body_with("1")), "(accepted)");
+}
+
+TEST(ContestClock, MayStepWithoutChangingALapOrADeadline) {
+  for (const Duration step : {Duration{-10h}, Duration{-1s}, Duration{1s}, Duration{10h}}) {
+    Staged staged;
+    const std::int64_t id = staged.begin(staged.ada, "timed", 1);
+    const std::int64_t idle = staged.begin(staged.bob, "timed", 1);
+    staged.lap(id, 0, [&] {
+      staged.now += 2s;
+      staged.wall_error = step;
+    });
+    EXPECT_EQ(staged.referee->now(), staged.now + step);
+    staged.hand_in(staged.ada, id, {"1"});
+    EXPECT_EQ(staged.results(id).front().time, 2s);
+    staged.run_for(8s);
+    EXPECT_EQ(staged.stored(idle).status, Status::open);
+    staged.run_for(1s);
+    EXPECT_EQ(staged.stored(idle).status, Status::abandoned);
+  }
+}
+
+TEST(ContestStandings, KeepTheDefaultFloorUnderEveryValidResult) {
+  Staged staged;
+  Standings standings{*staged.rules.find("fresh"), staged.store};
+  const auto play = [&](const Entrant& entrant, const std::string& file) {
+    staged.hand_in(entrant, staged.begin(entrant, "fresh", 16), std::vector(16, file));
+    while (const auto task = staged.next_task()) staged.finish(*task);
+    const auto leaderboard = standings.current(Standings::Freshness::exact);
+    std::vector<double> scores;
+    for (const auto& standing : leaderboard->standings()) scores.push_back(*standing->best().score);
+    return scores;
+  };
+  EXPECT_EQ(play(staged.enrol("eve"), "wrong"), std::vector{-1e6});
+  EXPECT_EQ(play(staged.ada, "-9000000"), (std::vector{-9e6, -1e8}));
+  EXPECT_EQ(play(staged.bob, "-2000000"), (std::vector{-2e6, -9e6, -1e8}));
+
+  staged.scratch.write("contest.ini", concat("floor = -3000000", three_boards.substr(0, three_boards.find("[fixed]"))));
+  const Rules own_floor = read_rules(staged.store.folder().rules());
+  EXPECT_EQ(Standings(*own_floor.find("fresh"), staged.store).current(Standings::Freshness::exact)->floor(), -3e6);
 }
 
 TEST(ContestReferee, TimesEachInstanceFromItsRevealingToItsHash) {

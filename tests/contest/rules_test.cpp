@@ -49,6 +49,18 @@ TEST(ContestFile, TakesNoBreakSpacesForSpacesAndQuotedTextAsItIs) {
   EXPECT_EQ(rules_in("title\xc2\xa0=\xc2\xa0\"Round # 2\" ; ours\n\xc2\xa0\n" + small_board).title, "Round # 2");
 }
 
+TEST(ContestFile, ReadsAZoneAsCallsForEntriesSpellIt) {
+  const std::vector<std::pair<std::string, Duration>> zones{
+      {"GMT", 0h},   {"utc", 0h},         {"Z", 0h},         {"UTC-12", -12h},     {"UTC \u2212 12", -12h},
+      {"AoE", -12h}, {"(UTC-12)", -12h},  {"GMT+1", 1h},     {"UTC+5:30", 330min}, {"GMT+0545", 345min},
+      {"+01", 1h},   {"-03:30", -210min}, {"UTC+14:00", 14h}};
+  for (const auto& [zone, ahead] : zones)
+    for (const char* time : {"1970-01-03 00:00 ", "1970-01-03T00:00:00"})
+      EXPECT_EQ(parse_instant(time + zone), Instant{48h - ahead}) << zone;
+  for (const std::string zone : {"CST", "UTC+", "UTC12", "UTC+15", "UTC+1:5", "UTC+5.5", "UTC+-1", "+01:60", "+:30"})
+    EXPECT_FALSE(parse_instant("1970-01-03 00:00 " + zone)) << zone;
+}
+
 TEST(ContestFile, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"closess = 1", "line 4: unknown key 'closess'; did you mean 'closes'?"},

@@ -4,7 +4,7 @@
 
 #include <latch>
 
-#include "arena/contest/server/acceptor.hpp"
+#include "arena/contest/http/acceptor.hpp"
 #include "arena/contest/server/rate_limit.hpp"
 #include "arena/contest/server/verifier.hpp"
 #include "challenges/registry.hpp"
@@ -23,7 +23,7 @@ class FullHouse {
     if (bind(listener.number(), address(), size) != 0 || getsockname(listener.number(), address(), &size) != 0)
       throw_file_error("listen on", "a loopback port");
     acceptor_.emplace(std::move(listener), /*most_peers=*/3, [this](Peer& peer) {
-      peer.awaited_since = Instant{next_awaited_since_.load()};
+      peer.awaited_since = std::chrono::steady_clock::time_point{next_awaited_since_.load()};
       peer.uploading = next_uploads_.load();
       latest_socket_ = peer.socket.number();
       send(peer.socket.number(), "!", 1, MSG_NOSIGNAL);
@@ -33,7 +33,7 @@ class FullHouse {
   ~FullHouse() { closing_.count_down(); }
 
   /// Returns once the newcomer has been greeted, and so after anyone was dropped for them.
-  void arrive(Duration awaited_since, bool uploads = false) {
+  void arrive(std::chrono::seconds awaited_since, bool uploads = false) {
     next_awaited_since_ = awaited_since;
     next_uploads_ = uploads;
     const int guest = guests_.emplace_back(socket(AF_INET, SOCK_STREAM, 0)).number();
@@ -57,7 +57,7 @@ class FullHouse {
   std::vector<Descriptor> guests_;
   std::vector<int> sockets_;  ///< The acceptor's ends, where a shutdown shows at once.
   std::atomic<int> latest_socket_ = -1;
-  std::atomic<Duration> next_awaited_since_;
+  std::atomic<std::chrono::seconds> next_awaited_since_;
   std::atomic<bool> next_uploads_ = false;
   std::latch closing_{1};
   std::optional<Acceptor> acceptor_;

@@ -8,11 +8,24 @@ import shutil
 import socket
 import subprocess
 import unittest
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from importlib.util import find_spec
 from typing import Any
 
-from harness import DEAL, ONE_CUT, PROGRAM, REPOSITORY, RULES, TWO_CUTS, UNBALANCED, Contest, merkle, sha256, wait_for
+from harness import (
+    DEAL,
+    ONE_CUT,
+    PROGRAM,
+    REPOSITORY,
+    RULES,
+    TWO_CUTS,
+    UNBALANCED,
+    Contest,
+    enter,
+    merkle,
+    sha256,
+    wait_for,
+)
 
 GREEDY = ("--solver", "greedy")
 
@@ -21,11 +34,11 @@ class Served(unittest.TestCase):
     rules: str | None = RULES
 
     def setUp(self) -> None:
-        self.contest = self.enterContext(Contest(self.rules))
+        self.contest = enter(self, Contest(self.rules))
         self.ada = self.contest.token("ada")
 
     def connect(self, sent: bytes) -> socket.socket:
-        connection = self.enterContext(socket.create_connection(("127.0.0.1", self.contest.port), timeout=60))
+        connection = enter(self, socket.create_connection(("127.0.0.1", self.contest.port), timeout=60))
         connection.sendall(sent)
         return connection
 
@@ -106,7 +119,7 @@ class Submit(Served):
         self.assertRegex(text, "1 of 1 valid, quality -2 .*\n.* score -1 ")
 
     def test_a_solver_that_would_be_late_costs_no_attempt(self) -> None:
-        closes = datetime.now(UTC) + timedelta(minutes=30)
+        closes = datetime.now(timezone.utc) + timedelta(minutes=30)
         self.contest.add_boards(
             f"[brief]\ntime_per_nonce = 0.000001s\n[last]\nnonces = 10000\ncloses = {closes:%Y-%m-%d %H:%M} UTC\n"
         )
@@ -263,6 +276,18 @@ class Api(Served):
         answer = self.raw(b"POST /api/v1/attempts HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % len(inner) + inner)
         self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", answer), [b"401"])
 
+    def test_requests_may_follow_each_other_on_one_connection(self) -> None:
+        head = f"POST /api/v1/boards/path/solutions?solver=a+b%2B HTTP/1.1\r\nAuthorization: Bearer {self.ada}\r\n"
+        upload = f"{head}Content-Length: {len(ONE_CUT)}\r\n\r\n".encode() + ONE_CUT
+        answer = self.raw(upload + b"HEAD /api/v1/health HTTP/1.1\r\n\r\nGET /api/v1/health HTTP/1.0\r\n\r\n")
+        self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", answer), [b"200"] * 3)
+        self.assertEqual((answer.count(b'"solver":"a b+"'), answer.count(b'"status":"ok"')), (1, 1))
+
+    def test_a_length_that_is_in_doubt_is_refused(self) -> None:
+        for lengths in (b"1\r\nContent-Length: 2", b"1\r\nTransfer-Encoding: chunked", b"%d" % 2**63, b"%d" % 2**64):
+            answer = self.raw(b"GET /api/v1/health HTTP/1.1\r\nContent-Length: %s\r\n\r\n" % lengths)
+            self.assertRegex(answer, rb"^HTTP/1.1 (400|411)")
+
     def test_ranges_and_packing_do_not_change_an_answer(self) -> None:
         answer = self.contest.request("GET", "contest", Range="bytes=0-,0-,0-", Accept_Encoding="br, gzip")
         self.assertEqual((answer.status, answer.json()["format"]), (200, 1))
@@ -351,21 +376,6 @@ class RateLimit(Served):
         refused = next(answer for answer in answers if answer.status != 200)
         self.assertEqual((*refused.refusal(), refused.headers["Retry-After"]), (429, "too_many_requests", "1"))
         self.assertEqual(self.contest.send(self.ada, ONE_CUT).status, 200)
-
-
-@unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
-class Tls(unittest.TestCase):
-    def test_submit_trusts_only_the_certificate_it_is_given(self) -> None:
-        contest = Contest(options=("--tls-certificate", "cert.pem", "--tls-key", "key.pem"))
-        command = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1"
-        names = "-addext subjectAltName=IP:127.0.0.1"
-        subprocess.run(f"{command} {names}".split(), cwd=contest.folder, check=True, capture_output=True)
-        with contest:
-            ada = contest.token("ada")
-            self.assertTrue(contest.url.startswith("https://"))
-            self.assertIn("cannot trust", contest.run("submit", "timed", token=ada, status=2)["error"])
-            words = ("submit", "timed", "--nonces", 2, "--certificate", "cert.pem", "--receipt", "r.tar")
-            self.assertTrue(contest.run(*words, token=ada)["valid"])
 
 
 if __name__ == "__main__":

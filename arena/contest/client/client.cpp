@@ -1,10 +1,8 @@
 #include "arena/contest/client/client.hpp"
 
-#include <httplib.h>
+#include <thread>
 
-#include "arena/contest/file_provider.hpp"
 #include "arena/contest/refusal.hpp"
-#include "common/input_file.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
@@ -14,21 +12,45 @@ namespace {
 
 const std::string api_root = "/api/v1";
 
-std::string checked_url(std::string url) {
-  if (url.ends_with('/')) url.pop_back();
-  if (!(url.starts_with("http://") || url.starts_with("https://")) || std::ranges::count(url, '/') != 2)
-    throw InputError{concat("the server is ", quote(url), "; it must be http://HOST:PORT or https://HOST:PORT")};
-  return url;
+/// What it means if the reply is not the contest's own.
+std::string foreign_cause(const Query& query, const Reply& reply) {
+  if (!reply.redirect.empty()) {
+    const std::size_t end = reply.redirect.rfind(api_root + '/');
+    return concat("the server's address redirects to ", printable(reply.redirect.substr(0, end)),
+                  end == std::string::npos ? ", which is no contest; does a proxy want you to sign in?"
+                                           : "; your token is not sent there unless you give that as --server");
+  }
+  const std::string status = concat(" (status ", reply.status, ')');
+  switch (reply.status) {
+    case 413:
+      return concat("a proxy in front of the contest refuses the upload",
+                    query.file.empty() ? "" : concat(" of ", std::filesystem::file_size(query.file), " bytes"),
+                    " as too large", status, "; ask the organiser to raise its limit, in nginx client_max_body_size");
+    case 401:
+    case 403:
+    case 407:
+      return "a proxy denies access to the contest" + status;
+    case 429:
+      return "a proxy limits the rate of requests" + status;
+    case 502:
+    case 503:
+    case 504:
+      return "a proxy cannot reach the contest" + status;
+    default:
+      return concat("the answer", status, " is not a seedjudge contest's; is --server the address of its front page?");
+  }
 }
 
-Refusal refusal_in(const httplib::Response& response) {
-  const auto status = static_cast<HttpStatus>(response.status);
+Refusal refusal_in(const Query& query, const Reply& reply) {
+  const auto status = static_cast<HttpStatus>(reply.status);
   try {
-    const Json json = parse_object(response.body);
-    return {status, text_at(json, "code"), "the server says: " + printable(text_at(json, "error"))};
+    const Json json = parse_object(reply.text);
+    if (json.contains("format"))
+      return {status, text_at(json, "code"), "the server says: " + printable(text_at(json, "error"))};
   } catch (const InputError&) {
-    return {status, "", concat("the server answers with status ", response.status, "; is it a seedjudge contest?")};
+    // A proxy's own page.
   }
+  return {status, "", foreign_cause(query, reply)};
 }
 
 /// Whether the same request may succeed soon.
@@ -39,54 +61,25 @@ bool is_temporary(const Refusal& refusal) {
 
 }  // namespace
 
-std::string url_encoded(std::string_view text) {
-  constexpr std::string_view hex = "0123456789ABCDEF";
-  std::string encoded;
-  for (const unsigned char byte : text)
-    encoded += std::isalnum(byte) != 0 ? std::string(1, byte) : concat('%', hex[byte / 16], hex[byte % 16]);
-  return encoded;
-}
-
 Client::Client(const ServerAccess& server, Progress& progress)
-    : server_{server}, progress_{progress}, http_{std::make_unique<httplib::Client>(checked_url(server.url))} {
-  constexpr time_t connect_seconds = 10;
-  constexpr time_t silent_seconds = 120;
-  if (!std::ranges::all_of(server.token, [](unsigned char letter) { return std::isgraph(letter) != 0; }))
-    throw InputError{"the token holds a blank or a strange character; give it just as it was issued"};
-  if (!server.token.empty()) http_->set_bearer_token_auth(server.token);
-  if (server.certificate) {
-    require_readable(*server.certificate);
-    http_->set_ca_cert_path(*server.certificate);
-  }
-  http_->set_keep_alive(true);
-  http_->set_tcp_nodelay(true);
-  http_->set_decompress(false);
-  http_->set_connection_timeout(connect_seconds);
-  http_->set_read_timeout(silent_seconds);
-  http_->set_write_timeout(silent_seconds);
-}
+    : server_{server}, progress_{progress}, transport_{server} {}
 
-Client::~Client() = default;
-
-std::string Client::persist(const std::function<httplib::Result()>& call) {
+Reply Client::persist(const Query& query, const std::function<void()>& before_each_try) {
   constexpr Seconds longest_pause{2};
   // A server that has never answered is more likely mistyped than away.
   constexpr Seconds patience_at_first{3};
   const Seconds patience = reached_ ? server_.patience : std::min(server_.patience, patience_at_first);
   std::optional<Stopwatch> away;
   for (Seconds pause{0.01};; pause = std::min(2 * pause, longest_pause)) {
-    httplib::Result result = call();
-    std::string cause;
-    if (result) {
+    before_each_try();
+    Reply reply = transport_.send(query);
+    std::string cause = reply.text;
+    if (reply.status != 0) {
       reached_ = true;
-      if (result->status == static_cast<int>(HttpStatus::ok)) return std::move(result->body);
-      Refusal refusal = refusal_in(*result);
+      if (reply.status == static_cast<int>(HttpStatus::ok)) return reply;
+      Refusal refusal = refusal_in(query, reply);
       if (!is_temporary(refusal)) throw std::move(refusal);
       cause = refusal.what();
-    } else if (result.error() == httplib::Error::SSLServerVerification) {
-      throw InputError{concat("cannot trust the certificate of ", server_.url, "; --certificate names one to trust")};
-    } else {
-      cause = concat("cannot reach ", server_.url, " (", httplib::to_string(result.error()), ')');
     }
     if (!away) away.emplace();
     if (away->elapsed() >= patience) throw MachineError{cause + (reached_ ? "; run this again to go on" : "")};
@@ -95,47 +88,26 @@ std::string Client::persist(const std::function<httplib::Result()>& call) {
   }
 }
 
-Json Client::get(const std::string& path) {
-  return parse_object(persist([&] { return http_->Get(api_root + path); }));
+Json Client::call(const Query& query) {
+  const Reply reply = persist(query, [] {});
+  if (!reply.text.starts_with('{')) throw InputError{foreign_cause(query, reply)};
+  return parse_object(reply.text);
 }
 
+Json Client::get(const std::string& path) { return call({.path = api_root + path}); }
+
 Json Client::send(Method method, const std::string& path, const Json& body) {
-  const std::string type = "application/json";
-  return parse_object(persist([&] {
-    return method == Method::put ? http_->Put(api_root + path, line_of(body), type)
-                                 : http_->Post(api_root + path, line_of(body), type);
-  }));
+  return call({.method = method == Method::put ? "PUT" : "POST", .path = api_root + path, .json = line_of(body)});
 }
 
 Json Client::upload(Method method, const std::string& path, const std::filesystem::path& file) {
-  const std::string type = "application/octet-stream";
-  const std::size_t size = std::filesystem::file_size(file);
-  return parse_object(persist([&] {
-    return method == Method::put ? http_->Put(api_root + path, size, file_provider(file), type)
-                                 : http_->Post(api_root + path, size, file_provider(file), type);
-  }));
+  return call({.method = method == Method::put ? "PUT" : "POST", .path = api_root + path, .file = file});
 }
 
 void Client::download(const std::string& path, const std::filesystem::path& file) {
   std::optional<OutputFile> output;
-  persist([&] {
-    output.emplace(file);
-    bool wanted = false;
-    std::string complaint;
-    const auto begin = [&](const httplib::Response& response) {
-      wanted = response.status == static_cast<int>(HttpStatus::ok);
-      return true;
-    };
-    httplib::Result result = http_->Get(api_root + path, begin, [&](const char* bytes, std::size_t size) {
-      if (wanted)
-        output->write({bytes, size});
-      else
-        complaint.append(bytes, size);
-      return true;
-    });
-    if (result) result->body = complaint;
-    return result;
-  });
+  persist({.path = api_root + path, .sink = [&](std::string_view piece) { output->write(piece); }},
+          [&] { output.emplace(file); });
   output->commit();
 }
 

@@ -6,6 +6,7 @@
 #include "arena/contest/client/client.hpp"
 #include "arena/contest/client/report.hpp"
 #include "arena/contest/commitment.hpp"
+#include "arena/contest/http/url.hpp"
 #include "arena/contest/refusal.hpp"
 #include "arena/contest/rules.hpp"
 #include "arena/contest/store/entrants.hpp"
@@ -67,7 +68,7 @@ class Submission {
     solver_.isolation.hidden.push_back(folder_);
     make_folder(folder_);
     const receipts::FolderLock lock{folder_, "submit", [&] { warn("waiting for another submit with this folder"); }};
-    SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_fresh()));
+    SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_until_it_counts()));
     if (!job_.folder) fs::remove_all(folder_);
     return report;
   }
@@ -243,6 +244,18 @@ class Submission {
     return client_.get(path);
   }
 
+  /// An attempt that an outage has spoilt counts for nothing, so another takes its place.
+  Json play_until_it_counts() {
+    constexpr int most_attempts = 3;
+    for (int made = 1;; ++made) {
+      Json attempt = play_fresh();
+      if (std::exchange(late_, false)) attempt = await_end(attempt);
+      if (text_at(attempt, "status") != "annulled" || made == most_attempts) return attempt;
+      warn(concat("an outage of the server has annulled attempt ", integer_at(attempt, "id"), "; making another"));
+      fs::remove(folder_ / "attempt-key");
+    }
+  }
+
   struct Solutions {
     std::vector<fs::path> files;
     std::vector<Digest> hashes;
@@ -282,16 +295,20 @@ class Submission {
     }
   }
 
-  SubmitReport conclude(std::vector<Json> attempts) {
+  Json await_end(Json attempt) {
     constexpr Seconds longest_pause{1};
+    for (Seconds pause{0.02}; is_under_way(attempt); pause = std::min(1.5 * pause, longest_pause)) {
+      resources_.progress.update("awaiting the verdict", 0);
+      std::this_thread::sleep_for(pause);
+      attempt = client_.get(path_of_attempt(attempt));
+    }
+    return attempt;
+  }
+
+  SubmitReport conclude(std::vector<Json> attempts) {
     for (Json& attempt : attempts) {
       const std::string path = path_of_attempt(attempt);
-      for (Seconds pause{0.02}; (job_.waits || late_) && is_under_way(attempt);
-           pause = std::min(1.5 * pause, longest_pause)) {
-        resources_.progress.update("awaiting the verdict", 0);
-        std::this_thread::sleep_for(pause);
-        attempt = client_.get(path);
-      }
+      if (job_.waits) attempt = await_end(attempt);
       const std::string status = text_at(attempt, "status");
       if (job_.receipt && (status == "accepted" || status == "rejected"))
         client_.download(path + "/receipt", *job_.receipt);

@@ -106,7 +106,7 @@ HttpResponse Router::answer(const HttpRequest& request) {
     response = response_to(refusal);
     if (!request.path.starts_with("/api/")) {
       response.type = web::html_type;
-      response.text = refusal_page(contest_, refusal);
+      response.text = refusal_page(call, refusal);
     }
   }
   if (call.viewer) {

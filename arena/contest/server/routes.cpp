@@ -43,6 +43,12 @@ std::vector<StoredAttempt> Call::attempts(std::int64_t limit) const {
   return contest.referee.store().read([&](Database& database) { return list_attempts(database, filter); });
 }
 
+Board Call::in_force(const Board& board) const {
+  Board current = contest.referee.in_force(board);
+  current.floor = leaderboard(board)->floor();
+  return current;
+}
+
 std::shared_ptr<const Leaderboard> Call::leaderboard(const Board& of) const {
   return contest.standings.at(of.name).current(viewer ? Standings::Freshness::exact : Standings::Freshness::recent);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "arena/contest/http/server.hpp"
 #include "arena/contest/referee.hpp"
-#include "arena/contest/server/http.hpp"
 #include "arena/contest/standings.hpp"
 
 namespace seedjudge::contest {
@@ -32,7 +32,9 @@ struct Call {
   /// Those of the board that the query asks for.
   [[nodiscard]] std::vector<StoredAttempt> attempts(std::int64_t limit) const;
 
-  [[nodiscard]] Phase phase(const Board& of) const { return of.phase(contest.referee.now()); }
+  [[nodiscard]] Phase phase(const Board& of) const { return contest.referee.phase(of); }
+  /// With the closing time and the floor that are in force.
+  [[nodiscard]] Board in_force(const Board& board) const;
   /// An entrant sees their own latest verdict in it.
   [[nodiscard]] std::shared_ptr<const Leaderboard> leaderboard(const Board& of) const;
 };
@@ -47,6 +49,6 @@ std::vector<Route> api_routes();
 std::vector<Route> page_routes();
 
 /// A refusal for a browser.
-std::string refusal_page(const Contest& contest, const Refusal& refusal);
+std::string refusal_page(const Call& call, const Refusal& refusal);
 
 }  // namespace seedjudge::contest

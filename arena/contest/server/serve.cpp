@@ -39,22 +39,25 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
   const Descriptor lock = lock_for_serving(job.folder);
   const Rules rules = with_own_inputs(checked_rules(job.folder), job.folder);
   Store store{job.folder};
-  Referee referee{rules, store};
+  ServerClock clock;
+  Referee referee{rules, store, [&] { return clock.read(); }};
   std::map<std::string, Standings> standings;
   for (const Board& board : rules.boards) standings.try_emplace(board.name, board, store);
   Verification verification{rules, store, job.verifier_command, job.verifiers};
   Router router{{referee, standings, [&] { verification.wake(); }}};
   const HttpServer server{job.endpoint, [&](const HttpRequest& request) { return router.answer(request); }};
-  ready(server.url(), rules);
-
-  constexpr timespec tick{.tv_nsec = 500'000'000};
-  while (sigtimedwait(&stop_signals, nullptr, &tick) < 0) {
+  const auto expire = [&] {
     try {
       referee.expire();
     } catch (const MachineError& error) {
       log_line({{"error", error.what()}});
     }
-  }
+  };
+  expire();
+  ready(server.url(), rules);
+
+  constexpr timespec tick{.tv_nsec = 500'000'000};
+  while (sigtimedwait(&stop_signals, nullptr, &tick) < 0) expire();
 }
 
 }  // namespace seedjudge::contest

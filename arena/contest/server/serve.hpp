@@ -1,7 +1,7 @@
 #pragma once
 
+#include "arena/contest/http/server.hpp"
 #include "arena/contest/rules.hpp"
-#include "arena/contest/server/http.hpp"
 #include "arena/contest/store/store.hpp"
 
 namespace seedjudge::contest {

@@ -135,6 +135,7 @@ std::vector<Played> played_by(Database& database, const Board& board, std::int64
       Played& played = attempts.emplace_back(Played{rows.integer(0), rows.text(1), rows.integer(2)});
       if (!rows.is_null(6)) played.time = rows.instant(board.kind == BoardKind::fixed ? 5 : 6);
       played.abandoned = status == Status::abandoned;
+      played.annulled = status == Status::annulled;
       if (played.abandoned) played.values.resize(rows.integer(3));
     }
     if (status == Status::accepted || status == Status::rejected)

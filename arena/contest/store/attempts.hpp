@@ -16,7 +16,7 @@ enum class Status {
   accepted,
   rejected,   ///< At least one solution is. The others count.
   abandoned,  ///< A deadline passed.
-  annulled,   ///< A deadline passed while the server was down, so it has no values.
+  annulled,   ///< An outage of the server spoilt it, so it counts for nothing.
 };
 
 enum class ResultState { wanted, queued, valid, rejected, unverifiable };

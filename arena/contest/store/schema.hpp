@@ -76,6 +76,17 @@ inline constexpr std::array migrations{R"(
     FOREIGN KEY (attempt, nonce) REFERENCES results);
   CREATE INDEX queue_by_turn ON queue (turn);
   CREATE INDEX queue_of_entrant ON queue (entrant, turn);
+)",
+                                       R"(
+  ALTER TABLE attempts ADD excused INTEGER NOT NULL DEFAULT 0;  -- Whether missing its deadline annuls it.
+  ALTER TABLE laps ADD lost INTEGER NOT NULL DEFAULT 0;  -- For how much of it the server was out.
+
+  -- One row: when the server was last known to be up.
+  CREATE TABLE heartbeat (time INTEGER NOT NULL);
+  INSERT INTO heartbeat SELECT coalesce(max(coalesce(finished, committed, registered)), 0) FROM attempts;
+
+  -- An outage puts a board's closing off.
+  CREATE TABLE closings (board TEXT PRIMARY KEY, by_the_rules INTEGER NOT NULL, closes INTEGER NOT NULL);
 )"};
 
 }  // namespace seedjudge::contest

@@ -45,6 +45,7 @@ class Store {
   auto write_lazily(const Work& work) {
     return within(Database::Access::write_lazily, work);
   }
+  void transact(Database::Access access, const std::function<void(Database&)>& work);
 
  private:
   struct Connection {
@@ -63,7 +64,6 @@ class Store {
       return *std::move(value);
     }
   }
-  void transact(Database::Access access, const std::function<void(Database&)>& work);
 
   DataFolder folder_;
   std::atomic<std::uint64_t> writes_ = 0;

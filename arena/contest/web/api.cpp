@@ -54,11 +54,14 @@ HttpResponse get_contest(const Call& call) {
   const Referee& referee = call.contest.referee;
   Json json{{"title", referee.rules().title}, {"now", iso_text(referee.now())}};
   if (call.viewer) json["entrant"] = call.viewer->name;
-  for (const Board& board : referee.rules().boards) json["boards"].push_back(board_json(board, call.phase(board)));
+  for (const Board& board : referee.rules().boards)
+    json["boards"].push_back(board_json(call.in_force(board), call.phase(board)));
   return json_response(json);
 }
 
-HttpResponse get_board(const Call& call) { return json_response(board_json(call.board(), call.phase(call.board()))); }
+HttpResponse get_board(const Call& call) {
+  return json_response(board_json(call.in_force(call.board()), call.phase(call.board())));
+}
 
 HttpResponse get_leaderboard(const Call& call) {
   const auto leaderboard = call.leaderboard(call.board());

@@ -54,7 +54,7 @@ Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std
     case Status::annulled:
       break;
   }
-  return styled("p", "warning", "The deadline passed while the server was down, so its instances do not count.");
+  return styled("p", "warning", "An outage of the server spoilt this attempt, so it counts for nothing.");
 }
 
 Html attempt_facts(const StoredAttempt& attempt, const std::optional<Seed>& seed) {
@@ -130,7 +130,7 @@ HttpResponse attempt_page(const Call& call) {
   const std::string title = concat("Attempt ", attempt.id);
   Html content =
       styled("p", "lead", name(attempt.entrant.name) + " with " + name(attempt.solver) + " on " + link_to(board)) +
-      attempt_summary(attempt, board, results) +
+      attempt_summary(attempt, call.in_force(board), results) +
       attempt_facts(attempt, call.contest.referee.visible_seed(attempt, call.viewer)) + results_plot(board, results) +
       receipt_section(attempt, call.phase(board)) + results_table(board, results);
   if (!attempt.finished)
@@ -140,8 +140,7 @@ HttpResponse attempt_page(const Call& call) {
                         {"data-attempt", concat(attempt.id)},
                         {"data-status", std::string{name_of(attempt.status)}}},
                        "This page reloads when the status changes.");
-  return {.type = html_type,
-          .text = framed(call.contest, title, Html{title} + " " + badge(name_of(attempt.status)), content)};
+  return {.type = html_type, .text = framed(call, title, Html{title} + " " + badge(name_of(attempt.status)), content)};
 }
 
 }  // namespace seedjudge::contest::web

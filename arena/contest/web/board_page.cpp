@@ -107,7 +107,7 @@ std::string score_explained(const Board& board) {
                 " instances. More instances narrow the interval and more attempts widen it, so luck does not pay. A "
                 "missing or rejected solution counts as ",
                 figure_on(board, board.shown(board.worst_value())),
-                board.kind == BoardKind::timed ? "." : ", as does a worse one.");
+                board.kind == BoardKind::timed || board.floor_sinks ? "." : ", as does a worse one.");
 }
 
 Html instances_of(const Board& board, Phase phase) {
@@ -153,13 +153,15 @@ HttpResponse board_page(const Call& call) {
                    link(concat("/api/v1", path, "/leaderboard.csv"), "CSV");
     if (board.kind == BoardKind::fixed && phase == Phase::open)
       actions += link("/upload?board=" + board.name, "Upload");
-    return framed(call.contest, board.name, Html{board.name} + " " + badge(name_of(phase)),
+    return framed(call, board.name, Html{board.name} + " " + badge(name_of(phase)),
                   styled("p", "lead", Html{board.challenge->info().summary} + " · " + element("code", board.track)) +
                       styled("div", "actions", actions) + ranking_table(board, *leaderboard) +
                       progress_plot(board, *leaderboard) + best_known_table(*leaderboard) +
-                      element("h2", "Latest attempts") + attempts_table(attempts, board) + rules_section(board, phase));
+                      element("h2", "Latest attempts") + attempts_table(attempts, board) +
+                      rules_section(call.in_force(board), phase));
   };
-  return {.type = html_type, .shared_text = leaderboard->rendered(concat("page while ", name_of(phase)), render)};
+  const std::string closes = board.closes ? plain_text(*call.contest.referee.in_force(board).closes) : "";
+  return {.type = html_type, .shared_text = leaderboard->rendered(concat("page ", name_of(phase), closes), render)};
 }
 
 }  // namespace seedjudge::contest::web

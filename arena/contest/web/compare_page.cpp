@@ -145,7 +145,7 @@ HttpResponse compare_page(const Call& call) {
   const auto leaderboard = call.leaderboard(board);
   const Html content =
       styled("p", "lead", "On " + link_to(board)) + form_and_comparison(call, board, comparable_entries(*leaderboard));
-  return {.type = html_type, .text = framed(call.contest, "Compare on " + board.name, "Compare two entries", content)};
+  return {.type = html_type, .text = framed(call, "Compare on " + board.name, "Compare two entries", content)};
 }
 
 }  // namespace seedjudge::contest::web

@@ -31,7 +31,8 @@ Html board_card(const Call& call, const Board& board) {
                  Html{board.challenge->info().summary} + element("br", {}) + element("code", board.track)) +
           (leaders.markup().empty() ? styled("p", "empty", "Nobody is ranked yet.") : element("ol", leaders)) +
           styled("p", "note",
-                 concat(kinds[static_cast<int>(board.kind)], " · ", entrants) + next_date(board, call.phase(board))));
+                 concat(kinds[static_cast<int>(board.kind)], " · ", entrants) +
+                     next_date(call.in_force(board), call.phase(board))));
 }
 
 /// The first that is open, or else the first.
@@ -55,7 +56,7 @@ HttpResponse home_page(const Call& call) {
               concat("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit ", suggested_board(call).name, " --server ") +
                   styled("span", "origin", call.request.host)) +
       element("p", "Add " + element("code", "--exec './solver {instance} {solution}'") + " for a solver of your own.");
-  return {.type = html_type, .text = framed(call.contest, "", name(rules.title), content)};
+  return {.type = html_type, .text = framed(call, "", name(rules.title), content)};
 }
 
 }  // namespace seedjudge::contest::web

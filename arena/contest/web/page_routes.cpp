@@ -32,9 +32,9 @@ std::vector<Route> page_routes() {
           {"GET", "/favicon.ico", get_icon}};
 }
 
-std::string refusal_page(const Contest& contest, const Refusal& refusal) {
+std::string refusal_page(const Call& call, const Refusal& refusal) {
   const std::string title = refusal.status == HttpStatus::not_found ? "Not found" : "That did not work";
-  return web::framed(contest, title, title,
+  return web::framed(call, title, title,
                      web::styled("p", "warning", refusal.what()) + web::element("p", web::link("/", "To the boards")));
 }
 

@@ -1,20 +1,38 @@
 #include "arena/contest/web/parts.hpp"
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
 #include "arena/pages/figures.hpp"
 
 namespace seedjudge::contest::web {
+namespace {
 
-std::string framed(const Contest& contest, const std::string& title, const Html& heading, const Html& content) {
-  const std::string& contest_title = contest.referee.rules().title;
+/// Users' text cannot be taken for a link, as its quotation marks are escaped.
+std::string with_relative_links(std::string page, std::string_view path) {
+  const auto depth = std::ranges::count(path, '/') - 1;
+  std::string root = depth > 0 ? "" : "./";
+  for (int level = 0; level < depth; ++level) root += "../";
+  for (const char* attribute : {" href=\"", " src=\"", " action=\""})
+    boost::replace_all(page, concat(attribute, '/'), attribute + root);
+  return page;
+}
+
+}  // namespace
+
+std::string framed(const Call& call, const std::string& title, const Html& heading, const Html& content) {
+  const std::string& contest_title = call.contest.referee.rules().title;
   const Html navigation = element("a", {{"href", "/"}, {"class", "home"}}, name(contest_title)) +
                           link("/upload", "Upload") + link("/api/v1/openapi.json", "API");
-  return pages::page(title.empty() ? contest_title : concat(title, " · ", contest_title),
-                     element("a", {{"href", "#main"}, {"class", "skip"}}, "Skip to the content") +
-                         element("nav", {{"aria-label", "Contest"}, {"class", "top"}}, navigation) +
-                         element("main", {{"id", "main"}, {"tabindex", "-1"}}, element("h1", heading) + content) +
-                         element("footer", "Every result here was verified by seedjudge. Times are UTC.") +
-                         element("script", {{"src", "/contest.js"}}, {}),
-                     "/contest.css");
+  std::string page =
+      pages::page(title.empty() ? contest_title : concat(title, " · ", contest_title),
+                  element("a", {{"href", "#main"}, {"class", "skip"}}, "Skip to the content") +
+                      element("nav", {{"aria-label", "Contest"}, {"class", "top"}}, navigation) +
+                      element("main", {{"id", "main"}, {"tabindex", "-1"}}, element("h1", heading) + content) +
+                      element("footer", "Every result here was verified by seedjudge. Times are UTC.") +
+                      element("script", {{"src", "/contest.js"}}, {}),
+                  "/contest.css");
+  return with_relative_links(std::move(page), call.request.path);
 }
 
 Html link(const std::string& path, const Html& content) { return element("a", {{"href", path}}, content); }

@@ -13,8 +13,8 @@ using TableRows = std::vector<std::vector<Html>>;
 
 inline const std::string html_type = "text/html; charset=utf-8";
 
-/// A whole page, with the contest's navigation.
-std::string framed(const Contest& contest, const std::string& title, const Html& heading, const Html& content);
+/// A whole page, with the contest's navigation. Its links are made relative, so a proxy may serve it under any path.
+std::string framed(const Call& call, const std::string& title, const Html& heading, const Html& content);
 
 Html link(const std::string& path, const Html& content);
 Html link_to(const Board& board);

@@ -16,7 +16,7 @@ HttpResponse record_page(const Call& call) {
     content +=
         element("form", element("input", {{"type", "hidden"}, {"name", "entrant"}, {"value", entrant}}, {}) +
                             element("button", {{"name", "before"}, {"value", concat(attempts.back().id)}}, "Earlier"));
-  return {.type = html_type, .text = framed(call.contest, "Attempts on " + board.name, "All attempts", content)};
+  return {.type = html_type, .text = framed(call, "Attempts on " + board.name, "All attempts", content)};
 }
 
 }  // namespace seedjudge::contest::web

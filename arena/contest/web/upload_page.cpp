@@ -28,7 +28,7 @@ HttpResponse upload_page(const Call& call) {
                                : element("form", {{"id", "upload"}, {"class", "card"}, {"method", "post"}}, fields)) +
       element("noscript",
               styled("p", "warning", "This form needs JavaScript. Without it, use seedjudge submit --solution."));
-  return {.type = html_type, .text = framed(call.contest, "Upload", "Upload a solution", content)};
+  return {.type = html_type, .text = framed(call, "Upload", "Upload a solution", content)};
 }
 
 }  // namespace seedjudge::contest::web

@@ -79,7 +79,8 @@ class OwnServer {
   contest::Rules rules_ = contest::checked_rules(folder_);
   contest::Store store_{folder_};
   std::string token_ = store_.write([](contest::Database& database) { return issue_token(database, "ada"); });
-  contest::Referee referee_{rules_, store_, [start = contest::current_instant()] { return start; }};
+  contest::Referee referee_{rules_, store_,
+                            [start = contest::current_instant()] { return contest::ClockReading{start}; }};
   std::map<std::string, contest::Standings> standings_;
   contest::Router router_{{referee_, standings_, [] {}}};
   contest::HttpServer server_{{.port = 0}, [this](const auto& request) { return router_.answer(request); }};

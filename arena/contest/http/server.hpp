@@ -43,8 +43,7 @@ struct Endpoint {
 
 /// Answers requests, each connection on a thread of its own, from construction to destruction. It logs each request.
 ///
-/// cpp-httplib parses requests and writes responses, but the sockets are ours. Left to itself it lets a few slow
-/// clients fill its threads, and reads headers, chunks and packed bodies without a limit.
+/// Boost.Beast parses requests and writes responses, and Asio does the TLS. The limits on slow clients are ours.
 class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;

@@ -1,4 +1,4 @@
-#include "arena/contest/server/acceptor.hpp"
+#include "arena/contest/http/acceptor.hpp"
 
 #include <fcntl.h>
 #include <netdb.h>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <string>
 #include <thread>
 
-#include "arena/contest/instant.hpp"
 #include "common/descriptor.hpp"
 
 namespace seedjudge::contest {
@@ -14,7 +14,7 @@ namespace seedjudge::contest {
 struct Peer {
   Descriptor socket;  ///< It never blocks.
   std::string address;
-  std::atomic<Instant> awaited_since = current_instant();
+  std::atomic<std::chrono::steady_clock::time_point> awaited_since = std::chrono::steady_clock::now();
   std::atomic<bool> uploading = false;
 };
 

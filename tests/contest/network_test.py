@@ -1,0 +1,126 @@
+"""Proxies and certificates between an entrant and the server."""
+
+import html
+import re
+import shutil
+import subprocess
+import unittest
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, build_opener
+
+from harness import ONE_CUT, Contest, enter
+from proxies import PREFIX, Proxy
+
+NO_PROXIES = {
+    name: "" for lower in ("http_proxy", "https_proxy", "all_proxy", "no_proxy") for name in (lower, lower.upper())
+}
+
+
+class Proxied(unittest.TestCase):
+    def setUp(self) -> None:
+        self.contest = enter(self, Contest())
+        self.ada = self.contest.token("ada")
+        self.proxy = enter(self, Proxy(self.contest))
+        (self.contest.folder / "best").write_bytes(ONE_CUT)
+
+    def failure(self, status: int = 2) -> str:
+        words = ("submit", "path", "--solution", "best", "--server", self.proxy.url, "--patience", 0.1)
+        return str(self.contest.run(*words, token=self.ada, status=status)["error"])
+
+    def test_submit_works_under_a_sub_path(self) -> None:
+        for board, url in [("path", self.proxy.url), ("fresh", self.proxy.url + "/")]:
+            words = ("submit", board, "--solver", "greedy", "--server", url, "--receipt", "r.tar")
+            self.assertTrue(self.contest.run(*words, token=self.ada)["valid"])
+            self.contest.run("audit", "r.tar")
+
+    def test_every_link_stays_under_the_sub_path(self) -> None:
+        self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
+        opener = build_opener(ProxyHandler({}))
+        opener.addheaders = [("Authorization", f"Bearer {self.ada}")]
+        found = [self.proxy.url + "/"]
+        for url in found:
+            self.assertTrue(url.startswith(self.proxy.url + "/"), url)
+            with opener.open(url) as response:
+                page = response.read().decode() if "html" in response.headers["Content-Type"] else ""
+            links = {urljoin(url, html.unescape(link)) for link in re.findall(r' (?:href|src|action)="([^"#]+)"', page)}
+            found.extend(links - set(found))
+        for path in ("/contest.css", "/contest.js", "/boards/path/compare", "/api/v1/attempts/1/receipt"):
+            self.assertIn(self.proxy.url + path, found)
+        server = self.contest.get("openapi.json")["servers"][0]["url"]
+        self.assertEqual(urljoin(self.proxy.url + "/api/v1/openapi.json", server), self.proxy.url + "/api/v1")
+
+    def test_a_proxy_that_refuses_an_upload_is_named_whether_or_not_it_waits_for_it(self) -> None:
+        self.proxy.interceptions = {"/solutions": (413, {})}
+        for size in (10, 1_000_000, 1 << 20):
+            (self.contest.folder / "best").write_bytes(b"\n" * size)
+            self.assertRegex(self.failure(), f"a proxy .* of {size} bytes as too large")
+
+    def test_a_redirect_is_named_and_not_followed(self) -> None:
+        for status in (301, 302, 307, 308):
+            self.proxy.interceptions = {PREFIX: (status, {"Location": f"{self.contest.url}/api/v1/boards/path"})}
+            self.assertIn(f"redirects to {self.contest.url};", self.failure())
+        self.assertEqual(self.contest.log.read_text(), "")
+
+    def test_a_proxys_other_answers_are_not_taken_for_the_contests(self) -> None:
+        for answer, status, cause in [(200, 2, "is not a seedjudge"), (401, 2, "denies"), (502, 3, "cannot reach")]:
+            self.proxy.interceptions = {PREFIX: (answer, {})}
+            self.assertIn(cause, self.failure(status))
+
+    def test_http_proxy_is_heeded_except_for_this_machine(self) -> None:
+        self.contest.environment = NO_PROXIES | {"http_proxy": self.proxy.origin}
+        words = ("submit", "path", "--solution", "best")
+        self.contest.run(*words, token=self.ada)
+        self.assertEqual(self.proxy.targets, [])
+        self.contest.run(*words, "--server", f"http://contest.invalid{PREFIX}", token=self.ada)
+        self.assertIn(f"http://contest.invalid{PREFIX}/api/v1/boards/path", self.proxy.targets)
+
+
+@unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
+class Tls(unittest.TestCase):
+    def serve(self, issuer: str = "") -> None:
+        self.contest = contest = Contest(options=("--tls-certificate", "server.pem", "--tls-key", "server.key"))
+        names = "-addext subjectAltName=IP:127.0.0.1,DNS:contest.invalid"
+        issued = f"-CA {issuer}.pem -CAkey {issuer}.key -addext basicConstraints=CA:FALSE" if issuer else ""
+        for name, options in [("authority", ""), ("stranger", names), ("server", f"{names} {issued}")]:
+            command = f"openssl req -x509 -newkey ed25519 -nodes -keyout {name}.key -out {name}.pem -subj /CN={name}"
+            subprocess.run(f"{command} {options}".split(), cwd=contest.folder, check=True, capture_output=True)
+        contest.environment = dict(NO_PROXIES)
+        self.ada = enter(self, contest).token("ada")
+
+    def submit(self, *words: str, status: int = 0) -> str:
+        solving = ("submit", "timed", "--nonces", 2, "--receipt", "r.tar")
+        return str(self.contest.run(*solving, *words, token=self.ada, status=status).get("error"))
+
+    def test_submit_trusts_only_the_certificate_it_is_given(self) -> None:
+        self.serve()
+        self.assertTrue(self.contest.url.startswith("https://"))
+        self.assertIn("cannot trust", self.submit(status=2))
+        self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
+        self.assertIn("cannot read the PEM", self.submit("--certificate", "data/path.hgr", status=2))
+        self.submit("--certificate", "server.pem")
+
+    def test_a_certificate_that_an_authority_issued_is_trusted_by_either(self) -> None:
+        self.serve(issuer="authority")
+        self.submit("--certificate", "server.pem")
+        self.submit("--certificate", "authority.pem")
+        misnamed = ("--server", f"https://localhost:{self.contest.port}")
+        self.assertIn("cannot trust", self.submit("--certificate", "server.pem", *misnamed, status=2))
+        self.contest.environment["SSL_CERT_FILE"] = "authority.pem"
+        self.submit()
+        self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
+
+    def test_https_proxy_and_no_proxy_are_heeded(self) -> None:
+        self.serve()
+        proxy = enter(self, Proxy(self.contest))
+        self.contest.environment |= {"https_proxy": proxy.origin, "no_proxy": "127.0.0.1"}
+        self.submit("--certificate", "server.pem")
+        self.assertEqual(proxy.targets, [])
+        words = ("--certificate", "server.pem", "--server", "https://contest.invalid")
+        self.submit(*words)
+        self.assertEqual(set(proxy.targets), {"contest.invalid:443"})
+        proxy.interceptions = {"": (407, {})}
+        self.assertIn("wants a user and a password", self.submit(*words, status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
