@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Proves the README's two commands on a fresh minimal Debian with no CUDA Toolkit, as a user who has only sudo.
 # It needs root and debootstrap, and takes a whole build. The packages come from the mirror that apt uses here.
-# Usage: bare_machine.sh [COMMAND]
+# Usage: [SUITE=trixie] bare_machine.sh [COMMAND]    The suite is by default this machine's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 command=${1:-./dev demo && ./dev test}
@@ -17,7 +17,7 @@ eval "$(apt-config shell proxy Acquire::http::Proxy)"
 root=$(mktemp -d)
 trap 'rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
-debootstrap --variant=minbase --include=sudo "$suite" "$root" "$mirror" > /dev/null
+debootstrap --variant=minbase --include=sudo "${SUITE:-$suite}" "$root" "$mirror" > /dev/null
 cp /etc/hosts "$root/etc/"
 [[ -z ${http_proxy:-} ]] || echo "Acquire::http::Proxy \"$http_proxy\";" > "$root/etc/apt/apt.conf.d/proxy"
 

@@ -1,3 +1,24 @@
+# Machine code for this machine's GPUs, or for Hopper if nvcc knows none of them, as on a cluster's login node. The
+# driver compiles the PTX for any other GPU from Turing on. CMake's own "native" needs 3.24, and fails without a GPU.
+function(seedjudge_default_architectures result nvcc)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE gpus ERROR_QUIET
+                  TIMEOUT 60)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${gpus}")
+  list(REMOVE_DUPLICATES capabilities)
+  set(own "")
+  foreach(capability IN LISTS capabilities)
+    string(REPLACE . "" architecture ${capability})
+    if(architecture GREATER_EQUAL 75 AND known MATCHES "sm_${architecture}\n")
+      list(APPEND own ${architecture}-real)
+    endif()
+  endforeach()
+  if(NOT own)
+    set(own 90-real)
+  endif()
+  set(${result} 75-virtual ${own} PARENT_SCOPE)
+endfunction()
+
 # Lets the calling project compile .cu files as seedjudge does. Call it at the top of that project, not in a function.
 macro(seedjudge_enable_cuda)
   if(NOT SEEDJUDGE_HAS_CUDA)
@@ -8,8 +29,7 @@ macro(seedjudge_enable_cuda)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()
   if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Hopper; the driver compiles the PTX for any other GPU from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+    seedjudge_default_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER})
   endif()
   enable_language(CUDA)
   # Before 3.25.2, CMake does not know nvcc's flag for C++20.
