@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "arena/compare/export.hpp"
 #include "arena/compare/runs.hpp"
 #include "arena/compare/wording.hpp"
@@ -14,8 +16,8 @@ double confidence_of(const Arguments& arguments) {
   if (!arguments.has("confidence")) return default_confidence;
   const std::string text = *arguments.value("confidence");
   if (const auto number = Decimal::parse(text.ends_with('%') ? text.substr(0, text.size() - 1) : text)) {
-    const double whole = text.ends_with('%') || number->numerator >= number->denominator ? 100 : 1;
-    const double share = static_cast<double>(number->numerator) / (static_cast<double>(number->denominator) * whole);
+    const double whole = text.ends_with('%') || number->times(1) > 0 ? 100 : 1;
+    const double share = static_cast<double>(number->digits) / (std::pow(10.0, number->places) * whole);
     if (share >= 0.5 && share <= 0.999999) return share;
   }
   throw InputError{concat("--confidence is ", quote(text), "; it must be from 0.5 to 0.999999, or as much in percent")};

@@ -1,7 +1,5 @@
 #include "common/decimal.hpp"
 
-#include <algorithm>
-
 #include "common/user_text.hpp"
 
 namespace seedjudge {
@@ -32,18 +30,21 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
   if (digits.empty()) return Decimal{};
   for (; places > 0 && digits.back() == '0'; --places) digits.pop_back();
   for (; places < 0; ++places) digits += '0';
-  if (std::max(std::ssize(digits), places) > max_digits) return std::nullopt;
-
-  Decimal number{.numerator = std::stoull(digits)};
-  for (; places > 0; --places) number.denominator *= 10;
-  return number;
+  if (std::ssize(digits) > max_digits || places > max_places) return std::nullopt;
+  return Decimal{std::stoull(digits), static_cast<unsigned>(places)};
 }
 
 std::string Decimal::text() const {
-  std::string whole = std::to_string(numerator / denominator);
-  if (denominator == 1) return whole;
-  // Adding the denominator keeps the fraction's leading zeros, behind a 1 that is then dropped.
-  return whole + '.' + std::to_string(denominator + numerator % denominator).substr(1);
+  std::string text = std::to_string(digits);
+  if (places == 0) return text;
+  if (text.size() <= places) text.insert(0, places + 1 - text.size(), '0');
+  return text.insert(text.size() - places, 1, '.');
+}
+
+unsigned __int128 Decimal::times(std::uint64_t factor) const {
+  auto product = static_cast<unsigned __int128>(digits) * factor;
+  for (unsigned place = 0; place < places && product > 0; ++place) product /= 10;
+  return product;
 }
 
 }  // namespace seedjudge

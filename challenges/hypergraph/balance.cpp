@@ -2,55 +2,54 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 
 namespace seedjudge::hypergraph {
 namespace {
 
-using Wide = unsigned __int128;
+using Exact = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-enum class Rounding { down, up };
+Exact power_of_ten(unsigned places) { return pow(Exact{10}, places); }
 
-/// total * (numerator / denominator)^power / parts, for a ratio below 2 and a power up to 16.
-Weight scaled_share(Weight total, PartId parts, std::uint64_t numerator, std::uint64_t denominator, unsigned power,
-                    Rounding rounding) {
-  // The product outgrows every built-in type, so it is held in digits of 64 bits, lowest first.
-  std::vector<std::uint64_t> digits(power + 1);
-  digits[0] = total;
-  for (unsigned step = 0; step < power; ++step) {
-    Wide carry = 0;
-    for (std::uint64_t& digit : digits) {
-      carry += Wide{digit} * numerator;
-      digit = static_cast<std::uint64_t>(carry);
-      carry >>= 64;
-    }
-  }
-  bool exact = true;
-  for (unsigned step = 0; step <= power; ++step) {
-    const std::uint64_t divisor = step < power ? denominator : parts;
-    Wide remainder = 0;
-    for (std::size_t place = digits.size(); place-- > 0;) {
-      remainder = remainder << 64 | digits[place];
-      digits[place] = static_cast<std::uint64_t>(remainder / divisor);
-      remainder %= divisor;
-    }
-    exact = exact && remainder == 0;
-  }
-  return static_cast<Weight>(digits[0]) + (rounding == Rounding::up && !exact ? 1 : 0);
+/// From least / denominator to most / denominator, rounded inwards and kept within 0 and the total.
+WeightLimits limits_between(const Exact& least, const Exact& most, const Exact& denominator, Weight total) {
+  return {.least = least > 0 ? static_cast<Weight>((least + denominator - 1) / denominator) : 0,
+          .most = most < total * denominator ? static_cast<Weight>(most / denominator) : total};
+}
+
+WeightLimits with_slack(Weight share, Weight total, Decimal epsilon) {
+  return {.most = static_cast<Weight>(std::min<unsigned __int128>(total, share + epsilon.times(share)))};
 }
 
 }  // namespace
 
 WeightLimits epsilon_limits(Weight total, PartId parts, Decimal epsilon) {
-  const Wide share = even_share(total, parts);
-  return {.most = static_cast<Weight>(std::min<Wide>(total, share + share * epsilon.numerator / epsilon.denominator))};
+  return with_slack(even_share(total, parts), total, epsilon);
+}
+
+std::vector<WeightLimits> share_limits(Weight total, std::span<const Decimal> shares, Decimal epsilon) {
+  const unsigned places = std::ranges::max(shares, {}, &Decimal::places).places;
+  const auto whole = [places](Decimal share) { return share.digits * power_of_ten(places - share.places); };
+  Exact sum = 0;
+  for (const Decimal share : shares) sum += whole(share);
+  std::vector<WeightLimits> limits;
+  for (const Decimal share : shares)
+    limits.push_back(with_slack(static_cast<Weight>((total * whole(share) + sum - 1) / sum), total, epsilon));
+  return limits;
 }
 
 WeightLimits ubfactor_limits(Weight total, PartId parts, Decimal b) {
   const unsigned levels = std::bit_width(parts - 1);
-  const std::uint64_t half = 50 * b.denominator;
-  return {.least = scaled_share(total, parts, half - b.numerator, half, levels, Rounding::up),
-          .most = std::min(total, scaled_share(total, parts, half + b.numerator, half, levels, Rounding::down))};
+  const Exact half = 50 * power_of_ten(b.places);
+  return limits_between(total * pow(half - b.digits, levels), total * pow(half + b.digits, levels),
+                        parts * pow(half, levels), total);
+}
+
+WeightLimits ispd98_limits(Weight total, PartId parts, Decimal b) {
+  const Exact hundred = 100 * power_of_ten(b.places);
+  const Exact margin = Exact{b.digits} * parts;
+  return limits_between(total * (hundred - margin), total * (hundred + margin), parts * hundred, total);
 }
 
 WeightLimits tig_limits(NodeId nodes, PartId parts) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "challenges/hypergraph/instance.hpp"
 #include "common/arithmetic.hpp"
 #include "common/decimal.hpp"
@@ -13,9 +16,15 @@ constexpr Weight even_share(Weight total, PartId parts) { return divide_up(total
 /// KaHyPar's: at most floor((1 + epsilon) * ceil(total / parts)).
 WeightLimits epsilon_limits(Weight total, PartId parts, Decimal epsilon);
 
+/// The same for parts of unequal sizes: at most floor((1 + epsilon) * ceil(total * share / sum of the shares)).
+std::vector<WeightLimits> share_limits(Weight total, std::span<const Decimal> shares, Decimal epsilon);
+
 /// hMETIS's: each of the ceil(log2 parts) levels of bisection may be off by b% of what it splits, so a part weighs
-/// total / parts * (1 +- b / 50)^levels, rounded inwards. Needs b < 50, with at most 17 decimals.
+/// total / parts * (1 +- b / 50)^levels, rounded inwards. Needs b < 50.
 WeightLimits ubfactor_limits(Weight total, PartId parts, Decimal b);
+
+/// The ISPD98 leaderboard's: a part has (100 / parts +- b)% of the total, rounded inwards.
+WeightLimits ispd98_limits(Weight total, PartId parts, Decimal b);
 
 /// TIG's, for unit weights: at most ceil(nodes / parts * 1.03) in binary32.
 WeightLimits tig_limits(NodeId nodes, PartId parts);

@@ -4,6 +4,7 @@
 
 #include "challenges/handout.hpp"
 #include "challenges/hypergraph/balance.hpp"
+#include "challenges/hypergraph/formats.hpp"
 #include "challenges/hypergraph/generator/generator.hpp"
 #include "challenges/hypergraph/hashes.hpp"
 #include "challenges/hypergraph/hmetis_file.hpp"
@@ -18,16 +19,36 @@ namespace {
 const ChallengeRegistration<Partitioning> registration;
 
 Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  Handout handout{{{"instance", "instance.hgr"}, {"fixed", "instance.fix"}},
+  Handout handout{{{"instance", "instance.hgr"},
+                   {"fixed", "instance.fix"},
+                   {"max_part_weights", "instance.max"},
+                   {"min_part_weights", "instance.min"}},
                   "solution.txt",
                   {{"objective", instance.rules.objective == Objective::cut ? "cut" : "km1"},
                    {"min_part_weight", std::to_string(instance.rules.min_part_weight)}}};
   write_hmetis(instance.graph, request.folder / handout.inputs["instance"]);
   write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / handout.inputs["fixed"]);
+  for (const auto& [name, limit] :
+       {std::pair{"max_part_weights", &WeightLimits::most}, {"min_part_weights", &WeightLimits::least}})
+    write_part_weights(instance.rules, instance.graph.weight_kinds(), limit, request.folder / handout.inputs[name]);
   return handout;
 }
 
 const HandoutRegistration<Partitioning> handout_registration{hand_out};
+
+/// For each kind of weight, the limits of the first few parts, as in "62:21:21", or the one that they all have.
+std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
+  constexpr PartId most_shown = 16;
+  std::vector<std::string> lists;
+  for (WeightKind kind = 0; kind < kinds; ++kind) {
+    const auto limits = std::span{rules.part_limits}.subspan(kind * rules.parts, rules.parts);
+    std::string& list = lists.emplace_back(std::to_string(limits[0].most));
+    if (std::ranges::count(limits, limits[0]) == rules.parts) continue;
+    for (PartId part = 1; part < std::min(rules.parts, most_shown); ++part) list += concat(':', limits[part].most);
+    if (rules.parts > most_shown) list += ":...";
+  }
+  return lists;
+}
 
 EdgeId seeded_edges(const Settings& track) {
   if (!track.has("n_h_edges"))
@@ -71,8 +92,8 @@ Instance Partitioning::generate(const Settings& track, const std::optional<Seed>
 }
 
 Instance Partitioning::load(const Settings& track, std::span<const std::filesystem::path> files,
-                            const Context& /*context*/) {
-  return load_instance(track, files);
+                            const Context& context) {
+  return load_instance(track, files, context.threads);
 }
 
 Description Partitioning::describe(const Instance& instance, const Context& /*context*/) {
@@ -82,6 +103,8 @@ Description Partitioning::describe(const Instance& instance, const Context& /*co
               {"pins", std::ssize(graph.pins.ids)},        {"total_weight", graph.total_node_weight()},
               {"parts", std::int64_t{rules.parts}},        {"max_part_weight", rules.max_part_weight}};
   if (rules.min_part_weight > 0) facts.push_back({"min_part_weight", rules.min_part_weight});
+  if (graph.weight_kinds() > 1) facts.push_back({"weight_kinds", std::int64_t{graph.weight_kinds()}});
+  if (!rules.part_limits.empty()) facts.push_back({"upper_limits", upper_limits_of(rules, graph.weight_kinds())});
   if (!rules.fixed.empty())
     facts.push_back({"fixed_nodes", std::ssize(rules.fixed) - std::ranges::count(rules.fixed, free_node)});
   if (baseline) facts.push_back({"baseline", *baseline});
@@ -91,8 +114,8 @@ Description Partitioning::describe(const Instance& instance, const Context& /*co
 
 void Partitioning::write_instance(const Instance& instance, const std::filesystem::path& file,
                                   const Context& /*context*/) {
-  if (has_metis_name(file))
-    throw InputError{concat(file.native(), " would be read back as a METIS graph; name an hMETIS file .hgr")};
+  if (const Format named = format_by_name(file).value_or(Format::hmetis); named != Format::hmetis)
+    throw InputError{concat(file.native(), " would be read back as ", title_of(named), "; name an hMETIS file .hgr")};
   write_hmetis(instance.graph, file);
 }
 

@@ -4,7 +4,7 @@
 
 namespace seedjudge::hypergraph {
 
-/// Throws InputError if the total node weight or the largest possible km1 passes `max_weight`.
+/// Throws InputError if a total node weight or the largest possible km1 passes `max_weight`.
 void require_bounded_weights(const Hypergraph& graph);
 
 /// Throws an InputError that names the cause if counting proves that no partition can keep the rules. With weights,

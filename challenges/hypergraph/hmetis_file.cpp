@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "challenges/hypergraph/file_lines.hpp"
 #include "challenges/hypergraph/limits.hpp"
+#include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "common/text_reader.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -16,17 +17,19 @@ constexpr int node_weights_code = 10;
 
 class HmetisReader {
  public:
-  explicit HmetisReader(const std::filesystem::path& file) : text_{file, '%'} {}
+  HmetisReader(TextReader text, NodeId first_node) : text_{std::move(text)}, first_node_{first_node} {
+    text_.set_comment('%');
+  }
 
   Hypergraph read() && {
     read_header();
     while (pins_.size() < edges_) read_edge();
-    while (has_node_weights_ && node_weights_.size() < nodes_) read_node_weight();
+    for (NodeId node = 0; has_node_weights_ && node < nodes_; ++node) read_node_weights(node);
     if (text_.next_filled_line())
       text_.fail(concat("more lines than the header promises (", edges_, " edges and ",
                         has_node_weights_ ? concat(nodes_) : "no", " node weights)"));
-    node_weights_.resize(nodes_, 1);
-    return Hypergraph::weighted(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
+    if (!has_node_weights_) node_weights_.emplace_back(nodes_, 1);
+    return with_weights(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
   }
 
  private:
@@ -45,22 +48,14 @@ class HmetisReader {
   void read_edge() {
     next_record("edges", pins_.size(), edges_);
     edge_weights_.push_back(has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1);
-    if (text_.at_line_end()) text_.fail("the edge has a weight but no pin");
-    std::vector<NodeId>& ids = pins_.ids;
-    while (!text_.at_line_end()) {
-      if (ids.size() == max_pins) text_.fail(concat("more pins than the limit of ", max_pins));
-      ids.push_back(static_cast<NodeId>(text_.integer("a pin", 1, nodes_) - 1));
-    }
-    const auto first = ids.begin() + pins_.offsets.back();
-    std::sort(first, ids.end());
-    ids.erase(std::unique(first, ids.end()), ids.end());
-    pins_.end_list();
+    take_pins(text_, first_node_, nodes_, pins_);
   }
 
-  void read_node_weight() {
-    next_record("node weights", node_weights_.size(), nodes_);
-    node_weights_.push_back(text_.integer("a node weight", 0, max_weight));
-    if (!text_.at_line_end()) fail_count(concat("line ", text_.line_number(), " holds more than one node weight"));
+  void read_node_weights(NodeId node) {
+    next_record("node weights", node, nodes_);
+    if (!take_weights(text_, "a node weight", node_weights_))
+      fail_count(concat("line ", text_.line_number(), " holds another number of weights than the first node's ",
+                        node_weights_.size()));
   }
 
   void next_record(std::string_view records, std::size_t found, std::size_t promised) {
@@ -82,6 +77,7 @@ class HmetisReader {
   }
 
   TextReader text_;
+  NodeId first_node_;
   EdgeId edges_ = 0;
   NodeId nodes_ = 0;
   bool has_edge_weights_ = false;
@@ -89,8 +85,15 @@ class HmetisReader {
   std::size_t blank_among_edges_ = 0;
   IdLists pins_;
   std::vector<Weight> edge_weights_;
-  std::vector<Weight> node_weights_;
+  NodeWeights node_weights_;
 };
+
+bool counts_from_zero_as_hmetis(const TextReader& text) try {
+  HmetisReader{text, /*first_node=*/0}.read();
+  return true;
+} catch (const FormatError&) {
+  return false;
+}
 
 bool any_not_one(const std::vector<Weight>& weights) {
   return std::ranges::any_of(weights, [](Weight weight) { return weight != 1; });
@@ -98,11 +101,16 @@ bool any_not_one(const std::vector<Weight>& weights) {
 
 }  // namespace
 
-Hypergraph read_hmetis(const std::filesystem::path& file) { return HmetisReader{file}.read(); }
+Hypergraph read_hmetis(const TextReader& text) try {
+  return HmetisReader{text, /*first_node=*/1}.read();
+} catch (const FormatError& error) {
+  if (!counts_from_zero_as_hmetis(text)) throw;
+  throw FormatError{concat(error.what(), "; the file counts its nodes from 0, so add 1 to every pin"), error.line};
+}
 
 void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {
   const bool has_edge_weights = any_not_one(graph.edge_weights);
-  const bool has_node_weights = any_not_one(graph.node_weights);
+  const bool has_node_weights = graph.weight_kinds() > 1 || any_not_one(graph.node_weights);
   const int code = (has_edge_weights ? edge_weights_code : 0) + (has_node_weights ? node_weights_code : 0);
 
   OutputFile output{file};
@@ -112,8 +120,9 @@ void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {
     const auto pins = graph.pins[edge];
     for (const NodeId pin : pins) output.write_number(pin + 1, pin == pins.back() ? '\n' : ' ');
   }
-  if (has_node_weights)
-    for (const Weight weight : graph.node_weights) output.write_number(weight, '\n');
+  for (NodeId node = 0; has_node_weights && node < graph.node_count(); ++node)
+    for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind)
+      output.write_number(graph.node_weights_of(kind)[node], kind + 1 == graph.weight_kinds() ? '\n' : ' ');
   output.commit();
 }
 

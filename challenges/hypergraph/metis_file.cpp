@@ -2,21 +2,23 @@
 
 #include <algorithm>
 
+#include "challenges/hypergraph/file_lines.hpp"
 #include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "common/text_reader.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
 class MetisReader {
  public:
-  explicit MetisReader(const std::filesystem::path& file) : text_{file, '%'} {}
+  MetisReader(TextReader text, NodeId first_node) : text_{std::move(text)}, first_node_{first_node} {
+    text_.set_comment('%');
+  }
 
   Hypergraph read() && try {
     read_header();
-    while (node_weights_.size() < nodes_) read_node();
+    for (NodeId node = 0; node < nodes_; ++node) read_node(node);
     if (text_.next_filled_line()) text_.fail(concat("more lines than the header's ", nodes_, " nodes"));
     return pair_arcs();
   } catch (const FormatError& error) {
@@ -43,22 +45,23 @@ class MetisReader {
     has_node_sizes_ = code / 100 == 1;
     has_node_weights_ = code / 10 % 10 == 1;
     has_edge_weights_ = code % 10 == 1;
-    if (!text_.at_line_end()) text_.integer("the header's ncon (weights per node)", 0, 1);
+    node_weights_.resize(take_weight_kinds(text_, "the header's ncon (weights per node)", has_node_weights_));
     text_.expect_line_end("the header 'NODES EDGES [FMT [NCON]]'");
   }
 
-  void read_node() {
-    const auto node = static_cast<NodeId>(node_weights_.size());
+  void read_node(NodeId node) {
     if (!text_.next_line())
       text_.fail_file(concat("the file ends before all of the ", nodes_, " nodes that the header promises"));
     lines_.push_back(text_.line_number());
     if (first_blank_line_ == 0 && text_.at_line_end() && text_.bytes_left() > 0) first_blank_line_ = lines_.back();
     // Sizes only matter to METIS's communication volume, which is not an objective here.
     if (has_node_sizes_) text_.integer("a node size", 0, max_weight);
-    node_weights_.push_back(has_node_weights_ ? text_.integer("a node weight", 0, max_weight) : 1);
+    for (std::vector<Weight>& of_kind : node_weights_)
+      of_kind.push_back(has_node_weights_ ? text_.integer("a node weight", 0, max_weight) : 1);
 
     while (!text_.at_line_end()) {
-      const auto neighbour = static_cast<NodeId>(text_.integer("a neighbour", 1, nodes_) - 1);
+      const auto neighbour =
+          static_cast<NodeId>(text_.integer("a neighbour", first_node_, first_node_ + nodes_ - 1) - first_node_);
       if (neighbour == node) text_.fail(concat("node ", node + 1, " lists itself as a neighbour"));
       arcs_.push_back({neighbour, has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1});
     }
@@ -84,7 +87,7 @@ class MetisReader {
     }
     if (pins.size() != edges_)
       text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
-    return Hypergraph::weighted(std::move(pins), std::move(node_weights_), std::move(edge_weights));
+    return with_weights(std::move(pins), std::move(node_weights_), std::move(edge_weights));
   }
 
   [[nodiscard]] std::span<const Arc> arcs_of(NodeId node) const {
@@ -104,13 +107,14 @@ class MetisReader {
   }
 
   TextReader text_;
+  NodeId first_node_;
   NodeId nodes_ = 0;
   EdgeId edges_ = 0;
   bool has_node_sizes_ = false;
   bool has_node_weights_ = false;
   bool has_edge_weights_ = false;
   std::size_t first_blank_line_ = 0;
-  std::vector<Weight> node_weights_;
+  NodeWeights node_weights_;
   std::vector<std::size_t> lines_;
   std::vector<std::size_t> offsets_{0};
   std::vector<Arc> arcs_;
@@ -118,6 +122,19 @@ class MetisReader {
 
 }  // namespace
 
-Hypergraph read_metis(const std::filesystem::path& file) { return MetisReader{file}.read(); }
+Hypergraph read_metis(const TextReader& text) try {
+  return MetisReader{text, /*first_node=*/1}.read();
+} catch (const FormatError& error) {
+  if (!counts_from_zero_as_metis(text)) throw;
+  text.fail_at(error.line,
+               "the file counts its nodes from 0, but a METIS graph counts from 1, so add 1 to every neighbour");
+}
+
+bool counts_from_zero_as_metis(const TextReader& text) try {
+  MetisReader{text, /*first_node=*/0}.read();
+  return true;
+} catch (const FormatError&) {
+  return false;
+}
 
 }  // namespace seedjudge::hypergraph

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "challenges/hypergraph/file_lines.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "common/text_reader.hpp"
@@ -47,6 +48,27 @@ void write_fixed_parts(const std::vector<PartId>& fixed, NodeId nodes, const std
   OutputFile output{file};
   for (NodeId node = 0; node < nodes; ++node)
     output.write_number(fixed.empty() ? -1 : static_cast<std::int32_t>(fixed[node]), '\n');
+  output.commit();
+}
+
+std::vector<std::vector<Weight>> read_part_weights(const std::filesystem::path& file) {
+  TextReader text{file, '%'};
+  std::vector<std::vector<Weight>> by_kind;
+  for (PartId part = 0; text.next_filled_line(); ++part) {
+    if (part == max_parts) text.fail(concat("more parts than the limit of ", max_parts));
+    if (!take_weights(text, "a part's limit", by_kind))
+      text.fail(concat("part ", part, " has another number of limits than part 0, which has ", by_kind.size()));
+  }
+  if (by_kind.empty()) text.fail_file("the file is empty; it needs a line for each part, with its upper limits");
+  return by_kind;
+}
+
+void write_part_weights(const Rules& rules, WeightKind kinds, Weight WeightLimits::*limit,
+                        const std::filesystem::path& file) {
+  OutputFile output{file};
+  for (PartId part = 0; part < rules.parts; ++part)
+    for (WeightKind kind = 0; kind < kinds; ++kind)
+      output.write_number(rules.limits(part, kind).*limit, kind + 1 == kinds ? '\n' : ' ');
   output.commit();
 }
 

@@ -5,31 +5,43 @@
 #include <numeric>
 #include <utility>
 
-#include "challenges/hypergraph/balance.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
 struct PartLoads {
-  std::vector<Weight> weights;
+  std::vector<std::vector<Weight>> weights;  ///< By kind, and then by part.
   std::vector<NodeId> sizes;
 };
 
 PartLoads loads_of(const Hypergraph& graph, std::span<const PartId> part_of, PartId parts) {
-  PartLoads loads{std::vector<Weight>(parts), std::vector<NodeId>(parts)};
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    loads.weights[part_of[node]] += graph.node_weights[node];
-    ++loads.sizes[part_of[node]];
+  PartLoads loads{std::vector(graph.weight_kinds(), std::vector<Weight>(parts)), std::vector<NodeId>(parts)};
+  for (const PartId part : part_of) ++loads.sizes[part];
+  for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind) {
+    const std::vector<Weight>& weights = graph.node_weights_of(kind);
+    for (NodeId node = 0; node < graph.node_count(); ++node) loads.weights[kind][part_of[node]] += weights[node];
   }
   return loads;
 }
 
-/// How far the heaviest part is above an even share, as a fraction of it.
-double imbalance_of(const PartLoads& loads) {
-  const Weight total = std::reduce(loads.weights.begin(), loads.weights.end());
-  const Weight share = even_share(total, static_cast<PartId>(loads.weights.size()));
-  return share == 0 ? 0 : static_cast<double>(std::ranges::max(loads.weights) - share) / static_cast<double>(share);
+/// The most by which a part is above its share of a kind of weight, as a fraction of that share. The shares are in
+/// proportion to the upper limits.
+double imbalance_of(const PartLoads& loads, const Rules& rules) {
+  std::optional<double> worst;
+  for (WeightKind kind = 0; kind < loads.weights.size(); ++kind) {
+    const std::vector<Weight>& weights = loads.weights[kind];
+    const __int128 total = std::reduce(weights.begin(), weights.end());
+    __int128 room = 0;
+    for (PartId part = 0; part < rules.parts; ++part) room += rules.limits(part, kind).most;
+    for (PartId part = 0; part < rules.parts && room > 0; ++part) {
+      const auto share = static_cast<Weight>((total * rules.limits(part, kind).most + room - 1) / room);
+      if (share == 0) continue;
+      const double excess = static_cast<double>(weights[part] - share) / static_cast<double>(share);
+      worst = std::max(worst.value_or(excess), excess);
+    }
+  }
+  return worst.value_or(0);
 }
 
 Rejection node_fault(std::string code, NodeId node, PartId part, std::string_view allowed) {
@@ -40,6 +52,22 @@ Rejection node_fault(std::string code, NodeId node, PartId part, std::string_vie
 
 Rejection part_fault(std::string code, PartId part, std::string_view fault) {
   return {std::move(code), {{"part", std::int64_t{part}}}, concat("part ", part, ' ', fault)};
+}
+
+std::optional<Rejection> find_broken_limit(const PartLoads& loads, const Rules& rules, PartId part) {
+  const bool has_kinds = loads.weights.size() > 1;
+  for (WeightKind kind = 0; kind < loads.weights.size(); ++kind) {
+    const Weight weight = loads.weights[kind][part];
+    const auto [least, most] = rules.limits(part, kind);
+    if (least <= weight && weight <= most) continue;
+    Rejection rejection =
+        part_fault(weight > most ? "part_too_heavy" : "part_too_light", part,
+                   concat("has weight ", weight, has_kinds ? concat(" of kind ", kind + 1) : "",
+                          weight > most ? concat("; the limit is ", most) : concat("; the lower limit is ", least)));
+    if (has_kinds) rejection.where.push_back({"weight_kind", std::int64_t{kind} + 1});
+    return rejection;
+  }
+  return std::nullopt;
 }
 
 std::optional<Rejection> find_unplaced_node(std::span<const PartId> part_of, NodeId nodes, PartId parts) {
@@ -57,14 +85,8 @@ std::optional<Rejection> find_broken_rule(std::span<const PartId> part_of, const
     if (rules.fixed[node] != free_node && rules.fixed[node] != part_of[node])
       return node_fault("fixed_node_moved", node, part_of[node], concat("it is fixed in part ", rules.fixed[node]));
   for (PartId part = 0; part < rules.parts; ++part) {
-    const Weight weight = loads.weights[part];
     if (loads.sizes[part] == 0) return part_fault("part_empty", part, "is empty; every part must hold at least 1 node");
-    if (weight > rules.max_part_weight)
-      return part_fault("part_too_heavy", part,
-                        concat("has weight ", weight, "; the limit is ", rules.max_part_weight));
-    if (weight < rules.min_part_weight)
-      return part_fault("part_too_light", part,
-                        concat("has weight ", weight, "; the lower limit is ", rules.min_part_weight));
+    if (auto rejection = find_broken_limit(loads, rules, part)) return rejection;
   }
   return std::nullopt;
 }
@@ -102,9 +124,9 @@ Verdict verify_partition(const Instance& instance, std::span<const PartId> part_
   Verdict verdict{.rejection = find_broken_rule(part_of, loads, rules),
                   .metrics = {{"km1", costs.km1},
                               {"cut", costs.cut},
-                              {"imbalance", imbalance_of(loads)},
-                              {"heaviest_part", std::ranges::max(loads.weights)},
-                              {"lightest_part", std::ranges::min(loads.weights)}}};
+                              {"imbalance", imbalance_of(loads, rules)},
+                              {"heaviest_part", std::ranges::max(loads.weights[0])},
+                              {"lightest_part", std::ranges::min(loads.weights[0])}}};
   if (instance.baseline) verdict.metrics.push_back({"baseline", *instance.baseline});
   if (verdict.valid()) {
     const Weight objective = rules.objective == Objective::km1 ? costs.km1 : costs.cut;

@@ -221,7 +221,10 @@ Matrix read_entries(const TextReader& text, const MarketHeader& header, Precisio
 }  // namespace
 
 Matrix read_market(InputFile file, Precision precision, ThreadPool& threads) {
-  TextReader text{std::move(file), /*comment=*/std::nullopt};
+  return read_market(TextReader{std::move(file), /*comment=*/std::nullopt}, precision, threads);
+}
+
+Matrix read_market(TextReader text, Precision precision, ThreadPool& threads) {
   const MarketHeader header = read_header(text);
   return read_entries(text, header, precision, Repeats::summed, threads);
 }

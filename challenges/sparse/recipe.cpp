@@ -35,7 +35,7 @@ Index side_of(Family family, Index size) {
 Decimal density_in(const Settings& track) {
   const std::string text = track.has("density") ? track.text("density") : standard_density;
   const auto density = Decimal::parse(text);
-  if (!density || density->numerator > density->denominator)
+  if (!density || (density->times(1) > 0 && *density != Decimal{1}))
     throw InputError{concat("density is ", quote(text), "; it must be a number from 0 to 1")};
   return *density;
 }
@@ -53,9 +53,7 @@ void refuse_foreign_keys(const Settings& track, const Recipe& recipe) {
 
 }  // namespace
 
-std::uint64_t Recipe::mean_row_length() const {
-  return (static_cast<unsigned __int128>(density.numerator) * cols << 32) / density.denominator;
-}
+std::uint64_t Recipe::mean_row_length() const { return density.times(std::uint64_t{cols} << 32); }
 
 void Recipe::check_size() const {
   if (!is_rectangular()) return;
@@ -103,7 +101,7 @@ Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, Value
   if (recipe.is_rectangular()) {
     recipe.rows = size("rows", standard_side, 0, max_dimension);
     recipe.cols = size("cols", recipe.rows, 0, max_dimension);
-    recipe.density = recipe.family == Family::dense ? Decimal{1, 1} : density_in(track);
+    recipe.density = recipe.family == Family::dense ? Decimal{1} : density_in(track);
   } else {
     const SizeKey& key = size_keys[family];
     recipe.size = size(key.name, key.standard, 1, key.most);

@@ -37,7 +37,8 @@ TEST(HmetisCases, EachEndsAsListed) {
     } else if (expected.contains("cut")) {
       for (const char* metric : {"km1", "cut"}) EXPECT_EQ(outcome.json().at("metrics").at(metric), expected.at(metric));
     } else if (expected.contains("km1")) {
-      EXPECT_EQ(optimum_of(hypergraph::load_instance(Settings::parse(track), std::vector{folder / file})),
+      ThreadPool threads{1};
+      EXPECT_EQ(optimum_of(hypergraph::load_instance(Settings::parse(track), std::vector{folder / file}, threads)),
                 expected.at("km1"));
     }
   }

@@ -18,8 +18,15 @@ TEST(Decimal, HasOneSpellingForEachValue) {
   EXPECT_EQ(respelled("0.030000000000000002"), "0.030000000000000002");
 }
 
+TEST(Decimal, HoldsFloatsAsPythonPrintsThem) {
+  EXPECT_EQ(respelled("0.0012345678901234567"), "0.0012345678901234567");
+  EXPECT_EQ(respelled("5.551115123125783e-17"), "0.00000000000000005551115123125783");
+  EXPECT_EQ(Decimal::parse("5e-324"), (Decimal{5, 324}));
+  EXPECT_TRUE((Decimal{12345678901234567, 19}.times(1'000'000) == 1234));
+}
+
 TEST(Decimal, RefusesWhatItCannotHoldExactly) {
-  for (const char* text : {"", ".", "-1", "1.2.3", "3%", "0,03", "nan", "inf", "1e", "1e18", "1e-19", "1e99999"})
+  for (const char* text : {"", ".", "-1", "1.2.3", "3%", "0,03", "nan", "inf", "1e", "1e18", "1e-401", "1e99999"})
     EXPECT_EQ(respelled(text), "refused") << text;
 }
 

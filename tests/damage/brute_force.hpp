@@ -25,11 +25,15 @@ inline std::optional<hypergraph::Weight> quality_of(const hypergraph::Instance& 
   if (partition.size() != graph.node_count()) return std::nullopt;
   for (NodeId node = 0; node < rules.fixed.size(); ++node)
     if (rules.fixed[node] != free_node && rules.fixed[node] != partition[node]) return std::nullopt;
-  std::map<PartId, Weight> weight_of;
-  for (NodeId node = 0; node < graph.node_count(); ++node) weight_of[partition[node]] += graph.node_weights[node];
-  if (weight_of.size() != rules.parts) return std::nullopt;
-  for (const auto& [part, weight] : weight_of)
-    if (part >= rules.parts || weight < rules.min_part_weight || weight > rules.max_part_weight) return std::nullopt;
+  for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind) {
+    std::map<PartId, Weight> weight_of;
+    for (NodeId node = 0; node < graph.node_count(); ++node)
+      weight_of[partition[node]] += graph.node_weights_of(kind)[node];
+    if (weight_of.size() != rules.parts) return std::nullopt;
+    for (const auto& [part, weight] : weight_of)
+      if (part >= rules.parts || weight < rules.limits(part, kind).least || weight > rules.limits(part, kind).most)
+        return std::nullopt;
+  }
 
   Weight cost = 0;
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {

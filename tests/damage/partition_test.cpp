@@ -42,6 +42,22 @@ Planted planted_partition(Random& random) {
   return {{Hypergraph::weighted(pins, node_weights, edge_weights), rules}, partition};
 }
 
+/// Adds up to two kinds of weight, and gives each part limits of its own that the partition only just meets.
+void give_own_limits(Planted& planted, Random& random) {
+  auto& [graph, rules, track, baseline] = planted.instance;
+  graph.further_node_weights.resize(random.below(3), graph.node_weights);
+  for (std::vector<Weight>& weights : graph.further_node_weights) random.shuffle(std::span{weights});
+  std::vector<WeightLimits> limits(rules.parts * graph.weight_kinds());
+  for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind)
+    for (NodeId node = 0; node < graph.node_count(); ++node)
+      limits[kind * rules.parts + planted.partition[node]].most += graph.node_weights_of(kind)[node];
+  for (auto& [least, most] : limits) {
+    least = most * random.below(2);
+    most += random.below(3);
+  }
+  rules.set_limits(limits);
+}
+
 using Lines = std::vector<std::string>;
 
 void damage(Lines& lines, PartId parts, Random& random) {
@@ -82,7 +98,9 @@ TEST(DamagedPartitions, AreJudgedAsByBruteForce) {
   Random random{1};
   Tally tally;
   for (int trial = 0; trial < trial_count(); ++trial) {
-    const auto [instance, partition] = planted_partition(random);
+    Planted planted = planted_partition(random);
+    if (trial % 2 == 1) give_own_limits(planted, random);
+    const auto& [instance, partition] = planted;
     Lines lines(partition.size());
     std::ranges::transform(partition, lines.begin(), [](PartId part) { return concat(part); });
     ASSERT_TRUE(quality_of_lines(instance, lines));

@@ -37,6 +37,21 @@ TEST(Verifier, NamesThePlaceWhatItHoldsAndWhatIsAllowed) {
   EXPECT_EQ(reason({2, 0, 10}, {0, 0, 0, 0}), "part 1 is empty; every part must hold at least 1 node");
 }
 
+TEST(Verifier, HoldsEachPartToItsOwnLimitsInEachKindOfWeight) {
+  Instance instance = four_nodes({.parts = 2});
+  instance.graph.further_node_weights = {{5, 0, 1, 2}};
+  instance.rules.set_limits({{0, 8}, {0, 4}, {0, 6}, {2, 6}});
+
+  const Verdict valid = verify_partition(instance, Partition{0, 0, 0, 1});
+  EXPECT_EQ(valid.quality, -7);
+  EXPECT_EQ(test::fact<double>(valid.metrics, "imbalance"), 0.5);  // Part 0 has 6 of the second kind's 8.
+  const Rejection heavy = verify_partition(instance, Partition{0, 0, 1, 0}).rejection.value_or(Rejection{});
+  EXPECT_EQ(heavy.message, "part 0 has weight 7 of kind 2; the limit is 6");
+  EXPECT_EQ(test::fact(heavy.where, "weight_kind"), 2);
+  EXPECT_EQ(verify_partition(instance, Partition{0, 1, 0, 1}).rejection.value_or(Rejection{}).message,
+            "part 1 has weight 6 of kind 1; the limit is 4");
+}
+
 TEST(Verifier, GivesARejectionMetricsButNoQuality) {
   const Verdict verdict = verify_partition(four_nodes({.parts = 2, .max_part_weight = 5}), Partition{0, 0, 0, 1});
   EXPECT_EQ(test::fact(verdict.metrics, "km1"), 7);

@@ -230,6 +230,23 @@ TEST(Run, CarriesTheUsersFilesToTheAudit) {
   EXPECT_TRUE(reports(shell.run("for f in r/inputs/*.gz; do echo >> $f; done; seedjudge audit r"), 1, ".hgr.gz"));
 }
 
+TEST(Run, TakesALimitsFileForPartOfTheInstance) {
+  const RunShell shell;
+  const auto job = [](std::string_view limits, std::string_view out) {
+    return concat("seedjudge run hypergraph --input path.hgr --nonces 0..1 --track max_part_weights=", limits,
+                  " --out ", out);
+  };
+  shell.write("limits.txt", "3\n1\n");
+  shell.write("copy.txt", "3\n1\n");
+  const std::string root = shell.root_of(job("limits.txt", "r"));
+  EXPECT_EQ(shell.root_of(job("copy.txt", "again")), root);
+  shell.write("limits.txt", "1\n3\n");
+  EXPECT_EQ(shell.run(job("limits.txt", "r")).status, 2);
+  shell.run("rm *.txt");
+  EXPECT_EQ(shell.root_of("seedjudge audit --replay r"), root);
+  EXPECT_EQ(shell.run("for f in r/inputs/*.txt; do printf '4\\n4\\n' > $f; done; seedjudge audit r").status, 1);
+}
+
 TEST(Run, StoresMatricesInTheirBinaryFormat) {
   const RunShell shell;
   const std::string instance = " transpose --track family=uniform,n=50 --seed s ";

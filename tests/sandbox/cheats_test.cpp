@@ -42,7 +42,7 @@ TEST_F(Cheat, SolvingLaterInstancesInAnUntimedRound) {
 
   // Even unconfined, each of the three rounds sees one instance, and a new one.
   EXPECT_EQ(shell.run("grep -c mtx log; grep -v mtx log | sort -u | wc -l").out, "3\n3\n");
-  EXPECT_EQ(sight_of("ls /seedjudge/instance"), "instance.fix\ninstance.hgr\n");
+  EXPECT_EQ(sight_of("ls /seedjudge/instance"), "instance.fix\ninstance.hgr\ninstance.max\ninstance.min\n");
 }
 
 TEST_F(Cheat, FinishingTheAnswerAfterTheClockHasStopped) {

@@ -31,6 +31,13 @@ TEST_F(External, LearnsTheParametersFromPlaceholdersAndVariables) {
                                           " {other} 3 4 1 2 2 3 3 4 1 -1 -1 0\n"));
 }
 
+TEST_F(External, GetsTheLimitsOfEachPart) {
+  shell.write("kinds.hgr", "1 2 10\n1 2\n4 50\n6 50\n");
+  const Json report = judge_on("hypergraph --input kinds.hgr --track parts=2,ubfactor=10",
+                               "echo $(cat {instance} {min_part_weights} {max_part_weights}) >&2");
+  EXPECT_EQ(report["stderr_tail"], "1 2 10 1 2 4 50 6 50 4 40 4 40 6 60 6 60\n");
+}
+
 TEST_F(External, CanLookUpItsOwnUserAndNoOther) {
   EXPECT_EQ(judge("whoami >&2; wc -l < /etc/passwd >&2")["stderr_tail"], "nobody\n1\n");
 }

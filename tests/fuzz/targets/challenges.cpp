@@ -90,7 +90,7 @@ void check_partition(const AnyInstance& any, const AnySolution& solution, const 
           "brute force agrees");
   const MemoryFile copy;
   write_hmetis(instance.graph, copy.path());
-  require(hypergraph::read_hmetis(copy.path()) == instance.graph, "a hypergraph is read back as it was written");
+  require(hypergraph::read_hmetis({copy.path(), '%'}) == instance.graph, "a hypergraph is read back as it was written");
 }
 
 void check_product(const AnyInstance& any, const AnySolution& solution, const Verdict& verdict) {
@@ -105,6 +105,19 @@ void check_transpose(const AnyInstance& any, const AnySolution& solution, const 
           "brute force agrees");
 }
 
+/// An input is a limits file and a hypergraph.
+bool has_feasible_limits(std::string_view bytes) {
+  const std::vector<std::string_view> texts = files_in(bytes);
+  if (texts.size() != 2) return false;
+  const FileOf limits{texts[0]};
+  const FileOf graph{texts[1]};
+  const InstanceSource source{InstanceRequest{.challenge = find_challenge("hypergraph"),
+                                              .track = Settings::parse("max_part_weights=" + limits.path().string()),
+                                              .inputs = {graph.path()}}};
+  return source.make(context()).as<hypergraph::Instance>().rules.parts > 0;
+}
+
+const Registration part_limits_target{"part-limits", has_feasible_limits};
 const Registration hypergraph_target{"hypergraph", ChallengeTarget{"hypergraph", 130, {}, check_partition}};
 const Registration spgemm_target{"spgemm",
                                  ChallengeTarget{"spgemm", 3, {{"a_nnz", 300}, {"b_nnz", 300}}, check_product}};
