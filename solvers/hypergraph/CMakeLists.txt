@@ -11,3 +11,5 @@ seedjudge_sources(seedjudge_solvers
 # Comparisons of floats vectorise only if they may not trap. No value changes.
 set_source_files_properties(anneal/cpu_engine.cpp TARGET_DIRECTORY seedjudge_solvers
                             PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
+add_subdirectory(several_weights)

@@ -13,6 +13,7 @@
 #include "solvers/hypergraph/initial/recursive_bisection.hpp"
 #include "solvers/hypergraph/search/exhaustive.hpp"
 #include "solvers/hypergraph/search/search.hpp"
+#include "solvers/hypergraph/several_weights/partitioner.hpp"
 #include "solvers/solver.hpp"
 
 namespace seedjudge::hypergraph {
@@ -23,6 +24,8 @@ const std::vector<std::string> strategies{"auto", "flat", "multilevel"};
 
 Solved<Partition> solve_greedy(const Instance& instance, const SolveRequest& request) {
   const Problem problem{instance.graph, instance.rules};
+  if (!instance.rules.part_limits.empty())
+    return {rebalance_all_weights(problem, greedy_partition(problem), request.seed.word(0))};
   PartitionState state{problem, greedy_partition(problem)};
   Random random{request.seed.word(0)};
   if (!rebalance(state, random, request.context.threads)) fail_to_pack(instance.rules);
@@ -51,6 +54,11 @@ Solved<Partition> solve_by_annealing(const Instance& instance, const SolveReques
   const Settings& settings = request.settings;
   const auto start = read_start(problem, settings);
   if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
+  if (!instance.rules.part_limits.empty())
+    return {partition_by_all_weights(problem, start, static_cast<Effort>(settings.choice("effort", efforts)),
+                                     request.seed.word(0), request.context.threads, budget),
+            budget.is_timed(),
+            {{"strategy", std::string{"multilevel"}}}};
 
   const std::string& asked = strategies[settings.choice("strategy", strategies)];
   if (asked == "auto" && is_tiny(problem)) {
