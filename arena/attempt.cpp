@@ -4,6 +4,7 @@
 
 #include "arena/external.hpp"
 #include "arena/memory_cap.hpp"
+#include "verifier/recount_cost.hpp"
 
 namespace seedjudge {
 namespace {
@@ -48,6 +49,10 @@ Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, co
 Judgement Attempt::judged_by(const Judge& judge, Timings& timings) const {
   if (solution) return judge.judge(*solution, timings);
   return {.verdict = {.rejection = Rejection{.code = std::string{name_of(run.outcome)}, .message = run.failure}}};
+}
+
+Recount recount_for(const SolverRequest& solver, const Problem& problem, Recount chosen, std::uint64_t answers) {
+  return solver.command ? settled(chosen, problem.challenge, problem.instance, answers) : chosen.or_self_check();
 }
 
 void check_solver(std::string_view challenge, const SolverRequest& solver, std::optional<Device> demanded) {

@@ -25,6 +25,10 @@ struct Attempt {
   [[nodiscard]] Judgement judged_by(const Judge& judge, Timings& timings) const;
 };
 
+/// How far so many answers of a solver are recounted, unless the user has `chosen`: a built-in solver checks itself,
+/// and an external one's answers are recounted in full. Throws InputError if that costs too much, so call it first.
+Recount recount_for(const SolverRequest& solver, const Problem& problem, Recount chosen, std::uint64_t answers = 1);
+
 /// Checks a request at no cost, before any work. Throws InputError, or MachineError if there can be no sandbox.
 void check_solver(std::string_view challenge, const SolverRequest& solver, std::optional<Device> demanded);
 

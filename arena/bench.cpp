@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <map>
+#include <set>
 
 #include "arena/attempt.hpp"
 #include "arena/bench_fields.hpp"
@@ -65,7 +66,9 @@ std::vector<Contender> contenders_of(const BenchJob& job, std::optional<Device> 
 }
 
 /// A solver from outside could carry answers within it, so it meets no generated instance twice.
-bool is_fresh(const BenchJob& job) { return job.fresh || (!job.commands.empty() && job.instance.inputs.empty()); }
+bool varies_the_nonce(const BenchJob& job) {
+  return job.fresh || (!job.commands.empty() && job.instance.inputs.empty());
+}
 
 /// Lines that the last solver pinned in the GPU's cache would help it in its next turn, and hinder the others.
 void unpin_cache([[maybe_unused]] Device device) {
@@ -75,7 +78,8 @@ void unpin_cache([[maybe_unused]] Device device) {
 #endif
 }
 
-std::string doubt_about(const BenchRow& row) {
+std::string doubt_about(const BenchRow& row, bool may_be_stored) {
+  if (may_be_stored) return "the instance is not fresh, so it could have stored the answer, and gets no speed-up";
   if (row.measured->working_time() <= time_floor) return "too quick to measure, so it counts as a microsecond";
   return row.copy_share > 1.0 ? "faster than a copy, so it may be measuring a cache" : "";
 }
@@ -196,36 +200,48 @@ class Bench {
 
     std::vector<Tally> tallies(rows.size());
     const unsigned rounds = job_.warmups + job_.repeats;
+    std::vector<Recount> recounts;
+    for (const Contender& one : contenders_)
+      recounts.push_back(recount_for(one.request, {challenge, instance, description}, resources_.recount, rounds));
+    std::set<std::string> hashes;
     for (unsigned round = 0; round < rounds; ++round) {
-      const InstanceSource source = is_fresh(job_) ? first.later(round) : first;
-      if (is_fresh(job_) && round > 0) {
+      const InstanceSource source = varies_the_nonce(job_) ? first.later(round) : first;
+      if (varies_the_nonce(job_) && round > 0) {
         instance = make(source);
         description = challenge.describe(instance, context_on(Device::cpu));
         if (round == job_.warmups) label(rows, description);
       }
+      hashes.insert(description.hash.hex());
       // Each round starts with another solver, so that none always follows the same one.
       for (std::size_t turn = 0; turn < rows.size(); ++turn) {
         const std::size_t i = (round + turn) % rows.size();
         resources_.progress.update(rows[i].track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
         Tally warmup;
         if (rows[i].failure.empty())
-          run_once(contenders_[i], {challenge, instance, description}, source.solver_seed(),
+          run_once(contenders_[i], {challenge, instance, description}, source.solver_seed(), recounts[i],
                    round < job_.warmups ? warmup : tallies[i], rows[i]);
       }
     }
-    for (std::size_t i = 0; i < rows.size(); ++i)
+    // A single round is fresh if a second would have been.
+    if (rounds == 1 && varies_the_nonce(job_))
+      hashes.insert(challenge.describe(make(first.later(1)), context_on(Device::cpu)).hash.hex());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].fresh = hashes.size() == std::max(rounds, 2U);
       if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
+    }
   }
 
-  void run_once(const Contender& contender, const Problem& problem, const Seed& seed, Tally& tally, BenchRow& row) try {
+  void run_once(const Contender& contender, const Problem& problem, const Seed& seed, Recount recount, Tally& tally,
+                BenchRow& row) try {
     const Device offered = device_for(contender);
     if (contender.built_in != nullptr) unpin_cache(offered);
     const Attempt tried = attempt(contender.request, problem, seed, context_on(offered));
     row.device = tried.device;
     row.failure = tried.run.failure;
     if (tried.solution) {
-      const Verdict verdict =
-          problem.challenge.verify(problem.instance, *tried.solution, Seed::from_entropy(), context_on(Device::cpu));
+      const Verdict verdict = problem.challenge.verify(problem.instance, *tried.solution, Seed::from_entropy(),
+                                                       {.threads = resources_.threads, .recount = recount});
+      row.sampled |= !verdict.proved();
       tally.add(tried, verdict);
       row.rejected = !verdict.valid();
       if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
@@ -279,18 +295,21 @@ class Bench {
     const auto ranked = [&](const BenchRow& row) {
       return job_.commands.empty() ? row.measured->working_time() : total(row);
     };
+    const auto may_be_stored = [&](const BenchRow& row) {
+      return !row.fresh && std::ranges::count(job_.commands, row.solver) > 0;
+    };
     const BenchRow* baseline = nullptr;
     for (const BenchRow& row : rows)
       if (row.is_baseline && row.measured && (baseline == nullptr || ranked(row) < ranked(*baseline))) baseline = &row;
     for (BenchRow& row : rows) {
       if (baseline != nullptr) row.baseline = baseline->solver;
       if (!row.measured) continue;
-      if (baseline != nullptr) {
+      if (baseline != nullptr && !may_be_stored(row) && !may_be_stored(*baseline)) {
         row.speedup = ranked(*baseline) / ranked(row);
         row.total_speedup = total(*baseline) / total(row);
       }
       add_rates(row);
-      row.doubt = doubt_about(row);
+      row.doubt = doubt_about(row, may_be_stored(row));
     }
   }
 
@@ -301,7 +320,7 @@ class Bench {
   std::exception_ptr first_failure_;
 };
 
-Facts setup_of(const BenchJob& job) {
+Facts setup_of(const BenchJob& job, bool fresh) {
   Facts facts{{"challenge", std::string{job.instance.challenge.name()}}};
   std::vector<std::string> inputs{job.instance.inputs.begin(), job.instance.inputs.end()};
   if (!inputs.empty()) facts.push_back({"inputs", std::move(inputs)});
@@ -311,9 +330,8 @@ Facts setup_of(const BenchJob& job) {
   if (job.time_limit) facts.push_back({"time_limit", job.time_limit->count()});
   if (const auto bytes = job.conditions.limits.memory)
     facts.push_back({"memory_limit", static_cast<std::int64_t>(*bytes)});
-  facts.insert(
-      facts.end(),
-      {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", is_fresh(job)}});
+  facts.insert(facts.end(),
+               {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", fresh}});
   if (!job.commands.empty()) facts.push_back({"sandboxed", job.conditions.isolation.sandboxed});
   return facts;
 }
@@ -350,11 +368,12 @@ BenchReport run_job(const BenchJob& job, const Resources& resources) {
       check_job_files(files_named_in(one.request.settings, one.built_in->info.settings), job.csv);
 
   Bench bench{job, resources, std::move(contenders)};
-  BenchReport report{.setup = setup_of(job)};
+  BenchReport report;
   for (const InstanceSource& source : sources)
     for (BenchRow& row : bench.run_track(source)) report.rows.push_back(std::move(row));
   if (std::ranges::none_of(report.rows, [](const BenchRow& row) { return row.measured || row.rejected; }))
     bench.rethrow_failure();
+  report.setup = setup_of(job, std::ranges::all_of(report.rows, &BenchRow::fresh));
   report.machine = bench.machine();
   if (job.csv) write_file(*job.csv, bench_csv(report));
   return report;

@@ -27,7 +27,7 @@ struct BenchJob {
   bool fresh = false;  ///< Each round has an instance of its own, with the next nonce.
   std::optional<Seconds> time_limit;
   std::optional<std::filesystem::path> csv;
-  /// External solvers, which `baselines` may name too. With any, generated instances are always fresh.
+  /// External solvers, which `baselines` may name too. With any, each round takes the next nonce.
   std::vector<std::string> commands;
   SolverRequest conditions;  ///< The limits and isolation of every solver; `time_limit` replaces its own.
 };

@@ -74,6 +74,8 @@ Facts fields_of(const BenchRow& row) {
   Facts facts;
   for (const Field& field : all_fields(row))
     if (field.value) facts.push_back({field.name, *field.value});
+  facts.push_back({"proved", !row.sampled});
+  facts.push_back({"fresh", row.fresh});
   if (!row.doubt.empty()) facts.push_back({"doubt", row.doubt});
   if (!row.stderr_tail.empty()) facts.push_back({"stderr_tail", row.stderr_tail});
   return facts;
@@ -88,6 +90,7 @@ std::string bench_csv(const BenchReport& report) {
     for (const Facts* facts : {&report.setup, &report.machine})
       for (const Fact& fact : *facts) fields.push_back({fact.name, fact.value});
     fields.push_back({"doubt", row.doubt});
+    fields.push_back({"proved", !row.sampled});
     names = "format";
     lines += std::to_string(csv_version);
     for (const Field& field : fields) {

@@ -3,6 +3,7 @@
 #include "arena/attempt.hpp"
 #include "arena/job_files.hpp"
 #include "challenges/output_check.hpp"
+#include "verifier/recount_cost.hpp"
 
 namespace seedjudge {
 namespace {
@@ -98,6 +99,7 @@ Report run_job(const SolveJob& job, Resources resources) {
 
   auto [instance, report] = prepare(source, resources);
   if (job.output) check_output(challenge, instance, *job.output);
+  resources.recount = recount_for(solver, {challenge, instance, report.instance}, resources.recount);
   const Attempt tried =
       attempt(solver, {challenge, instance, report.instance}, job.solver_seed.value_or(source.solver_seed()),
               {resources.threads, choose_device(device), resources.progress});
@@ -122,7 +124,8 @@ Report run_job(const VerifyJob& job, const Resources& resources) {
   check_job_files(inputs, std::nullopt);
 
   auto [instance, report] = prepare(source, resources);
-  const Context context = cpu_context(resources);
+  Context context = cpu_context(resources);
+  context.recount = settled(context.recount, job.instance.challenge, instance);
   report.judgement =
       Judge{job.instance.challenge, instance, context, job.verifier_seed}.judge_file(job.solution, report.timings);
   return std::move(report);

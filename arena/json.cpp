@@ -19,6 +19,7 @@ void add_judgement(Json& json, const Judgement& judgement) {
   const Verdict& verdict = judgement.verdict;
   if (judgement.solution_hash) json["solution_hash"] = judgement.solution_hash->hex();
   json["valid"] = verdict.valid();
+  json["proved"] = verdict.proved();
   if (verdict.rejection) {
     json["reason"] = verdict.rejection->message;
     json["code"] = verdict.rejection->code;
@@ -109,6 +110,7 @@ std::string bench_json(const BenchReport& report) {
   Json json = json_of(report.setup);
   json["machine"] = json_of(report.machine);
   json["valid"] = report.succeeded();
+  json["proved"] = std::ranges::none_of(report.rows, &BenchRow::sampled);
   for (const BenchRow& row : report.rows) {
     json["results"].push_back(json_of(fields_of(row)));
     if (row.measured) json["results"].back()["notes"] = json_of(row.measured->notes);

@@ -12,9 +12,7 @@ target_compile_options(seedjudge_commands PRIVATE $<$<CONFIG:Release>:-Og>)
 seedjudge_whole_layers(builtins seedjudge::solvers seedjudge::challenges)
 seedjudge_whole_layers(cli seedjudge::commands seedjudge::solvers seedjudge::challenges)
 
-# seedjudge::cli holds even main(), so that a program from outside is only its own solvers and challenges. Ours has none.
-file(CONFIGURE OUTPUT program.cpp CONTENT "")
-add_executable(seedjudge ${CMAKE_CURRENT_BINARY_DIR}/program.cpp)
+add_executable(seedjudge program/program.cpp)
 target_link_libraries(seedjudge PRIVATE seedjudge::cli)
 set_target_properties(seedjudge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(seedjudge::seedjudge ALIAS seedjudge)

@@ -29,7 +29,7 @@ ExitStatus audit_run(const Arguments& arguments) {
     receipt.emplace(arguments.operands().front());
   } catch (const FormatError& error) {
     print_report(arguments, std::nullopt, concat("FAILED  ", error.what(), '\n'),
-                 facts_json({{"valid", false}, {"reason", std::string{error.what()}}}));
+                 facts_json({{"valid", false}, {"proved", true}, {"reason", std::string{error.what()}}}));
     return ExitStatus::rejected;
   }
   receipts::Audit audit;

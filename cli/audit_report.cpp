@@ -52,13 +52,16 @@ std::string audit_text(const receipts::Job& job, const receipts::Audit& audit) {
   if (job.seed) table.add("seed", job.seed->hex());
   if (audit.root) table.add("root", audit.root->hex());
   if (audit.signer) table.add("signed by", *audit.signer);
-  return concat(audit.passed() ? "PASSED  " : "FAILED  ", job_title(job), ": ", audit_outcome(job, audit), '\n',
-                table.text());
+  return concat(!audit.passed() ? "FAILED  "
+                : audit.sampled ? "SAMPLED  "
+                                : "PASSED  ",
+                job_title(job), ": ", audit_outcome(job, audit), '\n', table.text());
 }
 
 Facts audit_facts(const receipts::Job& job, const receipts::Audit& audit) {
   Facts facts = runs::facts_of(job);
   facts.push_back({"valid", audit.passed()});
+  facts.push_back({"proved", audit.proved()});
   if (!audit.passed()) facts.push_back({"reason", audit.faults.front()});
   facts.push_back({"faults", audit.faults});
   for (const auto& [name, count] : {std::pair{"fault_count", audit.fault_count},

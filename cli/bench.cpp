@@ -43,6 +43,7 @@ Command bench_command() {
       {"warmups", "N", "rounds that do not count; by default 1"},
       {"repeats", "N", "rounds that count; by default 5"},
       {"fresh", "", "give each round a new instance, with the next nonce"},
+      recount_option(),
       {"csv", "FILE", "also write the figures as CSV; - is standard output"}};
   return {.name = "bench",
           .summary = "Time several solvers on the same instances, verifying every answer",

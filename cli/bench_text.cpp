@@ -1,5 +1,7 @@
 #include "cli/bench_text.hpp"
 
+#include <algorithm>
+
 #include "cli/report_text.hpp"
 #include "cli/table.hpp"
 
@@ -46,6 +48,7 @@ std::string track_text(std::span<const BenchRow> rows) {
       remarks.add_list(row.solver, items_of(row.measured->notes));
     else
       remarks.add(row.solver, "FAILED: " + row.failure);
+    if (row.sampled) remarks.add(row.solver, concat("SAMPLED: ", sample_remark));
     if (!row.doubt.empty()) remarks.add(row.solver, row.doubt);
     complaints += stderr_text(row.stderr_tail);
   }
@@ -67,7 +70,9 @@ std::string bench_text(const BenchReport& report) {
   Table table;
   table.add_list("setup", items_of(report.setup));
   table.add_list("machine", items_of(report.machine));
-  return concat(text, "Times are medians, and every answer was verified\n", table.text());
+  const bool sampled = std::ranges::any_of(report.rows, &BenchRow::sampled);
+  return concat(text, "Times are medians, and every answer was verified", sampled ? ", some on a sample\n" : "\n",
+                table.text());
 }
 
 }  // namespace seedjudge::cli

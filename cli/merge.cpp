@@ -1,5 +1,6 @@
 #include "verifier/receipts/merge.hpp"
 
+#include "arena/runs/version.hpp"
 #include "cli/output.hpp"
 #include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
@@ -16,6 +17,7 @@ ExitStatus merge_parts(const Arguments& arguments) {
   with_resources(arguments, std::nullopt, [&](const Resources& resources) {
     resources.progress.update("reading the journals", 0);
     const std::vector<receipts::Receipt> parts(arguments.operands().begin(), arguments.operands().end());
+    options.mixes_builds = runs::outlives_a_build(parts.front().job());
     merge_runs(parts, out, options, {resources.threads, Device::cpu, resources.progress, resources.recount});
   });
   return print_summary(arguments, runs::summarise(receipts::Receipt{out}));

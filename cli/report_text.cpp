@@ -26,7 +26,8 @@ std::string headline(const Report& report) {
   if (!report.judgement) return instance;
   const Verdict& verdict = report.judgement->verdict;
   if (verdict.rejection) return concat("REJECTED  ", instance, ": ", verdict.rejection->message);
-  return concat("VALID  ", instance, verdict.quality ? concat(", quality ", *verdict.quality) : "");
+  return concat(verdict.proved() ? "VALID  " : "SAMPLED  ", instance,
+                verdict.quality ? concat(", quality ", *verdict.quality) : "");
 }
 
 void add_solver_rows(Table& table, const SolverRun& run) {
@@ -65,6 +66,7 @@ std::string stderr_text(const std::string& tail) {
 std::string report_text(const Report& report) {
   Table table;
   if (report.judgement) {
+    if (!report.judgement->verdict.proved()) table.add("not proved", sample_remark);
     table.add_list("metrics", items_of(report.judgement->verdict.metrics));
     table.add_list("evidence", items_of(report.judgement->verdict.evidence));
   }

@@ -6,6 +6,8 @@
 
 namespace seedjudge::cli {
 
+inline constexpr const char* sample_remark = "only a sample was recounted; --recount all leaves nothing to chance";
+
 /// `format` is that of printf.
 std::string formatted(const char* format, double number);
 /// "name value" for each.

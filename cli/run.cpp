@@ -35,7 +35,7 @@ Command run_command() {
       options,
       {{"nonces", "FIRST..LAST", concat("both included; by default ", default_nonces)},
        {"out", "DIR", "the run's folder; the same command resumes it"},
-       {"reuse", "DIR", "copy the finished nonces of this run, which differs only in --nonces"},
+       {"reuse", "DIR", "verify and copy the finished nonces of this run, which differs only in --nonces"},
        {"jobs", "N", "nonces to solve at once; by default one for each thread, but 1 on a GPU or where time ranks"},
        {"keep", "SIZE",
         concat("store solutions up to this size, or all, or none; by default ", runs::default_keep_bytes >> 20, 'M')},

@@ -21,7 +21,8 @@ std::string summary_headline(const runs::RunSummary& summary) {
     return concat("REJECTED  ", title, ": ", summary.seal->whole->judgement.verdict.rejection->message);
   if (!summary.seal)
     return concat("PARTLY DONE  ", title, ": ", summary.finished, " of ", summary.job.count, " finished");
-  return concat("VALID  ", title, summary.quality ? formatted(", mean quality %.1f", summary.quality->mean) : "");
+  return concat(summary.sampled > 0 ? "SAMPLED  " : "VALID  ", title,
+                summary.quality ? formatted(", mean quality %.1f", summary.quality->mean) : "");
 }
 
 void add_effort_row(Table& table, const runs::RunSummary& summary) {
@@ -67,6 +68,7 @@ std::string summary_text(const runs::RunSummary& summary) {
   for (const auto& [code, count] : summary.failures) failures.push_back(concat(printable(code), ' ', count));
   table.add_list("failures", failures);
   if (!failures.empty()) table.add("the first", printable(summary.first_failure));
+  if (summary.sampled > 0) table.add("not proved", "only a sample was recounted; audit recounts all");
   if (!summary.missing.empty()) table.add("still to do", summary.missing);
   if (summary.seal && summary.seal->whole)
     table.add_list("metrics", printable_items(summary.seal->whole->judgement.verdict.metrics));

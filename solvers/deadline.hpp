@@ -10,8 +10,11 @@ class Deadline : public Progress {
   Deadline(Seconds limit, Progress& progress) : limit_{limit}, progress_{progress} {}
 
   void update(std::string_view activity, double fraction) override {
-    if (stopwatch_.elapsed() > limit_) throw SolverError{"the time limit passed before the exact answer was found"};
+    heartbeat();
     progress_.update(activity, fraction);
+  }
+  void heartbeat() override {
+    if (stopwatch_.elapsed() > limit_) throw SolverError{"the time limit passed before the exact answer was found"};
   }
   void warn(std::string_view message) override { progress_.warn(message); }
 
@@ -21,7 +24,7 @@ class Deadline : public Progress {
   Progress& progress_;
 };
 
-/// For a solver that has no answer until it is done: it stops at its first report of progress past the time limit.
+/// For a solver that has no answer until it is done: it stops at its first sign of life past the time limit.
 template <class Solve>
 auto giving_up_in_time(Solve solve) {
   return [solve](const auto& instance, const SolveRequest& request) {

@@ -1,4 +1,4 @@
 seedjudge_layer(verifier seedjudge::challenges)
-seedjudge_sources(seedjudge_verifier judge.cpp)
+seedjudge_joint_sources(seedjudge_verifier judge.cpp recount_cost.cpp)
 
 seedjudge_subfolders()

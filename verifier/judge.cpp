@@ -1,13 +1,19 @@
 #include "verifier/judge.hpp"
 
+#include "challenges/find_fact.hpp"
+#include "verifier/recount_cost.hpp"
+
 namespace seedjudge {
 
 Judgement Judge::judge(const AnySolution& solution, Timings& timings) const {
-  const Context on_cpu{context.threads, Device::cpu, context.progress, context.recount};
+  const Context on_cpu{context.threads, Device::cpu, context.progress, settled(context.recount, challenge, instance)};
   context.progress.update("verifying", 0);
   const Digest hash = timings.measure("hash_solution", [&] { return challenge.hash_solution(solution, on_cpu); });
   const Seed entropy = replay_seed ? *replay_seed : Seed::from_entropy();
   Verdict verdict = timings.measure("verify", [&] { return challenge.verify(instance, solution, entropy, on_cpu); });
+  // A receipt seals the evidence, so that is where it keeps the mark of a sample.
+  if (!verdict.proved() && !find_fact<bool>(verdict.evidence, "complete").has_value())
+    verdict.evidence.push_back({"complete", false});
   if (!verdict.evidence.empty()) {
     verdict.evidence.push_back({"verifier_seed", entropy.hex()});
     verdict.evidence.push_back({"replayed", replay_seed.has_value()});

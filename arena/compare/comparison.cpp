@@ -119,6 +119,16 @@ void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size
                                          comparison.instances(), ", so the verdict says nothing of any others."));
 }
 
+void warn_of_weak_records(Comparison& comparison) {
+  for (const Entrant& entrant : comparison.entrants) {
+    if (!entrant.sealed)
+      comparison.warnings.push_back(concat(
+          entrant.name, " is unsealed, so its records may be unfinished or edited; audit --partial verifies them."));
+    if (!entrant.proved)
+      comparison.warnings.push_back(concat(entrant.name, " has verdicts that rest on a sample; audit recounts them."));
+  }
+}
+
 /// An entrant that names none may have had one that it did not use.
 bool names_several(std::span<const Entrant> entrants, std::set<std::string> Entrant::*models) {
   std::set<std::string> all;
@@ -169,6 +179,7 @@ Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<
   add_pairings(comparison);
   warn_of_unequal_instances(comparison, sizes, distinct);
   warn_of_unequal_terms(comparison);
+  warn_of_weak_records(comparison);
   return comparison;
 }
 

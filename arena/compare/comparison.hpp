@@ -37,6 +37,8 @@ struct Entrant {
   std::vector<InstanceResult> results;
   /// Instances that it was asked for and lacks, though another entrant has them. They may be the hard ones.
   std::size_t pending = 0;
+  bool sealed = true;
+  bool proved = true;  ///< None of its verdicts rests on a sample.
 };
 
 /// An entrant on the shared instances. A score is a quality, or minus the logarithm of a floored time.

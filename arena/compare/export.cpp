@@ -14,6 +14,8 @@ Facts standing_facts(const Comparison& comparison, std::size_t who) {
   const Standing& standing = comparison.standings[who];
   Facts facts{{"name", comparison.entrants[who].name},
               {"solver", comparison.entrants[who].solver},
+              {"sealed", comparison.entrants[who].sealed},
+              {"proved", comparison.entrants[who].proved},
               count_fact("valid", standing.valid),
               count_fact("invalid", comparison.instances() - standing.valid),
               count_fact("best", standing.best)};

@@ -70,11 +70,13 @@ Entrant entrant_of(const Receipt& receipt, std::string name) {
                   .solver = printable(trim(concat(job.solver, ' ', receipts::text_of(job.settings)))),
                   .external = job.external,
                   .instances = printable(instances_phrase(job)),
-                  .time_limit = job.time_limit};
+                  .time_limit = job.time_limit,
+                  .sealed = receipt.seal().has_value()};
   const bool sharded = job.kind == receipts::JobKind::sharded;
   Seconds total{};
   receipt.for_each([&](const receipts::Record& record) {
     note_machine(entrant, record.machine);
+    entrant.proved &= record.judgement.verdict.proved();
     total += record.seconds("solve");
     // A contest that samples knows no instance for the nonces it passed over.
     if (!sharded && record.instance_hash != Digest{})
@@ -83,6 +85,7 @@ Entrant entrant_of(const Receipt& receipt, std::string name) {
   if (sharded) {
     if (!receipt.seal() || !receipt.seal()->whole)
       throw InputError{concat(entrant.name, " is one instance in shards, and has no result until they are all merged")};
+    entrant.proved = receipt.seal()->whole->judgement.verdict.proved();
     entrant.results.push_back(instance_result(*receipt.seal()->whole, job.nonce.value_or(0), total));
   }
   return entrant;

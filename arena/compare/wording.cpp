@@ -115,7 +115,8 @@ TextTable standings_table(const Comparison& comparison) {
   for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
     const Standing& standing = comparison.standings[who];
     const bool flatters = standing.valid_mean && !standing.flawless();
-    table.rows.push_back({comparison.entrants[who].name,
+    const Entrant& entrant = comparison.entrants[who];
+    table.rows.push_back({concat(entrant.name, entrant.sealed ? "" : " (unsealed)", entrant.proved ? "" : " (sampled)"),
                           concat(count_figure(standing.valid), " of ", count_figure(comparison.instances())),
                           count_figure(standing.best),
                           score_figure(comparison, standing.valid_mean.value_or(failed_score)) + (flatters ? "*" : ""),

@@ -65,6 +65,13 @@ void set_nonces(Board& board, const Assignment& given) {
                           : whole_number({given.key, given.value.substr(dots + 2)}, board.least_nonces, max_nonces);
 }
 
+Recount recount_in(const Assignment& given) {
+  if (lower_case(given.value) == "all") return Recount::all();
+  const auto units = parse_number<std::uint32_t>(given.value);
+  if (units.value_or(0) == 0) refuse_value(given, "all, or the number of units in a sample");
+  return Recount::sample_of(*units);
+}
+
 /// Whether the key is one of the whole contest's.
 bool set_contest_key(Rules& rules, const Assignment& given) {
   if (given.key == "title")
@@ -96,6 +103,7 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
       {"attempts_per_day", [&] { board.attempts_per_day = whole_number(given, 1, huge_count); }},
       {"max_upload", [&] { board.max_upload = size_in(given); }},
       {"verify_time", [&] { board.verify_time = duration_in(given); }},
+      {"recount", [&] { board.recount = recount_in(given); }},
       {"nonces", [&] { set_nonces(board, given); }},
       {"sample", [&] { board.sample = whole_number(given, 1, max_nonces); }},
       {"time_per_nonce", [&] { board.time_per_nonce = duration_in(given); }},

@@ -26,7 +26,7 @@ struct Checked {
 
 Checked check_track(const AnyChallenge& challenge, const std::string& track, ThreadPool& threads) {
   KeptWarnings warnings;
-  const Context on_cpu{threads, Device::cpu};
+  const Context on_cpu{.threads = threads, .recount = Recount::self_check()};
   const Context on_gpu{threads, Device::gpu, warnings};
   const InstanceSource source{{challenge, Settings::parse(track), Seed::from_text("doctor")}};
   const AnyInstance instance = source.make(on_cpu);

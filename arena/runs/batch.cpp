@@ -41,6 +41,11 @@ class Lanes {
     // Work on the same GPU would be charged to the solver's time.
     const bool spares_gpu = on_gpu() && ranks_by_time();
     generator_ = only_ || spares_gpu ? Device::cpu : choose_device(resources_.device);
+    if (run_.challenge().is_recounted()) {
+      const Made first = instance_of(folder_.pending().front(), resources_.threads);
+      recount_ = recount_for(run_.solver(), {run_.challenge(), first.instance, first.description}, recount_,
+                             folder_.pending().size());
+    }
     ThreadPool{static_cast<unsigned>(lanes)}.run(
         lanes, [this](std::size_t lane) { run_lane(solvers_[lane % solvers_.size()]); });
     Seconds busy{};
@@ -64,6 +69,13 @@ class Lanes {
                : std::clamp<std::size_t>(folder_.share_size(), 1, resources_.threads.size());
   }
 
+  Made instance_of(std::uint64_t nonce, ThreadPool& threads) {
+    if (only_) return *only_;
+    InstanceRequest request = run_.source().request();
+    request.nonce = nonce;
+    return make_described(InstanceSource{std::move(request)}, {threads, generator_, warnings_});
+  }
+
   void run_lane(SolverSlot& solver) {
     const std::vector<std::uint64_t>& pending = folder_.pending();
     try {
@@ -80,12 +92,7 @@ class Lanes {
   void run_nonce(std::uint64_t nonce, SolverSlot& solver, ThreadPool& threads, const NamedMemoryFile& file) {
     const AnyChallenge& challenge = run_.challenge();
     receipts::Record record{.unit = nonce, .machine = machine_};
-    const Made made = record.timings.measure("generate", [&] {
-      if (only_) return *only_;
-      InstanceRequest request = run_.source().request();
-      request.nonce = nonce;
-      return make_described(InstanceSource{std::move(request)}, {threads, generator_, warnings_});
-    });
+    const Made made = record.timings.measure("generate", [&] { return instance_of(nonce, threads); });
     record.instance_hash = made.description.hash;
 
     std::unique_lock turn{solver.turn};
@@ -96,7 +103,7 @@ class Lanes {
     run_.solver_files().require_unchanged();
     add_attempt(record, tried);
 
-    const Context on_cpu{threads, Device::cpu, warnings_, resources_.recount};
+    const Context on_cpu{threads, Device::cpu, warnings_, recount_};
     record.judgement = tried.judged_by({challenge, made.instance, on_cpu}, record.timings);
     if (!record.valid() && !told_of_failure_.exchange(true))
       warnings_.warn(concat("nonce ", nonce, " failed: ", record.judgement.verdict.rejection->message,
@@ -122,6 +129,7 @@ class Lanes {
   unsigned threads_each_;
   Facts machine_;
   Device generator_ = Device::cpu;
+  Recount recount_ = resources_.recount;
   std::atomic<bool> keeps_;
   std::atomic<bool> told_of_failure_ = false;
   std::atomic<std::size_t> next_ = 0;
@@ -140,7 +148,7 @@ RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resou
   if (!run.source().is_generated())
     only = make_described(run.source(), {resources.threads, Device::cpu, resources.progress});
 
-  RunFolder folder{options, run, std::move(stated), std::vector<double>(job.nonces.count, 1), resources.progress};
+  RunFolder folder{options, run, std::move(stated), std::vector<double>(job.nonces.count, 1), resources};
   Seconds busy{};
   folder.fill([&] { busy = Lanes{job, run, std::move(only), folder, resources}.run(); });
 
@@ -148,7 +156,8 @@ RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resou
   if (options.concludes) {
     folder.conclude([&](const receipts::Receipt& receipt) {
       summary = summarise(receipt);
-      if (receipt.complete() && (!receipt.seal() || options.key)) summary.seal = folder.seal(receipt.fresh_seal());
+      if (receipt.complete() && (!receipt.seal() || options.key))
+        summary.seal = folder.seal(receipt, receipt.fresh_seal());
     });
   }
   summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed(), busy / stopwatch.elapsed()};

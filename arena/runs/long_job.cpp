@@ -57,7 +57,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
   const Stopwatch stopwatch;
   const RunJob run{job, options.folder, resources.device};
   const AnyChallenge& challenge = run.challenge();
-  const Context on_cpu{resources.threads, Device::cpu, resources.progress, resources.recount};
+  Context on_cpu{resources.threads, Device::cpu, resources.progress};
   const Context making{resources.threads, run.source().is_generated() ? choose_device(resources.device) : Device::cpu,
                        resources.progress};
   Report report{.challenge = std::string{challenge.name()},
@@ -67,9 +67,10 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
   const AnyInstance instance = report.timings.measure("generate", [&] { return run.source().make(making); });
   report.instance = report.timings.measure("hash_instance", [&] { return challenge.describe(instance, on_cpu); });
   if (job.output) check_output(challenge, instance, *job.output);
+  on_cpu.recount = recount_for(run.solver(), {challenge, instance, report.instance}, resources.recount);
 
   const std::vector<double> work = challenge.shard_work(instance);
-  RunFolder folder{options, run, run.stated(receipts::JobKind::sharded, 0, work.size()), work, resources.progress};
+  RunFolder folder{options, run, run.stated(receipts::JobKind::sharded, 0, work.size()), work, resources};
   folder.fill([&] { solve_shards(run, {challenge, instance, report.instance}, folder, resources); });
 
   LongResult result;
@@ -88,7 +89,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
     if (seal && !seal->whole->valid()) whole->record = *seal->whole;
     const bool is_new = !seal || seal->whole->valid() != whole->record.valid();
     if (is_new) seal = receipt.fresh_seal(whole->record);
-    if (is_new || options.key) result.summary.seal = folder.seal(*seal);
+    if (is_new || options.key) result.summary.seal = folder.seal(receipt, *seal);
   };
   if (options.concludes) folder.conclude(conclude);
   result.summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed()};

@@ -6,6 +6,7 @@
 #include "arena/runs/version.hpp"
 #include "common/input_file.hpp"
 #include "verifier/receipts/format.hpp"
+#include "verifier/receipts/recheck.hpp"
 #include "verifier/receipts/repair.hpp"
 
 namespace seedjudge::runs {
@@ -29,6 +30,26 @@ std::optional<std::string> difference_but_for_range(receipts::Job its, const rec
   return difference(its, ours);
 }
 
+bool has_another(const receipts::Receipt& receipt, const Fact& ours) {
+  return receipt.any_machine([&](const Facts& machine) {
+    const auto theirs = std::ranges::find(machine, ours.name, &Fact::name);
+    return theirs != machine.end() && theirs->value != ours.value;
+  });
+}
+
+/// For what can change an answer, but is a fact of each record's machine and no part of the job.
+void require_same_solver(const receipts::Receipt& receipt, const SolverRequest& solver) {
+  const bool sandboxed = solver.isolation.sandboxed;
+  if (solver.command && has_another(receipt, {"sandboxed", sandboxed}))
+    throw InputError{concat(receipt.path().native(), " has results from ", sandboxed ? "outside" : "inside",
+                            " the sandbox; go on ", sandboxed ? "with" : "without",
+                            " --no-sandbox, or start afresh in another folder")};
+  if (!solver.command && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
+    throw InputError{concat(receipt.path().native(),
+                            " has results from another build of this program, whose solver may differ; go on with that "
+                            "build, or start afresh in another folder")};
+}
+
 receipts::Receipt open_donor(const std::filesystem::path& run, const receipts::Job& job) {
   receipts::Receipt donor{run};
   donor.require_intact();
@@ -46,17 +67,6 @@ void refuse_another_range(const std::filesystem::path& folder, const receipts::J
                             "; choose another folder, and keep these results with --reuse ", folder.native())};
 }
 
-void warn_of_another_build(const receipts::Receipt& receipt, Progress& progress) {
-  if (receipt.job().external || receipt.size() == 0) return;
-  const Fact ours = build_fact();
-  const Facts machine = receipt.record(0).machine;
-  const auto theirs = std::ranges::find(machine, ours.name, &Fact::name);
-  if (theirs != machine.end() && theirs->value != ours.value)
-    progress.warn(concat("the results in ", receipt.path().native(),
-                         " come from another build of this program, and are kept; if the solver has changed, "
-                         "start afresh in another folder"));
-}
-
 /// A run stores only valid solutions, so their records need not be read.
 bool has_failed(const receipts::Receipt& receipt, std::size_t position) {
   return !receipt.has_solution(position) && !receipt.record(position).valid();
@@ -65,11 +75,18 @@ bool has_failed(const receipts::Receipt& receipt, std::size_t position) {
 }  // namespace
 
 RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
-                     Progress& progress)
-    : options_{options}, job_{std::move(job)}, work_{std::move(work)}, progress_{progress} {
+                     const Resources& resources)
+    : options_{options},
+      solver_{run.solver()},
+      job_{std::move(job)},
+      work_{std::move(work)},
+      resources_{resources},
+      progress_{resources.progress},
+      is_verified_(work_.size()) {
   refuse_another_range(options.folder, job_);
   std::optional<receipts::Receipt> donor;
   if (options.reused) donor = open_donor(*options.reused, job_);
+  if (donor) require_same_solver(*donor, solver_);
   receipts::claim_folder(options.folder, job_);
   for (const receipts::KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
 
@@ -77,20 +94,26 @@ RunFolder::RunFolder(const RunOptions& options, const RunJob& run, receipts::Job
   for (const auto [index, count] : options.cuts)
     if (count > 1) share += concat('-', index, "-of-", count);
   share_lock_.emplace(options.folder, share, [&] {
-    progress.warn(concat("another process has this share of ", options.folder.native(), "; waiting for it to end"));
+    progress_.warn(concat("another process has this share of ", options.folder.native(), "; waiting for it to end"));
   });
   if (options.repair)
-    for (const std::string& fault : receipts::repair_folder(options.folder)) progress.warn("dropped " + fault);
+    for (const std::string& fault : receipts::repair_folder(options.folder)) progress_.warn("dropped " + fault);
   journal_.emplace(options.folder, job_);
-  advising_repair(job_, [&] { find_pending(donor); });
+  std::uint64_t failed = 0;
+  advising_repair(job_, [&] { failed = find_pending(); });
+  if (donor) failed += take_from(*donor);
+  for (const std::uint64_t unit : pending_) pending_work_ += work_[unit - job_.first];
+  if (failed > 0)
+    progress_.warn(concat(failed, ' ', job_.unit_noun(), failed == 1 ? "" : "s",
+                          " failed earlier and will not be tried again; to try other options, start afresh in "
+                          "another folder"));
 }
 
-void RunFolder::find_pending(const std::optional<receipts::Receipt>& donor) {
+std::uint64_t RunFolder::find_pending() {
   progress_.update("reading the journals", 0);
   const receipts::Receipt receipt{options_.folder};
   receipt.require_intact();
-  warn_of_another_build(receipt, progress_);
-  if (donor) warn_of_another_build(*donor, progress_);
+  require_same_solver(receipt, solver_);
   const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
   share_size_ = share.size();
   std::uint64_t failed = 0;
@@ -98,23 +121,33 @@ void RunFolder::find_pending(const std::optional<receipts::Receipt>& donor) {
     share_work_ += work_[index];
     const auto position = receipt.position_of(job_.first + index);
     if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
-    if (position) {
+    if (position)
       failed += has_failed(receipt, *position);
-      continue;
-    }
-    if (const auto donated = donor ? donor->position_of(job_.first + index) : std::nullopt) {
-      journal_->copy(*donor, *donated);
-      failed += has_failed(*donor, *donated);
-      continue;
-    }
-    pending_.push_back(job_.first + index);
-    pending_work_ += work_[index];
+    else
+      pending_.push_back(job_.first + index);
   }
-  // Or it would seem that a remedy such as --share, which is no part of the job, had not helped.
-  if (failed > 0)
-    progress_.warn(concat(failed, ' ', job_.unit_noun(), failed == 1 ? "" : "s",
-                          " failed earlier and will not be tried again; to try other options, start afresh in "
-                          "another folder"));
+  return failed;
+}
+
+std::uint64_t RunFolder::take_from(const receipts::Receipt& donor) {
+  std::vector<std::uint64_t> taken;
+  std::uint64_t failed = 0;
+  for (const std::uint64_t nonce : std::exchange(pending_, {})) {
+    const auto position = donor.position_of(nonce);
+    const bool is_failure = position && has_failed(donor, *position);
+    failed += is_failure;
+    // A bare hash cannot be verified, so its nonce is solved again.
+    (is_failure || (position && donor.has_solution(*position)) ? taken : pending_).push_back(nonce);
+  }
+  for (const std::uint64_t nonce : taken) is_verified_[nonce - job_.first] = true;
+  require_true_nonces(donor, verifying(),
+                      [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[nonce - job_.first]; });
+  for (const std::uint64_t nonce : taken) journal_->copy(donor, *donor.position_of(nonce));
+  return failed;
+}
+
+Context RunFolder::verifying() const {
+  return {resources_.threads, choose_device(resources_.device), progress_, resources_.recount};
 }
 
 void RunFolder::fill(const std::function<void()>& work) {
@@ -141,14 +174,15 @@ void RunFolder::fill(const std::function<void()>& work) {
 }
 
 void RunFolder::add(receipts::Record record, const std::filesystem::path& solution_file) {
-  const double work = work_.at(record.unit - job_.first);
+  const std::uint64_t index = record.unit - job_.first;
   if (solution_file.empty())
     journal_->add(std::move(record), std::nullopt);
   else
     journal_->add(std::move(record), InputFile{solution_file}.bytes());
   const std::lock_guard lock{mutex_};
   ++ran_;
-  work_done_ += work;
+  is_verified_.at(index) = true;
+  work_done_ += work_[index];
   show_progress();
 }
 
@@ -171,11 +205,21 @@ void RunFolder::conclude(const std::function<void(const receipts::Receipt&)>& co
       if (receipt->is_stale()) receipt.emplace(options_.folder);
     }
     receipt->require_intact();
+    require_same_solver(*receipt, solver_);
     conclude(*receipt);
   });
 }
 
-receipts::Seal RunFolder::seal(receipts::Seal seal) const {
+receipts::Seal RunFolder::seal(const receipts::Receipt& receipt, receipts::Seal seal) const {
+  const bool was_signed = options_.key && receipt.seal() && is_signed_by(*receipt.seal(), *options_.key);
+  if (options_.key && !was_signed) {
+    const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[nonce - job_.first]; };
+    // A sharded job without a seal has just been verified.
+    if (!seal.whole)
+      require_true_nonces(receipt, verifying(), is_unverified);
+    else if (receipt.seal())
+      require_true_whole(receipt, *seal.whole, verifying());
+  }
   if (options_.key) seal.signature = options_.key->sign(seal);
   write_seal(options_.folder, seal);
   return seal;

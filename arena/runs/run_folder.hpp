@@ -14,7 +14,7 @@ struct RunOptions {
   std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
   std::optional<receipts::SigningKey> key;
   bool repair = false;  ///< Damaged records are dropped and done again, where otherwise they are an error.
-  /// A batch that differs at most in its range of nonces. What it has finished is copied, and not solved again.
+  /// A batch that differs at most in its range of nonces. Its stored solutions are verified and copied.
   std::optional<std::filesystem::path> reused;
   /// Waits for the processes that this one started, and gives the number of units they ran.
   std::function<std::uint64_t()> await_others;
@@ -27,7 +27,7 @@ class RunFolder {
   /// Claims the folder, waits for any process that has the same share, and finds what is left of it. `work` is each
   /// unit's relative cost. Throws InputError for another job's folder, and FormatError for a damaged one.
   RunFolder(const RunOptions& options, const RunJob& run, receipts::Job job, std::vector<double> work,
-            Progress& progress);
+            const Resources& resources);
 
   [[nodiscard]] const receipts::Job& job() const { return job_; }
   /// How many units this process has, finished or not.
@@ -45,22 +45,29 @@ class RunFolder {
   [[nodiscard]] std::uint64_t ran() const { return ran_; }
   /// Calls `conclude` on the folder as it now stands, while no other process does.
   void conclude(const std::function<void(const receipts::Receipt&)>& conclude) const;
-  /// Signs the seal if there is a key, and writes it.
-  [[nodiscard]] receipts::Seal seal(receipts::Seal seal) const;
+  /// Signs the seal if there is a key, and writes it. Results that this process has not verified are verified before
+  /// they are signed, and a false one is an InputError.
+  [[nodiscard]] receipts::Seal seal(const receipts::Receipt& receipt, receipts::Seal seal) const;
 
  private:
-  /// Units that `donor` has are copied from it.
-  void find_pending(const std::optional<receipts::Receipt>& donor);
+  /// Gives how many of the finished units are failures.
+  std::uint64_t find_pending();
+  /// Takes the pending units that `donor` has, and gives how many of those are failures.
+  std::uint64_t take_from(const receipts::Receipt& donor);
+  [[nodiscard]] Context verifying() const;
   void show_progress() const;
 
   const RunOptions& options_;
+  const SolverRequest& solver_;
   receipts::Job job_;
   std::vector<double> work_;
+  const Resources& resources_;
   Progress& progress_;
   std::optional<receipts::FolderLock> share_lock_;
   std::optional<receipts::JournalWriter> journal_;
   std::size_t share_size_ = 0;
   std::vector<std::uint64_t> pending_;
+  std::vector<bool> is_verified_;  ///< By this process, for each unit from the first.
 
   std::mutex mutex_;
   Stopwatch stopwatch_;

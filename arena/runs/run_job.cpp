@@ -41,10 +41,10 @@ RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::op
 
   const bool may_use = may_use_gpu(job, demanded);
   if (may_use || demanded) device_ = choose_device(may_use && solver_.name ? Device::gpu : demanded);
+  solver_files_.emplace(solver_);
   if (solver_.command) {
     stated_.solver = *solver_.command;
-    if (solver_.binary_files) stated_.settings.add("binary=yes");
-    if (const auto fingerprint = solver_files_.fingerprint()) stated_.settings.add("program=" + *fingerprint);
+    stated_.settings = external_settings(solver_, *solver_files_);
     return;
   }
   const auto [chosen, settings] = choose_solver(challenge().name(), solver_, device_);

@@ -22,7 +22,7 @@ class RunJob {
   [[nodiscard]] const AnyChallenge& challenge() const { return source_.request().challenge; }
   [[nodiscard]] const InstanceSource& source() const { return source_; }
   [[nodiscard]] const SolverRequest& solver() const { return solver_; }
-  [[nodiscard]] const SolverFiles& solver_files() const { return solver_files_; }
+  [[nodiscard]] const SolverFiles& solver_files() const { return *solver_files_; }
   [[nodiscard]] Device device() const { return device_; }
 
   /// As a receipt states it. If the folder has the same job, written when there were fewer defaults, it is that one.
@@ -38,7 +38,7 @@ class RunJob {
   std::filesystem::path folder_;
   InstanceSource source_;
   SolverRequest solver_;
-  SolverFiles solver_files_{solver_};
+  std::optional<SolverFiles> solver_files_;
   Device device_ = Device::cpu;
   std::vector<SettingSpec> track_keys_;
   std::vector<SettingSpec> setting_keys_;

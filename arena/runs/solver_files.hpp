@@ -1,33 +1,36 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "arena/runs/file_tree.hpp"
 #include "arena/selection.hpp"
-#include "verifier/receipts/job.hpp"
 
+// What tells two versions of a solver apart, so that nothing mixes their results.
 namespace seedjudge::runs {
 
-/// An external solver's own files as they are now, so that no run mixes the results of two versions.
+/// The files that an external solver can read, as they are now. A built-in solver has none.
 class SolverFiles {
  public:
-  /// A built-in solver has none.
   explicit SolverFiles(const SolverRequest& solver);
 
-  /// A short hash of their contents, wherever they lie.
-  [[nodiscard]] std::optional<std::string> fingerprint() const;
-  /// Throws InputError if one has been edited, rebuilt or removed since.
+  /// Short hashes, wherever the files lie: of the solver's own (`program`), of those that it is given (`shared`), and
+  /// of what it runs on outside the system's folders (`installed`). One without files is left out.
+  [[nodiscard]] const Settings& fingerprints() const { return fingerprints_; }
+  /// Throws InputError if one of its own or a shared one has been edited, rebuilt or removed since.
   void require_unchanged() const;
 
  private:
-  struct File {
-    std::filesystem::path path;
-    std::filesystem::file_time_type written;
-    Digest hash;
-  };
-  std::vector<File> files_;
+  std::vector<FileTree> watched_;
+  Settings fingerprints_;
 };
+
+/// The fingerprints, and the options of an external solver that differ from their defaults.
+Settings external_settings(const SolverRequest& solver, const SolverFiles& files);
+
+/// What can change a solver's answer besides its name and settings, its command and own files, and the time limit: the
+/// other files that it reads, its other limits, and the program's build. It is empty if there is nothing of the kind.
+std::string solver_version(std::string_view challenge, const SolverRequest& solver, const SolverFiles& files,
+                           Device device);
 
 }  // namespace seedjudge::runs

@@ -39,6 +39,7 @@ RunSummary summarise(const receipts::Receipt& receipt) {
     const Verdict& verdict = record.judgement.verdict;
     times.push_back(record.seconds("solve").count());
     if (verdict.quality) qualities.push_back(static_cast<double>(*verdict.quality));
+    if (!verdict.proved()) ++summary.sampled;
     if (record.time_limited) ++summary.time_limited;
     if (record.valid() && !record.stored) ++summary.hash_only;
     if (times.size() == receipt.size()) summary.machine = record.machine;
@@ -47,6 +48,7 @@ RunSummary summarise(const receipts::Receipt& receipt) {
       summary.first_failure = concat(summary.job.unit_noun(), ' ', record.unit, ": ", verdict.rejection->message);
     ++summary.failures[verdict.rejection->code];
   });
+  if (summary.seal && summary.seal->whole && !summary.seal->whole->judgement.verdict.proved()) ++summary.sampled;
   summary.quality = spread_of(qualities);
   summary.solve_seconds = spread_of(times);
   return summary;
@@ -82,7 +84,10 @@ Facts facts_of(const RunSummary& summary) {
   if (!summary.missing.empty()) facts.push_back({"missing", summary.missing});
   const receipts::Record* whole = summary.seal && summary.seal->whole ? &*summary.seal->whole : nullptr;
   // Shards have no verdict until they are merged.
-  if (summary.job.kind == receipts::JobKind::batch || whole != nullptr) facts.push_back({"valid", !summary.rejected()});
+  if (summary.job.kind == receipts::JobKind::batch || whole != nullptr) {
+    facts.push_back({"valid", !summary.rejected()});
+    facts.push_back({"proved", summary.sampled == 0});
+  }
   if (whole != nullptr) {
     facts.push_back({"instance_hash", whole->instance_hash.hex()});
     if (whole->judgement.solution_hash) facts.push_back({"solution_hash", whole->judgement.solution_hash->hex()});

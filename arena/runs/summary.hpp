@@ -23,6 +23,7 @@ struct RunSummary {
   std::map<std::string, std::uint64_t> failures;  ///< How many, by the rejection's code.
   std::string first_failure;
   std::uint64_t time_limited = 0;
+  std::uint64_t sampled = 0;      ///< Verdicts that rest on a sample, of nonces or of a sealed whole.
   std::uint64_t hash_only = 0;    ///< Valid solutions that are not stored.
   std::optional<Spread> quality;  ///< Of the valid solutions.
   std::optional<Spread> solve_seconds;

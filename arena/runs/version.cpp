@@ -6,11 +6,14 @@
 #include <cstring>
 #include <span>
 
+#include "challenges/registry.hpp"
 #include "common/arithmetic.hpp"
 #include "common/sha256.hpp"
 
 namespace seedjudge::runs {
 namespace {
+
+bool may_have_linked_solvers = true;
 
 std::string_view build_id_among(std::string_view notes, std::size_t alignment) {
   const auto padded = [&](std::size_t bytes) { return divide_up(bytes, alignment) * alignment; };
@@ -42,6 +45,18 @@ Fact build_fact() {
   };
   dl_iterate_phdr(add_program, &hash);
   return {"build", hash.finish().hex().substr(0, digits)};
+}
+
+void declare_no_linked_solvers() noexcept { may_have_linked_solvers = false; }
+
+bool is_frozen(std::string_view solver) {
+  return !may_have_linked_solvers && (solver == "reference" || solver == "greedy");
+}
+
+bool outlives_a_build(const receipts::Job& job) {
+  if (is_frozen(job.solver)) return true;
+  return !may_have_linked_solvers && job.kind == receipts::JobKind::sharded && job.count > 1 &&
+         find_challenge(job.challenge).info().ranking == Ranking::time;
 }
 
 }  // namespace seedjudge::runs

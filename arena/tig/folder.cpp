@@ -28,7 +28,7 @@ void Folder::claim(const Terms& terms) const {
       throw InputError{
           concat(path_.native(), " has format ", job.number("format"), "; this version knows ", folder_version)};
     for (const auto& [name, value] : terms)
-      if (to_json_string(job.text(name)) != to_json_string(value))
+      if (to_json_string(job.has(name) ? job.text(name) : "") != to_json_string(value))
         throw InputError{concat(path_.native(), " holds a run with another ", name, ", as its ", job_name,
                                 " shows; give --out a new folder")};
     return;

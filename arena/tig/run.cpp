@@ -25,12 +25,10 @@ void check_sizes(const RunJob& job) {
     throw InputError{concat(job.nonces.count, " nonces do not make whole bundles of ", *job.bundle_size)};
 }
 
-/// With every setting, so that a run resumes only with the solver that it began with.
 std::string describe_solver(const SolverRequest& request, const runs::SolverFiles& files, Device device) {
-  if (request.command) {
-    const auto fingerprint = files.fingerprint();
-    return concat(*request.command, fingerprint ? " program=" + *fingerprint : "");
-  }
+  const Settings& fingerprints = files.fingerprints();
+  if (request.command)
+    return concat(*request.command, fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
   const auto [solver, settings] = choose_solver(challenge_name, request, device);
   std::string text = solver->info.name;
   for (const auto& [key, value] : settings.values())
@@ -44,15 +42,14 @@ NonceResult result_of(const Verdict& verdict) {
 
 class NonceRunner {
  public:
-  NonceRunner(const RunJob& job, const runs::SolverFiles& solver_files, Device device, Progress& progress)
+  NonceRunner(const RunJob& job, const SolverRequest& solver, const runs::SolverFiles& solver_files, Device device,
+              Progress& progress)
       : job_{job},
         folder_{job.out},
-        solver_{job.solver},
+        solver_{solver},
         solver_files_{solver_files},
         device_{device},
-        progress_{progress} {
-    solver_.isolation.hidden.push_back(job.out);
-  }
+        progress_{progress} {}
 
   /// The nonce's result and its Merkle leaf.
   std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) {
@@ -93,7 +90,7 @@ class NonceRunner {
 
   const RunJob& job_;
   Folder folder_;
-  SolverRequest solver_;
+  const SolverRequest& solver_;
   const runs::SolverFiles& solver_files_;
   Device device_;
   Progress& progress_;
@@ -126,20 +123,23 @@ RunReport run(const RunJob& job, const Resources& resources) {
                    .bundle_size = job.bundle_size.value_or(job.nonces.count)};
   check_solver(challenge_name, job.solver, resources.device);
   const Device device = choose_device(resources.device);
-  const runs::SolverFiles solver_files{job.solver};
+  SolverRequest solver = job.solver;
+  solver.isolation.hidden.push_back(job.out);
+  const runs::SolverFiles solver_files{solver};
   report.solver = describe_solver(job.solver, solver_files, device);
   const std::optional<Seconds> time_limit = job.solver.limits.time;
   const Folder folder{job.out};
   folder.claim({{"settings", job.benchmark.settings()},
                 {"rand_hash", job.benchmark.rand_hash()},
                 {"solver", report.solver},
-                {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""}});
+                {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""},
+                {"solver_version", runs::solver_version(challenge_name, solver, solver_files, device)}});
 
   // A solver gets the machine to itself if it has the GPU, races the clock, or shares a memory limit with the judge.
   const bool alone = device == Device::gpu || time_limit || (job.solver.limits.memory && !job.solver.command);
   const unsigned cores = resources.threads.size();
   const auto lanes = static_cast<unsigned>(alone ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
-  NonceRunner runner{job, solver_files, device, resources.progress};
+  NonceRunner runner{job, solver, solver_files, device, resources.progress};
   std::vector<Digest> leaves(job.nonces.count);
   std::atomic<std::uint64_t> done = 0;
   ThreadPool{lanes}.run(job.nonces.count, [&](std::size_t i) {
@@ -162,6 +162,7 @@ std::string run_json(const RunReport& report) {
               {"track", report.track},
               {"solver", report.solver},
               {"valid", report.valid() == report.results.size()},
+              {"proved", true},
               {"bundle_size", static_cast<std::int64_t>(report.bundle_size)}};
   if (report.root) facts.push_back({"merkle_root", report.root->hex()});
   FactRows bundles{"bundles"};
@@ -171,6 +172,7 @@ std::string run_json(const RunReport& report) {
   for (const NonceResult& result : report.results)
     results.rows.push_back({{"nonce", nonce(results.rows.size())},
                             {"valid", result.quality.has_value()},
+                            {"proved", true},
                             result.quality ? Fact{"quality", *result.quality} : Fact{"reason", result.reason},
                             result.resumed ? Fact{"resumed", true} : Fact{"time_limited", result.time_limited}});
   return facts_json(facts, std::array{std::move(bundles), std::move(results)});

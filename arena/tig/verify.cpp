@@ -31,8 +31,12 @@ Verification verify(const Benchmark& benchmark, std::uint64_t nonce, std::string
 
 std::string verification_json(const Verification& verification) {
   const Verdict& verdict = verification.verdict;
-  if (verdict.valid()) return facts_json({{"valid", true}, {"quality", *verdict.quality}});
-  return facts_json({{"valid", false}, {"reason", verdict.rejection->message}, {"code", verdict.rejection->code}});
+  if (verdict.valid())
+    return facts_json({{"valid", true}, {"proved", verdict.proved()}, {"quality", *verdict.quality}});
+  return facts_json({{"valid", false},
+                     {"proved", verdict.proved()},
+                     {"reason", verdict.rejection->message},
+                     {"code", verdict.rejection->code}});
 }
 
 }  // namespace seedjudge::tig

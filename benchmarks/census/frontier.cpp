@@ -30,7 +30,7 @@ void estimate(const Goal& goal, std::size_t population, std::uint64_t seed, Thre
       level.resize(population);
     }
     const double start = cpu_seconds();
-    level = children_of(level, goal, threads);
+    level = children_of(level, goal, Context{threads});
     seconds += (cpu_seconds() - start) * graphs_per_sample;
     if (vertices + 1 >= first_level_shown)
       std::printf(" %d: %.2g", vertices + 1, static_cast<double>(level.size()) * graphs_per_sample);

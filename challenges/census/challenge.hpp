@@ -28,7 +28,11 @@ struct Census {
   static Instance shard(const Instance& whole, Shard shard);
   static Solution merge(const Instance& whole, std::span<const Solution* const> pieces);
   static std::vector<double> shard_work(const Instance& whole);
+
+  /// A sweep is recounted by chunks, and a search by units. A list is always checked whole.
+  static Seconds recount_cost(const Instance& instance);
+  static std::optional<std::uint64_t> unit_named_by(const Instance& instance, const Rejection& rejection);
 };
-static_assert(ShardedChallenge<Census>);
+static_assert(ShardedChallenge<Census> && RecountedChallenge<Census>);
 
 }  // namespace seedjudge::census

@@ -48,12 +48,13 @@ Verdict refuse_other_instance() { return {Rejection{"wrong_instance", {}, "the s
 Sample::Sample(std::size_t units, std::string noun, bool is_small, const Seed& entropy, const Context& context)
     : drawn_(units), units_{units}, noun_{std::move(noun)}, context_{context} {
   std::iota(drawn_.begin(), drawn_.end(), 0);
-  const std::size_t size = context.recount.or_self_check().size(units, is_small ? units : usual_sample);
+  const std::size_t size = context.recount.size(units, is_small ? units : usual_sample);
   for (std::size_t place = 0; place < size && size < units; ++place) {
     const Seed draw = entropy.with_nonce(place);
     std::swap(drawn_[place], drawn_[place + draw.word(0) % (units - place)]);
   }
   drawn_.resize(size);
+  if (context.recount.scope == Recount::Scope::one_unit && size == 1) drawn_[0] = context.recount.number;
   std::ranges::sort(drawn_);
 }
 
@@ -63,19 +64,19 @@ Verdict Sample::check(std::string_view activity, const std::function<Fault(std::
           .evidence = {count_fact("drawn", drawn_.size()), count_fact(noun_, units_)}};
 }
 
-Facts Sample::evidence(const std::string& proved, std::string_view claim) const {
+Verdict Sample::acceptance(Facts metrics, const std::string& proved, std::string_view claim) const {
   const bool is_complete = drawn_.size() == units_;
   Facts facts{{"proved", is_complete ? concat(proved, "; ", claim, ", by a full recount") : proved},
               {"audited", is_complete ? "nothing is left to chance" : concat(claim, ", on a sample of ", noun_)},
               {"complete", is_complete},
               count_fact("recounted", drawn_.size()),
               count_fact(noun_, units_)};
-  if (is_complete) return facts;
+  if (is_complete) return {.metrics = std::move(metrics), .evidence = std::move(facts)};
   facts.push_back({"detects_one_wrong", chance_to_detect(units_, drawn_.size(), 1)});
   for (const int percent : {1, 5, 10})
     facts.push_back({concat("detects_", percent, "_percent_wrong"),
                      chance_to_detect(units_, drawn_.size(), divide_up(units_ * percent, 100))});
-  return facts;
+  return {.metrics = std::move(metrics), .evidence = std::move(facts), .sampled = true};
 }
 
 double detection_probability(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {

@@ -19,7 +19,7 @@ Fault located(Fault fault, std::size_t index, const Graph& graph, std::string_vi
 
 Verdict refuse_other_instance();
 
-/// Which of a job's units to do again. `noun` is what they are called.
+/// Which of a job's units to do again. `noun` is what they are called, and a self-check takes all of a small job.
 class Sample {
  public:
   Sample(std::size_t units, std::string noun, bool is_small, const Seed& entropy, const Context& context);
@@ -27,7 +27,7 @@ class Sample {
   /// A rejection for the first unit in which `redo` finds a fault, if there is one.
   [[nodiscard]] Verdict check(std::string_view activity, const std::function<Fault(std::size_t unit)>& redo) const;
   /// For a solution that passed. `claim` is what the sample supports.
-  [[nodiscard]] Facts evidence(const std::string& proved, std::string_view claim) const;
+  [[nodiscard]] Verdict acceptance(Facts metrics, const std::string& proved, std::string_view claim) const;
 
  private:
   std::vector<std::uint32_t> drawn_;

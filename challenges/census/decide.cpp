@@ -61,7 +61,7 @@ class WeightedSearch {
  public:
   using Rows = typename ConflictGraph<Word>::Rows;
 
-  explicit WeightedSearch(const Rows& rows) : rows_{rows} {}
+  WeightedSearch(const Rows& rows, Progress& progress) : rows_{rows}, progress_{progress} {}
 
   /// Most graphs need only rough weights. A search that runs long starts again with better ones.
   bool run(Word edges, int colours) {
@@ -87,6 +87,7 @@ class WeightedSearch {
     Subgraph<Word, Rows> core{rows_, edges};
     core.peel(colours);
     if (greedy_clique(core, colours + 1) != 0 || failed_.contains({core.members(), colours})) return Finding::refuted;
+    progress_.heartbeat();
     ExactSearch<Word, Rows> search;
     Finding finding = search.run(core, rows_, colours, short_try);
     if (finding == Finding::colourable)
@@ -103,6 +104,7 @@ class WeightedSearch {
   }
 
   const Rows& rows_;
+  Progress& progress_;
   std::array<Word, max_colours> classes_{};
   std::set<std::pair<Word, int>> failed_;
   int rounds_ = usual_rounds;
@@ -133,7 +135,7 @@ void colour_the_rest(const ConflictGraph<Word>& conflicts, Word uncoloured, std:
 }
 
 template <class Word>
-Decision certify(const Graph& graph, int colours) {
+Decision certify(const Graph& graph, int colours, Progress& progress) {
   const ConflictGraph<Word> conflicts{graph};
   const auto core = conflicts.core(colours);
   Decision decision;
@@ -141,7 +143,7 @@ Decision certify(const Graph& graph, int colours) {
     decision.clique.insert(decision.clique.begin(), conflicts.edge(take_highest(clique)));
   if (!decision.clique.empty()) return decision;
 
-  WeightedSearch<Word> search{conflicts.rows()};
+  WeightedSearch<Word> search{conflicts.rows(), progress};
   if (!search.run(core.members(), colours)) return decision;
   std::array<Word, max_colours> classes = search.classes();
   Word uncoloured = all_below<Word>(conflicts.size());
@@ -157,12 +159,12 @@ Decision certify(const Graph& graph, int colours) {
 }
 
 template <class Word>
-SEEDJUDGE_INLINED inline bool is_colourable_in(const Graph& graph, int colours) {
+SEEDJUDGE_INLINED inline bool is_colourable_in(const Graph& graph, int colours, Progress& progress) {
   const ConflictGraph<Word> conflicts{graph};
   const auto core = conflicts.core(colours);
   Finding finding = first_look(core, colours);
   if (finding == Finding::open) finding = second_look(core, colours);
-  if (finding == Finding::open) return WeightedSearch<Word>{conflicts.rows()}.run(core.members(), colours);
+  if (finding == Finding::open) return WeightedSearch<Word>{conflicts.rows(), progress}.run(core.members(), colours);
   return finding == Finding::colourable;
 }
 
@@ -192,13 +194,14 @@ bool fits_one_word(const Graph& graph) { return graph.edge_count() <= bits_in<st
 
 }  // namespace
 
-Decision decide(const Graph& graph, int colours) {
-  return fits_one_word(graph) ? certify<std::uint64_t>(graph, colours) : certify<Word128>(graph, colours);
+Decision decide(const Graph& graph, int colours, Progress& progress) {
+  return fits_one_word(graph) ? certify<std::uint64_t>(graph, colours, progress)
+                              : certify<Word128>(graph, colours, progress);
 }
 
-SEEDJUDGE_BIT_INSTRUCTIONS bool is_colourable(const Graph& graph, int colours) {
-  return fits_one_word(graph) ? is_colourable_in<std::uint64_t>(graph, colours)
-                              : is_colourable_in<Word128>(graph, colours);
+SEEDJUDGE_BIT_INSTRUCTIONS bool is_colourable(const Graph& graph, int colours, Progress& progress) {
+  return fits_one_word(graph) ? is_colourable_in<std::uint64_t>(graph, colours, progress)
+                              : is_colourable_in<Word128>(graph, colours, progress);
 }
 
 SEEDJUDGE_BIT_INSTRUCTIONS bool is_refuted_by(Bound bound, const Graph& graph, int colours) {

@@ -4,9 +4,10 @@
 #include <vector>
 
 #include "challenges/census/graph.hpp"
+#include "common/progress.hpp"
 
 // The exact decision: can a graph's edges take so many colours that every 4-cycle shows four? Each result depends on
-// the arguments alone. `colours` is from 1 to 16.
+// the arguments alone. `colours` is from 1 to 16. A long search keeps up the heartbeat of `progress`.
 namespace seedjudge::census {
 
 /// A verdict on one graph, with its certificate.
@@ -16,9 +17,9 @@ struct Decision {
   std::vector<Edge> clique;
 };
 
-Decision decide(const Graph& graph, int colours);
+Decision decide(const Graph& graph, int colours, Progress& progress = Progress::silent());
 /// Several times as fast, as it keeps no certificate.
-bool is_colourable(const Graph& graph, int colours);
+bool is_colourable(const Graph& graph, int colours, Progress& progress = Progress::silent());
 
 enum class Bound {
   clique,   ///< Costs under a microsecond, and refutes most uncolourable graphs far from the maximum.

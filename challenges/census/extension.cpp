@@ -150,19 +150,24 @@ void for_each_extension(const Graph& parent, int degree, int colours, const Visi
 }
 
 /// Up to `width` children of the `parents` that have so many edges, those with the fewest conflicts.
-std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges, int colours, std::size_t width) {
+std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges, int colours, std::size_t width,
+                                    Progress& progress) {
   constexpr std::size_t tried_for_each_kept = 8;
   std::vector<std::pair<int, Graph>> candidates;
-  for (const Graph& parent : parents)
+  for (const Graph& parent : parents) {
+    progress.heartbeat();
     for_each_extension(parent, edges - parent.edge_count(), colours, [&](const Graph& child, Vertices /*weakest*/) {
       candidates.emplace_back(count_conflicts(child), child);
     });
+  }
   std::ranges::sort(candidates, std::less{});
   std::vector<Graph> kept;
   std::set<Graph> seen;
   for (const auto& [conflicts, child] : candidates) {
+    progress.heartbeat();
     const Graph form = canonical(child).form;
-    if (seen.insert(form).second && !is_refuted_by(Bound::weights, form, colours) && is_colourable(form, colours))
+    if (seen.insert(form).second && !is_refuted_by(Bound::weights, form, colours) &&
+        is_colourable(form, colours, progress))
       kept.push_back(form);
     if (kept.size() == width || seen.size() == tried_for_each_kept * width) break;
   }
@@ -180,7 +185,8 @@ std::uint32_t unit_of_root(const Graph& form) { return mix64(static_cast<std::ui
 
 }  // namespace
 
-std::vector<Graph> children_of(const Graph& parent, const Goal& goal) {
+std::vector<Graph> children_of(const Graph& parent, const Goal& goal, Progress& progress) {
+  progress.heartbeat();
   std::vector<Graph> children;
   const auto keep_if_canonical = [&](const Graph& child, Vertices weakest) {
     const Canonical labelling = canonical(child);
@@ -193,13 +199,18 @@ std::vector<Graph> children_of(const Graph& parent, const Goal& goal) {
       for_each_extension(parent, degree, goal.vertices, keep_if_canonical);
   std::ranges::sort(children, std::less{});
   children.erase(std::unique(children.begin(), children.end()), children.end());
-  std::erase_if(children, [&](const Graph& child) { return is_refuted_by(Bound::weights, child, goal.vertices); });
+  std::erase_if(children, [&](const Graph& child) {
+    progress.heartbeat();
+    return is_refuted_by(Bound::weights, child, goal.vertices);
+  });
   return children;
 }
 
-std::vector<Graph> children_of(const std::vector<Graph>& parents, const Goal& goal, ThreadPool& threads) {
+std::vector<Graph> children_of(const std::vector<Graph>& parents, const Goal& goal, const Context& context) {
   std::vector<std::vector<Graph>> families(parents.size());
-  threads.run(parents.size(), [&](std::size_t parent) { families[parent] = children_of(parents[parent], goal); });
+  context.threads.run(parents.size(), [&](std::size_t parent) {
+    families[parent] = children_of(parents[parent], goal, context.progress);
+  });
   std::vector<Graph> children;
   for (const auto& family : families) children.insert(children.end(), family.begin(), family.end());
   return children;
@@ -212,21 +223,23 @@ std::uint32_t unit_of(const Graph& graph) {
   return unit_of_root(canonical(ancestor).form);
 }
 
-std::vector<std::vector<Graph>> roots_by_unit(const Goal& goal, ThreadPool& threads) {
+std::vector<std::vector<Graph>> roots_by_unit(const Goal& goal, const Context& context) {
   std::vector<Graph> level{{.vertices = 1}};
-  for (int vertices = 1; vertices < root_vertices(goal.vertices); ++vertices) level = children_of(level, goal, threads);
+  for (int vertices = 1; vertices < root_vertices(goal.vertices); ++vertices) level = children_of(level, goal, context);
   std::vector<std::vector<Graph>> units(unit_count);
   for (const Graph& root : level) units[unit_of_root(root)].push_back(root);
   return units;
 }
 
-bool explore(const Graph& root, const std::function<Goal()>& goal, const std::function<bool(const Graph&)>& found) {
+bool explore(const Graph& root, const std::function<Goal()>& goal, const std::function<bool(const Graph&)>& found,
+             Progress& progress) {
   const Goal now = goal();
   if (root.vertices == now.vertices) return root.edge_count() < now.least_edges || found(root);
-  return std::ranges::all_of(children_of(root, now), [&](const Graph& child) { return explore(child, goal, found); });
+  return std::ranges::all_of(children_of(root, now, progress),
+                             [&](const Graph& child) { return explore(child, goal, found, progress); });
 }
 
-int edges_within_reach(int vertices) {
+int edges_within_reach(int vertices, Progress& progress) {
   static std::mutex mutex;
   static std::map<int, int> known;
   const std::lock_guard lock{mutex};
@@ -239,7 +252,7 @@ int edges_within_reach(int vertices) {
   for (int level = 1; level < vertices; ++level) {
     const std::vector<Graph> parents = std::exchange(beam, {});
     for (int edges = parents.front().edge_count() + level, counts = 0; edges >= 0 && counts < edge_counts; --edges) {
-      const std::vector<Graph> children = loosest_children(parents, edges, vertices, width);
+      const std::vector<Graph> children = loosest_children(parents, edges, vertices, width, progress);
       beam.insert(beam.end(), children.begin(), children.end());
       counts += children.empty() ? 0 : 1;
     }

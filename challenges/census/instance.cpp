@@ -127,9 +127,9 @@ std::string track_of_kind(const GraphList& /*graphs*/) { return ""; }
 
 }  // namespace
 
-Goal ClassSearch::goal() const {
+Goal ClassSearch::goal(Progress& progress) const {
   if (edges) return {vertices, *edges, *edges};
-  return {vertices, least_edges ? *least_edges : edges_within_reach(vertices), pairs_of(vertices)};
+  return {vertices, least_edges ? *least_edges : edges_within_reach(vertices, progress), pairs_of(vertices)};
 }
 
 std::vector<SettingSpec> track_keys() {

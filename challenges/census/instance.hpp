@@ -56,7 +56,7 @@ struct ClassSearch {
 
   [[nodiscard]] bool is_whole() const { return end_unit - first_unit == unit_count; }
   /// The range of edges in which to look.
-  [[nodiscard]] Goal goal() const;
+  [[nodiscard]] Goal goal(Progress& progress = Progress::silent()) const;
 };
 
 /// Decide each of these graphs.

@@ -7,9 +7,11 @@
 namespace seedjudge::census {
 
 /// Decides every graph of a chunk on the calling thread. The witnesses have their ranks, but no colours yet.
-ChunkRecord count_chunk(const Sweep& sweep, std::size_t chunk);
+ChunkRecord count_chunk(const Sweep& sweep, std::size_t chunk, Progress& progress = Progress::silent());
+/// The same for any of the sweep's ranks.
+ChunkRecord count_ranks(const Sweep& sweep, const Ranks& ranks, Progress& progress = Progress::silent());
 
 /// Gives each witness its colours. Throws SolverError if one has none.
-void colour_witnesses(const Family& family, ChunkRecord& record);
+void colour_witnesses(const Family& family, ChunkRecord& record, Progress& progress = Progress::silent());
 
 }  // namespace seedjudge::census

@@ -6,7 +6,7 @@
 
 namespace seedjudge::census {
 
-/// How many chunks or units are recomputed, unless the job is small enough for all or the context says otherwise.
+/// How many chunks or units a self-check recomputes, unless the job is small enough for all.
 inline constexpr std::uint64_t usual_sample = 128;
 
 /// Checks every certificate, which proves that what is listed is colourable. That nothing is missing is checked by

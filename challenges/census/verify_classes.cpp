@@ -8,7 +8,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// A search up to this size is done again in full, which takes a few seconds at most.
+/// A self-check does a search up to this size again in full, which takes a few seconds at most.
 constexpr int most_vertices_searched_in_full = 12;
 
 /// The listed graphs by canonical form.
@@ -133,15 +133,15 @@ Verdict verify_kind(const ClassSearch& search, const ClassList& list, const Seed
   if (!verdict.valid()) return verdict;
   if (search.edges || !list.graphs.empty()) verdict.metrics.push_back(count_fact("edges", goal.least_edges));
 
-  const auto roots = roots_by_unit(goal, context.threads);
+  const auto roots = roots_by_unit(goal, context);
   const Sample sample{search.end_unit - search.first_unit, "units", goal.vertices <= most_vertices_searched_in_full,
                       entropy, context};
   Verdict searched = sample.check("searching again", [&](std::size_t unit) {
     return find_missing_class(roots[search.first_unit + unit], goal, listed);
   });
   if (!searched.valid()) return searched;
-  verdict.evidence = sample.evidence("the listed graphs are colourable and distinct", claim_of(search, list));
-  return verdict;
+  return sample.acceptance(std::move(verdict.metrics), "the listed graphs are colourable and distinct",
+                           claim_of(search, list));
 }
 
 }  // namespace seedjudge::census

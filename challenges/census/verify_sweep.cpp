@@ -6,7 +6,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// A sweep up to this size is done again in full, which takes a few seconds at most.
+/// A self-check does a sweep up to this size again in full, which takes a few seconds at most.
 constexpr std::uint64_t most_graphs_recounted_in_full = 1 << 21;
 
 Fault chunk_fault(std::string code, std::size_t chunk, const std::string& message) {
@@ -83,15 +83,15 @@ Verdict verify_kind(const Sweep& sweep, const SweepResult& result, const Seed& e
     total = {total.count + record.tally.count, total.digest + record.tally.digest};
     witnesses += record.witnesses.size();
   }
-  verdict.metrics = {count_fact("colourable", total.count),
-                     count_fact("refuted", sweep.ranks.count - total.count),
-                     count_fact("edges", sweep.family.edges()),
-                     count_fact("witnesses", witnesses),
-                     {"digest", digest_text(total.digest)}};
-  if (sweep.family.is_whole()) verdict.metrics.insert(verdict.metrics.begin(), count_fact("labelled", total.count));
-  verdict.evidence = sample.evidence(concat("at least ", witnesses, " graphs are colourable, by their witnesses"),
-                                     "the counts are exact");
-  return verdict;
+  Facts metrics{count_fact("colourable", total.count),
+                count_fact("refuted", sweep.ranks.count - total.count),
+                count_fact("edges", sweep.family.edges()),
+                count_fact("witnesses", witnesses),
+                {"digest", digest_text(total.digest)}};
+  if (sweep.family.is_whole()) metrics.insert(metrics.begin(), count_fact("labelled", total.count));
+  return sample.acceptance(std::move(metrics),
+                           concat("at least ", witnesses, " graphs are colourable, by their witnesses"),
+                           "the counts are exact");
 }
 
 }  // namespace seedjudge::census

@@ -1,6 +1,7 @@
 #include "challenges/kronecker/challenge.hpp"
 
 #include "challenges/count_fact.hpp"
+#include "challenges/find_fact.hpp"
 #include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/solution_file.hpp"
 #include "challenges/kronecker/track.hpp"
@@ -110,6 +111,18 @@ Verdict Kronecker::verify(const Instance& instance, const Solution& solution, co
   const std::span<const Wide> values = std::get<Coefficients>(solution).values;
   if (const auto* list = std::get_if<ListJob>(&instance)) return verify_list(*list, values, context);
   return verify_block(std::get<BlockJob>(instance), values, entropy, context);
+}
+
+Seconds Kronecker::recount_cost(const Instance& instance) {
+  const auto* table = std::get_if<TableJob>(&instance);
+  return table != nullptr ? cost_of_all_units(*table) : Seconds{};
+}
+
+std::optional<std::uint64_t> Kronecker::unit_named_by(const Instance& instance, const Rejection& rejection) {
+  const auto* table = std::get_if<TableJob>(&instance);
+  const auto unit = find_fact<std::int64_t>(rejection.where, "unit");
+  if (table == nullptr || !unit || *unit < table->units().begin || *unit >= table->units().end) return std::nullopt;
+  return *unit - table->units().begin;
 }
 
 }  // namespace seedjudge::kronecker

@@ -29,7 +29,11 @@ struct Kronecker {
   static std::vector<double> shard_work(const Instance& whole);
   static Instance shard(const Instance& whole, Shard shard);
   static Solution merge(const Instance& whole, std::span<const Solution* const> pieces);
+
+  /// Only a table is recounted by units. A list is always checked whole, and a block needs no recount.
+  static Seconds recount_cost(const Instance& instance);
+  static std::optional<std::uint64_t> unit_named_by(const Instance& instance, const Rejection& rejection);
 };
-static_assert(ShardedChallenge<Kronecker>);
+static_assert(ShardedChallenge<Kronecker> && RecountedChallenge<Kronecker>);
 
 }  // namespace seedjudge::kronecker

@@ -15,7 +15,7 @@ namespace {
 
 using Fault = std::optional<Rejection>;
 
-constexpr std::uint32_t units_of_a_small_table = 64;  ///< Up to so many are all recomputed.
+constexpr std::uint32_t units_of_a_small_table = 64;  ///< A self-check recomputes all of so many.
 constexpr std::uint32_t units_in_a_sample = 32;
 constexpr std::size_t most_contenders = 512;  ///< Rows among which the maximum is searched for.
 
@@ -99,9 +99,10 @@ Fault check_witness(const TableJob& job, const TableAnswer& answer, const Charac
 Fault check_peak(const Layout& layout, const Peak& peak, Wide claimed) {
   if (peak.value <= claimed) return std::nullopt;
   const std::string triple = text_of(layout.triple_at(peak.place));
-  return Rejection{"wrong_max",
-                   {{"triple", triple}},
-                   concat("the maximum is not ", decimal(claimed), ": ", triple, " has ", decimal(peak.value))};
+  return Rejection{
+      "wrong_max",
+      {{"triple", triple}, count_fact("unit", layout.grid().unit_at(peak.place.i, peak.place.j, peak.place.k))},
+      concat("the maximum is not ", decimal(claimed), ": ", triple, " has ", decimal(peak.value))};
 }
 
 /// The rows that Hölder's inequality allows in a triple above `max`, the likeliest first.
@@ -133,11 +134,12 @@ Peak peak_among(std::vector<std::uint32_t> rows, const TableJob& job, const Resi
 
 /// In rising order.
 std::vector<std::uint32_t> draw_units(Range units, const Seed& entropy, Recount recount) {
+  if (recount.scope == Recount::Scope::one_unit) return {static_cast<std::uint32_t>(units.begin + recount.number)};
   std::vector<std::uint32_t> drawn(units.size());
   std::iota(drawn.begin(), drawn.end(), units.begin);
   Random{entropy.word(0)}.shuffle(std::span{drawn});
   const std::uint32_t usual = units.size() <= units_of_a_small_table ? units.size() : units_in_a_sample;
-  drawn.resize(recount.or_self_check().size(units.size(), usual));
+  drawn.resize(recount.size(units.size(), usual));
   std::ranges::sort(drawn);
   return drawn;
 }
@@ -207,7 +209,16 @@ Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed&
   return {.metrics = {count_fact("nonzero", answer.nonzero()),
                       {"max", decimal(answer.max)},
                       {"witness", text_of(answer.witness)}},
-          .evidence = evidence_of(job, drawn.size(), max_is_bounded)};
+          .evidence = evidence_of(job, drawn.size(), max_is_bounded),
+          .sampled = drawn.size() < job.units().size()};
+}
+
+Seconds cost_of_all_units(const TableJob& job) {
+  // For each triple of representatives and each class, by the processor's instructions.
+  constexpr std::array time_of_a_term{Seconds{12e-11}, Seconds{3e-11}, Seconds{1.5e-11}};
+  const auto triples = static_cast<double>(triples_among(job.slabs().end) - triples_among(job.slabs().begin));
+  const auto classes = static_cast<double>(Partitions::of(job.layout->n()).size());
+  return triples * classes * time_of_a_term[static_cast<int>(best_instructions())];
 }
 
 }  // namespace seedjudge::kronecker

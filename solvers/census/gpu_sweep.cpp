@@ -19,10 +19,10 @@ using Offsets = gpu::Buffer<std::uint32_t>;
 /// Sweeps a batch on the calling thread's stream.
 class BatchSweeper {
  public:
-  BatchSweeper(const Sweep& sweep, const GpuPlan& plan, const RankTree& tree, ThreadPool& threads)
+  BatchSweeper(const Sweep& sweep, const GpuPlan& plan, const RankTree& tree, const Context& context)
       : sweep_{sweep},
         plan_{plan},
-        threads_{threads},
+        context_{context},
         batch_{tree, sweep.family.vertices, sweep.family.edges(), 0, nullptr} {}
 
   /// Fills in the records of the chunks that make up `ranks`, without colours.
@@ -79,6 +79,7 @@ class BatchSweeper {
     std::uint64_t refuted = 0;
     const auto run_pass = [&](std::uint32_t length, std::uint32_t most_open, const auto& queue) {
       if (open_count == 0) return;
+      context_.progress.heartbeat();
       const std::uint32_t split = divide_up(open_length, length);
       const std::uint32_t capacity = std::min(most_open, open_count * split);
       Offsets still_open(capacity);
@@ -108,8 +109,9 @@ class BatchSweeper {
   std::uint64_t finish_on_host(std::vector<std::uint32_t> offsets) {
     constexpr std::uint32_t struck_out = UINT32_MAX;
     finished_on_host += offsets.size();
-    threads_.run(offsets.size(), [&](std::size_t index) {
-      if (!is_colourable(sweep_.family.graph_at(batch_.first_rank + offsets[index]), batch_.vertices))
+    context_.threads.run(offsets.size(), [&](std::size_t index) {
+      if (!is_colourable(sweep_.family.graph_at(batch_.first_rank + offsets[index]), batch_.vertices,
+                         context_.progress))
         offsets[index] = struck_out;
     });
     const std::uint64_t refuted = std::erase(offsets, struck_out);
@@ -119,7 +121,7 @@ class BatchSweeper {
 
   const Sweep& sweep_;
   const GpuPlan& plan_;
-  ThreadPool& threads_;
+  const Context& context_;
   DeviceBatch batch_;
 };
 
@@ -142,11 +144,12 @@ GpuSweep sweep_on_gpu(const Sweep& sweep, const GpuPlan& plan, const Context& co
   share_out(context.threads, plan.streams, batches, [&](std::size_t /*stream*/, std::size_t batch) {
     const Ranks ranks = sweep.ranks.piece(batch, batch_chunks * sweep.chunk_size);
     const auto records = std::span{chunks}.subspan(batch * batch_chunks, divide_up(ranks.count, sweep.chunk_size));
-    BatchSweeper sweeper{sweep, plan, tree, context.threads};
+    BatchSweeper sweeper{sweep, plan, tree, context};
     sweeper.sweep(ranks, records, limit);
     finished_on_host += sweeper.finished_on_host;
     reruns += sweeper.reruns;
-    context.threads.run(records.size(), [&](std::size_t chunk) { colour_witnesses(sweep.family, records[chunk]); });
+    context.threads.run(records.size(),
+                        [&](std::size_t chunk) { colour_witnesses(sweep.family, records[chunk], context.progress); });
     context.progress.update("sweeping", static_cast<double>(batch + 1) / static_cast<double>(batches));
   });
   return {std::move(chunks), finished_on_host, reruns};

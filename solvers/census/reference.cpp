@@ -13,7 +13,7 @@ namespace {
 
 class Backtracker {
  public:
-  Backtracker(const Graph& graph, int colours) : colours_{colours} {
+  Backtracker(const Graph& graph, int colours, Progress& progress) : colours_{colours}, progress_{progress} {
     const std::vector<Edge> edges = edges_of(graph);
     const int n = graph.vertices;
     std::vector<int> number(n * n, none);
@@ -37,6 +37,7 @@ class Backtracker {
 
   /// Colours beyond the first `used` are alike, so only one of them is tried.
   bool extend(int used) {
+    progress_.heartbeat();
     int next = none;
     unsigned next_barred = 0;
     std::pair<int, std::size_t> urgency{-1, 0};
@@ -63,6 +64,7 @@ class Backtracker {
   static constexpr int none = -1;
 
   int colours_;
+  Progress& progress_;
   std::vector<std::vector<int>> conflicts_;
   std::vector<int> colour_of_;
 };
@@ -73,7 +75,7 @@ Solution solve_kind_plainly(const Sweep& sweep, const Context& context) {
   Tasks{result.chunks.size(), "sweeping", context}.run([&](std::size_t chunk) {
     ChunkRecord& record = result.chunks[chunk];
     for (std::uint64_t rank = sweep.chunk(chunk).first; rank < sweep.chunk(chunk).end(); ++rank)
-      if (auto colours = colour_plainly(sweep.family.graph_at(rank), sweep.family.vertices)) {
+      if (auto colours = colour_plainly(sweep.family.graph_at(rank), sweep.family.vertices, context.progress)) {
         if (sweep.every_witness || record.tally.count == 0) record.witnesses.push_back({rank, std::move(*colours)});
         record.tally.add(rank);
       }
@@ -101,13 +103,14 @@ std::vector<ColouredGraph> classes_with(int vertices, int least_edges, int colou
   std::vector<ColouredGraph> classes;
   for (const Graph& form : forms) {
     report();
-    if (auto colouring = colour_plainly(form, colours)) classes.push_back({form, std::move(*colouring)});
+    if (auto colouring = colour_plainly(form, colours, context.progress))
+      classes.push_back({form, std::move(*colouring)});
   }
   return classes;
 }
 
 Solution solve_kind_plainly(const ClassSearch& search, const Context& context) {
-  const Goal goal = search.goal();
+  const Goal goal = search.goal(context.progress);
   ClassList list{goal.vertices, goal.least_edges,
                  classes_with(goal.vertices, goal.least_edges, goal.vertices, context)};
   std::erase_if(list.graphs, [&](const ColouredGraph& one) {
@@ -122,15 +125,15 @@ Solution solve_kind_plainly(const ClassSearch& search, const Context& context) {
 Solution solve_kind_plainly(const GraphList& graphs, const Context& context) {
   Answers answers(graphs.size());
   Tasks{graphs.size(), "deciding", context}.run([&](std::size_t index) {
-    answers[index] = {graphs[index], {colour_plainly(graphs[index], graphs[index].vertices)}};
+    answers[index] = {graphs[index], {colour_plainly(graphs[index], graphs[index].vertices, context.progress)}};
   });
   return answers;
 }
 
 }  // namespace
 
-std::optional<Colouring> colour_plainly(const Graph& graph, int colours) {
-  Backtracker backtracker{graph, colours};
+std::optional<Colouring> colour_plainly(const Graph& graph, int colours, Progress& progress) {
+  Backtracker backtracker{graph, colours, progress};
   if (!backtracker.extend(0)) return std::nullopt;
   return backtracker.colouring();
 }

@@ -9,7 +9,7 @@
 namespace seedjudge::census {
 
 /// Lists the 4-cycles, and colours by backtracking DSATUR.
-std::optional<Colouring> colour_plainly(const Graph& graph, int colours);
+std::optional<Colouring> colour_plainly(const Graph& graph, int colours, Progress& progress = Progress::silent());
 
 /// Decides every rank of a sweep on its own, and grows classes level by level with every possible new vertex.
 Solution solve_plainly(const Instance& instance, const Context& context);

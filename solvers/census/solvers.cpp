@@ -17,15 +17,15 @@ Solution solve_kind(const Sweep& sweep, const SolveRequest& request) {
   SweepResult result{sweep, std::vector<ChunkRecord>(sweep.chunk_count())};
   ListingLimit limit;
   Tasks{result.chunks.size(), "sweeping", request.context}.run([&](std::size_t chunk) {
-    ChunkRecord& record = result.chunks[chunk] = count_chunk(sweep, chunk);
+    ChunkRecord& record = result.chunks[chunk] = count_chunk(sweep, chunk, request.context.progress);
     limit.add(record.witnesses.size());
-    colour_witnesses(sweep.family, record);
+    colour_witnesses(sweep.family, record, request.context.progress);
   });
   return result;
 }
 
 /// Tries random graphs, to refuse at once what would pass the limit only after minutes. No class has over n! graphs.
-void require_few_classes(int vertices, int edges) {
+void require_few_classes(int vertices, int edges, Progress& progress) {
   constexpr int trials = 256;
   const int pairs = pairs_of(vertices);
   const double classes_if_all =
@@ -34,26 +34,27 @@ void require_few_classes(int vertices, int edges) {
   Random random{0};
   int colourable = 0;
   for (int trial = 0; trial < trials; ++trial)
-    colourable += is_colourable(random_graph(vertices, edges, random), vertices) ? 1 : 0;
+    colourable += is_colourable(random_graph(vertices, edges, random), vertices, progress) ? 1 : 0;
   if (classes_if_all * colourable / trials > 2 * max_listed) ListingLimit::refuse();
 }
 
 /// The graphs from which to explore the search's units.
 std::vector<Graph> roots_of(const ClassSearch& search, const Goal& goal, const SolveRequest& request) {
-  const auto& units = request.cache.get([&] { return roots_by_unit(goal, request.context.threads); });
+  const auto& units = request.cache.get([&] { return roots_by_unit(goal, request.context); });
   std::vector<Graph> roots;
   for (std::uint32_t unit = search.first_unit; unit < search.end_unit; ++unit)
     roots.insert(roots.end(), units[unit].begin(), units[unit].end());
   // Subtrees differ greatly in size, so the threads need many.
   constexpr std::size_t enough_roots = 4096;
   while (!roots.empty() && roots.size() < enough_roots && roots.front().vertices + 1 < goal.vertices)
-    roots = children_of(roots, goal, request.context.threads);
+    roots = children_of(roots, goal, request.context);
   return roots;
 }
 
 Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
-  if (search.edges) require_few_classes(search.vertices, *search.edges);
-  const Goal goal = search.goal();
+  Progress& progress = request.context.progress;
+  if (search.edges) require_few_classes(search.vertices, *search.edges, progress);
+  const Goal goal = search.goal(progress);
   const std::vector<Graph> roots = roots_of(search, goal, request);
 
   // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
@@ -66,15 +67,16 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
   std::vector<std::vector<ColouredGraph>> found(roots.size());
   ListingLimit limit;
   tasks.run([&](std::size_t root) {
-    explore(roots[root], current_goal, [&](const Graph& graph) {
-      Decision decision = decide(graph, goal.vertices);
+    const auto keep_if_colourable = [&](const Graph& graph) {
+      Decision decision = decide(graph, goal.vertices, progress);
       if (!decision.colouring) return true;
       limit.add(1);
       found[root].push_back({graph, std::move(*decision.colouring)});
       for (int most = most_found; most < graph.edge_count();)
         most_found.compare_exchange_weak(most, graph.edge_count());
       return true;
-    });
+    };
+    explore(roots[root], current_goal, keep_if_colourable, progress);
   });
 
   ClassList list{goal.vertices, most_found};
@@ -88,7 +90,7 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
 Solution solve_kind(const GraphList& graphs, const SolveRequest& request) {
   Answers answers(graphs.size());
   Tasks{graphs.size(), "deciding", request.context}.run([&](std::size_t index) {
-    answers[index] = {graphs[index], decide(graphs[index], graphs[index].vertices)};
+    answers[index] = {graphs[index], decide(graphs[index], graphs[index].vertices, request.context.progress)};
   });
   return answers;
 }

@@ -193,12 +193,6 @@ TEST(Run, StopsWhenTheSolverIsEditedMeanwhile) {
   EXPECT_EQ(shell.json_of("cp first solver.sh; " + job)["ran"], 3);
 }
 
-TEST(Run, WarnsOfResultsFromAnotherBuild) {
-  const RunShell shell;
-  EXPECT_EQ(shell.run(concat(partitions, "--out r && ", partitions, "--out r")).err, "");
-  EXPECT_TRUE(fails(shell.run(concat("PATH='" OTHER_BUILD_FOLDER "' ", partitions, "--out r")), 0, "another build"));
-}
-
 TEST(Run, RecordsNoCrashWhenTheSandboxIsKilledFromOutside) {
   const RunShell shell;
   if (const auto why = why_no_sandbox()) GTEST_SKIP() << "no sandbox: " << *why;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <mutex>
 #include <numeric>
 
@@ -10,6 +9,8 @@
 #include "common/arithmetic.hpp"
 #include "verifier/receipts/format.hpp"
 #include "verifier/receipts/instances.hpp"
+#include "verifier/receipts/recheck.hpp"
+#include "verifier/recount_cost.hpp"
 
 namespace seedjudge::receipts {
 namespace {
@@ -21,40 +22,6 @@ void keep_sample(std::vector<std::size_t>& items, std::size_t size) {
     std::swap(items[i], items[i + entropy.with_nonce(i).word(0) % (items.size() - i)]);
   items.resize(size);
   std::sort(items.begin(), items.end());
-}
-
-bool same_value(const Fact& recorded, const Fact& found) {
-  const auto* ours = std::get_if<double>(&found.value);
-  const auto* theirs = std::get_if<double>(&recorded.value);
-  if (ours != nullptr && !std::isfinite(*ours)) return theirs == nullptr;
-  // Processors may round a last bit differently.
-  if (ours != nullptr && theirs != nullptr) return std::abs(*ours - *theirs) <= 1e-12 * std::abs(*ours);
-  return recorded.value == found.value;
-}
-
-/// How a recorded verdict differs from a new one. A later verifier may give more metrics.
-std::optional<std::string> contradiction(const Verdict& recorded, const Verdict& found) {
-  const auto shown = [](std::optional<std::int64_t> quality) { return quality ? concat(*quality) : "none"; };
-  if (recorded.valid() && !found.valid())
-    return concat("it is recorded as valid, but the verifier rejects it: ", found.rejection->message);
-  if (!recorded.valid() && found.valid()) return "it is recorded as rejected, but the verifier accepts it";
-  if (!recorded.valid()) return std::nullopt;
-  if (recorded.quality != found.quality)
-    return concat("its quality is recorded as ", shown(recorded.quality), ", but is ", shown(found.quality));
-  for (const Fact& metric : recorded.metrics) {
-    const auto again = std::ranges::find(found.metrics, metric.name, &Fact::name);
-    if (again == found.metrics.end() || !same_value(metric, *again))
-      return concat("its metric ", quote(metric.name), " is not what the verifier finds");
-  }
-  return std::nullopt;
-}
-
-/// A rejection by a randomised check is confirmed with the seed that found it. An acceptance never is.
-std::optional<Seed> seed_of_rejection(const Verdict& verdict) {
-  const auto seed = std::ranges::find(verdict.evidence, "verifier_seed", &Fact::name);
-  if (verdict.valid() || seed == verdict.evidence.end() || !std::holds_alternative<std::string>(seed->value))
-    return std::nullopt;
-  return Seed::from_text(std::get<std::string>(seed->value));
 }
 
 bool is_repeatable(const Record& record) { return !record.time_limited && record.judgement.solution_hash; }
@@ -190,42 +157,44 @@ class Auditor {
     return testable;
   }
 
+  /// Refuses a recount that costs too much, unless the audit has failed already: then a sample will do.
+  void settle_recount(const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions) {
+    quiet_.recount =
+        result_.passed() ? settled(quiet_.recount, challenge, instance, solutions) : quiet_.recount.or_self_check();
+  }
+
   void check_whole(const Instances& instances) {
     if (!receipt_.complete()) return;
     guarded([&] {
-      const auto [instance, description] = instances.of(0, context_);
+      const Instances::Made made = instances.of(0, context_);
       const std::optional<Record> sealed = receipt_.seal() ? receipt_.seal()->whole : std::nullopt;
-      const Judge judge{instances.challenge(), instance, context_,
-                        sealed ? seed_of_rejection(sealed->judgement.verdict) : std::nullopt};
-      const Judgement found = judge_whole(receipt_, judge, description.hash).record.judgement;
+      const Verdict recorded = sealed ? sealed->judgement.verdict : Verdict{};
+      if (recorded.valid()) settle_recount(instances.challenge(), made.instance, 1);
+      const Context judging{context_.threads, context_.device, context_.progress, quiet_.recount};
+      const Judgement found = judge_again(
+          recorded, {instances.challenge(), made.instance, judging},
+          [&](const Judge& judge) { return judge_whole(receipt_, judge, made.description.hash).record.judgement; });
       result_.whole = found.verdict;
       result_.verified = job_.count;
+      if (!found.verdict.proved()) ++sampled_;
       const std::string place = concat(receipt_.path().native(), ": the merged solution: ");
-      if (sealed &&
-          (sealed->instance_hash != description.hash || sealed->judgement.solution_hash != found.solution_hash))
-        fault(place + "it is not the one whose hash is sealed");
+      if (const auto differs = sealed ? contradiction(*sealed, made.description.hash, found) : std::nullopt)
+        fault(place + *differs);
       else if (!found.verdict.valid())
         fault(concat(place, "the verifier rejects it: ", found.verdict.rejection->message));
-      else if (const auto differs = sealed ? contradiction(sealed->judgement.verdict, found.verdict) : std::nullopt)
-        fault(place + *differs);
     });
   }
 
   void check_units(const Instances& instances, const std::vector<std::size_t>& chosen) {
-    std::atomic<std::size_t> done = 0;
-    const auto check = [&](std::size_t index) {
-      guarded([&] { check_unit(instances, chosen[index]); });
-      context_.progress.update("auditing", static_cast<double>(++done) / static_cast<double>(chosen.size()));
-    };
-    // Quick units are small, and go side by side. Slow ones take all threads each, and memory for one.
-    constexpr Seconds quick{0.05};
-    std::size_t next = 0;
-    for (bool alone = true; alone && next < chosen.size(); ++next) {
-      const Stopwatch stopwatch;
-      check(next);
-      alone = options_.replay || stopwatch.elapsed() > quick;
+    if (job_.kind == JobKind::batch && instances.challenge().is_recounted()) {
+      const auto is_recounted = [&](std::size_t position) {
+        return (options_.replay || receipt_.has_solution(position)) && receipt_.record(position).valid();
+      };
+      if (const auto solutions = std::ranges::count_if(chosen, is_recounted); solutions > 0)
+        settle_recount(instances.challenge(), instances.of(receipt_.unit(chosen.front()), quiet_).instance, solutions);
     }
-    context_.threads.run(chosen.size() - next, [&](std::size_t index) { check(next + index); });
+    check_each(chosen.size(), /*may_overlap=*/!options_.replay, "auditing", context_,
+               [&](std::size_t index) { guarded([&] { check_unit(instances, chosen[index]); }); });
   }
 
   void check_unit(const Instances& instances, std::size_t position) {
@@ -258,10 +227,11 @@ class Auditor {
     if (is_batch && !solution && record.stored) ++unconfirmed_failures_;
     if (!is_batch || !solution) return;
     Timings timings;
-    const Verdict found =
-        Judge{challenge, instance, quiet_, seed_of_rejection(recorded)}.judge(*solution, timings).verdict;
+    const auto judge_by = [&](const Judge& judge) { return judge.judge(*solution, timings); };
+    const Verdict found = judge_again(recorded, {challenge, instance, quiet_}, judge_by).verdict;
     if (const auto differs = contradiction(recorded, found)) refuse(*differs);
     ++verified_;
+    if (!found.proved()) ++sampled_;
     if (!found.evidence.empty()) std::call_once(first_evidence_, [&] { result_.evidence = found.evidence; });
   }
 
@@ -272,6 +242,9 @@ class Auditor {
     if (result_.not_sampled > 0 && !result_.signer)
       fault(concat(receipt_.path().native(), " passes over ", units(result_.not_sampled),
                    " as not sampled, which only a contest's signed receipt may"));
+
+    result_.sampled = sampled_ > 0 || (result_.detection && job_.kind == JobKind::batch);
+    result_.has_gaps = !receipt_.complete() || (job_.kind == JobKind::batch && unverified_ > 0);
 
     auto& checked = result_.checked;
     auto& not_checked = result_.not_checked;
@@ -287,6 +260,7 @@ class Auditor {
     if (result_.detection)
       not_checked.push_back(concat(job_.kind == JobKind::batch ? "the verdicts" : "a replay", " of ",
                                    units(result_.detection->population - chosen), " outside the sample"));
+    if (sampled_ > 0) not_checked.emplace_back("the counts outside the verifier's sample (--recount all)");
     if (unverified_ > 0)
       not_checked.push_back(concat("the verdicts of ", units(unverified_), " with only the solution's hash"));
     if (result_.not_sampled > 0)
@@ -310,11 +284,12 @@ class Auditor {
   const Job& job_;
   const AuditOptions& options_;
   const Context& context_;
-  const Context quiet_;
+  Context quiet_;
   std::mutex mutex_;
   std::once_flag first_evidence_;
   Audit result_;
   std::atomic<std::uint64_t> verified_ = 0;
+  std::atomic<std::uint64_t> sampled_ = 0;
   std::atomic<std::uint64_t> unverified_ = 0;
   std::atomic<std::uint64_t> unconfirmed_failures_ = 0;
   std::atomic<std::uint64_t> replayed_ = 0;

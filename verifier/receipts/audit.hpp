@@ -48,15 +48,20 @@ struct Audit {
   std::optional<std::string> signer;
   std::optional<Verdict> whole;  ///< The new verdict on a sharded job.
   Facts evidence;                ///< What the verifier says of its check: of the whole, or of the first nonce.
+  bool sampled = false;          ///< Only a sample of the nonces was verified, or of a solution's units recounted.
+  bool has_gaps = false;         ///< Records or solutions are missing.
 
   [[nodiscard]] bool passed() const { return fault_count == 0; }
+  /// A fault is certain.
+  [[nodiscard]] bool proved() const { return !passed() || !(sampled || has_gaps); }
 };
 
 /// The chance that a sample, drawn without putting back, meets one of the false units or more.
 double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample);
 
 /// Checks every stored byte against its hash, the seal against the records and the signature against the seal. Then
-/// regenerates the instances and verifies the stored solutions again. `context.recount` goes to the verifier.
+/// regenerates the instances and verifies the stored solutions again. `context.recount` goes to the verifier;
+/// by default an audit whose recounts would cost too much is refused with an InputError.
 Audit audit(const Receipt& receipt, const AuditOptions& options, const Context& context);
 
 }  // namespace seedjudge::receipts

@@ -1,8 +1,10 @@
 #include "verifier/receipts/format.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "challenges/find_fact.hpp"
 #include "common/user_text.hpp"
 #include "verifier/json_fields.hpp"
 
@@ -116,12 +118,25 @@ Settings settings_at(const Json& json, const char* key) {
   return settings;
 }
 
+/// By the evidence, which the seal covers. In runs of version 0.1.0 it may only call a claim audited.
+bool tells_of_sample(const Facts& evidence) {
+  const auto is_audited = [&](const Fact& fact) { return fact.value == decltype(Fact::value){"audited"}; };
+  return find_fact<bool>(evidence, "complete") == false || std::ranges::any_of(evidence, is_audited);
+}
+
+/// A shard has none.
+bool has_verdict(const Record& record) {
+  return !record.valid() ||
+         std::ranges::any_of(record.timings.steps, [](const auto& step) { return step.first == "verify"; });
+}
+
 Json object_of(const Record& record) {
   const Verdict& verdict = record.judgement.verdict;
   Json json;
   json["unit"] = std::to_string(record.unit);
   json["outcome"] = record.outcome;
   json["valid"] = record.valid();
+  if (has_verdict(record)) json["proved"] = verdict.proved();
   if (verdict.quality) json["quality"] = *verdict.quality;
   if (verdict.rejection) {
     json["reason"] = verdict.rejection->message;
@@ -158,6 +173,8 @@ Record record_of(const Json& json) {
     verdict.rejection = Rejection{text_at(json, "code"), facts_at(json, "where"), text_at(json, "reason")};
   else if (!record.judgement.solution_hash)
     throw FormatError{"it is valid without a solution"};
+  verdict.sampled = tells_of_sample(verdict.evidence);
+  if (json.value("proved", verdict.proved()) != verdict.proved()) refuse("proved", "what the evidence says");
   if (json.contains("quality")) {
     if (!json.at("quality").is_number_integer() || !record.valid()) refuse("quality", "that of a valid solution");
     verdict.quality = json.at("quality").get<std::int64_t>();

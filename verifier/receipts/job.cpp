@@ -20,6 +20,13 @@ std::vector<std::pair<std::string, Digest>> file_hashes(const Job& job) {
 std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
   const auto seed_text = [](const std::optional<Seed>& seed) { return seed ? seed->hex() : ""; };
   const auto number_text = [](std::optional<std::uint64_t> number) { return number ? concat(*number) : ""; };
+  const auto is_fingerprint = [&](const std::string& key) {
+    return job.external && (key == "program" || key == "shared" || key == "installed");
+  };
+  Settings fingerprints;
+  Settings settings;
+  for (const auto& [key, value] : job.settings.values())
+    (is_fingerprint(key) ? fingerprints : settings).add(concat(key, '=', value));
   std::string inputs;
   for (const std::string& name : job.inputs) inputs += inputs.empty() ? name : ' ' + name;
   return {{"challenge", job.challenge},
@@ -30,7 +37,8 @@ std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
           {"seed", seed_text(job.seed)},
           {"nonce", number_text(job.nonce)},
           {"solver", job.solver},
-          {job.external ? "fingerprint of the solver's files" : "solver setting", text_of(job.settings)},
+          {"solver setting", text_of(settings)},
+          {"fingerprint of the solver's files", text_of(fingerprints)},
           {"solver seed", seed_text(job.solver_seed)},
           {"time limit", job.time_limit ? std::to_string(job.time_limit->count()) : ""},
           {"memory limit", number_text(job.memory_limit)},

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "challenges/find_fact.hpp"
 #include "common/disk.hpp"
 #include "verifier/receipts/instances.hpp"
+#include "verifier/receipts/recheck.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::receipts {
@@ -26,6 +28,20 @@ std::optional<Origin> origin_of(std::span<const Receipt> parts, std::uint64_t un
     if (!best || (part.has_solution(*position) && !best->part->has_solution(best->position))) best = {&part, *position};
   }
   return best;
+}
+
+/// A built-in solver may change with the program's build.
+void require_one_build(std::span<const Receipt> parts) {
+  const Receipt* first = nullptr;
+  std::optional<std::string> build;
+  for (const Receipt& part : parts) {
+    if (part.job().external || part.size() == 0) continue;
+    const auto own = find_fact<std::string>(part.record(0).machine, "build");
+    if (first == nullptr) std::tie(first, build) = std::pair{&part, own};
+    if (own != build)
+      throw InputError{concat(part.path().native(), " comes from another build of the program than ",
+                              first->path().native(), ", so their solvers may differ; run every part with one build")};
+  }
 }
 
 void require_one_whole_job(std::span<const Receipt> parts) {
@@ -71,7 +87,22 @@ Seal seal_for(const Receipt& merged, std::span<const Receipt> parts, const Conte
   if (merged.job().kind == JobKind::batch) return merged.fresh_seal();
   const Instances instances{merged, context};
   const auto [instance, description] = instances.of(0, context);
-  return merged.fresh_seal(judge_whole(merged, {instances.challenge(), instance, context}, description.hash).record);
+  Context judging = context;
+  if (!merged.job().external) judging.recount = context.recount.or_self_check();
+  return merged.fresh_seal(judge_whole(merged, {instances.challenge(), instance, judging}, description.hash).record);
+}
+
+/// Nonces are verified in the parts, which may have solutions that the merged run leaves out.
+Signature signature_for(const Receipt& merged, std::span<const Receipt> parts, const Seal& seal, const SigningKey& key,
+                        const Context& context) {
+  if (is_signed_by(seal, key)) return *seal.signature;
+  if (seal.whole) {
+    require_true_whole(merged, *seal.whole, context);
+  } else {
+    for (const Receipt& part : parts)
+      require_true_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
+  }
+  return key.sign(seal);
 }
 
 }  // namespace
@@ -80,6 +111,7 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
                 const Context& context) {
   if (parts.empty()) throw InputError{"there is nothing to merge"};
   require_one_whole_job(parts);
+  if (!options.mixes_builds) require_one_build(parts);
   const bool as_archive = lower_case(out.native()).ends_with(".tar");
   for (const char* packed : {".gz", ".tgz", ".xz", ".zst", ".zip"})
     if (lower_case(out.native()).ends_with(packed))
@@ -93,8 +125,9 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
   const TemporaryFolder scratch{target.parent_path()};
   const std::filesystem::path draft = scratch.path() / "run";
   copy_records(parts, draft, options, context.progress);
-  Seal seal = seal_for(Receipt{draft}, parts, context);
-  if (options.key) seal.signature = options.key->sign(seal);
+  const Receipt merged{draft};
+  Seal seal = seal_for(merged, parts, context);
+  if (options.key) seal.signature = signature_for(merged, parts, seal, *options.key, context);
   write_seal(draft, seal);
   if (as_archive)
     write_tar(open_bundle(draft), out);

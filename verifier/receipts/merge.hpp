@@ -12,11 +12,12 @@ struct MergeOptions {
   /// Which units keep their solutions; by default all. The others keep only the hash, and the root stays the same.
   std::function<bool(std::uint64_t unit)> keeps_solution;
   std::optional<SigningKey> key;  ///< Without one, a signature that still holds is kept.
+  bool mixes_builds = false;      ///< The parts may come from several builds of a built-in solver.
 };
 
 /// Joins parts of one job into a sealed run, which appears whole or not at all: a one-file archive if `out` ends in
 /// .tar, and otherwise a folder. So it also packs and unpacks a single run. Throws InputError for a gap, another job,
-/// damage or disagreement.
+/// damage or disagreement, and if it is to sign a result that the verifier contradicts.
 Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out, const MergeOptions& options,
                 const Context& context);
 

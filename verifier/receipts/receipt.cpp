@@ -136,6 +136,12 @@ void Receipt::for_each(const std::function<void(const Record&)>& visit) const {
   for (std::size_t position = 0; position < size(); ++position) visit(record(position));
 }
 
+bool Receipt::any_machine(const std::function<bool(const Facts&)>& test) const {
+  return std::ranges::any_of(journals_, [&](const Journal& journal) {
+    return std::ranges::any_of(journal.machines, [&](const auto& machine) { return test(machine.second); });
+  });
+}
+
 void Receipt::read_solution(std::size_t position, const ByteSink& sink) const {
   const StoredSolution stored = record(position).stored.value();
   const std::string name =

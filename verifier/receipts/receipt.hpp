@@ -51,6 +51,8 @@ class Receipt {
   [[nodiscard]] bool has_solution(std::size_t position) const { return entries_.at(position).has_solution; }
   [[nodiscard]] Record record(std::size_t position) const;
   void for_each(const std::function<void(const Record&)>& visit) const;
+  /// Whether the facts of any machine in the journals pass the test.
+  [[nodiscard]] bool any_machine(const std::function<bool(const Facts&)>& test) const;
 
   /// The journal and line of a record, with a message that names them.
   [[nodiscard]] Damage damage_at(std::size_t position, std::string_view cause) const;

@@ -79,6 +79,11 @@ Signature SigningKey::sign(const Seal& seal) const {
   return {public_key_of(key_), value[0].hex() + value[1].hex()};
 }
 
+bool is_signed_by(const Seal& seal, const SigningKey& key) {
+  const Signature own = key.sign(seal);
+  return seal.signature && seal.signature->public_key == own.public_key && seal.signature->value == own.value;
+}
+
 std::string read_public_key(const std::filesystem::path& pem_file) {
   return public_key_of(read_key(pem_file, PEM_read_bio_PUBKEY, "Ed25519 public key",
                                 "openssl pkey -in key.pem -pubout -out public.pem"));

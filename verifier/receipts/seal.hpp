@@ -44,6 +44,8 @@ class SigningKey {
   std::shared_ptr<evp_pkey_st> key_;
 };
 
+bool is_signed_by(const Seal& seal, const SigningKey& key);
+
 /// The public key in a PEM file, in hex. Throws InputError.
 std::string read_public_key(const std::filesystem::path& pem_file);
 

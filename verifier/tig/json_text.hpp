@@ -29,6 +29,7 @@ class JsonObject {
   /// The file may be UTF-8 or UTF-16.
   static JsonObject from_file(const std::filesystem::path& file);
 
+  [[nodiscard]] bool has(const std::string& key) const { return fields_.contains(key); }
   [[nodiscard]] const std::string& text(const std::string& key) const;
   [[nodiscard]] std::uint64_t number(const std::string& key) const;
 

@@ -1,5 +1,7 @@
 #include "arena/contest/client/report.hpp"
 
+#include <algorithm>
+
 #include "arena/contest/rules.hpp"
 #include "arena/pages/figures.hpp"
 #include "common/user_text.hpp"
@@ -11,6 +13,10 @@ bool is_timed(const Json& board) { return text_at(board, "kind") == "timed"; }
 
 std::string value_text(const Json& board, double value) {
   return is_timed(board) ? pages::duration_figure(value) : pages::figure(value);
+}
+
+bool rests_on_sample(const Json& attempt) {
+  return std::ranges::any_of(attempt.at("results"), [](const Json& result) { return !result.value("proved", true); });
 }
 
 std::string attempt_text(const std::string& url, const Json& board, const Json& attempt) {
@@ -28,8 +34,9 @@ std::string attempt_text(const std::string& url, const Json& board, const Json& 
       reasons += concat("  nonce ", integer_at(result, "nonce"), ": ", printable(text_at(result, "reason")), '\n');
   }
   const std::int64_t id = integer_at(attempt, "id");
-  const std::string count =
-      valid + rejected == 0 ? "" : concat(", ", valid, " of ", attempt.at("results").size(), " valid");
+  const std::string count = valid + rejected == 0 ? ""
+                                                  : concat(", ", valid, " of ", attempt.at("results").size(),
+                                                           rests_on_sample(attempt) ? " SAMPLED" : " valid");
   const std::string mean = valid == 0 ? ""
                                       : concat(valid == 1 ? ", " : ", mean ", is_timed(board) ? "time " : "quality ",
                                                value_text(board, sum / valid));
@@ -67,6 +74,7 @@ SubmitReport submit_report(std::string url, const Json& board, const std::vector
     json["attempts"].back().erase("format");
   }
   if (all_ended) json["valid"] = !report.failed;
+  if (all_ended) json["proved"] = std::ranges::none_of(attempts, rests_on_sample);
   for (const Json& standing : leaderboard.at("standings")) {
     if (standing.at("entrant") != attempts.front().at("entrant")) continue;
     report.text += standing_text(board, standing, leaderboard.at("standings").size());

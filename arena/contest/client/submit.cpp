@@ -28,6 +28,10 @@ namespace fs = std::filesystem;
 
 std::string short_hash(std::string_view text) { return Sha256{}.add_text(text).finish().hex().substr(0, 16); }
 
+bool has_cache_folder() {
+  return !environment_variable("XDG_CACHE_HOME").empty() || !environment_variable("HOME").empty();
+}
+
 fs::path cache_folder() {
   if (const auto cache = environment_variable("XDG_CACHE_HOME"); !cache.empty()) return cache;
   if (const auto home = environment_variable("HOME"); !home.empty()) return fs::path{home} / ".cache";
@@ -55,10 +59,9 @@ class Submission {
         solver_{job.solver} {
     check_job();
     if (!job.solution) prepare_solver();
-    name_ = checked_name("--name", job.name ? *job.name : default_name());
-    identity_ =
-        line_of({job.server.url, job.server.token, job.board, name_,
-                 solver_.command ? *solver_.command : default_name(), job.nonces.value_or(0), job.nonce.value_or(-1)});
+    name_ = checked_name("--name", job.name ? unpooled(*job.name) : default_name());
+    identity_ = line_of(
+        {job.server.url, job.server.token, job.board, name_, version_, job.nonces.value_or(0), job.nonce.value_or(-1)});
   }
 
   SubmitReport run() {
@@ -101,23 +104,57 @@ class Submission {
   void prepare_solver() {
     check_solver(challenge_.name(), solver_, resources_.device);
     device_ = choose_device(resources_.device);
+    SolverRequest given = solver_;
+    for (const auto& own : {job_.folder, job_.receipt})
+      if (own) given.isolation.hidden.push_back(*own);
+    files_.emplace(given);
+    const std::string traits = runs::solver_version(challenge_.name(), solver_, *files_, device_);
+    name_says_all_ = traits.empty() && !solver_.limits.time;
+    version_ = short_hash(
+        line_of({solver_.command ? *solver_.command : built_in_name(), receipts::text_of(solver_.settings),
+                 receipts::text_of(files_->fingerprints()), traits, solver_.limits.time.value_or(Seconds{}).count()}));
     // One instance on which it hangs should not cost the whole attempt.
     constexpr double share_for_solving = 0.8;
     if (solver_.command && !solver_.limits.time && !is("fixed"))
       solver_.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
   }
 
+  [[nodiscard]] std::string built_in_name() const {
+    return choose_solver(challenge_.name(), solver_, device_).solver->info.name;
+  }
+
+  [[nodiscard]] std::string with_version(std::string_view name) const {
+    constexpr std::size_t version_digits = 6;
+    return concat(name, ' ', version_.substr(0, version_digits));
+  }
+
   /// Attempts under one name are pooled, so a changed solver gets another.
   [[nodiscard]] std::string default_name() const {
-    static constexpr std::size_t version_digits = 6;
-    const auto version = [](std::string_view text) { return ' ' + short_hash(text).substr(0, version_digits); };
     if (job_.solution) return "file";
-    if (solver_.command)
-      return "own solver" + version(*solver_.command + runs::SolverFiles{solver_}.fingerprint().value_or(""));
-    const std::string solver = choose_solver(challenge_.name(), solver_, device_).solver->info.name;
+    if (solver_.command) return with_version("own solver");
     const std::string settings = receipts::text_of(solver_.settings);
-    const std::string whole = settings.empty() ? solver : concat(solver, ':', settings);
-    return whole.size() <= max_name_bytes ? whole : solver + version(settings);
+    const std::string plain = concat(built_in_name(), settings.empty() ? "" : ":", settings);
+    const std::string whole = name_says_all_ ? plain : with_version(plain);
+    return whole.size() <= max_name_bytes ? whole : with_version(built_in_name());
+  }
+
+  /// Holds the version that first went to the board under the entrant's own name for it.
+  [[nodiscard]] fs::path holder_of(const std::string& name) const {
+    const fs::path folder = job_.folder && !has_cache_folder() ? *job_.folder : cache_folder() / "seedjudge";
+    return folder / ("name-" + short_hash(line_of({job_.server.token, job_.board, name})));
+  }
+
+  [[nodiscard]] std::string unpooled(const std::string& name) const {
+    if (job_.solution || !fs::exists(holder_of(name)) || trim(InputFile{holder_of(name)}.bytes()) == version_)
+      return name;
+    warn(concat("another version of the solver has played as ", quote(name), ", so this one plays as ",
+                quote(with_version(name))));
+    return with_version(name);
+  }
+
+  /// Called before an attempt goes on the record.
+  void hold_name() const {
+    if (job_.name && !fs::exists(holder_of(*job_.name))) write_bytes(holder_of(*job_.name), version_ + '\n');
   }
 
   /// Named for its instance, so that a file from another attempt is never taken for this one's.
@@ -130,12 +167,14 @@ class Submission {
     const Stopwatch stopwatch;
     const InstanceSource source{{challenge_, Settings::parse(text_at(board_, "track")), seed, std::nullopt, inputs_}};
     const Context context{resources_.threads, device_};
-    const Context on_cpu{resources_.threads};
+    // It only spares the entrant a bad attempt. The verdict is the server's.
+    const Context on_cpu{.threads = resources_.threads, .recount = Recount::self_check()};
     const AnyInstance instance = source.make(context);
     // Only an external solver is told of it, and it costs time.
     const Description description = solver_.command ? challenge_.describe(instance, on_cpu) : Description{};
     const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
     latest_solving_time_ = stopwatch.elapsed();
+    files_->require_unchanged();
     if (!tried.solution) return std::string{trim(tried.run.failure + '\n' + tried.run.stderr_tail)};
     if (Timings timings; verifies)
       if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
@@ -188,6 +227,7 @@ class Submission {
       if (!fs::exists(file))
         if (const auto fault = solve(seed, file, /*verifies=*/true))
           throw SolverError{concat("nonce ", nonce, ": ", *fault)};
+      hold_name();
       attempts[index] = send_fixed(nonce, file);
     }
     return attempts;
@@ -218,11 +258,18 @@ class Submission {
   /// The key is on the disk before the server hears it, so a registration whose answer is lost is not made twice.
   std::string attempt_key(std::int64_t nonces) {
     const fs::path file = folder_ / "attempt-key";
-    if (fs::exists(file)) return std::string{trim(InputFile{file}.bytes())};
+    if (fs::exists(file)) {
+      const std::vector<std::string> words = pieces_of(InputFile{file}.bytes(), " \r\n");
+      if (words.size() == 2 && words[1] == version_) return words[0];
+      throw InputError{concat(
+          folder_.native(),
+          " holds an attempt of another version of the solver; restore that to go on, or choose another folder")};
+    }
     // On a closed board the server's refusal says more.
     if (job_.rehearses && text_at(board_, "phase") == "open") rehearse(nonces);
     std::string key = Seed::from_entropy().hex();
-    write_bytes(file, key + '\n');
+    hold_name();
+    write_bytes(file, concat(key, ' ', version_, '\n'));
     return key;
   }
 
@@ -325,6 +372,9 @@ class Submission {
   SolverRequest solver_;
   Device device_ = Device::cpu;
   JobCache cache_;
+  std::optional<runs::SolverFiles> files_;
+  std::string version_;         ///< A hash of all that can change the solver's answers.
+  bool name_says_all_ = false;  ///< For a built-in solver, its name and settings fix its answers.
   std::string name_;
   std::string identity_;  ///< All that makes two jobs the same.
   fs::path folder_;

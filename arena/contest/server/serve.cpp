@@ -11,6 +11,7 @@
 #include "arena/contest/server/verification.hpp"
 #include "common/descriptor.hpp"
 #include "common/disk.hpp"
+#include "verifier/recount_cost.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -21,6 +22,19 @@ Descriptor lock_for_serving(const DataFolder& folder) {
   if (!lock) throw_file_error("read", folder.uploads().native());
   if (!try_to_lock(lock)) throw InputError{concat("another server is running on ", folder.root.native())};
   return lock;
+}
+
+/// The organiser hears of the cost now, so that no entrant's solution is refused for it later.
+void require_affordable_recount(const Board& board) {
+  if (!board.challenge->is_recounted()) return;
+  ThreadPool one_thread{1};
+  const AnyInstance instance = InstanceSource{board.instance(board.seed.value_or(Seed{}), 0)}.make({one_thread});
+  try {
+    settled(board.recount, *board.challenge, instance, 1,
+            "set recount = all with a verify_time to match, or recount = N to check a sample of N units");
+  } catch (const InputError& error) {
+    throw InputError{concat("board ", board.name, ": ", error.what())};
+  }
 }
 
 }  // namespace
@@ -38,6 +52,7 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
   check_signing_key(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
   const Rules rules = with_own_inputs(checked_rules(job.folder), job.folder);
+  std::ranges::for_each(rules.boards, require_affordable_recount);
   Store store{job.folder};
   ServerClock clock;
   Referee referee{rules, store, [&] { return clock.read(); }};

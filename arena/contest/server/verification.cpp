@@ -66,7 +66,7 @@ void Verification::work(Verifier& verifier, const std::stop_token& stop) {
 void Verification::carry_out(const Task& task, Verifier& verifier, const std::stop_token& stop) {
   const Board& board = *rules_.find(task.attempt.board);
   const auto outcome = verifier.verify(board.instance(task.attempt.seed, task.nonce),
-                                       store_.folder().uploads() / task.upload, board.verify_time, stop);
+                                       store_.folder().uploads() / task.upload, board.verify_time, stop, board.recount);
   if (const auto* record = std::get_if<receipts::Record>(&outcome))
     return store_.write_lazily([&](Database& database) { finish_task(database, task, *record, current_instant()); });
   if (stop.stop_requested()) return;

@@ -23,13 +23,14 @@ namespace {
 /// Begins a reply that is a complaint and not a record.
 constexpr char complaint_mark = '!';
 
-std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution) {
+std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution, Recount recount) {
   Json order{{"challenge", instance.challenge.name()},
              {"track", receipts::text_of(instance.track)},
              {"nonce", instance.nonce.value_or(0)},
              {"inputs", Json::array()},
              {"solution", solution.string()}};
   if (instance.seed) order["seed"] = instance.seed->hex();
+  if (recount.scope == Recount::Scope::sample) order["recount"] = recount.number;
   for (const auto& input : instance.inputs) order["inputs"].push_back(input.string());
   return line_of(order);
 }
@@ -41,7 +42,8 @@ receipts::Record carry_out(const Json& order, ThreadPool& threads) {
   if (order.contains("seed")) job.instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
   for (const Json& input : order.at("inputs")) job.instance.inputs.emplace_back(input.get<std::string>());
 
-  const Report report = run_job(job, {threads, Device::cpu});
+  const Recount recount = order.contains("recount") ? Recount::sample_of(integer_at(order, "recount")) : Recount::all();
+  const Report report = run_job(job, {.threads = threads, .device = Device::cpu, .recount = recount});
   receipts::Record record{
       .unit = nonce, .instance_hash = report.instance.hash, .judgement = *report.judgement, .timings = report.timings};
   // The reason is published, and the server's paths are nobody's business.
@@ -99,10 +101,10 @@ int Verifier::end_process() {
 
 std::variant<receipts::Record, std::string> Verifier::verify(const InstanceRequest& instance,
                                                              const std::filesystem::path& solution, Seconds time_limit,
-                                                             const std::stop_token& stop) {
+                                                             const std::stop_token& stop, Recount recount) {
   constexpr int poll_milliseconds = 50;
   if (process_ == 0) start_process();
-  const std::string order = order_for(instance, solution);
+  const std::string order = order_for(instance, solution, recount);
   // If the process is gone, reading finds that out.
   send(channel_.number(), order.data(), order.size(), MSG_NOSIGNAL);
 

@@ -27,7 +27,7 @@ class Verifier {
   /// The record, or why there is none. Throws MachineError if no process can be started.
   std::variant<receipts::Record, std::string> verify(const InstanceRequest& instance,
                                                      const std::filesystem::path& solution, Seconds time_limit,
-                                                     const std::stop_token& stop);
+                                                     const std::stop_token& stop, Recount recount = {});
 
  private:
   void start_process();

@@ -92,6 +92,7 @@ Html results_table(const Board& board, const std::vector<Result>& results) {
     if (result.record && !result.record->valid()) {
       details = styled("span", "bad", result.record->judgement.verdict.rejection->message);
     } else if (result.record) {
+      if (!result.record->judgement.verdict.proved()) details = element("strong", "SAMPLED") + " ";
       for (const Fact& metric : result.record->judgement.verdict.metrics)
         details +=
             styled("span", "metric", element("small", metric.name) + " " + std::visit(MetricText{}, metric.value)) +

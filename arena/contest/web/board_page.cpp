@@ -131,6 +131,11 @@ Html rules_section(const Board& board, Phase phase) {
       {"Instances", instances_of(board, phase)},
       {"Limits", concat(board.attempts_per_day, " attempts a day", board.instances > 1 ? " for each instance" : "",
                         ", and ", pages::figure(board.max_upload / 0x1p20), " MiB a solution")}};
+  if (board.challenge->is_recounted())
+    terms.emplace_back("Recount",
+                       board.recount.scope == Recount::Scope::sample
+                           ? concat("a sample of ", board.recount.number, " units, so a false count may pass")
+                           : "all of each solution");
   if (board.opens) terms.emplace_back("Opens", plain_text(*board.opens));
   terms.emplace_back("Closes", board.closes ? plain_text(*board.closes) : "no date is set");
   terms.emplace_back("To enter", element("code", concat("seedjudge submit ", board.name, " --server ") +

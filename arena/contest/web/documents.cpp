@@ -40,6 +40,7 @@ Json board_json(const Board& board, Phase phase) {
             {"track", board.track},
             {"attempts_per_day", board.attempts_per_day},
             {"max_upload", board.max_upload}};
+  json["recount"] = board.recount.scope == Recount::Scope::sample ? concat(board.recount.number) : "all";
   put_time(json, "opens", board.opens);
   put_time(json, "closes", board.closes);
   if (board.kind != BoardKind::fixed) {
@@ -112,6 +113,7 @@ Json results_json(const std::vector<Result>& results) {
     if (result.time) json["seconds"] = result.time->count();
     if (!result.record) continue;
     const auto& [verdict, solution_hash] = result.record->judgement;
+    if (result.state != ResultState::unverifiable) json["proved"] = verdict.proved();
     if (verdict.quality) json["quality"] = *verdict.quality;
     if (const auto& rejection = verdict.rejection)
       json.update({{"reason", rejection->message}, {"code", rejection->code}, {"where", json_of(rejection->where)}});

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "challenges/any_challenge.hpp"
+
+namespace seedjudge {
+
+/// The most time on one core that a command spends on recounts without being told to.
+inline constexpr std::chrono::minutes affordable_recount_cost{10};
+
+/// Settles the default, `Recount::Scope::affordable`, for so many solutions of instances like this one: it becomes a
+/// full recount, or an InputError with the estimate and the `remedy`. Any other choice stays as it is.
+Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstance& instance,
+                std::uint64_t solutions = 1,
+                std::string_view remedy = "give --recount all to do it, or --recount N to check a sample of N units");
+
+}  // namespace seedjudge
