@@ -14,7 +14,7 @@ struct Problem {
 };
 
 struct Attempt {
-  SolverRun run;  ///< With the outcome, and the tail of the standard error.
+  SolverRun run;  ///< With the outcome, and the tails of what it printed.
   /// Not yet verified. There is one if the outcome is `answered`, and may be one after a time-out.
   std::optional<AnySolution> solution;
   Seconds seconds{};  ///< By the judge's clock.

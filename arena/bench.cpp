@@ -247,6 +247,7 @@ class Bench {
       if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
     }
     if (!row.failure.empty()) row.stderr_tail = tried.run.stderr_tail;
+    if (!row.failure.empty()) row.stdout_tail = tried.run.stdout_tail;
   } catch (...) {
     row.failure = note_failure();
   }

@@ -78,6 +78,7 @@ struct BenchRow {
   std::optional<double> copy_share;  ///< Of the device's measured copy rate.
   std::string doubt;                 ///< Why its times are too good to take on trust, if they are.
   std::string stderr_tail;           ///< An external solver's, if it failed.
+  std::string stdout_tail;
 };
 
 struct BenchReport {

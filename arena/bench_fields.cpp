@@ -77,6 +77,7 @@ Facts fields_of(const BenchRow& row) {
   facts.push_back({"proved", !row.sampled});
   facts.push_back({"fresh", row.fresh});
   if (!row.doubt.empty()) facts.push_back({"doubt", row.doubt});
+  if (!row.stdout_tail.empty()) facts.push_back({"stdout_tail", row.stdout_tail});
   if (!row.stderr_tail.empty()) facts.push_back({"stderr_tail", row.stderr_tail});
   return facts;
 }

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <mutex>
 
+#include "arena/instance_source.hpp"
+#include "arena/sandbox/diagnosis.hpp"
 #include "arena/sandbox/needs.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "arena/sandbox/view.hpp"
@@ -11,6 +13,10 @@
 #include "challenges/handout.hpp"
 #include "common/csv.hpp"
 #include "common/user_text.hpp"
+
+#if SEEDJUDGE_HAS_CUDA
+#include "common/cuda.hpp"
+#endif
 
 namespace seedjudge {
 namespace {
@@ -131,13 +137,50 @@ std::string harmless(std::string text) {
   return printable(text, /*kept=*/"\n\t");
 }
 
-/// As the shell, the C library, Python, Java, Node, Perl and Ruby put it.
-bool tells_of_missing_file(const std::string& complaint) {
-  constexpr std::array signs{"not found",          "can't cd",       "no such file",
-                             "no module named",    "could not find", "noclassdeffound",
-                             "cannot find module", "can't locate",   "cannot load such file"};
-  const std::string text = lower_case(complaint);
-  return std::ranges::any_of(signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
+/// That of the GPU which the judge sees first, such as 90.
+unsigned compute_capability() {
+#if SEEDJUDGE_HAS_CUDA
+  if (!why_no_gpu())
+    return 10 * gpu::attribute(cudaDevAttrComputeCapabilityMajor) + gpu::attribute(cudaDevAttrComputeCapabilityMinor);
+#endif
+  return 0;
+}
+
+/// Has the driver compile a solver's PTX, on a public instance that tells it nothing of those that count.
+sandbox::JitCache rehearse(SolverRequest solver, const AnyChallenge& challenge, const Context& context) {
+  constexpr Seconds time_to_solve{1};
+  constexpr Seconds time_to_compile{30};
+  if (challenge.info().standard_tracks.empty()) return {};
+  context.progress.update("compiling the solver's PTX", 0);
+  const Context on_cpu{context.threads};
+  const InstanceSource source{
+      {challenge, Settings::parse(challenge.info().standard_tracks.front()), Seed::from_text("rehearsal")}};
+  const AnyInstance instance = source.make(on_cpu);
+  const Description description = challenge.describe(instance, on_cpu);
+  const Problem problem{challenge, instance, description};
+  const InstanceFiles files{problem, solver.binary_files, on_cpu};
+  solver.limits.time = time_to_solve;
+  sandbox::Task task =
+      task_for(solver, parameters_of(problem, source.solver_seed(), solver.limits, context), files, context);
+  task.limits.time = time_to_compile;
+  task.variables["CUDA_MODULE_LOADING"] = "EAGER";  // Even kernels that this instance does not need.
+  task.keeps_jit_cache = true;
+  return sandbox::run(task).jit_cache;
+}
+
+/// Nothing that a solver writes in a run that counts comes into it, so it can carry no answer from one to the next.
+const sandbox::JitCache& jit_cache_for(const SolverRequest& solver, const AnyChallenge& challenge,
+                                       const Context& context) {
+  constexpr std::size_t longest_program = 1 << 30;
+  static std::mutex mutex;
+  static std::map<std::string, sandbox::JitCache> caches;
+  const std::lock_guard lock{mutex};
+  if (const auto known = caches.find(*solver.command); known != caches.end()) return known->second;
+  const bool needs_jit =
+      std::ranges::any_of(sandbox::own_files_of(*solver.command, /*with_data=*/false), [](const fs::path& file) {
+        return sandbox::needs_jit(sandbox::start_of(file, longest_program), compute_capability());
+      });
+  return caches[*solver.command] = needs_jit ? rehearse(solver, challenge, context) : sandbox::JitCache{};
 }
 
 void read_answer(const sandbox::Ending& ending, const Problem& problem, const Context& context, Attempt& result) {
@@ -165,17 +208,19 @@ void check_external(const SolverRequest& solver) {
   if (trim(*solver.command).empty()) throw InputError{"the command of --exec is empty"};
   if (!solver.isolation.sandboxed) return;
   for (const fs::path& path : solver.isolation.shared) sandbox::require_shareable(path);
-  if (const auto why = why_no_sandbox())
-    throw MachineError{concat("external solvers cannot be isolated here: ", *why,
-                              "; if you trust this one with all your files, add --no-sandbox")};
+  if (const auto& obstacle = sandbox::obstacle())
+    throw MachineError{concat("external solvers cannot be isolated here: ", obstacle->cause, "\nTo mend that, ",
+                              obstacle->remedy,
+                              "\nOr, if you trust this solver with all your files, add --no-sandbox")};
 }
 
 Attempt attempt_external(const SolverRequest& solver, const Problem& problem, const Seed& seed,
                          const Context& context) {
   const Context on_cpu{context.threads};
   const InstanceFiles files{problem, solver.binary_files, on_cpu};
-  const sandbox::Ending ending =
-      sandbox::run(task_for(solver, parameters_of(problem, seed, solver.limits, context), files, context));
+  sandbox::Task task = task_for(solver, parameters_of(problem, seed, solver.limits, context), files, context);
+  if (task.with_gpu && solver.isolation.sandboxed) task.jit_cache = &jit_cache_for(solver, problem.challenge, context);
+  const sandbox::Ending ending = sandbox::run(task);
   Attempt result{.run = {.name = "exec",
                          .seed = seed,
                          .time_limit = solver.limits.time,
@@ -184,14 +229,12 @@ Attempt attempt_external(const SolverRequest& solver, const Problem& problem, co
                          .failure = ending.failure,
                          .command = solver.command,
                          .sandboxed = solver.isolation.sandboxed,
-                         .stderr_tail = harmless(ending.stderr_tail)},
+                         .stderr_tail = harmless(ending.stderr_tail),
+                         .stdout_tail = harmless(ending.stdout_tail)},
                  .seconds = ending.seconds,
                  .device = context.device};
   read_answer(ending, problem, on_cpu, result);
-  if (ending.outcome == Outcome::no_answer && solver.command->find("{solution}") == std::string::npos)
-    result.run.failure += "; the command does not name that file, and standard output is discarded";
-  if (!result.solution && solver.isolation.sandboxed && tells_of_missing_file(ending.stderr_tail))
-    result.run.failure += "; if it needs a file that the sandbox hides, add --share PATH";
+  if (!result.solution) result.run.failure += sandbox::likely_causes(*solver.command, solver.isolation, ending);
   return result;
 }
 

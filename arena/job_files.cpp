@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arena/output_guard.hpp"
 #include "common/error.hpp"
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
@@ -20,13 +21,10 @@ void check_job_files(std::span<const std::filesystem::path> inputs,
                      const std::optional<std::filesystem::path>& output) {
   if (std::ranges::count(inputs, std::filesystem::path{"-"}) > 1)
     throw InputError{"only one file can come from standard input"};
-  for (const std::filesystem::path& input : inputs) {
-    require_readable(input);
-    std::error_code ignored;
-    if (output && *output != "-" && equivalent(input == "-" ? "/dev/stdin" : input, *output, ignored))
-      throw InputError{concat("the output ", output->native(), " would overwrite an input; choose another name")};
-  }
-  if (output) require_writable(*output);
+  for (const std::filesystem::path& input : inputs) require_readable(input);
+  if (!output) return;
+  guard_output(*output, {.inputs = {inputs.begin(), inputs.end()}});
+  require_writable(*output);
 }
 
 }  // namespace seedjudge

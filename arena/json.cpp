@@ -42,6 +42,7 @@ void add_solver_run(Json& json, const SolverRun& run) {
   if (!run.command) return;
   json["command"] = *run.command;
   json["sandboxed"] = run.sandboxed;
+  json["stdout_tail"] = run.stdout_tail;
   json["stderr_tail"] = run.stderr_tail;
 }
 

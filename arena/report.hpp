@@ -7,6 +7,7 @@
 
 #include "arena/outcome.hpp"
 #include "challenges/challenge.hpp"
+#include "common/text.hpp"
 #include "common/timings.hpp"
 #include "verifier/judge.hpp"
 
@@ -25,6 +26,15 @@ struct SolverRun {
   std::optional<std::string> command;  ///< An external solver's, as the user gave it.
   bool sandboxed = false;
   std::string stderr_tail;  ///< The last of what it wrote there, with control characters replaced.
+  std::string stdout_tail;
+
+  /// Both tails, each starting on a new line, to follow a message.
+  [[nodiscard]] std::string last_words() const {
+    std::string text;
+    for (const std::string_view tail : {trim(stdout_tail), trim(stderr_tail)})
+      if (!tail.empty()) text += concat('\n', tail);
+    return text;
+  }
 };
 
 /// All that a job found out.

@@ -50,7 +50,7 @@ std::string track_text(std::span<const BenchRow> rows) {
       remarks.add(row.solver, "FAILED: " + row.failure);
     if (row.sampled) remarks.add(row.solver, concat("SAMPLED: ", sample_remark));
     if (!row.doubt.empty()) remarks.add(row.solver, row.doubt);
-    complaints += stderr_text(row.stderr_tail);
+    complaints += tails_text(row.stdout_tail, row.stderr_tail);
   }
   const BenchRow& first = rows.front();
   return concat(first.track, first.baseline.empty() ? ", with no baseline" : ", against " + first.baseline, '\n',

@@ -4,6 +4,7 @@
 
 #include "arena/json.hpp"
 #include "cli/command.hpp"
+#include "cli/guard.hpp"
 #include "cli/output.hpp"
 #include "cli/status_error.hpp"
 
@@ -48,7 +49,9 @@ ExitStatus dispatch(Words words) {
   if (wants_help) return answer(words, {"help", command.help()}, command.help());
   words.erase(name);
   warn_of_unusable_gpu_through(print_warning);
-  return command.run(Arguments{words, command.all_options()});
+  const Arguments arguments{words, command.all_options()};
+  guard_outputs(command, arguments);
+  return command.run(arguments);
 }
 
 ExitStatus fail(const Words& words, ExitStatus status, const std::string& message) {

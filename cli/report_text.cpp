@@ -54,12 +54,15 @@ std::vector<std::string> items_of(const Facts& facts) {
   return items;
 }
 
-std::string stderr_text(const std::string& tail) {
-  if (trim(tail).empty()) return "";
-  std::string text = "  the solver's standard error ended:\n";
-  std::istringstream lines{tail};
-  // The bar keeps a solver from passing its words off as the judge's.
-  for (std::string line; std::getline(lines, line);) text += concat("  | ", line, '\n');
+std::string tails_text(const std::string& stdout_tail, const std::string& stderr_tail) {
+  std::string text;
+  for (const auto& [stream, tail] : {std::pair{"output", stdout_tail}, std::pair{"error", stderr_tail}}) {
+    if (trim(tail).empty()) continue;
+    text += concat("  the solver's standard ", stream, " ended:\n");
+    std::istringstream lines{tail};
+    // The bar keeps a solver from passing its words off as the judge's.
+    for (std::string line; std::getline(lines, line);) text += concat("  | ", line, '\n');
+  }
   return text;
 }
 
@@ -82,7 +85,8 @@ std::string report_text(const Report& report) {
   if (report.written && *report.written != "-") table.add_list("written to", {report.written->string()});
   for (const Fact& fact : report.run) table.add(fact.name, std::visit(ValueText{}, fact.value));
   const bool went_wrong = report.solver && report.rejected();
-  return concat(headline(report), '\n', table.text(), went_wrong ? stderr_text(report.solver->stderr_tail) : "");
+  return concat(headline(report), '\n', table.text(),
+                went_wrong ? tails_text(report.solver->stdout_tail, report.solver->stderr_tail) : "");
 }
 
 }  // namespace seedjudge::cli

@@ -15,7 +15,7 @@ std::vector<std::string> items_of(const Facts& facts);
 
 /// The report as people read it: the verdict on the first line, then the details.
 std::string report_text(const Report& report);
-/// The tail of an external solver's standard error, as an indented block.
-std::string stderr_text(const std::string& tail);
+/// The last that an external solver printed, as indented blocks.
+std::string tails_text(const std::string& stdout_tail, const std::string& stderr_tail);
 
 }  // namespace seedjudge::cli

@@ -35,9 +35,8 @@ std::string tig_run_text(const tig::RunReport& report) {
   table.add_list("bundle medians", std::move(medians));
   table.add("Merkle root", report.root ? report.root->hex() : "none, as TIG's tree starts at nonce 0");
   std::string tail;
-  for (const tig::NonceResult& result : results) tail += result.stderr_tail;
-  return concat(report.valid(), " of ", results.size(), " nonces of ", report.track, " are valid\n", table.text(),
-                stderr_text(tail),
+  for (const tig::NonceResult& result : results) tail += tails_text(result.stdout_tail, result.stderr_tail);
+  return concat(report.valid(), " of ", results.size(), " nonces of ", report.track, " are valid\n", table.text(), tail,
                 "Fuel and runtime signature are not reproduced, so these outputs cannot be sent to TIG's network.\n");
 }
 

@@ -8,6 +8,7 @@
 #include <limits>
 #include <new>
 
+#include "common/control_group.hpp"
 #include "common/error.hpp"
 #include "common/kernel_figure.hpp"
 #include "common/text.hpp"
@@ -23,9 +24,7 @@ std::size_t available_memory() {
   const auto left = [](std::size_t limit, std::size_t used) { return limit - std::min(limit, used); };
   rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min({kib * kernel_figure("/proc/meminfo", "MemAvailable:", unlimited / kib),
-                   left(kernel_figure("/sys/fs/cgroup/memory.max", "", unlimited),
-                        kernel_figure("/sys/fs/cgroup/memory.stat", "anon", 0)),
+  return std::min({kib * kernel_figure("/proc/meminfo", "MemAvailable:", unlimited / kib), control_group_memory().left,
                    left(address_space.rlim_cur, kib * kernel_figure("/proc/self/status", "VmSize:", 0))});
 }
 

@@ -4,6 +4,7 @@
 
 #include "arena/compare/export.hpp"
 #include "arena/compare/page.hpp"
+#include "arena/job_files.hpp"
 #include "challenges/registry.hpp"
 #include "common/user_text.hpp"
 #include "common/write_file.hpp"
@@ -114,27 +115,11 @@ std::size_t pending_of(std::size_t who, std::span<const Receipt> runs, std::span
   return pending.size();
 }
 
-void check_outputs(const CompareJob& job) {
-  if (job.html && job.csv && resolved(*job.html) == resolved(*job.csv))
-    throw InputError{"--html and --csv name the same file"};
-  for (const auto& output : {job.html, job.csv}) {
-    if (!output) continue;
-    const Path target = resolved(*output);
-    std::error_code ignored;
-    for (const Path& run : job.runs)
-      if (std::filesystem::exists(target, ignored) &&
-          (target.native() + '/').starts_with(resolved(run).native() + '/') && target.extension() != ".html" &&
-          target.extension() != ".csv")
-        throw InputError{concat(output->native(), " would replace a file of the run ", run.native())};
-    require_writable(*output);
-  }
-}
-
 }  // namespace
 
 Comparison compare_runs(const CompareJob& job, Progress& progress) {
   check_entrant_count(job.runs.size());
-  check_outputs(job);
+  for (const auto& output : {job.html, job.csv}) check_job_files({}, output);
   const std::vector<std::string> names = names_of(job.runs);
   std::vector<Receipt> runs;
   std::vector<Entrant> entrants;

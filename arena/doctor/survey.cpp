@@ -3,6 +3,7 @@
 #include "arena/doctor/doctor.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "challenges/registry.hpp"
+#include "common/control_group.hpp"
 #include "common/machine.hpp"
 #include "common/user_text.hpp"
 
@@ -15,10 +16,10 @@ namespace seedjudge {
 namespace {
 
 Finding examine_system() {
-  const long mebibytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
   return {"system", Health::ok,
-          concat(operating_system(), ", ", model_of(Device::cpu), ", ", available_cores(), " cores, ", mebibytes,
-                 " MiB of memory")};
+          concat(operating_system(), ", ", model_of(Device::cpu), ", ", available_cores(), " cores, ",
+                 usable_memory() >> 20, " MiB of memory",
+                 usable_memory() < machine_memory() ? " in this control group" : "")};
 }
 
 Finding examine_cpu_features() {
@@ -33,10 +34,12 @@ Finding examine_cpu_features() {
 }
 
 Finding examine_sandbox() {
-  const auto why = why_no_sandbox();
-  if (!why) return {"sandbox", Health::ok, "bubblewrap can isolate solvers"};
-  return {"sandbox", Health::lacking, *why,
-          "Install bubblewrap and allow user namespaces. Until then --exec needs --no-sandbox."};
+  if (const auto& obstacle = sandbox::obstacle())
+    return {"sandbox", Health::lacking, obstacle->cause,
+            concat("For now --exec needs --no-sandbox. To mend that, ", obstacle->remedy)};
+  if (sandbox::has_own_proc()) return {"sandbox", Health::ok, "bubblewrap can isolate solvers"};
+  return {"sandbox", Health::lacking, concat("solvers are isolated, but have no /proc: ", sandbox::masked_proc().cause),
+          concat("For solvers that need it, as Java and CUDA do, ", sandbox::masked_proc().remedy, '.')};
 }
 
 Finding examine_program(std::string topic, const std::string& name, std::string advice) {

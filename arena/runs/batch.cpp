@@ -106,8 +106,8 @@ class Lanes {
     const Context on_cpu{threads, Device::cpu, warnings_, recount_};
     record.judgement = tried.judged_by({challenge, made.instance, on_cpu}, record.timings);
     if (!record.valid() && !told_of_failure_.exchange(true))
-      warnings_.warn(concat("nonce ", nonce, " failed: ", record.judgement.verdict.rejection->message,
-                            tried.run.stderr_tail.empty() ? "" : "\n", trim(tried.run.stderr_tail)));
+      warnings_.warn(
+          concat("nonce ", nonce, " failed: ", record.judgement.verdict.rejection->message, tried.run.last_words()));
     if (!record.valid() || !keeps_) return folder_.add(std::move(record), {});
 
     challenge.write_solution(*tried.solution, file.path(), on_cpu);

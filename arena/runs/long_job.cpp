@@ -24,9 +24,7 @@ void solve_shards(const RunJob& run, const Problem& whole, RunFolder& folder, co
     const Attempt tried =
         attempt(run.solver(), {challenge, shard, description}, solver_seed_of(folder.job(), index), on_device, cache);
     run.solver_files().require_unchanged();
-    if (!tried.solution)
-      throw SolverError{concat("shard ", index, ": ", tried.run.failure, tried.run.stderr_tail.empty() ? "" : "\n",
-                               trim(tried.run.stderr_tail))};
+    if (!tried.solution) throw SolverError{concat("shard ", index, ": ", tried.run.failure, tried.run.last_words())};
 
     receipts::Record record{.unit = index, .instance_hash = whole.description.hash, .machine = machine};
     add_attempt(record, tried);
@@ -71,6 +69,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
 
   const std::vector<double> work = challenge.shard_work(instance);
   RunFolder folder{options, run, run.stated(receipts::JobKind::sharded, 0, work.size()), work, resources};
+  if (job.output) run.require_fit_output(*job.output);  // Only now, as it may lie in the new folder.
   folder.fill([&] { solve_shards(run, {challenge, instance, report.instance}, folder, resources); });
 
   LongResult result;

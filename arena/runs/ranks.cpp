@@ -1,13 +1,18 @@
 #include "arena/runs/ranks.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <numeric>
 #include <queue>
 
+#include "common/disk.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
 #include "verifier/receipts/job.hpp"
+#include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::runs {
 namespace {
@@ -45,6 +50,28 @@ std::vector<std::uint32_t> deal(std::vector<std::uint32_t> units, std::span<cons
   return taken;
 }
 
+/// The first share, from the `preferred` one on, that no other task has. A task that starts again finds its own.
+Shard claim_share(const std::filesystem::path& folder, const std::string& array, std::size_t task, Shard preferred) {
+  if (folder.empty()) return preferred;
+  receipts::holds_run(folder);  // It refuses a folder of other files.
+  make_folder(folder / ".locks");
+  for (std::size_t tried = 0; tried < preferred.count; ++tried) {
+    const Shard share{(preferred.index + tried) % preferred.count, preferred.count};
+    // A link is made whole or not at all, even over NFS.
+    const std::filesystem::path claim = folder / ".locks" / concat(array, '-', share.index, "-of-", share.count);
+    if (symlink(concat(task).c_str(), claim.c_str()) != 0 && errno != EEXIST) throw_file_error("write", claim.native());
+    if (read_symlink(claim) == concat(task)) return share;
+  }
+  return preferred;
+}
+
+/// `srun --pty bash` gives its terminal to task 0 alone, so what is typed there has no other ranks beside it. The
+/// variable is passed on to a further `srun`, but then this process is a task itself.
+bool is_in_interactive_step(const Environment& environment) {
+  return environment("SLURM_PTY_PORT") && number_in(environment, "SLURM_PROCID").value_or(0) == 0 &&
+         environment("SLURM_TASK_PID") != concat(getpid());
+}
+
 }  // namespace
 
 NonceRange parse_nonces(std::string_view text) {
@@ -70,18 +97,21 @@ std::optional<std::string> system_environment(const std::string& name) {
   return value;
 }
 
-std::optional<Shard> array_task_of(const Environment& environment) {
+std::optional<Shard> array_task_of(const std::filesystem::path& folder, const Environment& environment) {
   const auto task = number_in(environment, "SLURM_ARRAY_TASK_ID");
   const auto count = number_in(environment, "SLURM_ARRAY_TASK_COUNT");
   if (!task || !count) return std::nullopt;
   const std::size_t least = number_in(environment, "SLURM_ARRAY_TASK_MIN").value_or(0);
   const std::size_t step = std::max<std::size_t>(1, number_in(environment, "SLURM_ARRAY_TASK_STEP").value_or(1));
-  const std::size_t last = least + (*count - 1) * step;
-  const Shard place{(*task - least) / step, *count};
-  if (!is_possible(place) || (*task - least) % step != 0 ||
-      number_in(environment, "SLURM_ARRAY_TASK_MAX").value_or(last) != last)
-    throw InputError{"the tasks of this Slurm array are not evenly spaced; give each its --shard I/N"};
-  return place;
+  const std::size_t most = number_in(environment, "SLURM_ARRAY_TASK_MAX").value_or(least + (*count - 1) * step);
+  if (!is_possible({0, *count}) || *task < least || *task > most || most - least < *count - 1)
+    throw InputError{concat("SLURM_ARRAY_TASK_ID is ", *task, ", which fits no array of ", *count, " tasks from ",
+                            least, " to ", most, "; give --shard I/N")};
+  // Its place if the tasks are evenly spaced. Of a list, such as 1,3,5, Slurm tells only the ends and the length.
+  const Shard place{most == least ? 0 : (*task - least) * (*count - 1) / (most - least), *count};
+  if (most - least == (*count - 1) * step) return place;
+  const std::size_t array = number_in(environment, "SLURM_ARRAY_JOB_ID").value_or(0);
+  return claim_share(folder, concat("array-", array, '-', least, '-', most), *task, place);
 }
 
 std::optional<Rank> rank_of(const Environment& environment) {
@@ -97,14 +127,23 @@ std::optional<Rank> rank_of(const Environment& environment) {
     const auto rank = number_in(environment, names.rank);
     const auto size = number_in(environment, names.size);
     if (!rank || !size) continue;
+    // srun may set PMI's variables too, but only mpirun gives the number of ranks on a machine.
+    const bool is_from_srun = !environment(names.local_size) && !std::string_view{names.rank}.starts_with("OMPI");
+    if (is_from_srun && is_in_interactive_step(environment)) return std::nullopt;
     if (!is_possible({*rank, *size}))
       throw InputError{concat(names.rank, " is ", *rank, ", but ", names.size, " is ", *size)};
     const std::size_t local_rank =
         number_in(environment, names.local_rank).value_or(number_in(environment, "SLURM_LOCALID").value_or(*rank));
     return Rank{{*rank, *size},
-                {local_rank, std::max<std::size_t>(1, number_in(environment, names.local_size).value_or(1))}};
+                {local_rank, std::max<std::size_t>(1, number_in(environment, names.local_size).value_or(1))},
+                names.rank};
   }
   return std::nullopt;
+}
+
+unsigned threads_of_rank(Shard on_node, unsigned own_cores, unsigned launchers_cores) {
+  const std::size_t cores = std::max(own_cores, launchers_cores);
+  return std::clamp<std::size_t>(cores / on_node.count + (on_node.index < cores % on_node.count ? 1 : 0), 1, own_cores);
 }
 
 std::vector<std::uint32_t> share_of(std::span<const double> work, std::span<const Shard> cuts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -28,12 +29,18 @@ std::optional<std::string> system_environment(const std::string& name);
 /// A process that mpirun or srun started.
 struct Rank {
   Shard in_world;
-  Shard on_node;  ///< Among the ranks on this machine; the count is 1 if it is not known.
+  Shard on_node;         ///< Among the ranks on this machine; the count is 1 if it is not known.
+  std::string variable;  ///< The one that gives the rank.
 };
 
 /// These throw InputError if the launcher's variables make no sense.
 std::optional<Rank> rank_of(const Environment& environment = system_environment);
-std::optional<Shard> array_task_of(const Environment& environment = system_environment);
+/// Tasks that need not be evenly spaced settle their shares in the run's `folder`.
+std::optional<Shard> array_task_of(const std::filesystem::path& folder,
+                                   const Environment& environment = system_environment);
+
+/// The ranks on a machine divide their launcher's cores, be they bound to cores, to sockets or not at all.
+unsigned threads_of_rank(Shard on_node, unsigned own_cores, unsigned launchers_cores);
 
 /// The units, in rising order, that are left after each cut has dealt out those before it and taken its own hand.
 /// Units go heaviest first to whoever has least, so equal ones go round in turn.

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "arena/job_files.hpp"
+#include "arena/output_guard.hpp"
 #include "arena/runs/version.hpp"
 #include "challenges/name_tag.hpp"
 #include "common/machine.hpp"
+#include "common/output_file.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::runs {
@@ -21,7 +23,7 @@ RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::op
   if (folder.empty()) throw InputError{"name the run's folder with --out DIR"};
   solver_.isolation.hidden.push_back(folder);
   check_solver(challenge().name(), solver_, demanded);
-  check_job_files(source_.files(), job.output);
+  check_job_files(source_.files(), std::nullopt);
   receipts::holds_run(folder);  // It refuses a folder of other files, before the GPU starts.
 
   const InstanceRequest& request = source_.request();
@@ -51,8 +53,16 @@ RunJob::RunJob(const SolveJob& job, const std::filesystem::path& folder, std::op
   device_ = chosen->info.device;
   solver_.name = stated_.solver = chosen->info.name;
   setting_keys_ = chosen->info.settings;
-  check_job_files(files_named_in(settings, setting_keys_), job.output);
+  check_job_files(files_named_in(settings, setting_keys_), std::nullopt);
   stated_.settings = receipts::with_files_renamed(settings, setting_keys_, kept_name);
+}
+
+void RunJob::require_fit_output(const std::filesystem::path& output) const {
+  FilesInUse in_use{.inputs = source_.files(), .shared = solver_.isolation.shared, .folder = folder_};
+  for (const auto& [name, original] : originals_) in_use.inputs.push_back(original);
+  if (solver_.command) in_use.commands.push_back(*solver_.command);
+  guard_output(output, in_use);
+  require_writable(output);
 }
 
 std::string RunJob::keep(const std::filesystem::path& file) {
@@ -122,6 +132,8 @@ void add_attempt(receipts::Record& record, const Attempt& tried) {
   if (tried.resident) record.notes.push_back({"resident_seconds", tried.resident->time.count()});
   if (tried.run.outcome != Outcome::answered && !tried.run.stderr_tail.empty())
     record.notes.push_back({"stderr_tail", tried.run.stderr_tail});
+  if (tried.run.outcome != Outcome::answered && !tried.run.stdout_tail.empty())
+    record.notes.push_back({"stdout_tail", tried.run.stdout_tail});
 }
 
 }  // namespace seedjudge::runs

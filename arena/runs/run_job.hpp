@@ -31,6 +31,8 @@ class RunJob {
   [[nodiscard]] const std::map<std::string, std::filesystem::path>& originals() const { return originals_; }
   /// For a solver that has `threads`, and runs `at_once` times side by side.
   [[nodiscard]] Facts machine(unsigned threads, unsigned at_once) const;
+  /// Throws InputError if the file cannot be written, or would replace what the job uses or keeps.
+  void require_fit_output(const std::filesystem::path& output) const;
 
  private:
   std::string keep(const std::filesystem::path& file);

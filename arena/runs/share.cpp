@@ -1,34 +1,50 @@
 #include "arena/runs/share.hpp"
 
+#include <sched.h>
+#include <unistd.h>
+
 #include <algorithm>
-#include <thread>
+#include <fstream>
 
 #include "arena/runs/gpu_workers.hpp"
 #include "arena/runs/ranks.hpp"
+#include "common/kernel_figure.hpp"
+#include "common/text.hpp"
 
 namespace seedjudge::runs {
 namespace {
 
-unsigned usual_threads_of(const Rank& rank) {
-  // A rank that is bound to some cores has them to itself.
-  const bool bound = available_cores() < std::thread::hardware_concurrency();
-  return std::max<std::size_t>(1, available_cores() / (bound ? 1 : rank.on_node.count));
+bool has_variable(pid_t process, const std::string& name) {
+  std::ifstream variables{concat("/proc/", process, "/environ")};
+  for (std::string entry; std::getline(variables, entry, '\0');)
+    if (entry.starts_with(name + '=')) return true;
+  return false;
+}
+
+/// Those of the nearest ancestor that is no rank itself, as a script around this program would be.
+unsigned cores_of_launcher(const Rank& rank) {
+  pid_t launcher = getppid();
+  while (launcher > 0 && has_variable(launcher, rank.variable))
+    launcher = static_cast<pid_t>(kernel_figure(concat("/proc/", launcher, "/status").c_str(), "PPid:", 0));
+  cpu_set_t allowed;
+  return sched_getaffinity(launcher, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
 }
 
 }  // namespace
 
 void run_share(RunOptions options, const SolveJob& job, std::optional<Device> device, std::optional<unsigned> threads,
                const ShareWork& work) {
-  if (options.cuts.empty())
-    if (const auto task = array_task_of()) options.cuts.push_back(*task);
+  const bool is_cut = !options.cuts.empty();
+  if (!is_cut)
+    if (const auto task = array_task_of(options.folder)) options.cuts.push_back(*task);
   std::vector<std::string> gpus;
   if (may_use_gpu(job, device)) gpus = usable_gpus();
 
   if (const auto rank = rank_of()) {
-    options.cuts.push_back(rank->in_world);
+    if (!is_cut) options.cuts.push_back(rank->in_world);
     if (gpus.size() > 1) see_only_gpu(gpus[rank->on_node.index % gpus.size()]);
     gpus.clear();
-    threads = threads.value_or(usual_threads_of(*rank));
+    threads = threads.value_or(threads_of_rank(rank->on_node, available_cores(), cores_of_launcher(*rank)));
   }
 
   const std::size_t workers = std::max<std::size_t>(1, gpus.size());

@@ -8,7 +8,7 @@ namespace seedjudge::runs {
 using ShareWork = std::function<std::uint64_t(const RunOptions&, unsigned threads)>;
 
 /// Narrows the `options` to this process's share of the job, and runs `work` on it. The job is cut by the options' own
-/// cuts, or else by Slurm's array task; then by the launcher's ranks, or else with a process for each GPU.
+/// cuts, or else by Slurm's array task and the launcher's ranks. Without ranks, each GPU then gets a process.
 ///
 /// Those processes divide the `threads` among them, but a rank keeps all that were asked for. Without a number, the
 /// cores are divided. Call it before CUDA or any thread has started.

@@ -1,2 +1,3 @@
 seedjudge_joint_sources(seedjudge_arena
-  call_filter.cpp needs.cpp process.cpp sandbox.cpp saves.cpp usage.cpp view.cpp)
+  call_filter.cpp diagnosis.cpp environments.cpp imports.cpp jit_cache.cpp needs.cpp obstacles.cpp process.cpp
+  sandbox.cpp saves.cpp usage.cpp view.cpp)

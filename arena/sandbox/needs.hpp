@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,15 +10,21 @@ namespace seedjudge::sandbox {
 
 /// What a shell command needs besides the system's own folders, as absolute paths:
 ///  - the programs that it names, and the other files that it names within the working folder;
-///  - the code beside a script that the script mentions, and the shared libraries beside a program;
+///  - the code that a script imports, loads or starts, and the shared libraries beside a program;
 ///  - the installations of its interpreters, such as pyenv, conda or a virtual environment;
-///  - the folders of LD_LIBRARY_PATH and PYTHONPATH.
+///  - the folders of LD_LIBRARY_PATH and PYTHONPATH, be they the judge's or the command's own.
 /// The working folder and the home folder are never among them, nor is any part of a stored run.
 std::set<std::filesystem::path> needs_of(std::string_view command);
 
 /// The files among those that make up the solver itself: its programs, scripts, modules and libraries, and on request
 /// the data that the command names. An interpreter that is found on the search path is no part of it.
 std::vector<std::filesystem::path> own_files_of(std::string_view command, bool with_data);
+
+/// Whether it is a compiled program or library, or has the name of a module.
+bool is_code(const std::filesystem::path& file);
+
+/// Empty unless it is a plain file.
+std::string start_of(const std::filesystem::path& file, std::size_t bytes);
 
 /// Whether `path` is `folder` or lies in it, going by the names alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);

@@ -25,11 +25,13 @@ namespace seedjudge::sandbox {
 namespace {
 
 // The child's descriptors are: 3, the gate; 4, bubblewrap's report or else the lifeline; 5, the call filter;
-// 6, the list of users.
-constexpr int first_free_descriptor = 7;
+// 6, the list of users; 7, the list of hosts.
+constexpr int first_free_descriptor = 8;
 
 /// Some runtimes do not start unless they can look up their user.
 constexpr std::string_view users = "nobody:x:65534:65534::/tmp:/bin/sh\n";
+/// For workers that meet on the sandbox's own loopback.
+constexpr std::string_view hosts = "127.0.0.1 localhost sandbox\n::1 localhost ip6-localhost\n";
 
 /// It gets the command as $1. Without a sandbox to die with the judge, a helper waits for the lifeline to break.
 std::string leader_script(const std::string& command, bool sandboxed) {
@@ -158,7 +160,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
              "--hostname",     "sandbox",
              "--info-fd",      "4",
              "--seccomp",      "5"};
-    words.insert(words.end(), {"--file", "6", "/etc/passwd"});
+    words.insert(words.end(), {"--file", "6", "/etc/passwd", "--file", "7", "/etc/hosts"});
     words.insert(words.end(), options->begin(), options->end());
   }
   words.insert(words.end(), {"/bin/sh", "-c", leader_script(command, sandboxed_), "sh", command});
@@ -172,9 +174,10 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
   gate_ = std::move(gate.reading);
   lifeline_ = std::move(line.reading);
   for (const Descriptor* pipe : {&stdout_, &stderr_}) fcntl(pipe->number(), F_SETFL, O_NONBLOCK);
+  const auto for_sandbox = [&](std::string_view bytes) { return options ? pipe_holding(bytes) : Descriptor{}; };
   child_ = spawn(words, environment,
                  {std::move(out.writing), std::move(err.writing), std::move(gate.writing), std::move(line.writing),
-                  options ? pipe_holding(call_filter()) : Descriptor{}, options ? pipe_holding(users) : Descriptor{}});
+                  for_sandbox(call_filter()), for_sandbox(users), for_sandbox(hosts)});
 
   if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_;
   if (leader_ > 0) return;
@@ -243,10 +246,10 @@ bool Process::read_from(Descriptor& pipe) {
   if (count == 0) pipe = {};
   if (count <= 0) return false;
   bytes_printed_ += count;
-  if (&pipe == &stderr_) {
-    stderr_tail_.append(bytes.data(), count);
-    stderr_tail_.erase(0, stderr_tail_.size() - std::min(stderr_tail_.size(), tail_bytes));
-  }
+  std::string& tail = &pipe == &stderr_ ? stderr_tail_ : stdout_tail_;
+  const std::size_t kept = std::min<std::size_t>(count, tail_bytes);
+  tail.append(bytes.data() + count - kept, kept);
+  tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
   return true;
 }
 

@@ -39,6 +39,7 @@ class Process {
   /// Whether `finish` found that a signal had ended bubblewrap itself.
   [[nodiscard]] bool was_torn_down() const { return torn_down_; }
   [[nodiscard]] std::uint64_t bytes_printed() const { return bytes_printed_; }
+  [[nodiscard]] const std::string& stdout_tail() const { return stdout_tail_; }
   [[nodiscard]] const std::string& stderr_tail() const { return stderr_tail_; }
 
  private:
@@ -54,6 +55,7 @@ class Process {
   Descriptor stdout_;
   Descriptor stderr_;
   std::uint64_t bytes_printed_ = 0;
+  std::string stdout_tail_;
   std::string stderr_tail_;
 };
 

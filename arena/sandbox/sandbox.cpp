@@ -16,6 +16,7 @@
 #include "arena/sandbox/saves.hpp"
 #include "arena/sandbox/usage.hpp"
 #include "arena/sandbox/view.hpp"
+#include "common/control_group.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
@@ -27,6 +28,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int signal_status = 128;
+constexpr const char* jit_cache_name = ".cuda-cache";
 
 /// Does a check every few milliseconds, on a thread of its own so that a slow one never delays the clock.
 std::jthread keep_checking(std::function<void()> check) {
@@ -45,27 +47,35 @@ std::jthread keep_checking(std::function<void()> check) {
   }};
 }
 
+std::uint64_t memory_for(const Task& task) { return task.limits.memory.value_or(usable_memory() / 4 * 3); }
+
 std::vector<std::string> environment_of(const Task& task) {
   std::map<std::string, std::string> variables = task.variables;
   if (task.isolation.sandboxed) {
-    for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYTHONPATH", "VIRTUAL_ENV", "PYENV_ROOT",
-                             "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES"})
+    for (const char* name :
+         {"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYTHONPATH", "VIRTUAL_ENV", "PYENV_ROOT", "PYENV_VERSION",
+          "CONDA_PREFIX", "MAMBA_ROOT_PREFIX", "CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES"})
       if (const char* value = std::getenv(name)) variables.try_emplace(name, value);
     const std::string home =
         environment_variable("HOME").empty() ? scratch_folder : std::string{environment_variable("HOME")};
     variables.insert({{"HOME", home}, {"TMPDIR", scratch_folder}, {"USER", "nobody"}});
+    if (task.with_gpu) variables["CUDA_CACHE_PATH"] = fs::path{scratch_folder} / jit_cache_name;
   } else {
     for (char** entry = environ; *entry != nullptr; ++entry)
       if (const char* equals = std::strchr(*entry, '='))
         variables.try_emplace(std::string(*entry, equals - *entry), equals + 1);
   }
+  // A JVM sizes its heap by the machine, and fills it before it collects garbage. Its user's own options come later,
+  // and so prevail.
+  if (task.limits.memory || usable_memory() < machine_memory())
+    variables["JAVA_TOOL_OPTIONS"].insert(0, concat("-XX:MaxRAM=", memory_for(task), " -XX:MaxRAMPercentage=70 "));
   std::vector<std::string> environment;
   environment.reserve(variables.size());
   for (const auto& [name, value] : variables) environment.push_back(concat(name, '=', value));
   return environment;
 }
 
-std::optional<std::vector<std::string>> options_of(const Task& task) {
+std::optional<std::vector<std::string>> options_of(const Task& task, bool with_proc) {
   if (!task.isolation.sandboxed) return std::nullopt;
   std::vector<std::string> options{"--dir", scratch_folder};
   if (environment_variable("HOME").starts_with('/'))
@@ -74,10 +84,10 @@ std::optional<std::vector<std::string>> options_of(const Task& task) {
     options.insert(options.end(), {"--ro-bind", input, input_folder / input.filename()});
   const std::vector<std::string> view = view_options(task.command, task.isolation, task.with_gpu);
   options.insert(options.end(), view.begin(), view.end());
+  // Through /proc/1 a solver could rewrite the process whose death is to end them all.
+  if (with_proc) options.insert(options.end(), {"--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"});
   return options;
 }
-
-std::uint64_t default_memory() { return sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE); }
 
 std::string crash_text(int status) {
   constexpr int not_found = 127;
@@ -88,9 +98,11 @@ std::string crash_text(int status) {
 
 class Run {
  public:
-  explicit Run(const Task& task) : task_{task}, process_{task.command, options_of(task), environment_of(task)} {
-    if (!folder_ || !proc_) throw MachineError{"cannot look into the sandbox through /proc"};
+  Run(const Task& task, bool with_proc)
+      : task_{task}, with_proc_{with_proc}, process_{task.command, options_of(task, with_proc), environment_of(task)} {
+    if (!folder_ || (with_proc && !proc_)) throw MachineError{"cannot look into the sandbox through /proc"};
     process_.restrict(task.limits);
+    if (task.jit_cache != nullptr) write_jit_cache(*task.jit_cache, path_of(folder_) / jit_cache_name);
     if (task.isolation.sandboxed)
       for (const fs::path& input : task.inputs) {
         fs::remove(input);
@@ -130,7 +142,10 @@ class Run {
     if (last_save && (ending.outcome == Outcome::answered || ending.outcome == Outcome::timed_out))
       ending.answers.push_front(std::move(last_save));
     ending.failure = failure_text(ending.outcome, status);
+    ending.status = status;
+    ending.stdout_tail = process_.stdout_tail();
     ending.stderr_tail = process_.stderr_tail();
+    if (task_.keeps_jit_cache) ending.jit_cache = read_jit_cache(path_of(folder_) / jit_cache_name);
     return ending;
   }
 
@@ -139,6 +154,13 @@ class Run {
   [[nodiscard]] Descriptor open_inside(const fs::path& folder) const {
     const std::string root = task_.isolation.sandboxed ? concat("/proc/", process_.leader(), "/root") : "";
     return Descriptor{open((root + folder.native()).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+  }
+
+  static fs::path path_of(const Descriptor& folder) { return concat("/proc/self/fd/", folder.number()); }
+
+  [[nodiscard]] std::vector<fs::path> processes() const {
+    if (with_proc_) return processes_in(path_of(proc_));
+    return task_.isolation.sandboxed ? descendants_of(process_.leader()) : processes_of_session(process_.leader());
   }
 
   /// The first breach is the one that counts.
@@ -157,9 +179,7 @@ class Run {
   void check_usage() {
     const bool sandboxed = task_.isolation.sandboxed;
     const std::uint64_t stored = bytes_stored();
-    const Usage usage =
-        usage_of(concat("/proc/self/fd/", proc_.number()), sandboxed ? std::nullopt : std::optional{process_.leader()},
-                 memory_ - std::min(memory_, stored));
+    const Usage usage = usage_of(processes(), memory_ - std::min(memory_, stored));
     const unsigned shells = sandboxed ? 1 : 3;  // The judge's own, as far as they can be seen.
     if (usage.threads > task_.limits.processes + shells) stop(Outcome::too_many_processes);
     // Twice running, as a process that is starting another shares its memory with it for a moment, and counts double.
@@ -203,31 +223,52 @@ class Run {
   }
 
   const Task& task_;
-  const std::uint64_t memory_ = task_.limits.memory.value_or(default_memory());
+  const bool with_proc_;
+  const std::uint64_t memory_ = memory_for(task_);
   /// A file full of holes takes no memory until the judge reads it.
   const std::uint64_t largest_answer_ = std::min(task_.limits.output, memory_);
   Process process_;
   const Descriptor folder_ = open_inside(task_.answer.parent_path());
-  const Descriptor proc_ = open_inside("/proc");
+  const Descriptor proc_ = with_proc_ ? open_inside("/proc") : Descriptor{};
   Saves saves_{folder_, task_.answer.filename(), largest_answer_};
   std::atomic<Outcome> breach_ = Outcome::answered;
   bool was_over_ = false;
 };
 
+/// What a sandbox that runs nothing shows of this machine.
+struct Trial {
+  std::optional<Obstacle> obstacle;
+  bool with_proc = true;
+};
+
+Trial try_sandbox(bool with_proc) {
+  try {
+    const Task nothing{.command = ":", .answer = fs::path{scratch_folder} / "none"};
+    Run{nothing, with_proc}.finish();
+    return {.with_proc = with_proc};
+  } catch (const MachineError& error) {
+    const std::string_view complaint = error.what();
+    if (with_proc && complaint.find("mount proc") != std::string_view::npos) return try_sandbox(false);
+    return {.obstacle = obstacle_behind(complaint)};
+  }
+}
+
+const Trial& first_trial() {
+  static const Trial trial = try_sandbox(true);
+  return trial;
+}
+
 }  // namespace
 
-Ending run(const Task& task) { return Run{task}.finish(); }
+const std::optional<Obstacle>& obstacle() { return first_trial().obstacle; }
+
+bool has_own_proc() { return first_trial().with_proc; }
+
+Ending run(const Task& task) { return Run{task, task.isolation.sandboxed && has_own_proc()}.finish(); }
 
 }  // namespace seedjudge::sandbox
 
 std::optional<std::string> seedjudge::why_no_sandbox() {
-  static const auto reason = []() -> std::optional<std::string> {
-    try {
-      sandbox::run({.command = ":", .answer = std::filesystem::path{sandbox::scratch_folder} / "none"});
-      return std::nullopt;
-    } catch (const MachineError& error) {
-      return error.what();
-    }
-  }();
-  return reason;
+  if (const auto& found = sandbox::obstacle()) return found->cause;
+  return std::nullopt;
 }

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "arena/outcome.hpp"
+#include "arena/sandbox/jit_cache.hpp"
 #include "arena/sandbox/limits.hpp"
+#include "arena/sandbox/obstacles.hpp"
 #include "common/descriptor.hpp"
 
 // Running a command that nobody trusts, under limits. It needs neither root nor control groups.
@@ -16,6 +18,11 @@ namespace seedjudge {
 std::optional<std::string> why_no_sandbox();
 
 namespace sandbox {
+
+/// The same, with the remedy.
+const std::optional<Obstacle>& obstacle();
+/// Where it cannot have its own, a sandbox has no /proc at all, as the judge's would show the seed.
+bool has_own_proc();
 
 /// Where a sandbox shows the inputs, and the folder that takes its temporary files and its answer.
 inline constexpr const char* input_folder = "/seedjudge/instance";
@@ -28,6 +35,8 @@ struct Task {
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path answer;  ///< In `scratch_folder` or, without a sandbox, in a folder that the caller made.
   bool with_gpu = false;
+  const JitCache* jit_cache = nullptr;  ///< A sandbox starts with a copy of it.
+  bool keeps_jit_cache = false;         ///< The ending is to have what the sandbox's cache then holds.
   Limits limits;
   Isolation isolation;
 };
@@ -36,7 +45,10 @@ struct Ending {
   Outcome outcome = Outcome::answered;
   std::string failure;
   Seconds seconds{};  ///< From the command's start until nothing of it is left, or until its time is up.
+  int status = 0;     ///< As a shell gives it.
+  std::string stdout_tail;
   std::string stderr_tail;
+  JitCache jit_cache;
   /// The answer or, after a time-out, the last few that were saved whole, newest first. Nothing can change them.
   std::deque<Descriptor> answers;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,17 +22,11 @@ std::uint64_t figure_in(const std::string& line, std::string_view label) {
   return line.starts_with(label) ? std::strtoull(line.c_str() + label.size(), nullptr, 10) : 0;
 }
 
-/// Processes end while they are being listed, which is no error.
-std::vector<fs::path> numbered_in(const fs::path& folder) {
-  std::vector<fs::path> found;
-  std::error_code gone;
-  for (fs::directory_iterator entry{folder, gone}; entry != fs::directory_iterator{}; entry.increment(gone))
-    if (std::atoi(entry->path().filename().c_str()) > 0) found.push_back(entry->path());
-  return found;
-}
+pid_t number_of(const fs::path& process) { return std::atoi(process.filename().c_str()); }
 
 struct Status {
   fs::path folder;
+  pid_t parent = 0;
   std::uint64_t threads = 0;
   std::uint64_t resident = 0;
   std::uint64_t other = 0;  ///< Swapped out, in page tables or in huge pages that were set aside.
@@ -41,6 +36,7 @@ Status status_in(const fs::path& folder) {
   Status status{folder};
   std::ifstream file{folder / "status"};
   for (std::string line; std::getline(file, line);) {
+    status.parent += static_cast<pid_t>(figure_in(line, "PPid:"));
     status.threads += figure_in(line, "Threads:");
     status.resident += kib * figure_in(line, "VmRSS:");
     for (const char* label : {"VmSwap:", "VmPTE:", "HugetlbPages:"}) status.other += kib * figure_in(line, label);
@@ -52,7 +48,7 @@ Status status_of(const fs::path& process) {
   Status status = status_in(process);
   // Once the first thread has ended, only the others tell of the memory.
   if (status.resident == 0 && status.threads > 1)
-    for (const fs::path& thread : numbered_in(process / "task"))
+    for (const fs::path& thread : processes_in(process / "task"))
       if (Status other = status_in(thread); other.resident > 0) return other;
   return status;
 }
@@ -78,10 +74,32 @@ std::uint64_t own_bytes(const Status& status) {
 
 }  // namespace
 
-Usage usage_of(const fs::path& proc, std::optional<pid_t> session, std::uint64_t allowance) {
-  std::vector<Status> processes;
-  for (const fs::path& process : numbered_in(proc))
-    if (!session || getsid(std::atoi(process.filename().c_str())) == *session) processes.push_back(status_of(process));
+std::vector<fs::path> processes_in(const fs::path& folder) {
+  std::vector<fs::path> found;
+  std::error_code gone;  // Processes end while they are being listed, which is no error.
+  for (fs::directory_iterator entry{folder, gone}; entry != fs::directory_iterator{}; entry.increment(gone))
+    if (number_of(*entry) > 0) found.push_back(entry->path());
+  return found;
+}
+
+std::vector<fs::path> processes_of_session(pid_t session) {
+  std::vector<fs::path> found = processes_in("/proc");
+  std::erase_if(found, [&](const fs::path& process) { return getsid(number_of(process)) != session; });
+  return found;
+}
+
+std::vector<fs::path> descendants_of(pid_t ancestor) {
+  std::multimap<pid_t, fs::path> children;
+  for (const fs::path& process : processes_in("/proc")) children.emplace(status_in(process).parent, process);
+  std::vector<fs::path> found{fs::path{"/proc"} / std::to_string(ancestor)};
+  for (std::size_t i = 0; i < found.size(); ++i)
+    while (auto child = children.extract(number_of(found[i]))) found.push_back(std::move(child.mapped()));
+  return found;
+}
+
+Usage usage_of(const std::vector<fs::path>& folders, std::uint64_t allowance) {
+  std::vector<Status> processes(folders.size());
+  std::ranges::transform(folders, processes.begin(), status_of);
   Usage usage;
   for (const Status& status : processes) {
     usage.threads += status.threads;

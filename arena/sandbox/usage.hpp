@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <vector>
 
 namespace seedjudge::sandbox {
 
@@ -13,8 +13,14 @@ struct Usage {
   std::uint64_t bytes = 0;
 };
 
-/// What the processes listed in a /proc folder use, or only those of one session. Up to `allowance` the bytes are a
-/// quick upper bound. Past it they are worked out: shared pages count once, and files that are only mapped not at all.
-Usage usage_of(const std::filesystem::path& proc, std::optional<pid_t> session, std::uint64_t allowance);
+/// These give the folders in /proc that stand for processes. A sandbox's first process adopts its orphans, so all
+/// that run in it are its descendants, among which it is counted itself.
+std::vector<std::filesystem::path> processes_in(const std::filesystem::path& folder);
+std::vector<std::filesystem::path> processes_of_session(pid_t session);
+std::vector<std::filesystem::path> descendants_of(pid_t ancestor);
+
+/// What those processes use. Up to `allowance` the bytes are a quick upper bound. Past it they are worked out: shared
+/// pages count once, and files that are only mapped not at all.
+Usage usage_of(const std::vector<std::filesystem::path>& folders, std::uint64_t allowance);
 
 }  // namespace seedjudge::sandbox

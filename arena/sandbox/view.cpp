@@ -144,8 +144,6 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
     options.insert(options.end(), more.begin(), more.end());
   };
   add(view.options());
-  // Through /proc/1 a solver could rewrite the process whose death is to end them all.
-  add({"--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"});
   add({"--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "fd/0", "/dev/stdin"});
   add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr", "--symlink", "urandom", "/dev/random"});
   for (const std::string& device : matches_of("/dev/{null,zero,urandom}")) add({"--dev-bind", device, device});

@@ -83,7 +83,10 @@ class NonceRunner {
 
     NonceResult result = result_of(hypergraph::verify_partition(instance.as<hypergraph::Instance>(), partition));
     if (!tried.solution) result.reason = tried.run.failure;
-    if (!result.quality && !has_stderr_.exchange(true)) result.stderr_tail = tried.run.stderr_tail;
+    if (!result.quality && !has_stderr_.exchange(true)) {
+      result.stderr_tail = tried.run.stderr_tail;
+      result.stdout_tail = tried.run.stdout_tail;
+    }
     result.time_limited = tried.run.time_limited;
     return {std::move(result), output.leaf()};
   }

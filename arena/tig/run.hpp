@@ -20,7 +20,8 @@ struct NonceResult {
   std::optional<std::int64_t> quality;  ///< Absent if the solution is invalid.
   std::string reason;                   ///< Why it is.
   std::string stderr_tail;              ///< An external solver's, for the first failure alone.
-  bool resumed = false;                 ///< Its output was there already, and was verified again.
+  std::string stdout_tail;
+  bool resumed = false;  ///< Its output was there already, and was verified again.
   bool time_limited = false;
 };
 

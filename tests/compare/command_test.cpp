@@ -70,7 +70,7 @@ TEST(Compare, RefusesWhatCannotBeCompared) {
   EXPECT_TRUE(fails(compare("absent"), 2, "absent"));
   EXPECT_TRUE(fails(compare("greedy --confidence 0.05"), 2, "--confidence"));
   EXPECT_TRUE(fails(compare("greedy --html x --csv ./x"), 2, "the same file"));
-  EXPECT_TRUE(fails(compare("greedy --csv $(find greedy -type f | head -1)"), 2, "would replace a file of the run"));
+  EXPECT_TRUE(fails(compare("greedy --csv $(find greedy -type f | head -1)"), 2, "would overwrite a file of the run"));
   shell.run(R"(cp -r greedy forged; grep -rl '"quality":' forged | xargs sed -i 's/"quality":-*/"quality":9/')");
   EXPECT_TRUE(fails(compare("forged"), 2, "forged"));
 }

@@ -29,9 +29,9 @@ class Proxied(unittest.TestCase):
 
     def test_submit_works_under_a_sub_path(self) -> None:
         for board, url in [("path", self.proxy.url), ("fresh", self.proxy.url + "/")]:
-            words = ("submit", board, "--solver", "greedy", "--server", url, "--receipt", "r.tar")
+            words = ("submit", board, "--solver", "greedy", "--server", url, "--receipt", f"{board}.tar")
             self.assertTrue(self.contest.run(*words, token=self.ada)["valid"])
-            self.contest.run("audit", "r.tar")
+            self.contest.run("audit", f"{board}.tar")
 
     def test_every_link_stays_under_the_sub_path(self) -> None:
         self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
@@ -86,9 +86,11 @@ class Tls(unittest.TestCase):
             subprocess.run(f"{command} {options}".split(), cwd=contest.folder, check=True, capture_output=True)
         contest.environment = dict(NO_PROXIES)
         self.ada = enter(self, contest).token("ada")
+        self.receipts = 0
 
     def submit(self, *words: str, status: int = 0) -> str:
-        solving = ("submit", "timed", "--nonces", 2, "--receipt", "r.tar")
+        self.receipts += 1
+        solving = ("submit", "timed", "--nonces", 2, "--receipt", f"{self.receipts}.tar")
         return str(self.contest.run(*solving, *words, token=self.ada, status=status).get("error"))
 
     def test_submit_trusts_only_the_certificate_it_is_given(self) -> None:

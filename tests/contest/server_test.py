@@ -59,9 +59,9 @@ class Submit(Served):
             ("timed", ("--nonces", 3), 3),
         ]:
             with self.subTest(board):
-                report = self.contest.run("submit", board, *options, "--receipt", "r.tar", token=self.ada)
+                report = self.contest.run("submit", board, *options, "--receipt", f"{board}.tar", token=self.ada)
                 self.assertEqual(report["standing"]["instances"], verified)
-                self.assertEqual(self.contest.run("audit", "r.tar", "--key", "key.pem")["verified"], verified)
+                self.assertEqual(self.contest.run("audit", f"{board}.tar", "--key", "key.pem")["verified"], verified)
 
     def test_the_verdict_is_that_of_solve_on_the_published_seed(self) -> None:
         report = self.contest.run("submit", "fresh", *GREEDY, token=self.ada)

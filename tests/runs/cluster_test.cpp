@@ -15,6 +15,13 @@ TEST(Cluster, SpreadsOverSlurmTasksAndRanks) {
   EXPECT_EQ(shell.root_of("seedjudge audit r"), shell.root_of(batch + "--out fresh"));
 }
 
+TEST(Cluster, AnExplicitShardBeatsTheEnvironment) {
+  const RunShell shell;
+  shell.run("export SQUARES_LOG=log SLURM_ARRAY_TASK_{ID=1,COUNT=2} SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=1; " + batch +
+            "--out r --shard 1/4");
+  EXPECT_EQ(shell.lines_in("log"), 10);
+}
+
 TEST(Cluster, ARankWithFailuresLetsTheOthersFinish) {
   const RunShell shell;
   const std::string rank = "export SQUARES_ERROR=1 OMPI_COMM_WORLD_SIZE=2; OMPI_COMM_WORLD_RANK=";

@@ -173,7 +173,7 @@ TEST(Run, NoticesAChangeToAnyFileOfTheSolver) {
                   R"(--exec 'sh "my dir/solver.sh" count.txt > {solution} 2> log.txt')");
   };
   shell.run("mkdir -p 'a/my dir/tables'; echo 3 > a/count.txt; touch a/log.txt 'a/my dir/tables/'{__init__,deep}.py");
-  shell.write("a/my dir/solver.sh", "awk -f 'my dir/square.awk' $1 # tables");
+  shell.write("a/my dir/solver.sh", "awk -f 'my dir/square.awk' $1; : python3 -m tables");
   shell.write("a/my dir/square.awk", "{ for (i = 0; i < $1; ++i) print i * i }");
   const std::string root = shell.root_of(job("a"));
   EXPECT_EQ(shell.root_of("cp -r a moved; echo more > moved/log.txt; " + job("moved")), root);

@@ -1,5 +1,7 @@
 #include "arena/runs/ranks.hpp"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <numeric>
 
@@ -42,11 +44,50 @@ TEST(Ranks, ComeFromTheInnermostLauncher) {
   EXPECT_EQ(rank->in_world.count, 8);
   EXPECT_EQ(rank->on_node.index, 1);
   EXPECT_THROW(rank_of(environment("PMI_RANK=2,PMI_SIZE=2")), InputError);
+}
 
+TEST(Ranks, AreNoneInTheShellOfAnInteractiveStep) {
+  const std::string shell = "SLURM_PTY_PORT=1234,SLURM_STEP_NUM_TASKS=4,SLURM_PROCID=0";
+  EXPECT_FALSE(rank_of(environment(shell)));
+  EXPECT_FALSE(rank_of(environment(shell + ",PMI_RANK=0,PMI_SIZE=4")));
+  EXPECT_EQ(rank_of(environment(shell + ",PMI_RANK=0,PMI_SIZE=2,MPI_LOCALNRANKS=2"))->in_world.count, 2);
+  EXPECT_EQ(rank_of(environment(shell + ",OMPI_COMM_WORLD_RANK=0,OMPI_COMM_WORLD_SIZE=3"))->in_world.count, 3);
+  EXPECT_EQ(rank_of(environment(concat(shell, ",SLURM_TASK_PID=", getpid())))->in_world.count, 4);
+}
+
+TEST(Ranks, DivideTheCoresOfTheirLauncher) {
+  EXPECT_EQ(threads_of_rank({0, 4}, 8, 8), 2) << "unbound, within an allocation";
+  EXPECT_EQ(threads_of_rank({0, 8}, 16, 32), 4) << "bound to sockets";
+  EXPECT_EQ(threads_of_rank({0, 4}, 1, 32), 1) << "bound to cores";
+  EXPECT_EQ(threads_of_rank({0, 2}, 5, 5) + threads_of_rank({1, 2}, 5, 5), 5);
+  EXPECT_EQ(threads_of_rank({7, 8}, 2, 2), 1);
+}
+
+TEST(ArrayTasks, TakeEachShareOnceWhateverTheirNumbers) {
+  for (const std::vector<int>& tasks : {std::vector{7}, {1, 3, 5}, {1, 2, 5}, {0, 1, 2, 3}, {1, 2, 3, 7, 20, 21}}) {
+    const test::Scratch folder;
+    const auto share_for = [&](int task) {
+      return array_task_of(folder / "run",
+                           environment(concat("SLURM_ARRAY_TASK_STEP=1,SLURM_ARRAY_TASK_COUNT=", tasks.size(),
+                                              ",SLURM_ARRAY_TASK_MIN=", tasks.front(),
+                                              ",SLURM_ARRAY_TASK_MAX=", tasks.back(), ",SLURM_ARRAY_TASK_ID=", task)))
+          .value();
+    };
+    std::map<std::size_t, int> owners;
+    for (const int task : tasks) owners[share_for(task).index] = task;
+
+    EXPECT_EQ(owners.size(), tasks.size());
+    EXPECT_EQ(owners.rbegin()->first, tasks.size() - 1);
+    for (const auto& [share, task] : owners) EXPECT_EQ(share_for(task).index, share) << "when it starts again";
+  }
+}
+
+TEST(ArrayTasks, InEvenStepsNeedNoCommonFolder) {
   const std::string array =
-      "SLURM_ARRAY_TASK_COUNT=3,SLURM_ARRAY_TASK_MIN=10,SLURM_ARRAY_TASK_MAX=14,SLURM_ARRAY_TASK_ID=12";
-  EXPECT_EQ(array_task_of(environment(array + ",SLURM_ARRAY_TASK_STEP=2"))->index, 1);
-  EXPECT_THROW(array_task_of(environment(array)), InputError);
+      "SLURM_ARRAY_TASK_COUNT=3,SLURM_ARRAY_TASK_MIN=10,SLURM_ARRAY_TASK_MAX=14,SLURM_ARRAY_TASK_ID=";
+  EXPECT_EQ(array_task_of({}, environment(array + "12,SLURM_ARRAY_TASK_STEP=2"))->index, 1);
+  EXPECT_EQ(array_task_of({}, environment(array + "14"))->index, 2);
+  EXPECT_THROW(array_task_of({}, environment(array + "15")), InputError);
 }
 
 TEST(Workers, SeeOneDeviceEachAndPassOnTheirErrors) {

@@ -109,7 +109,7 @@ TEST_F(External, HasAnOutcomeForEachWayOfFailing) {
       {"for i in $(seq 12); do sleep 60 & done; wait", "--process-limit 8", "too_many_processes", "8 processes"},
       {"yes", "--output-limit 1M", "too_much_output", "1048576 bytes"},
       {": {solution}", "", "no_answer", "without writing"},
-      {"echo 0", "", "no_answer", "standard output is discarded"},
+      {"echo 0", "", "no_answer", "standard output is not taken"},
       {"echo zero > {solution}", "", "garbled_answer", "{solution}, line 1"}};
   for (const auto& [solver, options, outcome, reason] : cases)
     for (const char* isolation : {"", " --no-sandbox"}) {
@@ -126,6 +126,45 @@ TEST_F(External, ShowsOnlyTheEndOfItsStandardErrorAndNoControlCharacters) {
   const std::string tail = sight_of(R"(seq 100000; printf '\033[2J\302\233end')");
   EXPECT_EQ(tail.size(), 2000U);
   EXPECT_TRUE(tail.ends_with("100000\n?[2J??end"));
+}
+
+TEST_F(External, HasTheEndOfItsStandardOutputShownByEveryCommand) {
+  const std::string job = " hypergraph --input path.hgr --track parts=2 --exec 'seq 9999; echo no\\ preset; exit 1' ";
+  for (const std::string& command :
+       {"solve" + job, "solve" + job + "--json", "solve" + job + "--out j", "run" + job + "--nonces 0..0 --out r"})
+    EXPECT_TRUE(contains(shell.run("seedjudge " + command + " 2>&1").out, "no preset")) << command;
+  EXPECT_TRUE(contains(shell.run("seedjudge bench" + job + "--solver greedy").out, "| no preset"));
+  EXPECT_EQ(judge("seq 9999")["stdout_tail"].get<std::string>().size(), 2000U);
+}
+
+TEST_F(External, FindsItselfAsLocalhostAndByItsHostName) {
+  EXPECT_EQ(sight_of("getent hosts 127.0.0.1 > /dev/null && for name in localhost $(uname -n); do getent ahosts $name "
+                     "| grep -c ^127.0.0.1.*STREAM; done"),
+            "1\n1\n");
+}
+
+TEST_F(External, IsToldWhatAnEditorOnWindowsDidToIt) {
+  const auto reason_for = [&](const std::string& script, const std::string& command = "./s {solution}") {
+    shell.write("s", script);
+    shell.run("chmod +x s");
+    return judge(command).at("reason").get<std::string>();
+  };
+  EXPECT_TRUE(contains(reason_for("#!/bin/sh\r\n"), "s has Windows line ends"));
+  EXPECT_TRUE(contains(reason_for("#!/usr/bin/env perl\r\n"), "s has Windows line ends"));
+  EXPECT_TRUE(contains(reason_for("#!/bin/sh\r\necho 0 > $1\r\n", "sh s {solution}"), "s has Windows line ends"));
+  EXPECT_TRUE(contains(reason_for("\xEF\xBB\xBF#!/usr/bin/perl\n"), "s has a byte order mark"));
+  EXPECT_FALSE(contains(reason_for("#!/usr/bin/perl\r\ndie;\r\n", "perl s; exit 1"), "line ends"));
+}
+
+TEST_F(External, InJavaGetsAHeapThatFitsTheMemoryLimit) {
+  if (shell.run("java -version").status != 0) GTEST_SKIP() << "no Java";
+  const auto heap_with = [&](const std::string& options) {
+    return sight_of("java " + options + " -XX:+PrintFlagsFinal -version | awk '$2 == \"MaxHeapSize\" { print $4 }'",
+                    "--memory-limit 400M");
+  };
+  EXPECT_NEAR(std::stod(heap_with("")), 280 << 20, 4 << 20);
+  EXPECT_EQ(heap_with("-Xmx64m"), "67108864\n");
+  EXPECT_TRUE(contains(judge(": java; x=$(yes | head -c 30000000); sleep 60", "--memory-limit 8M")["reason"], "-Xmx"));
 }
 
 TEST_F(External, IsJudgedAtATimeOutOnTheLastSolutionSavedWhole) {

@@ -6,6 +6,7 @@
 #include "common/disk.hpp"
 #include "verifier/receipts/instances.hpp"
 #include "verifier/receipts/recheck.hpp"
+#include "verifier/receipts/tar.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::receipts {
@@ -107,6 +108,29 @@ Signature signature_for(const Receipt& merged, std::span<const Receipt> parts, c
 
 }  // namespace
 
+void require_no_loss(const std::filesystem::path& archive, const Receipt& successor) {
+  if (std::error_code ignored; !is_regular_file(archive, ignored) || files_in_tar(archive).empty()) return;
+  const auto refuse = [&](std::string_view what) {
+    throw InputError{concat("the output ", archive.native(), " would overwrite ", what, "; choose another name")};
+  };
+  std::optional<Receipt> present;
+  try {
+    present.emplace(archive);
+  } catch (const InputError&) {
+    refuse("an archive");
+  }
+  const std::optional<Seal>& seal = present->seal();
+  if (!seal || !successor.seal() || seal->statement() != successor.seal()->statement())
+    refuse("the archive of another run");
+  const std::optional<Signature>& signature = successor.seal()->signature;
+  if (seal->signature && (!signature || signature->value != seal->signature->value))
+    refuse("a signature that the new archive lacks");
+  for (std::size_t i = 0; i < present->size(); ++i)
+    if (const auto place = successor.position_of(present->unit(i));
+        present->has_solution(i) && !(place && successor.has_solution(*place)))
+      refuse("solutions that the new archive lacks");
+}
+
 Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out, const MergeOptions& options,
                 const Context& context) {
   if (parts.empty()) throw InputError{"there is nothing to merge"};
@@ -129,6 +153,7 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
   Seal seal = seal_for(merged, parts, context);
   if (options.key) seal.signature = signature_for(merged, parts, seal, *options.key, context);
   write_seal(draft, seal);
+  if (as_archive) require_no_loss(out, Receipt{draft});
   if (as_archive)
     write_tar(open_bundle(draft), out);
   else if (std::rename(draft.c_str(), target.c_str()) != 0)

@@ -15,6 +15,9 @@ struct MergeOptions {
   bool mixes_builds = false;      ///< The parts may come from several builds of a built-in solver.
 };
 
+/// Throws InputError if `archive` is one, and holds anything that `successor` does not.
+void require_no_loss(const std::filesystem::path& archive, const Receipt& successor);
+
 /// Joins parts of one job into a sealed run, which appears whole or not at all: a one-file archive if `out` ends in
 /// .tar, and otherwise a folder. So it also packs and unpacks a single run. Throws InputError for a gap, another job,
 /// damage or disagreement, and if it is to sign a result that the verifier contradicts.

@@ -17,8 +17,10 @@
 #include "common/disk.hpp"
 #include "common/input_file.hpp"
 #include "common/output_file.hpp"
+#include "common/temporary_folder.hpp"
 #include "common/text_reader.hpp"
 #include "common/user_text.hpp"
+#include "verifier/receipts/merge.hpp"
 #include "verifier/receipts/writer.hpp"
 
 namespace seedjudge::contest {
@@ -175,7 +177,7 @@ class Submission {
     const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
     latest_solving_time_ = stopwatch.elapsed();
     files_->require_unchanged();
-    if (!tried.solution) return std::string{trim(tried.run.failure + '\n' + tried.run.stderr_tail)};
+    if (!tried.solution) return tried.run.failure + tried.run.last_words();
     if (Timings timings; verifies)
       if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
         return rejection->message;
@@ -342,6 +344,16 @@ class Submission {
     }
   }
 
+  void save_receipt(const std::string& attempt_path, const fs::path& file) {
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+      const TemporaryFolder scratch{fs::absolute(file).parent_path()};
+      const fs::path fresh = scratch.path() / "receipt.tar";
+      client_.download(attempt_path + "/receipt", fresh);
+      receipts::require_no_loss(file, receipts::Receipt{fresh});
+    }
+    client_.download(attempt_path + "/receipt", file);
+  }
+
   Json await_end(Json attempt) {
     constexpr Seconds longest_pause{1};
     for (Seconds pause{0.02}; is_under_way(attempt); pause = std::min(1.5 * pause, longest_pause)) {
@@ -357,8 +369,7 @@ class Submission {
       const std::string path = path_of_attempt(attempt);
       if (job_.waits) attempt = await_end(attempt);
       const std::string status = text_at(attempt, "status");
-      if (job_.receipt && (status == "accepted" || status == "rejected"))
-        client_.download(path + "/receipt", *job_.receipt);
+      if (job_.receipt && (status == "accepted" || status == "rejected")) save_receipt(path, *job_.receipt);
     }
     return submit_report(job_.server.url, board_, attempts, client_.get(board_path_ + "/leaderboard"));
   }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace seedjudge {
+
+/// What a command uses, and so must not write over.
+struct FilesInUse {
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::string> commands;            ///< External solvers.
+  std::vector<std::filesystem::path> shared;    ///< With those solvers.
+  std::optional<std::filesystem::path> folder;  ///< The one that it fills, which need not be there yet.
+  bool checks_archive_itself = false;           ///< It may write the archive of one run a second time.
+};
+
+/// Throws InputError if writing `output` would replace a file in use, or what no output may replace: a key, a token, a
+/// program, an archive, or a file that belongs to a run or a contest.
+void guard_output(const std::filesystem::path& output, const FilesInUse& in_use = {});
+
+/// Whether two names lead to one file, be it there or not.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
+
+}  // namespace seedjudge
