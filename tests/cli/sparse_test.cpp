@@ -115,6 +115,14 @@ TEST(SeededProduct, IsRefusedWithItsSizeIfItCannotFitInMemory) {
                     3, "the product needs 3200080004 bytes"));
 }
 
+TEST(SeededProduct, NeedsMemoryForItsEntriesAndNotForEachMultiplication) {
+  SKIP_UNDER_SANITIZERS(memory_cap);
+  // The result has 24 MB, and the multiplications would have 140 MB.
+  const Outcome outcome = Shell{}.run(
+      "seedjudge solve spgemm --threads 1 --device cpu --seed a --track family=stencil,g=30 --memory-limit 64M");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 TEST(MatrixAnswer, MayBeInAnyOrderButNotRepeatAPosition) {
   const Shell shell;
   shell.write("a.mtx", upper_triangle);
