@@ -1,4 +1,4 @@
-seedjudge_joint_sources(seedjudge_solvers cpu_solvers.cpp)
+seedjudge_joint_sources(seedjudge_solvers counting_sort.cpp cpu_solvers.cpp)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_joint_sources(seedjudge_solvers gpu_solvers.cpp)
   seedjudge_sources(seedjudge_solvers kernels.cu)
