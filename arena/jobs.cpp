@@ -1,6 +1,7 @@
 #include "arena/jobs.hpp"
 
 #include "arena/attempt.hpp"
+#include "arena/gpu_use.hpp"
 #include "arena/job_files.hpp"
 #include "challenges/output_check.hpp"
 #include "verifier/recount_cost.hpp"
@@ -14,9 +15,15 @@ struct Prepared {
 };
 
 /// Makes the instance and begins its report. Files are read on the CPU, as they may yet prove to be bad input.
-Prepared prepare(const InstanceSource& source, const Resources& resources) {
+Prepared prepare(const InstanceSource& source, const Resources& resources, bool solver_expects_gpu = false) {
   const InstanceRequest& request = source.request();
-  const Context context{resources.threads, source.is_generated() ? choose_device(resources.device) : Device::cpu,
+  const bool takes_gpu = resources.device
+                             ? resources.device == Device::gpu
+                             : solver_expects_gpu || wants_gpu_to_generate(source, resources.threads.size());
+  std::optional<EarlyGpuStart> start;
+  if (takes_gpu) start.emplace(source);
+  const Context context{resources.threads,
+                        takes_gpu && source.is_generated() ? choose_device(resources.device) : Device::cpu,
                         resources.progress};
   Report report{.challenge = std::string{request.challenge.name()},
                 .seed = request.seed,
@@ -94,12 +101,16 @@ Report run_job(const SolveJob& job, Resources resources) {
   check_solver(challenge.name(), solver, resources.device);
   check_job_files(inputs_of(source, solver, resources.device), job.output);
   // A solver that is named brings its device. The GPU is then demanded, so that its lack is found before any work.
-  const auto device = solver.name ? find_solver(challenge.name(), *solver.name).info.device : resources.device;
+  auto device = solver.name ? find_solver(challenge.name(), *solver.name).info.device : resources.device;
   if (device == Device::gpu) resources.device = device;
 
-  auto [instance, report] = prepare(source, resources);
+  const unsigned threads = resources.threads.size();
+  auto [instance, report] = prepare(source, resources, !device && expects_gpu_to_solve(source, solver, threads));
   if (job.output) check_output(challenge, instance, *job.output);
   resources.recount = recount_for(solver, {challenge, instance, report.instance}, resources.recount);
+  // A GPU that has made the instance is running already.
+  if (!device && report.device == Device::cpu && !wants_gpu_to_solve(challenge.name(), solver, instance, threads))
+    device = Device::cpu;
   const Attempt tried =
       attempt(solver, {challenge, instance, report.instance}, job.solver_seed.value_or(source.solver_seed()),
               {resources.threads, choose_device(device), resources.progress});

@@ -4,13 +4,13 @@
 #include "arena/report.hpp"
 #include "arena/selection.hpp"
 
-// Each job checks what it can before it works, starts the GPU only then, and keeps that start out of its timings.
+// Each job checks what it can before it works, starts the GPU only if it pays, and keeps that out of its timings.
 namespace seedjudge {
 
 /// What a job may use.
 struct Resources {
   ThreadPool& threads;
-  std::optional<Device> device;  ///< If absent, the GPU where there is one.
+  std::optional<Device> device;  ///< If absent, the GPU where there is one and it pays.
   Progress& progress = Progress::silent();
   Recount recount;
 };

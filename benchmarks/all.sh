@@ -42,6 +42,9 @@ each_benchmark() {
   $visit sparse-cpu-small graphblas "${sparse[@]}" cpu --threads 1 \
     --families uniform,n=50000 stencil,g=40 fem,nodes=5000 rmat,scale=13
   $visit sparse-cpu-standard graphblas "${sparse[@]}" cpu
+  $visit sparse-cpu-irregular "graphblas scipy" run python3 benchmarks/sparse/cpu.py spgemm transpose \
+    --program "$built/sparse/sparse_cpu_time"
+  $visit sparse-auto-device GPU run python3 benchmarks/sparse/auto_device.py --program "$program"
   $visit sparse-verify "" run "$built/product_verify_benchmark" 1
   $visit sparse-read "" "${sparse[@]}" read
   $visit kronecker-cpu "" "${kronecker[@]}" cpu

@@ -1,5 +1,5 @@
 seedjudge_joint_sources(seedjudge_solvers
-  greedy.cpp part_groups.cpp partition_state.cpp solvers.cpp statistics.cpp subgraphs.cpp
+  estimates.cpp greedy.cpp part_groups.cpp partition_state.cpp solvers.cpp statistics.cpp subgraphs.cpp
   anneal/annealer.cpp anneal/cooling.cpp anneal/heat_bath.cpp anneal/in_groups.cpp anneal/layout.cpp
   balance/packing.cpp balance/rebalance.cpp balance/settle.cpp
   coarsen/hierarchy.cpp initial/hub_grouping.cpp initial/recursive_bisection.cpp

@@ -1,4 +1,4 @@
-seedjudge_sources(seedjudge_solvers reference.cpp solvers.cpp)
+seedjudge_sources(seedjudge_solvers estimates.cpp reference.cpp solvers.cpp)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_solvers kernels.cu)
   # Hopper's own instructions exist in no other architecture, so this one file has a target to itself.

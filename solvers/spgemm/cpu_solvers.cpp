@@ -1,5 +1,7 @@
 #include "solvers/spgemm/cpu_solvers.hpp"
 
+#include "solvers/sparse/estimates.hpp"
+
 namespace seedjudge::spgemm {
 namespace {
 
@@ -19,12 +21,26 @@ const SolverRegistration<SparseProduct> reference{
 
 const SolverRegistration<SparseProduct> threaded{
     {.name = "cpu",
-     .summary = "Threads with a dense accumulator each, and bitmaps in place of sorting",
+     .summary = "Threads that sum each row by rank, in a hash table or densely",
      .preference = 1,
      .settings = {result_setting()}},
     [](const Instance& instance, const SolveRequest& request) {
       return in_wanted_layout(multiply_on_threads(instance, request.context.threads, wanted_layout(request)), request);
     }};
+
+constexpr Seconds per_product{4e-9};
+
+/// The result is left out, as its size is not known and either device must write it to the host's memory.
+Estimate estimate_solving(const Instance& instance) {
+  const std::size_t bytes = instance.a.bytes() + (instance.is_square_of_a() ? 0 : instance.b.bytes());
+  return {static_cast<double>(instance.products) * per_product, static_cast<double>(bytes)};
+}
+
+/// An entry takes about 25 bytes of text, and meets about as many others.
+Estimate estimate_solving_files(double bytes) { return {bytes * per_product, bytes / 2}; }
+
+const EstimatesRegistration<SparseProduct> estimates{
+    {sparse::estimate_generating, estimate_solving, estimate_solving_files}};
 
 }  // namespace
 }  // namespace seedjudge::spgemm
