@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "challenges/sparse/recipe.hpp"
 #include "solvers/estimates.hpp"
 
@@ -22,7 +24,9 @@ inline Estimate estimate_generating(const Settings& track) {
     const double places = track.has("inner")
                               ? (rows + recipe.cols) * static_cast<double>(track.integer("inner", 0, max_dimension))
                               : rows * recipe.cols;
-    entries = places * static_cast<double>(recipe.density.numerator) / static_cast<double>(recipe.density.denominator);
+    const double density =
+        std::ldexp(static_cast<double>(recipe.mean_row_length()), -32) / std::max(recipe.cols, Index{1});
+    entries = places * density;
   }
   if (recipe.family == Family::dense) return {entries * per_dense_entry, entries * sizeof(float)};
   return {entries * per_entry, entries * entry_bytes};
