@@ -6,8 +6,12 @@ cd "$(dirname "$0")/.."
 top=$PWD/build-oldest-cuda
 nvcc=$top/toolkit/bin/nvcc
 
-[[ -x $nvcc ]] || micromamba create --quiet --yes --prefix "$top/toolkit" --channel conda-forge \
-  cuda-version=12.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
+from_conda_forge() { micromamba "$1" --yes --prefix "$top/toolkit" --channel conda-forge "${@:2}" > /dev/null; }
+if [[ ! -f $top/toolkit/targets/x86_64-linux/include/curand_kernel.h ]]; then
+  from_conda_forge create cuda-version=12.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl
+  # Only its headers are used. They are those of CUDA 12.1, as a mirror may lack those of 12.0.
+  from_conda_forge install --no-deps libcurand-dev=10.3.2
+fi
 "$nvcc" --version | grep 'release 12\.0,'
 
 # Compiles only the .cu files of a project. Takes its source folder, its build folder and any CMake options.
