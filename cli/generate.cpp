@@ -15,10 +15,8 @@ Command generate_command() {
   return {.name = "generate",
           .summary = "Write an instance in its field's usual format, or convert a file to it",
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) [-o FILE]",
-          .options = joined(
-              instance_options(),
-              {output_option(
-                  "where to write, packed if it ends in .gz; by default standard output, or with --json nowhere")}),
+          .options = joined(instance_options(), {output_option("where to write, packed for .gz, .bz2, .xz or .zst; by "
+                                                               "default standard output, or with --json nowhere")}),
           .examples = {"-o instance.txt", "--json"},
           .run = generate};
 }

@@ -19,7 +19,7 @@ Command verify_command() {
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) --solution FILE",
           .options = joined(
               instance_options(),
-              {{"solution", "FILE", "plain or gzip; - is standard input"}, verifier_seed_option(), recount_option()}),
+              {{"solution", "FILE", "plain or packed; - is standard input"}, verifier_seed_option(), recount_option()}),
           .examples = {"--solution solution.txt", "--solution solution.txt --json"},
           .run = verify};
 }

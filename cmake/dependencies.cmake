@@ -1,4 +1,5 @@
 # What the libraries link. They are static, so find_package(seedjudge) reads this file too.
+find_package(LibArchive 3.4 REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -1,56 +1,60 @@
 #include "common/encoding.hpp"
 
-#include <array>
-#include <filesystem>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
 
+#include <array>
+
+#include "common/archive.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
 namespace {
 
-/// For UTF-16 text, which of a unit's two bytes is the low one.
-std::optional<std::size_t> utf16_low_byte(std::string_view bytes) {
-  if (bytes.size() < 2 || bytes.size() % 2 != 0) return std::nullopt;
-  if (bytes.starts_with("\xff\xfe") || (bytes[0] != '\0' && bytes[1] == '\0')) return 0;
-  if (bytes.starts_with("\xfe\xff") || (bytes[0] == '\0' && bytes[1] != '\0')) return 1;
-  return std::nullopt;
+/// Names what people give by mistake, so that they are not told of a bad number on line 1.
+void refuse_other_format(std::string_view bytes, std::string_view file) {
+  constexpr std::string_view web_page = "a web page, as a failed download leaves; fetch the file itself";
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 19> formats{
+      {{"PK\x03\x04", "a zip archive or a workbook, or NumPy's .npz; unpack it, or save it as text"},
+       {"\xd0\xcf\x11\xe0", "an Office document; save it as text"},
+       {"{\\rtf", "rich text (RTF); save it as plain text"},
+       {"%PDF-", "a PDF document"},
+       {"7z\xbc\xaf", "a 7-Zip archive; unpack it first"},
+       {"Rar!\x1a", "a RAR archive; unpack it first"},
+       {"\x04\x22\x4d\x18", "packed with lz4; unpack it first"},
+       {"LZIP\x01", "packed with lzip; unpack it first"},
+       {"\x1f\x9d", "packed with compress; unpack it first"},
+       {"\x93NUMPY", "a NumPy array (.npy); save it as text"},
+       {"\x80\x04\x95", "a Python pickle; save it as text"},
+       {"\x80\x05\x95", "a Python pickle; save it as text"},
+       {"MATLAB ", "a MATLAB file (.mat); save it as text, such as Matrix Market"},
+       {"\x89HDF", "an HDF5 file; save it as text"},
+       {"\x89SJM", "a binary matrix (.sjm), where text was expected"},
+       {"<!DOCTYPE html", web_page},
+       {"<!doctype html", web_page},
+       {"<html", web_page},
+       {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"}}};
+  for (const auto& [start, format] : formats)
+    if (bytes.starts_with(start)) throw FormatError{concat(file, ": this is ", format)};
+  if (compression_of(bytes) != Compression::none || is_tar(bytes))
+    throw FormatError{concat(file, ": this is still packed; unpack it first")};
 }
-
-struct ArchiveKind {
-  std::size_t offset;
-  std::string_view signature;
-  std::string_view remedy;
-};
-
-constexpr std::array<ArchiveKind, 5> archive_kinds{
-    {{0, "PK\x03\x04", "a zip archive or a workbook; unpack it, or save it as text"},
-     {4, "1AY&SY", "packed with bzip2; unpack it first"},
-     {0, "\xfd\x37zXZ", "packed with xz; unpack it first"},
-     {0, "\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"},
-     {256, {"\0ustar", 6}, "a tar archive; unpack it first"}}};
 
 }  // namespace
 
-std::optional<std::string> utf8_from_utf16(std::string_view bytes, std::string_view file) {
-  const auto low_byte = utf16_low_byte(bytes);
-  if (!low_byte) return std::nullopt;
-  std::u16string units(bytes.size() / 2, u'\0');
-  for (std::size_t at = 0; at < bytes.size(); at += 2)
-    units[at / 2] =
-        static_cast<unsigned char>(bytes[at + *low_byte]) | static_cast<unsigned char>(bytes[at + 1 - *low_byte]) << 8;
-  try {
-    // The standard library's one converter that is not deprecated.
-    return std::filesystem::path{units}.string();
-  } catch (const std::filesystem::filesystem_error&) {
-    throw FormatError{concat(file, ": damaged UTF-16")};
-  }
-}
-
-void refuse_archive(std::string_view bytes, std::string_view file) {
-  for (const auto& [offset, signature, remedy] : archive_kinds)
-    if (bytes.size() > offset && bytes.substr(offset).starts_with(signature))
-      throw FormatError{concat(file, ": this is ", remedy)};
+std::string_view text_in(std::string_view bytes, std::string& decoded, std::string_view file) {
+  refuse_other_format(bytes, file);
+  // RapidJSON's stream knows the encodings. ICU would tie the program to one release of a shared library.
+  rapidjson::MemoryStream source{bytes.data(), bytes.size()};
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> text{source};
+  if (text.GetType() == rapidjson::kUTF8) return bytes.substr(text.HasBOM() ? 3 : 0);
+  rapidjson::StringBuffer utf8;
+  bool sound = true;
+  while (sound && text.Peek() != 0)
+    sound = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(text, utf8);
+  if (!sound || source.Tell() != bytes.size()) throw FormatError{concat(file, ": this is binary, or damaged UTF-16")};
+  return decoded.assign(utf8.GetString(), utf8.GetSize());
 }
 
 }  // namespace seedjudge

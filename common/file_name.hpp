@@ -5,19 +5,20 @@
 
 #include "common/text.hpp"
 
+// What a file's name says of its format, in any letter case.
 namespace seedjudge {
 
-/// The part of a path that says which format the file has: its name in lower case, without a .gz at the end.
-inline std::string unpacked_name(const std::filesystem::path& file) {
-  constexpr std::string_view packed = ".gz";
-  std::string name = lower_case(file.filename().native());
-  if (name.ends_with(packed)) name.resize(name.size() - packed.size());
-  return name;
-}
+enum class Compression { none, gzip, bzip2, xz, zstd };
+
+Compression compression_named(const std::filesystem::path& file);
+
+/// Whether the name promises an archive, or a compression other than those above.
+bool names_other_packing(const std::filesystem::path& file);
+
+/// The part of a path that says which format the file has: its name in lower case, without a compression's ending.
+std::string unpacked_name(const std::filesystem::path& file);
 
 /// Of that name: ".csv" for Table.CSV.gz.
-inline std::string unpacked_extension(const std::filesystem::path& file) {
-  return std::filesystem::path{unpacked_name(file)}.extension();
-}
+std::string unpacked_extension(const std::filesystem::path& file);
 
 }  // namespace seedjudge

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <new>
 
+#include "common/archive.hpp"
 #include "common/error.hpp"
 #include "common/gzip.hpp"
 #include "common/memory.hpp"
@@ -46,15 +47,49 @@ Pages map_or_read(const Descriptor& file, const std::string& name) {
   return read_to_end(file, name);
 }
 
+Pages unpacked(std::string_view packed, const std::string& name, ThreadPool* threads) {
+  const std::size_t limit = std::clamp(max_packing_ratio * packed.size(), unpacking_allowance, max_buffered_bytes);
+  if (is_gzip(packed)) return gunzip(packed, limit, name, threads);
+  Pages pages;
+  unpack(packed, name, [&](std::string_view piece) {
+    if (pages.bytes().size() + piece.size() > limit)
+      throw FormatError{concat(name, ": unpacks to more than the limit of ", limit, " bytes; unpack it first")};
+    while (!piece.empty()) {
+      const std::span<char> room = pages.room();
+      const std::size_t copied = piece.copy(room.data(), room.size());
+      pages.extend(copied);
+      piece.remove_prefix(copied);
+    }
+  });
+  return pages;
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path, ThreadPool* threads)
     : name_{path == "-" ? "standard input" : path.string()} {
   const Descriptor file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   pages_ = map_or_read(file, name_);
-  if (is_gzip(bytes()))
-    pages_ = gunzip(bytes(), std::clamp(max_gzip_ratio * bytes().size(), gzip_allowance, max_buffered_bytes), name_,
-                    threads);
+  if (compression_of(pages_.bytes()) != Compression::none) pages_ = unpacked(pages_.bytes(), name_, threads);
+  bytes_ = pages_.bytes();
+  if (is_tar(bytes_)) choose_file_in_tar();
+}
+
+void InputFile::choose_file_in_tar() {
+  using Path = std::filesystem::path;
+  std::vector<TarFile> files = files_in_tar(bytes_, name_);
+  // macOS adds a hidden file for each.
+  std::erase_if(files, [](const TarFile& file) { return Path{file.name}.filename().native().starts_with('.'); });
+  if (files.empty()) throw FormatError{concat(name_, ": this tar archive holds no file")};
+  const auto is_main = [&](const TarFile& file) {
+    return files.size() == 1 || Path{file.name}.stem() == Path{file.name}.parent_path().filename();
+  };
+  if (std::ranges::count_if(files, is_main) != 1)
+    throw FormatError{concat(name_, ": this tar archive holds ", files.size(), " files, such as ", quote(files[0].name),
+                             " and ", quote(files[1].name), "; unpack it and name one")};
+  const TarFile& chosen = *std::ranges::find_if(files, is_main);
+  name_ += concat(" (", quote(chosen.name), ')');
+  bytes_ = bytes_.substr(chosen.offset, chosen.bytes);
 }
 
 void require_readable(const std::filesystem::path& path) {

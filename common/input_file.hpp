@@ -9,13 +9,14 @@
 
 namespace seedjudge {
 
-/// The most that a pipe may deliver or a gzip file unpack to. A plain file is mapped, and has no such limit.
+/// The most that a pipe may deliver or a packed file unpack to. A plain file is mapped, and has no such limit.
 inline constexpr std::size_t max_buffered_bytes = std::size_t{2} << 30;
-/// Beyond this many bytes, gzip may expand by `max_gzip_ratio` at most, so a small file cannot fill the memory.
-inline constexpr std::size_t gzip_allowance = std::size_t{256} << 20;
-inline constexpr std::size_t max_gzip_ratio = 50;
+/// Beyond this many bytes, a file may expand by `max_packing_ratio` at most, so a small file cannot fill the memory.
+inline constexpr std::size_t unpacking_allowance = std::size_t{256} << 20;
+inline constexpr std::size_t max_packing_ratio = 50;
 
-/// All the bytes of a file or pipe, or of standard input for "-". Gzip is known by its content and unpacked.
+/// All the bytes of a file or pipe, or of standard input for "-". Gzip, bzip2, xz and zstd are known by their
+/// content and unpacked. A tar archive stands for its only file, or for NAME/NAME.*, as SuiteSparse ships a matrix.
 class InputFile {
  public:
   /// Throws InputError if the file cannot be read, and FormatError if it cannot be unpacked or is past a limit.
@@ -24,11 +25,14 @@ class InputFile {
 
   /// What messages call the file.
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] std::string_view bytes() const { return pages_.bytes(); }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
  private:
+  void choose_file_in_tar();
+
   std::string name_;
   Pages pages_;
+  std::string_view bytes_;
 };
 
 /// Throws the InputError that opening the file would, without taking anything from a pipe.

@@ -49,7 +49,15 @@ fs::path draft_name_beside(const fs::path& target) {
 
 OutputFile::OutputFile(const fs::path& path, Packing packing) : name_{path == "-" ? "standard output" : path.string()} {
   if (path.empty()) throw InputError{"the output file's name is empty"};
-  if (packing == Packing::by_name && lower_case(name_).ends_with(".gz")) packer_.emplace();
+  if (packing == Packing::by_name) {
+    if (names_other_packing(path))
+      throw InputError{concat("cannot write ", name_, ": that is the name of an archive, or of a packing other than ",
+                              ".gz, .bz2, .xz and .zst")};
+    if (const Compression compression = compression_named(path); compression == Compression::gzip)
+      packer_.emplace();
+    else if (compression != Compression::none)
+      other_packer_.emplace(compression);
+  }
   if (is_standard_output(path)) {
     file_ = Descriptor{dup(STDOUT_FILENO)};
   } else if (is_device_or_pipe(path) || is_nameless(path)) {
@@ -123,19 +131,22 @@ void OutputFile::write_pieces(std::size_t count, ThreadPool& threads,
     pieces.resize(std::min<std::size_t>(count - first, 4 * threads.size()));
     threads.run(pieces.size(),
                 [&](std::size_t i) { pieces[i] = packer_ ? gzip_blocks(make(first + i)) : make(first + i); });
-    for (const std::string& piece : pieces) send(piece);
+    for (const std::string& piece : pieces) packer_ ? send(piece) : encode(piece);
   }
 }
 
 void OutputFile::commit() {
   encode(pending_);
   if (packer_) send(packer_->finish());
+  if (other_packer_) send(other_packer_->finish());
   if (!target_.empty()) publish_draft();
 }
 
 void OutputFile::encode(std::string_view bytes) {
   if (packer_)
     send(packer_->pack(bytes));
+  else if (other_packer_)
+    send(other_packer_->write(bytes));
   else
     send(bytes);
 }
@@ -152,7 +163,9 @@ bool is_standard_output(const fs::path& path) {
 
 void require_writable(const fs::path& path) {
   if (!is_device_or_pipe(path)) {
-    const OutputFile never_committed{path};
+    // The archive of a run is written under such a name.
+    const bool is_archive = lower_case(path.extension().native()) == ".tar";
+    const OutputFile never_committed{path, is_archive ? OutputFile::Packing::never : OutputFile::Packing::by_name};
   } else if (access(path.c_str(), W_OK) != 0) {  // Opening and closing a pipe would end it for its reader.
     throw_file_error("write", path.native());
   }

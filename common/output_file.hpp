@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/archive.hpp"
 #include "common/descriptor.hpp"
 #include "common/gzip.hpp"
 #include "common/threads.hpp"
@@ -14,7 +15,8 @@ namespace seedjudge {
 
 /// A file that appears whole at `commit`, or not at all. Until then it has no name, so even a killed process leaves
 /// nothing behind; a file system without O_TMPFILE gets a hidden draft instead.
-///  - A name that ends in .gz is packed, and "-" is standard output.
+///  - A name that ends in .gz, .bz2, .xz or .zst is packed so, and that of another packing or an archive is refused.
+///  - "-" is standard output.
 ///  - A symbolic link is followed. Devices and pipes are written in place, and a reader that leaves is no error.
 ///  - A path that cannot be written is an InputError; a full disk is a MachineError.
 class OutputFile {
@@ -43,6 +45,7 @@ class OutputFile {
   std::filesystem::path named_draft_;  ///< Empty while the draft has no name.
   Descriptor file_;
   std::optional<GzipPacker> packer_;
+  std::optional<ArchiveWriter> other_packer_;
   std::string pending_;
 };
 

@@ -5,6 +5,7 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
+#include "common/whole_number.hpp"
 
 namespace seedjudge {
 
@@ -45,11 +46,11 @@ const std::string& Settings::text(std::string_view key) const {
 
 std::int64_t Settings::integer(std::string_view key, std::int64_t least, std::int64_t most) const {
   const std::string& digits = text(key);
-  const auto value = parse_number<std::int64_t>(digits);
+  const auto value = parse_whole(digits);
   if (!value || *value < least || *value > most)
     throw InputError{
         concat(key, " is ", quote(digits), "; it must be a whole number from ", least, " to the limit of ", most)};
-  return *value;
+  return static_cast<std::int64_t>(*value);
 }
 
 std::size_t Settings::choice(std::string_view key, const std::vector<std::string>& choices) const {

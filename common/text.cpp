@@ -1,27 +1,43 @@
 #include "common/text.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
+#include <array>
 
 namespace seedjudge {
 namespace {
 
 constexpr std::size_t longest_quote = 40;
 
-/// Levenshtein distance.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
+/// Words of the field that are one letter apart, and mean different things. METIS counts its ufactor in thousandths.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> false_friends{{{"ufactor", "ubfactor"},
+                                                                                      {"nonce", "nonces"},
+                                                                                      {"seed", "seeds"},
+                                                                                      {"shard", "shards"},
+                                                                                      {"port", "part"},
+                                                                                      {"track", "trace"}}};
+
+/// Without what people spell either way.
+std::string bare_name(std::string_view name) {
+  std::string bare = lower_case(name);
+  std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_'; });
+  return bare;
+}
+
+/// Whether `typed` is `meant` cut short, or with one letter dropped, added, changed or swapped with the next. Another
+/// first letter (gpu, asymmetric) or digit (f16) makes another word, and so do two slips (min and max).
+bool is_slip_for(std::string_view typed, std::string_view meant) {
+  if (typed == meant) return true;
+  if (typed.size() < 3 || !meant.starts_with(typed[0])) return false;
+  for (const auto& [one, other] : false_friends)
+    if ((typed == one && meant == other) || (typed == other && meant == one)) return false;
+  const std::size_t same = std::ranges::mismatch(typed, meant).in1 - typed.begin();
+  typed.remove_prefix(same);
+  meant.remove_prefix(same);
+  if (typed.find_first_of("0123456789") == 0) return false;
+  if (typed.empty() || typed.substr(1) == meant) return true;
+  if (meant.empty()) return false;
+  if (typed == meant.substr(1) || typed.substr(1) == meant.substr(1)) return true;
+  return typed.size() > 1 && concat(typed[1], typed[0], typed.substr(2)) == meant;
 }
 
 }  // namespace
@@ -54,13 +70,12 @@ std::string unknown_name(std::string_view what, std::string_view name, std::span
   std::string message = concat("unknown ", what, ' ', quote(name));
   if (known.empty()) return message + "; there are none to choose from";
 
-  const std::string typed = lower_case(name.substr(0, longest_quote));
-  const auto distance = [&](const std::string& candidate) {
-    return typed.size() > 1 && candidate.find(typed) != std::string::npos ? 1 : edit_distance(typed, candidate);
+  const auto is_meant = [typed = bare_name(name)](const std::string& one) {
+    return is_slip_for(typed, bare_name(one));
   };
-  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  const bool close = distance(nearest) <= std::max<std::size_t>(2, nearest.size() / 3);
-  message += close ? concat("; did you mean '", nearest, "'? The choices are ") : "; the choices are ";
+  message += std::ranges::count_if(known, is_meant) == 1
+                 ? concat("; did you mean '", *std::ranges::find_if(known, is_meant), "'? The choices are ")
+                 : "; the choices are ";
   for (const std::string& choice : known) message += concat(&choice == known.data() ? "" : ", ", choice);
   return message;
 }

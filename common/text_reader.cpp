@@ -2,26 +2,22 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <optional>
 
 #include "common/encoding.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/whole_number.hpp"
 
 namespace seedjudge {
 namespace {
 
-constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
 }  // namespace
 
-TextReader::Source::Source(InputFile opened) : file{std::move(opened)}, text{file.bytes()} {
-  refuse_archive(text, file.name());
-  if (auto utf8 = utf8_from_utf16(text, file.name())) text = decoded = std::move(*utf8);
-  while (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
-}
+TextReader::Source::Source(InputFile opened)
+    : file{std::move(opened)}, text{text_in(file.bytes(), decoded, file.name())} {}
 
 TextReader::TextReader(InputFile file, std::optional<char> comment)
     : source_{std::make_shared<Source>(std::move(file))},
@@ -77,18 +73,14 @@ std::string_view TextReader::rest_of_line() {
 
 std::int64_t TextReader::any_integer(std::string_view what, std::int64_t least, std::int64_t most) {
   if (at_line_end()) fail(concat(what, " is missing"));
-  std::int64_t value = 0;
-  const auto [stop, status] = std::from_chars(cursor_, end_, value);
-  if (status == std::errc::invalid_argument || (stop != end_ && !is_blank(*stop) && !is_line_end(*stop)))
-    refuse_word_as_number(what);
-  if (status != std::errc{} || value < least || value > most)
-    fail(concat(what, " is ", quote(word()), "; it must be from ", least, " to the limit of ", most));
-  cursor_ = stop;
-  return value;
+  const std::string_view found = word();
+  const auto value = parse_whole(found);
+  if (value && *value >= least && *value <= most) return static_cast<std::int64_t>(*value);
+  if (!value && found.find_first_not_of("0123456789") != found.npos) refuse_as_number(found, what);
+  fail(concat(what, " is ", quote(found), "; it must be from ", least, " to the limit of ", most));
 }
 
-void TextReader::refuse_word_as_number(std::string_view what) {
-  const std::string_view found = word();
+void TextReader::refuse_as_number(std::string_view found, std::string_view what) const {
   std::string hint;
   if (found.find_first_of(",;") != std::string_view::npos || found.find(no_break_space) != std::string_view::npos)
     hint = "; only spaces and tabs separate numbers";

@@ -95,7 +95,7 @@ class TextReader {
   static bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
   static bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
   bool leave_line();
-  [[noreturn]] void refuse_word_as_number(std::string_view what);
+  [[noreturn]] void refuse_as_number(std::string_view found, std::string_view what) const;
   [[noreturn]] void refuse_word_after(std::string_view what);
   std::int64_t any_integer(std::string_view what, std::int64_t least, std::int64_t most);
 

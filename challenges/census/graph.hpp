@@ -58,7 +58,8 @@ Graph random_graph(int vertices, int edges, Random& random);
 std::string name_of(Edge edge);
 
 std::string to_graph6(const Graph& graph);
-/// Throws InputError with the cause.
+std::string to_sparse6(const Graph& graph);
+/// Reads graph6, or sparse6, which begins with a colon. Throws InputError with the cause.
 Graph from_graph6(std::string_view text);
 
 }  // namespace seedjudge::census

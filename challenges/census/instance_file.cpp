@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::string_view instance_header = "census-instance";
 constexpr std::string_view graph6_header = ">>graph6<<";
+constexpr std::string_view sparse6_header = ">>sparse6<<";
+
+bool is_header(std::string_view word) { return word == graph6_header || word == sparse6_header; }
 
 std::string index_line(std::string line, const std::vector<int>& indices) {
   for (const int index : indices) line += concat(' ', index);
@@ -97,7 +100,7 @@ ClassSearch read_class_search(TextReader& reader, int vertices) {
 /// Counts on from the line that began with `word`. That is much quicker than parsing, and needs no memory.
 std::size_t count_graphs(TextReader reader, std::string_view word) {
   for (std::size_t count = 0;; word = reader.word()) {
-    if (word != graph6_header && ++count > max_listed)
+    if (!is_header(word) && ++count > max_listed)
       reader.fail(concat("the file is past the limit of ", max_listed, " graphs"));
     if (!reader.next_filled_line()) return count;
   }
@@ -108,7 +111,7 @@ GraphList read_graphs(TextReader& reader, std::string_view word) {
   GraphList graphs;
   graphs.reserve(count_graphs(reader, word));
   for (;; word = reader.word()) {
-    if (word != graph6_header) graphs.push_back(graph_in(word, reader));
+    if (!is_header(word)) graphs.push_back(graph_in(word, reader));
     reader.expect_line_end("the graph");
     if (!reader.next_filled_line()) return graphs;
   }
@@ -218,11 +221,15 @@ void read_version(TextReader& reader) {
 }
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file) {
-  write_file(file, text_of_kind(graphs));
+  if (!has_sparse6_name(file)) return write_file(file, text_of_kind(graphs));
+  std::string text = graphs.empty() ? concat(sparse6_header, '\n') : "";
+  for (const Graph& graph : graphs) text += to_sparse6(graph) + '\n';
+  write_file(file, text);
 }
 
 Graph graph_in(std::string_view word, const TextReader& reader) {
-  if (word.starts_with(graph6_header)) word.remove_prefix(graph6_header.size());
+  for (const std::string_view header : {graph6_header, sparse6_header})
+    if (word.starts_with(header)) word.remove_prefix(header.size());
   try {
     return from_graph6(word);
   } catch (const InputError& error) {

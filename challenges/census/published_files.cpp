@@ -33,7 +33,7 @@ class RecordReader {
   explicit RecordReader(const std::filesystem::path& path) : name_{path.native()} {
     check_against_nearby_lists(path);
     // Some counts begin as gzip does, so here the name alone says that a file is packed.
-    if (std::error_code ignored; is_regular_file(path, ignored) && !lower_case(name_).ends_with(".gz"))
+    if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
       mapped_ = Pages::map(Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(path));
     rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();
   }
@@ -69,9 +69,14 @@ class RecordReader {
 
 }  // namespace
 
+bool has_sparse6_name(const std::filesystem::path& file) {
+  const std::string name = unpacked_name(file);
+  return name.ends_with(".s6") || name.ends_with(".sparse6");
+}
+
 FileKind kind_of(const std::filesystem::path& file) {
   const std::string name = unpacked_name(file);
-  if (name.ends_with(".g6") || name.ends_with(".graph6")) return FileKind::graph6;
+  if (name.ends_with(".g6") || name.ends_with(".graph6") || has_sparse6_name(file)) return FileKind::graph6;
   if (name.ends_with(".svg")) return FileKind::svg;
   if (!name.ends_with(".bin")) return FileKind::text;
   const bool is_residue = name.find("residue") != std::string::npos && !name.ends_with("witnesses.bin");

@@ -6,6 +6,7 @@
 #include "challenges/census/instance_file.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
+#include "common/whole_number.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -72,10 +73,11 @@ class SolutionLines {
         const std::string_view digits = word.substr(0, word.find_first_of("[],"));
         word.remove_prefix(std::min(word.size(), digits.size() + 1));
         if (digits.empty()) continue;
-        const auto colour = parse_number<std::uint8_t>(digits);
-        if (!colour) reader.fail(concat("expected a colour, which is a whole number below n, found ", quote(digits)));
+        const auto colour = parse_whole(digits);
+        if (!colour || *colour < 0 || *colour > UINT8_MAX)
+          reader.fail(concat("expected a colour, which is a whole number below n, found ", quote(digits)));
         if (colours.size() == pairs_of(max_vertices)) reader.fail("there are more colours than any graph has edges");
-        colours.push_back(*colour);
+        colours.push_back(static_cast<std::uint8_t>(*colour));
       }
     return colours;
   }
@@ -161,9 +163,9 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
     if (answers.size() == graphs.size())
       lines.reader.fail(concat("there are only ", graphs.size(), " graphs to answer"));
     Answer answer{graphs[answers.size()]};
-    // Graph6 begins with its header or with a letter for the number of vertices, and colours with a digit or a bracket.
+    // A graph begins with its header, sparse6's colon or a letter, and colours with a digit or a bracket.
     const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");
-    if (!is_keyword && lines.first_word[0] >= '>' && lines.first_word[0] != '[') {
+    if (!is_keyword && lines.first_word[0] >= ':' && lines.first_word[0] != '[') {
       answer.graph = graph_in(lines.first_word, lines.reader);
       lines.first_word = lines.reader.word();
     }

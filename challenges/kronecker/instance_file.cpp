@@ -1,5 +1,6 @@
 #include "challenges/kronecker/instance_file.hpp"
 
+#include "challenges/kronecker/columns.hpp"
 #include "challenges/kronecker/partition_text.hpp"
 #include "challenges/kronecker/published_files.hpp"
 #include "challenges/kronecker/track.hpp"
@@ -17,11 +18,16 @@ constexpr std::string_view block_mark = "kronecker-block/1";
 /// From the reader's own line on.
 std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::size_t most) {
   std::vector<Triple> triples;
+  Columns columns;
   do {
     const std::string_view line = rest_of_line(reader);
-    if (line.empty() || (triples.empty() && is_heading(line))) continue;
+    if (line.empty()) continue;
+    if (const auto heading = triples.empty() ? Columns::named_by(line, reader) : std::nullopt) {
+      columns = *heading;
+      continue;
+    }
     if (triples.size() == most) reader.fail(concat("this is past the limit of ", most, " triples"));
-    triples.push_back(parse_triple(line, reader));
+    triples.push_back(columns.triple_in(line, reader));
     if (n && triples.back()[0].size() != *n)
       reader.fail(concat("these are partitions of ", triples.back()[0].size(), ", but n is ", *n));
   } while (reader.next_filled_line());

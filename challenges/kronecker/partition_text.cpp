@@ -147,11 +147,6 @@ bool is_mark(std::string_view word, std::string_view mark, const TextReader& rea
   return stated.has_value();
 }
 
-bool is_heading(std::string_view line) {
-  if (line.starts_with('"')) line.remove_prefix(1);
-  return line.starts_with("λ") || lower_case(line.substr(0, 6)) == "lambda";
-}
-
 Triple parse_triple(std::string_view text, const TextReader& reader) { return TripleParser{text, reader}.parse(); }
 
 }  // namespace seedjudge::kronecker

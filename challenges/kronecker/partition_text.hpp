@@ -12,9 +12,6 @@ std::string_view rest_of_line(TextReader& reader);
 /// is a fault of the reader's line.
 bool is_mark(std::string_view word, std::string_view mark, const TextReader& reader);
 
-/// Whether a line names the columns of a table of triples.
-bool is_heading(std::string_view line);
-
 /// Three partitions of one number, as people type them: `3,1`, `[3, 1]`, `(2^2,1)`, `"2 2"`. Faults are blamed on the
 /// reader's line.
 Triple parse_triple(std::string_view text, const TextReader& reader);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "challenges/kronecker/columns.hpp"
 #include "challenges/kronecker/partition_text.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "common/arithmetic.hpp"
@@ -10,6 +11,7 @@
 #include "common/file_name.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/whole_number.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -18,7 +20,7 @@ constexpr std::string_view summary_mark = "kronecker-summary/1";
 constexpr std::string_view csv_heading = "lambda,mu,nu,g\n";
 
 Wide whole_number(std::string_view text, std::string_view what, const TextReader& reader) {
-  const auto value = parse_decimal(text);
+  const auto value = parse_whole(text);
   if (!value) reader.fail(concat(what, " is ", quote(text), ", which is not a whole number of at most 127 bits"));
   return *value;
 }
@@ -28,14 +30,9 @@ struct CsvRow {
   Wide value;
 };
 
-CsvRow parse_csv_row(std::string_view line, const TextReader& reader) {
-  const std::size_t separator = line.find_last_of(",;\t");
-  std::string_view value = trim(line.substr(separator + 1));
-  if (value.size() > 2 && value.starts_with('"') && value.ends_with('"')) value = value.substr(1, value.size() - 2);
-  // Where the coefficient is missing, the line ends as a partition does.
-  if (separator == std::string_view::npos || value.find_first_of("])}\"") != std::string_view::npos)
-    reader.fail("expected three partitions and their coefficient");
-  return {parse_triple(line.substr(0, separator), reader), whole_number(value, "the coefficient", reader)};
+CsvRow parse_csv_row(std::string_view line, const Columns& columns, const TextReader& reader) {
+  const auto [triple, value] = columns.triple_and_value_in(line, reader);
+  return {triple, whole_number(value, "the coefficient", reader)};
 }
 
 std::string csv_field(Partition partition) { return concat("\"[", partition.text(), "]\","); }
@@ -47,7 +44,7 @@ std::optional<std::string> csv_obstacle(const Layout& layout) {
                 layout.partitions().size());
 }
 
-TableAnswer read_table_csv(const TableJob& job, TextReader& reader) {
+TableAnswer read_table_csv(const TableJob& job, const Columns& columns, TextReader& reader) {
   const Layout& layout = *job.layout;
   if (const auto obstacle = csv_obstacle(layout)) reader.fail_file(*obstacle);
   std::vector<std::size_t> numbers(2 * layout.representatives().size());
@@ -58,7 +55,7 @@ TableAnswer read_table_csv(const TableJob& job, TextReader& reader) {
   while (reader.next_filled_line()) {
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
-    const CsvRow row = parse_csv_row(line, reader);
+    const CsvRow row = parse_csv_row(line, columns, reader);
     if (!job.holds(row.triple)) reader.fail(concat(text_of(row.triple), " is not in the table ", job.track()));
     std::array<std::size_t, 3> sorted{};
     std::ranges::transform(row.triple, sorted.begin(), [&](Partition one) { return numbers[layout.member_of(one)]; });
@@ -128,7 +125,7 @@ TableAnswer read_table_answer(const TableJob& job, InputFile file) {
   TextReader reader{std::move(file), '#'};
   reader.next_filled_line();
   const std::string_view first = rest_of_line(reader);
-  if (is_heading(first)) return read_table_csv(job, reader);
+  if (const auto columns = Columns::named_by(first, reader)) return read_table_csv(job, *columns, reader);
   const std::string_view word = first.substr(0, first.find_first_of(" \t"));
   if (!is_mark(word, summary_mark, reader) || word != first)
     reader.fail(concat("expected '", summary_mark, "', or the CSV heading lambda,mu,nu,g"));
@@ -151,20 +148,19 @@ Array<const Wide> read_binary_values(InputFile file, std::size_t count) {
 Array<const Wide> read_text_values(InputFile file, const Coefficients& asked, std::size_t count) {
   TextReader reader{std::move(file), '#'};
   const Array<Wide> values = allocate_coefficients(std::min(count, reader.bytes_left()));
-  bool csv = false;
+  std::optional<Columns> columns;
   std::size_t found = 0;
   while (reader.next_filled_line()) {
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
     if (found == count) reader.fail(concat("there are more values than the ", count, " asked for"));
-    if (csv) {
-      const CsvRow row = parse_csv_row(line, reader);
+    if (columns) {
+      const CsvRow row = parse_csv_row(line, *columns, reader);
       if (row.triple != asked.triple_at(found)) reader.fail(concat("expected ", text_of(asked.triple_at(found))));
       values[found++] = row.value;
-    } else if (found == 0 && is_heading(line)) {
-      csv = true;
     } else {
-      values[found++] = whole_number(line, "the coefficient", reader);
+      if (found == 0) columns = Columns::named_by(line, reader);
+      if (!columns) values[found++] = whole_number(line, "the coefficient", reader);
     }
   }
   if (found != count) reader.fail_file(concat("it ends after ", found, " of ", count, " values"));

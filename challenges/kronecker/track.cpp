@@ -2,6 +2,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/whole_number.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 /// "7", or "7..9" with both ends.
 Range bands_in(std::string_view text, std::uint32_t bands) {
   const std::size_t dots = text.find("..");
-  const auto first = parse_decimal(text.substr(0, dots));
-  const auto last = dots == std::string_view::npos ? first : parse_decimal(text.substr(dots + 2));
+  const auto first = parse_whole(text.substr(0, dots));
+  const auto last = dots == std::string_view::npos ? first : parse_whole(text.substr(dots + 2));
   if (!first || !last || *first < 0 || *last < *first || *last >= bands)
     throw InputError{concat("bands is ", quote(text), "; it must be FIRST..LAST within 0..", bands - 1)};
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last + 1)};

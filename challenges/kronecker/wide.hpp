@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 namespace seedjudge::kronecker {
 
@@ -12,7 +10,5 @@ using Wide = __int128;
 using Wrapped = unsigned __int128;
 
 std::string decimal(Wide value);
-/// Nothing unless the text is an optional sign and digits, and the number fits.
-std::optional<Wide> parse_decimal(std::string_view text);
 
 }  // namespace seedjudge::kronecker

@@ -1,6 +1,7 @@
 #include "challenges/sparse/assemble.hpp"
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "common/error.hpp"
@@ -48,8 +49,11 @@ Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector
   Index length = 0;
   for (const std::uint64_t key : order) {
     const T value = originals[static_cast<Index>(key)];
-    if (repeats == Repeats::summed && length > 0 && columns[length - 1] == key >> 32) {
-      values[length - 1] += value;
+    if (repeats != Repeats::kept && length > 0 && columns[length - 1] == key >> 32) {
+      const T before = values[length - 1];
+      const T sum = before + value;
+      const bool rounded = sum - before != value || sum - value != before;
+      values[length - 1] = rounded && repeats == Repeats::summed_exactly ? std::numeric_limits<T>::quiet_NaN() : sum;
     } else {
       columns[length] = key >> 32;
       values[length++] = value;
@@ -58,7 +62,8 @@ Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector
   return length;
 }
 
-/// Moves rows that summing has shortened to their new `offsets`, and refuses a sum that has overflowed.
+/// Moves rows that summing has shortened to their new `offsets`, and refuses a sum that has overflowed, or that
+/// is NaN because it would have rounded.
 template <class T>
 void close_gaps(const Draft<T>& draft, std::span<const Index> offsets, std::string_view file) {
   for (Index row = 0; row < draft.shape.rows; ++row)
@@ -66,8 +71,9 @@ void close_gaps(const Draft<T>& draft, std::span<const Index> offsets, std::stri
       draft.columns[to] = draft.columns[from];
       draft.values[to] = draft.values[from];
       if (!std::isfinite(draft.values[to]))
-        throw FormatError{concat(file, ": the sum of the entries in row ", row + 1, ", column ", draft.columns[to] + 1,
-                                 " overflows")};
+        throw FormatError{concat(
+            file, ": the sum of the entries in row ", row + 1, ", column ", draft.columns[to] + 1,
+            std::isnan(draft.values[to]) ? concat(" is not exact in ", name_of(precision_of<T>)) : " overflows")};
     }
 }
 

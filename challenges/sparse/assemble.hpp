@@ -14,10 +14,10 @@ struct Triple {
 };
 
 /// What becomes of entries that share a position.
-enum class Repeats { summed, kept };
+enum class Repeats { summed, summed_exactly, kept };
 
 /// CSR from entries in any order, which is canonical unless repeats are kept. They are summed in the order given; a sum
-/// that overflows is a FormatError that names `file`.
+/// that overflows, or rounds where it must be exact, is a FormatError that names `file`.
 template <class T>
 Matrix assemble(Index rows, Index cols, std::vector<std::vector<Triple<T>>> pieces, Repeats repeats,
                 std::string_view file, ThreadPool& threads);

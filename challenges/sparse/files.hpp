@@ -7,7 +7,7 @@
 #include "challenges/sparse/matrix.hpp"
 #include "common/settings.hpp"
 
-// Matrices in either format. A file is read by its content, and written as binary if its name ends in .sjm or .sjm.gz.
+// Matrices in either format. A file is read by its content, and written as binary if its name says .sjm.
 namespace seedjudge::sparse {
 
 SettingSpec input_precision_key();

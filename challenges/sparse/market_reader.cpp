@@ -1,11 +1,12 @@
 #include <atomic>
-#include <charconv>
-#include <cmath>
 #include <exception>
+#include <limits>
+#include <map>
 #include <vector>
 
 #include "challenges/sparse/assemble.hpp"
 #include "challenges/sparse/market_file.hpp"
+#include "challenges/sparse/market_number.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/text_reader.hpp"
@@ -13,7 +14,7 @@
 namespace seedjudge::sparse {
 namespace {
 
-enum class Field { real, integer, pattern };
+enum class Field { real, integer, unsigned_integer, pattern };
 enum class Symmetry { general, symmetric, skew };
 
 struct MarketHeader {
@@ -25,13 +26,25 @@ struct MarketHeader {
   std::uint64_t listed;  ///< The number of lines of data.
 };
 
-std::size_t take_keyword(TextReader& text, std::string_view what, const std::vector<std::string>& choices) {
+template <class Meaning>
+Meaning take_keyword(TextReader& text, std::string_view what, const std::map<std::string, Meaning>& meanings) {
   const std::string word = lower_case(text.word());
-  if (word == "complex" || word == "hermitian") text.fail(concat(word, " matrices are not supported"));
+  if (word == "complex") text.fail("complex matrices are not supported");
   if (word.empty()) text.fail(concat("the banner's ", what, " is missing"));
-  const auto found = std::ranges::find(choices, word);
-  if (found == choices.end()) text.fail(unknown_name(what, word, choices));
-  return found - choices.begin();
+  if (meanings.contains(word)) return meanings.at(word);
+  std::vector<std::string> choices(meanings.size());
+  std::ranges::transform(meanings, choices.begin(), [](const auto& meaning) { return meaning.first; });
+  text.fail(unknown_name(what, word, choices));
+}
+
+/// What a file without a banner is likely to be, if it begins with the word `first`.
+std::string_view other_format_of(TextReader text, std::string_view first) {
+  // The third line of such a file begins with a type, such as RUA.
+  const std::string type = text.next_line() && text.next_line() ? lower_case(text.word()) : "";
+  if (type.size() == 3 && type.find_first_of("rcipq") == 0 && type.find_first_of("suhzr", 1) == 1 &&
+      type.find_first_of("ae", 2) == 2)
+    return "; this is a Harwell-Boeing or Rutherford-Boeing file, which must be converted to Matrix Market";
+  return first.find_first_of("0123456789#") == 0 ? "; an edge list or a table needs one, and a line of sizes" : "";
 }
 
 MarketHeader read_banner(TextReader& text) {
@@ -39,14 +52,26 @@ MarketHeader read_banner(TextReader& text) {
   if (!text.next_filled_line()) text.fail_file(concat("the file is empty; it must begin like ", example));
   const std::string_view first = text.word();
   if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
-    text.fail(concat("found ", quote(first), " in place of a banner such as ", example));
-  take_keyword(text, "object", {"matrix"});
-  const MarketHeader header{
-      take_keyword(text, "format", {"coordinate", "array"}) == 1,
-      static_cast<Field>(take_keyword(text, "field", {"real", "integer", "pattern"})),
-      static_cast<Symmetry>(take_keyword(text, "symmetry", {"general", "symmetric", "skew-symmetric"}))};
+    text.fail(concat("found ", quote(first), " in place of a banner such as ", example, other_format_of(text, first)));
+  take_keyword<bool>(text, "object", {{"matrix", true}});
+  const MarketHeader header{take_keyword<bool>(text, "format", {{"coordinate", false}, {"array", true}}),
+                            take_keyword<Field>(text, "field",
+                                                {{"real", Field::real},
+                                                 {"double", Field::real},
+                                                 {"float", Field::real},
+                                                 {"integer", Field::integer},
+                                                 {"unsigned-integer", Field::unsigned_integer},
+                                                 {"pattern", Field::pattern}}),
+                            take_keyword<Symmetry>(text, "symmetry",
+                                                   {{"general", Symmetry::general},
+                                                    {"symmetric", Symmetry::symmetric},
+                                                    {"hermitian", Symmetry::symmetric},
+                                                    {"skew-symmetric", Symmetry::skew},
+                                                    {"skew-hermitian", Symmetry::skew}})};
   text.expect_line_end("the banner");
   if (header.is_array && header.field == Field::pattern) text.fail("an array cannot be a pattern");
+  if (header.field == Field::unsigned_integer && header.symmetry == Symmetry::skew)
+    text.fail("a matrix of unsigned integers cannot be skew-symmetric");
   return header;
 }
 
@@ -71,48 +96,18 @@ MarketHeader read_header(TextReader& text) {
   return header;
 }
 
-/// For a number that is out of a type's range, whether it is too near zero and not too large.
-bool underflows(std::string_view number) {
-  const std::string_view digits = number.substr(0, number.find_first_of("eE"));
-  const auto point = static_cast<std::int64_t>(std::min(digits.find('.'), digits.size()));
-  const auto leading = static_cast<std::int64_t>(digits.find_first_of("123456789"));
-  std::string_view power = number.substr(std::min(digits.size() + 1, number.size()));
-  if (power.starts_with('+')) power.remove_prefix(1);
-  std::int64_t exponent = 0;
-  if (std::from_chars(power.begin(), power.end(), exponent).ec == std::errc::result_out_of_range)
-    return power.starts_with('-');
-  return exponent < leading - point;
-}
-
-template <class T>
-T take_any_value(TextReader& text, Field field) {
-  const std::string_view word = text.word();
-  if (word.empty()) text.fail("the value is missing");
-  const std::string_view number = word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-  const auto refuse = [&](std::string_view why) { text.fail(concat("the value is ", quote(word), ", which ", why)); };
-  if (field == Field::integer) {
-    std::int64_t whole = 0;
-    const auto [end, status] = std::from_chars(number.begin(), number.end(), whole);
-    if (status != std::errc{} || end != number.end()) refuse("is not a whole number of 64 bits");
-    return static_cast<T>(whole);
-  }
-  T value = 0;
-  const auto [end, status] = std::from_chars(number.begin(), number.end(), value);
-  if (status == std::errc::invalid_argument || end != number.end())
-    refuse(end != number.end() && *end == ',' ? "is not a number; the decimal mark is a point" : "is not a number");
-  if (status == std::errc::result_out_of_range) {
-    if (!underflows(number)) refuse(concat("overflows ", name_of(precision_of<T>)));
-    return number.starts_with('-') ? -T{0} : T{0};
-  }
-  if (!std::isfinite(value)) refuse("is not finite");
-  return value;
-}
-
 template <class T>
 [[gnu::always_inline]] inline T take_value(TextReader& text, Field field) {
   if (field == Field::pattern) return 1;
-  if (const auto whole = text.digits(0, INT64_MAX)) return static_cast<T>(*whole);
-  return take_any_value<T>(text, field);
+  if (const auto whole = text.digits(0, std::int64_t{1} << std::numeric_limits<T>::digits))
+    return static_cast<T>(*whole);
+  return field == Field::real ? take_real<T>(text) : take_integer<T>(text, field == Field::integer);
+}
+
+[[gnu::always_inline]] inline Index take_index(TextReader& text, std::string_view what, Index count) {
+  if (const auto index = text.digits(1, count)) return *index - 1;
+  if (text.digits(0, 0)) text.fail(concat(what, " is '0', but Matrix Market counts from 1"));
+  return text.integer(what, 1, count) - 1;
 }
 
 template <class T>
@@ -152,16 +147,54 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
   });
   for (const std::exception_ptr& fault : faults)
     if (fault) std::rethrow_exception(fault);
+  const bool may_list_both = total > header.listed && header.symmetry != Symmetry::general;
   if (total != header.listed)
-    text.fail(concat("the sizes call for ", header.listed, " entries, but the file has ", total.load()));
+    text.fail(concat("the sizes call for ", header.listed, " entries, but the file has ", total.load(),
+                     may_list_both ? "; if it lists both triangles, make the banner say general" : ""));
   return items;
+}
+
+/// Whether the entries that a symmetric file lists, each of which comes before its mirror image, lie on both sides of
+/// the diagonal.
+template <class T>
+bool lists_both_sides(const std::vector<std::vector<Triple<T>>>& pieces) {
+  bool below = false;
+  bool above = false;
+  for (const auto& piece : pieces)
+    for (std::size_t at = 0; at < piece.size(); at += piece[at].row == piece[at].column ? 1 : 2) {
+      below |= piece[at].row > piece[at].column;
+      above |= piece[at].row < piece[at].column;
+    }
+  return below && above;
+}
+
+/// Nothing says whether an entry and its mirror image are one value or two to be added.
+void refuse_mirror_images(TextReader text, const MarketHeader& header) {
+  struct Listed {
+    std::pair<Index, Index> position;  ///< In the lower triangle.
+    std::size_t line;
+    bool is_above;
+  };
+  std::vector<Listed> entries;
+  while (text.next_filled_line()) {
+    const Index row = take_index(text, "the row", header.rows);
+    const Index column = take_index(text, "the column", header.cols);
+    entries.push_back({{std::max(row, column), std::min(row, column)}, text.line_number(), row < column});
+  }
+  std::ranges::sort(entries, {}, [](const Listed& entry) { return std::pair{entry.position, entry.line}; });
+  const auto first = std::ranges::adjacent_find(entries, [](const Listed& one, const Listed& next) {
+    return one.position == next.position && one.is_above != next.is_above;
+  });
+  if (first != entries.end())
+    text.fail_at(first[1].line, concat("this entry mirrors that of line ", first->line, ", but a symmetric file lists ",
+                                       "one triangle; if it lists both triangles, make the banner say general"));
 }
 
 template <class T>
 Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Repeats repeats, ThreadPool& threads) {
   auto pieces = read_lines<Triple<T>>(text, header, threads, [header](TextReader& line, auto& triples) {
-    const Index row = line.integer("the row", 1, header.rows) - 1;
-    const Index column = line.integer("the column", 1, header.cols) - 1;
+    const Index row = take_index(line, "the row", header.rows);
+    const Index column = take_index(line, "the column", header.cols);
     const T value = take_value<T>(line, header.field);
     if (header.symmetry == Symmetry::skew && row == column && value != 0)
       line.fail("the diagonal of a skew-symmetric matrix must be zero");
@@ -169,6 +202,7 @@ Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Repe
     if (header.symmetry != Symmetry::general && row != column)
       triples.push_back({column, row, mirrored(value, header.symmetry)});
   });
+  if (header.symmetry != Symmetry::general && lists_both_sides(pieces)) refuse_mirror_images(text, header);
   return assemble(header.rows, header.cols, std::move(pieces), repeats, text.file_name(), threads);
 }
 
@@ -226,7 +260,8 @@ Matrix read_market(InputFile file, Precision precision, ThreadPool& threads) {
 
 Matrix read_market(TextReader text, Precision precision, ThreadPool& threads) {
   const MarketHeader header = read_header(text);
-  return read_entries(text, header, precision, Repeats::summed, threads);
+  return read_entries(text, header, precision, header.field == Field::real ? Repeats::summed : Repeats::summed_exactly,
+                      threads);
 }
 
 Matrix read_market_answer(InputFile file, const Shape& expected, ThreadPool& threads) {

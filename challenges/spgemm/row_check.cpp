@@ -1,9 +1,9 @@
 #include "challenges/spgemm/row_check.hpp"
 
 #include <cmath>
-#include <limits>
 #include <vector>
 
+#include "challenges/spgemm/rounding.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::spgemm {
@@ -15,11 +15,7 @@ template <class T>
 class RowChecker {
  public:
   RowChecker(const Instance& instance, const Matrix& answer)
-      : a_{instance.a.csr<T>()},
-        b_{instance.b.csr<T>()},
-        answer_{answer},
-        rounds_{!instance.largest_entry},
-        place_of_(answer.cols) {}
+      : a_{instance.a.csr<T>()}, b_{instance.b.csr<T>()}, answer_{answer}, place_of_(answer.cols) {}
 
   [[nodiscard]] bool bit_exact() const { return bit_exact_; }
 
@@ -28,16 +24,16 @@ class RowChecker {
     const Index start = answer_.row_index[row];
     const auto columns = answer_.columns.subspan(start, answer_.row_index[row + 1] - start);
     if (Fault fault = accumulate(row, columns)) return fault;
+    exact_sums_.clear();
     for (Index place = 0; place < columns.size(); ++place)
-      if (Fault fault = compare(row, columns[place], answer_.values_as<T>()[start + place], sums_[place])) return fault;
+      if (Fault fault = compare(row, columns[place], answer_.values_as<T>()[start + place])) return fault;
     return std::nullopt;
   }
 
  private:
   struct Sum {
     T value = 0;
-    Index terms = 0;
-    double magnitude = 0;
+    bool stored = false;
   };
 
   Fault accumulate(Index row, std::span<const Index> columns) {
@@ -49,39 +45,41 @@ class RowChecker {
         const Index place = place_of_[b_.columns[j]];
         if (place >= columns.size() || columns[place] != b_.columns[j])
           return fault_at("missing_entry", row, b_.columns[j], "the product has this entry, but the answer does not");
-        const T product = a_.values[i] * b_.values[j];
-        Sum& sum = sums_[place];
-        sum = {sum.value + product, sum.terms + 1, sum.magnitude + std::abs(product)};
+        sums_[place] = {sums_[place].value + a_.values[i] * b_.values[j], true};
       }
     return std::nullopt;
   }
 
-  [[nodiscard]] double tolerance_of(const Sum& sum) const {
-    constexpr double most_proven_rounding = 0.1;
-    const double terms = sum.terms;
-    const double rounding = terms * std::numeric_limits<T>::epsilon() / 2;
-    if (!rounds_ || rounding > most_proven_rounding) return 0;
-    return 4 * rounding * sum.magnitude + 2 * terms * std::numeric_limits<T>::denorm_min();
+  void accumulate_exactly(Index row) {
+    exact_sums_.resize(sums_.size());
+    for (Index i = a_.offsets[row]; i < a_.offsets[row + 1]; ++i)
+      for (Index j = b_.offsets[a_.columns[i]]; j < b_.offsets[a_.columns[i] + 1]; ++j)
+        exact_sums_[place_of_[b_.columns[j]]].add(a_.values[i], b_.values[j]);
   }
 
-  Fault compare(Index row, Index column, T value, const Sum& sum) {
-    if (sum.terms == 0) return fault_at("extra_entry", row, column, "the product has no such entry");
+  Fault compare(Index row, Index column, T value) {
+    const Sum& sum = sums_[place_of_[column]];
+    if (!sum.stored) return fault_at("extra_entry", row, column, "the product has no such entry");
     if (value == sum.value && std::signbit(value) == std::signbit(sum.value)) return std::nullopt;
     bit_exact_ = false;
-    const double tolerance = tolerance_of(sum);
+    if (exact_sums_.empty()) accumulate_exactly(row);
+    const ExactSum<T>& exact = exact_sums_[place_of_[column]];
+    const bool one_value = exact.is_same_in_any_order();
     // Only a true comparison accepts, so NaN does not pass.
-    if (std::abs(static_cast<double>(value) - sum.value) <= tolerance) return std::nullopt;
+    if (one_value ? value == sum.value : std::abs(value - exact.value()) <= exact.tolerance()) return std::nullopt;
     return fault_at("wrong_value", row, column,
                     concat("the value is ", text_of(value), "; it must be ",
-                           tolerance > 0 ? concat("within ", text_of(tolerance), " of ") : "", text_of(sum.value)));
+                           one_value ? text_of(sum.value)
+                                     : concat("within ", text_of(static_cast<double>(exact.tolerance())), " of ",
+                                              text_of(static_cast<double>(exact.value())))));
   }
 
   CsrView<T> a_;
   CsrView<T> b_;
   const Matrix& answer_;
-  bool rounds_;
   Array<Index> place_of_;
   std::vector<Sum> sums_;
+  std::vector<ExactSum<T>> exact_sums_;  ///< Empty until a value of the row is not the ordered sum.
   bool bit_exact_ = true;
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "challenges/kronecker/challenge.hpp"
+#include "common/whole_number.hpp"
 #include "solvers/deadline.hpp"
 
 namespace seedjudge::kronecker {
@@ -20,7 +21,7 @@ class Definition {
     const std::vector<Big>& c = row(triple[2]);
     Big sum = 0;
     for (std::size_t at = 0; at < a.size(); ++at) sum += group.class_sizes[at] * a[at] * b[at] * c[at];
-    return *parse_decimal((sum / group.order).str());
+    return *parse_whole((sum / group.order).str());
   }
 
  private:

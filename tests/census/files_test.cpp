@@ -192,6 +192,32 @@ TEST(CensusCommands, JudgeAUsersOwnColouring) {
   EXPECT_TRUE(fails(shell.run("seedjudge solve census --input bad.g6"), 2, "bad.g6, line 2"));
 }
 
+TEST(Sparse6, GivesTheGraphsOfGraph6AndReadsBackAsItIsWritten) {
+  EXPECT_EQ(to_graph6(from_graph6(":Cda")), "Cl");
+  EXPECT_EQ(to_sparse6(from_graph6("C~")), ":CcKI");
+  Random random{1};
+  for (int vertices = 1; vertices <= max_vertices; ++vertices)
+    for (int trial = 0; trial < 200; ++trial) {
+      const Graph graph = random_graph(vertices, random.below(std::min(pairs_of(vertices), trial) + 1), random);
+      ASSERT_EQ(from_graph6(to_sparse6(graph)), graph) << to_graph6(graph);
+    }
+}
+
+TEST(Sparse6, IsRefusedUnlessTheGraphIsSimple) {
+  for (const auto& [text, cause] : {std::pair{":AF", "has a loop at vertex 0"},
+                                    {":Ab", "has the edge 0-1 twice"},
+                                    {":C~~~", "goes on past"},
+                                    {":P", "limit of 16"},
+                                    {"&C?", "digraph6"}})
+    EXPECT_TRUE(contains(message_of<InputError>([text = text] { from_graph6(text); }), cause));
+}
+
+TEST(CensusCommands, ReadAndWriteSparse6) {
+  EXPECT_EQ(
+      Shell{}.run("printf '>>sparse6<<:Cda\\nC~' | seedjudge generate census --input - -o a.s6 >&2; cat a.s6").out,
+      ":Cda\n:CcKI\n");
+}
+
 TEST(CensusCommands, WriteGraph6AndSvg) {
   const Shell shell;
   shell.run("for name in a.g6 a.svg; do seedjudge solve census --track n=4 -o $name; done");

@@ -77,7 +77,8 @@ inline std::optional<Entries> entries_in(const Matrix& matrix) {
 /// What an answer must hold in one position.
 struct Due {
   double value = 0;
-  std::optional<double> tolerance;  ///< Without one, the very bits are due.
+  std::optional<long double> tolerance;  ///< Without one, the very bits are due.
+  long double centre = value;            ///< From which the tolerance is measured.
 };
 
 struct DueMatrix {
@@ -89,9 +90,9 @@ struct DueMatrix {
   [[nodiscard]] bool admits(const Matrix& answer) const {
     const auto given = entries_in(answer);
     const auto agree = [](const auto& one, const auto& due) {
-      const auto& [value, tolerance] = due.second;
+      const auto& [value, tolerance, centre] = due.second;
       return one.first == due.first &&
-             (tolerance ? std::abs(one.second - value) <= *tolerance
+             (tolerance ? one.second == value || std::abs(one.second - centre) <= *tolerance
                         : std::bit_cast<std::uint64_t>(one.second) == std::bit_cast<std::uint64_t>(value));
     };
     return answer.rows == rows && answer.cols == cols && answer.precision == precision && given &&
@@ -106,44 +107,48 @@ inline DueMatrix transpose_of(const Matrix& matrix) {
   return due;
 }
 
-/// Whether all values are positive whole numbers, so small that every sum of products is exact.
-inline bool multiply_exactly(const Entries& a, const Entries& b) {
-  constexpr double exact_below = 1 << 24;
-  double bound = 1;
-  for (const Entries* factor : {&a, &b}) {
-    double largest = 0;
-    for (const auto& [position, value] : *factor) {
-      if (value < 1 || value >= exact_below || value != std::floor(value)) return false;
-      largest = std::max(largest, value);
-    }
-    bound *= largest;
+/// The e for which a number other than zero is an odd multiple of 2^e.
+inline int last_place_of(double number) {
+  int place = std::ilogb(number);
+  while (std::fmod(std::scalbn(number, -place), 1) != 0) --place;
+  return place;
+}
+
+template <class T>
+Due sum_of(const std::vector<std::pair<T, T>>& factors) {
+  using Limits = std::numeric_limits<T>;
+  const auto fits = [](long double magnitude, int place) {
+    return place >= Limits::min_exponent - Limits::digits && magnitude <= std::scalbn(1.0L, place + Limits::digits);
+  };
+  T ordered = 0;
+  long double positive = 0;
+  long double negative = 0;
+  int t = 0;
+  int last_place = 4000;
+  bool exact_products = true;
+  for (const auto& [x, y] : factors) {
+    ordered += x * y;
+    const long double product = static_cast<long double>(x) * y;
+    if (product == 0) continue;
+    ++t;
+    (product > 0 ? positive : negative) += std::abs(product);
+    last_place = std::min(last_place, last_place_of(x) + last_place_of(y));
+    exact_products &= fits(std::abs(product), last_place_of(x) + last_place_of(y));
   }
-  std::map<Index, int> row_lengths;
-  for (const auto& [position, value] : a)
-    if (++row_lengths[position.first] * bound >= exact_below) return false;
-  return true;
+  if (t <= 1 || (t == 2 && exact_products) || fits(std::max(positive, negative), last_place)) return {ordered, 0};
+  const long double u = Limits::epsilon() / 2;
+  const long double eta = Limits::denorm_min();
+  return {ordered, 513.0L / 512 * t * u * (positive + negative) + t * eta, positive - negative};
 }
 
 template <class T>
 std::map<Position, Due> product_in(const Entries& a, const Entries& b) {
-  std::map<Position, std::vector<T>> products;
+  std::map<Position, std::vector<std::pair<T, T>>> factors;
   for (const auto& [left, x] : a)
     for (auto right = b.lower_bound({left.second, 0}); right != b.lower_bound({left.second + 1, 0}); ++right)
-      products[{left.first, right->first.second}].push_back(static_cast<T>(x) * static_cast<T>(right->second));
-
-  const bool exact = multiply_exactly(a, b);
+      factors[{left.first, right->first.second}].emplace_back(x, right->second);
   std::map<Position, Due> due;
-  for (const auto& [position, terms] : products) {
-    T sum = 0;
-    double magnitude = 0;
-    for (const T term : terms) {
-      sum += term;
-      magnitude += std::abs(term);
-    }
-    const double t = terms.size();
-    const double u = std::numeric_limits<T>::epsilon() / 2;
-    due[position] = {sum, exact ? 0 : 4 * t * u * magnitude + 2 * t * std::numeric_limits<T>::denorm_min()};
-  }
+  for (const auto& [position, terms] : factors) due[position] = sum_of(terms);
   return due;
 }
 

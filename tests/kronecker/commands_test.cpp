@@ -26,6 +26,32 @@ TEST(KroneckerCommands, PartitionsAreReadAsPeopleTypeThem) {
   EXPECT_EQ(shell.read("values.txt"), "2\n2\n2\n2\n2\n2\n2\n2\n1\n1\n");
 }
 
+TEST(KroneckerCommands, AFirstTripleIsNeverTakenForAHeading) {
+  const Shell shell;
+  for (const char* line : {"lambda=[3,1] mu=[3,1] nu=[4]", "λ=3,1 μ=3,1 ν=4", "lambda 4 mu 4 nu 4", "λ4 μ4 ν4",
+                           "Lambda,4,mu,4,nu,4", "lambda: 3,1 3,1 4"}) {
+    shell.write("triples.txt", concat(line, "\n4 4 4\n"));
+    EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input triples.txt"), 2, "line 1: unexpected")) << line;
+  }
+}
+
+TEST(KroneckerCommands, CsvColumnsAreFoundByTheirNames) {
+  const Shell shell;
+  shell.write("triple.txt", "3,2,1 4,2 4,1,1");
+  const auto hash_of = [&](const char* file) {
+    return report_of(shell, concat("generate kronecker --input ", file))["instance_hash"];
+  };
+  for (const char* table : {"g,nu,lambda,mu\n2,\"4,1,1\",\"[3,2,1]\",[4,2]", "lambda;value;μ;ν\n3,2,1;2;4,2;4,1,1",
+                            ",lambda,mu,nu,g\n0,\"(3, 2, 1)\",\"(4, 2)\",\"(4, 1, 1)\",2.0",
+                            "Mu\tLambda\tNu\tG\tnote\n4,2\t3,2,1\t4,1,1\t2\t7"}) {
+    shell.write("table.csv", table);
+    EXPECT_EQ(hash_of("table.csv"), hash_of("triple.txt")) << table;
+    EXPECT_EQ(shell.run("seedjudge verify kronecker --input triple.txt --solution table.csv").status, 0) << table;
+  }
+  shell.write("table.csv", "g,lambda,mu,nu\n2,3,2,1,4,2,4,1,1");
+  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input table.csv"), 2, "line 2: this row has 9 cells"));
+}
+
 TEST(KroneckerCommands, BadInstancesAreNamed) {
   const Shell shell;
   for (const auto& [line, cause] :

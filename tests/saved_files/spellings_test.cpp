@@ -81,13 +81,24 @@ TEST_P(SavedFile, MayHaveAnyNameOrComeThroughAPipe) {
   }
 }
 
-TEST(SavedMatrix, IsRefusedForADecimalCommaOrAsTheArchiveThatItCameIn) {
+TEST(SavedMatrix, IsRefusedForADecimalComma) {
   const Shell shell;
   shell.write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1,5\n");
   EXPECT_TRUE(fails(shell.run("seedjudge generate transpose --input a.mtx"), 2,
                     "line 3: the value is '1,5', which is not a number; the decimal mark is a point"));
-  EXPECT_TRUE(fails(shell.run("tar czf a.tar.gz a.mtx; seedjudge generate transpose --input a.tar.gz"), 2,
-                    "a.tar.gz: this is a tar archive; unpack it first"));
+}
+
+TEST(SavedMatrix, IsReadFromTheArchiveThatItCameInAndPackedForOtherTools) {
+  const Shell shell;
+  const std::string matrix = "%%MatrixMarket matrix array real general\n1 1\n1.5\n";
+  shell.write("a.mtx", matrix);
+  shell.run("mkdir é; cp a.mtx é/é.mtx; echo other > é/é_b.mtx; tar --format=pax -cf a.tar é");
+  for (const auto& [tool, ending] : {std::pair{"gzip", "gz"}, {"bzip2", "bz2"}, {"xz", "xz"}, {"zstd", "zst"}}) {
+    if (shell.run(concat("command -v ", tool)).status != 0) GTEST_SKIP() << tool << " is not installed";
+    const Outcome outcome = shell.run(concat(tool, " < a.tar | seedjudge generate transpose --input - -o b.", ending,
+                                             " >&2 && ", tool, " -d < b.", ending));
+    EXPECT_EQ(outcome.out, matrix) << outcome.err;
+  }
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ TEST(MatrixFiles, ReadBackBitForBitAndDoNotDependOnTheThreads) {
   for (const char* track : {"family=rmat,scale=13", "family=dense,rows=301,cols=250", "family=dense,rows=0,cols=4"})
     for (const Precision precision : {Precision::f32, Precision::f64}) {
       const Matrix matrix = with_rough_values(seeded<Transposition>(track).matrix, precision);
-      for (const char* name : {"m.mtx", "m.mtx.gz", "m.sjm", "m.sjm.gz"}) {
+      for (const char* name : {"m.mtx", "m.mtx.gz", "m.mtx.zst", "m.sjm", "m.sjm.gz"}) {
         const std::string bytes = written(matrix, name);
         EXPECT_EQ(hash_of(read_text(bytes, precision)), hash_of(matrix)) << track << ' ' << name;
         EXPECT_TRUE(bytes == written(matrix, name, one)) << track << ' ' << name;
@@ -51,6 +51,45 @@ TEST(MatrixMarket, ExpandsSymmetricStorage) {
             (Entries{{{0, 0}, 1}, {{0, 1}, 2}, {{1, 0}, 2}, {{1, 1}, 3}}));
   EXPECT_EQ(entries_of(read_text("%%MatrixMarket matrix coordinate pattern skew-symmetric\n2 2 1\n2 1\n")),
             (Entries{{{0, 1}, -1}, {{1, 0}, 1}}));
+}
+
+TEST(MatrixMarket, ReadsTheBannersOfOtherWriters) {
+  for (const char* kind : {"double symmetric", "float hermitian", "unsigned-integer symmetric", "integer Hermitian"})
+    EXPECT_EQ(entries_of(read_text(concat("%%MatrixMarket matrix coordinate ", kind, "\n2 2.0 1\n2.0 1 3.0e+00\n"))),
+              (Entries{{{0, 1}, 3}, {{1, 0}, 3}}));
+}
+
+TEST(MatrixMarket, ReadsFortranExponents) {
+  const std::string start = general_banner + "1 1 1\n1 1 ";
+  for (const auto& [text, value] : {std::pair{"0.125D+02", 12.5},
+                                    {"-.5d-1", -0.05},
+                                    {"+1Q2", 100},
+                                    {"0.25-101", 0.25e-101},
+                                    {"0.25+101", 0.25e101},
+                                    {"1D-999", 0}})
+    EXPECT_EQ(entries_of(read_text(start + text)), (Entries{{{0, 0}, value}})) << text;
+  for (const char* text : {"1D", "D2", "1e2D2", "1-100", "1.5-2", "1.5D2x"})
+    EXPECT_TRUE(contains(refusal_of(start + text), "is not a number")) << text;
+  EXPECT_TRUE(contains(refusal_of(start + "1.0+309"), "overflows f64"));
+}
+
+TEST(MatrixMarket, RefusesAnEntryBesideItsMirrorImage) {
+  for (const char* symmetry : {"symmetric", "skew-symmetric", "hermitian"}) {
+    const std::string start = concat("%%MatrixMarket matrix coordinate real ", symmetry, "\n3 3 3\n2 1 3\n1 3 4\n");
+    EXPECT_TRUE(contains(refusal_of(start + "1 2 3\n"), "line 5: this entry mirrors that of line 3"));
+    EXPECT_EQ(entries_of(read_text(start + "2 1 3\n")).at({1, 0}), 6);
+  }
+  EXPECT_TRUE(contains(refusal_of("%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n2\n1\n"), "both triangles"));
+}
+
+TEST(MatrixMarket, NeverRoundsAnInteger) {
+  const std::string banner = "%%MatrixMarket matrix coordinate integer general\n";
+  const std::string start = banner + "1 1 1\n1 1 ";
+  for (const char* text : {"9007199254740993", "-9007199254740993", "9223372036854775807", "18446744073709551615"})
+    EXPECT_TRUE(contains(refusal_of(start + text), "f64 cannot hold exactly")) << text;
+  EXPECT_TRUE(contains(refusal_of(start + "16777217", Precision::f32), "f32 cannot hold exactly"));
+  EXPECT_TRUE(contains(refusal_of(banner + "1 1 2\n1 1 9007199254740992\n1 1 1\n"), "column 1 is not exact in f64"));
+  EXPECT_EQ(entries_of(read_text(start + "9223372036854775808")), (Entries{{{0, 0}, 0x1p63}}));
 }
 
 TEST(MatrixMarket, SumsRepeatsInFileOrderAcrossThreads) {
@@ -79,7 +118,14 @@ TEST(MatrixMarket, NamesTheLineAndCauseOfEachFault) {
       {"", "the file is empty"},
       {"2 2 1\n1 1 1\n", "line 1: found '2' in place of a banner"},
       {"%%MatrixMarket matrix coordinate complex general\n", "line 1: complex matrices are not supported"},
-      {"%%MatrixMarket matrix coordinate real Hermitian\n", "line 1: hermitian matrices are not supported"},
+      {"%%MatrixMarket matrix coordinate complex Hermitian\n", "line 1: complex matrices are not supported"},
+      {"A title  KEY\n 4 1 1 2\nRUA 2 2 2 0\n", "this is a Harwell-Boeing"},
+      {"# Nodes: 2\n0 1\n", "an edge list"},
+      {"\x93NUMPY\x01", "this is a NumPy array"},
+      {"MATLAB 5.0 MAT-file", "this is a MATLAB file"},
+      {"<!DOCTYPE html>", "this is a web page"},
+      {general_banner + "2 2 1\n0 1 1\n", "line 3: the row is '0', but Matrix Market counts from 1"},
+      {"%%MatrixMarket matrix array unsigned-integer general\n1 1\n-1\n", "is not an unsigned integer"},
       {"%%MatrixMarket matrix coordinate real symmetric\n2 3 0\n", "line 2: a symmetric matrix must be square"},
       {"%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n1 1 4\n", "line 3: the diagonal"},
       {"%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 1.5\n", "line 3: the value is '1.5'"},

@@ -1,4 +1,5 @@
 #include <limits>
+#include <numeric>
 
 #include "challenges/spgemm/random_vector.hpp"
 #include "common/text.hpp"
@@ -106,20 +107,88 @@ TEST(RandomVector, IsAesWhetherItIsStoredOrComputed) {
   EXPECT_EQ(projections(Method::computed), stored);
 }
 
-TEST(ProductVerdict, AllowsTheDerivedBoundAndNoMore) {
-  // Two products of total magnitude 2 allow 4·2·2^-53·2 = 2^-49.
-  const auto instance =
-      product_of(matrix_of(1, 2, {{{0, 0}, 1}, {{0, 1}, -1}}), matrix_of(2, 1, {{{0, 0}, 1}, {{1, 0}, 1}}));
-  const Verdict near = verdict_on(instance, matrix_of(1, 1, {{{0, 0}, 0x1p-49}}));
-  EXPECT_TRUE(near.valid());
-  EXPECT_FALSE(evidence<bool>(near, "bit_exact"));
-  EXPECT_FALSE(verdict_on(instance, matrix_of(1, 1, {{{0, 0}, 0x1.001p-49}})).valid());
+/// The product of a row of `left` and a column of `right`, of which the last value fills the rest.
+template <class T>
+struct Dot {
+  Dot(const std::vector<T>& left, const std::vector<T>& right) {
+    const auto size = static_cast<Index>(left.size());
+    const sparse::Draft<T> row{{Layout::dense, sparse::precision_of<T>, 1, size, size}, ""};
+    const sparse::Draft<T> column{row.shape.transposed(), ""};
+    std::ranges::copy(left, row.values.begin());
+    std::fill(std::ranges::copy(right, column.values.begin()).out, column.values.end(), right.back());
+    instance = product_of(to_csr(row.finish(), on_cpu().threads), to_csr(column.finish(), on_cpu().threads));
+  }
+  [[nodiscard]] bool admits(T value) const {
+    return verdict_on(instance, matrix_of(1, 1, {{{0, 0}, value}}, sparse::precision_of<T>)).valid();
+  }
+
+  spgemm::Instance instance;
+};
+
+TEST(ProductVerdict, MeasuresTheBoundFromTheExactSum) {
+  // The ordered sum is 0 and the exact one 2^-53. Three products of total magnitude 2 allow 6·2^-53.
+  const Dot<double> dot{{1, 0x1p-53, -1}, {1}};
+  for (const double units : {-5.0, 0.0, 1.0, 7.0}) EXPECT_TRUE(dot.admits(units * 0x1p-53)) << units;
+  for (const double units : {-5.1, 7.1}) EXPECT_FALSE(dot.admits(units * 0x1p-53)) << units;
+  EXPECT_FALSE(evidence<bool>(verdict_on(dot.instance, matrix_of(1, 1, {{{0, 0}, 0x1p-53}})), "bit_exact"));
 }
 
-TEST(ProductVerdict, AllowsForUnderflow) {
-  const Matrix tiny = matrix_of(1, 1, {{{0, 0}, 1e-200}});
-  EXPECT_EQ(ruling(product_of(tiny, tiny), matrix_of(1, 1, {{{0, 0}, 0x2p-1074}})), "valid");
-  EXPECT_NE(ruling(product_of(tiny, tiny), matrix_of(1, 1, {{{0, 0}, 0x3p-1074}})), "valid");
+TEST(ProductVerdict, DemandsTheOneValueThatEveryOrderGives) {
+  const auto admits_only = []<class T>(const Dot<T>& dot, T value) {
+    return dot.admits(value) && !dot.admits(std::nextafter(value, T{1e30F})) &&
+           !dot.admits(std::nextafter(value, T{-1e30F}));
+  };
+  EXPECT_TRUE(admits_only(Dot<float>{std::vector(100'000, 0.5F), {1}}, 50'000.0F));
+  EXPECT_TRUE(admits_only(Dot<float>{{0x1p24F - 1, 1, -0x1p24F, 0}, {-1}}, 0.0F));
+  EXPECT_TRUE(admits_only(Dot<double>{{0x3p300, -0x5p300, 0x1p302}, {0.25}}, 0x1p299));
+  EXPECT_TRUE(admits_only(Dot<double>{{0.1, 0}, {0.3}}, 0.1 * 0.3));
+  EXPECT_TRUE(admits_only(Dot<double>{{0.1, 0.7}, {2}}, 0.2 + 1.4));
+  EXPECT_TRUE(admits_only(Dot<double>{{1e-200}, {1e-200}}, 0.0));
+}
+
+TEST(ProductVerdict, AllowsAVeryLongSumOnlyItsOrderedValueOrNearlyTheExactOne) {
+  const std::vector terms(2'000'000, 0.1F);
+  const Dot<float> dot{terms, {1}};
+  EXPECT_TRUE(dot.admits(std::accumulate(terms.begin(), terms.end(), 0.0F)));
+  EXPECT_TRUE(dot.admits(200'000));
+  EXPECT_FALSE(dot.admits(199'990));
+}
+
+template <class T>
+void expect_any_order_to_pass(int least_exponent) {
+  Random random{7};
+  for (int trial = 0; trial < 1000; ++trial) {
+    const unsigned bits = 1 + random.below(30);
+    const auto draw = [&] {
+      return std::ldexp(static_cast<T>(random.below(2U << bits) - 0.75 * (1U << bits)),
+                        (trial % 4 == 0 ? least_exponent / 2 : 0) - static_cast<int>(random.below(bits)));
+    };
+    std::vector<T> left(1 + random.below(6));
+    std::vector<T> right(left.size());
+    std::ranges::generate(left, draw);
+    std::ranges::generate(right, draw);
+    T fused = 0;
+    long double wide = 0;
+    std::vector<T> sums(left.size());
+    for (std::size_t at = left.size(); at-- > 0;) {
+      fused = std::fma(left[at], right[at], fused);
+      wide += static_cast<long double>(left[at]) * right[at];
+      sums[at] = left[at] * right[at];
+    }
+    for (; sums.size() > 1; sums.pop_back()) {
+      random.shuffle(std::span{sums});
+      sums.front() += sums.back();
+    }
+    const Dot<T> dot{left, right};
+    ASSERT_TRUE(dot.admits(fused) && dot.admits(sums.front())) << "trial " << trial;
+    // Rounding twice may move a lone product, so only float32 is summed in a wider type.
+    ASSERT_TRUE(sizeof(T) > sizeof(float) || dot.admits(static_cast<T>(wide))) << "trial " << trial;
+  }
+}
+
+TEST(ProductVerdict, AllowsAnyOrderOfSummationFusedOrNot) {
+  expect_any_order_to_pass<float>(-149);
+  expect_any_order_to_pass<double>(-1074);
 }
 
 TEST(ProductInstance, IsRefusedOnlyIfMagnitudesReallyOverflow) {

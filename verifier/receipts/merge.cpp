@@ -4,6 +4,7 @@
 
 #include "challenges/find_fact.hpp"
 #include "common/disk.hpp"
+#include "common/file_name.hpp"
 #include "verifier/receipts/instances.hpp"
 #include "verifier/receipts/recheck.hpp"
 #include "verifier/receipts/tar.hpp"
@@ -137,9 +138,8 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
   require_one_whole_job(parts);
   if (!options.mixes_builds) require_one_build(parts);
   const bool as_archive = lower_case(out.native()).ends_with(".tar");
-  for (const char* packed : {".gz", ".tgz", ".xz", ".zst", ".zip"})
-    if (lower_case(out.native()).ends_with(packed))
-      throw InputError{concat("cannot write ", out.native(), ": an archive of a run is a plain .tar")};
+  if (!as_archive && (compression_named(out) != Compression::none || names_other_packing(out)))
+    throw InputError{concat("cannot write ", out.native(), ": an archive of a run is a plain .tar")};
   if (!as_archive && holds_run(out))
     throw InputError{concat(out.native(), " holds a run already; choose a new or empty folder")};
 

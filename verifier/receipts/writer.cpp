@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/disk.hpp"
+#include "common/file_name.hpp"
 #include "common/output_file.hpp"
 #include "common/write_file.hpp"
 #include "verifier/receipts/format.hpp"
@@ -48,7 +49,8 @@ KeptFile describe_file(const fs::path& source, std::string_view tag) {
   const Digest hash = contents.finish();
   // A challenge may tell formats by them.
   std::string extensions = lower_case(source.extension().native());
-  if (extensions == ".gz") extensions.insert(0, lower_case(source.stem().extension().native()));
+  if (compression_named(source) != Compression::none)
+    extensions.insert(0, lower_case(source.stem().extension().native()));
   std::erase_if(extensions, [](unsigned char letter) { return letter != '.' && std::isalnum(letter) == 0; });
   return {concat(input_folder, hash.hex().substr(0, 16), tag, extensions.substr(0, longest_extensions)), hash};
 }

@@ -103,8 +103,8 @@ JsonObject::JsonObject(std::string_view text, std::string source) : source_{std:
 
 JsonObject JsonObject::from_file(const std::filesystem::path& file) {
   const std::string bytes = read_text(file);
-  refuse_archive(bytes, file.native());
-  return {utf8_from_utf16(bytes, file.native()).value_or(bytes), file};
+  std::string decoded;
+  return {text_in(bytes, decoded, file.native()), file};
 }
 
 template <class Type>

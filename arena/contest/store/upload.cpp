@@ -1,12 +1,15 @@
 #include "arena/contest/store/upload.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <array>
 
 #include "arena/contest/refusal.hpp"
+#include "common/archive.hpp"
 #include "common/disk.hpp"
+#include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/seed.hpp"
 #include "common/text.hpp"
@@ -48,6 +51,25 @@ class UnpackedSize {
   bool is_gzip_ = true;
 };
 
+Refusal unpacks_past(std::int64_t limit) {
+  return {HttpStatus::too_large, "too_large",
+          concat("the solution unpacks to more than this board's limit of ", limit, " bytes")};
+}
+
+/// The same count for bzip2, xz and zstd, once the file is whole. Damage is left for the verifier to name.
+void require_unpacks_within(const std::filesystem::path& file, std::int64_t limit) try {
+  const auto pages = Pages::map(Descriptor{open(file.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(file));
+  if (!pages || is_gzip(pages->bytes()) || compression_of(pages->bytes()) == Compression::none) return;
+  unpack(pages->bytes(), "the solution", [&, left = limit](std::string_view piece) mutable {
+    if ((left -= std::ssize(piece)) < 0) throw unpacks_past(limit);
+  });
+} catch (const FormatError&) {
+  return;
+} catch (...) {
+  unlink(file.c_str());
+  throw;
+}
+
 }  // namespace
 
 Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit)
@@ -59,13 +81,12 @@ Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64
   Sha256 hash;
   UnpackedSize unpacked{limit};
   body.read([&](std::string_view piece) {
-    if (!unpacked.add(piece))
-      throw Refusal{HttpStatus::too_large, "too_large",
-                    concat("the solution unpacks to more than this board's limit of ", limit, " bytes")};
+    if (!unpacked.add(piece)) throw unpacks_past(limit);
     hash.add_text(piece);
     output.write(piece);
   });
   output.commit();
+  require_unpacks_within(file_, limit);
   sync_to_disk(folder);
   hash_ = hash.finish();
 }

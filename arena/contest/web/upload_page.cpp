@@ -17,7 +17,7 @@ HttpResponse upload_page(const Call& call) {
                     {})) +
       field("Your solver's name",
             element("input", {{"name", "solver"}, {"maxlength", concat(max_name_bytes)}, {"required", ""}}, {})) +
-      field("Solution file, plain or gzip",
+      field("Solution file, plain or packed",
             element("input", {{"name", "file"}, {"type", "file"}, {"required", ""}}, {})) +
       token_field() + element("button", "Upload") + element("output", {{"role", "status"}}, {});
   const Html content =

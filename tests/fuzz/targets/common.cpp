@@ -1,3 +1,4 @@
+#include "common/archive.hpp"
 #include "common/error.hpp"
 #include "common/gzip.hpp"
 #include "common/text.hpp"
@@ -21,6 +22,16 @@ bool fuzz_gzip(std::string_view bytes) {
   // A block that misstates its size is still a gzip member, so only one way round must hold.
   if (by_blocks) require(unpacked(bytes, nullptr) == by_blocks, "blocks unpack as a stream does");
   return by_blocks.has_value();
+}
+
+bool fuzz_packed(std::string_view bytes) {
+  if (compression_of(bytes) == Compression::none || is_gzip(bytes)) return false;
+  std::string contents;
+  unpack(bytes, "the input", [&](std::string_view piece) {
+    if (contents.append(piece).size() > 1 << 16) throw FormatError{"it is too long to be quick"};
+  });
+  require(is_tar(contents) || InputFile{FileOf{bytes}.path()}.bytes() == contents, "a file is what it unpacks to");
+  return true;
 }
 
 /// Each line's number, as a message gives it, and its words.
@@ -47,6 +58,7 @@ bool fuzz_text(std::string_view bytes) {
 }
 
 const Registration gzip_target{"gzip", fuzz_gzip};
+const Registration packed_target{"packed", fuzz_packed};
 const Registration text_target{"text", fuzz_text};
 
 }  // namespace
