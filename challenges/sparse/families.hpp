@@ -10,7 +10,7 @@ namespace seedjudge::sparse {
 /// r(stream, a, b) = m(m(m(m(seed) ^ stream) ^ a) ^ b), where m is `mix64`.
 class Draws {
  public:
-  enum class Stream : std::uint64_t { values = 0, positions = 1, lengths = 2 };
+  enum class Stream : std::uint64_t { values = 0, positions = 1, lengths = 2, links = 3, hubs = 4 };
 
   SEEDJUDGE_HOST_DEVICE Draws(std::uint64_t seed, Stream stream, std::uint64_t a)
       : state_{mix64(mix64(mix64(seed) ^ static_cast<std::uint64_t>(stream)) ^ a)} {}
@@ -101,7 +101,38 @@ struct FemRows {
   }
 };
 
-/// A row is cut into as many equal stretches as it has entries, and has one entry in each.
+/// The `width` columns from `first` on are cut into `count` equal stretches, and each has one entry.
+struct Spread {
+  Draws draws;
+  Index first;
+  Index width;
+  Index count;  ///< At most `width`.
+
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index start_of(std::uint64_t stretch) const {
+    return first + static_cast<Index>(stretch * width / count);
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index stretch_of(Index column) const {
+    return static_cast<Index>((std::uint64_t{column - first + 1} * count - 1) / width);
+  }
+  SEEDJUDGE_HOST_DEVICE Index operator[](Index stretch) const {
+    const Index start = start_of(stretch);
+    return start + draws.pick(stretch, start_of(stretch + 1) - start);
+  }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE bool holds(Index column) const {
+    return count > 0 && (*this)[stretch_of(column)] == column;
+  }
+
+  /// As operator[] for each stretch, with half the divisions.
+  template <class Emit>
+  SEEDJUDGE_HOST_DEVICE void visit(Emit emit) const {
+    for (Index stretch = 0, start = first; stretch < count; ++stretch) {
+      const Index end = start_of(stretch + 1);
+      emit(start + draws.pick(stretch, end - start));
+      start = end;
+    }
+  }
+};
+
 struct RandomRows {
   std::uint64_t seed;
   Index cols;
@@ -110,12 +141,7 @@ struct RandomRows {
   template <class Emit>
   SEEDJUDGE_HOST_DEVICE void visit(Index row, Emit emit) const {
     const std::uint64_t length = (mean_length + Draws{seed, Draws::Stream::lengths, row}.pick(0, ~Index{0})) >> 32;
-    const Draws draws{seed, Draws::Stream::positions, row};
-    for (std::uint64_t t = 0, begin = 0; t < length; ++t) {
-      const std::uint64_t end = (t + 1) * cols / length;
-      emit(static_cast<Index>(begin + draws.pick(t, static_cast<Index>(end - begin))));
-      begin = end;
-    }
+    Spread{{seed, Draws::Stream::positions, row}, 0, cols, static_cast<Index>(length)}.visit(emit);
   }
 };
 

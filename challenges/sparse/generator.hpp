@@ -1,5 +1,6 @@
 #pragma once
 
+#include "challenges/sparse/irregular_families.hpp"
 #include "challenges/sparse/recipe.hpp"
 #include "common/context.hpp"
 
@@ -22,6 +23,9 @@ Matrix with_rows_of(const Recipe& recipe, Build build) {
   if (recipe.family == Family::uniform) return build(UniformRows{recipe.seed, recipe.cols});
   if (recipe.family == Family::stencil) return build(StencilRows{recipe.size});
   if (recipe.family == Family::fem) return build(FemRows{recipe.seed, recipe.size});
+  if (recipe.family == Family::road) return build(RoadRows{recipe.seed, recipe.size});
+  if (recipe.family == Family::web) return build(WebRows{recipe.seed, recipe.size});
+  if (recipe.family == Family::circuit) return build(CircuitRows{recipe.seed, recipe.size});
   return build(RandomRows{recipe.seed, recipe.cols, recipe.mean_row_length()});
 }
 

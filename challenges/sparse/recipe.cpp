@@ -16,15 +16,22 @@ struct SizeKey {
   const char* meaning;
 };
 
-/// In the order of `Family`. The limits keep each family within `max_entries`.
-constexpr std::array<SizeKey, 4> size_keys{{{"n", 1'000'000, 100'000'000, "uniform: rows, of 16 random columns each"},
+/// In the order of the first families; the later square ones share `n`. The limits keep each family within
+/// `max_entries`.
+constexpr std::array<SizeKey, 4> size_keys{{{"n", 1'000'000, 100'000'000, "uniform, road, web and circuit: rows"},
                                             {"g", 100, 400, "stencil: the side of a 27-point grid"},
                                             {"nodes", 50'000, 8'000'000, "fem: nodes, of 4 rows each"},
                                             {"scale", 17, 26, "rmat: 2^scale rows, and 16 times as many edges"}}};
 constexpr Index standard_side = 16384;
 constexpr const char* standard_density = "0.001";
 
-std::vector<std::string> family_names() { return {"uniform", "stencil", "fem", "rmat", "dense", "random"}; }
+std::vector<std::string> family_names() {
+  return {"uniform", "stencil", "fem", "rmat", "road", "web", "circuit", "dense", "random"};
+}
+
+const SizeKey& size_key_of(Family family) {
+  return size_keys[family <= Family::rmat ? static_cast<std::size_t>(family) : 0];
+}
 
 Index side_of(Family family, Index size) {
   if (family == Family::stencil) return size * size * size;
@@ -45,8 +52,8 @@ void refuse_foreign_keys(const Settings& track, const Recipe& recipe) {
     if (!allowed && track.has(key))
       throw InputError{concat("the track key '", key, "' does not go with family=", track.text("family"))};
   };
-  for (std::size_t i = 0; i < size_keys.size(); ++i)
-    allow_only_if(size_keys[i].name, recipe.family == static_cast<Family>(i));
+  for (const SizeKey& key : size_keys)
+    allow_only_if(key.name, !recipe.is_rectangular() && &key == &size_key_of(recipe.family));
   for (const char* key : {"rows", "cols", "inner"}) allow_only_if(key, recipe.is_rectangular());
   allow_only_if("density", recipe.family == Family::random);
 }
@@ -62,9 +69,8 @@ void Recipe::check_size() const {
 }
 
 std::string Recipe::track() const {
-  const auto index = static_cast<std::size_t>(family);
-  std::string text = "family=" + family_names()[index];
-  text += is_rectangular() ? concat(",rows=", rows, ",cols=", cols) : concat(',', size_keys[index].name, '=', size);
+  std::string text = "family=" + family_names()[static_cast<std::size_t>(family)];
+  text += is_rectangular() ? concat(",rows=", rows, ",cols=", cols) : concat(',', size_key_of(family).name, '=', size);
   if (family == Family::random) text += ",density=" + density.text();
   return precision == Precision::f64 ? text + ",precision=f64" : text;
 }
@@ -90,8 +96,7 @@ std::optional<Precision> precision_in(const Settings& track) {
 Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, ValueRange values) {
   if (!track.has("family"))
     throw InputError{"give an instance, as in --track family=uniform --seed S, or --input FILE"};
-  const std::size_t family = track.choice("family", family_names());
-  Recipe recipe{.family = static_cast<Family>(family),
+  Recipe recipe{.family = static_cast<Family>(track.choice("family", family_names())),
                 .precision = precision_in(track).value_or(Precision::f32),
                 .values = values};
   refuse_foreign_keys(track, recipe);
@@ -103,7 +108,7 @@ Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, Value
     recipe.cols = size("cols", recipe.rows, 0, max_dimension);
     recipe.density = recipe.family == Family::dense ? Decimal{1} : density_in(track);
   } else {
-    const SizeKey& key = size_keys[family];
+    const SizeKey& key = size_key_of(recipe.family);
     recipe.size = size(key.name, key.standard, 1, key.most);
     recipe.rows = recipe.cols = side_of(recipe.family, recipe.size);
   }

@@ -11,12 +11,12 @@
 
 namespace seedjudge::sparse {
 
-enum class Family { uniform, stencil, fem, rmat, dense, random };
+enum class Family { uniform, stencil, fem, rmat, road, web, circuit, dense, random };
 
 /// Everything that decides one seeded matrix.
 struct Recipe {
   Family family;
-  Index size;  ///< The one size of the four square families.
+  Index size;  ///< The one size of a square family.
   Index rows;
   Index cols;
   Decimal density;

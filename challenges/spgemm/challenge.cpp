@@ -69,7 +69,8 @@ ChallengeInfo SparseProduct::info() {
   keys.push_back(write_key());
   return {.summary = "The product of two sparse matrices",
           .ranking = Ranking::time,
-          .standard_tracks = {"family=uniform,n=5000", "family=uniform", "family=stencil", "family=fem", "family=rmat"},
+          .standard_tracks = {"family=uniform,n=5000", "family=uniform", "family=stencil", "family=fem", "family=rmat",
+                              "family=road", "family=web", "family=circuit"},
           .seeded_keys = std::move(keys),
           .input_keys = {input_precision_key(), write_key()},
           .example_instances = {"--track family=fem,nodes=5000 --seed demo", "--input a.mtx"}};

@@ -31,7 +31,7 @@ ChallengeInfo Transposition::info() {
   return {.summary = "The transpose of a sparse or dense matrix",
           .ranking = Ranking::time,
           .standard_tracks = {"family=uniform,n=50000", "family=uniform", "family=stencil", "family=fem", "family=rmat",
-                              "family=dense"},
+                              "family=road", "family=web", "family=circuit", "family=dense"},
           .seeded_keys = sparse::seeded_track_keys(),
           .input_keys = {sparse::input_precision_key()},
           .example_instances = {"--track family=rmat --seed demo", "--input a.mtx"}};

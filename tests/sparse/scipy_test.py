@@ -39,6 +39,14 @@ class RoundTrip(unittest.TestCase):
             self.run_program(f"solve {instance} -o {name}")
             np.testing.assert_array_equal(self.read(name), a @ a)
 
+    def test_scipy_agrees_on_the_irregular_families(self) -> None:
+        for family in ("road", "web", "circuit"):
+            instance = f"spgemm --track family={family},n=1500 --seed a"
+            self.run_program(f"generate {instance} -o a.mtx")
+            self.run_program(f"solve {instance} -o c.mtx")
+            a = scipy.sparse.csr_matrix(self.read("a.mtx"))
+            np.testing.assert_array_equal(self.read("c.mtx"), (a @ a).toarray())
+
     def test_every_double_survives_a_transpose_in_each_kind_of_file(self) -> None:
         random = np.random.default_rng(1)
         full = np.ldexp(random.normal(size=(40, 40)), random.integers(-1070, 1000, size=(40, 40)))
