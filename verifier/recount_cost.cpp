@@ -5,13 +5,13 @@
 namespace seedjudge {
 namespace {
 
-/// To two digits, which is more than an estimate deserves.
+/// Rounded up to two digits, which is more than an estimate deserves.
 std::string cost_text(Seconds cost) {
   const double minutes = cost / std::chrono::minutes{1};
   const bool in_hours = minutes >= 120;
   const double count = in_hours ? minutes / 60 : minutes;
   const double step = std::pow(10, std::floor(std::log10(count)) - 1);
-  return concat(std::llround(std::round(count / step) * step), in_hours ? " core-hours" : " core-minutes");
+  return concat(std::llround(std::ceil(count / step) * step), in_hours ? " core-hours" : " core-minutes");
 }
 
 }  // namespace

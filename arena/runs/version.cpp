@@ -55,8 +55,9 @@ bool is_frozen(std::string_view solver) {
 
 bool outlives_a_build(const receipts::Job& job) {
   if (is_frozen(job.solver)) return true;
-  return !may_have_linked_solvers && job.kind == receipts::JobKind::sharded && job.count > 1 &&
-         find_challenge(job.challenge).info().ranking == Ranking::time;
+  if (may_have_linked_solvers || job.kind != receipts::JobKind::sharded) return false;
+  const AnyChallenge& challenge = find_challenge(job.challenge);
+  return challenge.is_sharded() && challenge.is_recounted();
 }
 
 }  // namespace seedjudge::runs

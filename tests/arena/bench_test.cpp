@@ -91,11 +91,27 @@ TEST(Bench, FloorsAndFlagsAClaimOfNoTimeAtAll) {
   EXPECT_EQ(report.rows.at(0).doubt, "");
 }
 
+/// One square, which the seed picks, so that an external solver cannot have stored it.
+struct Drawn : test::Squares {
+  static constexpr std::string_view name = "drawn";
+  static Instance generate(const Settings& /*track*/, const std::optional<Seed>& seed, const Context& /*context*/) {
+    const auto root = static_cast<std::int64_t>(seed.value().word(0) % 1'000'000);
+    return {root, root + 1};
+  }
+};
+const ChallengeRegistration<Drawn> drawn;
+const SolverRegistration<Drawn> dawdler{
+    {.name = "dawdler"}, [](const Drawn::Instance& instance, const SolveRequest& /*request*/) {
+      Solved<Drawn::Solution> solved{.resident = ResidentCost{std::chrono::milliseconds{99}}};
+      solved.solution.squares->push_back(instance.begin * instance.begin);
+      return solved;
+    }};
+
 TEST(Bench, RanksByTheJudgesClockBesideAnExternalSolver) {
   ThreadPool threads{1};
-  const BenchReport report = run_job(BenchJob{.instance = {find_challenge("scripted"), Settings::parse("n=1")},
-                                              .solvers = {"actor:is=a,ms=99"},
-                                              .commands = {"echo 0 > {solution}"},
+  const BenchReport report = run_job(BenchJob{.instance = {find_challenge("drawn"), {}, Seed::from_text("s")},
+                                              .solvers = {"dawdler"},
+                                              .commands = {"read r < {instance}; echo $((r * r)) > {solution}"},
                                               .conditions = {.isolation = {.sandboxed = false}}},
                                      {threads, Device::cpu});
   const auto total = [&](std::size_t row) {

@@ -28,7 +28,7 @@ TEST(CensusTimeLimit, CanStopEachStepThatReportsNoProgress) {
   EXPECT_THROW(roots_by_unit({16, 70, 120}, {one_thread, Device::cpu, roots}), SolverError);
 
   Impatient chunk{3};
-  EXPECT_THROW(count_chunk(std::get<Sweep>(make("n=16,k=20,count=100000")), 0, chunk), SolverError);
+  EXPECT_THROW(count_chunk(std::get<Sweep>(make("n=16,k=20,count=100000000")), 0, chunk), SolverError);
 
   Impatient backtracking{3};
   Random random{1};

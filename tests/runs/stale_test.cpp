@@ -64,6 +64,15 @@ TEST(Version, CoversTheBuildOfATunedOrLinkedSolver) {
   EXPECT_TRUE(fails(shell.run(partitions + "--out frozen"), 2, "another build"));
 }
 
+TEST(Version, LetsAnExactLongJobOutliveItsBuild) {
+  const RunShell shell;
+  for (const int n : {8, 17}) {
+    const std::string job = concat("seedjudge solve kronecker --track n=", n, " --out r", n);
+    shell.json_of(job + " --shard 0/2");
+    EXPECT_EQ(shell.json_of(own_program + job)["valid"], true);
+  }
+}
+
 TEST(Version, IsEmptyInATigFolderThatHasNone) {
   const RunShell shell;
   const std::string job = own_program + tig_batch + "--solver greedy --out t";
