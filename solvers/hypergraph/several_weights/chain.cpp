@@ -31,18 +31,22 @@ class Chain {
   [[nodiscard]] Attempt attempt() const { return {penalties_.excess(), state_.cost(), state_.partition()}; }
 
   void anneal(double heat, std::uint32_t sweeps, const Budget& budget) {
+    constexpr double coldest = 0.25;
+    constexpr double price_decay = 0.93;
     const auto time = budget.remaining();
     for (std::uint32_t done = 0; done < sweeps && !budget.is_spent(); ++done) {
       double left = 1 - static_cast<double>(done) / sweeps;
       if (time) left = std::min(left, budget.remaining().value_or(*time) / *time);
       // Inner nodes seldom move, and most nodes are inner ones.
       sweep(move_cost_ * heat * (coldest + (1 - coldest) * left), /*with_inner=*/done % 4 == 0);
-      penalties_.reprice(decay, random_);
+      penalties_.reprice(price_decay, random_);
     }
   }
 
   /// Goes on until the parts have been within their limits a few times, and returns the best that it saw.
   Attempt repair(std::uint32_t sweeps) {
+    constexpr double frozen = 0.05;
+    constexpr std::uint32_t enough = 3;
     Attempt best = attempt();
     std::uint32_t valid = 0;
     for (std::uint32_t done = 0; done < sweeps && valid < enough; ++done) {
@@ -56,11 +60,6 @@ class Chain {
   }
 
  private:
-  static constexpr double coldest = 0.3;
-  static constexpr double decay = 0.93;
-  static constexpr double frozen = 0.05;
-  static constexpr double enough = 3;
-
   void sweep(double temperature, bool with_inner) {
     const auto nodes = static_cast<NodeId>(cheapest_.size());
     const NodeId first = random_.below(nodes);

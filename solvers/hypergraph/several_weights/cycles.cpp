@@ -13,8 +13,22 @@ namespace {
 
 /// A coarse level that misses its limits leaves the rest to the finer ones.
 constexpr std::uint32_t coarse_repairs = 20;
-/// The fraction of a typical node by which a coarse level may miss each limit.
-constexpr double coarse_tolerance = 0.5;
+/// By how many typical nodes a coarse level may miss each limit.
+constexpr double coarse_tolerance = 1;
+
+Coarsening coarsening_for(PartId parts, std::size_t variety) {
+  const NodeId nodes_per_part = variety / 2 % 2 == 0 ? 12 : 24;
+  return {.coarsest_nodes = nodes_per_part * std::max<PartId>(4, parts),
+          .weight_spread = 3,
+          .shrink = 3,
+          .affinity = variety % 2 == 0 ? Affinity::wide : Affinity::near};
+}
+
+/// Sweeps are cheaper on coarser levels, and do more.
+std::uint32_t sweeps_on(const Hypergraph& level, const Hypergraph& finest, std::uint32_t on_finest) {
+  const double smallness = static_cast<double>(finest.pin_count()) / static_cast<double>(1 + level.pin_count());
+  return static_cast<std::uint32_t>(on_finest * std::clamp(std::sqrt(smallness), 1.0, 4.0));
+}
 
 /// The demands on every level but the finest, from the finer to the coarser.
 std::vector<Demands> coarse_demands(const Hierarchy& hierarchy, const Demands& finest) {
@@ -28,6 +42,7 @@ std::vector<Demands> coarse_demands(const Hierarchy& hierarchy, const Demands& f
   return levels;
 }
 
+/// The last level of a bisection is itself a coarse one, so how it ends is a choice.
 struct Cycle {
   const Cycles& plan;
   std::uint32_t last_repairs;
@@ -37,13 +52,8 @@ struct Cycle {
                             std::size_t variety, Random random, Budget budget) const {
     Population kept;
     for (const Attempt& parent : parents) kept.push_back({.parts = parent.parts});
-    const PartId parts = problem.rules.parts;
-    const auto per_part = static_cast<NodeId>(parents.empty() ? 30 * (1 + variety / 2 % 2) : 10);
-    const Coarsening coarsening{.coarsest_nodes = per_part * std::max<PartId>(4, parts),
-                                .weight_spread = 2,
-                                .shrink = 3,
-                                .affinity = variety % 2 == 0 ? Affinity::wide : Affinity::near};
-    const Hierarchy hierarchy{problem, CpuCoarsener{plan.threads}, coarsening, kept, random.next(), budget};
+    const Coarsening coarsening = coarsening_for(problem.rules.parts, variety);
+    const Hierarchy hierarchy{problem, CpuCoarsener{plan.threads}, coarsening, kept, random.next()};
     const std::vector<Demands> coarse = coarse_demands(hierarchy, demands);
     const auto demands_on = [&](std::size_t level) -> const Demands& {
       return level == 0 ? demands : coarse[level - 1];
@@ -56,13 +66,9 @@ struct Cycle {
                         : hierarchy.to_coarsest(parents[0].parts);
     for (std::size_t level = coarsest;; --level) {
       const Problem here = hierarchy.at(level);
-      // Sweeps are cheaper on coarser levels, and do more.
-      const double smallness =
-          static_cast<double>(problem.graph.pin_count()) / (1.0 + static_cast<double>(here.graph.pin_count()));
-      const ChainPlan chain{
-          .heat = parents.empty() ? 0.45 : 0.35,
-          .sweeps = static_cast<std::uint32_t>(plan.sweeps * std::clamp(std::sqrt(smallness), 1.0, 4.0)),
-          .repairs = level == 0 ? last_repairs : coarse_repairs};
+      const ChainPlan chain{.heat = parents.empty() ? 0.7 : 0.6,
+                            .sweeps = sweeps_on(here.graph, problem.graph, plan.sweeps),
+                            .repairs = level == 0 ? last_repairs : coarse_repairs};
       const Budget share = budget.take(1.0 / static_cast<double>(level + 1));
       if (level == 0 || !share.is_spent()) {
         Attempt found = run_chain(here, demands_on(level).loosened(level == 0 ? last_tolerance : coarse_tolerance),
@@ -108,24 +114,26 @@ struct Cycle {
     for (PartId& part : rules.fixed)
       if (part != free_node) part = part < middle ? 0 : 1;
     const Demands halves = demands.halved(middle);
-    const Cycles shorter{static_cast<std::uint32_t>(plan.sweeps * 0.5), 1, plan.threads};
+    const Cycles shorter{plan.sweeps / 2, 1, plan.threads};
     Attempt best{.excess = HUGE_VAL};
-    for (std::uint32_t tried = 0; tried < plan.bisections && (tried == 0 || !budget.is_spent()); ++tried)
-      best = std::min(best, Cycle{shorter, coarse_repairs, coarse_tolerance}.run(
-                                {problem.graph, rules}, halves, {}, random.next(), Random{random.next()},
-                                budget.take(1.0 / (plan.bisections - tried))));
+    constexpr NodeId nodes_per_try = 40;
+    const std::uint32_t tries = std::min(plan.bisections, 1 + demands.nodes() / nodes_per_try);
+    for (std::uint32_t tried = 0; tried < tries && (tried == 0 || !budget.is_spent()); ++tried)
+      best = std::min(best, Cycle{shorter, coarse_repairs, coarse_tolerance}.run({problem.graph, rules}, halves, {},
+                                                                                 random.next(), Random{random.next()},
+                                                                                 budget.take(1.0 / (tries - tried))));
     return std::move(best.parts);
   }
 
   /// The best of a few random halves, annealed.
   [[nodiscard]] Partition from_chance(const Problem& problem, const Demands& demands, Random& random,
                                       const Budget& budget) const {
-    const int tries = 4;
-    const ChainPlan chain{.heat = 0.8, .sweeps = plan.sweeps, .repairs = coarse_repairs};
+    const NodeId tries = std::clamp<NodeId>(demands.nodes() / 5, 2, 10);
+    const ChainPlan chain{.heat = 1.5, .sweeps = plan.sweeps, .repairs = coarse_repairs};
     const Demands loose = demands.loosened(coarse_tolerance);
     Attempt best{.excess = HUGE_VAL};
     Partition sides(demands.nodes());
-    for (int tried = 0; tried < tries && (tried == 0 || !budget.is_spent()); ++tried) {
+    for (NodeId tried = 0; tried < tries && (tried == 0 || !budget.is_spent()); ++tried) {
       for (NodeId node = 0; node < sides.size(); ++node)
         sides[node] = problem.is_free(node) ? random.below(2) : problem.fixed_part(node);
       best = std::min(best, run_chain(problem, loose, sides, chain, random, budget));

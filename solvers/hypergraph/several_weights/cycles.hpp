@@ -23,6 +23,6 @@ struct Cycles {
 Rules unlimited(const Hypergraph& graph, PartId parts, Objective objective, std::vector<PartId> fixed);
 
 /// The most sweeps that are spent on bringing the finest level within its limits.
-inline constexpr std::uint32_t final_repairs = 200;
+inline constexpr std::uint32_t final_repairs = 60;
 
 }  // namespace seedjudge::hypergraph

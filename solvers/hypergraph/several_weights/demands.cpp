@@ -83,12 +83,12 @@ Demands Demands::halved(PartId middle) const {
   return halves;
 }
 
-Demands Demands::loosened(double fraction) const {
+Demands Demands::loosened(double margin) const {
   Demands looser = *this;
   const std::vector<double> typical = typical_weights();
   for (std::size_t at = 0; at < limits.size(); ++at) {
-    looser.limits[at].least -= fraction * typical[at % kinds];
-    looser.limits[at].most += fraction * typical[at % kinds];
+    looser.limits[at].least -= margin * typical[at % kinds];
+    looser.limits[at].most += margin * typical[at % kinds];
   }
   return looser;
 }

@@ -39,8 +39,8 @@ struct Demands {
   /// For two sides, which stand for the parts before `middle` and the rest. Later bisections keep their share of the
   /// slack.
   [[nodiscard]] Demands halved(PartId middle) const;
-  /// With limits that are wider by a fraction of a typical node.
-  [[nodiscard]] Demands loosened(double fraction) const;
+  /// With limits that are wider by so many typical nodes.
+  [[nodiscard]] Demands loosened(double margin) const;
 };
 
 }  // namespace seedjudge::hypergraph

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/clock.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "solvers/hypergraph/several_weights/cycles.hpp"
@@ -18,7 +19,7 @@ struct Workload {
 };
 
 /// In the order of `Effort`.
-constexpr std::array<Workload, 3> workloads{{{1, 0, 20, 1}, {4, 2, 40, 2}, {8, 6, 120, 4}}};
+constexpr std::array<Workload, 3> workloads{{{1, 0, 20, 1}, {4, 2, 40, 3}, {8, 6, 120, 4}}};
 
 Partition valid_parts(Attempt attempt, const Demands& demands) {
   const std::vector<double> loads = demands.loads(attempt.parts, demands.parts());
@@ -66,7 +67,7 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
     std::vector<Attempt> children(count);
     const std::uint64_t key = random.next();
     whole.share({threads}, count, [&](std::size_t i, const Budget& share) {
-      if (!share.is_spent() || (i == 0 && pool.empty()))
+      if (!share.is_spent())
         children[i] = cycles.run(blended, demands, parents_of(i), key + i, Random{mix64(key + i)}, share);
     });
     std::erase_if(children, [](const Attempt& child) { return child.parts.empty(); });
@@ -77,7 +78,15 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
   };
 
   if (start) pool.push_back(repaired(blended, demands, *start, random));
-  breed(work.starts, budget.take(2.0 / (2 + work.generations)), [&](std::size_t) { return pool; });
+  const std::vector<Attempt> given = pool;
+  if (budget.is_timed() && !start) {
+    // One quick cycle may use all of the time. The others then leave room for the steps that cannot be cut short.
+    const Stopwatch stopwatch;
+    const Cycles quick{workloads[0].sweeps, workloads[0].bisections, threads};
+    pool.push_back(quick.run(blended, demands, {}, 0, Random{random.next()}, budget.unreported()));
+    budget = budget.keeping_back(stopwatch.elapsed() / 3);
+  }
+  breed(work.starts, budget.take(2.0 / (2 + work.generations)), [&](std::size_t) { return std::span{given}; });
   pool[0] = packed(blended, demands, std::move(pool[0]), random);
   // A time limit is filled with further generations.
   for (std::uint32_t done = 0; budget.is_timed() ? !budget.is_spent() : done < work.generations; ++done) {

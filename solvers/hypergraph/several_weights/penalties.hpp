@@ -14,7 +14,7 @@ class Penalties {
  public:
   /// `move_cost` is the scale of the prices.
   Penalties(const Demands& demands, const Partition& partition, double move_cost)
-      : demands_{demands}, least_price_{cheapest * move_cost}, of_part_(demands.parts()) {
+      : demands_{demands}, move_cost_{move_cost}, of_part_(demands.parts()) {
     const std::vector<double> loads = demands.loads(partition, demands.parts());
     const std::vector<double> typical = demands.typical_weights();
     for (std::size_t at = 0; at < loads.size(); ++at)
@@ -46,15 +46,20 @@ class Penalties {
   /// The others are multiplied by `decay`.
   void reprice(double decay, Random& random) {
     for (Gauge& gauge : gauges_) {
-      const double factor = gauge.excess(0) > 0 ? 1 + 0.4 * random.below(256) / 256 : decay;
-      gauge.price = std::max(least_price_, factor * gauge.price);
+      const double factor = gauge.excess(0) > 0 ? 1 + steepest_rise * random.below(256) / 256 : decay;
+      gauge.price = std::clamp(factor * gauge.price, lowest_price * move_cost_, highest_price * move_cost_);
     }
     survey();
   }
 
  private:
+  // Prices are for missing a limit by one typical node, in typical moves.
   static constexpr double first_price = 0.3;
-  static constexpr double cheapest = 0.02;
+  static constexpr double lowest_price = 0.02;
+  /// Higher ones scatter the nodes where limits are too tight for single moves to meet.
+  static constexpr double highest_price = 15;
+  static constexpr double steepest_rise = 0.4;
+  /// Of a penalty's quadratic term, which keeps a part from running away while its price catches up.
   static constexpr double stiffness = 0.25;
 
   struct Gauge {
@@ -88,7 +93,7 @@ class Penalties {
   }
 
   const Demands& demands_;
-  double least_price_;
+  double move_cost_;
   std::vector<Gauge> gauges_;  ///< By part, and then by kind.
   std::vector<double> of_part_;
   std::vector<PartId> starved_;
