@@ -14,7 +14,7 @@
 #endif
 
 // Compiles a hot function once more for processors that count and find bits in one instruction.
-#define SEEDJUDGE_BIT_INSTRUCTIONS SEEDJUDGE_CLONES("arch=x86-64-v3")
+#define SEEDJUDGE_BIT_INSTRUCTIONS SEEDJUDGE_AVX2_CLONE
 // For what such a function calls, which gets those instructions only as a part of it.
 #define SEEDJUDGE_INLINED __attribute__((always_inline))
 

@@ -107,7 +107,7 @@ class Assembly {
 };
 
 // Clang clones no templates.
-#define SEEDJUDGE_ROW_KERNEL SEEDJUDGE_CLONES("arch=x86-64-v3") __attribute__((flatten))
+#define SEEDJUDGE_ROW_KERNEL SEEDJUDGE_AVX2_CLONE __attribute__((flatten))
 SEEDJUDGE_ROW_KERNEL std::size_t multiply_rows(RowMultiplier<float>& with, Index begin, Index end, Index* lengths) {
   return with.multiply(begin, end, lengths);
 }
