@@ -1,4 +1,5 @@
 seedjudge_layer(arena seedjudge::verifier seedjudge::solvers)
+target_link_libraries(seedjudge_arena PRIVATE Boost::headers)
 seedjudge_joint_sources(seedjudge_arena
   attempt.cpp bench.cpp bench_fields.cpp external.cpp instance_source.cpp job_files.cpp jobs.cpp memory_cap.cpp
   output_guard.cpp selection.cpp swept_folder.cpp)

@@ -1,4 +1,5 @@
 seedjudge_sources(seedjudge_solvers estimates.cpp reference.cpp solvers.cpp)
+target_link_libraries(seedjudge_solvers PRIVATE Boost::headers)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_solvers kernels.cu)
   # Hopper's own instructions exist in no other architecture, so this one file has a target to itself.
