@@ -1,9 +1,10 @@
 seedjudge_joint_sources(seedjudge_solvers
   estimates.cpp greedy.cpp part_groups.cpp partition_state.cpp solvers.cpp statistics.cpp subgraphs.cpp
-  anneal/annealer.cpp anneal/cooling.cpp anneal/heat_bath.cpp anneal/in_groups.cpp anneal/layout.cpp
+  anneal/annealer.cpp anneal/cooling.cpp anneal/heat_bath.cpp anneal/layout.cpp
   balance/packing.cpp balance/rebalance.cpp balance/settle.cpp
-  coarsen/hierarchy.cpp initial/hub_grouping.cpp initial/recursive_bisection.cpp
-  search/exhaustive.cpp search/flat_plan.cpp search/multilevel_plan.cpp search/search.cpp)
+  coarsen/edge_coarsener.cpp coarsen/hierarchy.cpp initial/hub_grouping.cpp initial/recursive_bisection.cpp
+  search/exhaustive.cpp search/flat_plan.cpp search/multilevel_plan.cpp search/reduction.cpp search/search.cpp)
+add_subdirectory(refine)
 # The hot loops stand alone, where the compiler inlines more.
 seedjudge_sources(seedjudge_solvers
   anneal/cpu_engine.cpp anneal/gpu_engine.cu coarsen/cpu_coarsener.cpp coarsen/gpu_coarsener.cu initial/bisection.cpp)

@@ -32,7 +32,11 @@ class GreedyBisection {
     const PartId middle = first + parts / 2;
     Weight total = 0;
     for (const NodeId node : nodes) total += graph.node_weights[node];
-    const Weight left_room = total / parts * (parts / 2) + total % parts * (parts / 2) / parts;
+    // Each side gets its share of the parts' upper limits.
+    std::array<__int128, 2> capacity{};
+    for (PartId part = first; part < first + parts; ++part)
+      capacity[part < middle ? 0 : 1] += 1 + problem_.rules.limits(part).most;
+    const auto left_room = static_cast<Weight>(total * capacity[0] / (capacity[0] + capacity[1]));
     std::array<Weight, 2> room{left_room, total - left_room};
 
     ++splits_;

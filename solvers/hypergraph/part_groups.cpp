@@ -27,10 +27,15 @@ std::vector<PartGroup> PartGroup::cut_out(const Problem& whole, const Candidate&
     // A group cannot pass weight on, so its limits make room for what it holds.
     const auto parts = static_cast<PartId>(group.parts_.size());
     const Weight total = group.subgraph_.graph.total_node_weight();
-    group.rules_ = {.parts = parts,
-                    .min_part_weight = std::min(whole.rules.min_part_weight, total / parts),
-                    .max_part_weight = std::max(whole.rules.max_part_weight, divide_up(total, parts)),
-                    .objective = whole.rules.objective};
+    const Rules own = rules_for(whole.rules, group.parts_);
+    Weight lacking = -total;
+    for (PartId part = 0; part < parts; ++part) lacking += own.limits(part).least;
+    const double overflow = static_cast<double>(total) - Problem{whole.graph, own}.capacity(0, parts);
+    const Weight lowered = divide_up(std::max<Weight>(0, lacking), parts);
+    const Weight raised = divide_up(static_cast<Weight>(std::max(0.0, overflow)), parts);
+    group.rules_ = with_limits(own, [&](WeightLimits limits) {
+      return WeightLimits{std::max<Weight>(0, limits.least - lowered), limits.most + raised};
+    });
     for (const NodeId node : group.subgraph_.nodes) {
       group.start_.parts.push_back(renamed[candidate.parts[node]]);
       if (!whole.rules.fixed.empty())

@@ -23,29 +23,30 @@ PartitionState::PartitionState(const Problem& problem, Partition partition)
   }
   shares_.resize(room + 1);
 
-  std::vector<std::uint32_t> pins_in(problem.rules.parts);
+  std::vector<std::uint32_t> counts(problem.rules.parts);
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
     Share* const first = &shares_[edges_[edge].first];
     std::uint32_t parts = 0;
     for (const NodeId pin : graph.pins[edge]) {
       first[parts].part = partition_[pin];
-      parts += pins_in[partition_[pin]]++ == 0 ? 1 : 0;
+      parts += counts[partition_[pin]]++ == 0 ? 1 : 0;
     }
-    for (Share& share : std::span{first, parts}) share.pins = std::exchange(pins_in[share.part], 0);
+    for (Share& share : std::span{first, parts}) share.pins = std::exchange(counts[share.part], 0);
     edges_[edge].parts = parts;
     cost_ += cost_of(edge);
   }
 }
 
-bool PartitionState::is_valid() const {
-  for (PartId part = 0; part < problem_.rules.parts; ++part)
-    if (members_[part] == 0 || problem_.excess(loads_[part]) > 0) return false;
-  return true;
+Weight PartitionState::excess() const {
+  Weight sum = 0;
+  for (PartId part = 0; part < problem_.rules.parts; ++part) sum += excess(part);
+  return sum;
 }
 
 std::priority_queue<Move> survey_moves(const Problem& problem, ThreadPool& threads,
                                        const std::function<std::optional<Move>(NodeId, MoveCosts&)>& propose) {
-  constexpr NodeId nodes_per_task = 1024;
+  constexpr std::size_t pins_per_task = 32768;
+  const std::size_t nodes_per_task = 1 + pins_per_task * problem.graph.node_count() / (1 + problem.graph.pin_count());
   std::vector<std::vector<Move>> found(1 + problem.graph.node_count() / nodes_per_task);
   threads.run_ranges(problem.graph.node_count(), nodes_per_task, [&](NodeId begin, NodeId end) {
     MoveCosts costs{problem.rules.parts};

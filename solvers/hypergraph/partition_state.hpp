@@ -28,17 +28,31 @@ class PartitionState {
   [[nodiscard]] Weight load(PartId part) const { return loads_[part]; }
   [[nodiscard]] NodeId members(PartId part) const { return members_[part]; }
   [[nodiscard]] Weight cost() const { return cost_; }
-  /// Whether every part holds a node and is within the limits.
-  [[nodiscard]] bool is_valid() const;
+  /// The weight by which a part misses its limits, plus one if it is empty.
+  [[nodiscard]] Weight excess(PartId part) const {
+    return problem_.excess(part, loads_[part]) + (members_[part] == 0 ? 1 : 0);
+  }
+  /// Of all parts.
+  [[nodiscard]] Weight excess() const;
+  [[nodiscard]] bool is_valid() const { return excess() == 0; }
   /// Whether the node is free, and its part would be neither empty nor too light without it.
   [[nodiscard]] bool may_leave(NodeId node) const {
     const PartId home = partition_[node];
     return problem_.is_free(node) && members_[home] > 1 &&
-           loads_[home] - problem_.graph.node_weights[node] >= problem_.rules.min_part_weight;
+           loads_[home] - problem_.graph.node_weights[node] >= problem_.rules.limits(home).least;
+  }
+  [[nodiscard]] bool fits(NodeId node, PartId part) const {
+    return problem_.graph.node_weights[node] <= problem_.room(part, loads_[part]);
   }
 
   [[nodiscard]] std::span<const Share> shares(EdgeId edge) const {
     return {shares_.data() + edges_[edge].first, edges_[edge].parts};
+  }
+
+  [[nodiscard]] std::uint32_t pins_in(EdgeId edge, PartId part) const {
+    for (const Share& share : shares(edge))
+      if (share.part == part) return share.pins;
+    return 0;
   }
 
   /// Calls on_change(edge, pins now in the old part, pins now in the new part) for each of the node's edges.

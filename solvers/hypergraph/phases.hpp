@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cmath>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "common/random.hpp"
 #include "solvers/budget.hpp"
-#include "solvers/hypergraph/problem.hpp"
+#include "solvers/hypergraph/partition_state.hpp"
 
 // The parts of a partitioner. Each works on host data, so any of them can be replaced alone, and CPU and GPU phases
 // mix freely. Several threads may call one phase at once. Equal arguments must give equal results unless the budget
@@ -18,8 +18,21 @@ struct Candidate {
   Partition parts;
   /// Per part, the cost that room for one more unit of weight would save. Empty if not known yet.
   std::vector<float> prices;
-  /// The cost, plus an estimate of what restoring the balance would add.
+  /// The cost. An annealer adds an estimate of what restoring the balance would cost.
   double score = 0;
+  /// As `PartitionState::excess`, if the score is exact.
+  Weight excess = 0;
+  /// Whether the score and the excess were counted, under the rules of the level at hand.
+  bool is_exact = false;
+
+  /// Lower is better.
+  [[nodiscard]] std::pair<Weight, double> rank() const { return {excess, score}; }
+  void take_from(const PartitionState& state) {
+    parts = state.partition();
+    score = static_cast<double>(state.cost());
+    excess = state.excess();
+    is_exact = true;
+  }
 };
 /// Best first.
 using Population = std::vector<Candidate>;
@@ -55,57 +68,25 @@ class InitialPartitioner {
  public:
   virtual ~InitialPartitioner() = default;
   /// At least one candidate, in any order. They need only be roughly balanced.
+  /// The search ends no worse than those that are exact.
   [[nodiscard]] virtual Population partition(const Problem& problem, std::uint64_t seed, Budget budget) const = 0;
 };
-
-/// One spell of refinement: `replicas` copies are made of the candidates in turn, and the best `survivors` go on.
-struct Round {
-  std::uint32_t replicas = 1;
-  std::uint32_t survivors = 1;
-  std::uint32_t sweeps = 0;
-  /// The first and last temperatures, in units of a typical move's cost.
-  float hot = 0;
-  float cold = 0;
-  /// How steeply a part's price rises with its overload.
-  float stiffness = 0;
-  /// In units of temperature, against parts that a node has no edge to. It keeps nodes of low degree from
-  /// evaporating into them, which lets a circuit's boundaries be annealed hotter.
-  float stranger_handicap = 0;
-  /// The same for nodes of degree 1. Below zero it keeps them astray, so that they do not tie their neighbours down.
-  float leaf_handicap = 0;
-  /// Nodes of very high degree cost most and seldom move, so they may be visited in one sweep of this many.
-  std::uint32_t hub_period = 1;
-  /// The most sweeps that any other node may be left out of, while it is far from moving.
-  std::uint8_t longest_nap = 0;
-  /// Where nodes move many at once, the steps that make a sweep. Fewer are faster, but more moves get in each
-  /// other's way, which acts like heat.
-  std::uint32_t steps = 8;
-
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float handicap(std::uint32_t degree) const {
-    return degree == 1 ? leaf_handicap : stranger_handicap;
-  }
-  /// A rough measure, for sharing out time: replicas run partly side by side.
-  [[nodiscard]] double work() const { return 1 + sweeps * std::sqrt(replicas); }
-};
-
-inline double work_of(std::span<const Round> rounds) {
-  double work = 0;
-  for (const Round& round : rounds) work += round.work();
-  return work;
-}
 
 class Refiner {
  public:
   virtual ~Refiner() = default;
-  /// Runs the rounds in order. An empty population stands for random partitions.
-  [[nodiscard]] virtual Population refine(const Problem& problem, Population population, std::span<const Round> rounds,
-                                          std::uint64_t seed, Budget budget) const = 0;
+  /// At least one candidate. They may be worse than those given, or out of balance: the search sees to both.
+  [[nodiscard]] virtual Population refine(const Problem& problem, Population population, std::uint64_t seed,
+                                          Budget budget) const = 0;
+  /// A rough guess at the time that this takes for one candidate on one thread, for sharing out a time limit.
+  [[nodiscard]] virtual Seconds duration(const Problem& problem) const = 0;
 };
+/// They run in this order.
+using Refiners = std::vector<std::shared_ptr<const Refiner>>;
 
 struct Phases {
   const Coarsener& coarsener;
   const InitialPartitioner& initial;
-  const Refiner& refiner;
 };
 
 }  // namespace seedjudge::hypergraph

@@ -4,14 +4,14 @@
 #include "challenges/hypergraph/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "solvers/hypergraph/anneal/annealer.hpp"
-#include "solvers/hypergraph/anneal/in_groups.hpp"
 #include "solvers/hypergraph/balance/rebalance.hpp"
+#include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/greedy.hpp"
 #include "solvers/hypergraph/initial/hub_grouping.hpp"
 #include "solvers/hypergraph/initial/recursive_bisection.hpp"
 #include "solvers/hypergraph/search/exhaustive.hpp"
+#include "solvers/hypergraph/search/reduction.hpp"
 #include "solvers/hypergraph/search/search.hpp"
 #include "solvers/hypergraph/several_weights/partitioner.hpp"
 #include "solvers/solver.hpp"
@@ -24,7 +24,7 @@ const std::vector<std::string> strategies{"auto", "flat", "multilevel"};
 
 Solved<Partition> solve_greedy(const Instance& instance, const SolveRequest& request) {
   const Problem problem{instance.graph, instance.rules};
-  if (!instance.rules.part_limits.empty())
+  if (instance.graph.weight_kinds() > 1)
     return {rebalance_all_weights(problem, greedy_partition(problem), request.seed.word(0))};
   PartitionState state{problem, greedy_partition(problem)};
   Random random{request.seed.word(0)};
@@ -46,15 +46,53 @@ std::optional<Partition> read_start(const Problem& problem, const Settings& sett
   return start;
 }
 
+/// A search's strategy and effort, and what it may use.
+struct Job {
+  bool is_flat;
+  Effort effort;
+  std::uint64_t seed;
+  Context context;
+
+  [[nodiscard]] std::optional<Candidate> run(const Problem& problem, const std::optional<Partition>& start,
+                                             const Budget& budget) const {
+    ThreadPool alone{1};
+    const Context used = is_small(problem) ? Context{alone, Device::cpu, context.progress} : context;
+    const auto coarsener = make_coarsener(used);
+    if (is_flat) {
+      const Plan plan = flat_plan(problem, used, effort);
+      return search(problem, {*coarsener, HubGrouping{used, plan.hub_round}}, plan, start, seed, used, budget);
+    }
+    Plan plan = multilevel_plan(problem, used, effort);
+    if (const auto limit = budget.remaining()) fit_cycles(plan, problem, used, *limit);
+    return search(problem, {*coarsener, RecursiveBisection{used.threads, plan.bisections}}, plan, start, seed, used,
+                  budget);
+  }
+
+  /// Searches the reduced problem instead, if there is one and that leads to a valid partition.
+  [[nodiscard]] std::optional<Candidate> run_reduced(const Problem& problem, const std::optional<Partition>& start,
+                                                     const Budget& budget) const {
+    const Stopwatch stopwatch;
+    const auto reduction = is_flat ? std::nullopt : Reduction::of(problem, start, context.threads);
+    if (!reduction) return run(problem, start, budget);
+    // Going back takes about as long.
+    const auto found = run(reduction->problem(), start ? std::optional{reduction->reduced(*start)} : std::nullopt,
+                           budget.keeping_back(stopwatch.elapsed()));
+    if (!found) return run(problem, start, budget);
+    Population results{{.parts = reduction->expanded(found->parts)}};
+    if (start) results.push_back({.parts = *start});
+    results = settle(problem, std::move(results), Remedy::repacking, seed, context.threads, budget);
+    return results[0].excess == 0 ? results[0] : run(problem, start, budget);
+  }
+};
+
 Solved<Partition> solve_by_annealing(const Instance& instance, const SolveRequest& request, Device device) {
   const Problem problem{instance.graph, instance.rules};
   constexpr double usable_time = 0.98;
   const Budget budget = Budget{request.time_limit, request.context.progress}.take(usable_time);
-  const Context context{request.context.threads, device, request.context.progress};
   const Settings& settings = request.settings;
   const auto start = read_start(problem, settings);
   if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
-  if (!instance.rules.part_limits.empty())
+  if (instance.graph.weight_kinds() > 1)
     return {partition_by_all_weights(problem, start, static_cast<Effort>(settings.choice("effort", efforts)),
                                      request.seed.word(0), request.context.threads, budget),
             budget.is_timed(),
@@ -66,21 +104,13 @@ Solved<Partition> solve_by_annealing(const Instance& instance, const SolveReques
     if (!optimum) fail_to_pack(instance.rules);
     return {std::move(optimum->parts), /*time_limited=*/false, {{"strategy", std::string{"exhaustive"}}}};
   }
-  const bool is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat";
-  const auto effort = static_cast<Effort>(settings.choice("effort", efforts));
-  Plan plan = (is_flat ? flat_plan : multilevel_plan)(problem, device, effort);
-  if (request.time_limit && !is_flat) fit_cycles(plan, problem, context, *request.time_limit);
-
-  const Annealer annealer{context};
-  const InGroups refiner{annealer, context, plan.small_groups_above};
-  const HubGrouping hub_grouping{refiner, plan.hub_rounds};
-  const RecursiveBisection bisection{context.threads, plan.bisections};
-  const auto coarsener = make_coarsener(context);
-  const Phases phases{*coarsener, is_flat ? static_cast<const InitialPartitioner&>(hub_grouping) : bisection, refiner};
-
-  auto best = search(problem, phases, plan, start, request.seed.word(0), context, budget);
+  const Job job{.is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat",
+                .effort = static_cast<Effort>(settings.choice("effort", efforts)),
+                .seed = request.seed.word(0),
+                .context = {request.context.threads, device, request.context.progress}};
+  auto best = job.run_reduced(problem, start, budget);
   if (!best) fail_to_pack(instance.rules);
-  return {std::move(best->parts), budget.is_timed(), {{"strategy", std::string{is_flat ? "flat" : "multilevel"}}}};
+  return {std::move(best->parts), budget.is_timed(), {{"strategy", std::string{job.is_flat ? "flat" : "multilevel"}}}};
 }
 
 SolverRegistration<Partitioning> register_annealer(Device device, std::string summary) {
@@ -101,8 +131,8 @@ SolverRegistration<Partitioning> register_annealer(Device device, std::string su
 
 const SolverRegistration<Partitioning> greedy{
     {.name = "greedy", .summary = "The baseline: TIG's kind of recursive bisection, in degree order"}, solve_greedy};
-const auto on_cpu = register_annealer(Device::cpu, "Flat or multilevel annealing, with replicas on the threads");
-const auto on_gpu = register_annealer(Device::gpu, "Flat or multilevel annealing of many replicas on the GPU");
+const auto on_cpu = register_annealer(Device::cpu, "Flat or multilevel search by annealing, FM and flows");
+const auto on_gpu = register_annealer(Device::gpu, "The same search, with coarsening and annealing on the GPU");
 
 }  // namespace
 }  // namespace seedjudge::hypergraph

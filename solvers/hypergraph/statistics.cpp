@@ -71,6 +71,11 @@ Mobility mobility_of(const Hypergraph& graph, const Partition& partition) {
   return {static_cast<double>(on_boundary) / sampled, static_cast<double>(std::ranges::count(is_loose, 1)) / sampled};
 }
 
+bool has_large_edges(const Hypergraph& graph) {
+  constexpr std::size_t large = 15;
+  return graph.pin_count() > large * graph.edge_count();
+}
+
 std::size_t hub_threshold(const Hypergraph& graph) { return 4 * graph.pin_count() / graph.node_count(); }
 
 double hub_share(const Hypergraph& graph) {

@@ -15,6 +15,9 @@ struct Mobility {
 };
 Mobility mobility_of(const Hypergraph& graph, const Partition& partition);
 
+/// Whether the average edge is so large that few single moves change the cost.
+bool has_large_edges(const Hypergraph& graph);
+
 /// Four times the average degree. Nodes of a higher degree are hubs.
 std::size_t hub_threshold(const Hypergraph& graph);
 

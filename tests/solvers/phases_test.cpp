@@ -1,12 +1,9 @@
-#include <atomic>
-
 #include "solvers/hypergraph/anneal/annealer.hpp"
 #include "solvers/hypergraph/anneal/cooling.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/initial/bisection.hpp"
 #include "solvers/hypergraph/part_groups.hpp"
 #include "solvers/hypergraph/partition_state.hpp"
-#include "solvers/hypergraph/search/search.hpp"
 #include "tests/solvers/examples.hpp"
 
 namespace seedjudge::hypergraph {
@@ -79,42 +76,6 @@ TEST(Cooling, StretchesToFillATimeLimit) {
   for (int legs = 0; legs < 100; ++legs) ASSERT_GT(cooling.next().value_or(anneal::Leg{}).first_temperature, 10);
 }
 
-TEST(Plan, HasFewerCyclesInLittleTimeAndMoreInPlenty) {
-  ThreadPool threads{1};
-  const Instance instance = grid(100, 2);
-  const Problem problem{instance.graph, instance.rules};
-  const Plan untimed = multilevel_plan(problem, Device::cpu, Effort::best);
-  Plan hurried = untimed;
-  fit_cycles(hurried, problem, {threads}, Seconds{0.1});
-  EXPECT_EQ(std::pair(hurried.starts, hurried.generations), std::pair(1U, 0U));
-  Plan leisurely = untimed;
-  fit_cycles(leisurely, problem, {threads}, Seconds{600});
-  EXPECT_GT(leisurely.starts, untimed.starts);
-}
-
-TEST(Search, TakesACompetitorsPhaseInPlaceOfItsOwn) {
-  struct Stripes : InitialPartitioner {
-    mutable std::atomic<int> calls = 0;
-    Population partition(const Problem& problem, std::uint64_t /*seed*/, Budget /*budget*/) const override {
-      ++calls;
-      Partition parts(problem.graph.node_count());
-      std::fill_n(parts.begin(), parts.size() / 2, 1);
-      return {{parts}};
-    }
-  } stripes;
-  ThreadPool threads{2};
-  const Instance instance = grid(40, 2);
-  const Problem problem{instance.graph, instance.rules};
-  const Plan plan = multilevel_plan(problem, Device::cpu, Effort::fast);
-  const Candidate best =
-      search(problem, {CpuCoarsener{threads}, stripes, Annealer{{threads}}}, plan, {}, 1, {threads}, Budget{})
-          .value_or(Candidate{});
-  EXPECT_EQ(stripes.calls, plan.starts);
-  EXPECT_TRUE(is_valid(instance, best.parts));
-  EXPECT_EQ(best.score, cost_of(instance, best.parts));
-  EXPECT_LE(best.score, 42);
-}
-
 using Phase = OnEachDevice;
 RUN_ON_EACH_DEVICE(Phase);
 
@@ -155,16 +116,18 @@ TEST_P(Phase, AnnealingKeepsItsCountsTrueAndLowersTheCost) {
       const NodeId nodes = objective == Objective::km1 ? 3000 : 300;
       const Instance instance = unbalanced_instance(nodes, parts, objective, random);
       const Partition start = random_partition(nodes, parts, random);
-      const std::array rounds{Round{.replicas = 3,
-                                    .survivors = 2,
-                                    .sweeps = 6,
-                                    .hot = 0.3F,
-                                    .cold = 0.05F,
-                                    .stiffness = 1,
-                                    .hub_period = 2,
-                                    .steps = 3 + parts % 5}};
+      const Schedule schedule{{Round{.replicas = 3,
+                                     .survivors = 2,
+                                     .sweeps = 6,
+                                     .hot = 0.3F,
+                                     .cold = 0.05F,
+                                     .stiffness = 1,
+                                     .hub_period = 2,
+                                     .steps = 3 + parts % 5,
+                                     .is_stepped = parts % 2 == 0}},
+                              /*tames_large_edges=*/parts > 8};
       const Population population =
-          Annealer{{threads, GetParam()}}.refine({instance.graph, instance.rules}, {{start}}, rounds, 1, Budget{});
+          Annealer{{threads, GetParam()}, schedule}.refine({instance.graph, instance.rules}, {{start}}, 1, Budget{});
       ASSERT_EQ(population.size(), 2);
       EXPECT_LE(population[0].score, population[1].score);
       EXPECT_LT(population[1].score, cost_of(instance, start));
@@ -179,9 +142,9 @@ TEST_P(Phase, AnnealingPutsNoPriceOnALimitPast32Bits) {
   ThreadPool threads{1};
   Instance instance = unbalanced_instance(100, 4, Objective::km1, random);
   instance.rules.max_part_weight = Weight{1} << 40;
-  const std::array rounds{Round{.sweeps = 4, .hot = 0.3F, .cold = 0.05F, .stiffness = 1}};
+  const Schedule schedule{{{.sweeps = 4, .hot = 0.3F, .cold = 0.05F, .stiffness = 1}}};
   const Candidate best =
-      Annealer{{threads, GetParam()}}.refine({instance.graph, instance.rules}, {}, rounds, 1, Budget{}).at(0);
+      Annealer{{threads, GetParam()}, schedule}.refine({instance.graph, instance.rules}, {}, 1, Budget{}).at(0);
   EXPECT_EQ(best.prices, std::vector<float>(4));
   EXPECT_EQ(best.score, cost_of(instance, best.parts));
 }
@@ -209,8 +172,10 @@ TEST_P(Phase, RunsEveryKernelOnATinyHypergraph) {
   const Context context{threads, GetParam()};
   const auto annealed_cost = [&](const Instance& instance, const Population& start, std::uint32_t sweeps,
                                  std::uint32_t steps) {
-    const std::array rounds{Round{.sweeps = sweeps, .hot = 0.1F, .cold = 0.05F, .stiffness = 1, .steps = steps}};
-    const Candidate best = Annealer{context}.refine({instance.graph, instance.rules}, start, rounds, 1, Budget{}).at(0);
+    const Schedule schedule{{{.sweeps = sweeps, .hot = 0.1F, .cold = 0.05F, .stiffness = 1, .steps = steps}},
+                            /*tames_large_edges=*/true};
+    const Candidate best =
+        Annealer{context, schedule}.refine({instance.graph, instance.rules}, start, 1, Budget{}).at(0);
     EXPECT_EQ(best.score, cost_of(instance, best.parts));
     return best.score;
   };
@@ -235,16 +200,27 @@ TEST_P(Phase, RunsEveryKernelOnATinyHypergraph) {
   EXPECT_TRUE(coarse.graph == CpuCoarsener{threads}.coarsen(fine, limits, 1).graph);
 }
 
+TEST(CpuAnnealer, SharesOneReplicaAmongAnyNumberOfThreads) {
+  const Instance instance = seeded(10000);
+  const Schedule schedule{
+      {{.sweeps = 10, .hot = 0.4F, .cold = 0.1F, .stiffness = 3, .longest_nap = 8, .is_stepped = true}}};
+  const auto partition_on = [&](unsigned count) {
+    ThreadPool threads{count};
+    return Annealer{{threads}, schedule}.refine({instance.graph, instance.rules}, {}, 1, Budget{}).at(0).parts;
+  };
+  EXPECT_TRUE(partition_on(1) == partition_on(3));
+}
+
 TEST(GpuAnnealer, GivesTheSameResultWhenMemoryMakesReplicasTakeTurns) {
   SKIP_WITHOUT_GPU();
   ThreadPool threads{1};
   const Instance instance = seeded(10000);
-  const std::array rounds{
-      Round{.replicas = 140, .survivors = 140, .sweeps = 4, .hot = 0.4F, .cold = 0.1F, .stiffness = 3}};
+  const Schedule schedule{
+      {{.replicas = 140, .survivors = 140, .sweeps = 4, .hot = 0.4F, .cold = 0.1F, .stiffness = 3}}};
   const auto partitions_within = [&](std::size_t bytes) {
     std::vector<Partition> partitions;
     for (Candidate& candidate :
-         Annealer{{threads, Device::gpu}, bytes}.refine({instance.graph, instance.rules}, {}, rounds, 1, Budget{}))
+         Annealer{{threads, Device::gpu}, schedule, bytes}.refine({instance.graph, instance.rules}, {}, 1, Budget{}))
       partitions.push_back(std::move(candidate.parts));
     return partitions;
   };

@@ -51,6 +51,13 @@ Instance tight_instance(Random& random) {
   }
   rules.max_part_weight = std::ranges::max(loads);
   rules.min_part_weight = random.below(2) == 0 ? std::ranges::min(loads) : 0;
+  // Some get a limit for each part, no looser than that.
+  if (nodes % 4 == 0 && heaviest <= 20) {
+    std::vector<WeightLimits> limits;
+    limits.reserve(loads.size());
+    for (const Weight load : loads) limits.push_back({rules.min_part_weight, load});
+    rules.set_limits(limits);
+  }
   return instance;
 }
 
@@ -148,6 +155,8 @@ TEST_P(Annealing, LeavesIsolatedNodesToFillTheGaps) {
   // Each of the 20 cliques fits in a part, with room for 30 of the 600 nodes that have no edge.
   const Instance instance = with_parts(Hypergraph::unweighted(ring_of_cliques(20).graph.pins, 760), 20, 39);
   EXPECT_LE(solved_cost(instance), 20);
+  const Instance nearly_empty = with_parts(Hypergraph::unweighted({{0, 2, 4}, {0, 1, 1, 2}}, 300'000), 2, 150'000);
+  EXPECT_EQ(solved_cost(nearly_empty), 0);
 }
 
 TEST_P(Annealing, MinimisesTheObjectiveItIsGiven) {
@@ -192,7 +201,30 @@ TEST_P(Annealing, SeparatesHubsThatEachLeadTheirOwnCluster) {
   EXPECT_EQ(solved_cost(with_parts(Hypergraph::unweighted(pins, 4000), 40, 103), {"effort=fast"}), 0);
 }
 
-TEST_P(Annealing, IsNoWorseThanGreedyOnLargeEdges) {
+TEST_P(Annealing, KeepsLargeEdgesWhole) {
+  // A ring of 32 edges, each of which shares 40 nodes with the next.
+  IdLists pins;
+  for (NodeId edge = 0; edge < 32; ++edge) {
+    std::set<NodeId> members;
+    for (NodeId i = 0; i < 40; ++i) members.insert({i * 32 + edge, i * 32 + (edge + 1) % 32});
+    add_edge(pins, members);
+  }
+  EXPECT_EQ(solved_cost(with_parts(Hypergraph::unweighted(pins, 1280), 4, 329)), 4);
+}
+
+TEST_P(Annealing, IsNotMisledByAClockNet) {
+  // A chain of 64 hubs with 31 leaves each, and one edge over all the leaves.
+  IdLists pins;
+  std::set<NodeId> leaves;
+  for (NodeId node = 1; node < 2048; ++node) {
+    add_edge(pins, {node < 64 ? node - 1 : node % 64, node});
+    if (node >= 64) leaves.insert(node);
+  }
+  add_edge(pins, leaves);
+  EXPECT_EQ(solved_cost(with_parts(Hypergraph::unweighted(pins, 2048), 16, 131)), 15 + 15);
+}
+
+TEST_P(Annealing, CutsATableIntoBlocks) {
   // The rows and columns of a 50 by 50 array.
   IdLists pins;
   for (const auto& [along, across] : {std::pair{1U, 50U}, std::pair{50U, 1U}}) {
@@ -203,6 +235,21 @@ TEST_P(Annealing, IsNoWorseThanGreedyOnLargeEdges) {
   }
   const Instance instance = with_parts(Hypergraph::unweighted(pins, 2500), 4, 640);
   EXPECT_LE(solved_cost(instance, {"effort=fast"}), cost_of(instance, solve_with(greedy(), instance).solution));
+  EXPECT_EQ(solved_cost(instance), 100);
+}
+
+TEST_P(Annealing, GivesEachPartItsOwnLimit) {
+  // Straight cuts give a half and two quarters for 60.
+  Instance instance = grid(40, 3);
+  instance.rules.set_limits({{0, 412}, {0, 824}, {0, 412}});
+  EXPECT_LE(solved_cost(instance), 63);
+  EXPECT_LE(solved_cost(instance, {"strategy=flat,effort=fast"}), 300);
+
+  Instance many = grid(60, 100);
+  std::vector<WeightLimits> limits(100, {10, 19});
+  std::fill_n(limits.begin(), 25, WeightLimits{80, 93});
+  many.rules.set_limits(limits);
+  EXPECT_LE(solved_cost(many), 18 * 60 * 115 / 100);
 }
 
 TEST_P(Annealing, UsesAllOfALooseBalance) {
@@ -257,7 +304,7 @@ TEST_P(Annealing, PartitionsARealCircuitWithAreasAndFixedCells) {
   SKIP_WITHOUT_FILE(data / "ibm01.hgr");
   // Mt-KaHyPar's default preset gives about 3250, and the best known cut with areas is 216.
   EXPECT_LT(solved_cost(load({data / "ibm01.hgr"}, "parts=64")), 3250);
-  EXPECT_LT(solved_cost(load({data / "ibm01.weight.hgr"}, "parts=2,ubfactor=2")), 216 * 120 / 100);
+  EXPECT_LT(solved_cost(load({data / "ibm01.weight.hgr"}, "parts=2,ubfactor=2")), 240);
   const Instance fixed = load({data / "ibm01.hgr", data / "ibm01.k4.p1.fix"}, "parts=4");
   EXPECT_LT(solved_cost(fixed), cost_of(fixed, solve_with(greedy(), fixed).solution) / 4);
 }

@@ -36,22 +36,19 @@ Candidate to_candidate(const Layout& layout, const Replica& replica) {
 }
 
 /// The more nodes can cross into a part, the more gently its price rises with each.
-anneal::Pricing pricing_for(const Layout& layout, const Round& round, double cost_unit, const Mobility& mobility,
-                            Device device) {
+float slope_for(const Layout& layout, const Round& round, const Mobility& mobility, Device device) {
   const auto& [graph, rules] = layout.problem;
   const double members = static_cast<double>(graph.node_count()) / rules.parts;
   constexpr double fewest_crossing = 16;
   const double crossing = std::max(mobility.on_boundary * members, std::min(members, fewest_crossing));
-  double rise = round.stiffness * cost_unit / crossing;
-  if (device == Device::gpu && mobility.loose > 0) {
+  double rise = round.stiffness * layout.cost_unit / crossing;
+  if ((device == Device::gpu || round.is_stepped) && mobility.loose > 0) {
     // The loose nodes of a step all see the same prices. Were those steeper, they would stampede back and forth.
     constexpr double most_feedback = 2;
     const double temperature = (round.hot + round.cold) / 2;
     rise = std::min(rise, most_feedback * temperature * round.steps / (mobility.loose * members));
   }
-  return {.slope = static_cast<float>(rise / (layout.mean_weight * layout.mean_weight)),
-          .min_load = layout.min_load,
-          .max_load = layout.max_load};
+  return static_cast<float>(rise / (layout.mean_weight * layout.mean_weight));
 }
 
 auto engine_for(const Layout& layout, const Context& context, [[maybe_unused]] std::size_t gpu_memory) {
@@ -63,21 +60,31 @@ auto engine_for(const Layout& layout, const Context& context, [[maybe_unused]] s
 
 }  // namespace
 
-Annealer::Annealer(const Context& context, std::size_t gpu_memory) : context_{context}, gpu_memory_{gpu_memory} {
+std::size_t annealing_memory([[maybe_unused]] const Context& context) {
 #if SEEDJUDGE_HAS_CUDA
   // Every thread may be annealing, and the hypergraphs need room too.
-  if (context.device == Device::gpu)
-    gpu_memory_ = std::min(gpu_memory_, gpu::free_memory() / 2 / context.threads.size());
+  if (context.device == Device::gpu) return gpu::free_memory() / 2 / context.threads.size();
 #endif
+  return 0;
 }
 
-Population Annealer::refine(const Problem& problem, Population population, std::span<const Round> rounds,
-                            std::uint64_t seed, Budget budget) const {
+Seconds Annealer::duration(const Problem& problem) const {
+  const auto pins = static_cast<double>(problem.graph.pin_count());
+  Seconds sum{pins * 2e-8};
+  for (const Round& round : schedule_.rounds) {
+    const double visits = pins * round.replicas;
+    const double per_visit = problem.rules.parts > anneal::small_width ? 8e-9 : 3e-9;
+    sum +=
+        Seconds{round.sweeps * (context_.device == Device::gpu ? 3e-5 + visits * per_visit / 100 : visits * per_visit)};
+  }
+  return sum;
+}
+
+Population Annealer::refine(const Problem& problem, Population population, std::uint64_t seed, Budget budget) const {
   if (problem.rules.parts > anneal::max_width) throw std::logic_error{"an Annealer takes at most 64 parts"};
-  const Layout layout{problem, context_.threads};
+  const Layout layout{problem, schedule_.tames_large_edges, context_.threads};
   const auto engine = engine_for(layout, context_, gpu_memory_);
 
-  const double cost_unit = layout.cost_scale * typical_move_cost(problem.graph);
   const Mobility mobility = population.empty() ? Mobility{} : mobility_of(problem.graph, population[0].parts);
   if (population.empty()) {
     population.push_back({.parts = problem.rules.fixed});
@@ -86,17 +93,18 @@ Population Annealer::refine(const Problem& problem, Population population, std::
   std::vector<Replica> replicas(population.size());
   context_.threads.run(replicas.size(), [&](std::size_t i) { replicas[i] = to_replica(layout, population[i]); });
 
-  const double all_work = work_of(rounds);
+  double all_work = 0;
+  for (const Round& round : schedule_.rounds) all_work += round.work();
   double work_left = all_work;
   Random random{seed};
-  for (Round round : rounds) {
+  for (Round round : schedule_.rounds) {
     // The first round is never left out, as it may be what draws the random partitions.
     if (work_left < all_work && budget.is_spent()) break;
-    round.hot *= static_cast<float>(cost_unit);
-    round.cold *= static_cast<float>(cost_unit);
+    round.hot *= static_cast<float>(layout.cost_unit);
+    round.cold *= static_cast<float>(layout.cost_unit);
     replicas = engine->run({.parents = replicas,
                             .round = round,
-                            .pricing = pricing_for(layout, round, cost_unit, mobility, context_.device),
+                            .slope = slope_for(layout, round, mobility, context_.device),
                             .seed = random.next(),
                             .budget = budget.take(std::min(1.0, round.work() / work_left))});
     work_left -= round.work();

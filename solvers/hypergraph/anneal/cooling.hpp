@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "solvers/hypergraph/phases.hpp"
+#include "solvers/budget.hpp"
+#include "solvers/hypergraph/anneal/round.hpp"
 
 namespace seedjudge::hypergraph::anneal {
 

@@ -5,9 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "solvers/budget.hpp"
 #include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/anneal/layout.hpp"
-#include "solvers/hypergraph/phases.hpp"
+#include "solvers/hypergraph/anneal/round.hpp"
 
 namespace seedjudge::hypergraph::anneal {
 
@@ -25,7 +26,7 @@ struct Replica {
 struct Batch {
   std::span<const Replica> parents;
   Round round;
-  Pricing pricing;
+  float slope;  ///< Of every part's `Pricing`.
   std::uint64_t seed;
   Budget budget;
 };
@@ -38,7 +39,7 @@ class Engine {
   virtual std::vector<Replica> run(const Batch& batch) = 0;
 };
 
-/// Each replica is one sequential chain, and the threads share out the replicas.
+/// The threads share out the replicas, and in a stepped round also the nodes of each.
 std::unique_ptr<Engine> make_cpu_engine(const Layout& layout, ThreadPool& threads);
 
 /// Many nodes of a replica move at once. Replicas run in as many turns as it takes to keep their counts within

@@ -56,9 +56,9 @@ __global__ void __launch_bounds__(block_size)
 }
 
 __global__ void __launch_bounds__(block_size)
-    run_leg(const __grid_constant__ DeviceLayout layout, Turn turn, Leg leg, Pricing pricing, Round round) {
+    run_leg(const __grid_constant__ DeviceLayout layout, Turn turn, Leg leg, float slope, Round round) {
   __shared__ Shared shared;
-  Team{layout, turn, shared}.anneal(leg, pricing, round);
+  Team{layout, turn, shared}.anneal(leg, slope, round);
 }
 
 __global__ void __launch_bounds__(block_size) add_up_cost(const __grid_constant__ DeviceLayout layout, Turn turn) {
@@ -77,11 +77,17 @@ class GpuEngine final : public Engine {
         incidences_{layout.incidences},
         narrow_rows_{layout.narrow_rows},
         wide_rows_{layout.wide_rows},
+        wide_edges_{layout.wide_edges},
+        heats_{layout.heats},
+        limits_{std::span<const LoadLimits>{layout.limits}},
         noise_{std::span<const float>{gumbel_noise()}} {
     view_ = {.nodes = nodes_.data(),
              .incidences = incidences_.data(),
              .narrow_rows = narrow_rows_.data(),
              .wide_rows = wide_rows_.data(),
+             .wide_edges = wide_edges_.data(),
+             .heats = heats_.data(),
+             .limits = limits_.data(),
              .noise = reinterpret_cast<const float4*>(noise_.data()),
              .node_count = static_cast<std::uint32_t>(nodes_.size()),
              .narrow_count = static_cast<std::uint32_t>(narrow_rows_.size()),
@@ -144,8 +150,8 @@ class GpuEngine final : public Engine {
                                 std::size_t{view_.slots - view_.warp_slots} * view_.lanes;
     constexpr std::size_t most_for_one_block = block_size * 3 / 2;
     if (threads <= most_for_one_block) return 1;
-    // Spread thinly, warps do not queue behind each other.
-    constexpr std::size_t busy_threads_per_block = 192;
+    // Spread thinly, warps do not queue behind each other, but they leave less of the GPU to other cycles.
+    constexpr std::size_t busy_threads_per_block = 512;
     return std::min(processors_ / replicas, divide_up(threads, busy_threads_per_block));
   }
 
@@ -162,9 +168,9 @@ class GpuEngine final : public Engine {
                     batch.budget};
     while (auto leg = cooling.next()) {
       if (leg->first_sweep > 0) reset_barriers<<<1, replicas>>>(turn);
-      Pricing pricing = batch.pricing;
+      float slope = batch.slope;
       Round round = batch.round;
-      void* arguments[] = {&view_, &turn, &*leg, &pricing, &round};
+      void* arguments[] = {&view_, &turn, &*leg, &slope, &round};
       // A cooperative launch promises that all blocks of a team run at the same time.
       const dim3 grid(team_size(replicas), replicas);
       const auto* const kernel = reinterpret_cast<const void*>(run_leg);
@@ -183,7 +189,7 @@ class GpuEngine final : public Engine {
     for (const Ledger& ledger : ledgers) {
       auto score = static_cast<double>(ledger.cost);
       for (unsigned part = 0; part < view_.parts; ++part)
-        score += batch.pricing.penalty(ledger.multipliers[part], ledger.loads[part]);
+        score += Pricing{batch.slope, layout_.limits[part]}.penalty(ledger.multipliers[part], ledger.loads[part]);
       ranking.emplace_back(score, ranking.size());
     }
     std::ranges::sort(ranking);
@@ -204,6 +210,9 @@ class GpuEngine final : public Engine {
   gpu::Buffer<Incidence> incidences_;
   gpu::Buffer<Row> narrow_rows_;
   gpu::Buffer<Row> wide_rows_;
+  gpu::Buffer<WideEdge> wide_edges_;
+  gpu::Buffer<float> heats_;
+  gpu::Buffer<LoadLimits> limits_;
   gpu::Buffer<float> noise_;
   DeviceLayout view_;
 };

@@ -22,6 +22,9 @@ struct DeviceLayout {
   const Incidence* incidences;
   const Row* narrow_rows;
   const Row* wide_rows;
+  const WideEdge* wide_edges;
+  const float* heats;
+  const LoadLimits* limits;
   const float4* noise;
   std::uint32_t node_count, narrow_count, wide_count;
   std::uint32_t parts;
@@ -62,6 +65,7 @@ struct Crew {
 struct Shared {
   float4 noise[noise_size / 4];
   alignas(16) float pressures[max_width];
+  alignas(16) float windows[max_width];
   std::int32_t load_changes[max_width];
   std::int32_t benefits[max_width];
 };
@@ -99,10 +103,12 @@ class Team {
     publish_loads();
   }
 
-  __device__ void anneal(const Leg& leg, const Pricing& pricing, const Round& round) {
+  __device__ void anneal(const Leg& leg, float slope, const Round& round) {
     for (unsigned i = threadIdx.x; i < noise_size / 4; i += block_size) shared_.noise[i] = layout_.noise[i];
     const bool keeps_books = threadIdx.x < max_width;
     float multiplier = keeps_books ? ledger_.multipliers[threadIdx.x] : 0;
+    const Pricing pricing{slope, keeps_books ? layout_.limits[threadIdx.x] : LoadLimits{}};
+    if (keeps_books) shared_.windows[threadIdx.x] = pricing.window();
 
     for (std::uint32_t i = 0; i < leg.sweeps; ++i) {
       const std::uint32_t sweep_key = hash(key_, leg.first_sweep + i);
@@ -119,7 +125,7 @@ class Team {
           return slot * round.steps + min(place, place - round.steps);
         };
         for_each_slot(first_slot, [&](std::uint32_t slot, Crew crew) {
-          decide(slot, node_in(slot), crew, round, pricing, leg.temperature(i), sweep_key);
+          decide(slot, node_in(slot), crew, round, slope, leg.temperature(i), sweep_key);
         });
         wait_for_team(cuda::memory_order_relaxed);
         publish_loads();
@@ -194,8 +200,14 @@ class Team {
     }
   }
 
-  /// Adds up, for this thread's eight parts, the weights of its share of the node's edges that favour them.
-  __device__ void gather(const Node& node, unsigned home, Crew crew, int (&benefits)[parts_per_lane]) const {
+  /// What a node's edges say of one thread's eight parts.
+  struct Ties {
+    float benefits[parts_per_lane];
+    unsigned acquainted;  ///< A bit for each part that is no stranger.
+  };
+
+  /// Adds up this thread's share of the node's edges.
+  __device__ void gather(const Node& node, unsigned home, Crew crew, Ties& ties) const {
     const unsigned lane_bits = __ffs(layout_.lanes) - 1;
     const unsigned lane = crew.rank & (layout_.lanes - 1);
     const unsigned stride = crew.size >> lane_bits;
@@ -216,51 +228,65 @@ class Team {
         if (at + i * stride >= node.first_wide) break;
         const std::uint32_t others[2] = {counts[i].x - static_cast<std::uint32_t>(own),
                                          counts[i].y - static_cast<std::uint32_t>(own >> 32)};
+        const auto weight = static_cast<float>(edges[i].weight);
 #pragma unroll
         for (unsigned part = 0; part < parts_per_lane; ++part)
-          if (others[part / 4] & narrow_zero << (part % 4 * 8)) benefits[part] += edges[i].weight;
+          if (others[part / 4] & narrow_zero << (part % 4 * 8)) ties.benefits[part] += weight;
       }
     }
+#pragma unroll
+    for (unsigned part = 0; part < parts_per_lane; ++part) ties.acquainted |= ties.benefits[part] > 0 ? 1U << part : 0;
     for (std::uint32_t at = node.first_wide + (crew.rank >> lane_bits); at < node.end; at += stride) {
       const Incidence edge = layout_.incidences[at];
       const int4* const row = wide_ + quads_per_lane * ((std::size_t{edge.row} << lane_bits) + lane);
       const int4 low = __ldcg(row);
       const int4 high = __ldcg(row + 1);
       const int counts[parts_per_lane] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+      const WideEdge wide = layout_.wide_edges[edge.row];
 #pragma unroll
-      for (unsigned part = 0; part < parts_per_lane; ++part)
-        if (counts[part] >= (lane * parts_per_lane + part == home ? 1 : 0)) benefits[part] += edge.weight;
+      for (unsigned part = 0; part < parts_per_lane; ++part) {
+        const int others = counts[part] - (lane * parts_per_lane + part == home ? 1 : 0);
+        ties.benefits[part] +=
+            (others >= 0 ? static_cast<float>(edge.weight) : 0) + wide.pull * static_cast<float>(others);
+        ties.acquainted |= others >= wide.acquainting_count ? 1U << part : 0;
+      }
     }
   }
 
-  /// Gives the crew's first threads the sums over the whole crew.
-  __device__ void combine(Crew crew, unsigned first_part, int (&benefits)[parts_per_lane]) {
-    for (unsigned span = layout_.lanes; span < min(crew.size, gpu::warp_size); span *= 2)
-      for (int& benefit : benefits) benefit += __shfl_xor_sync(gpu::all_lanes, benefit, span);
+  /// Gives the crew's first threads the sums over the whole crew. A crew's size follows from the layout alone, and so
+  /// does the order of its additions; only those between warps come in any order, and they are whole numbers.
+  __device__ void combine(Crew crew, unsigned first_part, Ties& ties) {
+    for (unsigned span = layout_.lanes; span < min(crew.size, gpu::warp_size); span *= 2) {
+      for (float& benefit : ties.benefits) benefit += __shfl_xor_sync(gpu::all_lanes, benefit, span);
+      ties.acquainted |= __shfl_xor_sync(gpu::all_lanes, ties.acquainted, span);
+    }
     if (crew.size < block_size) return;
 #pragma unroll
     for (unsigned i = 0; i < parts_per_lane; ++i)
-      if (threadIdx.x % gpu::warp_size < layout_.lanes) atomicAdd(&shared_.benefits[first_part + i], benefits[i]);
+      if (threadIdx.x % gpu::warp_size < layout_.lanes)
+        atomicAdd(&shared_.benefits[first_part + i], __float2int_rn(ties.benefits[i]));
     __syncthreads();
 #pragma unroll
     for (unsigned i = 0; i < parts_per_lane; ++i)
-      if (threadIdx.x < layout_.lanes) benefits[i] = atomicExch(&shared_.benefits[first_part + i], 0);
+      if (threadIdx.x < layout_.lanes) ties.benefits[i] = atomicExch(&shared_.benefits[first_part + i], 0);
+    ties.acquainted = ~0U;
     __syncthreads();
   }
 
   /// Draws the node's part and notes the move. The counts follow in `apply`.
-  __device__ void decide(std::uint32_t slot, std::uint32_t id, Crew crew, const Round& round, const Pricing& pricing,
+  __device__ void decide(std::uint32_t slot, std::uint32_t id, Crew crew, const Round& round, float slope,
                          float temperature, std::uint32_t sweep_key) {
     const bool exists = id < layout_.node_count;
     const Node node = exists ? layout_.nodes[id] : Node{.is_fixed = 1};
     const unsigned home = exists ? parts_[id] : 0;
     const unsigned lane = crew.rank & (layout_.lanes - 1);
     const unsigned first_part = lane * parts_per_lane;
-    int benefits[parts_per_lane] = {};
-    if (!node.is_fixed) gather(node, home, crew, benefits);
-    combine(crew, first_part, benefits);
+    const float heat = exists ? layout_.heats[id] : 1;
+    Ties ties{};
+    if (!node.is_fixed) gather(node, home, crew, ties);
+    combine(crew, first_part, ties);
 
-    const HeatBath bath{pricing, round.handicap(node.degree()), temperature, static_cast<float>(node.weight)};
+    const HeatBath bath{slope, round.handicap(node.degree()), heat * temperature, static_cast<float>(node.weight)};
     const std::uint32_t bits = hash(sweep_key, id * parts_per_lane + lane);
     float best = -INFINITY;
 #pragma unroll
@@ -268,13 +294,15 @@ class Team {
       if (4 * quad >= layout_.parts) break;
       const float4 draws = shared_.noise[(bits >> (16 * quad)) % (noise_starts / 4)];
       const float4 felt = reinterpret_cast<const float4*>(shared_.pressures)[quads_per_lane * lane + quad];
+      const float4 apart = reinterpret_cast<const float4*>(shared_.windows)[quads_per_lane * lane + quad];
+      const float windows[4] = {apart.x, apart.y, apart.z, apart.w};
       const float noise[4] = {draws.x, draws.y, draws.z, draws.w};
       const float pressures[4] = {felt.x, felt.y, felt.z, felt.w};
 #pragma unroll
       for (unsigned i = 0; i < 4; ++i) {
         const unsigned part = first_part + 4 * quad + i;
-        const float appeal =
-            bath.appeal(static_cast<float>(benefits[4 * quad + i]), pressures[i], part == home, noise[i]);
+        const float appeal = bath.appeal(ties.benefits[4 * quad + i], (ties.acquainted >> (4 * quad + i) & 1) == 0,
+                                         pressures[i], windows[i], part == home, noise[i]);
         if (part < layout_.parts) best = fmaxf(best, __int_as_float(tagged(appeal, part)));
       }
     }

@@ -15,22 +15,32 @@ inline constexpr unsigned max_width = 64;
 /// Up to this many, a row fits the narrowest vectors, and the CPU is several times faster.
 inline constexpr unsigned small_width = 16;
 
+struct LoadLimits {
+  std::int32_t least;
+  std::int32_t most;
+};
+
+/// Positive for a part that is too heavy, negative for one too light, and zero in between.
+SEEDJUDGE_HOST_DEVICE float price_at(float pressure, float window) {
+  const float from_below = pressure + window;
+  const float unless_heavy = from_below < 0 ? from_below : 0;
+  return pressure > unless_heavy ? pressure : unless_heavy;
+}
+
 /// Balance is a price rather than a wall (an augmented Lagrangian). A part's pressure is its multiplier plus a term
 /// that follows its load at once; after each sweep the multiplier drifts towards the resulting price.
 struct Pricing {
   float slope;
-  std::int32_t min_load;
-  std::int32_t max_load;
+  LoadLimits limits;
 
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE float pressure(float multiplier, std::int32_t load) const {
-    return multiplier + slope * static_cast<float>(load - max_load);
+    return multiplier + slope * static_cast<float>(load - limits.most);
   }
-  /// Positive for a part that is too heavy, negative for one too light, and zero in between.
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float price(float pressure) const {
-    const float from_below = pressure + slope * static_cast<float>(max_load - min_load);
-    const float unless_heavy = from_below < 0 ? from_below : 0;
-    return pressure > unless_heavy ? pressure : unless_heavy;
+  /// By how much the pressure differs between the two limits.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float window() const {
+    return slope * static_cast<float>(limits.most - limits.least);
   }
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float price(float pressure) const { return price_at(pressure, window()); }
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE float drifted(float multiplier, std::int32_t load) const {
     constexpr float drift = 0.1F;
     return multiplier + drift * (price(pressure(multiplier, load)) - multiplier);
@@ -44,15 +54,16 @@ struct Pricing {
 
 /// How one node sees the parts.
 struct HeatBath {
-  Pricing pricing;
+  float slope;
   float stranger_handicap;
   float temperature;
   float weight;
 
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float appeal(float benefit, float pressure, bool is_home, float noise) const {
-    const float half_step = 0.5F * pricing.slope * weight;
-    const float price = pricing.price(pressure + (is_home ? -half_step : half_step));
-    return benefit - weight * price + temperature * (noise - (benefit > 0 ? 0 : stranger_handicap));
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float appeal(float benefit, bool is_stranger, float pressure, float window,
+                                                   bool is_home, float noise) const {
+    const float half_step = 0.5F * slope * weight;
+    const float price = price_at(pressure + (is_home ? -half_step : half_step), window);
+    return benefit - weight * price + temperature * (noise - (is_stranger ? stranger_handicap : 0));
   }
 };
 

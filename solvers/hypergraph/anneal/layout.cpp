@@ -33,9 +33,10 @@ std::vector<NodeId> positions_by_degree(const Hypergraph& graph) {
 }
 
 /// Returns the edge of each wide row.
-std::vector<EdgeId> add_rows(Layout& layout) {
+std::vector<EdgeId> add_rows(Layout& layout, bool tames_large_edges) {
   const auto& [graph, rules] = layout.problem;
   std::vector<EdgeId> wide_edges;
+  constexpr float pull = 2;
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
     const auto size = static_cast<std::int32_t>(graph.pins[edge].size());
     const Row row{.empty_count = rules.objective == Objective::km1 ? -1 : 1 - size,
@@ -45,6 +46,10 @@ std::vector<EdgeId> add_rows(Layout& layout) {
     } else {
       wide_edges.push_back(edge);
       layout.wide_rows.push_back(row);
+      const auto pins = static_cast<float>(size);
+      layout.wide_edges.push_back(tames_large_edges ? WideEdge{pull * static_cast<float>(row.weight) / (pins * pins),
+                                                               row.empty_count + size / 4}
+                                                    : WideEdge{});
     }
   }
   return wide_edges;
@@ -78,26 +83,47 @@ void add_node(Layout& layout, NodeId id, const std::vector<EdgeId>& wide_edges) 
   }
 }
 
+float heat_of(const Layout& layout, NodeId id) {
+  constexpr float most_heat = 2;
+  const Hypergraph& graph = layout.problem.graph;
+  float shares = 0;
+  float squares = 0;
+  for (const EdgeId edge : graph.incident[id]) {
+    const auto weight = static_cast<float>(graph.edge_weights[edge]);
+    shares += weight / static_cast<float>(graph.pins[edge].size());
+    squares += weight * weight;
+  }
+  const float unit = std::min(static_cast<float>(layout.cost_unit / layout.cost_scale), std::sqrt(squares / 3));
+  return unit > 0 ? std::min(1.0F, most_heat * shares / unit) : 1;
+}
+
 }  // namespace
 
-Layout::Layout(const Problem& source, ThreadPool& threads)
+Layout::Layout(const Problem& source, bool tames_large_edges, ThreadPool& threads)
     : problem{source},
       nodes(source.graph.node_count()),
       positions{positions_by_degree(source.graph)},
       incidences(source.graph.pin_count()),
       narrow_rows(source.graph.edge_count()),
+      heats(source.graph.node_count(), 1),
       cost_scale{scale_to_fit(source.graph.edge_weights)},
       weight_scale{scale_to_fit(source.graph.node_weights)},
       mean_weight{std::max(1.0, weight_scale * static_cast<double>(source.graph.total_node_weight())) /
                   source.graph.node_count()},
-      min_load{
-          scaled(std::max(source.rules.min_part_weight, std::ranges::min(source.graph.node_weights)), weight_scale)},
-      max_load{scaled(source.rules.max_part_weight, weight_scale)} {
-  const std::vector<EdgeId> wide_edges = add_rows(*this);
+      cost_unit{cost_scale * typical_move_cost(source.graph)} {
+  const Weight lightest = std::ranges::min(source.graph.node_weights);
+  for (PartId part = 0; part < source.rules.parts; ++part) {
+    const auto [least, most] = source.rules.limits(part);
+    limits[part] = {scaled(std::min(std::max(least, lightest), most), weight_scale), scaled(most, weight_scale)};
+  }
+  const std::vector<EdgeId> edge_of_row = add_rows(*this, tames_large_edges);
   reserve_incidences(*this);
   constexpr std::size_t nodes_per_task = 8192;
   threads.run_ranges(nodes.size(), nodes_per_task, [&](NodeId begin, NodeId end) {
-    for (NodeId id = begin; id < end; ++id) add_node(*this, id, wide_edges);
+    for (NodeId id = begin; id < end; ++id) {
+      add_node(*this, id, edge_of_row);
+      if (tames_large_edges) heats[positions[id]] = heat_of(*this, id);
+    }
   });
 }
 

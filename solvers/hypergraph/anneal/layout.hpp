@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "common/host_device.hpp"
 #include "common/threads.hpp"
+#include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/problem.hpp"
 
 namespace seedjudge::hypergraph::anneal {
@@ -37,9 +39,20 @@ struct Row {
   std::int32_t weight;
 };
 
+/// What else is known of an edge with a wide row.
+struct WideEdge {
+  /// What each pin in a part adds to its benefit. A node that is otherwise free then sides with most of the edge, so
+  /// the further an edge is from leaving a part, the more that part draws.
+  float pull;
+  /// From this count on, a part is no stranger to the edge's pins. A giant net reaches all parts, and vouches only
+  /// for those that hold much of it.
+  std::int32_t acquainting_count;
+};
+
 /// A problem of at most 64 parts, arranged for annealing. Weights are scaled down if their sums would pass 32 bits.
 struct Layout {
-  Layout(const Problem& source, ThreadPool& threads);
+  /// `tames_large_edges` sets `heats` and `wide_edges` as they describe. Otherwise all edges and nodes are alike.
+  Layout(const Problem& source, bool tames_large_edges, ThreadPool& threads);
 
   /// How many nodes have a higher degree.
   [[nodiscard]] std::uint32_t nodes_above(std::uint32_t degree) const;
@@ -53,12 +66,17 @@ struct Layout {
   std::vector<Incidence> incidences;
   std::vector<Row> narrow_rows;  ///< By edge. An edge with a wide row weighs nothing here.
   std::vector<Row> wide_rows;
+  std::vector<WideEdge> wide_edges;
+  /// Per position, the node's share of the temperature. Once a large edge has a pin in a part, its other pins follow
+  /// for free, and at full heat their entropy would outweigh the edge. So a node is only as hot as its share of its
+  /// edges' weights allows.
+  std::vector<float> heats;
   double cost_scale = 1;
   double weight_scale = 1;
   // Scaled, as the nodes' weights are.
   double mean_weight;
-  std::int32_t min_load;
-  std::int32_t max_load;
+  double cost_unit;  ///< Of temperature.
+  std::array<LoadLimits, max_width> limits{};
 };
 
 /// The count of a part that holds one of an edge's pins (km1), or all of them (cut).

@@ -7,6 +7,7 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+/// Each part's load less its upper limit, so the one with the most room comes first.
 using PartsByLoad = std::set<std::pair<Weight, PartId>>;
 
 /// Gives each free node, heaviest first, the part choose(node, loads so far, the same in order).
@@ -27,11 +28,13 @@ Partition place_heaviest_first(const Problem& problem, const Choose& choose) {
   std::ranges::stable_sort(order, std::greater{}, [&](NodeId node) { return weights[node]; });
 
   PartsByLoad by_load;
-  for (PartId part = 0; part < loads.size(); ++part) by_load.emplace(loads[part], part);
+  const auto entry = [&](PartId part) { return std::pair{-problem.room(part, loads[part]), part}; };
+  for (PartId part = 0; part < loads.size(); ++part) by_load.insert(entry(part));
   for (const NodeId node : order) {
     const PartId part = partition[node] = choose(node, loads, by_load);
-    by_load.erase({loads[part], part});
-    by_load.emplace(loads[part] += weights[node], part);
+    by_load.erase(entry(part));
+    loads[part] += weights[node];
+    by_load.insert(entry(part));
   }
   return partition;
 }
@@ -51,7 +54,7 @@ class Exchange {
     PartId faulty = 0;
     for (std::size_t idle_work = 0; idle_work < patience && parts > 1;) {
       PartId passed = 0;
-      for (; passed < parts && problem_.excess(loads_[faulty]) == 0; ++passed) faulty = (faulty + 1) % parts;
+      for (; passed < parts && problem_.excess(faulty, loads_[faulty]) == 0; ++passed) faulty = (faulty + 1) % parts;
       if (passed == parts) return;
       // Trades between sound parts shake the packing loose when the faulty part is stuck.
       const bool is_stuck = idle_work > patience / 16;
@@ -75,7 +78,7 @@ class Exchange {
 
   [[nodiscard]] Weight weight(NodeId node) const { return problem_.graph.node_weights[node]; }
   [[nodiscard]] Weight excess_after(PartId first, PartId second, Weight flow) const {
-    return problem_.excess(loads_[first] - flow) + problem_.excess(loads_[second] + flow);
+    return problem_.excess(first, loads_[first] - flow) + problem_.excess(second, loads_[second] + flow);
   }
 
   /// Takes a few random nodes out of the part's list, noting the weight each would carry from `first` to `second`.
@@ -129,18 +132,17 @@ class Exchange {
 }  // namespace
 
 Partition spread_heavy_nodes(const Problem& problem, Partition partition) {
-  const Weight slack = problem.rules.max_part_weight - problem.graph.total_node_weight() / problem.rules.parts;
+  const Weight slack = problem.headroom();
   return place_heaviest_first(problem, [&](NodeId node, const std::vector<Weight>& loads, const PartsByLoad& by_load) {
     const Weight weight = problem.graph.node_weights[node];
-    const bool stays = weight <= slack || loads[partition[node]] + weight <= problem.rules.max_part_weight;
+    const bool stays = weight <= slack || weight <= problem.room(partition[node], loads[partition[node]]);
     return stays ? partition[node] : by_load.begin()->second;
   });
 }
 
 Partition pack_heaviest_first(const Problem& problem, Fit fit) {
   return place_heaviest_first(problem, [&](NodeId node, const std::vector<Weight>&, const PartsByLoad& by_load) {
-    const Weight fullest = problem.rules.max_part_weight - problem.graph.node_weights[node];
-    const auto too_full = by_load.upper_bound({fullest, max_parts});
+    const auto too_full = by_load.upper_bound({-problem.graph.node_weights[node], max_parts});
     return (fit == Fit::tightest && too_full != by_load.begin() ? std::prev(too_full) : by_load.begin())->second;
   });
 }

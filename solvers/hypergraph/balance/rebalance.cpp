@@ -15,7 +15,7 @@ class CheapestMoves {
  public:
   CheapestMoves(PartitionState& state, ThreadPool& threads, const Budget& budget)
       : state_{state}, threads_{threads}, budget_{budget}, problem_{state.problem()}, costs_{problem_.rules.parts} {
-    for (PartId part = 0; part < problem_.rules.parts; ++part) by_load_.insert(rank_of(part));
+    for (PartId part = 0; part < problem_.rules.parts; ++part) enlist(part);
   }
 
   void run() {
@@ -23,25 +23,35 @@ class CheapestMoves {
   }
 
  private:
-  /// Empty parts first, then by load.
-  using Rank = std::tuple<bool, Weight, PartId>;
+  /// Empty parts first, then those furthest below their lower limits.
+  using Need = std::tuple<bool, Weight, PartId>;
+  /// The parts with the most room first.
+  using Fill = std::pair<Weight, PartId>;
 
-  [[nodiscard]] Rank rank_of(PartId part) const { return {state_.members(part) > 0, state_.load(part), part}; }
-  [[nodiscard]] PartId lightest() const { return std::get<PartId>(*by_load_.begin()); }
-  [[nodiscard]] bool is_wanting(PartId part) const {
-    return state_.members(part) == 0 || state_.load(part) < problem_.rules.min_part_weight;
+  [[nodiscard]] Weight lack(PartId part) const { return problem_.rules.limits(part).least - state_.load(part); }
+  [[nodiscard]] Need need_of(PartId part) const { return {state_.members(part) > 0, -lack(part), part}; }
+  [[nodiscard]] Fill fill_of(PartId part) const { return {-problem_.room(part, state_.load(part)), part}; }
+  void enlist(PartId part) {
+    by_need_.insert(need_of(part));
+    by_fill_.insert(fill_of(part));
   }
-  [[nodiscard]] bool is_overfull(PartId part) const { return state_.load(part) > problem_.rules.max_part_weight; }
+  void strike(PartId part) {
+    by_need_.erase(need_of(part));
+    by_fill_.erase(fill_of(part));
+  }
+  [[nodiscard]] bool is_wanting(PartId part) const { return state_.members(part) == 0 || lack(part) > 0; }
+  [[nodiscard]] bool is_overfull(PartId part) const { return problem_.room(part, state_.load(part)) < 0; }
 
   [[nodiscard]] bool helps(PartId from, PartId to, Weight weight) const {
-    if (from == to || state_.load(to) + weight > problem_.rules.max_part_weight) return false;
+    if (from == to || weight > problem_.room(to, state_.load(to))) return false;
     return state_.members(to) == 0 || (weight > 0 && (is_overfull(from) || is_wanting(to)));
   }
 
   std::optional<Move> best_move(NodeId node, MoveCosts& costs) const {
     const PartId from = state_.part_of(node);
     const Weight weight = problem_.graph.node_weights[node];
-    PartId best = lightest();
+    PartId best = std::get<PartId>(*by_need_.begin());
+    if (!helps(from, best, weight)) best = by_fill_.begin()->second;
     if (!state_.may_leave(node) || !helps(from, best, weight)) return std::nullopt;
     if (budget_.is_spent()) return Move{static_cast<double>(problem_.graph.incident[node].size()), node, best};
     costs.evaluate(state_, node);
@@ -53,21 +63,21 @@ class CheapestMoves {
   }
 
   [[nodiscard]] Weight shortfall(PartId from, PartId to) const {
-    return problem_.excess(state_.load(from)) + problem_.excess(state_.load(to));
+    return problem_.excess(from, state_.load(from)) + problem_.excess(to, state_.load(to));
   }
 
   void apply(const Move& move) {
     const PartId from = state_.part_of(move.node);
-    by_load_.erase(rank_of(from));
-    by_load_.erase(rank_of(move.to));
+    strike(from);
+    strike(move.to);
     state_.move(move.node, move.to, [&](EdgeId edge, std::uint32_t left, std::uint32_t joined) {
       const auto pins = problem_.graph.pins[edge];
       if (pins.size() > most_followed || (left != 1 && joined != 1)) return;
       for (const NodeId pin : pins)
         if (problem_.graph.incident[pin].size() <= most_followed) cheapened_.push_back(pin);
     });
-    by_load_.insert(rank_of(from));
-    by_load_.insert(rank_of(move.to));
+    enlist(from);
+    enlist(move.to);
   }
 
   bool pass() {
@@ -99,17 +109,20 @@ class CheapestMoves {
   const Budget& budget_;
   Problem problem_;
   MoveCosts costs_;
-  std::set<Rank> by_load_;
+  std::set<Need> by_need_;
+  std::set<Fill> by_fill_;
   std::vector<NodeId> cheapened_;
 };
 
 }  // namespace
 
+bool rebalance_by_moves(PartitionState& state, ThreadPool& threads, const Budget& budget) {
+  if (!state.is_valid()) CheapestMoves{state, threads, budget}.run();
+  return state.is_valid();
+}
+
 bool rebalance(PartitionState& state, Random& random, ThreadPool& threads, const Budget& budget) {
-  const auto settles = [&] {
-    CheapestMoves{state, threads, budget}.run();
-    return state.is_valid();
-  };
+  const auto settles = [&] { return rebalance_by_moves(state, threads, budget); };
   const auto settles_from = [&](const Partition& packed) {
     for (NodeId node = 0; node < packed.size(); ++node)
       if (packed[node] != state.part_of(node)) state.move(node, packed[node]);
@@ -124,8 +137,10 @@ bool rebalance(PartitionState& state, Random& random, ThreadPool& threads, const
 }
 
 void fail_to_pack(const Rules& rules) {
-  throw SolverError{concat("no packing was found that puts the nodes into ", rules.parts, " parts of weight ",
-                           rules.min_part_weight, " to ", rules.max_part_weight,
+  const std::string limits = rules.part_limits.empty()
+                                 ? concat("of weight ", rules.min_part_weight, " to ", rules.max_part_weight)
+                                 : "within their limits";
+  throw SolverError{concat("no packing was found that puts the nodes into ", rules.parts, " parts ", limits,
                            "; there may be none, so try a looser balance")};
 }
 

@@ -6,6 +6,9 @@
 
 namespace seedjudge::hypergraph {
 
+/// Goes as far towards a valid partition as the cheapest single moves can, and returns whether it got there.
+bool rebalance_by_moves(PartitionState& state, ThreadPool& threads, const Budget& budget);
+
 /// Makes the partition valid, by the cheapest moves where single moves can do it and by repacking where they cannot.
 /// Returns false if no packing was found. Deciding that there is none is NP-hard, so the search is bounded.
 /// Once the budget is spent, it stops working out what moves cost and takes nodes of low degree.

@@ -7,6 +7,9 @@
 // Heavy-edge clustering and contraction. Both devices give the same bytes.
 namespace seedjudge::hypergraph {
 
+/// Merges the nodes that have one leader. A leader leads itself.
+Contraction contract(const Hypergraph& graph, const std::vector<NodeId>& leaders, ThreadPool& threads);
+
 class CpuCoarsener final : public Coarsener {
  public:
   explicit CpuCoarsener(ThreadPool& threads) : threads_{threads} {}

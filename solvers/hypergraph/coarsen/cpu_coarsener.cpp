@@ -4,6 +4,7 @@
 #include "common/arithmetic.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/rating.hpp"
+#include "solvers/hypergraph/lockstep.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -19,8 +20,9 @@ class Ties {
     if (clusters.is_isolated(node)) return clusters.isolated_bid(node, wave);
     std::uint32_t used = 0;
     std::uint32_t visits = 0;
+    const std::uint32_t smallest = clusters.smallest_edge(node);
     for (const EdgeId edge : graph.incident[node]) {
-      const Window window = clusters.window(node, edge);
+      const Window window = clusters.window(node, edge, smallest);
       if ((visits += window.size) > most_visits) break;
       for (const NodeId pin : std::span{graph.pins.ids}.subspan(window.first, window.size)) {
         const NodeId leader = clusters.leaders[pin];
@@ -77,20 +79,22 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
   std::iota(arrays.leaders.begin(), arrays.leaders.end(), 0);
   const Clusters clusters = arrays.view(graph, graph, limits, limits.kinds.data(), seed);
 
-  constexpr std::size_t pins_per_task = 2048;
-  const std::size_t slots_per_task = 1 + pins_per_task * nodes / (1 + graph.pin_count());
+  constexpr std::size_t least_pins_per_task = 2048;
+  const std::size_t tasks =
+      std::clamp<std::size_t>(graph.pin_count() / waves / least_pins_per_task, 1, std::size_t{4} * threads.size());
   Bids bids(divide_up(nodes, waves));
   NodeId remaining = nodes;
-  for (std::uint32_t wave = 0; wave < passes * waves && remaining > limits.enough; ++wave) {
-    threads.run_ranges(bids.size(), slots_per_task, [&](std::uint32_t begin, std::uint32_t end) {
-      Ties ties;
-      for (std::uint32_t slot = begin; slot < end; ++slot) {
-        const NodeId node = clusters.bidder(slot, wave);
-        bids[slot] = {node, node == nobody ? 0 : ties.best_bid(graph, clusters, node, wave)};
-      }
-    });
-    remaining -= admit(clusters, bids);
-  }
+  const auto place_bids = [&](std::uint32_t wave, std::size_t task) {
+    if (remaining <= limits.enough) return;
+    Ties ties;
+    for (std::size_t slot = bids.size() * task / tasks; slot < bids.size() * (task + 1) / tasks; ++slot) {
+      const NodeId node = clusters.bidder(slot, wave);
+      bids[slot] = {node, node == nobody ? 0 : ties.best_bid(graph, clusters, node, wave)};
+    }
+  };
+  in_lockstep(threads, std::size_t{passes} * waves, tasks, place_bids, [&](std::size_t /*wave*/) {
+    if (remaining > limits.enough) remaining -= admit(clusters, bids);
+  });
   return std::move(arrays.leaders);
 }
 
@@ -118,8 +122,8 @@ RenamedEdges rename_edges(const Hypergraph& graph, const std::vector<NodeId>& cl
   return renamed;
 }
 
-Hypergraph contract(const Hypergraph& graph, const std::vector<NodeId>& cluster_of, NodeId clusters,
-                    ThreadPool& threads) {
+Hypergraph contracted(const Hypergraph& graph, const std::vector<NodeId>& cluster_of, NodeId clusters,
+                      ThreadPool& threads) {
   auto [renamed, sizes, fingerprints] = rename_edges(graph, cluster_of, threads);
   IdLists pins;
   pins.ids.reserve(std::reduce(sizes.begin(), sizes.end()));
@@ -149,14 +153,17 @@ Hypergraph contract(const Hypergraph& graph, const std::vector<NodeId>& cluster_
 
 }  // namespace
 
-Contraction CpuCoarsener::coarsen(const Hypergraph& graph, const ClusterLimits& limits, std::uint64_t seed) const {
-  const std::vector<NodeId> leaders = choose_leaders(graph, limits, seed, threads_);
+Contraction contract(const Hypergraph& graph, const std::vector<NodeId>& leaders, ThreadPool& threads) {
   std::vector<NodeId> cluster_of(leaders.size());
   NodeId clusters = 0;
   for (NodeId node = 0; node < leaders.size(); ++node)
     if (leaders[node] == node) cluster_of[node] = clusters++;
   for (NodeId node = 0; node < leaders.size(); ++node) cluster_of[node] = cluster_of[leaders[node]];
-  return {contract(graph, cluster_of, clusters, threads_), std::move(cluster_of)};
+  return {contracted(graph, cluster_of, clusters, threads), std::move(cluster_of)};
+}
+
+Contraction CpuCoarsener::coarsen(const Hypergraph& graph, const ClusterLimits& limits, std::uint64_t seed) const {
+  return contract(graph, choose_leaders(graph, limits, seed, threads_), threads_);
 }
 
 }  // namespace seedjudge::hypergraph

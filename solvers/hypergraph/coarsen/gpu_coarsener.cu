@@ -32,8 +32,6 @@ struct DeviceGraph {
 
 struct Wave {
   Clusters clusters;
-  const EdgeId* incident;
-  const NodeId* pins;
   Bid* bids;        ///< Per slot.
   NodeId* merged;   ///< How many nodes have joined a cluster.
   NodeId to_merge;  ///< Waves do nothing once so many have.
@@ -55,13 +53,15 @@ __global__ void __launch_bounds__(gpu::warp_size) place_bids(Wave job, std::uint
   for (std::uint32_t slot = threadIdx.x; slot < slots; slot += gpu::warp_size) leaders[slot] = nobody, sums[slot] = 0;
   __syncwarp();
 
+  const std::uint32_t smallest = clusters.smallest_edge(node);
   for (std::uint32_t at = first, visits = 0; at < end && visits <= most_visits; at += gpu::warp_size) {
-    const Window window = at + threadIdx.x < end ? clusters.window(node, job.incident[at + threadIdx.x]) : Window{};
+    const Window window =
+        at + threadIdx.x < end ? clusters.window(node, clusters.incident[at + threadIdx.x], smallest) : Window{};
     std::uint32_t so_far = 0;
     std::uint32_t in_all = 0;
     cub::WarpScan<std::uint32_t>{scan}.InclusiveSum(window.size, so_far, in_all);
     for (Index i = 0; i < window.size && visits + so_far <= most_visits; ++i) {
-      const NodeId leader = clusters.leaders[job.pins[window.first + i]];
+      const NodeId leader = clusters.leaders[clusters.pins[window.first + i]];
       std::uint32_t slot = table_slot(leader) & (slots - 1);
       for (NodeId held; (held = atomicCAS(&leaders[slot], nobody, leader)) != nobody && held != leader;)
         slot = (slot + 1) & (slots - 1);
@@ -165,12 +165,7 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
                                .is_grouped = Buffer<std::uint8_t>::zeros(nodes),
                                .best_bids = Buffer<Bid>::zeros(nodes)};
   const Clusters clusters = arrays.view(host, graph, limits, kinds.data(), seed);
-  const Wave job{clusters,
-                 graph.incident.ids.data(),
-                 graph.pins.ids.data(),
-                 bids.data(),
-                 merged.data(),
-                 nodes - std::min(nodes, limits.enough)};
+  const Wave job{clusters, bids.data(), merged.data(), nodes - std::min(nodes, limits.enough)};
 
   gpu::for_each(nodes, [clusters] __device__(NodeId node) { clusters.leaders[node] = node; });
   for (std::uint32_t wave = 0; wave < passes * waves; ++wave) {

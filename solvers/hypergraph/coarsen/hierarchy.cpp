@@ -5,12 +5,13 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// Per cluster, the value that its nodes share.
-template <class T>
-std::vector<T> per_cluster(const Contraction& contraction, const std::vector<T>& per_node) {
-  std::vector<T> values(per_node.empty() ? 0 : contraction.graph.node_count());
-  for (NodeId node = 0; node < per_node.size(); ++node) values[contraction.cluster_of[node]] = per_node[node];
-  return values;
+/// Leaves the average part room for the average node.
+Rules loosened(const Problem& level) {
+  const Weight node = level.graph.total_node_weight() / level.graph.node_count();
+  const Weight more = std::max<Weight>(0, node - level.slack());
+  return with_limits(level.rules, [more](WeightLimits limits) {
+    return WeightLimits{std::max<Weight>(0, limits.least - more), limits.most + more};
+  });
 }
 
 }  // namespace
@@ -27,14 +28,16 @@ Hierarchy::Hierarchy(const Problem& finest, const Coarsener& coarsener, const Co
       std::ceil(plan.weight_spread * static_cast<double>(finest.graph.total_node_weight()) / plan.coarsest_nodes));
 
   constexpr double worthwhile_shrink = 1.1;
+  constexpr double near_enough = 1.5;
   Random random{seed};
-  while (static_cast<double>(kinds.size()) > worthwhile_shrink * plan.coarsest_nodes && !budget.is_spent()) {
+  while (static_cast<double>(kinds.size()) > near_enough * plan.coarsest_nodes && !budget.is_spent()) {
     const Problem finer = at(coarsest());
     const double nodes = finer.graph.node_count();
     const NodeId enough = std::max(plan.coarsest_nodes, static_cast<NodeId>(nodes / plan.shrink));
     Level level{coarsener.coarsen(finer.graph, {plan.affinity, max_weight, enough, kinds}, random.next()), finer.rules};
     if (worthwhile_shrink * level.graph.node_count() > nodes) break;
     level.rules.fixed = per_cluster(level, finer.rules.fixed);
+    if (kept.empty()) level.rules = loosened({level.graph, level.rules});
     kinds = per_cluster(level, kinds);
     levels_.push_back(std::move(level));
   }
@@ -50,9 +53,7 @@ Partition Hierarchy::to_coarsest(Partition partition) const {
 }
 
 Partition Hierarchy::to_finer(std::size_t level, const Partition& partition) const {
-  Partition finer = levels_[level - 1].cluster_of;
-  for (PartId& entry : finer) entry = partition[entry];
-  return finer;
+  return per_node(levels_[level - 1], partition);
 }
 
 }  // namespace seedjudge::hypergraph

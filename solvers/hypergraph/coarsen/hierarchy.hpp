@@ -16,11 +16,26 @@ struct Coarsening {
   Affinity affinity = Affinity::wide;
 };
 
+/// Per cluster, the value that its nodes share.
+template <class T>
+std::vector<T> per_cluster(const Contraction& contraction, const std::vector<T>& per_node) {
+  std::vector<T> values(per_node.empty() ? 0 : contraction.graph.node_count());
+  for (NodeId node = 0; node < per_node.size(); ++node) values[contraction.cluster_of[node]] = per_node[node];
+  return values;
+}
+
+/// Per node, its cluster's part.
+inline Partition per_node(const Contraction& contraction, const Partition& per_cluster) {
+  Partition finer = contraction.cluster_of;
+  for (PartId& entry : finer) entry = per_cluster[entry];
+  return finer;
+}
+
 /// A problem and ever coarser likenesses of it, to be solved from the coarsest up.
 class Hierarchy {
  public:
   /// Never merges nodes that one of the `kept` candidates or the fixed parts tell apart. It stops early if the
-  /// budget is spent.
+  /// budget is spent. With none kept, a level whose nodes are too heavy to meet the limits gets looser ones.
   Hierarchy(const Problem& finest, const Coarsener& coarsener, const Coarsening& plan, std::span<const Candidate> kept,
             std::uint64_t seed, const Budget& budget = Budget{});
 

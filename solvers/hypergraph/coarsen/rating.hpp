@@ -17,6 +17,8 @@ inline constexpr std::uint32_t passes = 2;
 /// A node looks at this many pins of an edge, and at its edges until it has seen `most_visits` pins.
 inline constexpr std::uint32_t window_size = 32;
 inline constexpr std::uint32_t most_visits = 1536;
+/// An edge with this many times the pins of a node's smallest is a giant to that node.
+inline constexpr std::uint32_t giant_factor = 64;
 /// Of the hash table in which a node adds up its ties.
 inline constexpr std::uint32_t table_size = 2048;
 inline constexpr std::uint32_t strongest_tie = 1 << 21;
@@ -51,7 +53,9 @@ struct Scales {
 /// Pointers into the memory of whichever device runs the waves.
 struct Clusters {
   const std::uint32_t* pin_offsets;
+  const NodeId* pins;
   const std::uint32_t* incident_offsets;
+  const EdgeId* incident;
   const Weight* edge_weights;
   const std::uint64_t* kinds;
   NodeId* leaders;
@@ -70,16 +74,37 @@ struct Clusters {
     return node < node_count && is_grouped[node] == 0 ? node : nobody;
   }
 
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Window window(NodeId node, EdgeId edge) const {
+  /// The size of the smallest of the node's first edges that tie it to anything.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint32_t smallest_edge(NodeId node) const {
+    std::uint32_t smallest = UINT32_MAX;
+    const std::uint32_t first = incident_offsets[node];
+    for (std::uint32_t at = first; at < incident_offsets[node + 1] && at < first + window_size; ++at) {
+      const std::uint32_t size = pin_offsets[incident[at] + 1] - pin_offsets[incident[at]];
+      if (size > 1 && size < smallest) smallest = size;
+    }
+    return smallest;
+  }
+
+  /// An edge that dwarfs the node's smallest, as a clock net does, says nothing of who its neighbours are. Of other
+  /// large edges it sees the pins whose numbers are nearest its own. Those are the same nodes in each edge, so their
+  /// ties add up in full.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Window window(NodeId node, EdgeId edge, std::uint32_t smallest) const {
     const std::uint32_t first = pin_offsets[edge];
     const std::uint32_t size = pin_offsets[edge + 1] - first;
-    if (size < 2) return {};
+    if (size < 2 || size / giant_factor >= smallest) return {};
     const auto others = static_cast<float>(size - 1);
     const float spread = affinity == Affinity::wide ? sqrtf(others) : others;
     const auto tie = 1 + static_cast<std::uint32_t>(scales.tie * static_cast<float>(edge_weights[edge]) / spread);
     if (size <= window_size) return {first, size, tie};
-    const auto bits = static_cast<std::uint32_t>(mix64(seed + (std::uint64_t{node} << 32) + edge));
-    return {first + scale_below(bits, size - window_size + 1), window_size, tie};
+    std::uint32_t start = first;
+    for (std::uint32_t last = first + size - window_size; start < last;) {
+      const std::uint32_t middle = start + (last - start) / 2;
+      if (pins[middle + window_size / 2] < node)
+        start = middle + 1;
+      else
+        last = middle;
+    }
+    return {start, window_size, tie};
   }
 
   /// The node's bid for a cluster, holding the leader in scrambled form to break ties at random.
@@ -124,7 +149,9 @@ struct ClusterArrays {
   Clusters view(const Hypergraph& graph, const Graph& resident, const ClusterLimits& limits, const std::uint64_t* kinds,
                 std::uint64_t seed) {
     return {.pin_offsets = resident.pins.offsets.data(),
+            .pins = resident.pins.ids.data(),
             .incident_offsets = resident.incident.offsets.data(),
+            .incident = resident.incident.ids.data(),
             .edge_weights = resident.edge_weights.data(),
             .kinds = kinds,
             .leaders = leaders.data(),

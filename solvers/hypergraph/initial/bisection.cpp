@@ -13,7 +13,10 @@ Bisection::Bisection(const Problem& problem, const SideLimits& limits, Partition
       sides_{std::move(sides)},
       pins_on_(problem.graph.edge_count()),
       gains_(sides_.size()),
-      is_locked_(sides_.size()) {
+      inner_gains_(sides_.size()),
+      is_locked_(sides_.size()),
+      raised_(sides_.size() + 1),
+      is_raised_(sides_.size()) {
   const Hypergraph& graph = problem.graph;
   for (NodeId node = 0; node < sides_.size(); ++node) loads_[sides_[node]] += graph.node_weights[node];
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
@@ -23,14 +26,18 @@ Bisection::Bisection(const Problem& problem, const SideLimits& limits, Partition
     const auto& on = pins_on_[edge] = {static_cast<std::uint32_t>(graph.pins[edge].size()) - right, right};
     const auto gain_from = [&](PartId side) { return (on[side] == 1 ? weight : 0) - (on[1 - side] == 0 ? weight : 0); };
     const std::array gain{gain_from(0), gain_from(1)};
-    for (const NodeId pin : graph.pins[edge]) gains_[pin] += gain[sides_[pin]];
+    const Weight inner_gain = graph.pins[edge].size() > 1 ? -weight : 0;
+    for (const NodeId pin : graph.pins[edge]) {
+      gains_[pin] += gain[sides_[pin]];
+      inner_gains_[pin] += inner_gain;
+    }
     cut_ += std::min(on[0], on[1]) > 0 ? weight : 0;
   }
 }
 
-template <class OnGain>
-void Bisection::move(NodeId node, const OnGain& on_gain) {
+void Bisection::move(NodeId node, bool makes_offers) {
   const Hypergraph& graph = problem_.graph;
+  std::size_t raised = 0;
   const PartId from = sides_[node];
   const PartId to = 1 - from;
   const Weight gain = gains_[node];
@@ -43,8 +50,12 @@ void Bisection::move(NodeId node, const OnGain& on_gain) {
     change[from] = (found == 0 ? weight : 0) + (left_behind == 1 ? weight : 0);
     change[to] = -(left_behind == 0 ? weight : 0) - (found == 1 ? weight : 0);
     for (const NodeId pin : graph.pins[edge]) {
-      gains_[pin] += change[sides_[pin]];
-      if (change[sides_[pin]] > 0) on_gain(pin);
+      const Weight rise = change[sides_[pin]];
+      gains_[pin] += rise;
+      const std::uint32_t is_new = (rise > 0 ? 1 : 0) & ~is_raised_[pin];
+      is_raised_[pin] |= is_new;
+      raised_[raised] = pin;
+      raised += is_new;
     }
   }
   gains_[node] = -gain;
@@ -52,6 +63,10 @@ void Bisection::move(NodeId node, const OnGain& on_gain) {
   sides_[node] = to;
   loads_[from] -= graph.node_weights[node];
   loads_[to] += graph.node_weights[node];
+  for (const NodeId pin : std::span{raised_}.first(raised)) {
+    is_raised_[pin] = 0;
+    if (makes_offers) offer(pin);
+  }
 }
 
 void Bisection::offer(NodeId node) {
@@ -92,15 +107,11 @@ NodeId Bisection::next_move(Random& random) {
 
 /// Unlocks the free nodes, and offers those on the boundary in random order.
 void Bisection::open_pass(Random& random) {
-  const Hypergraph& graph = problem_.graph;
   std::vector<NodeId> boundary;
-  std::ranges::fill(is_locked_, 0);  // For now, it marks the nodes already listed.
-  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
-    if (std::min(pins_on_[edge][0], pins_on_[edge][1]) == 0) continue;
-    for (const NodeId pin : graph.pins[edge])
-      if (std::exchange(is_locked_[pin], 1) == 0) boundary.push_back(pin);
+  for (NodeId node = 0; node < sides_.size(); ++node) {
+    is_locked_[node] = problem_.is_free(node) ? 0 : 1;
+    if (gains_[node] > inner_gains_[node]) boundary.push_back(node);
   }
-  for (NodeId node = 0; node < sides_.size(); ++node) is_locked_[node] = problem_.is_free(node) ? 0 : 1;
   random.shuffle(std::span{boundary});
   for (auto& heap : heaps_) heap.clear();
   for (const NodeId node : boundary) offer(node);
@@ -115,19 +126,19 @@ bool Bisection::pass(std::size_t patience, Random& random) {
     const NodeId node = next_move(random);
     if (node == no_node) break;
     is_locked_[node] = 1;
-    move(node, [this](NodeId pin) { offer(pin); });
+    move(node, /*makes_offers=*/true);
     since_best.push_back(node);
     if (rank() < best) {
       best = rank();
       since_best.clear();
     }
   }
-  for (const NodeId node : since_best) move(node, [](NodeId) {});
+  for (const NodeId node : since_best) move(node, /*makes_offers=*/false);
   return best < start;
 }
 
 void Bisection::improve(std::size_t patience, Random& random) {
-  constexpr int most_passes = 8;
+  constexpr int most_passes = 4;
   for (int passes = 0; passes < most_passes && pass(patience, random);) ++passes;
 }
 

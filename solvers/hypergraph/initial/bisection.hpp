@@ -40,8 +40,7 @@ class Bisection {
   void offer(NodeId node);
   const Offer* best_offer(PartId side);
   [[nodiscard]] NodeId next_move(Random& random);
-  template <class OnGain>
-  void move(NodeId node, const OnGain& on_gain);
+  void move(NodeId node, bool makes_offers);
 
   Problem problem_;
   SideLimits limits_;
@@ -50,7 +49,10 @@ class Bisection {
   Weight cut_ = 0;
   std::vector<std::array<std::uint32_t, 2>> pins_on_;
   std::vector<Weight> gains_;
+  std::vector<Weight> inner_gains_;  ///< What each gain would be if none of the node's edges were cut.
   std::vector<std::uint8_t> is_locked_;
+  std::vector<NodeId> raised_;  ///< The nodes whose gains a move has raised, each once.
+  std::vector<std::uint32_t> is_raised_;
   std::array<std::vector<Offer>, 2> heaps_;
   std::uint32_t offers_made_ = 0;
 };

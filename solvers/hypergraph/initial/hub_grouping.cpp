@@ -1,6 +1,7 @@
 #include "solvers/hypergraph/initial/hub_grouping.hpp"
 
 #include <functional>
+#include <ranges>
 
 #include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/subgraphs.hpp"
@@ -35,11 +36,14 @@ Population HubGrouping::partition(const Problem& problem, std::uint64_t seed, Bu
   Random random{seed};
   const PartId hub_parts =
       rules.parts < 2 * parts_per_hub_part ? 0 : std::min(rules.parts / parts_per_hub_part, anneal::max_width);
-  const Subgraph hubs = hubs_of(problem, graph.total_node_weight() / rules.parts * hub_parts);
-  Population population(rounds_.back().survivors);
+  const double share = problem.capacity(0, hub_parts) / std::max(1.0, problem.capacity(0, rules.parts));
+  const Subgraph hubs = hubs_of(problem, static_cast<Weight>(share * static_cast<double>(graph.total_node_weight())));
+  Population population(survivors_);
   if (!hubs.nodes.empty()) {
-    const Rules for_hubs{.parts = hub_parts, .max_part_weight = rules.max_part_weight, .objective = rules.objective};
-    population = refiner_.refine({hubs.graph, for_hubs}, {}, rounds_, random.next(), budget);
+    const Rules for_hubs = with_limits(rules_for(rules, std::views::iota(0U, hub_parts)), [](WeightLimits limits) {
+      return WeightLimits{0, limits.most};
+    });
+    population = annealer_.refine({hubs.graph, for_hubs}, {}, random.next(), budget);
   }
 
   for (Candidate& candidate : population) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "solvers/hypergraph/anneal/annealer.hpp"
 #include "solvers/hypergraph/phases.hpp"
 
 namespace seedjudge::hypergraph {
@@ -11,12 +10,13 @@ namespace seedjudge::hypergraph {
 /// parts; all other nodes are scattered over the rest.
 class HubGrouping final : public InitialPartitioner {
  public:
-  HubGrouping(const Refiner& refiner, std::vector<Round> rounds) : refiner_{refiner}, rounds_{std::move(rounds)} {}
+  HubGrouping(const Context& context, const Round& round)
+      : annealer_{context, {{round}}}, survivors_{round.survivors} {}
   [[nodiscard]] Population partition(const Problem& problem, std::uint64_t seed, Budget budget) const override;
 
  private:
-  const Refiner& refiner_;
-  std::vector<Round> rounds_;
+  Annealer annealer_;
+  std::uint32_t survivors_;
 };
 
 }  // namespace seedjudge::hypergraph

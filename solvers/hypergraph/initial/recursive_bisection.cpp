@@ -2,54 +2,125 @@
 
 #include <bit>
 #include <optional>
+#include <ranges>
 
+#include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
+#include "solvers/hypergraph/coarsen/edge_coarsener.hpp"
 #include "solvers/hypergraph/coarsen/hierarchy.hpp"
 #include "solvers/hypergraph/initial/bisection.hpp"
+#include "solvers/hypergraph/statistics.hpp"
 #include "solvers/hypergraph/subgraphs.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
-constexpr int portfolio_size = 4;
 constexpr std::size_t patience = 40;
 
-Partition best_of_portfolio(const Problem& problem, const SideLimits& limits, Random& random) {
+/// The last node that a breadth-first search reaches, along edges that span no great share of the hypergraph.
+NodeId far_from(const Hypergraph& graph, NodeId start) {
+  std::vector<NodeId> queue{start};
+  std::vector<bool> is_queued(graph.node_count());
+  std::vector<bool> is_followed(graph.edge_count());
+  is_queued[start] = true;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    for (const EdgeId edge : graph.incident[queue[next]]) {
+      if (is_followed[edge] || graph.pins[edge].size() > 2 + graph.node_count() / 4) continue;
+      is_followed[edge] = true;
+      for (const NodeId pin : graph.pins[edge]) {
+        if (!is_queued[pin]) queue.push_back(pin);
+        is_queued[pin] = true;
+      }
+    }
+  }
+  return queue.back();
+}
+
+auto best_of_portfolio(const Problem& problem, const SideLimits& limits, std::size_t attempts, Random& random) {
   std::optional<Bisection> best;
-  for (int attempt = 0; attempt < portfolio_size; ++attempt) {
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
     const PartId method = attempt % 3;  // All on side 0, all on side 1, or at random.
     Partition sides(problem.graph.node_count());
     for (NodeId node = 0; node < sides.size(); ++node)
       sides[node] = !problem.is_free(node) ? problem.fixed_part(node) : method < 2 ? method : random.below(2);
+    // A side that grows from the rim has a border on one hand only.
+    if (attempt % 4 == 0) {
+      const NodeId rim = far_from(problem.graph, random.below(sides.size()));
+      if (problem.is_free(rim)) sides[rim] = 1 - sides[rim];
+    }
     Bisection bisection{problem, limits, std::move(sides)};
     bisection.improve(patience / 4, random);
     if (!best || bisection.rank() < best->rank()) best.emplace(std::move(bisection));
   }
-  return best->sides();
+  return std::pair{best->rank(), best->sides()};
 }
 
-Partition bisect(const Problem& problem, const SideLimits& limits, Random& random, ThreadPool& threads) {
-  const Coarsening coarsening{.coarsest_nodes = 80,
-                              .weight_spread = 3,
-                              .shrink = 2.5,
-                              .affinity = random.below(2) == 0 ? Affinity::wide : Affinity::near};
-  const Hierarchy hierarchy{problem, CpuCoarsener{threads}, coarsening, {}, random.next()};
-  Partition sides = best_of_portfolio(hierarchy.at(hierarchy.coarsest()), limits, random);
+/// The sides, after their rank.
+using Ranked = std::pair<std::pair<Weight, Weight>, Partition>;
+
+Ranked bisect_along(const Hierarchy& hierarchy, const SideLimits& limits, Random& random) {
+  const Problem coarsest = hierarchy.at(hierarchy.coarsest());
+  // Attempts cost little where the coarsest level is far smaller than the finest.
+  const std::size_t shrinkage = hierarchy.at(0).graph.pin_count() / (1 + coarsest.graph.pin_count());
+  Ranked result = best_of_portfolio(coarsest, limits, std::clamp<std::size_t>(shrinkage, 4, 16), random);
   for (std::size_t level = hierarchy.coarsest(); level > 0; --level) {
-    Bisection bisection{hierarchy.at(level - 1), limits, hierarchy.to_finer(level, sides)};
+    Bisection bisection{hierarchy.at(level - 1), limits, hierarchy.to_finer(level, result.second)};
     bisection.improve(patience, random);
-    sides = bisection.sides();
+    result = {bisection.rank(), bisection.sides()};
   }
-  return sides;
+  return result;
 }
 
-/// Shares the slack evenly among the bisections still to come.
+/// An edge that fits on neither side is cut whatever happens, and would only put all its pins on the border.
+/// Returns the hypergraph without such edges, if it has any.
+std::optional<Hypergraph> without_lost_edges(const Hypergraph& graph, const SideLimits& limits) {
+  std::vector<EdgeId> kept;
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    Weight weight = 0;
+    for (const NodeId pin : graph.pins[edge]) weight += graph.node_weights[pin];
+    if (weight <= std::max(limits[0], limits[1])) kept.push_back(edge);
+  }
+  if (kept.size() == graph.edge_count()) return std::nullopt;
+  IdLists pins;
+  std::vector<Weight> edge_weights;
+  for (const EdgeId edge : kept) {
+    pins.ids.insert(pins.ids.end(), graph.pins[edge].begin(), graph.pins[edge].end());
+    pins.end_list();
+    edge_weights.push_back(graph.edge_weights[edge]);
+  }
+  return Hypergraph::weighted(std::move(pins), graph.node_weights, std::move(edge_weights));
+}
+
+Partition bisect(const Problem& whole, const SideLimits& limits, Random& random, ThreadPool& threads) {
+  const auto pruned = without_lost_edges(whole.graph, limits);
+  const Problem problem{pruned ? *pruned : whole.graph, whole.rules};
+  Coarsening coarsening{.coarsest_nodes = 80,
+                        .weight_spread = 3,
+                        .shrink = 2.5,
+                        .affinity = random.below(2) == 0 ? Affinity::wide : Affinity::near};
+  Ranked best = bisect_along({problem, CpuCoarsener{threads}, coarsening, {}, random.next()}, limits, random);
+  if (has_large_edges(problem.graph)) {
+    coarsening.weight_spread = 10;
+    best =
+        std::min(best, bisect_along({problem, EdgeCoarsener{threads}, coarsening, {}, random.next()}, limits, random));
+  }
+  return std::move(best.second);
+}
+
+/// Each side gets its share of the weight, and the slack is shared evenly among the bisections still to come.
 SideLimits side_limits(const Problem& problem, const std::array<PartId, 2>& parts) {
-  const Rules& rules = problem.rules;
-  const double even = static_cast<double>(problem.graph.total_node_weight()) / rules.parts;
-  const double slack = std::max(0.0, static_cast<double>(rules.max_part_weight) - even);
-  const double per_part = std::min(even * rules.parts, even + slack / std::bit_width(rules.parts - 1));
-  return {static_cast<Weight>(per_part * parts[0]) + 1, static_cast<Weight>(per_part * parts[1]) + 1};
+  const auto total = static_cast<double>(problem.graph.total_node_weight());
+  const std::array capacity{problem.capacity(0, parts[0]), problem.capacity(parts[0], parts[1])};
+  const double fill = total / std::max(1.0, capacity[0] + capacity[1]);
+  const double allowed = fill + std::max(0.0, 1 - fill) / std::bit_width(problem.rules.parts - 1);
+  std::array<Weight, 2> needed{};
+  for (PartId part = 0; part < problem.rules.parts; ++part)
+    needed[part < parts[0] ? 0 : 1] += problem.rules.limits(part).least;
+  const auto limit = [&](std::size_t side) {
+    const double most = std::min(allowed * capacity[side], total - static_cast<double>(needed[1 - side]));
+    return std::max(static_cast<Weight>(std::max(fill * capacity[side], most)) + 1, needed[side]);
+  };
+  return {limit(0), limit(1)};
 }
 
 Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadPool& threads) {
@@ -71,7 +142,7 @@ Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadP
   threads.run(2, [&](std::size_t side) {
     const auto& [subgraph, nodes] = subgraphs[side];
     const PartId first_part = side == 0 ? 0 : parts[0];
-    Rules own{.parts = parts[side], .max_part_weight = rules.max_part_weight, .objective = rules.objective};
+    Rules own = rules_for(rules, std::views::iota(first_part, first_part + parts[side]));
     if (!rules.fixed.empty())
       for (const NodeId node : nodes)
         own.fixed.push_back(problem.is_free(node) ? free_node : rules.fixed[node] - first_part);
@@ -89,7 +160,7 @@ Population RecursiveBisection::partition(const Problem& problem, std::uint64_t s
     if (i == 0 || !budget.is_spent()) population[i].parts = bisect_recursively(problem, mix64(seed + i), threads_);
   });
   std::erase_if(population, [](const Candidate& candidate) { return candidate.parts.empty(); });
-  return population;
+  return settle(problem, std::move(population), Remedy::moves, seed, threads_, Budget{});
 }
 
 }  // namespace seedjudge::hypergraph

@@ -1,5 +1,8 @@
 #include <cmath>
 
+#include "solvers/hypergraph/anneal/annealer.hpp"
+#include "solvers/hypergraph/anneal/heat_bath.hpp"
+#include "solvers/hypergraph/refine/in_groups.hpp"
 #include "solvers/hypergraph/search/plan.hpp"
 #include "solvers/hypergraph/statistics.hpp"
 
@@ -13,6 +16,8 @@ struct FlatWork {
   std::uint32_t trial_sweeps;
   std::uint32_t replicas;  ///< Of the long anneal.
   std::uint32_t sweeps;
+  std::uint32_t steps = 3;
+  float hot = 0.34F;
 };
 
 /// Large hypergraphs get fewer sweeps and replicas, as their counts no longer fit in the caches.
@@ -30,11 +35,11 @@ FlatWork gpu_work(Effort effort, std::size_t pins) {
   constexpr std::size_t pins_that_fill_the_gpu = 450'000;
   const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(pins_that_fill_the_gpu / (pins + 1), 1, 8));
   const auto millions = static_cast<double>(pins) / 1e6;
-  if (effort == Effort::fast) return {8 + free, free, 40, free, 1100};
+  if (effort == Effort::fast) return {8 + free, free, 40, 1, free > 2 ? 2000U : 1450U, 2, 0.3F};
   if (effort == Effort::standard)
-    return {16 + 16 * free, 4 * free, 300, free,
-            static_cast<std::uint32_t>(std::min(27'000.0, 13'000 + 55'000 * millions))};
-  return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions))};
+    return {16 + 8 * free, 4 * free, 150, (free + 1) / 2,
+            static_cast<std::uint32_t>(std::min(27'000.0, 15'000 + 55'000 * millions))};
+  return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions)), 4};
 }
 
 /// One long cooling, then a quench. It stops now and then to drop the worse half of the replicas and copy the rest.
@@ -47,10 +52,10 @@ void add_long_anneal(std::vector<Round>& rounds, const FlatWork& work, float hot
   Round round{.replicas = work.replicas,
               .survivors = (work.replicas + 1) / 2,
               .sweeps = work.sweeps / stages,
-              .stiffness = 1.5F,
-              .leaf_handicap = -3.3F,
+              .stiffness = 2,
+              .leaf_handicap = -3,
               .hub_period = 16,
-              .steps = 4};
+              .steps = work.steps};
   for (std::uint32_t stage = 0; stage < stages; ++stage) {
     round.hot = temperature(stage);
     round.cold = temperature(stage + 1);
@@ -69,12 +74,14 @@ void add_long_anneal(std::vector<Round>& rounds, const FlatWork& work, float hot
 bool suits_flat_plan(const Problem& problem) {
   const auto& [graph, rules] = problem;
   // With fewer parts the hubs fit in one, and with more they crowd nothing out.
-  return rules.objective == Objective::km1 && rules.parts >= 16 && rules.parts <= 64 && hub_share(graph) > 0.25 &&
+  // In a graph no edges overlap, whatever its structure.
+  return rules.objective == Objective::km1 && rules.parts >= 16 && rules.parts <= 64 &&
+         graph.pin_count() > std::size_t{3} * graph.edge_count() && hub_share(graph) > 0.25 &&
          overlap_share(graph) < 0.2 && hub_cohesion(graph) > 0.6;
 }
 
-Plan flat_plan(const Problem& problem, Device device, Effort effort) {
-  const FlatWork work = (device == Device::gpu ? gpu_work : cpu_work)(effort, problem.graph.pin_count());
+Plan flat_plan(const Problem& problem, const Context& context, Effort effort) {
+  const FlatWork work = (context.device == Device::gpu ? gpu_work : cpu_work)(effort, problem.graph.pin_count());
   std::vector<Round> afresh{{.replicas = work.trials,
                              .survivors = std::max(work.replicas, work.trials / 2),
                              .sweeps = 40,
@@ -90,22 +97,28 @@ Plan flat_plan(const Problem& problem, Device device, Effort effort) {
                              .stiffness = 2,
                              .hub_period = 16,
                              .steps = 4}};
-  add_long_anneal(afresh, work, 0.34F);
+  add_long_anneal(afresh, work, work.hot);
   std::vector<Round> again;
   add_long_anneal(again, work, 0.25F);
 
-  const auto on_one_level = [&](const std::vector<Round>& rounds) {
-    return CyclePlan{{{.coarsest_nodes = problem.graph.node_count()}},
-                     [rounds](const Problem&, Depth) { return rounds; }};
+  const auto on_one_level = [&](std::vector<Round> rounds) {
+    constexpr std::size_t stepped_pins = 100'000;
+    for (Round& round : rounds) {
+      if (problem.rules.parts > anneal::max_width) round.replicas = round.survivors = 1;
+      round.is_stepped = context.device == Device::cpu && problem.graph.pin_count() > stepped_pins;
+      if (round.is_stepped) round.steps = 8;
+    }
+    Refiners refiners{std::make_shared<Annealer>(context, Schedule{std::move(rounds)})};
+    if (problem.rules.parts > anneal::max_width)
+      refiners[0] = std::make_shared<InGroups>(refiners[0], context, anneal::max_width, /*regroupings=*/3);
+    return std::vector<CyclePlan>{
+        {{.coarsest_nodes = problem.graph.node_count()}, [refiners](const Problem&, Depth) { return refiners; }}};
   };
-  return {.first = on_one_level(afresh),
-          .later = on_one_level(again),
-          .hub_rounds = {{.replicas = work.groupings,
-                          .survivors = work.trials,
-                          .sweeps = 120,
-                          .hot = 1,
-                          .cold = 0.3F,
-                          .stiffness = 1}}};
+  return {
+      .first = on_one_level(afresh),
+      .later = on_one_level(again),
+      .hub_round = {
+          .replicas = work.groupings, .survivors = work.trials, .sweeps = 120, .hot = 1, .cold = 0.3F, .stiffness = 1}};
 }
 
 }  // namespace seedjudge::hypergraph

@@ -1,110 +1,154 @@
+#include <array>
+#include <bit>
 #include <cmath>
 
+#include "solvers/hypergraph/anneal/annealer.hpp"
+#include "solvers/hypergraph/anneal/heat_bath.hpp"
+#include "solvers/hypergraph/refine/flows.hpp"
+#include "solvers/hypergraph/refine/fm.hpp"
+#include "solvers/hypergraph/refine/in_groups.hpp"
 #include "solvers/hypergraph/search/plan.hpp"
+#include "solvers/hypergraph/statistics.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
-/// The work for a hypergraph of up to `full_breadth_pins`. Larger ones get fewer starts, generations and replicas.
+/// What one cycle spends on refinement.
+struct CycleWork {
+  std::uint32_t sweeps;  ///< On each level but the finest.
+  std::uint32_t finest_sweeps;
+  double fm = 0;        ///< The effort of `Fm`, on each level.
+  Flows::Work flows{};  ///< On the finest level.
+};
+
+/// The work for a hypergraph of up to `full_breadth_pins`. Larger ones get fewer cycles and narrower flows.
 struct MultilevelWork {
   std::uint32_t starts;
   std::uint32_t bisections;
-  std::uint32_t replicas;
-  std::uint32_t sweeps;  ///< Per level.
-  std::uint32_t generations;
-  std::uint32_t children;
+  NodeId shallow_nodes;  ///< Where the shallowest hierarchy ends.
+  CycleWork first;
+  std::uint32_t generations = 0;
+  std::uint32_t children = 1;
+  double least_gain = 0;
+  CycleWork later = first;
 };
 
-constexpr double full_breadth_pins = 200'000;
+constexpr double full_breadth_pins = 400'000;
 
-/// Few parts have short borders, and what counts is where they run, which takes many starts. Many parts gain more
-/// from long anneals.
-MultilevelWork work_for(Device device, Effort effort, PartId parts) {
-  constexpr PartId few_parts = 16;
-  // clang-format off
-  constexpr MultilevelWork table[2][2][3] = {
-      // fast                  default                best
-      {{{2, 1, 1, 20, 0, 1}, {4, 2, 2,  40, 2, 2}, {16, 4,  4, 100, 8, 8}},    // CPU, few parts
-       {{1, 1, 1, 30, 0, 1}, {2, 1, 1, 120, 1, 2}, { 8, 1,  1, 500, 4, 4}}},   // CPU, many parts
-      {{{1, 8, 8, 30, 0, 1}, {2, 8, 8,  50, 1, 1}, {16, 8, 16, 200, 6, 4}},    // GPU, few parts
-       {{1, 1, 2, 50, 0, 1}, {1, 1, 4, 200, 0, 1}, { 4, 4,  4, 600, 2, 2}}}};  // GPU, many parts
-  // clang-format on
-  return table[device == Device::gpu ? 1 : 0][parts > few_parts ? 1 : 0][static_cast<int>(effort)];
+// In the order of `Effort`. A GPU's host has threads to spare, so its cycles differ in being short, not few.
+// clang-format off
+constexpr std::array<MultilevelWork, 3> cpu_efforts{{
+    { 2, 1, 3200, {20,  40, 0, {0.3, 2, 1}}},
+    { 4, 1, 6400, {30,  60},                  3, 2, 0.015, { 30,  60,  4, {0.7, 3, 1}}},
+    {16, 2, 6400, {80, 160, 5, {0.7, 3, 1}}, 10, 8, 0,     {120, 240, 10, {2,   4, 1}}}}};
+constexpr std::array<MultilevelWork, 3> gpu_efforts{{
+    { 4, 1, 1600, {15,  60}},
+    { 4, 2, 3200, {20,  60},                  2, 2, 0.07,  { 25, 120,  0, {0.4, 2, 4}}},
+    {16, 1, 6400, {80, 200, 0, {0.4, 2, 1}},  4, 4, 0,     {100, 300,  4, {1.2, 3, 4}}}}};
+// clang-format on
+
+/// A few hundred nodes should take a moment, not what the full plan's many cycles add up to.
+MultilevelWork work_for(const Problem& problem, Device device, Effort effort) {
+  constexpr NodeId few_nodes = 256;
+  if (effort == Effort::best || problem.graph.node_count() > few_nodes || !is_small(problem))
+    return (device == Device::gpu ? gpu_efforts : cpu_efforts).at(static_cast<std::size_t>(effort));
+  constexpr std::size_t affordable_size = 1000;
+  const std::size_t cycles = affordable_size / (problem.graph.pin_count() + problem.graph.node_count());
+  return {static_cast<std::uint32_t>(std::clamp<std::size_t>(cycles, 1, 4)), 1, few_nodes, {10, 20, /*fm=*/10}};
 }
 
-struct Temperatures {
-  float hot;
-  float cold;
-};
+/// The refiners of each level of one kind of cycle.
+struct LevelPlanner {
+  Context context;
+  std::size_t gpu_memory;
+  CycleWork work;
+  double finest_pins;
+  float heat;  ///< The temperature at which each level starts.
+  bool is_first;
 
-/// Levels far smaller than the finest cost little, so they get more replicas and more sweeps.
-auto level_rounds(const MultilevelWork& work, double finest_pins, Temperatures temperatures) {
-  return [=](const Problem& level, Depth depth) {
+  [[nodiscard]] Schedule schedule(const Problem& level, bool is_finest) const {
+    // Levels far smaller than the finest cost little, so they get more sweeps.
     const auto pins = static_cast<double>(level.graph.pin_count());
+    const double cheap_pins = context.device == Device::gpu ? 400'000 : 100'000;
     constexpr double most_spare = 16;
-    const double spare = std::min(most_spare, finest_pins / std::max(pins, full_breadth_pins / 2));
-    Round round{.replicas = scaled_up(work.replicas, std::min(1.0, full_breadth_pins / pins)),
-                .sweeps = scaled_up(work.sweeps, std::sqrt(std::max(1.0, spare))),
-                .hot = temperatures.hot,
-                .cold = temperatures.cold,
-                .stiffness = 5,
-                .stranger_handicap = 20,
-                .leaf_handicap = 20,
-                .hub_period = 8,
-                .longest_nap = 16,
-                .steps = 4};
-    round.survivors = std::min(round.replicas, work.bisections);
-    if (depth.level > 0) return std::vector{round};
-
-    round.sweeps *= 2;
+    const double spare = std::clamp(finest_pins / std::max(pins, cheap_pins), 1.0, most_spare);
+    // Where there are many cycles or groups of parts, they keep the threads busy.
+    const bool is_stepped =
+        context.device == Device::cpu && pins > full_breadth_pins && level.rules.parts <= anneal::max_width;
+    const Round round{.sweeps = is_finest ? work.finest_sweeps : scaled_up(work.sweeps, std::sqrt(spare)),
+                      .hot = heat,
+                      .cold = heat / 2,
+                      .stiffness = 5,
+                      .stranger_handicap = 20,
+                      .leaf_handicap = 20,
+                      .hub_period = 8,
+                      .longest_nap = 16,
+                      .steps = is_stepped ? 8U : 4U,
+                      .is_stepped = is_stepped};
     Round quench = round;
-    // Scores are only estimates where single nodes decide the balance, so there the exact costs are compared.
-    constexpr NodeId few_nodes_per_part = 16;
-    quench.survivors = level.graph.node_count() < few_nodes_per_part * level.rules.parts ? round.replicas : 1;
-    quench.sweeps /= 2;
+    quench.sweeps = scaled_up(round.sweeps, is_finest ? 0.5 : 0.25);
     quench.hot = round.cold;
     quench.cold = 0.05F;
-    quench.stiffness = 10;
-    quench.steps = 8;
-    return std::vector{round, quench};
-  };
-}
+    quench.stiffness *= 2;
+    return {{round, quench}, /*tames_large_edges=*/true};
+  }
 
-/// No one way of coarsening suits all hypergraphs, so cycles differ in affinity, depth and cluster size.
-std::vector<Coarsening> coarsenings(NodeId coarsest_nodes) {
+  Refiners operator()(const Problem& level, Depth depth) const {
+    // Fresh bisections leave little to gain among nodes so heavy.
+    if (is_first && depth.level == depth.coarsest && depth.level > 0) return {};
+    const std::uint32_t regroupings = level.rules.parts > anneal::max_width ? 3 : 1;
+    Schedule annealing = schedule(level, depth.level == 0);
+    for (Round& round : annealing.rounds) round.sweeps = divide_up(round.sweeps, regroupings);
+    Refiners refiners{std::make_shared<Annealer>(context, annealing, gpu_memory)};
+    if (work.fm > 0) refiners.push_back(std::make_shared<Fm>(context.threads, work.fm));
+    if (regroupings > 1)
+      for (auto& refiner : refiners)
+        refiner = std::make_shared<InGroups>(refiner, context, anneal::max_width, regroupings);
+    if (depth.level == 0 && work.flows.reach > 0)
+      refiners.push_back(std::make_shared<Flows>(context.threads, work.flows));
+    return refiners;
+  }
+};
+
+/// No one way suits all hypergraphs, so cycles differ in affinity, depth, cluster size and heat. Deep hierarchies
+/// find the clusters that each fill a part. Shallow ones leave more to the bisections, which keep large edges whole.
+std::vector<CyclePlan> varied_cycles(NodeId deep, NodeId shallow, const LevelPlanner& planner) {
   constexpr double shrink = 4;
-  return {{coarsest_nodes, 2, shrink, Affinity::wide},
-          {4 * coarsest_nodes, 2, shrink, Affinity::near},
-          {coarsest_nodes, 6, shrink, Affinity::near},
-          {8 * coarsest_nodes, 1, shrink, Affinity::wide}};
+  LevelPlanner cooler = planner;
+  cooler.heat *= 0.65F;
+  return {{{deep, 2, shrink, Affinity::wide}, planner},
+          {{shallow, 1, shrink, Affinity::wide}, cooler},
+          {{deep, 6, shrink, Affinity::near}, cooler},
+          {{std::max(deep, shallow / 4), 2, shrink, Affinity::near}, planner}};
 }
 
 }  // namespace
 
-Plan multilevel_plan(const Problem& problem, Device device, Effort effort) {
+Plan multilevel_plan(const Problem& problem, const Context& context, Effort effort) {
   const PartId parts = problem.rules.parts;
-  const MultilevelWork work = work_for(device, effort, parts);
+  MultilevelWork work = work_for(problem, context.device, effort);
   const auto pins =
       static_cast<double>(std::max<std::size_t>(problem.graph.pin_count(), 2 * problem.graph.node_count()));
   const double breadth = std::min(1.0, std::sqrt(full_breadth_pins / pins));
-  // Small hypergraphs are cheap, and their few large nodes make the balance hard to hit, so they get more tries.
-  constexpr double small_pins = 40'000;
-  const double smallness = std::clamp(small_pins / pins, 1.0, effort == Effort::best || parts < 4 ? 2.0 : 4.0);
-
-  // Where edges are large, few single moves change the cost, and the order of the nodes may be the only guide.
-  constexpr std::size_t large_edge = 40;
-  const bool has_large_edges = problem.graph.pin_count() > large_edge * problem.graph.edge_count();
-
-  const NodeId coarsest_nodes = std::max(800U, 15 * parts);
-  return {.first = {coarsenings(coarsest_nodes), level_rounds(work, pins, {0.45F, 0.22F})},
-          .later = {coarsenings(std::max(100U, 3 * parts)), level_rounds(work, pins, {0.32F, 0.18F})},
-          .starts = scaled_up(work.starts, breadth * smallness),
-          .generations = static_cast<std::uint32_t>(work.generations * breadth),
-          .children = scaled_up(work.children, breadth),
-          .descent_sweeps = pins < small_pins ? 4U : 0U,
-          .tries_greedy = has_large_edges,
-          .bisections = work.bisections,
-          .small_groups_above = device == Device::cpu ? static_cast<std::size_t>(full_breadth_pins) : SIZE_MAX};
+  work.first.flows.reach *= breadth;
+  work.later.flows.reach *= breadth;
+  // Powers of two share out evenly among the usual numbers of threads.
+  const auto side_by_side = [breadth](std::uint32_t count) { return std::bit_floor(scaled_up(count, breadth)); };
+  const std::size_t memory = annealing_memory(context);
+  Plan plan{.first = varied_cycles(std::max(2 * parts, 1600 / parts), work.shallow_nodes * std::max(1U, parts / 64),
+                                   {context, memory, work.first, pins, /*heat=*/0.4F, /*is_first=*/true}),
+            .later = varied_cycles(std::max(100U, 3 * parts), std::max(800U, 12 * parts),
+                                   {context, memory, work.later, pins, /*heat=*/0.32F, /*is_first=*/false}),
+            .starts = side_by_side(work.starts),
+            .generations = scaled_up(work.generations, breadth),
+            .children = side_by_side(work.children),
+            .least_gain = work.least_gain,
+            .bisections = work.bisections};
+  // Large edges are best kept whole by bisecting the hypergraph itself.
+  constexpr double few_pins = 100'000;
+  if (has_large_edges(problem.graph) && pins < few_pins)
+    plan.first[1].coarsening.coarsest_nodes = problem.graph.node_count();
+  return plan;
 }
 
 void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seconds limit) {
@@ -117,7 +161,9 @@ void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seco
   const double ratio = affordable / (plan.starts + plan.generations * plan.children);
   constexpr double most_growth = 16;
   const double factor = std::min({ratio, std::sqrt(ratio), most_growth});
+  plan.least_gain = 0;
   plan.starts = std::max(1U, static_cast<std::uint32_t>(plan.starts * factor));
+  plan.bisections = ratio < 1 ? 1 : plan.bisections;
   plan.generations = static_cast<std::uint32_t>(std::max(plan.generations * factor, factor / 2));
 }
 

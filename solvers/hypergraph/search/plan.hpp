@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "solvers/hypergraph/anneal/round.hpp"
 #include "solvers/hypergraph/coarsen/hierarchy.hpp"
 #include "solvers/hypergraph/phases.hpp"
 
@@ -17,24 +18,23 @@ struct Depth {
 
 /// One trip down a hierarchy and back up.
 struct CyclePlan {
-  /// Cycles take these in turn.
-  std::vector<Coarsening> coarsenings;
-  std::function<std::vector<Round>(const Problem& level, Depth depth)> rounds;
+  Coarsening coarsening;
+  std::function<Refiners(const Problem& level, Depth depth)> on_level;
 };
 
 /// Several first cycles, then generations in which the best results are recombined with the others.
 struct Plan {
-  CyclePlan first;
-  CyclePlan later;
+  /// Cycles take these in turn.
+  std::vector<CyclePlan> first;
+  std::vector<CyclePlan> later;
   std::uint32_t starts = 1;
   std::uint32_t generations = 0;
-  std::uint32_t children = 1;        ///< Per generation.
-  std::uint32_t descent_sweeps = 0;  ///< For `settle`.
-  bool tries_greedy = false;         ///< The greedy partition competes with the first cycles.
+  std::uint32_t children = 1;  ///< Per generation.
+  /// A generation that lowers the best cost by less than this share is the last.
+  double least_gain = 0;
 
-  std::uint32_t bisections = 1;               ///< Initial partitions per start, for `RecursiveBisection`.
-  std::size_t small_groups_above = SIZE_MAX;  ///< For `InGroups`.
-  std::vector<Round> hub_rounds;              ///< For `HubGrouping`.
+  std::uint32_t bisections = 1;  ///< Initial partitions per start, for `RecursiveBisection`.
+  Round hub_round;               ///< For `HubGrouping`.
 };
 
 enum class Effort { fast, standard, best };
@@ -44,17 +44,23 @@ inline std::uint32_t scaled_up(double count, double factor) {
   return static_cast<std::uint32_t>(std::ceil(count * factor));
 }
 
+/// Whether a sweep takes less time than waking a thread or starting a kernel.
+inline bool is_small(const Problem& problem) {
+  constexpr std::size_t least_size = 2000;
+  return problem.graph.pin_count() + problem.graph.node_count() < least_size;
+}
+
 /// Whether the hypergraph's own statistics call for the flat plan rather than the multilevel one.
 bool suits_flat_plan(const Problem& problem);
 
 // A plan follows from the problem and the kind of device, never from the machine, so it repeats anywhere.
 
 /// For local structure, as in circuits and meshes: a deep hierarchy, refined briefly on each level.
-Plan multilevel_plan(const Problem& problem, Device device, Effort effort);
+Plan multilevel_plan(const Problem& problem, const Context& context, Effort effort);
 /// Changes a multilevel plan's number of cycles to suit a time limit, so that none is starved and none drags on.
 void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seconds limit);
 /// For hubs and little local structure, where coarsening would tie nodes to the wrong neighbours: the
 /// hubs are grouped first, and then comes one long anneal.
-Plan flat_plan(const Problem& problem, Device device, Effort effort);
+Plan flat_plan(const Problem& problem, const Context& context, Effort effort);
 
 }  // namespace seedjudge::hypergraph

@@ -7,18 +7,23 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// About what `settle` takes.
-Seconds settling_time(const Problem& problem, const Context& context) {
-  const Seconds per_pin{4e-8 + 2e-7 / context.threads.size()};
-  return per_pin * static_cast<double>(problem.graph.pin_count());
+/// About what it takes to set up any work on a level, or to settle it.
+Seconds overhead_of(const Problem& level) { return Seconds{5e-8 * static_cast<double>(level.graph.pin_count())}; }
+
+/// Whether the candidate's exact score still holds under the rules of this level, which may be stricter.
+bool stays_exact(const Problem& level, const Candidate& candidate) {
+  std::vector<Weight> loads(level.rules.parts);
+  for (NodeId node = 0; node < candidate.parts.size(); ++node)
+    loads[candidate.parts[node]] += level.graph.node_weights[node];
+  for (PartId part = 0; part < loads.size(); ++part)
+    if (level.excess(part, loads[part]) > 0) return false;
+  return candidate.is_exact && candidate.excess == 0;
 }
 
-/// Unless some node outweighs the slack, single moves can always restore the balance.
-bool may_be_unpackable(const Problem& problem) {
-  const auto& [graph, rules] = problem;
-  const Weight even = graph.total_node_weight() / rules.parts;
-  return std::ranges::max(graph.node_weights) >
-         std::max<Weight>(1, std::min(rules.max_part_weight - even, even - rules.min_part_weight));
+Seconds duration_of(const Refiners& refiners, const Problem& level) {
+  Seconds sum{0};
+  for (const auto& refiner : refiners) sum += refiner->duration(level);
+  return sum;
 }
 
 struct Search {
@@ -27,8 +32,11 @@ struct Search {
   const Plan& plan;
   const Context& context;
 
+  /// The valid partitions that can be made of these.
   [[nodiscard]] Population settled(Population population, Random& random, const Budget& budget) const {
-    return settle(problem, std::move(population), plan.descent_sweeps, random.next(), context.threads, budget);
+    population = settle(problem, std::move(population), Remedy::repacking, random.next(), context.threads, budget);
+    std::erase_if(population, [](const Candidate& candidate) { return candidate.excess > 0; });
+    return population;
   }
 
   /// What a cycle starts from on the coarsest level: its first parent, or else new partitions.
@@ -40,42 +48,72 @@ struct Search {
       return parents;
     }
     const Problem coarsest = hierarchy.at(hierarchy.coarsest());
-    if (budget.is_spent()) return {{.parts = greedy_partition(coarsest)}};
     constexpr double initial_share = 0.1;
     return phases.initial.partition(coarsest, random.next(), budget.take(initial_share));
   }
 
-  /// Refines on every level from the coarsest to the finest, sharing out the budget by their work.
-  [[nodiscard]] Population uncoarsened(const Hierarchy& hierarchy, const CyclePlan& steps, Population population,
-                                       Random& random, Budget budget) const {
+  /// Runs a level's refiners, and returns the best candidate that it has held, whatever they do.
+  [[nodiscard]] Candidate refined(const Problem& level, const Refiners& refiners, Population population, Remedy remedy,
+                                  Random& random, Budget budget) const {
+    Seconds left = duration_of(refiners, level);
+    for (const auto& refiner : refiners) {
+      const Seconds duration = refiner->duration(level);
+      const Budget share = budget.take(duration < left ? duration / left : 1);
+      left -= duration;
+      if (share.is_spent()) continue;
+      Candidate held = population[0];
+      population = refiner->refine(level, std::move(population), random.next(), share);
+      population = settle(level, std::move(population), remedy, random.next(), context.threads, Budget{});
+      if (held.is_exact && held.rank() < population[0].rank()) population.insert(population.begin(), std::move(held));
+    }
+    return std::move(population[0]);
+  }
+
+  /// Refines on every level from the coarsest to the finest, sharing out the budget by their work. A level that could
+  /// hardly begin leaves its time to the finer ones. But a new partition is of little use without some refinement, so
+  /// there each level takes a moment even if it is late.
+  [[nodiscard]] Candidate uncoarsened(const Hierarchy& hierarchy, const CyclePlan& steps, Population population,
+                                      bool is_new, Random& random, Budget budget) const {
     const std::size_t coarsest = hierarchy.coarsest();
-    std::vector<std::vector<Round>> rounds;
-    std::vector<double> work_up_to{0};
+    std::vector<Refiners> refiners;
+    std::vector<Seconds> time_up_to{Seconds{1e-9}};
     for (std::size_t level = 0; level <= coarsest; ++level) {
-      rounds.push_back(steps.rounds(hierarchy.at(level), {level, coarsest}));
-      work_up_to.push_back(work_up_to.back() + work_of(rounds.back()));
+      refiners.push_back(steps.on_level(hierarchy.at(level), {level, coarsest}));
+      time_up_to.push_back(time_up_to.back() + duration_of(refiners.back(), hierarchy.at(level)));
     }
     for (std::size_t level = coarsest;; --level) {
-      const Budget share = budget.take(work_of(rounds[level]) / work_up_to[level + 1]);
-      if (!share.is_spent())
-        population =
-            phases.refiner.refine(hierarchy.at(level), std::move(population), rounds[level], random.next(), share);
-      if (level == 0) return population;
-      for (Candidate& candidate : population) candidate.parts = hierarchy.to_finer(level, candidate.parts);
+      const Problem here = hierarchy.at(level);
+      Budget share = budget.take(level == 0 ? 1 : 1 - time_up_to[level] / time_up_to[level + 1]);
+      const Seconds moment = Seconds{1e-3} + 3 * overhead_of(here);
+      const bool is_late = share.keeping_back(moment).is_spent();
+      if (is_late && is_new) share = Budget{moment};
+      if (!is_late || is_new) {
+        const Remedy remedy = level == 0 ? Remedy::repacking : Remedy::moves;
+        if (level < coarsest)
+          population = settle(here, std::move(population), remedy, random.next(), context.threads, Budget{});
+        population = {refined(here, refiners[level], std::move(population), remedy, random, share)};
+      }
+      Candidate& best = population[0];
+      if (level == 0) return std::move(best);
+      best.parts = hierarchy.to_finer(level, best.parts);
+      best.is_exact = stays_exact(hierarchy.at(level - 1), best);
     }
   }
 
   /// Coarsens, then refines on every level on the way back. With no parent, the coarsest level is partitioned afresh.
-  /// One parent makes a V-cycle. Two are recombined: only nodes that are together in both are merged, so the first
-  /// can take over whole regions from the second in single moves.
+  /// One parent makes a V-cycle. Several are recombined: only nodes that are together in all are merged, so the first
+  /// can take over whole regions from the others in single moves.
   [[nodiscard]] Population cycle(Population parents, std::size_t number, Random random, const Budget& whole) const {
-    Budget budget = whole.keeping_back(settling_time(problem, context));
-    const CyclePlan& steps = parents.empty() ? plan.first : plan.later;
-    const Coarsening& coarsening = steps.coarsenings[number % steps.coarsenings.size()];
-    const Hierarchy hierarchy{problem, phases.coarsener, coarsening, parents, random.next(), budget};
+    // Once a first cycle has begun, stopping its coarsening would save little time and lose most of the quality.
+    if (parents.empty() && whole.is_spent()) return settled({{.parts = greedy_partition(problem)}}, random, whole);
+    Budget budget = whole.keeping_back(overhead_of(problem));
+    const std::vector<CyclePlan>& kinds = parents.empty() ? plan.first : plan.later;
+    const CyclePlan& steps = kinds[number % kinds.size()];
+    const bool is_new = parents.empty();
+    const Hierarchy hierarchy{problem, phases.coarsener, steps.coarsening,
+                              parents, random.next(),    is_new ? Budget{} : budget};
     Population population = first_candidates(hierarchy, std::move(parents), random, budget);
-    population = uncoarsened(hierarchy, steps, std::move(population), random, budget);
-    return settled(std::move(population), random, whole);
+    return settled({uncoarsened(hierarchy, steps, std::move(population), is_new, random, budget)}, random, whole);
   }
 
   /// Runs `count` cycles side by side. Child `i` takes the place of candidate `i` if it is no worse.
@@ -99,16 +137,22 @@ struct Search {
     std::ranges::stable_sort(pool, {}, &Candidate::score);
   }
 
-  /// Recombines the pool for the plan's generations, or until nothing is cut.
+  /// Recombines the pool for the plan's generations, or until that no longer pays.
   void evolve(Population& pool, Random& random, Budget budget) const {
+    constexpr std::size_t mates = 3;
     for (std::uint32_t generation = 0; generation < plan.generations && pool[0].score > 0; ++generation) {
-      // Each of the best meets another mate in every generation.
+      const double before = pool[0].score;
+      // Each of the best meets other mates in every generation.
       const auto couple = [&](std::size_t i) {
         if (pool.size() == 1) return pool;
-        return Population{pool[i], pool[(i + 1 + generation % (pool.size() - 1)) % pool.size()]};
+        Population parents{pool[i]};
+        for (std::size_t mate = 0; mate < std::min(mates, pool.size() - 1); ++mate)
+          parents.push_back(pool[(i + 1 + (generation + mate) % (pool.size() - 1)) % pool.size()]);
+        return parents;
       };
       breed(pool, std::min<std::size_t>(plan.children, pool.size()), couple, generation, random,
             budget.take(1.0 / (plan.generations - generation)));
+      if (pool[0].score > (1 - plan.least_gain) * before) return;
     }
   }
 };
@@ -125,7 +169,7 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
 
   // A search for a packing is slow to fail, so it fails here, once. If it succeeds, it is there to fall back on.
   Population packed;
-  if (pool.empty() && may_be_unpackable(problem)) {
+  if (pool.empty() && std::ranges::max(problem.graph.node_weights) > problem.slack()) {
     packed = job.settled({{.parts = pack_heaviest_first(problem, Fit::loosest)}}, random, Budget{Seconds{0}});
     if (packed.empty()) return std::nullopt;
   }
@@ -136,10 +180,6 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
   if (pool.empty()) pool = std::move(packed);
   if (pool.empty()) return std::nullopt;
 
-  if (plan.tries_greedy && !budget.is_spent()) {
-    const Population filled = job.settled({{.parts = greedy_partition(problem)}}, random, budget);
-    if (!filled.empty() && filled[0].score < pool[0].score) pool.insert(pool.begin(), filled[0]);
-  }
   job.evolve(pool, random, budget);
   return std::move(pool[0]);
 }

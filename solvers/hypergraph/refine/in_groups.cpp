@@ -1,11 +1,10 @@
-#include "solvers/hypergraph/anneal/in_groups.hpp"
+#include "solvers/hypergraph/refine/in_groups.hpp"
 
 #include <map>
 #include <numeric>
 #include <queue>
 
 #include "common/arithmetic.hpp"
-#include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/part_groups.hpp"
 #include "solvers/hypergraph/partition_state.hpp"
 
@@ -69,34 +68,21 @@ class Borders {
 
 }  // namespace
 
-Population InGroups::refine(const Problem& problem, Population population, std::span<const Round> rounds,
-                            std::uint64_t seed, Budget budget) const {
-  const PartId group_size = problem.graph.pin_count() > small_groups_above_ ? anneal::small_width : anneal::max_width;
-  if (problem.rules.parts <= group_size) return inner_.refine(problem, std::move(population), rounds, seed, budget);
-
-  // The groups, not the replicas, fill the machine here, and the regroupings share the sweeps.
-  constexpr std::uint32_t regroupings = 3;
-  std::vector<Round> shares{rounds.begin(), rounds.end()};
-  for (Round& round : shares) {
-    round.replicas = round.survivors = 1;
-    round.sweeps = 1 + round.sweeps / regroupings;
-  }
-
+Population InGroups::refine(const Problem& problem, Population population, std::uint64_t seed, Budget budget) const {
   Candidate candidate = std::move(population.at(0));
   candidate.prices.resize(problem.rules.parts);
   Borders borders{PartitionState{problem, candidate.parts}};
   Random random{seed};
-  for (std::uint32_t left = regroupings; left > 0 && !budget.is_spent(); --left) {
-    const std::vector<PartGroup> groups = PartGroup::cut_out(problem, candidate, borders.regroup(group_size, random));
+  for (std::uint32_t left = regroupings_; left > 0 && !budget.is_spent(); --left) {
+    const std::vector<PartGroup> groups = PartGroup::cut_out(problem, candidate, borders.regroup(group_size_, random));
     const std::uint64_t first_seed = random.next();
     budget.take(1.0 / left).share(context_, groups.size(), [&](std::size_t index, const Budget& share) {
       const PartGroup& group = groups[index];
       if (group.start().parts.empty() || share.is_spent()) return;
-      group.put_back(inner_.refine(group.problem(), {group.start()}, shares, mix64(first_seed + index), share)[0],
-                     candidate);
+      group.put_back(inner_->refine(group.problem(), {group.start()}, mix64(first_seed + index), share)[0], candidate);
     });
   }
-  candidate.score = static_cast<double>(PartitionState{problem, candidate.parts}.cost());
+  candidate.is_exact = false;
   return {std::move(candidate)};
 }
 

@@ -1,0 +1,120 @@
+#include "solvers/hypergraph/search/reduction.hpp"
+
+#include <bit>
+#include <functional>
+#include <numeric>
+#include <queue>
+
+#include "solvers/hypergraph/coarsen/coarseners.hpp"
+#include "solvers/hypergraph/coarsen/hierarchy.hpp"
+
+namespace seedjudge::hypergraph {
+namespace {
+
+/// Per node, a hash of its edges that can cost anything, or 0 if it has none.
+std::vector<std::uint64_t> neighbourhoods(const Hypergraph& graph, ThreadPool& threads) {
+  std::vector<std::uint64_t> hashes(graph.node_count());
+  constexpr std::size_t nodes_per_task = 8192;
+  threads.run_ranges(hashes.size(), nodes_per_task, [&](NodeId begin, NodeId end) {
+    for (NodeId node = begin; node < end; ++node)
+      for (const EdgeId edge : graph.incident[node])
+        if (graph.pins[edge].size() > 1 && graph.edge_weights[edge] > 0) hashes[node] += mix64(edge);
+  });
+  return hashes;
+}
+
+/// Leads each node to an earlier one of the same hash, unless that is 0 or the cluster would outweigh the limit.
+void merge_twins(const Hypergraph& graph, const std::vector<std::uint64_t>& hashes, Weight limit,
+                 std::vector<NodeId>& leaders) {
+  constexpr NodeId vacant = UINT32_MAX;
+  std::vector<NodeId> table(std::bit_ceil(2 * hashes.size()), vacant);
+  std::vector<Weight> weights = graph.node_weights;
+  for (NodeId node = 0; node < hashes.size(); ++node) {
+    if (hashes[node] == 0) continue;
+    std::size_t slot = hashes[node] & (table.size() - 1);
+    while (table[slot] != vacant && hashes[table[slot]] != hashes[node]) slot = (slot + 1) & (table.size() - 1);
+    if (table[slot] != vacant && weights[table[slot]] + weights[node] <= limit)
+      weights[leaders[node] = table[slot]] += weights[node];
+    else
+      table[slot] = node;
+  }
+}
+
+}  // namespace
+
+std::optional<Reduction> Reduction::of(const Problem& whole, const std::optional<Partition>& start,
+                                       ThreadPool& threads) {
+  const Hypergraph& graph = whole.graph;
+  const Weight slack = whole.slack();
+  std::vector<std::uint64_t> hashes = neighbourhoods(graph, threads);
+  std::vector<NodeId> leaders(graph.node_count());
+  std::iota(leaders.begin(), leaders.end(), 0);
+
+  // One such node for each part stays, so that no part has to be left empty.
+  std::vector<NodeId> fillers;
+  std::vector<std::optional<NodeId>> stand_ins(whole.rules.parts);
+  std::size_t isolated = 0;
+  for (NodeId node = 0; node < hashes.size(); ++node) {
+    if (!whole.is_free(node)) {
+      hashes[node] = 0;
+    } else if (hashes[node] != 0) {
+      hashes[node] += start ? mix64(~std::uint64_t{(*start)[node]}) : 0;
+    } else if (graph.node_weights[node] <= slack) {
+      std::optional<NodeId>& stand_in = stand_ins[start ? (*start)[node] : isolated++ % stand_ins.size()];
+      if (stand_in) fillers.push_back(node);
+      stand_in = leaders[node] = stand_in.value_or(node);
+    }
+  }
+  merge_twins(graph, hashes, std::max<Weight>(1, slack / 2), leaders);
+
+  std::size_t gone = 0;
+  for (NodeId node = 0; node < leaders.size(); ++node) gone += leaders[node] != node ? 1 : 0;
+  constexpr std::size_t one_in = 20;
+  if (gone * one_in < leaders.size()) return std::nullopt;
+  return Reduction{whole, contract(graph, leaders, threads), std::move(fillers)};
+}
+
+Reduction::Reduction(const Problem& whole, Contraction contraction, std::vector<NodeId> fillers)
+    : whole_{whole}, contraction_{std::move(contraction)}, fillers_{std::move(fillers)} {
+  const std::vector<Weight>& weights = whole.graph.node_weights;
+  std::ranges::stable_sort(fillers_, std::greater{}, [&](NodeId node) { return weights[node]; });
+  Weight filling = 0;
+  for (const NodeId node : fillers_) {
+    contraction_.graph.node_weights[contraction_.cluster_of[node]] -= weights[node];
+    filling += weights[node];
+  }
+  // Each part can count on its share of the filling to reach its lower limit.
+  double needed = 1;
+  for (PartId part = 0; part < whole.rules.parts; ++part) needed += static_cast<double>(whole.rules.limits(part).least);
+  const double left = std::max(0.0, 1 - static_cast<double>(filling) / needed);
+  rules_ = with_limits(whole.rules, [left](WeightLimits limits) {
+    return WeightLimits{static_cast<Weight>(left * static_cast<double>(limits.least)), limits.most};
+  });
+  rules_.fixed = per_cluster(contraction_, whole.rules.fixed);
+}
+
+Partition Reduction::reduced(const Partition& start) const { return per_cluster(contraction_, start); }
+
+Partition Reduction::expanded(const Partition& partition) const {
+  std::vector<Weight> loads(rules_.parts);
+  for (NodeId node = 0; node < partition.size(); ++node)
+    loads[partition[node]] += contraction_.graph.node_weights[node];
+  // Parts below their lower limits come first, and then those with the most room.
+  const auto claim_of = [&](PartId part) {
+    return std::tuple{std::max<Weight>(0, whole_.rules.limits(part).least - loads[part]),
+                      whole_.room(part, loads[part]), part};
+  };
+  std::priority_queue<decltype(claim_of(0))> claims;
+  for (PartId part = 0; part < rules_.parts; ++part) claims.push(claim_of(part));
+
+  Partition whole = per_node(contraction_, partition);
+  for (const NodeId node : fillers_) {
+    const PartId part = whole[node] = std::get<PartId>(claims.top());
+    claims.pop();
+    loads[part] += whole_.graph.node_weights[node];
+    claims.push(claim_of(part));
+  }
+  return whole;
+}
+
+}  // namespace seedjudge::hypergraph
