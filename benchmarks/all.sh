@@ -3,15 +3,14 @@ set -euo pipefail
 
 usage() {
   cat <<'END'
-Usage: benchmarks/all.sh [--dry-run] [--build DIR] [--data DIR] [--prototype PROGRAM] [NAME]...
+Usage: benchmarks/all.sh [--dry-run] [--build DIR] [--data DIR] [NAME]...
 
 Reruns the benchmarks of docs/benchmarks.md: all, or those whose names begin with a NAME.
 One that needs an absent GPU, peer or data file is skipped, with the reason.
 
   --dry-run            print each benchmark's name, commands and unmet needs, and run none
   --build DIR          use this build, made with -DSEEDJUDGE_BENCHMARKS=ON; by default build-benchmarks/ is made
-  --data DIR           holds hypergraph/data/ibm0?.hgr and sparse/data/*.mtx.gz; by default $SEEDJUDGE_DATA
-  --prototype PROGRAM  the annealer that sets the GPU's targets on TIG's tracks
+  --data DIR           holds hypergraph/suite/, hypergraph/traps/ and sparse/data/*.mtx.gz; by default $SEEDJUDGE_DATA
 
 Each one's output is also saved in the build's benchmark-results/.
 The exit status is 1 if one failed or missed a target, and 2 for bad usage.
@@ -26,12 +25,15 @@ each_benchmark() {
   local batches=(run python3 benchmarks/runs/batches.py --program "$program")
   local contest=(run env "SEEDJUDGE=$program" python3 benchmarks/contest/targets.py)
   local suite
-  for suite in tig circuits matrices mesh; do
+  for suite in held-out tuning tig mesh; do
     local needs="mtkahypar matplotlib scipy"
-    [[ $suite == tig || $suite == mesh ]] || needs+=" $suite"
+    [[ $suite == tig || $suite == mesh ]] || needs+=" suite"
     $visit "partition-gpu-$suite" "GPU $needs" partition gpu "$suite"
     $visit "partition-cpu-$suite" "$needs" partition cpu "$suite"
   done
+  local edge_cases=(run python3 benchmarks/partition/edge_cases.py --build "$build" --data "$data")
+  $visit partition-gpu-edge-cases "GPU suite traps" "${edge_cases[@]}" gpu traps tiny hurried
+  $visit partition-cpu-edge-cases "scipy suite traps" "${edge_cases[@]}" cpu traps tiny threads hurried
   $visit partition-verify "" run "$built/verify_benchmark"
   $visit generator-gpu GPU run "$built/generator_benchmark" gpu
   $visit generator-cpu "" run "$built/generator_benchmark" cpu threads
@@ -68,21 +70,16 @@ each_benchmark() {
 }
 
 partition() {
-  local device=$1 suite=$2 seeds=5
+  local device=$1 suite=$2 seeds=3
   local runs=$results/partition-$device-$suite.jsonl
-  local entries=(cpu-default mtkahypar-default) options=(--build "$build")
-  [[ $device == cpu ]] || entries+=(gpu-fast gpu-default gpu-best mtkahypar-quality)
-  [[ -z $data ]] || options+=(--data "$data")
-  [[ $suite != mesh ]] || seeds=1
-  if [[ $device-$suite == gpu-tig && -n $prototype ]]; then
-    entries+=(prototype-quick prototype-long)
-    options+=(--prototype "$prototype")
-  elif [[ $device-$suite == gpu-tig ]]; then
-    echo "Without --prototype, the targets that it sets are left out"
+  local entries=(cpu-default mtkahypar-quality) cores=(taskset --cpu-list 0-1)
+  if [[ $device == gpu ]]; then
+    entries=(gpu-{fast,default,best} mtkahypar-{default,quality,highest_quality}) cores=()
   fi
+  [[ $suite != mesh ]] || seeds=1
   run rm -f "$runs" &&
-    run python3 benchmarks/partition/run.py "$runs" "${options[@]}" --seeds "$seeds" --suites "$suite" \
-      --entries "${entries[@]}" &&
+    run "${cores[@]}" python3 benchmarks/partition/run.py "$runs" --build "$build" --data "$data" --seeds "$seeds" \
+      --suites "$suite" --entries "${entries[@]}" &&
     run python3 benchmarks/partition/report.py "$runs" --plot "${runs%.jsonl}.png"
 }
 
@@ -98,7 +95,7 @@ lack_of() {
       # There are no findings in a dry run before the first build.
       [[ -z $findings || $findings == *"\"topic\":\"$1\",\"state\":\"ok\""* ]] || echo "$1 (see seedjudge doctor)"
       ;;
-    circuits) [[ -n $data && -f $data/hypergraph/data/ibm01.hgr ]] || echo "hypergraph/data/ibm01.hgr under --data" ;;
+    suite | traps) [[ -n $data && -d $data/hypergraph/$1 ]] || echo "hypergraph/$1/ under --data" ;;
     matrices)
       local files=("$data"/sparse/data/*.mtx.gz)
       [[ -n $data && -f ${files[0]} ]] || echo "sparse/data/*.mtx.gz under --data"
@@ -141,11 +138,11 @@ refuse() {
   exit 2
 }
 
-dry_run=false build='' data=${SEEDJUDGE_DATA:+$(realpath -m "$SEEDJUDGE_DATA")} prototype='' prefixes=()
+dry_run=false build='' data=${SEEDJUDGE_DATA:+$(realpath -m "$SEEDJUDGE_DATA")} prefixes=()
 while (($# > 0)); do
   case $1 in
     --dry-run) dry_run=true ;;
-    --build | --data | --prototype)
+    --build | --data)
       [[ -e ${2:-} ]] || refuse "$1 needs a path that exists"
       printf -v "${1#--}" %s "$(realpath "$2")"
       shift

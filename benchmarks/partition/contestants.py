@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import time
 from dataclasses import dataclass
@@ -10,6 +9,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from inputs import Input
+
+CORES = len(os.sched_getaffinity(0))
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,16 @@ class Contestant(Protocol):
 
 
 class Seedjudge:
-    """Variants are the efforts."""
+    """Variants are the efforts. By default it gets every core."""
 
-    def __init__(self, worker: Path, device: str) -> None:
+    def __init__(self, build: Path, device: str, threads: int = CORES) -> None:
         self.solver = f"anneal-{device}"
-        self.process = subprocess.Popen([worker], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        command = [str(build / "benchmarks" / "partition_worker"), str(threads)]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
-    def run(self, variant: str, given: Input, seed: int) -> Outcome:
+    def run(self, variant: str, given: Input, seed: int, time_limit: float | None = None) -> Outcome:
         assert self.process.stdin and self.process.stdout
-        fields = (given.file, given.track, self.solver, f"effort={variant}", seed)
+        fields = (given.file, given.track, self.solver, f"effort={variant}", seed, time_limit or "")
         print(*fields, sep="\t", file=self.process.stdin, flush=True)
         report = json.loads(self.process.stdout.readline())
         return Outcome(report["metrics"]["km1"], report["seconds"]["solve"], report["valid"])
@@ -45,7 +47,7 @@ class MtKaHyPar:
         import mtkahypar
 
         self.module = mtkahypar
-        self.library = mtkahypar.initialize(len(os.sched_getaffinity(0)), False)
+        self.library = mtkahypar.initialize(CORES, False)
         self.program = program
         self.solution = scratch / "mtkahypar.part"
 
@@ -68,35 +70,3 @@ class MtKaHyPar:
         command = [self.program, "verify", "hypergraph", "--json", "--device", "cpu", "--input", given.file]
         command += ["--track", given.track, "--solution", self.solution]
         return json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=False).stdout)
-
-
-class Prototype:
-    """The launch-per-step GPU annealer that sets the targets on TIG's tracks. It takes no seed and scores itself."""
-
-    PLANS = {
-        "quick": {
-            "10000": "3/256,1,100,.4,.1/32,8,400,.33,.1/8,2,5000,.33,.03",
-            "20000": "3/192,1,100,.4,.1/16,8,400,.33,.1/4,2,5000,.33,.03",
-            "50000": "3/96,1,80,.4,.1/8,4,300,.33,.1/2,1,5000,.35,.03",
-            "100000": "3/64,1,80,.4,.1/8,4,300,.33,.1/1,1,6000,.35,.03",
-            "200000": "3/48,1,60,.4,.1/4,4,300,.33,.1/1,1,6000,.38,.03",
-        },
-        "long": {
-            "10000": "3/512,1,150,.5,.1/64,16,600,.33,.08/8,4,40000,.35,.03",
-            "20000": "3/512,1,150,.5,.1/32,16,600,.33,.08/4,2,40000,.35,.03",
-            "50000": "3/256,1,100,.4,.1/16,16,500,.33,.08/2,2,40000,.38,.03",
-            "100000": "3/128,1,100,.4,.1/8,8,500,.33,.08/1,1,40000,.38,.03",
-            "200000": "3/96,1,100,.4,.1/8,8,400,.33,.08/1,1,40000,.38,.03",
-        },
-    }
-    WARM_UP = "3/8,1,20,.4,.1"
-
-    def __init__(self, program: Path) -> None:
-        self.program = program
-
-    def run(self, variant: str, given: Input, seed: int) -> Outcome:
-        plans = [self.WARM_UP, self.PLANS[variant][given.name]]
-        command = [str(self.program), f"{given.file}:{given.sizes['baseline']}", "--", *plans]
-        output = subprocess.run(command, capture_output=True, check=True, text=True).stdout
-        seconds, km1 = re.findall(r"([\d.]+) s each, km1 (\d+)", output)[-1]
-        return Outcome(int(km1), float(seconds), True)

@@ -1,5 +1,6 @@
 // Solves one hypergraph file per line of standard input and prints each report as JSON. Being one process, it keeps
-// the GPU warm between runs. A line holds, separated by tabs: file, track, solver, settings, solver seed.
+// the GPU warm between runs. Its argument is the number of threads. A line holds, separated by tabs: file, track,
+// solver, settings, solver seed, and the time limit in seconds if there is one.
 #include <array>
 #include <iostream>
 #include <sstream>
@@ -8,18 +9,19 @@
 #include "arena/json.hpp"
 #include "challenges/registry.hpp"
 
-int main() try {
+int main(int argc, char** argv) try {
   using namespace seedjudge;
-  ThreadPool threads{available_cores()};
+  ThreadPool threads{argc > 1 ? static_cast<unsigned>(std::stoul(argv[1])) : available_cores()};
   for (std::string line; std::getline(std::cin, line);) {
-    std::array<std::string, 5> fields;
+    std::array<std::string, 6> fields;
     std::istringstream in{line};
     for (std::string& field : fields) std::getline(in, field, '\t');
-    const auto& [file, track, solver, settings, seed] = fields;
+    const auto& [file, track, solver, settings, seed, limit] = fields;
     const SolveJob job{
         .instance = {.challenge = find_challenge("hypergraph"), .track = Settings::parse(track), .inputs = {file}},
         .solver = {solver, Settings::parse(settings)},
-        .solver_seed = Seed::from_text(seed)};
+        .solver_seed = Seed::from_text(seed),
+        .time_limit = limit.empty() ? std::nullopt : std::optional{Seconds{std::stod(limit)}}};
     std::cout << report_json(run_job(job, {threads})) << std::flush;
   }
 } catch (const std::exception& error) {
