@@ -3,6 +3,7 @@
 #include "arena/contest/organiser.hpp"
 #include "arena/contest/private_files.hpp"
 #include "arena/contest/rules_file.hpp"
+#include "arena/output_guard.hpp"
 #include "common/disk.hpp"
 #include "common/temporary_folder.hpp"
 
@@ -38,6 +39,7 @@ std::int64_t copy_database_and_solutions(const DataFolder& folder, const DataFol
 std::int64_t back_up(const DataFolder& folder, const fs::path& destination) {
   const fs::path target = (fs::absolute(destination) / "").lexically_normal().parent_path();
   if (fs::exists(target)) throw InputError{concat(destination.native(), " exists already; choose a new name")};
+  guard_output(destination);
   make_folder(target.parent_path());
   const TemporaryFolder scratch{target.parent_path()};
   const DataFolder copy{scratch.path() / "contest"};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "arena/output_guard.hpp"
 #include "arena/scaffold/example_files.hpp"
 #include "common/disk.hpp"
 #include "common/error.hpp"
@@ -44,6 +45,7 @@ void add_commands(std::string_view text, std::vector<std::string>& commands) {
 }
 
 Scaffold copy_examples(const std::vector<ExampleFile>& files, const fs::path& folder) {
+  guard_output(folder);
   make_folder(folder);
   if (std::error_code unreadable; !fs::is_empty(folder, unreadable))
     throw InputError{concat(quote(folder.native()), " is not empty; name a new folder")};

@@ -68,6 +68,13 @@ TEST_F(Guard, SparesTheNamesOfARunBeforeTheyAreThere) {
     EXPECT_EQ(shell.run("seedjudge solve" + path + "--solver greedy --out k -o k/best.txt").status, 0);
 }
 
+TEST_F(Guard, KeepsNewFoldersOutOfARunsOwn) {
+  make_run("a");
+  shell.run("seedjudge contest init --data c");
+  for (const std::string command : {"contest --data c backup", "new challenge", "merge a --out"})
+    EXPECT_TRUE(refuses(command + " a/journals/x", "a file of the run a"));
+}
+
 TEST_F(Guard, LetsAnArchiveBeReplacedOnlyWithoutLoss) {
   make_run("a");
   make_run("b");
