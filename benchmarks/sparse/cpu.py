@@ -5,6 +5,7 @@ All work on one thread and give sorted rows. A time is the least processor time 
 """
 
 import argparse
+import gc
 import statistics
 import subprocess
 import sys
@@ -52,6 +53,7 @@ def timed(compute: Callable[[], Any], repeats: int) -> Timing:
         entries = result.nnz if sp.issparse(result) else result.nvals
         timings.append(Timing(time.process_time() - start, entries))
         del result
+        gc.collect()  # A GraphBLAS matrix refers to itself.
     return min(timings)
 
 

@@ -1,5 +1,6 @@
 #include "solvers/transpose/counting_sort.hpp"
 
+#include <array>
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -20,17 +21,32 @@ struct Part {
 };
 
 std::vector<Part> parts_of(const Matrix& matrix, ThreadPool& threads) {
-  std::vector<Part> parts(divide_up(matrix.entries, entries_per_part));
-  threads.run_ranges(matrix.entries, entries_per_part, [&](Index begin, Index end) {
+  const Index size = std::max(divide_up(matrix.entries, threads.size()), least_part_entries);
+  std::vector<Part> parts(divide_up(matrix.entries, size));
+  threads.run_ranges(matrix.entries, size, [&](Index begin, Index end) {
     Index least = max_dimension;
     Index greatest = 0;
     for (const Index column : matrix.columns.subspan(begin, end - begin)) {
       least = std::min(least, column);
       greatest = std::max(greatest, column);
     }
-    parts[begin / entries_per_part] = {begin, end, least, greatest};
+    parts[begin / size] = {begin, end, least, greatest};
   });
   return parts;
+}
+
+/// Whether most entries would be written far from all recent ones. It plays a small cache on a few stretches of them.
+bool is_scattered(std::span<const Index> columns) {
+  constexpr std::size_t stretches = 8;
+  constexpr std::size_t stretch_entries = 4096;
+  constexpr Index neighbours = 8;
+  std::array<Index, stretch_entries> recent{};
+  const std::size_t length = std::min(stretch_entries, columns.size() / stretches);
+  std::size_t misses = 0;
+  for (std::size_t stretch = 0; stretch < stretches; ++stretch)
+    for (const Index column : columns.subspan(stretch * columns.size() / stretches, length))
+      misses += std::exchange(recent[column / neighbours % recent.size()], column / neighbours) != column / neighbours;
+  return 2 * misses > stretches * length;
 }
 
 /// For each part, a count or a place for each bucket of 2^shift columns that it spans.
@@ -147,9 +163,11 @@ Matrix sort_by_column(const Matrix& matrix, ThreadPool& threads) {
   const std::vector<Part> parts = parts_of(matrix, threads);
   std::size_t spanned = 0;
   for (const Part& part : parts) spanned += part.buckets(0);
+  const bool is_direct = spanned <= cached_columns + matrix.entries / 2 &&
+                         (matrix.cols <= cached_columns || !is_scattered(matrix.columns));
   return with_value_type(matrix.precision, [&]<class T>(T) {
     const Draft<T> out{matrix.transposed(), transpose_name};
-    if (spanned <= cached_columns + matrix.entries / 2)
+    if (is_direct)
       deal<false>(matrix, parts, 0, out.row_index, out, nullptr, threads);
     else
       sort_through_buckets(matrix, parts, out, threads);

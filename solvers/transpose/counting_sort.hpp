@@ -6,10 +6,10 @@ namespace seedjudge::transpose {
 
 inline constexpr std::string_view transpose_name = "the transpose";
 
-/// A thread takes this many consecutive entries at once, wherever their rows begin and end.
-inline constexpr sparse::Index entries_per_part = 1 << 18;
-/// Entries go straight to their columns if the parts together span at most this many columns, and one more for every
-/// two entries. Otherwise they go through buckets of columns.
+/// Each thread takes an equal part of the entries, wherever their rows begin and end, but no fewer than this.
+inline constexpr sparse::Index least_part_entries = 1 << 18;
+/// Entries go through buckets of columns if they are scattered over more columns than this, or if the parts together
+/// span more than this and one for every two entries. Otherwise they go straight to their columns.
 inline constexpr sparse::Index cached_columns = 1 << 16;
 
 /// The transpose of a canonical CSR matrix.

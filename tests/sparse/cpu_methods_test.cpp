@@ -173,17 +173,18 @@ TEST(CpuTranspose, IsExactWhereColumnsGiveWayToBuckets) {
   constexpr Index rows = 50;
   constexpr Index length = 40;
   constexpr Index border = transpose::cached_columns + rows * length / 2;
-  for (const Index span : {border, border + 1, Index{1} << 17, (Index{1} << 17) + 1})
+  for (const Index span : {transpose::cached_columns, transpose::cached_columns + 1, border, border + 1})
     for (const Index margin : {0, 1000}) {
-      Rows matrix(rows);
-      for (auto& row : matrix) row = spread(length, margin, span, random);
-      expect_the_reference_transpose(pattern_of(span + 2 * margin, matrix));
+      Rows scattered(rows);
+      for (auto& row : scattered) row = spread(length, margin, span, random);
+      for (const Rows& matrix : {scattered, Rows(rows, scattered.front())})
+        expect_the_reference_transpose(pattern_of(span + 2 * margin, matrix));
     }
 }
 
 TEST(CpuTranspose, IsExactWherePartsMeet) {
   // A part ends before, at and after the end of a row that empty ones follow.
-  constexpr Index part = transpose::entries_per_part;
+  constexpr Index part = transpose::least_part_entries;
   for (const Index length : {part - 4, part - 3, part})
     for (const Index step : {1, 3}) {
       Rows matrix{{}, {0, 9, 30}, std::vector<Index>(length), {}, {}, {0, 9, 3 * part - 1}, {}};
