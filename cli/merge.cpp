@@ -1,6 +1,7 @@
 #include "verifier/receipts/merge.hpp"
 
 #include "arena/runs/version.hpp"
+#include "arena/selection.hpp"
 #include "cli/output.hpp"
 #include "cli/run_support.hpp"
 #include "cli/shared_options.hpp"
@@ -18,7 +19,8 @@ ExitStatus merge_parts(const Arguments& arguments) {
     resources.progress.update("reading the journals", 0);
     const std::vector<receipts::Receipt> parts(arguments.operands().begin(), arguments.operands().end());
     options.mixes_builds = runs::outlives_a_build(parts.front().job());
-    merge_runs(parts, out, options, {resources.threads, Device::cpu, resources.progress, resources.recount});
+    merge_runs(parts, out, options,
+               {resources.threads, choose_device(resources.device), resources.progress, resources.recount});
   });
   return print_summary(arguments, runs::summarise(receipts::Receipt{out}));
 }

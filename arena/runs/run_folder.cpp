@@ -219,6 +219,12 @@ receipts::Seal RunFolder::seal(const receipts::Receipt& receipt, receipts::Seal 
       require_true_nonces(receipt, verifying(), is_unverified);
     else if (receipt.seal())
       require_true_whole(receipt, *seal.whole, verifying());
+  } else if (!seal.whole && !receipt.seal()) {
+    // Other shares are left out, or the last rank of a cluster would repeat the verifying of all.
+    std::vector<bool> is_resumed(work_.size());
+    for (const std::uint32_t index : share_of(work_, options_.cuts))
+      is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.first + index));
+    require_true_nonces(receipt, verifying(), [&](std::uint64_t nonce) { return is_resumed[nonce - job_.first]; });
   }
   if (options_.key) seal.signature = options_.key->sign(seal);
   write_seal(options_.folder, seal);

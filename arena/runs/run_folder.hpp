@@ -46,7 +46,7 @@ class RunFolder {
   /// Calls `conclude` on the folder as it now stands, while no other process does.
   void conclude(const std::function<void(const receipts::Receipt&)>& conclude) const;
   /// Signs the seal if there is a key, and writes it. Results that this process has not verified are verified before
-  /// they are signed, and a false one is an InputError.
+  /// they are signed, and those of its own share before they are sealed. A false one is an InputError.
   [[nodiscard]] receipts::Seal seal(const receipts::Receipt& receipt, receipts::Seal seal) const;
 
  private:

@@ -83,12 +83,13 @@ TEST(Version, IsEmptyInATigFolderThatHasNone) {
   EXPECT_EQ(shell.json_of(job)["results"][0]["resumed"], true);
 }
 
-TEST(ForgedRecords, AreNeitherReusedNorSigned) {
+TEST(ForgedRecords, AreNeitherReusedNorSealedNorSigned) {
   const RunShell shell;
   if (shell.run("openssl genpkey -algorithm ed25519 -out key.pem").status != 0) GTEST_SKIP() << "no openssl program";
   forge_qualities(shell);
   for (const std::string& command :
        {partitions + "--reuse forged --out reused", partitions + "--sign key.pem --out forged",
+        partitions + "--out forged", std::string{"seedjudge merge forged --out merged"},
         std::string{"seedjudge merge forged --sign key.pem --hashes-only --out merged"}})
     EXPECT_TRUE(fails(shell.run(command), 2, "its quality is recorded as 900000")) << command;
   EXPECT_EQ(shell.run("ls */receipt.json").out, "honest/receipt.json\n");
@@ -112,7 +113,8 @@ TEST(Reuse, SolvesAgainWhatItCannotVerify) {
 
 TEST(Freshness, IsClaimedOnlyOfInstancesThatDiffer) {
   const RunShell shell;
-  shell.run("seedjudge solve kronecker --track n=8 -o table.txt; printf '0\\n0\\n1\\n1\\n' > parts.txt");
+  shell.run("seedjudge solve kronecker --track n=8 -o table.txt");
+  shell.write("parts.txt", "0\n0\n1\n1\n");
   for (const char* job :
        {"kronecker --track n=8 --solver cpu --exec 'cp table.txt {solution}' --repeats 2",
         "kronecker --track n=8 --solver cpu --exec 'cp table.txt {solution}' --seed s --repeats 1",

@@ -83,10 +83,24 @@ void copy_records(std::span<const Receipt> parts, const std::filesystem::path& f
   journal.sync();
 }
 
-Seal seal_for(const Receipt& merged, std::span<const Receipt> parts, const Context& context) {
+/// Nonces are verified in the parts, which may have solutions that the merged run leaves out.
+void require_true_parts(std::span<const Receipt> parts, const Context& context) {
   for (const Receipt& part : parts)
-    if (part.seal() && merged.fresh_seal(part.seal()->whole).details == part.seal()->details) return *part.seal();
-  if (merged.job().kind == JobKind::batch) return merged.fresh_seal();
+    require_true_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
+}
+
+/// A part's own seal, if that covers all of the merged run.
+std::optional<Seal> standing_seal(const Receipt& merged, std::span<const Receipt> parts) {
+  for (const Receipt& part : parts)
+    if (part.seal() && merged.fresh_seal(part.seal()->whole).details == part.seal()->details) return part.seal();
+  return std::nullopt;
+}
+
+Seal verified_seal(const Receipt& merged, std::span<const Receipt> parts, const Context& context) {
+  if (merged.job().kind == JobKind::batch) {
+    require_true_parts(parts, context);
+    return merged.fresh_seal();
+  }
   const Instances instances{merged, context};
   const auto [instance, description] = instances.of(0, context);
   Context judging = context;
@@ -94,17 +108,18 @@ Seal seal_for(const Receipt& merged, std::span<const Receipt> parts, const Conte
   return merged.fresh_seal(judge_whole(merged, {instances.challenge(), instance, judging}, description.hash).record);
 }
 
-/// Nonces are verified in the parts, which may have solutions that the merged run leaves out.
-Signature signature_for(const Receipt& merged, std::span<const Receipt> parts, const Seal& seal, const SigningKey& key,
-                        const Context& context) {
-  if (is_signed_by(seal, key)) return *seal.signature;
-  if (seal.whole) {
+/// Nothing gets a new seal or a new signature unverified.
+Seal seal_for(const Receipt& merged, std::span<const Receipt> parts, const std::optional<SigningKey>& key,
+              const Context& context) {
+  const std::optional<Seal> standing = standing_seal(merged, parts);
+  Seal seal = standing ? *standing : verified_seal(merged, parts, context);
+  if (!key || is_signed_by(seal, *key)) return seal;
+  if (standing && seal.whole)
     require_true_whole(merged, *seal.whole, context);
-  } else {
-    for (const Receipt& part : parts)
-      require_true_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
-  }
-  return key.sign(seal);
+  else if (standing)
+    require_true_parts(parts, context);
+  seal.signature = key->sign(seal);
+  return seal;
 }
 
 }  // namespace
@@ -149,9 +164,7 @@ Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out
   const TemporaryFolder scratch{target.parent_path()};
   const std::filesystem::path draft = scratch.path() / "run";
   copy_records(parts, draft, options, context.progress);
-  const Receipt merged{draft};
-  Seal seal = seal_for(merged, parts, context);
-  if (options.key) seal.signature = signature_for(merged, parts, seal, *options.key, context);
+  Seal seal = seal_for(Receipt{draft}, parts, options.key, context);
   write_seal(draft, seal);
   if (as_archive) require_no_loss(out, Receipt{draft});
   if (as_archive)

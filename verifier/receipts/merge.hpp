@@ -20,7 +20,7 @@ void require_no_loss(const std::filesystem::path& archive, const Receipt& succes
 
 /// Joins parts of one job into a sealed run, which appears whole or not at all: a one-file archive if `out` ends in
 /// .tar, and otherwise a folder. So it also packs and unpacks a single run. Throws InputError for a gap, another job,
-/// damage or disagreement, and if it is to sign a result that the verifier contradicts.
+/// damage or disagreement, and if it is to seal or sign a result that the verifier contradicts.
 Seal merge_runs(std::span<const Receipt> parts, const std::filesystem::path& out, const MergeOptions& options,
                 const Context& context);
 
