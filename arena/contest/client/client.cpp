@@ -105,9 +105,11 @@ Json Client::upload(Method method, const std::string& path, const std::filesyste
 }
 
 void Client::download(const std::string& path, const std::filesystem::path& file) {
+  // A receipt is an archive already.
+  const bool is_archive = lower_case(file.extension().native()) == ".tar";
   std::optional<OutputFile> output;
   persist({.path = api_root + path, .sink = [&](std::string_view piece) { output->write(piece); }},
-          [&] { output.emplace(file); });
+          [&] { output.emplace(file, is_archive ? OutputFile::Packing::never : OutputFile::Packing::by_name); });
   output->commit();
 }
 
