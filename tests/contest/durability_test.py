@@ -10,9 +10,10 @@ from pathlib import Path
 from harness import DEAL, ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, enter, outcome, wait_for
 from kills import upload_through_kills
 
-# It notes each run of a solver, and from the third on holds it up until the test lets it go.
-GATE = """echo >> {folder}/runs
-until [ -e {folder}/go ] || [ $(wc -l < {folder}/runs) -lt 3 ]; do sleep 0.02; done
+# It notes each run of a solver, and from the third on holds it up until the test lets it go. Its files are not
+# named in the command, where they would be a part of the solver's version.
+GATE = """echo >> "$RUNS"
+until [ -e "$GO" ] || [ $(wc -l < "$RUNS") -lt 3 ]; do sleep 0.02; done
 """
 
 
@@ -26,8 +27,8 @@ class Durability(unittest.TestCase):
         self.ada = self.contest.token("ada")
 
     def start_gated_submit(self) -> tuple[object, ...]:
-        solver = GATE.format(folder=self.contest.folder) + DEAL
-        words = ("submit", "fresh", "--nonces", 4, "--no-rehearsal", "--no-sandbox", "--exec", solver)
+        self.contest.environment = {name.upper(): str(self.contest.folder / name) for name in ("runs", "go")}
+        words = ("submit", "fresh", "--nonces", 4, "--no-rehearsal", "--no-sandbox", "--exec", GATE + DEAL)
         self.submit = enter(self, self.contest.spawn(*words, token=self.ada))
         self.addCleanup(self.submit.kill)
         wait_for(lambda: lines_in(self.contest.folder / "runs") == 3)
