@@ -30,6 +30,14 @@ std::uint64_t pool_bytes(cudaMemPoolAttr which) {
   return bytes;
 }
 
+/// A large upload pushes the driver's code and data out of the processor's caches. These calls bring them back, which
+/// would otherwise be charged to whatever is measured next.
+void rehearse() {
+  const auto word = Buffer<unsigned>::zeros(1);
+  launch_probe_kernel();
+  static_cast<void>(word.read(0));
+}
+
 }  // namespace
 
 void check(cudaError_t status, std::string_view action) {
@@ -82,6 +90,7 @@ std::size_t free_memory() {
 }
 
 ResidentCost measure(const std::function<void()>& work) {
+  rehearse();
   synchronize();
   std::uint64_t zero = 0;
   check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrUsedMemHigh, &zero), "resetting the peak of GPU memory");

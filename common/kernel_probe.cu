@@ -12,4 +12,6 @@ cudaError_t load_probe_kernel() {
   return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe));
 }
 
+void launch_probe_kernel() { probe<<<1, 1>>>(); }
+
 }  // namespace seedjudge::gpu
