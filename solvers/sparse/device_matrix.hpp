@@ -26,7 +26,6 @@ struct DeviceMatrix : Shape {
   gpu::Buffer<std::byte> values;
 };
 
-/// The row of each entry of a CSR matrix.
-gpu::Buffer<Index> row_of_each_entry(const DeviceMatrix& csr);
+void list_row_of_each_entry(const DeviceMatrix& csr, Index* rows);
 
 }  // namespace seedjudge::sparse

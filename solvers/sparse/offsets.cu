@@ -1,6 +1,6 @@
 #include "solvers/sparse/device_matrix.hpp"
 #include "solvers/sparse/offsets.hpp"
-#include "solvers/sparse/teams.cuh"
+#include "solvers/sparse/owners.cuh"
 
 namespace seedjudge::sparse {
 namespace {
@@ -10,13 +10,7 @@ constexpr Index per_thread = 4;
 constexpr Index tile = scan_threads * per_thread;
 
 __device__ CountSummary merged_over_block(CountSummary mine) {
-  __shared__ Index largest;
-  __syncthreads();
-  if (threadIdx.x == 0) largest = 0;
-  const std::uint64_t total = block_sums(mine.total).total;
-  atomicMax(&largest, mine.largest);
-  __syncthreads();
-  return {total, largest};
+  return {block_sums(mine.total).total, team_max(Block{}, mine.largest)};
 }
 
 /// Each block has `stretch` counts.
@@ -71,16 +65,18 @@ gpu::Buffer<CountSummary> counts_to_offsets(const gpu::Buffer<Index>& counts) {
   return whole;
 }
 
-gpu::Buffer<Index> row_of_each_entry(const DeviceMatrix& csr) {
-  constexpr Index lanes = 16;
-  gpu::Buffer<Index> rows(csr.entries);
-  gpu::for_each(std::size_t{csr.rows} * lanes,
-                [offsets = csr.row_index.data(), out = rows.data()] __device__(std::size_t thread) {
-                  const Index row = thread / lanes;
-                  for (Index at = offsets[row] + thread % lanes, end = offsets[row + 1]; at < end; at += lanes)
-                    out[at] = row;
-                });
-  return rows;
+std::uint64_t total_of(const Index* counts, Index size) {
+  const Index stretch = tile * divide_up(divide_up(size, tile), scan_threads);
+  const gpu::Buffer<CountSummary> summaries(divide_up(size, stretch));
+  launch(summarize_stretches, {divide_up(size, stretch), scan_threads}, counts, size, stretch, summaries.data());
+  std::uint64_t total = 0;
+  for (const CountSummary& summary : summaries.download()) total += summary.total;
+  return total;
+}
+
+void list_row_of_each_entry(const DeviceMatrix& csr, Index* rows) {
+  for_each_with_owner(csr.row_index.data(), csr.rows, csr.entries,
+                      [rows] __device__(Index entry, Index row) { rows[entry] = row; });
 }
 
 }  // namespace seedjudge::sparse

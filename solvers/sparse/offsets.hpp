@@ -14,4 +14,7 @@ struct CountSummary {
 /// stays on the device, so that only a caller who reads it has to wait.
 gpu::Buffer<CountSummary> counts_to_offsets(const gpu::Buffer<Index>& counts);
 
+/// Of at least one count on the device.
+std::uint64_t total_of(const Index* counts, Index size);
+
 }  // namespace seedjudge::sparse

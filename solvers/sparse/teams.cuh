@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <mutex>
 
-#include "challenges/sparse/matrix.hpp"
 #include "common/arithmetic.hpp"
 #include "common/launch.cuh"
+#include "solvers/sparse/extent.hpp"
 
 // What the threads of a warp or block do together. Every thread of the team must make each call.
 namespace seedjudge::sparse {
@@ -13,6 +14,19 @@ using gpu::all_lanes;
 using gpu::warp_size;
 
 inline constexpr Index no_index = ~Index{0};
+inline constexpr Index most_block_threads = 1024;
+
+/// For launch bounds: the blocks that make up `wanted` threads on a multiprocessor, or as many as it can have.
+constexpr Index resident_blocks(Index block_threads, Index wanted) {
+#if __CUDA_ARCH__ == 750
+  constexpr Index most = 1024;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  constexpr Index most = 2048;
+#else
+  constexpr Index most = 1536;
+#endif
+  return std::min(wanted, most) / block_threads;
+}
 
 struct Warp {
   __device__ static Index rank() { return threadIdx.x % warp_size; }
@@ -38,6 +52,8 @@ struct Sums {
 
 __device__ inline Index bits_below(Index mask, Index place) { return __popc(mask & ((1U << place) - 1)); }
 
+__device__ inline Index bit_width(Index value) { return 32 - __clz(value); }
+
 __device__ inline Sums<Index> warp_count(bool flag) {
   const unsigned flags = __ballot_sync(all_lanes, flag);
   return {bits_below(flags, Warp::rank()), static_cast<Index>(__popc(flags))};
@@ -49,6 +65,24 @@ __device__ inline Index warp_or(Index bits) {
 #else
   for (Index gap = 1; gap < warp_size; gap *= 2) bits |= __shfl_xor_sync(all_lanes, bits, gap);
   return bits;
+#endif
+}
+
+__device__ inline Index warp_total(Index value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(all_lanes, value);
+#else
+  for (Index gap = 1; gap < warp_size; gap *= 2) value += __shfl_xor_sync(all_lanes, value, gap);
+  return value;
+#endif
+}
+
+__device__ inline Index warp_max(Index value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(all_lanes, value);
+#else
+  for (Index gap = 1; gap < warp_size; gap *= 2) value = max(value, __shfl_xor_sync(all_lanes, value, gap));
+  return value;
 #endif
 }
 
@@ -73,6 +107,28 @@ __device__ Sums<T> block_sums(T value) {
   return {__shfl_sync(all_lanes, across.before, warp) + within.before, across.total};
 }
 
+/// The same with one barrier, for a caller whose threads are all done with `warp_totals`.
+template <Index Warps>
+__device__ Sums<Index> block_sums(Index value, Index (&warp_totals)[Warps]) {
+  const Index before = warp_sums(value).before;
+  const Index warp = threadIdx.x / warp_size;
+  if (Warp::rank() == warp_size - 1) warp_totals[warp] = before + value;
+  __syncthreads();
+  const Index total = Warp::rank() < Warps ? warp_totals[Warp::rank()] : 0;
+  return {warp_total(Warp::rank() < warp ? total : 0) + before, warp_total(total)};
+}
+
+__device__ inline Index team_total(Warp /*team*/, Index value) { return warp_total(value); }
+__device__ inline Index team_total(Block /*team*/, Index value) { return block_sums(value).total; }
+__device__ inline Index team_max(Warp /*team*/, Index value) { return warp_max(value); }
+__device__ inline Index team_max(Block /*team*/, Index value) {
+  __shared__ Index warp_maxima[warp_size];
+  value = warp_max(value);
+  __syncthreads();
+  if (Warp::rank() == 0) warp_maxima[threadIdx.x / warp_size] = value;
+  __syncthreads();
+  return warp_max(Warp::rank() < blockDim.x / warp_size ? warp_maxima[Warp::rank()] : 0);
+}
 __device__ inline Sums<Index> team_count(Warp /*team*/, bool flag) { return warp_count(flag); }
 __device__ inline Sums<Index> team_count(Block /*team*/, bool flag) { return block_sums<Index>(flag); }
 
@@ -90,6 +146,19 @@ __device__ Index first_where(Index count, Reached reached) {
   return low;
 }
 
+/// The same with a probe for each lane, which takes a fifth of the steps.
+template <class Reached>
+__device__ Index warp_first_where(Index count, Reached reached) {
+  Index low = 0;
+  while (low < count) {
+    const Index stride = divide_up(count - low, warp_size);
+    const Index probe = low + (Warp::rank() + 1) * stride - 1;
+    low += stride * warp_count(probe < count && !reached(probe)).total;
+    count = min(count, low + stride - 1);
+  }
+  return low;
+}
+
 template <class T>
 __device__ T* dynamic_shared() {
   extern __shared__ uint4 dynamic_shared_memory[];
@@ -97,11 +166,19 @@ __device__ T* dynamic_shared() {
 }
 
 struct Grid {
+  [[nodiscard]] Grid on(cudaStream_t other) const { return {blocks, threads, shared_bytes, other}; }
+
   Index blocks;
   Index threads;
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
 };
+
+inline constexpr Index warps_per_block = 4;
+
+inline Grid warp_for_each(Index count, std::size_t shared_bytes = 0) {
+  return {divide_up(count, warps_per_block), warps_per_block * warp_size, shared_bytes};
+}
 
 /// The most shared memory that a block can have.
 inline std::size_t shared_memory_limit() { return gpu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }

@@ -25,10 +25,10 @@ Owned<cusparseSpMatDescr> describe(const DeviceMatrix& matrix) {
 
 template <class T>
 DeviceMatrix multiply_with(cusparseSpGEMMAlg_t algorithm, float chunk_fraction, const DeviceMatrix& a,
-                           const DeviceMatrix& b) {
+                           const DeviceMatrix& b, const Allocate& allocate) {
   using Scratch = gpu::Buffer<std::byte>;
   const Cusparse& library = Cusparse::get();
-  DeviceMatrix c = allocate_product(a, b, 0, {});
+  DeviceMatrix c = allocate(0, gpu::Buffer<Index>(a.row_index_size()));
   const auto a_descriptor = describe(a);
   const auto b_descriptor = describe(b);
   const auto c_descriptor = describe(c);
@@ -64,7 +64,7 @@ DeviceMatrix multiply_with(cusparseSpGEMMAlg_t algorithm, float chunk_fraction, 
   std::int64_t cols = 0;
   std::int64_t entries = 0;
   SEEDJUDGE_CALL(library, cusparseSpMatGetSize, c_descriptor.get(), &rows, &cols, &entries);
-  c = allocate_product(a, b, entries, std::move(c.row_index));
+  c = allocate(entries, std::move(c.row_index));
   if (entries == 0) {
     c.row_index.fill_bytes(0);
     return c;
@@ -87,10 +87,11 @@ Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest&
 
   const auto solve_with = [&](std::size_t number) {
     const cusparseSpGEMMAlg_t algorithm = algorithms.at(number - 1);
-    Solved<Matrix> solved = solve_on_gpu(instance, request, [&](const DeviceMatrix& a, const DeviceMatrix& b) {
-      return with_value_type(a.precision,
-                             [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b); });
-    });
+    Solved<Matrix> solved =
+        solve_on_gpu(instance, request, [&](const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
+          return with_value_type(
+              a.precision, [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b, allocate); });
+        });
     solved.notes = {{"cusparse", version}, {"algorithm", concat("ALG", number)}};
     if (algorithm == CUSPARSE_SPGEMM_ALG3) solved.notes.push_back({"chunk_fraction", chunk_fraction});
     return solved;

@@ -1,5 +1,7 @@
 #include "solvers/spgemm/gpu_solvers.hpp"
 
+#include <utility>
+
 #include "solvers/spgemm/result.hpp"
 
 namespace seedjudge::spgemm {
@@ -16,7 +18,7 @@ const SolverRegistration<SparseProduct> simple{
 
 const SolverRegistration<SparseProduct> tuned{
     {.name = "gpu",
-     .summary = "Sorts short rows in registers, and ranks the columns of the others with bitmaps",
+     .summary = "Merges tiny rows, ranks scattered ones in tiles, and marks clustered ones in bitmaps",
      .device = Device::gpu,
      .preference = 1,
      .settings = {result_setting()}},
@@ -31,21 +33,27 @@ Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest
   const DeviceMatrix a = DeviceMatrix::upload(instance.a);
   const DeviceMatrix b = instance.is_square_of_a() ? DeviceMatrix{} : DeviceMatrix::upload(instance.b);
   const bool as_coo = wants_coo(request);
+  gpu::Buffer<sparse::Index> entry_rows;
+  const Allocate allocate = [&](std::uint64_t entries, gpu::Buffer<sparse::Index> offsets) {
+    sparse::Shape shape = instance.result_shape().with_entries(entries, product_name);
+    if (!as_coo) return DeviceMatrix::for_result(shape, std::move(offsets));
+    shape.layout = sparse::Layout::coo;
+    require_memory(shape.bytes(), product_name);
+    DeviceMatrix c = DeviceMatrix::for_result(shape);
+    entry_rows = std::exchange(c.row_index, std::move(offsets));
+    c.layout = sparse::Layout::csr;
+    return c;
+  };
   const auto compute = [&] {
-    DeviceMatrix c = multiply(a, instance.is_square_of_a() ? a : b);
+    DeviceMatrix c = multiply(a, instance.is_square_of_a() ? a : b, allocate);
     if (as_coo) {
-      c.row_index = row_of_each_entry(c);
+      list_row_of_each_entry(c, entry_rows.data());
+      c.row_index = std::move(entry_rows);
       c.layout = sparse::Layout::coo;
     }
     return c;
   };
   return sparse::solve_on_device(compute, request.context.threads);
-}
-
-DeviceMatrix allocate_product(const DeviceMatrix& a, const DeviceMatrix& b, std::uint64_t entries,
-                              gpu::Buffer<sparse::Index> offsets) {
-  const sparse::Shape shape{sparse::Layout::csr, a.precision, a.rows, b.cols};
-  return DeviceMatrix::for_result(shape.with_entries(entries, product_name), std::move(offsets));
 }
 
 }  // namespace seedjudge::spgemm

@@ -7,9 +7,10 @@ namespace seedjudge::spgemm {
 
 struct Instance;
 
-using Multiply = std::function<DeviceMatrix(const DeviceMatrix& a, const DeviceMatrix& b)>;
+using Multiply = std::function<DeviceMatrix(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate)>;
 
-/// Uploads the factors, measures `multiply` and any change of layout, and fetches the result.
+/// Uploads the factors, measures `multiply` and any change of layout, and fetches the result. A COO result that would
+/// not fit on the GPU or the host is refused as soon as it is counted.
 Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest& request, const Multiply& multiply);
 
 }  // namespace seedjudge::spgemm

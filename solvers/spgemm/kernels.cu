@@ -1,4 +1,5 @@
 // These compile as one, because nvcc takes longer over the standard headers than over a file of kernels.
 
-#include "solvers/spgemm/simple.cu"
-#include "solvers/spgemm/tuned.cu"
+#include "solvers/spgemm/gpu/simple.cu"
+#include "solvers/spgemm/gpu/sorted_rows.cu"
+#include "solvers/spgemm/gpu/tuned.cu"

@@ -6,12 +6,11 @@ namespace seedjudge::spgemm {
 
 using sparse::DeviceMatrix;
 
-/// Room for A·B, with `offsets` as its row index. Throws if `entries` is too many for an index or for the memory.
-DeviceMatrix allocate_product(const DeviceMatrix& a, const DeviceMatrix& b, std::uint64_t entries,
-                              gpu::Buffer<sparse::Index> offsets);
+/// Gives room for A·B, with `offsets` as its row index. Throws if `entries` is too many for an index or for the memory.
+using Allocate = std::function<DeviceMatrix(std::uint64_t entries, gpu::Buffer<sparse::Index> offsets)>;
 
 // These return canonical CSR, with the bits that the CPU gives.
-DeviceMatrix multiply_simply(const DeviceMatrix& a, const DeviceMatrix& b);
-DeviceMatrix multiply_tuned(const DeviceMatrix& a, const DeviceMatrix& b);
+DeviceMatrix multiply_simply(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate);
+DeviceMatrix multiply_tuned(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate);
 
 }  // namespace seedjudge::spgemm

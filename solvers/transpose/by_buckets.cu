@@ -1,231 +1,322 @@
-// Deals the entries to buckets of neighbouring columns, in any order, and then sorts each bucket in shared memory. So
-// an entry crosses global memory twice, however many columns there are.
+// A block sorts each tile of entries by bucket of columns. Then a block gathers each bucket's runs from the tiles, and
+// sorts them by column. So an entry crosses global memory twice, and only loads are scattered, which cost much less
+// than scattered stores. Both sorts are stable, so the rows stay in order.
 
-#include <bit>
-#include <optional>
-
-#include "solvers/sparse/offsets.hpp"
-#include "solvers/sparse/teams.cuh"
+#include "solvers/transpose/bucket_plan.cuh"
 #include "solvers/transpose/kernels.hpp"
 
 namespace seedjudge::transpose {
 namespace {
 
-using namespace sparse;
+constexpr Index bucket_width_mask = (1U << bucket_width_bits) - 1;
 
-constexpr Index bucket_threads = 512;
-/// On one multiprocessor. Turing's has threads for only two.
-#if __CUDA_ARCH__ == 750
-constexpr Index blocks_at_once = 2;
-#else
-constexpr Index blocks_at_once = 3;
-#endif
-constexpr Index dealt_per_thread = 8;
-constexpr Index dealt_tile = bucket_threads * dealt_per_thread;
-constexpr Index sorted_per_thread = 12;
-constexpr Index bucket_capacity = bucket_threads * sorted_per_thread;
-constexpr Index most_buckets = 11 << 10;
-/// Sorting a column takes time with the square of its length.
-constexpr Index longest_mean_column = 128;
+struct alignas(8) TileSummary {
+  Index buckets;  ///< The first in the low half, and the last in the high half.
+  Index size;
 
-constexpr Index key_bits = 31;
-constexpr Index greatest_key = (1U << key_bits) - 1;
+  [[nodiscard]] __device__ Index first_bucket() const { return buckets & 0xffff; }
+  [[nodiscard]] __device__ Index last_bucket() const { return buckets >> 16; }
+};
 
-/// A key is a column's place in its bucket, and then the row. Its top bit is spare, so a difference shows the lesser.
-struct Buckets {
+/// A bucket with more entries than a tile is sorted in chunks, each a stretch of its rows.
+struct Chunk {
+  Index bucket;
+  Index number;
   Index count;
-  Index width_bits;
-  Index row_bits;
+  Index first_cell;  ///< Each chunk of the bucket has a cell for each column, and one more.
+};
 
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index width() const { return 1U << width_bits; }
-  [[nodiscard]] __device__ Index key(Index row, Index column) const {
-    return (column & (width() - 1)) << row_bits | row;
-  }
+struct alignas(8) ChunkTally {
+  Index chunks;
+  Index cells;
 };
 
 template <class T>
-struct alignas(2 * sizeof(T)) Record {
-  Index key;
-  T value;
+struct SortedTiles : BucketPlan {
+  /// Where a tile's run for each bucket starts. Only those from its first bucket to past its last are filled in.
+  [[nodiscard]] __device__ std::uint16_t* run_starts(Index tile) const { return all_run_starts + tile * (buckets + 1); }
+
+  /// Each thread of a bucket's block looks at this many neighbouring tiles at a time.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index share() const {
+    return tiles <= 2 * sort_threads ? 2 : tiles <= 5 * sort_threads ? 5 : 9;
+  }
+  /// The summaries are stored so that neighbouring threads load neighbouring ones.
+  [[nodiscard]] __device__ TileSummary& summary(Index tile) const {
+    const Index in_batch = tile % (share() * sort_threads);
+    return summaries[tile - in_batch + in_batch % share() * sort_threads + in_batch / share()];
+  }
+
+  Index* positions = nullptr;  ///< The row within the tile, and then the column's low bits.
+  T* values = nullptr;
+  TileSummary* summaries = nullptr;
+  std::uint16_t* all_run_starts = nullptr;
+  Chunk* chunks = nullptr;
+  ChunkTally* tally = nullptr;
 };
 
-/// Also finds the row in which each tile of entries begins.
-__global__ void count_buckets(const Index* offsets, Index rows, const Index* columns, Index entries, Buckets buckets,
-                              Index* sizes, Index* first_rows) {
-  Index* counts = dynamic_shared<Index>();
-  for (Index i = threadIdx.x; i < buckets.count; i += bucket_threads) counts[i] = 0;
-  __syncthreads();
-  const Index tiles = divide_up(entries, dealt_tile);
-  const Index share = divide_up(tiles, gridDim.x);
-  const Index end = min(tiles, (blockIdx.x + 1) * share);
-  for (Index t = blockIdx.x * share; t < end; ++t) {
-    Index mine[dealt_per_thread];
-    for (Index i = 0, at = t * dealt_tile + threadIdx.x; i < dealt_per_thread; ++i, at += bucket_threads)
-      mine[i] = at < entries ? columns[at] : no_index;
-    for (const Index column : mine)
-      if (column != no_index) atomicAdd(&counts[column >> buckets.width_bits], 1);
-  }
-  __syncthreads();
-  for (Index i = threadIdx.x; i < buckets.count; i += bucket_threads)
-    if (counts[i] > 0) atomicAdd(&sizes[i], counts[i]);
-  for (Index t = blockIdx.x * share + threadIdx.x; t < end; t += bucket_threads) {
-    first_rows[t] = first_where(rows, [&](Index row) { return offsets[row + 1] > t * dealt_tile; });
-    if (t + 1 == tiles) first_rows[tiles] = rows - 1;
-  }
-}
-
-/// Takes a number for each lane from its bucket's counter, with one atomic for each run of lanes in the same bucket.
-__device__ Index take_number(Index* counters, Index bucket) {
-  const bool leads = __shfl_up_sync(all_lanes, bucket, 1) != bucket || Warp::rank() == 0;
-  const unsigned leaders = __ballot_sync(all_lanes, leads);
-  const Index leader = Warp::rank() - __clz(leaders << (31 - Warp::rank()));
-  const unsigned later = leaders >> Warp::rank() >> 1;
-  const Index run = later != 0 ? __ffs(later) : warp_size - Warp::rank();
-  const Index first = leads && bucket != no_index ? atomicAdd(&counters[bucket], run) : 0;
-  return __shfl_sync(all_lanes, first, leader) + Warp::rank() - leader;
-}
-
-/// A block for each tile. It moves each bucket's cursor from its start towards its end.
 template <class T>
-__global__ void __launch_bounds__(bucket_threads, blocks_at_once)
-    deal(CsrView<T> a, Index entries, Buckets buckets, const Index* first_rows, Index* cursors, Record<T>* records) {
-  constexpr Index lanes_per_row = 8;
-  constexpr Index reserved_at_once = 4;
-  __shared__ Index row_of[dealt_tile];
-  Index* counters = dynamic_shared<Index>();
-  const Index begin = blockIdx.x * dealt_tile;
-  const Index end = min(entries, begin + dealt_tile);
-  Index columns[dealt_per_thread];
-  T values[dealt_per_thread];
-  for (Index i = 0, at = begin + threadIdx.x; i < dealt_per_thread; ++i, at += bucket_threads) {
-    columns[i] = at < end ? __ldcs(a.columns + at) : no_index;
-    values[i] = at < end ? __ldcs(a.values + at) : T{0};
-  }
-  for (Index i = threadIdx.x; i < buckets.count; i += bucket_threads) counters[i] = 0;
-  for (Index row = first_rows[blockIdx.x] + threadIdx.x / lanes_per_row, last = first_rows[blockIdx.x + 1]; row <= last;
-       row += bucket_threads / lanes_per_row)
-    for (Index at = max(begin, a.offsets[row]) + threadIdx.x % lanes_per_row, stop = min(end, a.offsets[row + 1]);
-         at < stop; at += lanes_per_row)
-      row_of[at - begin] = row;
-  __syncthreads();
+struct Target {
+  Index* offsets;
+  Index* rows;
+  T* values;
+};
 
-  Index numbers[dealt_per_thread];
-#pragma unroll
-  for (Index i = 0; i < dealt_per_thread; ++i)
-    numbers[i] = take_number(counters, columns[i] == no_index ? no_index : columns[i] >> buckets.width_bits);
-  __syncthreads();
-  // Neighbouring threads reserve room in neighbouring buckets, because scattered atomics on so few cursors would queue.
-  for (Index first = threadIdx.x; first < buckets.count; first += reserved_at_once * bucket_threads) {
-    Index room[reserved_at_once];
-    for (Index i = 0, bucket = first; i < reserved_at_once; ++i, bucket += bucket_threads)
-      room[i] =
-          bucket < buckets.count && counters[bucket] > 0 ? atomicAdd(&cursors[bucket], counters[bucket]) : no_index;
-    for (Index i = 0; i < reserved_at_once; ++i)
-      if (room[i] != no_index) counters[first + i * bucket_threads] = room[i];
-  }
-  __syncthreads();
-#pragma unroll
-  for (Index i = 0; i < dealt_per_thread; ++i)
-    if (columns[i] != no_index)
-      records[counters[columns[i] >> buckets.width_bits] + numbers[i]] = {
-          buckets.key(row_of[i * bucket_threads + threadIdx.x], columns[i]), values[i]};
-}
-
-/// A block for each bucket. `room` is a multiple of four, and at least four more than the largest bucket holds.
 template <class T>
-__global__ void __launch_bounds__(bucket_threads, blocks_at_once)
-    sort_buckets(const Record<T>* records, Buckets buckets, const Index* ends, Index room, Index cols, Index* offsets,
-                 Index* rows, T* out_values) {
-  __shared__ Index column_starts[bucket_threads + 1];
-  Index* keys = dynamic_shared<Index>();
-  T* values = reinterpret_cast<T*>(keys + room);
-  const Index begin = blockIdx.x > 0 ? ends[blockIdx.x - 1] : 0;
-  const Index size = ends[blockIdx.x] - begin;
-  Record<T> mine[sorted_per_thread];
-  const auto for_each_mine = [&](auto visit) {
-#pragma unroll
-    for (Index i = 0; i < sorted_per_thread; ++i)
-      if (i * bucket_threads + threadIdx.x < size) visit(mine[i], i * bucket_threads + threadIdx.x);
-  };
-  for_each_mine([&](Record<T>& record, Index at) { record = records[begin + at]; });
-  // Each column counts in the next one's place. Its cursor there ends up as the next one's start.
-  Index* cursors = column_starts + 1;
-  cursors[threadIdx.x] = 0;
-  if (threadIdx.x == 0) column_starts[0] = 0;
-  if (threadIdx.x < 4) keys[size + threadIdx.x] = greatest_key;
+__global__ void __launch_bounds__(sort_threads, 2) sort_tiles(CsrView<T> a, SortedTiles<T> tiles) {
+  __shared__ Index least, most;
+  auto& sorter = *dynamic_shared<TileSorter<T>>();
+  const TileStart start = tiles.tile_starts[blockIdx.x];
+  const TileStart end = tiles.tile_starts[blockIdx.x + 1];
+  const Index size = end.entry - start.entry;
+  if (blockIdx.x == 0 && threadIdx.x == 0) *tiles.tally = {};
+  if (size == 0) {
+    if (threadIdx.x == 0) tiles.summary(blockIdx.x) = {1, 0};
+    return;
+  }
+  // Places past the end repeat the last entry, so that no branch keeps the loads apart.
+  Index keys[tile_items];
+  for_my_places<tile_items>(
+      [&](Index i, Index place) { keys[i] = __ldcs(a.columns + min(start.entry + place, end.entry - 1)); });
+  for_my_places<tile_items>(
+      [&](Index i, Index place) { sorter.fetch_value(place, a.values + min(start.entry + place, end.entry - 1)); });
+  const BucketMap map{reinterpret_cast<uint2*>(sorter.indices), tiles.map.scale};
+  map.knots[threadIdx.x] = tiles.map.knots[threadIdx.x];
+  sorter.clear_runs();
+  if (threadIdx.x == 0) least = no_index, most = 0;
   __syncthreads();
-  for_each_mine([&](const Record<T>& record, Index /*at*/) { atomicAdd(&cursors[record.key >> buckets.row_bits], 1); });
+  for (Index row = start.row + threadIdx.x; row <= end.row; row += sort_threads)
+    sorter.mark_run(max(a.offsets[row], start.entry) - start.entry, min(a.offsets[row + 1], end.entry) - start.entry,
+                    (row - start.row) << bucket_width_bits);
   __syncthreads();
-  const Index before = block_sums(cursors[threadIdx.x]).before;
-  cursors[threadIdx.x] = before;
-  const Index column = blockIdx.x * buckets.width() + threadIdx.x;
-  if (threadIdx.x < buckets.width() && column < cols) offsets[column] = begin + before;
-  if (threadIdx.x == 0 && blockIdx.x + 1 == gridDim.x) offsets[cols] = begin + size;
-  __syncthreads();
-  for_each_mine([&](const Record<T>& record, Index /*at*/) {
-    const Index place = atomicAdd(&cursors[record.key >> buckets.row_bits], 1);
-    keys[place] = record.key;
-    values[place] = record.value;
+  Index positions[tile_items];
+  sorter.read_runs(positions);
+  Extent mine{no_index, 0};
+  for_my_places<tile_items>([&](Index i, Index /*place*/) {
+    positions[i] |= keys[i] & bucket_width_mask;
+    keys[i] = map(keys[i]);
+    mine = {min(mine.begin, keys[i]), max(mine.end, keys[i])};
   });
+  mine = {~warp_max(~mine.begin), warp_max(mine.end)};
+  if (Warp::rank() == 0) atomicMin(&least, mine.begin), atomicMax(&most, mine.end);
   __syncthreads();
+  const Index first = least;
+  const Index last = most;
+  for_my_places<tile_items>([&](Index i, Index place) { sorter.indices[place] = positions[i], keys[i] -= first; });
+  sorter.sort(keys, size, bit_width(last - first));
 
-  // Keys of earlier columns are less and those of later ones greater, so reading whole fours does no harm.
-  for (Index at = threadIdx.x; at < size; at += bucket_threads) {
-    const Index key = keys[at];
-    const Index end = column_starts[(key >> buckets.row_bits) + 1];
-    Index place = column_starts[key >> buckets.row_bits] / 4 * 4;
+  sorter.for_each_sorted(size, [&](Index rank, Index /*key*/, Index place) {
+    tiles.positions[blockIdx.x * tile_size + rank] = sorter.indices[place];
+    tiles.values[blockIdx.x * tile_size + rank] = sorter.values[place];
+  });
 #pragma unroll 2
-    for (Index other = place; other < end; other += 4) {
-      const uint4 four = *reinterpret_cast<const uint4*>(keys + other);
-      for (const Index other_key : {four.x, four.y, four.z, four.w}) place += (other_key - key) >> key_bits;
-    }
-    rows[begin + place] = key & ((1U << buckets.row_bits) - 1);
-    out_values[begin + place] = values[at];
+  for (Index bucket = first + threadIdx.x; bucket <= last + 1; bucket += sort_threads)
+    tiles.run_starts(blockIdx.x)[bucket] = sorter.count_below(bucket - first);
+  if (threadIdx.x == 0) tiles.summary(blockIdx.x) = {first | last << 16, size};
+}
+
+/// A bucket's runs in this thread's share of a batch of tiles. All loads of one kind come together, so that their waits
+/// overlap.
+template <Index Share, class T>
+__device__ void load_runs(const SortedTiles<T>& tiles, Index bucket, Index batch, Extent (&runs)[Share]) {
+  const Index first = batch + threadIdx.x * Share;
+  uint2 loaded[Share];
+#pragma unroll
+  for (Index i = 0; i < Share; ++i)
+    loaded[i] = first + i < tiles.tiles
+                    ? __ldg(reinterpret_cast<const uint2*>(tiles.summaries) + batch + i * sort_threads + threadIdx.x)
+                    : uint2{1, 0};
+  bool covered[Share];
+  bool any = false;
+#pragma unroll
+  for (Index i = 0; i < Share; ++i) {
+    const TileSummary summary{loaded[i].x, loaded[i].y};
+    any |= covered[i] = bucket >= summary.first_bucket() && bucket <= summary.last_bucket();
+    runs[i].begin = runs[i].end = bucket > summary.last_bucket() ? summary.size : 0;
+  }
+  if (!__any_sync(all_lanes, any)) return;
+#pragma unroll
+  for (Index i = 0; i < Share; ++i) {
+    const std::uint16_t* const starts = tiles.run_starts(first + i) + bucket;
+    runs[i] = {covered[i] ? __ldg(starts) : runs[i].begin, covered[i] ? __ldg(starts + 1) : runs[i].end};
   }
 }
 
-std::optional<Buckets> plan_buckets(const Shape& shape) {
-  constexpr Index aim = bucket_capacity * 3 / 4;
-  // A tile walks over its empty rows too.
-  constexpr Index most_rows_per_entry = 4;
-  if (shape.entries / shape.cols > longest_mean_column || shape.rows / most_rows_per_entry > shape.entries)
-    return std::nullopt;
-  Buckets buckets{.row_bits = static_cast<Index>(std::bit_width(shape.rows - 1))};
-  const std::uint64_t width = std::min<std::uint64_t>(bucket_threads, std::uint64_t{aim} * shape.cols / shape.entries);
-  buckets.width_bits = std::min<Index>(std::bit_width(width) - 1, key_bits - buckets.row_bits);
-  buckets.count = divide_up(shape.cols, buckets.width());
-  if (buckets.count > most_buckets) return std::nullopt;
-  return buckets;
+/// Labels each place of a chunk with the distance to its entry. Returns the bucket's place in the result.
+template <Index Share, class T>
+__device__ Extent find_runs(const SortedTiles<T>& tiles, Index bucket, Index first, TileSorter<T>& sorter) {
+  __shared__ Index warp_totals[sort_warps];
+  __shared__ Index before;
+  sorter.clear_runs();
+  if (threadIdx.x == 0) before = 0;
+  Index size = 0;
+  for (Index batch = 0; batch < tiles.tiles; batch += Share * sort_threads) {
+    const Index tile = batch + threadIdx.x * Share;
+    Extent runs[Share];
+    load_runs(tiles, bucket, batch, runs);
+    Extent whole{};
+    for (const Extent& run : runs) whole = {whole.begin + run.begin, whole.end + run.end};
+    const Sums sums = block_sums(whole.size(), warp_totals);
+    if (const Index earlier = warp_total(whole.begin); Warp::rank() == 0) atomicAdd(&before, earlier);
+    if (whole.size() > 0)
+#pragma unroll
+      for (Index i = 0, at = size + sums.before; i < Share; at += runs[i++].size())
+        sorter.mark_run(max(at, first) - first, min(max(at + runs[i].size(), first) - first, tile_size),
+                        (tile + i) * tile_size + runs[i].begin + first - at);
+    size += sums.total;
+    __syncthreads();
+  }
+  return {before, before + size};
 }
 
-/// Returns false, with `out` untouched, if a bucket turns out too large for a block.
 template <class T>
-bool deal_and_sort(const DeviceMatrix& a, const DeviceMatrix& out, Buckets buckets) {
-  const Index tiles = divide_up(a.entries, dealt_tile);
-  const std::size_t counter_bytes = buckets.count * sizeof(Index);
-  const auto cursors = gpu::Buffer<Index>::zeros(buckets.count + 1);
-  const gpu::Buffer<Index> first_rows(tiles + 1);
-  launch(count_buckets, {std::min(tiles, blocks_to_fill_gpu()), bucket_threads, counter_bytes}, a.row_index.data(),
-         a.rows, a.columns.data(), a.entries, buckets, cursors.data(), first_rows.data());
-  const Index largest = counts_to_offsets(cursors).read(0).largest;
-  const Index room = largest / 4 * 4 + 8;
-  const std::size_t sort_bytes = room * (sizeof(Index) + sizeof(T));
-  if (largest > bucket_capacity || sort_bytes + 2 * bucket_threads * sizeof(Index) > shared_memory_limit())
-    return false;
+__device__ Extent find_runs(const SortedTiles<T>& tiles, Index bucket, Index first, TileSorter<T>& sorter) {
+  if (tiles.share() == 2) return find_runs<2>(tiles, bucket, first, sorter);
+  return tiles.share() == 5 ? find_runs<5>(tiles, bucket, first, sorter) : find_runs<9>(tiles, bucket, first, sorter);
+}
 
-  const gpu::Buffer<Record<T>> records(a.entries);
-  launch(deal<T>, {tiles, bucket_threads, counter_bytes}, a.csr<T>(), a.entries, buckets, first_rows.data(),
-         cursors.data(), records.data());
-  launch(sort_buckets<T>, {buckets.count, bucket_threads, sort_bytes}, records.data(), buckets, cursors.data(), room,
-         a.cols, out.row_index.data(), out.columns.data(), out.values_as<T>());
+template <class T>
+__device__ void gather_and_sort(const SortedTiles<T>& tiles, Extent columns, Index size, TileSorter<T>& sorter) {
+  Index keys[tile_items];
+  Index first_rows[tile_items];
+  sorter.read_runs(keys);
+  for_my_places<tile_items>([&](Index i, Index place) {
+    const Index at = place < size ? keys[i] + place : 0;
+    keys[i] = __ldg(tiles.positions + at);
+    first_rows[i] = __ldg(&tiles.tile_starts[at / tile_size].row);
+    sorter.fetch_value(place, tiles.values + at);
+  });
+  for_my_places<tile_items>([&](Index i, Index place) {
+    sorter.indices[place] = first_rows[i] + (keys[i] >> bucket_width_bits);
+    keys[i] = (keys[i] - columns.begin) & bucket_width_mask;
+  });
+  sorter.sort(keys, size, bit_width(columns.size() - 1));
+}
+
+/// Only lists the chunks of a bucket that is too large.
+template <class T>
+__global__ void __launch_bounds__(sort_threads, 2) sort_buckets(SortedTiles<T> tiles, Target<T> out) {
+  __shared__ ChunkTally earlier;
+  auto& sorter = *dynamic_shared<TileSorter<T>>();
+  const Extent columns{tiles.first_columns[blockIdx.x], tiles.first_columns[blockIdx.x + 1]};
+  const Extent target = find_runs(tiles, blockIdx.x, 0, sorter);
+  if (columns.size() == 0) return;
+  if (target.size() > tile_size) {
+    const Index count = divide_up(target.size(), tile_size);
+    if (threadIdx.x == 0) {
+      earlier = {atomicAdd(&tiles.tally->chunks, count), atomicAdd(&tiles.tally->cells, count * (columns.size() + 1))};
+      out.offsets[columns.begin] = target.begin;
+    }
+    __syncthreads();
+    for (Index i = threadIdx.x; i < count; i += sort_threads)
+      tiles.chunks[earlier.chunks + i] = {blockIdx.x, i, count, earlier.cells};
+  } else {
+    gather_and_sort(tiles, columns, target.size(), sorter);
+    sorter.for_each_sorted(target.size(), [&](Index rank, Index /*key*/, Index place) {
+      __stcs(out.rows + target.begin + rank, sorter.indices[place]);
+      __stcs(out.values + target.begin + rank, sorter.values[place]);
+    });
+#pragma unroll 2
+    for (Index i = threadIdx.x; i < columns.size(); i += sort_threads)
+      out.offsets[columns.begin + i] = target.begin + sorter.count_below(i);
+  }
+  if (threadIdx.x == 0 && columns.end == tiles.first_columns[tiles.buckets]) out.offsets[columns.end] = target.end;
+}
+
+/// The first round notes in each cell where its column starts in the chunk. The second stores the entries.
+template <class T>
+__global__ void __launch_bounds__(sort_threads, 2)
+    sort_chunks(SortedTiles<T> tiles, Index* all_cells, bool stores, Target<T> out) {
+  auto& sorter = *dynamic_shared<TileSorter<T>>();
+  const Chunk chunk = tiles.chunks[blockIdx.x];
+  const Extent columns{tiles.first_columns[chunk.bucket], tiles.first_columns[chunk.bucket + 1]};
+  const Index first = chunk.number * tile_size;
+  const Index size = min(tile_size, find_runs(tiles, chunk.bucket, first, sorter).size() - first);
+  Index* const cells = all_cells + chunk.first_cell + chunk.number * (columns.size() + 1);
+  gather_and_sort(tiles, columns, size, sorter);
+  if (stores)
+    sorter.for_each_sorted(size, [&](Index rank, Index key, Index place) {
+      const Index at = __ldg(out.offsets + columns.begin + key) + __ldg(cells + key) + rank;
+      out.rows[at] = sorter.indices[place];
+      out.values[at] = sorter.values[place];
+    });
+  else
+    for (Index i = threadIdx.x; i <= columns.size(); i += sort_threads) cells[i] = sorter.count_below(i);
+}
+
+/// Between the rounds, gives each cell the distance from its entries' ranks in the chunk to those in the column.
+__global__ void __launch_bounds__(sort_threads)
+    place_chunks(BucketPlan plan, const Chunk* chunks, const Index* __restrict__ starts, Index* __restrict__ shifts,
+                 Index* offsets) {
+  const Chunk chunk = chunks[blockIdx.x];
+  const Extent columns{plan.first_columns[chunk.bucket], plan.first_columns[chunk.bucket + 1]};
+  // The bucket's chunks share out its columns.
+  for (Index i = chunk.number * sort_threads + threadIdx.x; i < columns.size(); i += chunk.count * sort_threads) {
+    Index before = 0;
+    Index length = 0;
+#pragma unroll 8
+    for (Index number = 0, cell = chunk.first_cell + i; number < chunk.count; ++number, cell += columns.size() + 1) {
+      shifts[cell] = length - starts[cell];
+      before += starts[cell];
+      length += starts[cell + 1] - starts[cell];
+    }
+    if (i > 0) offsets[columns.begin + i] = offsets[columns.begin] + before;
+  }
+}
+
+template <class T>
+struct Part {
+  Part(T*& pointer, std::size_t count) : pointer{pointer}, bytes{divide_up(count * sizeof(T), 256) * 256} {}
+
+  T*& pointer;
+  std::size_t bytes;
+};
+
+/// An allocation for each array would be a tenth of a small transpose's time.
+template <class... T>
+gpu::Buffer<std::byte> allocate_together(Part<T>... parts) {
+  gpu::Buffer<std::byte> all((parts.bytes + ...));
+  std::byte* next = all.data();
+  ((parts.pointer = reinterpret_cast<T*>(std::exchange(next, next + parts.bytes))), ...);
+  return all;
+}
+
+template <class T>
+bool sort_twice(const DeviceMatrix& a, const DeviceMatrix& out) {
+  // Every bucket looks at every tile, which in the end costs more than a third pass does.
+  constexpr std::size_t most_looks = 500'000'000;
+  constexpr std::size_t static_bytes = 1 << 10;
+  SortedTiles<T> tiles{BucketPlan{a}};
+  const std::size_t looks = std::size_t{tiles.tiles} * (tiles.buckets + 1);
+  if (looks > most_looks || sizeof(TileSorter<T>) + static_bytes > shared_memory_limit()) return false;
+
+  const std::size_t places = std::size_t{tiles.tiles} * tile_size;
+  Index* sample = nullptr;
+  const auto scratch = allocate_together(
+      Part{sample, sample_counts}, Part{tiles.map.knots, BucketMap::segments}, Part{tiles.tile_starts, tiles.tiles + 1},
+      Part{tiles.first_columns, tiles.buckets + 1}, Part{tiles.positions, places}, Part{tiles.values, places},
+      Part{tiles.summaries, tiles.tiles + tiles.share() * sort_threads}, Part{tiles.all_run_starts, looks},
+      Part{tiles.chunks, 2 * tiles.tiles}, Part{tiles.tally, 1});
+  draw(tiles, a, sample);
+  const Target<T> target{out.row_index.data(), out.columns.data(), out.values_as<T>()};
+  const auto sorters = [](Index blocks) { return Grid{blocks, sort_threads, sizeof(TileSorter<T>)}; };
+  launch(sort_tiles<T>, sorters(tiles.tiles), a.csr<T>(), tiles);
+  launch(sort_buckets<T>, sorters(tiles.buckets), tiles, target);
+
+  ChunkTally left{};
+  gpu::copy(&left, tiles.tally, sizeof left);
+  const gpu::Buffer<Index> cells(2 * std::size_t{left.cells});
+  Index* const shifts = cells.data() + left.cells;
+  launch(sort_chunks<T>, sorters(left.chunks), tiles, cells.data(), /*stores=*/false, target);
+  launch(place_chunks, {left.chunks, sort_threads}, BucketPlan{tiles}, tiles.chunks, cells.data(), shifts,
+         target.offsets);
+  launch(sort_chunks<T>, sorters(left.chunks), tiles, shifts, /*stores=*/true, target);
   return true;
 }
 
 }  // namespace
 
 bool transpose_by_buckets(const DeviceMatrix& csr, const DeviceMatrix& out) {
-  const auto buckets = plan_buckets(csr);
-  return buckets && with_value_type(csr.precision, [&]<class T>(T) { return deal_and_sort<T>(csr, out, *buckets); });
+  return with_value_type(csr.precision, [&]<class T>(T) { return sort_twice<T>(csr, out); });
 }
 
 }  // namespace seedjudge::transpose

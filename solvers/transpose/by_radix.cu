@@ -3,28 +3,14 @@
 #include <bit>
 
 #include "solvers/sparse/offsets.hpp"
-#include "solvers/sparse/teams.cuh"
+#include "solvers/transpose/digits.cuh"
 #include "solvers/transpose/kernels.hpp"
 
 namespace seedjudge::transpose {
 namespace {
 
-using namespace sparse;
-
-constexpr Index most_digit_bits = 9;
-/// One for each value of a digit.
-constexpr Index radix_threads = 1 << most_digit_bits;
-constexpr Index radix_warps = radix_threads / warp_size;
 constexpr Index radix_per_thread = 8;
-constexpr Index radix_tile = radix_threads * radix_per_thread;
-
-struct Digit {
-  Index shift;
-  Index bits;
-
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index values() const { return 1U << bits; }
-  __device__ Index operator()(Index column) const { return column >> shift & (values() - 1); }
-};
+constexpr Index radix_tile = sort_threads * radix_per_thread;
 
 template <class T>
 struct Triples {
@@ -35,9 +21,9 @@ struct Triples {
 
 /// Counts by digit and then by tile, so that a scan gives each tile's place for each digit.
 __global__ void count_digits(const Index* columns, Index entries, Digit digit, Index* counts) {
-  __shared__ Index own[radix_threads];
+  __shared__ Index own[sort_threads];
   Index mine[radix_per_thread];
-  for (Index i = 0, at = blockIdx.x * radix_tile + threadIdx.x; i < radix_per_thread; ++i, at += radix_threads)
+  for (Index i = 0, at = blockIdx.x * radix_tile + threadIdx.x; i < radix_per_thread; ++i, at += sort_threads)
     mine[i] = at < entries ? columns[at] : no_index;
   own[threadIdx.x] = 0;
   __syncthreads();
@@ -47,71 +33,37 @@ __global__ void count_digits(const Index* columns, Index entries, Digit digit, I
   if (threadIdx.x < digit.values()) counts[threadIdx.x * gridDim.x + blockIdx.x] = own[threadIdx.x];
 }
 
-__device__ unsigned lanes_with_same(Index digit) {
-  unsigned same = all_lanes;
-  for (Index bit = 0; bit < most_digit_bits; ++bit) {
-    const bool set = (digit >> bit & 1) != 0;
-    const unsigned votes = __ballot_sync(all_lanes, set);
-    same &= set ? votes : ~votes;
-  }
-  return same;
-}
-
-/// Sorts a tile in shared memory, so that its stores come in runs. Each warp has a stretch of the tile, and the places
-/// after the last entry get the greatest digit, so they stay last.
+/// Sorts a tile in shared memory, so that its stores come in runs. The places after the last entry get the greatest
+/// digit, so they stay last.
 template <class T>
-__global__ void __launch_bounds__(radix_threads, 2)
+__global__ void __launch_bounds__(sort_threads, 2)
     scatter_digits(Triples<T> from, Triples<T> to, Index entries, Digit digit, const Index* starts) {
   __shared__ union {
-    std::uint16_t counts[radix_warps][radix_threads];
+    DigitCounts counts;
     uint2 positions[radix_tile];
     T values[radix_tile];
   } shared;
-  __shared__ Index shifts[radix_threads];
+  __shared__ Index shifts[sort_threads];
   const Index size = min(radix_tile, entries - blockIdx.x * radix_tile);
-  const Index warp = Warp::in_block();
-  const Index first = warp * radix_per_thread * warp_size + Warp::rank();
-  uint2 positions[radix_per_thread];
+  Index columns[radix_per_thread];
+  Index rows[radix_per_thread];
   T values[radix_per_thread];
-  for (Index i = 0; i < radix_per_thread; ++i) {
-    const bool live = first + i * warp_size < size;
-    const Index at = blockIdx.x * radix_tile + first + i * warp_size;
-    positions[i] = {live ? from.columns[at] : no_index, live ? from.rows[at] : 0};
-    values[i] = live ? from.values[at] : T{0};
-  }
+  for_my_places<radix_per_thread>([&](Index i, Index place) {
+    const Index at = blockIdx.x * radix_tile + place;
+    columns[i] = place < size ? from.columns[at] : no_index;
+    rows[i] = place < size ? from.rows[at] : 0;
+    values[i] = place < size ? from.values[at] : T{0};
+  });
   const Index start = threadIdx.x < digit.values() ? starts[threadIdx.x * gridDim.x + blockIdx.x] : 0;
-  for (auto& counts : shared.counts) counts[threadIdx.x] = 0;
-  __syncthreads();
-
   Index places[radix_per_thread];
-#pragma unroll
-  for (Index i = 0; i < radix_per_thread; ++i) {
-    const unsigned same = lanes_with_same(digit(positions[i].x));
-    std::uint16_t& count = shared.counts[warp][digit(positions[i].x)];
-    places[i] = count + bits_below(same, Warp::rank());
-    __syncwarp();
-    if (same >> Warp::rank() == 1) count = places[i] + 1;
-    __syncwarp();
-  }
-  __syncthreads();
-  Index total = 0;
-  for (auto& counts : shared.counts) total += counts[threadIdx.x];
-  Index before = block_sums(total).before;
-  shifts[threadIdx.x] = start - before;
-  for (auto& counts : shared.counts) {
-    const Index count = counts[threadIdx.x];
-    counts[threadIdx.x] = before;
-    before += count;
-  }
-  __syncthreads();
-  for (Index i = 0; i < radix_per_thread; ++i) places[i] += shared.counts[warp][digit(positions[i].x)];
+  shifts[threadIdx.x] = start - shared.counts.rank(columns, digit, places);
   __syncthreads();
 
-  for (Index i = 0; i < radix_per_thread; ++i) shared.positions[places[i]] = positions[i];
+  for (Index i = 0; i < radix_per_thread; ++i) shared.positions[places[i]] = {columns[i], rows[i]};
   __syncthreads();
   Index targets[radix_per_thread];
 #pragma unroll
-  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += radix_threads) {
+  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += sort_threads) {
     const uint2 position = shared.positions[at];
     targets[i] = shifts[digit(position.x)] + at;
     if (at < size) to.columns[targets[i]] = position.x, to.rows[targets[i]] = position.y;
@@ -120,7 +72,7 @@ __global__ void __launch_bounds__(radix_threads, 2)
   for (Index i = 0; i < radix_per_thread; ++i) shared.values[places[i]] = values[i];
   __syncthreads();
 #pragma unroll
-  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += radix_threads)
+  for (Index i = 0, at = threadIdx.x; i < radix_per_thread; ++i, at += sort_threads)
     if (at < size) to.values[targets[i]] = shared.values[at];
 }
 
@@ -128,9 +80,10 @@ template <class T>
 void sort_by_digits(const DeviceMatrix& a, const DeviceMatrix& out) {
   const Index bits = std::bit_width((a.cols - 1) | 1);
   const Index passes = divide_up(bits, most_digit_bits);
-  const Index digit_bits = divide_up(bits, passes);
+  const Index digit_bits = Digit::first_of(0, bits).bits;
   const Index tiles = divide_up(a.entries, radix_tile);
-  const gpu::Buffer<Index> rows = row_of_each_entry(a);
+  const gpu::Buffer<Index> rows(a.entries);
+  list_row_of_each_entry(a, rows.data());
   const gpu::Buffer<Index> starts((std::size_t{tiles} << digit_bits) + 1);
   const gpu::Buffer<Index> sorted_columns(a.entries);
   const gpu::Buffer<Index> spare_indices(passes > 1 ? 2 * std::size_t{a.entries} : 0);
@@ -143,9 +96,9 @@ void sort_by_digits(const DeviceMatrix& a, const DeviceMatrix& out) {
                               ? Triples<T>{sorted_columns.data(), out.columns.data(), out.values_as<T>()}
                               : Triples<T>{spare_indices.data(), spare_indices.data() + a.entries, spare_values.data()};
     const Digit digit{pass * digit_bits, digit_bits};
-    launch(count_digits, {tiles, radix_threads}, from.columns, a.entries, digit, starts.data());
+    launch(count_digits, {tiles, sort_threads}, from.columns, a.entries, digit, starts.data());
     counts_to_offsets(starts);
-    launch(scatter_digits<T>, {tiles, radix_threads}, from, to, a.entries, digit, starts.data());
+    launch(scatter_digits<T>, {tiles, sort_threads}, from, to, a.entries, digit, starts.data());
     from = to;
   }
   gpu::for_each(out.row_index.size(),

@@ -12,12 +12,13 @@ void copy_entries(const T* in, T* out, Index rows, Index cols) {
 }
 
 constexpr Index tile_threads = 512;
-constexpr Index tile_height = 64;
+constexpr Index tile_width = 64;
 template <class T>
-constexpr Index tile_width = 256 / sizeof(T);
+constexpr Index tile_height = 256 / sizeof(T);
 /// Stores that fill only part of a 32-byte sector are slow. So each column of a tile is shifted up, by fewer than this
 /// many rows, until its stretch of the result begins on a sector.
-constexpr Index overlap = 8;
+template <class T>
+constexpr Index overlap_rows = 32 / sizeof(T);
 
 /// Also has the rest of the 256 bytes brought into L2, where the neighbouring tile will find them.
 template <class T>
@@ -37,13 +38,15 @@ __device__ T load_ahead(const T* at) {
 /// Blocks go down the matrix before they go across, so that the result is written in long runs.
 template <class T>
 __global__ void __launch_bounds__(tile_threads) move_tiles(const T* in, T* out, Index rows, Index cols, Index down) {
-  constexpr Index width = tile_width<T>;
+  constexpr Index width = tile_width;
+  constexpr Index height = tile_height<T>;
+  constexpr Index overlap = overlap_rows<T>;
   constexpr Index rows_at_once = tile_threads / width;
-  constexpr Index loads = divide_up(tile_height + overlap, rows_at_once);
+  constexpr Index loads = divide_up(height + overlap, rows_at_once);
   // The spare column puts the entries of a column in different banks.
   __shared__ T tile[loads * rows_at_once][width + 1];
   // Rows above the matrix wrap around, and so fail the same test as those below it.
-  const Index top = blockIdx.x % down * tile_height - overlap;
+  const Index top = blockIdx.x % down * height - overlap;
   const Index left = blockIdx.x / down * width;
 
   T held[loads];
@@ -54,9 +57,9 @@ __global__ void __launch_bounds__(tile_threads) move_tiles(const T* in, T* out, 
   for (Index i = 0; i < loads; ++i) tile[threadIdx.x / width + i * rows_at_once][threadIdx.x % width] = held[i];
   __syncthreads();
 #pragma unroll
-  for (Index i = 0; i < tile_height * width / tile_threads; ++i) {
-    const Index x = threadIdx.x / tile_height + i * (tile_threads / tile_height);
-    const Index y = threadIdx.x % tile_height + overlap - (left + x) * rows % overlap;
+  for (Index i = 0; i < height * width / tile_threads; ++i) {
+    const Index x = threadIdx.x / height + i * (tile_threads / height);
+    const Index y = threadIdx.x % height + overlap - (left + x) * rows % overlap;
     if (top + y < rows && left + x < cols) out[(left + x) * rows + top + y] = tile[y][x];
   }
 }
@@ -69,9 +72,9 @@ void transpose_through_global_memory(const DeviceMatrix& dense, const DeviceMatr
 }
 
 void transpose_through_tiles(const DeviceMatrix& dense, const DeviceMatrix& out) {
-  const Index down = divide_up(dense.rows + overlap - 1, tile_height);
   with_value_type(dense.precision, [&]<class T>(T) {
-    launch(move_tiles<T>, {down * divide_up(dense.cols, tile_width<T>), tile_threads}, dense.values_as<T>(),
+    const Index down = divide_up(dense.rows + overlap_rows<T> - 1, tile_height<T>);
+    launch(move_tiles<T>, {down * divide_up(dense.cols, tile_width), tile_threads}, dense.values_as<T>(),
            out.values_as<T>(), dense.rows, dense.cols, down);
   });
 }

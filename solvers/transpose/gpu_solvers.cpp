@@ -8,7 +8,9 @@ namespace {
 
 void transpose_tuned(const DeviceMatrix& matrix, const DeviceMatrix& out) {
   if (matrix.layout == sparse::Layout::dense) return transpose_through_tiles(matrix, out);
-  if (!transpose_by_buckets(matrix, out)) transpose_by_radix(matrix, out);
+  // The radix sort starts sooner, and up to this width it takes only two passes.
+  const bool small = matrix.entries <= (matrix.cols <= 1 << 18 ? 3'000'000 : 1'000'000);
+  if (small || !transpose_by_buckets(matrix, out)) transpose_by_radix(matrix, out);
 }
 
 const SolverRegistration<Transposition> simple{
@@ -22,7 +24,7 @@ const SolverRegistration<Transposition> simple{
 
 const SolverRegistration<Transposition> tuned{
     {.name = "gpu",
-     .summary = "Buckets of columns or a radix sort if sparse, and tiles in shared memory if dense",
+     .summary = "Sorts tiles and gathers buckets of columns if sparse, and tiles in shared memory if dense",
      .device = Device::gpu,
      .preference = 1},
     [](const Instance& instance, const SolveRequest& request) {

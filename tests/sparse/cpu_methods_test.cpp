@@ -9,27 +9,6 @@
 namespace seedjudge::test::cpu_methods {
 namespace {
 
-using Rows = std::vector<std::vector<Index>>;
-
-/// Each row's columns must rise.
-Matrix pattern_of(Index cols, const Rows& rows) {
-  Index entries = 0;
-  for (const auto& row : rows) entries += row.size();
-  const sparse::Draft<float> draft{{Layout::csr, Precision::f32, static_cast<Index>(rows.size()), cols, entries}, ""};
-  for (Index row = 0; row < rows.size(); ++row)
-    draft.row_index[row + 1] =
-        std::ranges::copy(rows[row], draft.columns.data() + draft.row_index[row]).out - draft.columns.data();
-  return draft.finish();
-}
-
-/// Different columns in order, with the first and the last of the span.
-std::vector<Index> spread(Index count, Index first, Index span, Random& random) {
-  std::set<Index> columns{first};
-  if (count > 1) columns.insert(first + span - 1);
-  while (columns.size() < count) columns.insert(first + random.below(span));
-  return {columns.begin(), columns.end()};
-}
-
 /// Factors whose product has a row of each kind that is added.
 class Factors {
  public:

@@ -78,7 +78,7 @@ Matrix combs(Index cols, const std::vector<Comb>& rows) {
   return matrix_of(rows.size(), cols, entries);
 }
 
-/// A few rows for each kernel of the tuned GPU solver and each of its paths, so that racecheck can finish.
+/// A few rows of each kind, so that racecheck can finish.
 Named<spgemm::Instance> least_products() {
   // Each pair adds up to one kind of row: few products that merge, more that do not, clustered, and long.
   const std::vector<Comb> pairs{{0, 10, 7}, {0, 10, 14}, {0, 100, 3},  {1, 100, 3},
@@ -96,7 +96,7 @@ Named<spgemm::Instance> least_products() {
                                    {"each kind of row", each_kind, combs(large, pairs)},
                                    {"packed", combs(pairs.size(), {{4, 2}, {6, 2}, {2, 6}}), combs(large, pairs)},
                                    {"wide keys", each_kind, combs(wide, pairs)},
-                                   {"two windows", one_sum, combs(wide, {{0, 200, 64}, {wide / 2, 200, 64}})},
+                                   {"far apart", one_sum, combs(wide, {{0, 200, 64}, {wide / 2, 200, 64}})},
                                    {"more entries than slots", one_sum, combs(60000, {{0, 60000}, {0, 5}})},
                                    {"offsets for several blocks", combs(2, mostly_empty), combs(2, {{0, 2}, {1, 1}})}})
     for (const Precision precision : {Precision::f32, Precision::f64}) {
@@ -211,7 +211,7 @@ TEST(GpuTransposes, AreExact) {
 
 TEST(GpuTransposes, EveryKernelIsExactOnTheLeastInput) {
   SKIP_WITHOUT_GPU();
-  expect_exact_transposes("gpu", {"family=uniform,n=300",                              // Two tiles and two buckets.
+  expect_exact_transposes("gpu", {"family=uniform,n=300",                              // Two tiles.
                                   "family=random,rows=300,cols=2,density=0.9",         // A radix sort of one pass.
                                   "family=random,rows=4000,cols=1000,density=0.0001",  // And of two.
                                   "family=dense,rows=70,cols=67"});

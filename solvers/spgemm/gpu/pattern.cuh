@@ -1,6 +1,8 @@
 #pragma once
 
+#include "solvers/sparse/device_matrix.hpp"
 #include "solvers/sparse/teams.cuh"
+#include "solvers/spgemm/gpu/methods.hpp"
 
 // Walking the positions that a row of the product draws from B, in any order.
 namespace seedjudge::spgemm {
@@ -8,6 +10,7 @@ namespace seedjudge::spgemm {
 using namespace sparse;
 
 inline constexpr Index word_bits = 32;
+inline constexpr Index golden_ratio = 0x9e3779b1;
 
 /// Which of the 32 columns from 32·index on are stored.
 struct alignas(8) Word {
@@ -16,11 +19,6 @@ struct alignas(8) Word {
 };
 
 __device__ inline Word word_of(Index column) { return {column / word_bits, 1U << column % word_bits}; }
-
-struct Extent {
-  Index begin;
-  Index end;
-};
 
 /// Where a matrix has entries. With `words`, its rows are also packed, so that neighbouring columns are handled at
 /// once.
@@ -32,11 +30,23 @@ struct Pattern {
   const Word* words = nullptr;  ///< A row's words begin at its offset, in order. An index may repeat.
   const Index* word_ends = nullptr;
 
-  [[nodiscard]] __device__ Extent row(Index k) const { return {offsets[k], offsets[k + 1]}; }
+  [[nodiscard]] __device__ Extent row(Index k) const { return {__ldg(offsets + k), __ldg(offsets + k + 1)}; }
   [[nodiscard]] __device__ Extent packed_row(Index k) const {
     return {offsets[k], words != nullptr ? word_ends[k] : offsets[k + 1]};
   }
+
+  /// The number of a row's entries whose columns are less than `column`.
+  [[nodiscard]] __device__ Index count_before(Extent row, Index column) const {
+    return first_where(row.size(), [&](Index i) { return __ldg(columns + row.begin + i) >= column; });
+  }
+  [[nodiscard]] __device__ Extent clip(Extent row, Extent kept) const {
+    return {row.begin + count_before(row, kept.begin), row.begin + count_before(row, kept.end)};
+  }
 };
+
+inline Pattern pattern_of(const DeviceMatrix& matrix) {
+  return {matrix.rows, matrix.cols, matrix.row_index.data(), matrix.columns.data()};
+}
 
 /// A warp for each row.
 __global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/spgemm/short_rows.cuh"
+#include "solvers/spgemm/gpu/short_rows.cuh"
 
 // A row whose columns fall in few words, however far apart, belongs to one warp, which keeps the words in a hash table.
 namespace seedjudge::spgemm {
@@ -21,8 +21,8 @@ struct alignas(16) WordTable {
 
   __device__ static Index home_of(Index index) { return index * golden_ratio >> (32 - bits); }
 
-  /// Adds the words of a row of the product, unless they are too many.
-  __device__ bool collect(Extent row, const Index* a_columns, const Pattern& b) {
+  /// Adds the words of a row of the product, unless they are more than `most`.
+  __device__ bool collect(Extent row, const Index* a_columns, const Pattern& b, Index most = most_clustered_words) {
     for (Index slot = Warp::rank(); slot < size; slot += warp_size) indices[slot] = no_index, words[slot] = {};
     __syncwarp();
     Index held = 0;
@@ -31,7 +31,7 @@ struct alignas(16) WordTable {
       const Chain chain{at < row.end ? b.packed_row(a_columns[at]) : Extent{}};
       for (Index first = 0; first < chain.size(); first += Chain::chunk) {
         chain.visit_words(first, b, [&](Word word, bool live) { held += warp_count(live && add(word)).total; });
-        if (held > most_clustered_words) return false;
+        if (held > most) return false;
       }
     }
     __syncwarp();
@@ -98,18 +98,35 @@ struct ClusteredRow {
     }
   }
 
+  template <bool ShortFactors>
   __device__ void fill(const Operands<T>& c, Index row, const Pattern& b, Slot<T>* slots) {
     const Index start = c.offsets[row];
     const Index length = c.offsets[row + 1] - start;
     table.collect(c.row_of_a(row), c.a.columns, b);
     rank_words(slots);
     store_columns<Warp>(slots, length, c.columns + start);
-    sum_in_order<Warp, /*Depth=*/4>(
-        c, c.row_of_a(row), slots, staged, warp_size, [](Extent whole) { return whole; },
-        [&](Index column) { return RankedWord{table.find(column / word_bits)}.place_of(column); });
+    const auto place_of = [&](Index column) { return RankedWord{table.find(column / word_bits)}.place_of(column); };
+    if constexpr (ShortFactors)
+      sum_in_turns(c, c.row_of_a(row), slots, place_of);
+    else
+      sum_in_order<Warp, /*Depth=*/4>(
+          c, c.row_of_a(row), slots, staged, warp_size, [](Extent whole) { return whole; }, place_of);
 #pragma unroll 2
     for (Index i = Warp::rank(); i < length; i += warp_size) __stcs(c.values + start + i, slots[i].sum);
   }
 };
+
+/// A warp for each of the listed rows.
+template <class T, bool ShortFactors>
+__global__ void __launch_bounds__(warps_per_block* warp_size, 8)
+    fill_clustered_rows(Operands<T> c, Pattern b, const Index* rows, Index count, const Method* methods,
+                        Index most_slots) {
+  __shared__ ClusteredRow<T> spaces[warps_per_block];
+  if (Warp::in_grid() >= count) return;
+  const Index row = __shfl_sync(all_lanes, rows[Warp::in_grid()], 0);
+  const Index warp = Warp::in_block();
+  Slot<T>* slots = dynamic_shared<Slot<T>>() + __shfl_sync(all_lanes, warp * most_slots, 0);
+  if (methods[row] == Method::clustered) spaces[warp].template fill<ShortFactors>(c, row, b, slots);
+}
 
 }  // namespace seedjudge::spgemm

@@ -52,7 +52,7 @@ __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* al
 }
 
 template <class T>
-DeviceMatrix multiply_as(const DeviceMatrix& a, const DeviceMatrix& b) {
+DeviceMatrix multiply_as(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
   constexpr std::size_t accumulator_budget = std::size_t{1} << 30;
   const Index blocks =
       std::min<std::size_t>({a.rows, blocks_to_fill_gpu(), accumulator_budget / (sizeof(T) * b.cols + 1) + 1});
@@ -65,15 +65,15 @@ DeviceMatrix multiply_as(const DeviceMatrix& a, const DeviceMatrix& b) {
   gpu::Buffer<Index> offsets(a.row_index_size());
   run(offsets.data(), nullptr, nullptr);
   const std::uint64_t entries = counts_to_offsets(offsets).read(0).total;
-  DeviceMatrix c = allocate_product(a, b, entries, std::move(offsets));
+  DeviceMatrix c = allocate(entries, std::move(offsets));
   if (entries > 0) run(c.row_index.data(), c.columns.data(), c.values_as<T>());
   return c;
 }
 
 }  // namespace
 
-DeviceMatrix multiply_simply(const DeviceMatrix& a, const DeviceMatrix& b) {
-  return with_value_type(a.precision, [&]<class T>(T) { return multiply_as<T>(a, b); });
+DeviceMatrix multiply_simply(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
+  return with_value_type(a.precision, [&]<class T>(T) { return multiply_as<T>(a, b, allocate); });
 }
 
 }  // namespace seedjudge::spgemm

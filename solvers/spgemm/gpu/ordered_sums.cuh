@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/spgemm/pattern.cuh"
+#include "solvers/spgemm/gpu/pattern.cuh"
 
 // Once a row's columns are known as bitmap words, a column's place in the result is its word's rank plus the bits
 // below it. So the sums are made where they belong, with no sorting and no atomics.
@@ -15,6 +15,8 @@ struct Operands {
   T* values;
 
   [[nodiscard]] __device__ Extent row_of_a(Index row) const { return {a.offsets[row], a.offsets[row + 1]}; }
+  [[nodiscard]] __device__ Extent row_of_c(Index row) const { return {offsets[row], offsets[row + 1]}; }
+  [[nodiscard]] __device__ Pattern pattern_of_b() const { return {b.rows, b.cols, b.offsets, b.columns}; }
   /// The one that an entry of A multiplies.
   [[nodiscard]] __device__ Extent row_of_b(Index at) const {
     return {b.offsets[a.columns[at]], b.offsets[a.columns[at] + 1]};
@@ -98,6 +100,29 @@ __device__ void sum_in_order(const Operands<T>& c, Extent factors, Slot<T>* slot
     if (mine.extent.begin < mine.extent.end) staged[filled.before] = mine;
     Team::sync();
     add_in_order<Team, Depth>(staged, filled.total, c.b, slots, place_of);
+  }
+}
+
+/// The same for a warp whose factors are short. Its lanes find the products of several at once, and add them in turns.
+template <class T, class Place>
+__device__ void sum_in_turns(const Operands<T>& c, Extent factors, Slot<T>* slots, Place place_of) {
+  __syncwarp();
+  for (; factors.begin < factors.end; factors.begin += warp_size) {
+    const Index at = factors.begin + Warp::rank();
+    const Chain chain{at < factors.end ? c.row_of_b(at) : Extent{}};
+    const T scale = chain.by_owner(at < factors.end ? c.a.values[at] : T{0});
+    for (Index first = 0; first < chain.size(); first += warp_size) {
+      const Chain::Link link = chain.link(first);
+      const T product = __shfl_sync(all_lanes, scale, link.owner) * __ldg(c.b.values + link.position);
+      T& sum = slots[place_of(__ldg(c.b.columns + link.position))].sum;
+      const Index my_turn = first + Warp::rank() < chain.size() ? link.owner : no_index;
+      const Index last = __shfl_sync(all_lanes, link.owner, warp_size - 1);
+#pragma unroll 1
+      for (Index turn = __shfl_sync(all_lanes, link.owner, 0); turn <= last; ++turn) {
+        if (turn == my_turn) sum += product;
+        __syncwarp();
+      }
+    }
   }
 }
 

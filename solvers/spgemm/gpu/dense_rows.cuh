@@ -1,12 +1,11 @@
 #pragma once
 
-#include "solvers/spgemm/ordered_sums.cuh"
+#include "solvers/spgemm/gpu/ordered_sums.cuh"
 
-// Any row can be left to a block, which marks its columns in a bitmap in shared memory. A row that is wider than the
-// bitmap is taken in windows, and a window with more entries than there are slots is taken in parts.
+// A row that fills a good part of its range of columns belongs to a block, which marks them in a bitmap in shared
+// memory. If it has more entries than there are slots for sums, it is taken in parts.
 namespace seedjudge::spgemm {
 
-inline constexpr Index most_block_threads = 1024;
 inline constexpr Index staged_rows = 256;
 
 /// The rows that a kernel works on, one for each block: those listed, or without a list all.
@@ -80,113 +79,93 @@ __device__ inline Extent span_of(Extent row, const Index* a_columns, const Patte
   return span;
 }
 
-/// Fills `cells` with one window of a row's bitmap after another, skipping gaps, and calls visit(first word, words).
-template <class Cell, class Visit>
-__device__ void for_each_window(Extent row, const Index* a_columns, const Pattern& b, Cell* cells, Index most_words,
-                                Visit visit) {
-  __shared__ Index next_word;
-  if (row.begin == row.end) return;
-  Extent left{0, divide_up(b.cols, word_bits)};
-  if (left.end > most_words) left = span_of(row, a_columns, b);
-  while (left.begin < left.end) {
-    const Index words = min(most_words, left.end - left.begin);
-    for (Index i = threadIdx.x; i < words; i += blockDim.x) cells[i] = {};
-    if (threadIdx.x == 0) next_word = left.end;
-    __syncthreads();
-    Index beyond = no_index;
-    for_each_word(row, a_columns, b, [&](Word word, bool live) {
-      const Index cell = word.index - left.begin;
-      if (live && cell < words) atomicOr(&cells[cell].mask, word.mask);
-      // Words before or in the window wrap around to more than any after it.
-      beyond = min(beyond, cell - words);
-    });
-    if (beyond < left.end) atomicMin(&next_word, left.begin + words + beyond);
-    __syncthreads();
-    const Index next = next_word;
-    visit(left.begin, words);
-    __syncthreads();
-    left.begin = next;
-  }
+/// Fills `cells` with a row's bitmap, and returns the words that it stands for, which must be at most `most_words`.
+template <class Cell>
+__device__ Extent mark_columns(Extent row, const Index* a_columns, const Pattern& b, Cell* cells, Index most_words) {
+  Extent span{0, divide_up(b.cols, word_bits)};
+  if (span.end > most_words) span = span_of(row, a_columns, b);
+  for (Index i = threadIdx.x; i < span.size(); i += blockDim.x) cells[i] = {};
+  __syncthreads();
+  for_each_word(row, a_columns, b, [&](Word word, bool live) {
+    if (live) atomicOr(&cells[word.index - span.begin].mask, word.mask);
+  });
+  __syncthreads();
+  return span;
 }
 
 struct BareWord {
   Index mask;
 };
 
+/// A row of more than `most_factors` gets the length `no_index`.
 __global__ void __launch_bounds__(most_block_threads)
-    count_long_rows(Pattern a, Pattern b, RowList list, Index most_words, Index* lengths) {
+    count_dense_rows(Pattern a, Pattern b, RowList list, Index most_words, Index most_factors, Index* lengths) {
   BareWord* cells = dynamic_shared<BareWord>();
   const Index row = list.mine();
+  const Extent factors = a.row(row);
+  if (factors.size() == 0 || factors.size() > most_factors) {
+    if (threadIdx.x == 0) lengths[row] = factors.size() == 0 ? 0 : no_index;
+    return;
+  }
+  const Index words = mark_columns(factors, a.columns, b, cells, most_words).size();
   Index length = 0;
-  for_each_window(a.row(row), a.columns, b, cells, most_words, [&](Index /*first*/, Index words) {
-    for (Index i = threadIdx.x; i < words; i += blockDim.x) length += __popc(cells[i].mask);
-  });
+  for (Index i = threadIdx.x; i < words; i += blockDim.x) length += __popc(cells[i].mask);
   length = block_sums(length).total;
   if (threadIdx.x == 0) lengths[row] = length;
 }
 
-/// Returns the number of columns.
-__device__ inline Index rank_window(RankedWord* cells, Index words) {
+__device__ inline void rank_words(RankedWord* cells, Index words) {
   // An odd share keeps the threads in different banks.
   const Index share = divide_up(words, blockDim.x) | 1;
   const Index begin = threadIdx.x * share;
   const Index end = min(words, begin + share);
   Index count = 0;
   for (Index i = begin; i < end; ++i) count += __popc(cells[i].mask);
-  const Sums sums = block_sums(count);
-  for (Index i = begin, rank = sums.before; i < end; rank += __popc(cells[i++].mask)) cells[i].rank = rank;
+  for (Index i = begin, rank = block_sums(count).before; i < end; rank += __popc(cells[i++].mask)) cells[i].rank = rank;
   __syncthreads();
-  return sums.total;
 }
 
 /// There must be slots for a whole word, or for the whole row. Rows of A with up to `exact_length` entries have exact
 /// sums.
 template <class T>
 __global__ void __launch_bounds__(most_block_threads)
-    fill_long_rows(Operands<T> c, Pattern b, RowList list, Index most_words, Index most_slots, Index exact_length) {
+    fill_dense_rows(Operands<T> c, Pattern b, RowList list, Index most_words, Index most_slots, Index exact_length) {
   __shared__ ScaledRow<T> staged[staged_rows];
   RankedWord* cells = dynamic_shared<RankedWord>();
   auto* slots = reinterpret_cast<Slot<T>*>(cells + most_words);
   const Index row = list.mine();
-  Index start = c.offsets[row];
-  const Index length = c.offsets[row + 1] - start;
+  const Extent target = c.row_of_c(row);
+  if (target.size() == 0) return;
   const Extent factors = c.row_of_a(row);
-  const bool exact = factors.end - factors.begin <= exact_length;
-  for_each_window(factors, c.a.columns, b, cells, most_words, [&](Index first_word, Index words) {
-    const Index entries = rank_window(cells, words);
-    for (Index from = 0, done = 0; done < entries;) {
-      const Index to = entries - done <= most_slots
-                           ? words
-                           : first_where(words, [&](Index i) { return cells[i].rank > done + most_slots; }) - 1;
-      const Index count = (to < words ? cells[to].rank : entries) - done;
-      for (Index i = from + threadIdx.x; i < to; i += blockDim.x)
-        list_columns({first_word + i, cells[i].mask}, slots + (cells[i].rank - done));
-      const auto clip = [&](Extent whole) -> Extent {
-        if (count == length) return whole;
-        const auto start_of = [&](Index word) {
-          return whole.begin + first_where(whole.end - whole.begin, [&](Index i) {
-                   return b.columns[whole.begin + i] / word_bits >= first_word + word;
-                 });
-        };
-        return {start_of(from), start_of(to)};
-      };
-      const auto place_of = [&](Index column) {
-        return RankedWord{cells[column / word_bits - first_word]}.place_of(column) - done;
-      };
-      store_columns<Block>(slots, count, c.columns + start);
-      if (exact)
-        sum_whole_numbers(c, factors, slots, clip, place_of);
-      else
-        sum_in_order<Block, /*Depth=*/8>(c, factors, slots, staged, min(staged_rows, blockDim.x), clip, place_of);
+  const bool exact = factors.size() <= exact_length;
+  const Extent span = mark_columns(factors, c.a.columns, b, cells, most_words);
+  rank_words(cells, span.size());
+  for (Index from = 0, done = 0; done < target.size();) {
+    const Index to = target.size() - done <= most_slots
+                         ? span.size()
+                         : first_where(span.size(), [&](Index i) { return cells[i].rank > done + most_slots; }) - 1;
+    const Index count = (to < span.size() ? cells[to].rank : target.size()) - done;
+    for (Index i = from + threadIdx.x; i < to; i += blockDim.x)
+      list_columns({span.begin + i, cells[i].mask}, slots + (cells[i].rank - done));
+    const auto clip = [&](Extent whole) -> Extent {
+      if (count == target.size()) return whole;
+      return b.clip(whole, {(span.begin + from) * word_bits, (span.begin + to) * word_bits});
+    };
+    const auto place_of = [&](Index column) {
+      return RankedWord{cells[column / word_bits - span.begin]}.place_of(column) - done;
+    };
+    store_columns<Block>(slots, count, c.columns + target.begin + done);
+    if (exact)
+      sum_whole_numbers(c, factors, slots, clip, place_of);
+    else
+      sum_in_order<Block, /*Depth=*/8>(c, factors, slots, staged, min(staged_rows, blockDim.x), clip, place_of);
 #pragma unroll 2
-      for (Index i = threadIdx.x; i < count; i += blockDim.x)
-        __stcs(c.values + start + i, exact ? static_cast<T>(slots[i].whole_sum) : slots[i].sum);
-      __syncthreads();
-      from = to;
-      done += count;
-      start += count;
-    }
-  });
+    for (Index i = threadIdx.x; i < count; i += blockDim.x)
+      __stcs(c.values + target.begin + done + i, exact ? static_cast<T>(slots[i].whole_sum) : slots[i].sum);
+    __syncthreads();
+    from = to;
+    done += count;
+  }
 }
 
 }  // namespace seedjudge::spgemm

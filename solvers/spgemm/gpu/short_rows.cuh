@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/spgemm/ordered_sums.cuh"
+#include "solvers/spgemm/gpu/ordered_sums.cuh"
 
 // A row of few products belongs to one warp, which sorts them in its registers and then merges neighbours.
 namespace seedjudge::spgemm {
@@ -8,10 +8,8 @@ namespace seedjudge::spgemm {
 inline constexpr Index item_bits = 8;
 inline constexpr Index most_short_products = 1 << item_bits;
 
-/// Rows of no more than this many products for each lane have code of their own.
-inline constexpr Index few_items = 2;
-inline constexpr Index most_items = most_short_products / warp_size;
-inline constexpr Index golden_ratio = 0x9e3779b1;
+/// For each lane.
+inline constexpr Index short_items = most_short_products / warp_size;
 
 /// Counts distinct columns, without atomics or probing. In each round the products write their numbers to a hash table.
 /// Whichever stays in a slot settles its column, and products of other columns try again with another hash.
@@ -21,14 +19,13 @@ struct ColumnCounter {
   std::uint8_t winners[1 << bits];
   Index columns[most_short_products];
 
-  template <Index Items>
-  __device__ __forceinline__ Index count(const Chain& products, const Pattern& b) {
-    Index mine[Items];
-    bool open[Items];
+  __device__ Index count(const Chain& products, const Pattern& b) {
+    Index mine[short_items];
+    bool open[short_items];
 #pragma unroll
-    for (Index i = 0; i < Items; ++i) mine[i] = b.columns[products.link(i * warp_size).position];
+    for (Index i = 0; i < short_items; ++i) mine[i] = b.columns[products.link(i * warp_size).position];
 #pragma unroll
-    for (Index i = 0, item = Warp::rank(); i < Items; ++i, item += warp_size) {
+    for (Index i = 0, item = Warp::rank(); i < short_items; ++i, item += warp_size) {
       columns[item] = mine[i];
       open[i] = item < products.size();
     }
@@ -37,12 +34,12 @@ struct ColumnCounter {
     for (Index multiplier = golden_ratio; __any_sync(all_lanes, any_open); multiplier *= golden_ratio) {
       const auto slot = [&](Index i) -> std::uint8_t& { return winners[mine[i] * multiplier >> (32 - bits)]; };
 #pragma unroll
-      for (Index i = 0; i < Items; ++i)
+      for (Index i = 0; i < short_items; ++i)
         if (open[i]) slot(i) = i * warp_size + Warp::rank();
       __syncwarp();
       any_open = false;
 #pragma unroll
-      for (Index i = 0; i < Items; ++i) {
+      for (Index i = 0; i < short_items; ++i) {
         const Index winner = open[i] ? slot(i) : most_short_products;
         settled += winner == i * warp_size + Warp::rank();
         open[i] = open[i] && columns[winner] != mine[i];
@@ -51,10 +48,6 @@ struct ColumnCounter {
       __syncwarp();
     }
     return warp_sums(settled).total;
-  }
-
-  __device__ Index count(const Chain& products, const Pattern& b) {
-    return products.size() <= few_items * warp_size ? count<few_items>(products, b) : count<most_items>(products, b);
   }
 };
 
@@ -88,24 +81,23 @@ struct alignas(16) ShortRow {
   Key keys[most_short_products];
   T products[most_short_products];
 
-  template <Index Items>
-  __device__ __forceinline__ void sort(const Chain& chain, T factor, const CsrView<T>& b) {
-    Index columns[Items];
-    T values[Items];
+  __device__ void sort(const Chain& chain, T factor, const CsrView<T>& b) {
+    Index columns[short_items];
+    T values[short_items];
 #pragma unroll
-    for (Index i = 0; i < Items; ++i) {
+    for (Index i = 0; i < short_items; ++i) {
       const Chain::Link link = chain.link(i * warp_size);
       columns[i] = __ldg(b.columns + link.position);
       values[i] = __shfl_sync(all_lanes, factor, link.owner) * __ldg(b.values + link.position);
     }
-    Key mine[Items];
+    Key mine[short_items];
 #pragma unroll
-    for (Index i = 0, item = Warp::rank(); i < Items; ++i, item += warp_size) {
+    for (Index i = 0, item = Warp::rank(); i < short_items; ++i, item += warp_size) {
       mine[i] = item < chain.size() ? Key{columns[i]} << item_bits | item : ~Key{0};
       products[item] = values[i];
     }
     warp_sort(mine);
-    for (Index i = 0; i < Items; ++i) keys[Warp::rank() * Items + i] = mine[i];
+    for (Index i = 0; i < short_items; ++i) keys[Warp::rank() * short_items + i] = mine[i];
     __syncwarp();
   }
 
@@ -114,7 +106,7 @@ struct alignas(16) ShortRow {
     const auto product_at = [&](Index i) { return products[keys[i] % most_short_products]; };
     if (length == size) {
 #pragma unroll
-      for (Index step = 0, i = Warp::rank(); step < most_items; ++step, i += warp_size) {
+      for (Index step = 0, i = Warp::rank(); step < short_items; ++step, i += warp_size) {
         if (i >= size) break;
         __stcs(columns + i, column_at(i));
         __stcs(values + i, T{0} + product_at(i));
@@ -146,12 +138,18 @@ struct alignas(16) ShortRow {
     }
     const Chain chain{extent};
     factor = chain.by_owner(factor);
-    if (chain.size() <= few_items * warp_size)
-      sort<few_items>(chain, factor, c.b);
-    else
-      sort<most_items>(chain, factor, c.b);
+    sort(chain, factor, c.b);
     store(chain.size(), length, c.columns + start, c.values + start);
   }
 };
+
+/// A warp for each of the listed rows.
+template <class T, class Key>
+__global__ void fill_short_rows(Operands<T> c, const Index* rows, Index count, const Method* methods) {
+  __shared__ ShortRow<T, Key> spaces[warps_per_block];
+  if (Warp::in_grid() >= count) return;
+  const Index row = __shfl_sync(all_lanes, rows[Warp::in_grid()], 0);
+  if (methods[row] == Method::short_row) spaces[Warp::in_block()].fill(c, row);
+}
 
 }  // namespace seedjudge::spgemm

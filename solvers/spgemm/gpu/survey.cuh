@@ -1,0 +1,236 @@
+#pragma once
+
+#include "solvers/spgemm/gpu/clustered_rows.cuh"
+#include "solvers/spgemm/gpu/cut_rows.cuh"
+#include "solvers/spgemm/gpu/packed_rows.cuh"
+#include "solvers/spgemm/gpu/tiny_rows.cuh"
+
+// Chooses each row's method, and counts the tiny and the clustered rows on the way. A thread looks at every row first,
+// and leaves it to a warp or a block if it has many factors. All borders between methods are here.
+namespace seedjudge::spgemm {
+
+/// Fewer products are quicker in a tile than with a warp of their own.
+inline constexpr Index most_plain_products = 160;
+
+/// A warp holds a short row's factors in its lanes.
+__device__ inline bool is_short(Index factors, Index products) {
+  return products > most_plain_products && products <= most_short_products && factors <= warp_size;
+}
+
+/// A clustered row's warp adds its factors one by one, so they must not be too short.
+__device__ inline bool may_be_clustered(Index factors, Index products) {
+  return products > most_short_products && factors <= most_clustered_factors && products >= 4 * factors;
+}
+
+/// And its words must be few, or its hash table costs more than a tile does.
+inline constexpr Index least_products_per_word = 12;
+
+/// A dense row's block has a barrier after each factor, so those must be longer.
+__device__ inline bool has_long_factors(Index factors, Index products) { return products / 16 >= factors; }
+
+/// What the survey has found so far.
+struct Tally {
+  Index any_tiny;
+  Index packed_by_threads;
+  Index for_warps;
+  Index for_blocks;
+  Index trials;  ///< Of a sample of the rows that may be clustered, and those that were.
+  Index successes;
+  Index longest_clustered;
+  Index any_short;
+  Index heavy;
+  unsigned long long heavy_products;
+  PackedTally packed;
+  Index dense;
+  Index sorted;
+  /// The rows in the high half and their pieces in the low half, so that both are numbered in one order.
+  unsigned long long cut;
+};
+
+struct Survey {
+  Pattern a;
+  Pattern b;
+  Method* methods;
+  Index* lengths;  ///< For a packed row, its products. For a heavy row, zero.
+  Tally* tally;
+
+  __device__ void settle(Index row, Method method, Index length) const { methods[row] = method, lengths[row] = length; }
+
+  /// The team's threads must agree on the row.
+  template <class Team>
+  [[nodiscard]] __device__ Index count_products(Extent factors) const {
+    Index count = 0;
+#pragma unroll 8
+    for (Index at = factors.begin + Team::rank(); at < factors.end; at += Team::size())
+      count += b.row(a.columns[at]).size();
+    return team_total(Team{}, count);
+  }
+
+  template <class Team>
+  [[nodiscard]] __device__ Extent find_columns(Extent factors) const {
+    Extent columns{no_index, 0};
+#pragma unroll 4
+    for (Index at = factors.begin + Team::rank(); at < factors.end; at += Team::size())
+      if (const Extent factor = b.row(a.columns[at]); factor.size() > 0)
+        columns = {min(columns.begin, b.columns[factor.begin]), max(columns.end, b.columns[factor.end - 1] + 1)};
+    return {~team_max(Team{}, ~columns.begin), team_max(Team{}, columns.end)};
+  }
+
+  template <class Team>
+  __device__ void list_heavy(Index row, Index products, HeavyRow* heavy) const {
+    const Extent factors = a.row(row);
+    // A row that can only be sorted needs no bounds.
+    const bool bounded = factors.size() <= tile_factors || has_long_factors(factors.size(), products);
+    const Extent columns = bounded ? find_columns<Team>(factors) : Extent{0, b.cols};
+    if (Team::rank() > 0 || products == 0) return;
+    heavy[atomicAdd(&tally->heavy, 1)] = {row, factors, products, columns};
+    atomicAdd(&tally->heavy_products, products);
+  }
+};
+
+/// A warp merges for as long as its longest row takes, which pays only if enough lanes have work. And its lanes load
+/// on their own, so unless their factors are neighbours in B, they must have few products.
+template <Index Ways>
+__device__ bool is_tiny(Extent factors, Index products, const Index* a_columns) {
+  constexpr Index most_scattered = 8;
+  constexpr Index least_lanes = 6;
+  const bool fits = products > 0 && factors.size() <= Ways && products <= max(64U, Ways * Ways);
+  const auto follows = [&](Index at) {
+    constexpr Index reach = 16;
+    const Index inner = fits ? a_columns[at] : 0;
+    return inner + reach - __shfl_up_sync(all_lanes, inner, 1) <= 2 * reach && fits;
+  };
+  const bool first_follows = follows(factors.begin);
+  const bool last_follows = follows(factors.end - 1);
+  const bool local = 4 * warp_count(first_follows || last_follows).total > warp_count(fits).total;
+  const Index work = fits && (local || products <= most_scattered) ? products : 0;
+  return warp_total(work) >= least_lanes * warp_max(work) && work > 0;
+}
+
+/// Measures the rows of up to `most_factors`, and lists the others.
+template <Index Ways>
+__global__ void __launch_bounds__(tiny_threads)
+    survey_by_threads(Survey survey, Index most_factors, Index* for_warps, Index* for_blocks) {
+  __shared__ Index warp_totals[tiny_threads / warp_size];
+  __shared__ Index first_listed;
+  const Pattern& a = survey.a;
+  const Index row = blockIdx.x * tiny_threads + threadIdx.x;
+  const Extent factors = row < a.rows ? a.row(row) : Extent{};
+  const bool measured = factors.size() <= max(Ways, most_factors);
+  Merge<Ways> merge{measured ? factors : Extent{}, a.columns, survey.b};
+  Index products = merge.products();
+  if (measured)
+    for (Index at = factors.begin + Ways; at < factors.end; at += Ways)
+      products += Merge<Ways>{{at, factors.end}, a.columns, survey.b}.products();
+
+  const bool tiny = is_tiny<Ways>(factors, products, a.columns);
+  const bool for_block = factors.size() > tile_factors;
+  const bool for_warp = !for_block && !tiny &&
+                        (!measured || products > tile_products || is_short(factors.size(), products) ||
+                         may_be_clustered(factors.size(), products));
+  const bool packed = !tiny && !for_warp && products > 0;
+  const Sums sums = block_sums(Index{for_warp} | Index{packed} << 10 | Index{tiny} << 20, warp_totals);
+  if (threadIdx.x == 0) {
+    if (sums.total % 1024 > 0) first_listed = atomicAdd(&survey.tally->for_warps, sums.total % 1024);
+    if ((sums.total >> 10) % 1024 > 0) atomicAdd(&survey.tally->packed_by_threads, (sums.total >> 10) % 1024);
+    if (sums.total >> 20 > 0) survey.tally->any_tiny = 1;
+  }
+  __syncthreads();
+  if (for_warp)
+    for_warps[first_listed + sums.before % 1024] = row;
+  else if (for_block)
+    for_blocks[atomicAdd(&survey.tally->for_blocks, 1)] = row, survey.settle(row, Method::heavy, 0);
+  else if (tiny)
+    survey.settle(row, Method::tiny, merge.count_columns(survey.b.columns));
+  else if (row < a.rows)
+    survey.settle(row, packed ? Method::packed : Method::none, products);
+}
+
+/// Finding that a row is not clustered is costly. So one row in `spacing` goes first as a sample, and the others are
+/// tried only if enough of those were.
+template <bool Sample>
+__global__ void __launch_bounds__(warps_per_block* warp_size)
+    survey_by_warps(Survey survey, const Index* rows, Index count, Index spacing, HeavyRow* heavy) {
+  __shared__ union {
+    ColumnCounter counter;
+    WordTable table;
+  } spaces[warps_per_block];
+  const Index listed = Warp::in_grid() * (Sample ? spacing : 1);
+  if (listed >= count || (!Sample && (listed & (spacing - 1)) == 0)) return;
+  auto& space = spaces[Warp::in_block()];
+  Tally& tally = *survey.tally;
+  const Index row = rows[listed];
+  const Extent factors = survey.a.row(row);
+  const auto settle = [&](Method method, Index length) {
+    if (Warp::rank() == 0) survey.settle(row, method, length);
+  };
+  const Index at = factors.begin + Warp::rank();
+  const Extent first = at < factors.end ? survey.b.row(survey.a.columns[at]) : Extent{};
+  Index products = warp_total(first.size());
+  if (factors.size() > warp_size) products += survey.count_products<Warp>({factors.begin + warp_size, factors.end});
+  // Stale copies of the tally in the cache only cost a store or an atomic more.
+  if (is_short(factors.size(), products)) {
+    if (Warp::rank() == 0 && __ldca(&tally.any_short) == 0) tally.any_short = 1;
+    return settle(Method::short_row, space.counter.count(Chain{first}, survey.b));
+  }
+  if (may_be_clustered(factors.size(), products) && (Sample || 4 * __ldg(&tally.successes) >= __ldg(&tally.trials))) {
+    const bool fits = space.table.collect(factors, survey.a.columns, survey.b,
+                                          min(most_clustered_words, products / least_products_per_word));
+    const Index length = fits ? space.table.count_columns() : no_index;
+    if (Sample && Warp::rank() == 0)
+      atomicAdd(&tally.trials, 1), atomicAdd(&tally.successes, length <= most_clustered_entries);
+    if (length <= most_clustered_entries) {
+      Index* longest = &tally.longest_clustered;
+      if (Warp::rank() == 0 && length > __ldca(longest) && length > __ldcg(longest)) atomicMax(longest, length);
+      return settle(Method::clustered, length);
+    }
+  }
+  if (products <= tile_products) return settle(products > 0 ? Method::packed : Method::none, products);
+  settle(Method::heavy, 0);
+  survey.list_heavy<Warp>(row, products, heavy);
+}
+
+__global__ void __launch_bounds__(most_block_threads)
+    survey_by_blocks(Survey survey, const Index* rows, HeavyRow* heavy) {
+  const Index row = rows[blockIdx.x];
+  survey.list_heavy<Block>(row, survey.count_products<Block>(survey.a.row(row)), heavy);
+}
+
+struct HeavyLists {
+  Index* dense;
+  CutRow* cut;
+  HeavyRow* sorted;
+};
+
+/// A dense row's block clears and scans the bitmap of its columns, which must fit and be well filled. And as it takes
+/// one step after another, the row must be a small part of `all_products`.
+__device__ inline bool is_dense(const HeavyRow& row, Index bitmap_words, std::uint64_t all_products) {
+  constexpr Index most_columns_per_product = 128;
+  constexpr Index products_per_step = 128;
+  constexpr Index products_elsewhere_per_step = 15'000;
+  // A block has slots for about four entries to each word of the largest bitmap.
+  const Index parts = divide_up(min(row.products, row.columns.size()), 4 * bitmap_words);
+  const std::uint64_t steps = std::uint64_t{row.factors.size()} * parts + row.products / products_per_step;
+  return divide_up(row.columns.end, word_bits) - row.columns.begin / word_bits <= bitmap_words &&
+         row.columns.size() / most_columns_per_product <= row.products &&
+         has_long_factors(row.factors.size(), row.products) && steps <= all_products / products_elsewhere_per_step;
+}
+
+/// `rows` has room for `most`. The whole product is thought to have at least `least_products`.
+inline void choose_for_heavy_rows(const HeavyRow* rows, Index most, Index bitmap_words,
+                                  unsigned long long least_products, HeavyLists lists, Tally* tally) {
+  gpu::for_each(most, [=] __device__(Index i) {
+    if (i >= __ldg(&tally->heavy)) return;
+    const HeavyRow row = rows[i];
+    if (is_dense(row, bitmap_words, max(least_products, tally->heavy_products))) {
+      lists.dense[atomicAdd(&tally->dense, 1)] = row.row;
+    } else if (row.factors.size() <= tile_factors) {
+      const auto before = atomicAdd(&tally->cut, 1ULL << 32 | divide_up(row.products, piece_size(row)));
+      lists.cut[before >> 32] = {row, static_cast<Index>(before)};
+    } else {
+      lists.sorted[atomicAdd(&tally->sorted, 1)] = row;
+    }
+  });
+}
+
+}  // namespace seedjudge::spgemm
