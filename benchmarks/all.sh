@@ -38,9 +38,11 @@ each_benchmark() {
   $visit generator-gpu GPU run "$built/generator_benchmark" gpu
   $visit generator-cpu "" run "$built/generator_benchmark" cpu threads
   $visit sparse-product "GPU cusparse" "${sparse[@]}" product
+  $visit sparse-irregular "GPU cusparse scipy" "${sparse[@]}" irregular
   $visit sparse-real "GPU cusparse matrices" "${sparse[@]}" real --data "$data/sparse/data"
-  $visit sparse-transpose "GPU cusparse" "${sparse[@]}" transpose
+  $visit sparse-transpose "GPU cusparse scipy" "${sparse[@]}" transpose
   $visit sparse-dense "GPU cublas" "${sparse[@]}" dense
+  $visit sparse-dense-copy GPU run "$built/sparse/dense_transpose_benchmark"
   $visit sparse-cpu-small graphblas "${sparse[@]}" cpu --threads 1 \
     --families uniform,n=50000 stencil,g=40 fem,nodes=5000 rmat,scale=13
   $visit sparse-cpu-standard graphblas "${sparse[@]}" cpu

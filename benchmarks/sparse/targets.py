@@ -1,22 +1,26 @@
 #!/usr/bin/env python3
 """Measures the sparse challenges against their speed targets, and exits 1 if one is missed.
 
-The GPU parts need cuSPARSE and cuBLAS, `real` needs --data, and `cpu` needs python-graphblas.
+The GPU parts need cuSPARSE and cuBLAS, `irregular` and `transpose` need SciPy, `real` needs --data, and
+`cpu` needs python-graphblas.
 """
 
 import argparse
 import json
 import os
 import statistics
+import struct
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 FAMILIES = ["uniform", "stencil", "fem", "rmat"]
+IRREGULAR_FAMILIES = ["road", "web", "circuit"]
 CUSPARSE_ALGORITHMS = [word for number in (1, 2, 3) for word in ("--baseline", f"cusparse:algorithm={number}")]
 REPEATS = 5
 
@@ -48,7 +52,7 @@ class Benchmarks:
 
     def race(self, name: str, *words: object) -> Any:
         """Benchmarks our GPU solver against the baselines in `words`, and returns its row."""
-        report = self.run("bench", *words, "--solver", "gpu")
+        report = self.run("bench", *words, "--solver", "gpu", "--repeats", self.options.repeats)
         ours = report["results"][0]
         peer = next(row for row in report["results"] if row["solver"] == ours["baseline"])
         print(
@@ -70,6 +74,31 @@ class Benchmarks:
         sizes = self.run("generate", "spgemm", *self.seeded(track), "--device", "cpu")["instance"]
         return int(4 * sizes["a_rows"] + 8 * sizes["a_nnz"])
 
+    def shapes(self) -> dict[str, list[Path]]:
+        """The files of each group of irregular products."""
+        import shapes
+
+        groups = {group: [self.scratch / f"{name}.sjm" for name in names] for group, names in shapes.GROUPS.items()}
+        missing = [file for files in groups.values() for file in files if not file.exists()]
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(shapes.write, [file.stem for file in missing], missing))
+        return groups
+
+    def irregular(self) -> None:
+        every, memory = [], []
+        for group, files in self.shapes().items():
+            rows = [self.race(file.stem, "spgemm", "--input", file, *CUSPARSE_ALGORITHMS) for file in files]
+            print(f"  {group}: {statistics.geometric_mean(row['speedup'] for row in rows):.2f}x as a geometric mean")
+            every += rows
+            for row, file in zip(rows, files, strict=True):
+                first = first_matrix_bytes(file)
+                read_twice = first if first == file.stat().st_size else 0
+                memory.append(row["peak_device_bytes"] / (row["bytes"] - read_twice))
+        self.judge_speedups(every, mean=4, each=1.2)
+        self.judge("peak memory over inputs and result", max(memory), 1.5, at_most=True)
+        for name in IRREGULAR_FAMILIES:
+            self.race(name, "spgemm", *self.seeded(f"family={name},precision=f64"), *CUSPARSE_ALGORITHMS)
+
     def real(self) -> None:
         rows = []
         for file in sorted(self.options.data.glob("*.mtx.gz")):
@@ -81,14 +110,25 @@ class Benchmarks:
 
     def transpose(self) -> None:
         peer = ["--baseline", "cusparse"]
-        rows = [self.race(name, "transpose", *self.seeded(f"family={name}"), *peer) for name in FAMILIES]
-        self.judge_speedups(rows, mean=2, each=1)
+        inputs = {"seeded": {name: self.seeded(f"family={name}") for name in FAMILIES + IRREGULAR_FAMILIES}}
+        for group, files in self.shapes().items():
+            inputs[group] = {}
+            for file in files:
+                first = file.with_suffix(".a.sjm")
+                with file.open("rb") as both:
+                    first.write_bytes(both.read(first_matrix_bytes(file)))
+                inputs[group][file.stem] = ["--input", str(first)]
+        every = []
+        for group, instances in inputs.items():
+            rows = [self.race(name, "transpose", *instance, *peer) for name, instance in instances.items()]
+            print(f"  {group}: {statistics.geometric_mean(row['speedup'] for row in rows):.2f}x as a geometric mean")
+            every += rows
+        self.judge_speedups(every, mean=2, each=1)
 
     def dense(self) -> None:
         for rows, cols in ((16384, 16384), (16383, 16411)):
             instance = self.seeded(f"family=dense,rows={rows},cols={cols}")
             row = self.race(f"{rows} x {cols}", "transpose", *instance, "--baseline", "cublas")
-            self.judge("share of a device copy", row["copy_share"], 0.95)
             self.judge("speed-up", row["speedup"], 1)
 
     def cpu(self) -> None:
@@ -134,6 +174,13 @@ class Benchmarks:
                 self.judge(f"{challenge} {track}, MB/s per core on {threads}", rate, 300)
 
 
+def first_matrix_bytes(file: Path) -> int:
+    """Of a .sjm file that begins with a CSR matrix."""
+    with file.open("rb") as stream:
+        value_bytes, rows, _, entries = struct.unpack("<24x4Q", stream.read(56))
+    return int(64 + sum((size + 63) // 64 * 64 for size in (4 * rows + 4, 4 * entries, value_bytes * entries)))
+
+
 def read_square_csr(file: Path) -> tuple[Any, Any, Any]:
     """The offsets, columns and float32 values of a .sjm file."""
     import numpy as np
@@ -148,9 +195,12 @@ def read_square_csr(file: Path) -> tuple[Any, Any, Any]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["product", "real", "transpose", "dense", "cpu", "read"])
+    parser.add_argument(
+        "parts", nargs="+", choices=["product", "irregular", "real", "transpose", "dense", "cpu", "read"]
+    )
     parser.add_argument("--program", default="build/seedjudge")
     parser.add_argument("--seed", default="benchmark")
+    parser.add_argument("--repeats", type=int, default=REPEATS, help="for the GPU parts")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for the cpu part")
     parser.add_argument("--families", nargs="+", default=FAMILIES, help="for the cpu part, such as fem,nodes=5000")
     parser.add_argument("--data", type=Path, help="a folder of .mtx.gz files")
