@@ -1,7 +1,6 @@
 #include "common/encoding.hpp"
 
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
 
 #include <array>
 
@@ -11,6 +10,14 @@
 
 namespace seedjudge {
 namespace {
+
+/// An output stream for RapidJSON, whose own StringBuffer adds to a null pointer.
+struct StringSink {
+  using Ch = char;
+  void Put(char letter) const { text += letter; }  // NOLINT(readability-identifier-naming)
+
+  std::string& text;
+};
 
 /// Names what people give by mistake, so that they are not told of a bad number on line 1.
 void refuse_other_format(std::string_view bytes, std::string_view file) {
@@ -49,12 +56,13 @@ std::string_view text_in(std::string_view bytes, std::string& decoded, std::stri
   rapidjson::MemoryStream source{bytes.data(), bytes.size()};
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> text{source};
   if (text.GetType() == rapidjson::kUTF8) return bytes.substr(text.HasBOM() ? 3 : 0);
-  rapidjson::StringBuffer utf8;
+  decoded.clear();
+  StringSink utf8{decoded};
   bool sound = true;
   while (sound && text.Peek() != 0)
     sound = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(text, utf8);
   if (!sound || source.Tell() != bytes.size()) throw FormatError{concat(file, ": this is binary, or damaged UTF-16")};
-  return decoded.assign(utf8.GetString(), utf8.GetSize());
+  return decoded;
 }
 
 }  // namespace seedjudge

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import lzma
 import re
 import shutil
 import socket
@@ -256,6 +257,7 @@ class Api(Served):
             (contest.send(ada, ONE_CUT, "fresh"), 409, "wrong_kind"),
             (contest.send(ada, bytes(5 << 20)), 413, "too_large"),
             (contest.send(ada, bomb), 413, "too_large"),
+            (contest.send(ada, lzma.compress(bytes(1 << 22), preset=0) * 200), 413, "too_large"),
             (contest.request("POST", "attempts", bomb, ada, Content_Encoding="gzip"), 415, "unsupported_encoding"),
             (contest.request("POST", "attempts", b"[" * 16000, ada), 400, "bad_request"),
             (contest.request("POST", "attempts", b"[" * 1000000, ada), 413, "too_large"),
