@@ -106,8 +106,12 @@ class Assembly {
   std::map<std::size_t, Early> early_;
 };
 
-// Clang clones no templates.
+// Only what is inlined into a clone gets its instructions. Clang flattens no clones, and clones no templates.
+#ifdef __clang__
+#define SEEDJUDGE_ROW_KERNEL SEEDJUDGE_AVX2_CLONE
+#else
 #define SEEDJUDGE_ROW_KERNEL SEEDJUDGE_AVX2_CLONE __attribute__((flatten))
+#endif
 SEEDJUDGE_ROW_KERNEL std::size_t multiply_rows(RowMultiplier<float>& with, Index begin, Index end, Index* lengths) {
   return with.multiply(begin, end, lengths);
 }
