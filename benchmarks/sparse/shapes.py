@@ -224,7 +224,8 @@ def social(rng: Generator) -> list[Pattern]:
     """Friendships by a power law, numbered at random."""
     n, links = 700_000, 2_000_000
     names = rng.permutation(n)
-    return [undirected(pattern(*(names[by_popularity(rng, n, 0.6, links)] for _ in range(2)), n))]
+    starts, ends = (names[by_popularity(rng, n, 0.6, links)] for _ in range(2))
+    return [undirected(pattern(starts, ends, n))]
 
 
 @shape("held-out")
