@@ -17,6 +17,8 @@ The exit status is 1 if one failed or missed a target, and 2 for bad usage.
 END
 }
 
+metis_graphs=/usr/share/doc/libmetis-dev/examples/graphs
+
 # A line for each benchmark: its name, what it needs, and its command.
 each_benchmark() {
   local visit=$1 program=$build/seedjudge built=$build/benchmarks
@@ -34,6 +36,9 @@ each_benchmark() {
   local edge_cases=(run python3 benchmarks/partition/edge_cases.py --build "$build" --data "$data")
   $visit partition-gpu-edge-cases "GPU suite traps" "${edge_cases[@]}" gpu traps tiny hurried
   $visit partition-cpu-edge-cases "scipy suite traps" "${edge_cases[@]}" cpu traps tiny threads hurried
+  local graphs=("$data"/hypergraph/suite/graph--*.hgr.gz "$metis_graphs"/{4elt,copter2}.graph)
+  $visit partition-several-weights "gpmetis metis-graphs suite" \
+    run python3 benchmarks/partition/several_weights.py --program "$program" "${graphs[@]}"
   $visit partition-verify "" run "$built/verify_benchmark"
   $visit generator-gpu GPU run "$built/generator_benchmark" gpu
   $visit generator-cpu "" run "$built/generator_benchmark" cpu threads
@@ -102,7 +107,8 @@ lack_of() {
       local files=("$data"/sparse/data/*.mtx.gz)
       [[ -n $data && -f ${files[0]} ]] || echo "sparse/data/*.mtx.gz under --data"
       ;;
-    wrk) command -v wrk > /dev/null || echo "the program wrk" ;;
+    metis-graphs) [[ -d $metis_graphs ]] || echo "the package libmetis-doc" ;;
+    wrk | gpmetis) command -v "$1" > /dev/null || echo "the program $1" ;;
     *) python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" || echo "the Python module $1" ;;
   esac
 }

@@ -48,6 +48,7 @@ std::string spelling_of(std::string_view key, std::span<const Decimal> numbers) 
 /// The number of parts, which a list with an entry for each may give in place of the key.
 PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view list = "") {
   if (listed > max_parts) throw InputError{concat(list, " lists more parts than the limit of ", max_parts)};
+  if (track.has("parts") && track.text("parts") == "fewest") return std::max<PartId>(1, listed);
   if (!track.has("parts")) {
     if (listed == 0) throw InputError{"the track must give the number of parts, as in --track parts=8"};
     return static_cast<PartId>(listed);

@@ -44,6 +44,11 @@ TEST(Generate, ConvertsAMetisGraphWithoutATrack) {
       fails(shell.run("seedjudge generate hypergraph --input path.hgr -o x.graph"), 2, "name an hMETIS file .hgr"));
 }
 
+TEST(Generate, TakesTheNumberOfPartsFromAList) {
+  const Outcome outcome = Shell{}.run("seedjudge generate hypergraph --input path.hgr --track shares=3:1 -o x --json");
+  EXPECT_EQ(outcome.json().at("track"), "parts=2,epsilon=0.03,shares=3:1");
+}
+
 TEST(Solve, WritesASolutionThatVerifiesWithTheSameHashesAndScores) {
   const Shell shell;
   const auto solved = shell.run("seedjudge solve" + tiny_seeded + "--json --solver greedy -o p").json();

@@ -21,6 +21,14 @@ struct Workload {
 /// In the order of `Effort`.
 constexpr std::array<Workload, 3> workloads{{{1, 0, 20, 1}, {4, 2, 40, 3}, {8, 6, 120, 4}}};
 
+Workload workload_for(Effort effort, PartId parts) {
+  Workload work = workloads[static_cast<std::size_t>(effort)];
+  // With few parts a cycle is cheap, and its result depends most on luck.
+  constexpr PartId few = 4;
+  if (parts <= few) work.starts *= 2;
+  return work;
+}
+
 Partition valid_parts(Attempt attempt, const Demands& demands) {
   const std::vector<double> loads = demands.loads(attempt.parts, demands.parts());
   for (std::size_t at = 0; at < loads.size(); ++at) {
@@ -57,7 +65,7 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
                          problem.graph.edge_weights};
   const Rules rules = unlimited(graph, problem.rules.parts, problem.rules.objective, problem.rules.fixed);
   const Problem blended{graph, rules};
-  const Workload& work = workloads[static_cast<std::size_t>(effort)];
+  const Workload work = workload_for(effort, rules.parts);
   const Cycles cycles{work.sweeps, work.bisections, threads};
   Random random{seed};
 
