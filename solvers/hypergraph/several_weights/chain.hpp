@@ -14,7 +14,7 @@ struct Attempt {
   Weight cost = 0;
   Partition parts;
 
-  auto operator<=>(const Attempt&) const = default;
+  auto operator<=>(const Attempt&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the implied "< 0".
 };
 
 struct ChainPlan {

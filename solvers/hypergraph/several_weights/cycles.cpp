@@ -94,6 +94,7 @@ struct Cycle {
       const auto& [graph, nodes] = halves[side];
       const PartId first = side == 0 ? 0 : middle;
       std::vector<PartId> fixed;
+      fixed.reserve(nodes.size());
       for (const NodeId node : nodes)
         fixed.push_back(problem.is_free(node) ? free_node : problem.fixed_part(node) - first);
       const Rules rules = unlimited(graph, side == 0 ? middle : problem.rules.parts - middle, problem.rules.objective,
