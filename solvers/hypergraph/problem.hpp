@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "challenges/hypergraph/instance.hpp"
 
@@ -51,14 +53,19 @@ Rules with_limits(Rules rules, const Change& change) {
 }
 
 /// The rules for some of the parts, in the order given, with no node fixed.
-template <class Parts>
-Rules rules_for(const Rules& whole, const Parts& parts) {
+inline Rules rules_for(const Rules& whole, std::span<const PartId> parts) {
   std::vector<WeightLimits> limits;
   limits.reserve(parts.size());
   for (const PartId part : parts) limits.push_back(whole.limits(part));
   Rules rules{.parts = static_cast<PartId>(limits.size()), .objective = whole.objective};
   rules.set_limits(std::move(limits));
   return rules;
+}
+/// The same for some parts in a row.
+inline Rules rules_for(const Rules& whole, PartId first, PartId count) {
+  std::vector<PartId> parts(count);
+  std::iota(parts.begin(), parts.end(), first);
+  return rules_for(whole, parts);
 }
 
 }  // namespace seedjudge::hypergraph

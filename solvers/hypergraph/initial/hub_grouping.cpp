@@ -1,7 +1,6 @@
 #include "solvers/hypergraph/initial/hub_grouping.hpp"
 
 #include <functional>
-#include <ranges>
 
 #include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/subgraphs.hpp"
@@ -40,7 +39,7 @@ Population HubGrouping::partition(const Problem& problem, std::uint64_t seed, Bu
   const Subgraph hubs = hubs_of(problem, static_cast<Weight>(share * static_cast<double>(graph.total_node_weight())));
   Population population(survivors_);
   if (!hubs.nodes.empty()) {
-    const Rules for_hubs = with_limits(rules_for(rules, std::views::iota(0U, hub_parts)), [](WeightLimits limits) {
+    const Rules for_hubs = with_limits(rules_for(rules, 0, hub_parts), [](WeightLimits limits) {
       return WeightLimits{0, limits.most};
     });
     population = annealer_.refine({hubs.graph, for_hubs}, {}, random.next(), budget);

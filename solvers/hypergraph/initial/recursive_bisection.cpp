@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <optional>
-#include <ranges>
 
 #include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
@@ -142,7 +141,7 @@ Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadP
   threads.run(2, [&](std::size_t side) {
     const auto& [subgraph, nodes] = subgraphs[side];
     const PartId first_part = side == 0 ? 0 : parts[0];
-    Rules own = rules_for(rules, std::views::iota(first_part, first_part + parts[side]));
+    Rules own = rules_for(rules, first_part, parts[side]);
     if (!rules.fixed.empty())
       for (const NodeId node : nodes)
         own.fixed.push_back(problem.is_free(node) ? free_node : rules.fixed[node] - first_part);
