@@ -44,8 +44,9 @@ TEST(Bisection, GrowsASideToItsLimitAndKnowsItsCut) {
   Bisection bisection{{instance.graph, instance.rules}, {300, 100}, Partition(400, 0)};
   bisection.improve(/*patience=*/100, random);
   EXPECT_EQ(std::ranges::count(bisection.sides(), 1), 100);
-  EXPECT_EQ(bisection.rank(), std::pair(Weight{0}, cost_of(instance, bisection.sides())));
-  EXPECT_LE(bisection.rank().second, 40);
+  EXPECT_EQ(bisection.rank().overweight, 0);
+  EXPECT_EQ(bisection.rank().cut, cost_of(instance, bisection.sides()));
+  EXPECT_LE(bisection.rank().cut, 40);
 }
 
 TEST(PartGroup, ChangesTheWholeCostByAsMuchAsItsOwn) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <tuple>
 #include <vector>
 
 #include "common/random.hpp"
@@ -20,8 +21,18 @@ class Bisection {
   /// Runs a few passes, until one gains nothing. A pass ends `patience` moves after its best moment.
   void improve(std::size_t patience, Random& random);
 
-  /// The overweight, then the cut. Lower is better.
-  [[nodiscard]] std::pair<Weight, Weight> rank() const { return {overweight(0) + overweight(1), cut_}; }
+  /// Lower is better.
+  struct Rank {
+    Weight overweight;
+    Weight cut;
+    Weight fullness;  ///< Of equal cuts, the most even leaves most slack to the bisections that follow.
+    bool operator<(const Rank& other) const {
+      return std::tie(overweight, cut, fullness) < std::tie(other.overweight, other.cut, other.fullness);
+    }
+  };
+  [[nodiscard]] Rank rank() const {
+    return {overweight(0) + overweight(1), cut_, std::max(loads_[0] - limits_[0], loads_[1] - limits_[1])};
+  }
   [[nodiscard]] const Partition& sides() const { return sides_; }
 
  private:

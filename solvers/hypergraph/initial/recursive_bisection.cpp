@@ -55,7 +55,7 @@ auto best_of_portfolio(const Problem& problem, const SideLimits& limits, std::si
 }
 
 /// The sides, after their rank.
-using Ranked = std::pair<std::pair<Weight, Weight>, Partition>;
+using Ranked = std::pair<Bisection::Rank, Partition>;
 
 Ranked bisect_along(const Hierarchy& hierarchy, const SideLimits& limits, Random& random) {
   const Problem coarsest = hierarchy.at(hierarchy.coarsest());
