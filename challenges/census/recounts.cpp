@@ -2,6 +2,7 @@
 #include <ctime>
 
 #include "challenges/census/challenge.hpp"
+#include "challenges/census/search_cost.hpp"
 #include "challenges/census/sweep.hpp"
 #include "challenges/find_fact.hpp"
 
@@ -43,25 +44,14 @@ Goal likely_goal(const ClassSearch& search) {
   return {search.vertices, std::max(likely_maximum, search.least_edges.value_or(0)), pairs_of(search.vertices)};
 }
 
-/// Goes down the tree with a random few of each level's graphs, which stand for all of them.
 Seconds cost_of(const ClassSearch& search) {
-  constexpr Seconds budget_of_a_level{0.08};
-  constexpr std::size_t most_parents = 1000;
+  constexpr Seconds quick{0.04};
+  constexpr Seconds careful{0.4};
   const Goal goal = likely_goal(search);
-  Random random{0};
-  Seconds cost{};
-  double weight = 1;
-  std::vector<Graph> level{{.vertices = 1}};
-  while (!level.empty() && level.front().vertices < goal.vertices) {
-    std::vector<Graph> parents = std::exchange(level, {});
-    random.shuffle(std::span{parents});
-    const Seconds start = time_of_this_thread();
-    std::size_t tried = 0;
-    while (tried < std::min(parents.size(), most_parents) && time_of_this_thread() - start < budget_of_a_level)
-      std::ranges::copy(children_of(parents[tried++], goal), std::back_inserter(level));
-    weight *= static_cast<double>(parents.size()) / static_cast<double>(std::max<std::size_t>(tried, 1));
-    cost += weight * (time_of_this_thread() - start);
-  }
+  Seconds cost = search_cost(goal, quick, time_of_this_thread);
+  // A quick estimate may be several times too low, which matters only near the limit of some minutes.
+  if (cost > std::chrono::minutes{1} && cost < std::chrono::hours{1})
+    cost = search_cost(goal, careful, time_of_this_thread);
   return cost * (search.end_unit - search.first_unit) / unit_count;
 }
 
