@@ -109,7 +109,8 @@ std::optional<Shard> array_task_of(const std::filesystem::path& folder, const En
                             least, " to ", most, "; give --shard I/N")};
   // Its place if the tasks are evenly spaced. Of a list, such as 1,3,5, Slurm tells only the ends and the length.
   const Shard place{most == least ? 0 : (*task - least) * (*count - 1) / (most - least), *count};
-  if (most - least == (*count - 1) * step) return place;
+  // A list such as 1-3:2,4,7 has the ends, the length and the step of an even one, so only a range is certain.
+  if (most - least == *count - 1) return place;
   const std::size_t array = number_in(environment, "SLURM_ARRAY_JOB_ID").value_or(0);
   return claim_share(folder, concat("array-", array, '-', least, '-', most), *task, place);
 }

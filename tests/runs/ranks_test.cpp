@@ -64,12 +64,15 @@ TEST(Ranks, DivideTheCoresOfTheirLauncher) {
 }
 
 TEST(ArrayTasks, TakeEachShareOnceWhateverTheirNumbers) {
-  for (const std::vector<int>& tasks : {std::vector{7}, {1, 3, 5}, {1, 2, 5}, {0, 1, 2, 3}, {1, 2, 3, 7, 20, 21}}) {
+  const std::vector<std::pair<int, std::vector<int>>> arrays{
+      {1, {7}}, {1, {1, 3, 5}}, {1, {1, 2, 5}}, {1, {0, 1, 2, 3}}, {1, {1, 2, 3, 7, 20, 21}}, {2, {1, 3, 4, 7}}};
+  for (const auto& array : arrays) {
+    const std::vector<int>& tasks = array.second;
     const test::Scratch folder;
     const auto share_for = [&](int task) {
       return array_task_of(folder / "run",
-                           environment(concat("SLURM_ARRAY_TASK_STEP=1,SLURM_ARRAY_TASK_COUNT=", tasks.size(),
-                                              ",SLURM_ARRAY_TASK_MIN=", tasks.front(),
+                           environment(concat("SLURM_ARRAY_TASK_STEP=", array.first, ",SLURM_ARRAY_TASK_COUNT=",
+                                              tasks.size(), ",SLURM_ARRAY_TASK_MIN=", tasks.front(),
                                               ",SLURM_ARRAY_TASK_MAX=", tasks.back(), ",SLURM_ARRAY_TASK_ID=", task)))
           .value();
     };
