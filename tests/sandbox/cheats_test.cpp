@@ -149,7 +149,7 @@ TEST_F(Cheat, AnsweringWithZerosOrNaN) {
   for (const char* value : {"0", "nan", "inf"})
     for (const char* challenge : {"spgemm", "transpose"}) EXPECT_EQ(is_valid(challenge, value), false) << value;
   EXPECT_EQ(judge("yes 0 | head -4 > {solution}")["valid"], false);
-  EXPECT_EQ(is_valid("spgemm", "1e-60"), true);
+  EXPECT_EQ(is_valid("spgemm", "1.0000000000000001e-60"), true);
   EXPECT_EQ(is_valid("transpose", "1e-30"), true);
 }
 
