@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "arena/sandbox/imports.hpp"
 #include "arena/sandbox/needs.hpp"
+#include "arena/sandbox/shell_syntax.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"

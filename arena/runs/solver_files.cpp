@@ -6,6 +6,7 @@
 
 #include "arena/job_files.hpp"
 #include "arena/runs/version.hpp"
+#include "arena/sandbox/imports.hpp"
 #include "arena/sandbox/needs.hpp"
 #include "common/user_text.hpp"
 #include "verifier/receipts/writer.hpp"
@@ -13,13 +14,18 @@
 namespace seedjudge::runs {
 namespace {
 
-void add_fingerprint(Settings& fingerprints, std::string_view name, std::vector<Digest> hashes) {
+void add_fingerprint(Settings& fingerprints, std::string_view name, const std::vector<Digest>& hashes) {
   constexpr std::size_t digits = 16;
   if (hashes.empty()) return;
-  std::ranges::sort(hashes, {}, &Digest::bytes);
   Sha256 all;
   for (const Digest& hash : hashes) all.add_array(hash.bytes);
   fingerprints.add(concat(name, '=', all.finish().hex().substr(0, digits)));
+}
+
+/// For files whose paths, and so whose order, may differ between machines.
+std::vector<Digest> sorted(std::vector<Digest> hashes) {
+  std::ranges::sort(hashes, {}, &Digest::bytes);
+  return hashes;
 }
 
 /// The system's packages are a part of the machine, which a run does not tie its solver to.
@@ -40,17 +46,20 @@ std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::
     if (file_size(script) > longest_script) continue;
     const std::string text{std::istreambuf_iterator<char>{std::ifstream{script}.rdbuf()}, {}};
     if (text.find('\0') != std::string::npos) continue;
+    const auto add_programs_named = [&](const std::string& name) {
+      for (const std::filesystem::path& program : sandbox::own_files_of(concat('"', name, '"'), false))
+        if (called.insert(program).second) scripts.push_back(program);
+    };
+    // A name without a folder may be that of a program on the search path.
+    for (const std::string& name : sandbox::imports_of(script, text).files)
+      if (name.find_first_of("/\"") == std::string::npos) add_programs_named(name);
     const std::vector<std::string> words = pieces_of(text, " \t\r\n\"'`,;:()[]{}<>=|&$\\");
     for (const std::string& word : std::set(words.begin(), words.end())) {
       // What stands before a slash may be a variable that holds one of the two folders.
       const std::filesystem::path whole = word;
       const std::filesystem::path tail = word.substr(word.find('/') + 1);
-      for (const auto& file : {whole, tail, script.parent_path() / whole, script.parent_path() / tail}) {
-        if (std::error_code missing; !is_regular_file(file, missing)) continue;
-        for (const std::filesystem::path& program :
-             sandbox::own_files_of(concat('"', absolute(file).native(), '"'), false))
-          if (called.insert(program).second) scripts.push_back(program);
-      }
+      for (const auto& file : {whole, tail, script.parent_path() / whole, script.parent_path() / tail})
+        if (std::error_code missing; is_regular_file(file, missing)) add_programs_named(absolute(file));
     }
   }
   return called;
@@ -70,7 +79,7 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
     own.push_back(receipts::describe_file(path).hash);
     covered.push_back(path);
   }
-  add_fingerprint(fingerprints_, "program", std::move(own));
+  add_fingerprint(fingerprints_, "program", sorted(own));
   std::set<std::filesystem::path> needs = sandbox::needs_of(*solver.command);
   if (!solver.isolation.sandboxed) needs.merge(programs_called_by(covered));
 
@@ -82,7 +91,7 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
     shared.push_back(watched_.emplace_back(path, hidden).digest());
     covered.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(path)));
   }
-  add_fingerprint(fingerprints_, "shared", std::move(shared));
+  add_fingerprint(fingerprints_, "shared", shared);
 
   // An installation has too many files to be looked at after each instance.
   std::vector<Digest> installed;
@@ -93,7 +102,7 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
     installed.push_back(FileTree{real, hidden}.digest());
     covered.push_back(real);
   }
-  add_fingerprint(fingerprints_, "installed", std::move(installed));
+  add_fingerprint(fingerprints_, "installed", sorted(installed));
 }
 
 void SolverFiles::require_unchanged() const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "arena/sandbox/environments.hpp"
+#include "arena/sandbox/shell_syntax.hpp"
 #include "common/text.hpp"
 #include "common/user_text.hpp"
 
@@ -23,11 +24,12 @@ struct Language {
 };
 
 const std::vector<Language>& languages() {
+  constexpr std::pair<std::string_view, std::string_view> after_the_end{"\n__END__", {"\0", 1}};
   static const std::vector<Language> known{
       {".py", "python pypy uv", {{"#", "\n"}, {R"(""")", R"(""")"}, {"'''", "'''"}}},
       {".js .mjs .cjs", "node", {{"//", "\n"}, {"/*", "*/"}}, "require import from", "", ".js .mjs .cjs /index.js"},
-      {".rb", "ruby", {{"#", "\n"}, {"\n=begin", "\n=end"}}, "require require_relative", "", ".rb"},
-      {".pl .pm", "perl", {{"#", "\n"}, {"\n=", "\n=cut"}}, "parent base", "use require", ".pm"},
+      {".rb", "ruby", {{"#", "\n"}, {"\n=begin", "\n=end"}, after_the_end}, "require require_relative", "", ".rb"},
+      {".pl .pm", "perl", {{"#", "\n"}, {"\n=", "\n=cut"}, after_the_end}, "parent base", "use require", ".pm"},
       {".lua", "lua", {{"--[[", "]]"}, {"--", "\n"}}, "require", "", ".lua /init.lua"},
       {".jl", "julia", {{"#=", "=#"}, {"#", "\n"}, {R"(""")", R"(""")"}}, "", "using import", ".jl"},
       {".R .awk", "Rscript awk gawk", {{"#", "\n"}}},
@@ -158,15 +160,13 @@ class Reader {
 
   /// A line at a time, so that a stray quote in a here-document spoils no other.
   void read_shell(std::string_view script) {
-    for (const std::string& line : pieces_of(script, "\r\n")) {
-      const std::vector<std::string> words = shell_words(line);
-      if (words.empty()) continue;
-      const bool only_prints = is_listed(words.front(), "echo printf") && line.find("$(") == std::string::npos &&
-                               line.find_first_of(";|`") == std::string::npos && line.find("&&") == std::string::npos;
-      if (is_listed(words.front(), "import from"))
+    for (const std::string& line : shell_code_lines(script)) {
+      const std::vector<Words> commands = shell_commands(line);
+      if (!commands.empty() && is_listed(commands.front().front(), "import from"))
         read_python_imports(tokens_of(line, python()));
-      else if (!only_prints)
-        read_command(words);
+      else
+        for (const Words& command : commands)
+          if (!only_prints(command)) read_command(variables_.expand(command));
     }
   }
 
@@ -178,7 +178,7 @@ class Reader {
     if (is_command(text)) read_command(shell_words(text));
   }
 
-  void read_command(const std::vector<std::string>& words) {
+  void read_command(const Words& words) {
     found.environments.merge(managed_environments(words));
     for (std::size_t i = 0; i < words.size(); ++i) {
       const std::string& word = words[i];
@@ -187,6 +187,8 @@ class Reader {
       if (option == "-m") add_module(word);
       if (option == "-c") read_python_imports(tokens_of(word, python()));
       found.files.insert(word);
+      if (!entered_.empty()) found.files.insert(entered_ / word);
+      if (option == "cd" && word.size() <= longest_name) entered_ = word;
       const bool holds_command = option == "-c" || word.find("$(") != std::string::npos;
       for (const std::string& piece : pieces_of(word, holds_command ? "=: ;()" : "=:"))
         found.files.insert(piece == word || piece.find('/') != std::string::npos ? piece : "./" + piece);
@@ -243,14 +245,19 @@ class Reader {
   }
 
   static constexpr std::size_t longest_name = 255;
+
+  ShellVariables variables_;
+  std::filesystem::path entered_;  ///< By the last `cd`.
 };
 
 }  // namespace
 
 Imports imports_of(const std::filesystem::path& name, std::string_view script) {
   Reader reader;
-  if (const Language* language = language_of(name, script))
-    reader.read(script, *language);
+  std::string lines{script};
+  if (script.find('\n') == std::string_view::npos) std::ranges::replace(lines, '\r', '\n');
+  if (const Language* language = language_of(name, lines))
+    reader.read(lines, *language);
   else
     reader.read_shell(script);
   return std::move(reader.found);
@@ -258,30 +265,6 @@ Imports imports_of(const std::filesystem::path& name, std::string_view script) {
 
 bool is_shell_script(const std::filesystem::path& name, std::string_view script) {
   return (name.extension() == ".sh" || script.starts_with("#!")) && language_of(name, script) == nullptr;
-}
-
-std::vector<std::string> shell_words(std::string_view command) {
-  constexpr std::string_view separators = " \t\n;&|<()`";
-  const auto is_separator = [&](char letter) { return separators.find(letter) != std::string_view::npos; };
-  std::vector<std::string> words(1);
-  char open_quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char letter = command[i];
-    if (letter == '\\' && open_quote != '\'' && i + 1 < command.size())
-      words.back() += command[++i];
-    else if (open_quote == 0 ? letter == '"' || letter == '\'' : letter == open_quote)
-      open_quote = open_quote == 0 ? letter : '\0';
-    else if (open_quote == 0 && letter == '#' && words.back().empty() && (i == 0 || is_separator(command[i - 1])))
-      i = std::min(command.find('\n', i), command.size());
-    else if (open_quote == 0 && letter == '>')
-      words.insert(words.end(), {">", ""});
-    else if (open_quote == 0 && is_separator(letter))
-      words.emplace_back();
-    else
-      words.back() += letter;
-  }
-  std::erase(words, "");
-  return words;
 }
 
 }  // namespace seedjudge::sandbox

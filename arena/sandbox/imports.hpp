@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // What a script asks for, going by its syntax alone. Comments, prose and the names of variables ask for nothing.
 namespace seedjudge::sandbox {
@@ -20,8 +19,5 @@ struct Imports {
 /// The language follows from the file's name or first line, and is the shell's if neither tells.
 Imports imports_of(const std::filesystem::path& name, std::string_view script);
 bool is_shell_script(const std::filesystem::path& name, std::string_view script);
-
-/// The words as a shell splits them, with quotes and comments removed and nothing expanded. Each > is a word.
-std::vector<std::string> shell_words(std::string_view command);
 
 }  // namespace seedjudge::sandbox

@@ -10,6 +10,8 @@
 
 #include "arena/sandbox/environments.hpp"
 #include "arena/sandbox/imports.hpp"
+#include "arena/sandbox/run_path.hpp"
+#include "arena/sandbox/shell_syntax.hpp"
 #include "common/user_text.hpp"
 #include "verifier/receipts/format.hpp"
 
@@ -89,7 +91,7 @@ bool stays_in_folder(const fs::path& path) {
 class Needs {
  public:
   void add_command(std::string_view command) {
-    const std::vector<std::string> words = shell_words(command);
+    const Words words = ShellVariables{}.expand(shell_words(command));
     add_managed(managed_environments(words));
     fs::path entered = here_;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -100,11 +102,11 @@ class Needs {
         add_assignment(word.substr(0, equals), word.substr(equals + 1));
       if (i == 0) continue;
       if (words[i - 1] == "cd") entered = word.find_first_of("~$") == 0 ? expanded(word) : entered / word;
-      if (entered != here_ && word.find('/') != std::string::npos) add_environment(entered / word);
+      if (entered != here_) add_word((entered / word).lexically_normal());
       if (words[i - 1] == "-c") add_command(word);
       if (words[i - 1] == "-c" || words[i - 1] == "-m")
         for (const std::string& module : imports_of(".py", (words[i - 1] == "-m" ? "import " : "") + word).modules)
-          add_module(here_, module);
+          add_module(entered, module);
     }
   }
 
@@ -192,7 +194,7 @@ class Needs {
     if (is_in_system_folder(real)) return;
     const bool is_installed = add_installation(real.parent_path()) || is_linked_from_installation;
     if (!is_installed) own_.insert(real);
-    if (is_binary(real)) return is_installed ? void() : add_libraries(real.parent_path());
+    if (is_binary(real)) return is_installed ? void() : add_libraries_of(real);
 
     const std::string script = start_of(real, longest_script);
     if (script.starts_with("#!"))
@@ -237,9 +239,15 @@ class Needs {
     return known->second;
   }
 
-  void add_libraries(const fs::path& folder) {
-    for (const fs::path& path : libraries_in(folder))
-      if (add(path)) own_.insert(real_path(path));
+  /// Those beside it, and those of the project that it was linked to find.
+  void add_libraries_of(const fs::path& binary) {
+    std::vector<fs::path> folders{binary.parent_path()};
+    for (const fs::path& folder : run_path_of(binary))
+      if (const fs::path real = real_path(folder); is_within(real, here_) || is_within(real, binary.parent_path()))
+        folders.push_back(real);
+    for (const fs::path& folder : folders)
+      for (const fs::path& path : libraries_in(folder))
+        if (add(path) && own_.insert(real_path(path)).second) add_libraries_of(path);
   }
 
   [[nodiscard]] std::set<fs::path> module_path_of(const Imports& imports, const fs::path& folder,

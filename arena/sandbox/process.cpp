@@ -37,9 +37,11 @@ constexpr std::string_view hosts = "127.0.0.1 localhost sandbox\n::1 localhost i
 std::string leader_script(const std::string& command, bool sandboxed) {
   // A subshell starts sooner than a new shell, but would take $$ for the leader.
   const bool needs_own_shell = command.find("$$") != std::string::npos;
+  // Without `source`, dash would go on outside the environment that the command meant to enter.
+  const std::string_view run = R"(alias source=.; eval "shift; $1")";
   return concat(sandboxed ? "" : "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ",
                 "echo >&3 && read -r go <&3 && (exec 3>&- 4>&-; ",
-                needs_own_shell ? R"(exec /bin/sh -c "$1")" : R"(eval "shift; $1")", "); exit");
+                needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run}, "); exit");
 }
 
 [[noreturn]] void throw_machine_error(std::string_view action, int cause) {

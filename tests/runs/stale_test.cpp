@@ -49,6 +49,28 @@ TEST(Version, CoversWhatAWrapperCallsWithoutASandbox) {
   }
 }
 
+TEST(Version, CoversAProgramInAnEnteredFolderOrOnTheSearchPath) {
+  for (const char* command : {"cd tools && ./solver > {solution}", "sh wrapper.sh > {solution}"}) {
+    const RunShell shell;
+    shell.run("mkdir tools; echo 'echo 0; echo 1; echo 4' > tools/solver; chmod +x tools/solver");
+    shell.write("wrapper.sh", "solver\n");
+    const std::string job =
+        concat("PATH=$PWD/tools:$PATH ", small_batch, "--no-sandbox --exec '", command, "' --out r");
+    shell.json_of(job);
+    EXPECT_EQ(shell.json_of(job)["ran"], 0);
+    EXPECT_TRUE(fails(shell.run("echo >> tools/solver; " + job), 2, "fingerprint")) << command;
+  }
+}
+
+TEST(Version, TellsSharedFilesThatChangedPlaces) {
+  const RunShell shell;
+  shell.run("seq 3 > a; seq 4 > b");
+  const std::string job =
+      small_batch + R"(--no-sandbox --exec 'printf "0\n1\n4\n" > {solution}' --share a --share b --out r)";
+  shell.json_of(job);
+  EXPECT_TRUE(fails(shell.run("mv a c; mv b a; mv c b; " + job), 2, "fingerprint"));
+}
+
 TEST(Version, CoversTheBuildOfATunedOrLinkedSolver) {
   const RunShell shell;
   const std::string tuned = "seedjudge run hypergraph --track n_h_edges=128 --seed s --set effort=fast --nonces 0..1 ";

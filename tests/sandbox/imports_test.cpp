@@ -29,6 +29,9 @@ TEST_F(Shown, IsNothingThatOnlyACommentASentenceOrAVariableNames) {
            {"s.py", "import json as config\nfrom os import config\nraise E from config\nx.config.py = 1\n"},
            {"s.py", "x = 'lib'\nimport moves\n"},
            {"s.sh", "# python3 config.py\nx=1 # ./engine\necho see config.py\n"},
+           {"s.sh", ": <<'END'\nsee config.py\nEND\ncat >&2 <<-END\n\t./engine\n\tEND\n"},
+           {"s.sh", "[ $# = 1 ] || { echo >&2 see config.py; exit 1; }\ncase $1 in -h) echo ./engine;; esac\n"},
+           {"s.pl", "print 1;\n__END__\nuse config;\n"},
            {"s.js", "// require('./config')\n/* import './config.js' */\nimport config from 'fs';\n"},
            {"s.rb", "# require 'config'\n=begin\nrequire 'config'\n=end\n"},
            {"s.pl", "# use config;\n=pod\nuse config;\n=cut\n"},
@@ -55,6 +58,11 @@ TEST_F(Shown, IsWhatAScriptImportsLoadsOrStarts) {
            {"s.py", "sys.path.insert(0, os.path.join(here, 'lib'))\nimport moves\n", "lib/moves.py"},
            {"s.sh", "exec \"$(dirname \"$0\")/engine\" $#\n", "engine fast.cpython-312.so libfast.so"},
            {"s.sh", "x=\"$(python3 helper.py)\"\npython3 -m config\n", "config.py helper.py"},
+           {"s.sh", "cat <<END\nusage\nEND\necho go && python3 - <<END\nimport helper\nEND\n", "helper.py"},
+           {"s.sh", "cat > t <<END\nimport helper\nEND\necho python3 config.py | sh\n", "config.py helper.py"},
+           {"s.sh", "cd \"$(dirname \"$0\")/lib\"\npython3 moves.py\n", "lib/moves.py"},
+           {"s.sh", "dir=${DIR:-lib}\npython3 \"${dir}/moves.py\"\n", "lib/moves.py"},
+           {"s.py", "# old Mac\rimport config\r", "config.py"},
            {"s.js", "const c = require('./config');\n", "config.js"},
            {"s.rb", "require_relative 'config'\n", "config.rb"},
            {"s.pl", "use config;\n", "config.pm"},
@@ -68,6 +76,20 @@ TEST_F(Shown, IsWhatItsModulesImportInTurn) {
   shell.write("pkg/__init__.py", "from . import config\nimport lib.moves\n");
   shell.write("lib/moves.py", "import helper\n");
   EXPECT_EQ(to("s.py", "import pkg\n"), "helper.py lib/moves.py pkg/__init__.py pkg/table");
+}
+
+TEST_F(Shown, IsWhatTheCommandNamesInAFolderThatItEnters) {
+  EXPECT_EQ(sight_of("cd lib && : moves.py && ls"), "moves.py\n");
+}
+
+TEST_F(Shown, IsTheLibrariesThatAProgramWasLinkedToFind) {
+  shell.write("lib/answer.c", "int answer(void) { return 7; }");
+  shell.write("pkg/main.c", "int answer(void); int main(void) { return answer(); }");
+  if (shell.run("cc -shared -fPIC lib/answer.c -o lib/libanswer.so").status != 0) GTEST_SKIP() << "no C compiler";
+  for (const std::string path : {"$PWD/lib", "'/nowhere:$ORIGIN/../lib',--disable-new-dtags"}) {
+    shell.run("cc pkg/main.c -Llib -lanswer -o pkg/main -Wl,-rpath," + path);
+    EXPECT_EQ(sight_of("pkg/main; echo $?"), "7\n") << path;
+  }
 }
 
 TEST_F(Shown, IsNeverTheSigningKey) {
@@ -86,9 +108,11 @@ TEST_F(Environments, AreFoundHoweverTheCommandEntersThem) {
   shell.run("mkdir extra; touch extra/installed.py $(echo env/lib/*/site-packages)/installed.py");
   shell.write("go.sh", "source \"$(dirname \"$0\")/env/bin/activate\"\nexec python3 \"$@\"\n");
   shell.write("far.sh", concat("V=", path_of("env"), "\n. $V/bin/activate\nexec python3 \"$@\"\n"));
+  shell.write("default.sh", ". \"${VENV:-env}/bin/activate\"\nexec python3 \"$@\"\n");
 
   for (const std::string python :
-       {". env/bin/activate && python3", "PATH=$PWD/env/bin:$PATH python3", "V=env; . $V/bin/activate; python",
+       {"source env/bin/activate; python3", ": $$; source env/bin/activate; python3", "sh default.sh",
+        ". env/bin/activate && python3", "PATH=$PWD/env/bin:$PATH python3", "V=env; . $V/bin/activate; python",
         "bash go.sh", "bash far.sh", "cd env; . bin/activate; python3",
         R"(bash -c 'source ./env/bin/activate; python3 "$@"' -)", "PYTHONPATH=extra python3"})
     EXPECT_EQ(sight_of(python + " -c 'import installed; print(1)'"), "1\n") << python;

@@ -84,7 +84,7 @@ TEST_F(External, FromThePythonExampleLeavesNoPartEmpty) {
 TEST_F(External, ReadsFurtherFilesOnlyIfTheyAreShared) {
   shell.run("mkdir tables && echo 42 > tables/t");
 
-  EXPECT_TRUE(contains(judge("cd tables && cat t")["reason"], "add --share PATH"));
+  EXPECT_TRUE(contains(judge("cd tables && cat *")["reason"], "add --share PATH"));
   EXPECT_EQ(sight_of("cd tables; cat t; echo 0 > t || echo refused", "--share tables"), "42\nrefused\n");
   EXPECT_TRUE(fails(shell.run(command_for(":", "--share absent")), 2, "cannot share absent"));
   EXPECT_TRUE(fails(shell.run(command_for(":", "--share /proc")), 2, "would show the judge"));

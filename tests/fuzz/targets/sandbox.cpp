@@ -1,5 +1,6 @@
 #include "arena/sandbox/imports.hpp"
 #include "arena/sandbox/jit_cache.hpp"
+#include "arena/sandbox/run_path.hpp"
 #include "tests/fuzz/targets/target.hpp"
 
 namespace seedjudge::fuzz {
@@ -17,6 +18,8 @@ bool fuzz_script(std::string_view script) {
 }
 
 const Registration script_target{"script", fuzz_script};
+const Registration run_path_target{
+    "run-path", [](std::string_view bytes) { return !sandbox::run_path_of(named_file("program", bytes)).empty(); }};
 const Registration fat_binary_target{"fat-binary",
                                      [](std::string_view bytes) { return sandbox::needs_jit(bytes, 90); }};
 
