@@ -52,7 +52,7 @@ MultilevelWork work_for(const Problem& problem, Device device, Effort effort) {
   constexpr NodeId few_nodes = 256;
   if (effort == Effort::best || problem.graph.node_count() > few_nodes || !is_small(problem))
     return (device == Device::gpu ? gpu_efforts : cpu_efforts).at(static_cast<std::size_t>(effort));
-  constexpr std::size_t affordable_size = 1000;
+  constexpr std::size_t affordable_size = 700;
   const std::size_t cycles = affordable_size / (problem.graph.pin_count() + problem.graph.node_count());
   return {static_cast<std::uint32_t>(std::clamp<std::size_t>(cycles, 1, 4)), 1, few_nodes, {10, 20, /*fm=*/10}};
 }

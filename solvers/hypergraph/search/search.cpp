@@ -84,9 +84,11 @@ struct Search {
     for (std::size_t level = coarsest;; --level) {
       const Problem here = hierarchy.at(level);
       Budget share = budget.take(level == 0 ? 1 : 1 - time_up_to[level] / time_up_to[level + 1]);
-      const Seconds moment = Seconds{1e-3} + 3 * overhead_of(here);
+      const Seconds ample = 2 * duration_of(refiners[level], here);
+      const Seconds moment = std::min(ample, Seconds{1e-3} + 3 * overhead_of(here));
       const bool is_late = share.keeping_back(moment).is_spent();
-      if (is_late && is_new) share = Budget{moment};
+      // Refiners stretch their work to fill a limit, so those that need less get none.
+      if (is_late && is_new) share = moment < ample ? Budget{moment} : Budget{};
       if (!is_late || is_new) {
         const Remedy remedy = level == 0 ? Remedy::repacking : Remedy::moves;
         if (level < coarsest)
