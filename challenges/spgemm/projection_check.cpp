@@ -46,7 +46,8 @@ SEEDJUDGE_VECTORIZED bool is_plausible_row(const CsrView<double>& matrix, Index 
 }  // namespace
 
 Fault check_by_projection(const Instance& instance, const Matrix& answer, const Seed& entropy, ThreadPool& threads) {
-  const RandomVector x{answer.cols, entropy, threads};
+  const RandomVector x{answer.cols, entropy, threads,
+                       RandomVector::fastest_method(answer.cols, std::uint64_t{instance.b.entries} + answer.entries)};
   const Array<std::uint64_t> bx(instance.b.rows);
   const Array<std::uint64_t> abx(instance.a.rows);
   return with_value_type(answer.precision, [&]<class T>(T) {

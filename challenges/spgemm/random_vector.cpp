@@ -69,17 +69,20 @@ template <class T>
 
 }  // namespace
 
-RandomVector::Method RandomVector::fastest_method() {
+RandomVector::Method RandomVector::fastest_method(Index size, std::uint64_t uses) {
 #ifdef __x86_64__
   std::array<unsigned, 4> features{};
   __get_cpuid_count(7, 0, features.data(), &features[1], &features[2], &features[3]);
   if ((features[2] & bit_VAES) != 0 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
     return Method::computed;
 #endif
-  return Method::stored;
+  // A call of the library for each row costs as much as storing many elements.
+  constexpr Index elements_per_call = 64;
+  return size / elements_per_call > uses ? Method::encrypted : Method::stored;
 }
 
-RandomVector::RandomVector(Index size, const Seed& seed, ThreadPool& threads, Method method) : method_{method} {
+RandomVector::RandomVector(Index size, const Seed& seed, ThreadPool& threads, Method method)
+    : method_{method}, seed_{seed} {
   constexpr std::size_t elements_per_task = 1 << 14;
 #ifdef __x86_64__
   if (method == Method::computed) {
@@ -87,6 +90,7 @@ RandomVector::RandomVector(Index size, const Seed& seed, ThreadPool& threads, Me
     return;
   }
 #endif
+  if (method == Method::encrypted) return;
   elements_ = Array<std::uint64_t>(size);
   threads.run_ranges(size, elements_per_task, [&](std::size_t begin, std::size_t end) {
     std::vector<std::array<std::uint64_t, 2>> blocks(end - begin);
@@ -98,12 +102,20 @@ RandomVector::RandomVector(Index size, const Seed& seed, ThreadPool& threads, Me
 
 template <class T>
 std::uint64_t RandomVector::dot(const sparse::CsrView<T>& matrix, Index row) const {
-#ifdef __x86_64__
   const Index start = matrix.offsets[row];
+#ifdef __x86_64__
   if (method_ == Method::computed)
     return dot_with_aes(keys_, matrix.columns + start, matrix.values + start, matrix.length(row));
 #endif
-  return wrapping_dot(matrix, row, elements_.data());
+  if (method_ == Method::stored) return wrapping_dot(matrix, row, elements_.data());
+  std::vector<std::array<std::uint64_t, 2>> blocks(matrix.length(row));
+  if (blocks.empty()) return 0;
+  for (Index i = 0; i < blocks.size(); ++i) blocks[i] = {matrix.columns[start + i], 0};
+  seed_.encrypt(std::as_writable_bytes(std::span{blocks}));
+  std::uint64_t sum = 0;
+  for (Index i = 0; i < blocks.size(); ++i)
+    sum += static_cast<std::uint64_t>(static_cast<int>(matrix.values[start + i])) * blocks[i][0];
+  return sum;
 }
 
 template std::uint64_t RandomVector::dot(const sparse::CsrView<float>&, Index) const;

@@ -20,12 +20,14 @@ std::uint64_t wrapping_dot(const sparse::CsrView<T>& matrix, sparse::Index row, 
 class RandomVector {
  public:
   /// With vector AES, computing an element each time is several times faster than fetching it from beyond the cache.
-  enum class Method { stored, computed };
+  /// Without it, `encrypted` does the same through the library, which suits a vector that is used in few places.
+  enum class Method { stored, computed, encrypted };
   using RoundKeys = std::array<std::array<std::uint32_t, 4>, 11>;
 
-  static Method fastest_method();
+  /// For a vector of `size` elements, which dot products will ask for `uses` times.
+  static Method fastest_method(sparse::Index size, std::uint64_t uses);
 
-  RandomVector(sparse::Index size, const Seed& seed, ThreadPool& threads, Method method = fastest_method());
+  RandomVector(sparse::Index size, const Seed& seed, ThreadPool& threads, Method method);
 
   /// As `wrapping_dot`.
   template <class T>
@@ -33,6 +35,7 @@ class RandomVector {
 
  private:
   Method method_;
+  Seed seed_;
   Array<std::uint64_t> elements_;
   RoundKeys keys_{};
 };

@@ -28,16 +28,22 @@ const SolverRegistration<SparseProduct> threaded{
       return in_wanted_layout(multiply_on_threads(instance, request.context.threads, wanted_layout(request)), request);
     }};
 
-constexpr Seconds per_product{4e-9};
+/// Fetching a row of B costs as much as many products along it.
+constexpr Seconds per_product{1e-9};
+constexpr Seconds per_factor{30e-9};
 
 /// The result is left out, as its size is not known and either device must write it to the host's memory.
 Estimate estimate_solving(const Instance& instance) {
   const std::size_t bytes = instance.a.bytes() + (instance.is_square_of_a() ? 0 : instance.b.bytes());
-  return {static_cast<double>(instance.products) * per_product, static_cast<double>(bytes)};
+  return {static_cast<double>(instance.products) * per_product + instance.a.entries * per_factor,
+          static_cast<double>(bytes)};
 }
 
 /// An entry takes about 25 bytes of text, and meets about as many others.
-Estimate estimate_solving_files(double bytes) { return {bytes * per_product, bytes / 2}; }
+Estimate estimate_solving_files(double bytes) {
+  constexpr double typical = 25;
+  return {bytes / typical * (per_factor + typical * per_product), bytes / 2};
+}
 
 const EstimatesRegistration<SparseProduct> estimates{
     {sparse::estimate_generating, estimate_solving, estimate_solving_files}};

@@ -35,10 +35,9 @@ Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest
   const bool as_coo = wants_coo(request);
   gpu::Buffer<sparse::Index> entry_rows;
   const Allocate allocate = [&](std::uint64_t entries, gpu::Buffer<sparse::Index> offsets) {
-    sparse::Shape shape = instance.result_shape().with_entries(entries, product_name);
+    sparse::Shape shape = checked_shape(instance, entries, as_coo ? sparse::Layout::coo : sparse::Layout::csr);
     if (!as_coo) return DeviceMatrix::for_result(shape, std::move(offsets));
     shape.layout = sparse::Layout::coo;
-    require_memory(shape.bytes(), product_name);
     DeviceMatrix c = DeviceMatrix::for_result(shape);
     entry_rows = std::exchange(c.row_index, std::move(offsets));
     c.layout = sparse::Layout::csr;

@@ -24,7 +24,12 @@ void refuse_plainly_oversized(const Instance& instance) {
 
 sparse::Shape checked_shape(const Instance& instance, std::uint64_t entries, sparse::Layout wanted) {
   const sparse::Shape shape = instance.result_shape().with_entries(entries, product_name);
-  if (wanted == sparse::Layout::coo) require_memory(shape.bytes() + entries * sizeof(sparse::Index), product_name);
+  if (wanted == sparse::Layout::coo) {
+    const std::size_t bytes = shape.bytes() + entries * sizeof(sparse::Index);
+    require_memory(bytes, product_name);
+    // A memory limit refuses this, though no page of it is touched.
+    static_cast<void>(Array<std::byte>(bytes));
+  }
   return shape;
 }
 

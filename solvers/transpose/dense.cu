@@ -64,6 +64,22 @@ __global__ void __launch_bounds__(tile_threads) move_tiles(const T* in, T* out, 
   }
 }
 
+/// Tiles would be mostly empty for a matrix with fewer rows or columns than this.
+constexpr Index thinnest_tiled = 16;
+
+/// The stores of a warp are neighbours, and the cache gathers its loads.
+template <class T>
+void move_thin(const T* in, T* out, Index rows, Index cols) {
+  if (cols <= rows) {
+    gpu::for_each(rows, [=] __device__(Index row) {
+#pragma unroll 4
+      for (Index column = 0; column < cols; ++column) out[column * rows + row] = __ldg(in + (row * cols + column));
+    });
+  } else {
+    gpu::for_each(std::size_t{rows} * cols, [=] __device__(Index at) { out[at] = in[at % rows * cols + at / rows]; });
+  }
+}
+
 }  // namespace
 
 void transpose_through_global_memory(const DeviceMatrix& dense, const DeviceMatrix& out) {
@@ -73,6 +89,8 @@ void transpose_through_global_memory(const DeviceMatrix& dense, const DeviceMatr
 
 void transpose_through_tiles(const DeviceMatrix& dense, const DeviceMatrix& out) {
   with_value_type(dense.precision, [&]<class T>(T) {
+    if (std::min(dense.rows, dense.cols) < thinnest_tiled)
+      return move_thin(dense.values_as<T>(), out.values_as<T>(), dense.rows, dense.cols);
     const Index down = divide_up(dense.rows + overlap_rows<T> - 1, tile_height<T>);
     launch(move_tiles<T>, {down * divide_up(dense.cols, tile_width), tile_threads}, dense.values_as<T>(),
            out.values_as<T>(), dense.rows, dense.cols, down);

@@ -117,6 +117,7 @@ TEST(GpuProductBorders, OfClusteredRows) {
             {factors, products, std::max(divide_up(products, factors), std::min(products, 5 * words)), 32 * words});
   for (const Index entries : {1024, 1025}) kinds.push_back({20, 9000, entries, 2000});
   // B's mean length decides whether it is packed, and whether a warp takes factors one by one.
+  for (Kind& kind : kinds) kind.copies = 50;
   for (const Kind& ballast : {Kind{30000, 30000, 30000, 30000}, Kind{300, 600000, 2000, 1 << 20}}) {
     kinds.push_back(ballast);
     expect_the_reference_bits(kinds);
@@ -137,6 +138,11 @@ TEST(GpuProductBorders, OfDenseRows) {
   for (const Index factors : {256, 257}) kinds.push_back({factors, 4096, 3000, 20000});
   for (const Index factors : {800, 1100}) kinds.push_back({factors, 20 * factors, 3000, 20000});
   for (const Index entries : {1500, 3000, 6000, 12000, 24000}) kinds.push_back({5, 2 * entries, entries, 50000, 2, 77});
+  // Rows of B that are packed, and that are too long for it.
+  for (const Index length : {8192, 8193}) kinds.push_back({2, 2 * length, 9000, 9500});
+  // Enough rows of A to make packing worth its memory.
+  kinds.push_back({1, 1, 1, 1, 5000});
+  kinds.push_back({30, 300, 100, 999, 1000});
   // The widest bitmaps of GPUs with 64, 99, 163 and 227 KB of shared memory.
   for (const Index span : {65536, 101376, 166912, 232448})
     for (const Index first : {64, 65}) kinds.push_back({4, 4000, 3000, span, 1, first});
@@ -146,13 +152,20 @@ TEST(GpuProductBorders, OfDenseRows) {
 TEST(GpuProductBorders, OfCutAndSortedRows) {
   SKIP_WITHOUT_GPU();
   std::vector<Kind> kinds;
-  for (const Index factors : {1, 127, 128, 129, 1024, 1025, 5000})
-    for (const Index products : {2049, 3840, 3841, 30000})
+  for (const Index factors : {1, 127, 128, 129, 256, 257, 1024, 1025, 5000})
+    for (const Index products : {2049, 3840, 3841, 16384, 16385})
       std::ranges::copy(every_overlap(factors, products, 1 << 19), std::back_inserter(kinds));
   // Sums at the border between a thread and a warp, and so many products that they take several batches.
   kinds.push_back({1100, 128 * 40 + 20, 40, 5000});
   kinds.push_back({2000, 100000, 90000, 1 << 19, 20});
   for (const Index cols : {1U << 19, sparse::max_dimension}) expect_the_reference_bits(kinds, cols);
+}
+
+TEST(GpuProductBorders, OfTheKeysOfSortedRows) {
+  SKIP_WITHOUT_GPU();
+  // With 28 bits for the column, 32 bits can number 16 rows.
+  for (const Index rows : {16, 17})
+    expect_the_reference_bits({{1025, 1500, 1400, sparse::max_dimension, rows}}, sparse::max_dimension);
 }
 
 TEST(GpuProductBorders, OfSmallProducts) {
@@ -190,6 +203,8 @@ TEST(GpuProducts, EveryKernelOfLargeProductsHasTheReferenceBits) {
   expect_the_reference_bits({{9, 400, 60, 99}, {9, 200, 150, 9999}});         // With long ones; and short.
   expect_the_reference_bits({{40, 90, 70, 9999, 3}, {3, 5000, 4000, 9999}});  // Packed, and cut.
   expect_the_reference_bits({{1100, 1200, 6, 9999}, {1100, 99, 90, 9999}});   // Sorted.
+  expect_the_reference_bits({{1025, 9, 9, 99, 17}}, sparse::max_dimension);   // With long keys.
+  expect_the_reference_bits({{1, 8200, 8200, 9999, 2}});                      // From a row too long to pack.
   expect_the_reference_bits({{2, 2100, 2000, 9999, 130}});                    // Dense.
   expect_the_reference_bits({{13, 13, 9, 99, 1030}, {170, 170, 170, 999}});   // A sample, and then the rest.
 }

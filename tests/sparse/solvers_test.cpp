@@ -155,6 +155,8 @@ const std::vector sparse_tracks{"family=uniform,n=1",
                                 "family=random,rows=300000,cols=3000000,density=1e-8"};
 const std::vector dense_tracks{"family=dense,rows=1,cols=1",   "family=dense,rows=1,cols=300",
                                "family=dense,rows=300,cols=1", "family=dense,rows=0,cols=3",
+                               "family=dense,rows=15,cols=99", "family=dense,rows=16,cols=99",
+                               "family=dense,rows=99,cols=15", "family=dense,rows=99,cols=16",
                                "family=dense,rows=256",        "family=dense,rows=383,cols=131"};
 
 void expect_exact_transposes(const char* solver, const std::vector<const char*>& tracks) {
@@ -211,10 +213,11 @@ TEST(GpuTransposes, AreExact) {
 
 TEST(GpuTransposes, EveryKernelIsExactOnTheLeastInput) {
   SKIP_WITHOUT_GPU();
-  expect_exact_transposes("gpu", {"family=uniform,n=300",                              // Two tiles.
-                                  "family=random,rows=300,cols=2,density=0.9",         // A radix sort of one pass.
-                                  "family=random,rows=4000,cols=1000,density=0.0001",  // And of two.
-                                  "family=dense,rows=70,cols=67"});
+  expect_exact_transposes("gpu",
+                          {"family=uniform,n=300",                              // Two tiles.
+                           "family=random,rows=300,cols=2,density=0.9",         // A radix sort of one pass.
+                           "family=random,rows=4000,cols=1000,density=0.0001",  // And of two.
+                           "family=dense,rows=70,cols=67", "family=dense,rows=3,cols=5", "family=dense,rows=5,cols=3"});
   expect_exact_transposes("gpu-simple", {"family=dense,rows=3,cols=5"});
 }
 

@@ -73,6 +73,21 @@ TEST(ProductVerdict, NamesThePlaceOfEachForgery) {
       EXPECT_TRUE(contains(ruling(instance, matrix_of(2, 2, entries)), place));
 }
 
+TEST(ProductVerdict, JudgesTheWidestProductsWithoutATableOfColumns) {
+  constexpr Index last = sparse::max_dimension - 1;
+  for (const double value : {2.0, 0.5}) {
+    const auto wide = [](const Entries& entries) { return matrix_of(2, last + 1, entries); };
+    const auto instance =
+        product_of(matrix_of(2, 2, {{{0, 0}, 1}, {{0, 1}, 1}}), wide({{{0, 7}, value}, {{1, 7}, 3}, {{1, last}, 4}}));
+    const Entries right{{{0, 7}, value + 3}, {{0, last}, 4}};
+    EXPECT_EQ(ruling(instance, wide(right)), "valid");
+    EXPECT_TRUE(contains(ruling(instance, wide(with(right, 0, last, 5))), "the value is 5"));
+    EXPECT_TRUE(contains(ruling(instance, wide(with(right, 0, 8, 1))), "the product has no such entry"));
+    for (const Index column : {Index{7}, last})
+      EXPECT_TRUE(contains(ruling(instance, wide(without(right, 0, column))), "the product has this entry"));
+  }
+}
+
 TEST(ProductVerdict, FindsAnyOneChangedEntryOfASeededProduct) {
   const auto instance = seeded<SparseProduct>("family=fem,nodes=150");
   const Matrix right = solve("cpu", instance);
@@ -103,7 +118,9 @@ TEST(RandomVector, IsAesWhetherItIsStoredOrComputed) {
     return sums;
   };
   const auto stored = projections(Method::stored);
-  if (spgemm::RandomVector::fastest_method() == Method::stored) GTEST_SKIP() << "this processor lacks VAES or AVX-512";
+  EXPECT_EQ(projections(Method::encrypted), stored);
+  if (spgemm::RandomVector::fastest_method(1, 1) == Method::stored)
+    GTEST_SKIP() << "this processor lacks VAES or AVX-512";
   EXPECT_EQ(projections(Method::computed), stored);
 }
 

@@ -69,7 +69,7 @@ class PackedRows {
              PackedTally* tally)
       : rows_(most_rows), tiles_(most_rows) {
     // A tile's keys must be less than `no_index`.
-    const Index most_in_tile = std::min(tile_threads, no_index >> std::bit_width(cols - 1));
+    const Index most_in_tile = std::min(tile_threads, no_index >> std::bit_width(std::max(cols, 1U) - 1));
     launch(pack_tiles, {divide_up(a.rows, packing_threads), packing_threads}, a, methods, products,
            divide_up(tile_products, most_in_tile), rows_.data(), tiles_.data(), tally);
   }

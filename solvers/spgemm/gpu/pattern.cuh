@@ -48,11 +48,18 @@ inline Pattern pattern_of(const DeviceMatrix& matrix) {
   return {matrix.rows, matrix.cols, matrix.row_index.data(), matrix.columns.data()};
 }
 
+/// A longer row would keep its warp for too long, so it gets a word for each entry.
+inline constexpr Index longest_packed_row = 8192;
+
 /// A warp for each row.
 __global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {
   const Index k = Warp::in_grid();
   if (k >= b.rows) return;
   const Extent row = b.row(k);
+  if (row.size() > longest_packed_row) {
+    if (Warp::rank() == 0) word_ends[k] = row.end;
+    return;
+  }
   Index end = row.begin;
   for (Index start = row.begin; start < row.end; start += warp_size) {
     const bool live = start + Warp::rank() < row.end;
@@ -69,6 +76,21 @@ __global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {
     end += leaders.total;
   }
   if (Warp::rank() == 0) word_ends[k] = end;
+}
+
+/// A warp for each stretch of `longest_packed_row` entries. A longer row that meets it holds one of its ends.
+__global__ void spell_out_long_rows(Pattern b, Index entries, Word* words) {
+  const Index begin = Warp::in_grid() * longest_packed_row;
+  if (begin >= entries) return;
+  const Index end = min(entries, begin + longest_packed_row);
+  for (const Index entry : {begin, end - 1}) {
+    const Extent row = b.row(warp_first_where(b.rows, [&](Index k) { return b.offsets[k + 1] > entry; }));
+    if (row.size() <= longest_packed_row) continue;
+#pragma unroll 8
+    for (Index at = max(begin, row.begin) + Warp::rank(); at < min(end, row.end); at += warp_size)
+      words[at] = word_of(__ldg(b.columns + at));
+    if (row.end >= end) return;
+  }
 }
 
 /// The extents that the lanes of a warp hold, laid end to end, so that short ones leave no lane idle.

@@ -19,14 +19,11 @@ class SortedRows {
   void make_room(std::uint64_t entries);
   void fill(const sparse::DeviceMatrix& c);
 
-  /// Where a row's entries are in a batch's.
-  struct Placed {
-    Index row;
-    Index start;
-  };
+  /// Some rows of the product, compressed.
   struct Entries {
-    gpu::Buffer<Placed> rows;
-    gpu::Buffer<Index> keys;
+    gpu::Buffer<Index> rows;
+    gpu::Buffer<Index> offsets;
+    gpu::Buffer<Index> columns;
     gpu::Buffer<std::byte> sums;
   };
 
@@ -36,6 +33,7 @@ class SortedRows {
     Entries entries;
   };
 
+  [[nodiscard]] std::size_t batch_size(std::span<const HeavyRow> rows, double room) const;
   [[nodiscard]] std::size_t bytes_with(std::uint64_t entries) const;
   [[nodiscard]] Entries make(std::span<const HeavyRow> rows, Index* lengths) const;
 

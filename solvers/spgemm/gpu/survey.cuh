@@ -206,7 +206,7 @@ struct HeavyLists {
 /// one step after another, the row must be a small part of `all_products`.
 __device__ inline bool is_dense(const HeavyRow& row, Index bitmap_words, std::uint64_t all_products) {
   constexpr Index most_columns_per_product = 128;
-  constexpr Index products_per_step = 128;
+  constexpr Index products_per_step = 256;
   constexpr Index products_elsewhere_per_step = 15'000;
   // A block has slots for about four entries to each word of the largest bitmap.
   const Index parts = divide_up(min(row.products, row.columns.size()), 4 * bitmap_words);
@@ -214,6 +214,11 @@ __device__ inline bool is_dense(const HeavyRow& row, Index bitmap_words, std::ui
   return divide_up(row.columns.end, word_bits) - row.columns.begin / word_bits <= bitmap_words &&
          row.columns.size() / most_columns_per_product <= row.products &&
          has_long_factors(row.factors.size(), row.products) && steps <= all_products / products_elsewhere_per_step;
+}
+
+/// Each piece searches in every factor, which is too much if they are many and long.
+__device__ inline bool is_cut(const HeavyRow& row) {
+  return row.factors.size() <= (row.products <= 8 * tile_products ? tile_factors : tile_factors / 4);
 }
 
 /// `rows` has room for `most`. The whole product is thought to have at least `least_products`.
@@ -224,7 +229,7 @@ inline void choose_for_heavy_rows(const HeavyRow* rows, Index most, Index bitmap
     const HeavyRow row = rows[i];
     if (is_dense(row, bitmap_words, max(least_products, tally->heavy_products))) {
       lists.dense[atomicAdd(&tally->dense, 1)] = row.row;
-    } else if (row.factors.size() <= tile_factors) {
+    } else if (is_cut(row)) {
       const auto before = atomicAdd(&tally->cut, 1ULL << 32 | divide_up(row.products, piece_size(row)));
       lists.cut[before >> 32] = {row, static_cast<Index>(before)};
     } else {

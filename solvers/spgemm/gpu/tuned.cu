@@ -15,14 +15,17 @@ namespace {
 
 double mean_length(const DeviceMatrix& matrix) { return matrix.entries / std::max(1.0, 1.0 * matrix.rows); }
 
-/// B's pattern, packed unless rows are so short on average that few would use it.
+/// B's pattern, packed unless rows are so short on average that few would use it, or it would be large beside A and
+/// the product.
 struct PackedPattern {
   PackedPattern(const DeviceMatrix& a, const DeviceMatrix& b) : view{pattern_of(b)} {
     constexpr Index least_length = 8;
     if (mean_length(a) * mean_length(b) <= most_short_products || mean_length(b) < least_length) return;
+    if (a.entries + a.rows * mean_length(b) < b.entries) return;
     words = gpu::Buffer<Word>(b.entries);
     ends = gpu::Buffer<Index>(b.rows);
     launch(pack_rows, warp_for_each(b.rows), view, words.data(), ends.data());
+    launch(spell_out_long_rows, warp_for_each(divide_up(b.entries, longest_packed_row)), view, b.entries, words.data());
     view.words = words.data();
     view.word_ends = ends.data();
   }
@@ -103,7 +106,7 @@ class LargeProduct {
     survey_the_rest(survey, for_blocks.data(), heavy.data());
     dense_ = gpu::Buffer<Index>(heavy.size());
     const gpu::Buffer<CutRow> cut(heavy.size());
-    const gpu::Buffer<HeavyRow> sorted(found_.for_blocks);
+    const gpu::Buffer<HeavyRow> sorted(heavy.size());
     choose_for_heavy_rows(heavy.data(), heavy.size(), bitmap_words(max_dimension), a_.entries * mean_length(b_),
                           {dense_.data(), cut.data(), sorted.data()}, tally_.data());
     found_ = tally_.read(0);
