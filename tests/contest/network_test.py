@@ -111,6 +111,15 @@ class Tls(unittest.TestCase):
         self.submit()
         self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
 
+    def test_the_wrong_one_of_http_and_https_is_named(self) -> None:
+        self.serve()
+        plain = enter(self, Proxy(self.contest)).origin
+        for url, remedy in [
+            (self.contest.url.replace("https", "http"), "https"),
+            (plain.replace("http", "https"), "http"),
+        ]:
+            self.assertIn(f"give {remedy}://", self.submit("--server", url, "--patience", "0.1", status=3))
+
     def test_https_proxy_and_no_proxy_are_heeded(self) -> None:
         self.serve()
         proxy = enter(self, Proxy(self.contest))

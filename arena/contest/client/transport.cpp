@@ -53,6 +53,15 @@ struct Receiver {
   }
 };
 
+/// A server that speaks the other of HTTP and HTTPS hangs up, or lets the handshake fail or wait.
+std::string_view scheme_hint(const std::string& url, CURLcode code, std::string_view cause) {
+  if (part_of(url, CURLUPART_SCHEME) == "http")
+    return code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR ? "; if it serves HTTPS, give https://" : "";
+  const bool in_handshake = code == CURLE_SSL_CONNECT_ERROR ||
+                            (code == CURLE_OPERATION_TIMEDOUT && cause.find("SSL") != std::string_view::npos);
+  return in_handshake ? "; if it serves plain HTTP, give http://" : "";
+}
+
 /// A solver must not inherit the connection.
 int close_on_exec(void* /*data*/, curl_socket_t socket, curlsocktype /*purpose*/) {
   fcntl(socket, F_SETFD, FD_CLOEXEC);
@@ -138,6 +147,7 @@ Reply Transport::send(const Query& query) {
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
   if (char* target = nullptr; curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target != nullptr)
     reply.redirect = target;
+  has_answered_ |= reply.status != 0;
   // Whoever refuses an upload may hang up on the rest of it.
   if (code == CURLE_OK || reply.status == 413) return reply;
 
@@ -151,7 +161,7 @@ Reply Transport::send(const Query& query) {
   if (tunnel_status / 100 == 4)
     throw InputError{concat("the proxy of https_proxy refuses to connect to ", url_, ", with status ", tunnel_status,
                             tunnel_status == 407 ? ": it wants a user and a password" : "; no_proxy goes around it")};
-  return {.text = concat("cannot reach ", url_, " (", cause, ')')};
+  return {.text = concat("cannot reach ", url_, " (", cause, ')', has_answered_ ? "" : scheme_hint(url_, code, cause))};
 }
 
 }  // namespace seedjudge::contest

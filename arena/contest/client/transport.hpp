@@ -36,6 +36,7 @@ class Transport {
   const ServerAccess& server_;
   std::string url_;
   bool is_direct_ = false;
+  bool has_answered_ = false;
   std::unique_ptr<void, void (*)(void*)> curl_;
 };
 
