@@ -6,6 +6,7 @@ The GPU parts need cuSPARSE and cuBLAS, `irregular` and `transpose` need SciPy, 
 """
 
 import argparse
+import gc
 import json
 import os
 import statistics
@@ -155,6 +156,7 @@ class Benchmarks:
                     if result.nvals != report["metrics"]["nnz"]:
                         sys.exit(f"GraphBLAS has {result.nvals} entries for {family}")
                     del result
+                    gc.collect()  # A GraphBLAS matrix refers to itself.
                 mine, peer = statistics.median(ours[1:]), statistics.median(theirs[1:])
                 self.judge(f"{challenge} {family}, {mine:.3f} s against {peer:.3f} s", peer / mine, 1)
 
