@@ -48,7 +48,8 @@ class Trie {
     Index count = 0;
     const uint4 low = quad(level_, 0);
     const uint4 high = quad(level_, 1);
-    for (Index i = 0; const uint2 pair : {uint2{low.x, high.x}, {low.y, high.y}, {low.z, high.z}, {low.w, high.w}}) {
+    const uint2 pairs[]{{low.x, high.x}, {low.y, high.y}, {low.z, high.z}, {low.w, high.w}};
+    for (Index i = 0; const uint2 pair : pairs) {
       before[i++] = count;
       count += __popc(pair.x) + (__popc(pair.y) << 16);
     }

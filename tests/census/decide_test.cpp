@@ -72,7 +72,7 @@ TEST(CensusRainbow, AcceptsTheKnownWitnesses) {
   for (const auto& witness : known()["witnesses"]) {
     const Graph graph = from_graph6(witness["graph6"].get<std::string>());
     EXPECT_EQ(graph.edge_count(), witness["k"]);
-    EXPECT_EQ(to_graph6(graph), witness["graph6"]);
+    EXPECT_EQ(to_graph6(graph), witness["graph6"].get<std::string>());
     EXPECT_FALSE(find_colouring_fault(graph, witness["colours"].get<Colouring>()));
   }
 }

@@ -66,7 +66,7 @@ TEST(KroneckerSolvers, ABlockIsExactWhereDoublePrecisionIsNot) {
   const Instance block = mixed_block(34, 6);
   const Verdict verdict = judged(block, solved(block));
   ASSERT_TRUE(verdict.valid()) << verdict.rejection->message;
-  EXPECT_EQ(fact<std::string>(verdict.metrics, "max"), known()["maxima"]["34"]);
+  EXPECT_EQ(fact<std::string>(verdict.metrics, "max"), known()["maxima"]["34"].get<std::string>());
 }
 
 TEST(KroneckerSolvers, ALongListAgreesWithABlock) {
@@ -121,7 +121,7 @@ TEST(KroneckerGpu, ABlockIsExactPast64Bits) {
   const Instance block = mixed_block(40, 70);
   const Verdict verdict = judged(block, solved(block, "gpu"));
   ASSERT_TRUE(verdict.valid()) << verdict.rejection->message;
-  EXPECT_EQ(fact<std::string>(verdict.metrics, "max"), known()["maxima"]["40"]);
+  EXPECT_EQ(fact<std::string>(verdict.metrics, "max"), known()["maxima"]["40"].get<std::string>());
 }
 
 TEST(KroneckerGpu, TheBaselineRefusesWhatItCannotBeTrustedWith) {
