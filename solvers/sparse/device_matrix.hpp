@@ -27,5 +27,10 @@ struct DeviceMatrix : Shape {
 };
 
 void list_row_of_each_entry(const DeviceMatrix& csr, Index* rows);
+inline gpu::Buffer<Index> row_of_each_entry(const DeviceMatrix& csr) {
+  gpu::Buffer<Index> rows(csr.entries);
+  list_row_of_each_entry(csr, rows.data());
+  return rows;
+}
 
 }  // namespace seedjudge::sparse

@@ -50,7 +50,7 @@ void expect_known_instances(std::string_view solver) {
     EXPECT_EQ(row["completions"], sweep.ranks.count);
     const Facts metrics = metrics_of(instance, solver);
     EXPECT_EQ(fact(metrics, "colourable"), row["colourable"]);
-    EXPECT_EQ(fact<std::string>(metrics, "digest"), row["digest"]);
+    EXPECT_EQ(fact<std::string>(metrics, "digest"), row["digest"].get<std::string>());
   }
 }
 
