@@ -29,6 +29,8 @@ struct ChallengeInfo {
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
   std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
   std::string conversion_track;          ///< Stands in for keys that were left out when files are only converted.
+  /// One key=value by which a stored run's input is read if it is refused without: what a release once assumed.
+  std::string stored_reading;
   /// For --help: the options that name a generated instance, then those that name one in a file.
   std::vector<std::string> example_instances;
 };

@@ -72,6 +72,7 @@ ChallengeInfo Partitioning::info() {
                        concat("the number of edges, from ", min_seeded_edges, " to ", max_seeded_edges, "; required")}},
       .input_keys = input_track_keys(),
       .conversion_track = "parts=fewest",
+      .stored_reading = "format=hmetis",
       .example_instances = {"--track n_h_edges=10000 --seed demo", "--input circuit.hgr --track parts=8"}};
 }
 

@@ -26,5 +26,14 @@ TEST(StoredCheckpoints, ACensusSweepResumesToTheRootOfAnUnbrokenRun) {
   EXPECT_EQ(report.at("root"), "1dc673b2e6bf92f6b89d4f97c841196e6f6ff97e1728e161e8c867945d753cf4");
 }
 
+TEST(StoredRuns, KeepTheReadingOfAFileThatFitsTwoFormats) {
+  const Shell shell;
+  std::filesystem::copy("tests/fixtures/checkpoints-1/ambiguous-input", shell / "run",
+                        std::filesystem::copy_options::recursive);
+  const Outcome outcome = shell.run("seedjudge audit run --json");
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_EQ(outcome.json().at("verified"), 2);
+}
+
 }  // namespace
 }  // namespace seedjudge::test

@@ -19,7 +19,16 @@ Instances::Instances(const Receipt& receipt, const Context& context)
     write_copy(path_of(file.name), [&](const ByteSink& sink) { receipt.read_file(file, sink); });
   const auto& keys = job_.inputs.empty() ? info.seeded_keys : info.input_keys;
   track_ = located(job_.track.completed(keys, "track key"), keys);
-  if (job_.kind == JobKind::sharded || !job_.inputs.empty()) only_ = make(job_.nonce, context);
+  if (job_.kind != JobKind::sharded && job_.inputs.empty()) return;
+  try {
+    only_ = make(job_.nonce, context);
+  } catch (const FormatError&) {
+    // The records' instance hash shows whether this is the reading that the run had.
+    const std::string& reading = info.stored_reading;
+    if (reading.empty() || track_.has(reading.substr(0, reading.find('=')))) throw;
+    track_.add(reading);
+    only_ = make(job_.nonce, context);
+  }
 }
 
 Instances::Made Instances::of(std::uint64_t unit, const Context& context) const {
