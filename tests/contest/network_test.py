@@ -98,7 +98,9 @@ class Tls(unittest.TestCase):
         self.assertTrue(self.contest.url.startswith("https://"))
         self.assertIn("cannot trust", self.submit(status=2))
         self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
-        self.assertIn("cannot read the PEM", self.submit("--certificate", "data/path.hgr", status=2))
+        # The second is how a libcurl with GnuTLS says it.
+        unreadable = "cannot read the PEM|CAfile: data/path.hgr"
+        self.assertRegex(self.submit("--certificate", "data/path.hgr", status=2), unreadable)
         self.submit("--certificate", "server.pem")
 
     def test_a_certificate_that_an_authority_issued_is_trusted_by_either(self) -> None:
