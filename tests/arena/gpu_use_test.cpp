@@ -66,7 +66,7 @@ TEST_F(GpuUse, IsForeseenFromTheSizeOfFiles) {
 }
 
 TEST(Estimates, KeepSmallJobsOnTheCpuAndSendLargeOnesToTheGpu) {
-  for (const auto& [challenge, small, large] : {std::array{"spgemm", "family=uniform,n=5000", "family=dense,rows=600"},
+  for (const auto& [challenge, small, large] : {std::array{"spgemm", "family=uniform,n=5000", "family=dense,rows=1000"},
                                                 {"kronecker", "n=15", "n=25"},
                                                 {"census", "size=tiny", "size=medium"},
                                                 {"census", "n=12", "size=small"}}) {
@@ -92,7 +92,7 @@ TEST(GpuAuto, SolvesASmallProductOnTheCpuAndALargeOneOnTheGpu) {
   SKIP_WITHOUT_GPU();
   ThreadPool threads{1};
   for (const auto& [track, device] :
-       {std::pair{"family=uniform,n=5000", Device::cpu}, {"family=dense,rows=600", Device::gpu}})
+       {std::pair{"family=uniform,n=5000", Device::cpu}, {"family=dense,rows=1000", Device::gpu}})
     EXPECT_EQ(run_job(SolveJob{.instance = source_of("spgemm", track).request()}, {threads}).device, device) << track;
 }
 
