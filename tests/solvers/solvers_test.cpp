@@ -159,6 +159,16 @@ TEST_P(Annealing, LeavesIsolatedNodesToFillTheGaps) {
   EXPECT_EQ(solved_cost(nearly_empty), 0);
 }
 
+TEST_P(Annealing, LetsIsolatedNodesFillWholePartsToTheirLowerLimits) {
+  // Half of the nodes have no edge. The grid fits in one of two parts, or in two of four.
+  Instance instance = with_parts(Hypergraph::unweighted(grid(30, 2).graph.pins, 1800), 2, 936);
+  instance.rules.min_part_weight = 864;
+  EXPECT_EQ(solved_cost(instance), 0);
+  instance.rules = {.parts = 4, .max_part_weight = 486};
+  instance.rules.min_part_weight = 415;
+  EXPECT_LE(solved_cost(instance), 33);
+}
+
 TEST_P(Annealing, MinimisesTheObjectiveItIsGiven) {
   // Parts hold two nodes. The heavy edge is cut in any case, but {0, 1} {2, 3} {4, 5} keeps it in two parts; the
   // light edges would rather have {0, 4} {1, 5} {2, 3}.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 #include <queue>
+#include <utility>
 
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/hierarchy.hpp"
@@ -40,6 +41,14 @@ void merge_twins(const Hypergraph& graph, const std::vector<std::uint64_t>& hash
   }
 }
 
+/// Whether the nodes could bring every part up to its lower limit by themselves.
+bool covers_lower_limits(const Problem& problem, const std::vector<NodeId>& nodes) {
+  Weight lack = 0;
+  for (PartId part = 0; part < problem.rules.parts; ++part) lack += problem.rules.limits(part).least;
+  for (const NodeId node : nodes) lack -= problem.graph.node_weights[node];
+  return lack <= 0;
+}
+
 }  // namespace
 
 std::optional<Reduction> Reduction::of(const Problem& whole, const std::optional<Partition>& start,
@@ -65,6 +74,13 @@ std::optional<Reduction> Reduction::of(const Problem& whole, const std::optional
       stand_in = leaders[node] = stand_in.value_or(node);
     }
   }
+  // If there are too few to go round, the search must choose the parts that get them, so they stay as twins.
+  if (!covers_lower_limits(whole, fillers)) {
+    for (const NodeId node : std::exchange(fillers, {})) {
+      hashes[node] = mix64(~std::uint64_t{start ? (*start)[node] : 0});
+      leaders[node] = node;
+    }
+  }
   merge_twins(graph, hashes, std::max<Weight>(1, slack / 2), leaders);
 
   std::size_t gone = 0;
@@ -78,17 +94,10 @@ Reduction::Reduction(const Problem& whole, Contraction contraction, std::vector<
     : whole_{whole}, contraction_{std::move(contraction)}, fillers_{std::move(fillers)} {
   const std::vector<Weight>& weights = whole.graph.node_weights;
   std::ranges::stable_sort(fillers_, std::greater{}, [&](NodeId node) { return weights[node]; });
-  Weight filling = 0;
-  for (const NodeId node : fillers_) {
-    contraction_.graph.node_weights[contraction_.cluster_of[node]] -= weights[node];
-    filling += weights[node];
-  }
-  // Each part can count on its share of the filling to reach its lower limit.
-  double needed = 1;
-  for (PartId part = 0; part < whole.rules.parts; ++part) needed += static_cast<double>(whole.rules.limits(part).least);
-  const double left = std::max(0.0, 1 - static_cast<double>(filling) / needed);
-  rules_ = with_limits(whole.rules, [left](WeightLimits limits) {
-    return WeightLimits{static_cast<Weight>(left * static_cast<double>(limits.least)), limits.most};
+  for (const NodeId node : fillers_) contraction_.graph.node_weights[contraction_.cluster_of[node]] -= weights[node];
+  // The fillers, if there are any, see to the lower limits.
+  rules_ = with_limits(whole.rules, [this](WeightLimits limits) {
+    return WeightLimits{fillers_.empty() ? limits.least : 0, limits.most};
   });
   rules_.fixed = per_cluster(contraction_, whole.rules.fixed);
 }

@@ -7,7 +7,8 @@
 namespace seedjudge::hypergraph {
 
 /// A problem without the nodes that need no search. Nodes that have the same edges are merged, as far as the balance
-/// allows. Light nodes with no edge are left out, and fill the gaps afterwards.
+/// allows. Light nodes with no edge are left out, and fill the gaps afterwards. If they weigh less than the lower
+/// limits add up to, they are merged instead.
 class Reduction {
  public:
   /// Nothing if few nodes would go. Nodes that `start` tells apart stay apart.
