@@ -128,7 +128,7 @@ class Readings {
       found = {format, std::move(*graph)};
     }
     if (!found) return as_likeliest();
-    if (found->first == Format::hmetis && lists_neighbours(found->second))
+    if (found->first == Format::hmetis && (lists_neighbours(found->second) || is_metis_without_repeats(text_)))
       return as_or_remark(Format::metis, "it was taken for a METIS graph; if it is an hMETIS file, give format=hmetis");
     return std::move(found->second);
   }

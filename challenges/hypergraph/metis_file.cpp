@@ -10,9 +10,13 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+/// What a neighbour that is listed twice leads to.
+enum class Repeats { refused, dropped };
+
 class MetisReader {
  public:
-  MetisReader(TextReader text, NodeId first_node) : text_{std::move(text)}, first_node_{first_node} {
+  MetisReader(TextReader text, NodeId first_node, Repeats repeats = Repeats::refused)
+      : text_{std::move(text)}, first_node_{first_node}, repeats_{repeats} {
     text_.set_comment('%');
   }
 
@@ -66,8 +70,12 @@ class MetisReader {
       arcs_.push_back({neighbour, has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1});
     }
     const auto listed = std::span{arcs_}.subspan(offsets_.back());
-    std::ranges::sort(listed, {}, &Arc::to);
-    if (const auto twice = std::ranges::adjacent_find(listed, {}, &Arc::to); twice != listed.end())
+    std::ranges::sort(listed, {}, [](const Arc& arc) { return std::pair{arc.to, arc.weight}; });
+    listed_arcs_ += listed.size();
+    const auto same_neighbour = [](const Arc& a, const Arc& b) { return a.to == b.to; };
+    if (repeats_ == Repeats::dropped)
+      arcs_.resize(arcs_.size() - (listed.end() - std::unique(listed.begin(), listed.end(), same_neighbour)));
+    else if (const auto twice = std::ranges::adjacent_find(listed, same_neighbour); twice != listed.end())
       text_.fail(concat("node ", node + 1, " lists neighbour ", twice->to + 1, " twice"));
     offsets_.push_back(arcs_.size());
   }
@@ -85,7 +93,7 @@ class MetisReader {
         edge_weights.push_back(arc.weight);
       }
     }
-    if (pins.size() != edges_)
+    if (pins.size() != edges_ && listed_arcs_ != std::size_t{2} * edges_)
       text_.fail_file(concat("the header promises ", edges_, " edges, but the file holds ", pins.size()));
     return with_weights(std::move(pins), std::move(node_weights_), std::move(edge_weights));
   }
@@ -108,12 +116,14 @@ class MetisReader {
 
   TextReader text_;
   NodeId first_node_;
+  Repeats repeats_;
   NodeId nodes_ = 0;
   EdgeId edges_ = 0;
   bool has_node_sizes_ = false;
   bool has_node_weights_ = false;
   bool has_edge_weights_ = false;
   std::size_t first_blank_line_ = 0;
+  std::size_t listed_arcs_ = 0;  ///< With repeats, which a header may count too.
   NodeWeights node_weights_;
   std::vector<std::size_t> lines_;
   std::vector<std::size_t> offsets_{0};
@@ -132,6 +142,13 @@ Hypergraph read_metis(const TextReader& text) try {
 
 bool counts_from_zero_as_metis(const TextReader& text) try {
   MetisReader{text, /*first_node=*/0}.read();
+  return true;
+} catch (const FormatError&) {
+  return false;
+}
+
+bool is_metis_without_repeats(const TextReader& text) try {
+  MetisReader{text, /*first_node=*/1, Repeats::dropped}.read();
   return true;
 } catch (const FormatError&) {
   return false;

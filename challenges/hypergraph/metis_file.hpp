@@ -12,4 +12,7 @@ Hypergraph read_metis(const TextReader& text);
 /// Whether the text would be a METIS graph if that format counted nodes from 0.
 bool counts_from_zero_as_metis(const TextReader& text);
 
+/// Whether it would be a METIS graph if each neighbour that is listed twice counted once.
+bool is_metis_without_repeats(const TextReader& text);
+
 }  // namespace seedjudge::hypergraph

@@ -163,6 +163,12 @@ TEST(UnnamedFormat, IsNotHmetisForAGraphThatCountsEachEdgeTwice) {
   EXPECT_TRUE(test::contains(reading_of("f", "3 4\n2\n1 3\n2\n"), "promises 4 edges, but the file holds 2"));
 }
 
+TEST(UnnamedFormat, IsNotHmetisForAGraphThatRepeatsANeighbour) {
+  for (const char* text : {"3 3\n2 3 2\n1 3\n1 2\n", "3 3\n2 2\n1 1 3\n2\n", "3 3 1\n2 1 3 2 2 1\n1 1 3 1\n1 2 2 1\n"})
+    EXPECT_TRUE(test::contains(reading_of("f", text), "line 2: node 1 lists neighbour 2 twice"));
+  EXPECT_EQ(reading_of("f", "2 3\n1 2 1\n2 3\n"), "2 3\n1 2\n2 3\n");
+}
+
 TEST(WrongFormat, IsNamed) {
   for (const auto& [name, text, cause] : std::vector<std::array<const char*, 3>>{
            {"f.hgr", "3 2\n2\n1 3\n2\n", "but a METIS graph, so give format=metis"},
