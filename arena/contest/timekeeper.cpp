@@ -81,12 +81,19 @@ void Timekeeper::turn_away(std::int64_t entrant) {
 }
 
 void Timekeeper::make_up() {
-  const Instant now = read_clock();
-  const Duration step = wall_ahead_by_;
-  if (!outage_ && turned_away_.empty() && step == Duration{}) return;
+  std::unique_lock lock{mutex_};
+  read_clock();
+  if (!outage_ && turned_away_.empty() && wall_ahead_by_ == Duration{}) return;
+  lock.unlock();
 
+  Instant now;
+  Duration step{};
   std::map<std::string, Instant> closings;
   store_.write_lazily([&](Database& database) {
+    // Transactions ask for the time, so the store is always locked first. This lock lasts past the commit.
+    lock.lock();
+    now = read_clock();
+    step = wall_ahead_by_;
     if (outage_) make_up_for_outage(database, rules_, outage_->from, outage_->to);
     for (const auto& [entrant, period] : turned_away_)
       make_up_for_turning_away(database, entrant, period.from, period.to + time_to_send_again);
@@ -116,15 +123,13 @@ void Timekeeper::transact(Database::Access access, const Work& work) {
   // Only a thread that holds this moves the origin.
   const std::lock_guard writing{writing_};
   const auto note_end = [&](bool failed) {
-    if (!lock) lock.lock();
+    lock.lock();
     still_out_ |= failed;
     if (const Instant end = read_clock(); failed || end - (origin_ + asked) > slowest_write)
       note_outage({origin_ + asked, end});
   };
   try {
-    lock.lock();
     make_up();
-    lock.unlock();
     store_.transact(access, [&](Database& database) { work(database, origin_ + asked); });
   } catch (const MachineError&) {
     note_end(/*failed=*/true);

@@ -41,12 +41,12 @@ class Timekeeper {
   };
 
   void transact(Database::Access access, const Work& work);
+  void make_up();
 
   // These need `mutex_`.
   Instant read_clock();
   void note_outage(Period outage);
   [[nodiscard]] Instant closing_of(const Board& board) const;
-  void make_up();
 
   const Rules& rules_;
   Store& store_;
