@@ -1,7 +1,6 @@
 #include "arena/runs/solver_files.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "arena/job_files.hpp"
@@ -44,7 +43,7 @@ std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::
     const std::filesystem::path script = std::move(scripts.back());
     scripts.pop_back();
     if (file_size(script) > longest_script) continue;
-    const std::string text{std::istreambuf_iterator<char>{std::ifstream{script}.rdbuf()}, {}};
+    const std::string text = sandbox::start_of(script, longest_script);
     if (text.find('\0') != std::string::npos) continue;
     const auto add_programs_named = [&](const std::string& name) {
       for (const std::filesystem::path& program : sandbox::own_files_of(concat('"', name, '"'), false))

@@ -130,6 +130,13 @@ class MetisReader {
   std::vector<Arc> arcs_;
 };
 
+bool accepts(MetisReader reader) try {
+  std::move(reader).read();
+  return true;
+} catch (const FormatError&) {
+  return false;
+}
+
 }  // namespace
 
 Hypergraph read_metis(const TextReader& text) try {
@@ -140,18 +147,8 @@ Hypergraph read_metis(const TextReader& text) try {
                "the file counts its nodes from 0, but a METIS graph counts from 1, so add 1 to every neighbour");
 }
 
-bool counts_from_zero_as_metis(const TextReader& text) try {
-  MetisReader{text, /*first_node=*/0}.read();
-  return true;
-} catch (const FormatError&) {
-  return false;
-}
+bool counts_from_zero_as_metis(const TextReader& text) { return accepts({text, /*first_node=*/0}); }
 
-bool is_metis_without_repeats(const TextReader& text) try {
-  MetisReader{text, /*first_node=*/1, Repeats::dropped}.read();
-  return true;
-} catch (const FormatError&) {
-  return false;
-}
+bool is_metis_without_repeats(const TextReader& text) { return accepts({text, /*first_node=*/1, Repeats::dropped}); }
 
 }  // namespace seedjudge::hypergraph

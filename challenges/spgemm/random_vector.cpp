@@ -13,6 +13,16 @@ namespace {
 
 using sparse::Index;
 
+/// Calls take(i, element) with the element at index_of(i), for each i below `count`.
+template <class IndexOf, class Take>
+void encrypt_elements(const Seed& seed, std::size_t count, IndexOf index_of, Take take) {
+  if (count == 0) return;
+  std::vector<std::array<std::uint64_t, 2>> blocks(count);
+  for (std::size_t i = 0; i < count; ++i) blocks[i] = {index_of(i), 0};
+  seed.encrypt(std::as_writable_bytes(std::span{blocks}));
+  for (std::size_t i = 0; i < count; ++i) take(i, blocks[i][0]);
+}
+
 #ifdef __x86_64__
 /// The key schedule of FIPS 197.
 [[gnu::target("aes")]] RandomVector::RoundKeys round_keys_of(const Seed& seed) {
@@ -93,10 +103,9 @@ RandomVector::RandomVector(Index size, const Seed& seed, ThreadPool& threads, Me
   if (method == Method::encrypted) return;
   elements_ = Array<std::uint64_t>(size);
   threads.run_ranges(size, elements_per_task, [&](std::size_t begin, std::size_t end) {
-    std::vector<std::array<std::uint64_t, 2>> blocks(end - begin);
-    for (std::size_t j = begin; j < end; ++j) blocks[j - begin] = {j, 0};
-    seed.encrypt(std::as_writable_bytes(std::span{blocks}));
-    for (std::size_t j = begin; j < end; ++j) elements_[j] = blocks[j - begin][0];
+    encrypt_elements(
+        seed, end - begin, [&](std::size_t i) { return begin + i; },
+        [&](std::size_t i, std::uint64_t element) { elements_[begin + i] = element; });
   });
 }
 
@@ -108,13 +117,12 @@ std::uint64_t RandomVector::dot(const sparse::CsrView<T>& matrix, Index row) con
     return dot_with_aes(keys_, matrix.columns + start, matrix.values + start, matrix.length(row));
 #endif
   if (method_ == Method::stored) return wrapping_dot(matrix, row, elements_.data());
-  std::vector<std::array<std::uint64_t, 2>> blocks(matrix.length(row));
-  if (blocks.empty()) return 0;
-  for (Index i = 0; i < blocks.size(); ++i) blocks[i] = {matrix.columns[start + i], 0};
-  seed_.encrypt(std::as_writable_bytes(std::span{blocks}));
   std::uint64_t sum = 0;
-  for (Index i = 0; i < blocks.size(); ++i)
-    sum += static_cast<std::uint64_t>(static_cast<int>(matrix.values[start + i])) * blocks[i][0];
+  encrypt_elements(
+      seed_, matrix.length(row), [&](std::size_t i) { return matrix.columns[start + i]; },
+      [&](std::size_t i, std::uint64_t element) {
+        sum += static_cast<std::uint64_t>(static_cast<int>(matrix.values[start + i])) * element;
+      });
   return sum;
 }
 

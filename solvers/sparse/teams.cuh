@@ -59,32 +59,27 @@ __device__ inline Sums<Index> warp_count(bool flag) {
   return {bits_below(flags, Warp::rank()), static_cast<Index>(__popc(flags))};
 }
 
+#if __CUDA_ARCH__ >= 800
+__device__ inline Index warp_or(Index bits) { return __reduce_or_sync(all_lanes, bits); }
+__device__ inline Index warp_total(Index value) { return __reduce_add_sync(all_lanes, value); }
+__device__ inline Index warp_max(Index value) { return __reduce_max_sync(all_lanes, value); }
+#else
+/// Turing has no instruction for this.
+template <class Combine>
+__device__ Index warp_reduce(Index value, Combine combine) {
+  for (Index gap = 1; gap < warp_size; gap *= 2) value = combine(value, __shfl_xor_sync(all_lanes, value, gap));
+  return value;
+}
 __device__ inline Index warp_or(Index bits) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync(all_lanes, bits);
-#else
-  for (Index gap = 1; gap < warp_size; gap *= 2) bits |= __shfl_xor_sync(all_lanes, bits, gap);
-  return bits;
-#endif
+  return warp_reduce(bits, [](Index a, Index b) { return a | b; });
 }
-
 __device__ inline Index warp_total(Index value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_add_sync(all_lanes, value);
-#else
-  for (Index gap = 1; gap < warp_size; gap *= 2) value += __shfl_xor_sync(all_lanes, value, gap);
-  return value;
-#endif
+  return warp_reduce(value, [](Index a, Index b) { return a + b; });
 }
-
 __device__ inline Index warp_max(Index value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(all_lanes, value);
-#else
-  for (Index gap = 1; gap < warp_size; gap *= 2) value = max(value, __shfl_xor_sync(all_lanes, value, gap));
-  return value;
-#endif
+  return warp_reduce(value, [](Index a, Index b) { return max(a, b); });
 }
+#endif
 
 template <class T>
 __device__ Sums<T> warp_sums(T value) {
