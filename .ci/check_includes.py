@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A layer includes itself and those of a lower rank.
-RANKS = {"common": 0, "challenges": 1, "verifier": 2, "solvers": 2, "arena": 3, "cli": 4}
+RANKS = {"common": 0, "challenges": 1, "verifier": 2, "solvers": 2, "arena": 3, "runs": 4, "contest": 5, "cli": 6}
 # Their subfolders belong to particular challenges. All else is the framework.
-BY_CHALLENGE = ("challenges", "solvers")
+BY_CHALLENGE = ("challenges", "verifier", "solvers")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 CHALLENGE_NAME = re.compile(r'static constexpr std::string_view name = "(\w+)"')
 

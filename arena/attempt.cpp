@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "arena/external.hpp"
+#include "arena/external/external.hpp"
 #include "arena/memory_cap.hpp"
+#include "common/text/format.hpp"
 #include "verifier/recount_cost.hpp"
 
 namespace seedjudge {
@@ -38,7 +39,7 @@ Attempt attempt_built_in(const SolverRequest& solver, const Problem& problem, co
   } catch (const std::bad_alloc&) {
     if (!solver.limits.memory) throw;
     result.run.outcome = Outcome::out_of_memory;
-    result.run.failure = concat("the solver passed the memory limit of ", *solver.limits.memory, " bytes");
+    result.run.failure = formatted("the solver passed the memory limit of {} bytes", *solver.limits.memory);
   }
   result.seconds = stopwatch.elapsed();
   return result;

@@ -19,7 +19,7 @@ struct Attempt {
   std::optional<AnySolution> solution;
   Seconds seconds{};  ///< By the judge's clock.
   Device device = Device::cpu;
-  std::optional<ResidentCost> resident;  ///< A built-in solver's own claim.
+  std::optional<DeviceCost> resident;  ///< A built-in solver's own claim.
 
   /// Verifies the solution. Without one, it is a rejection whose code is the outcome's name.
   [[nodiscard]] Judgement judged_by(const Judge& judge, Timings& timings) const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/lasting_thread.hpp"
+#include "common/system/persistent_thread.hpp"
 #include "solvers/estimates.hpp"
 
 namespace seedjudge {
@@ -50,7 +50,7 @@ bool expects_gpu_to_solve(const InstanceSource& source, const SolverRequest& sol
 
 EarlyGpuStart::EarlyGpuStart(const InstanceSource& source) {
   constexpr double least_bytes = 4 << 20;
-  if (input_bytes(source) >= least_bytes) started_ = run_on_lasting_thread([] { why_no_gpu(); });
+  if (input_bytes(source) >= least_bytes) started_ = run_on_persistent_thread([] { why_no_gpu(); });
 }
 
 // The program must not exit while the driver is starting.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "arena/job_files.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
@@ -17,7 +18,7 @@ Settings completed_track(const Settings& track, const ChallengeInfo& info, bool 
   for (const auto& [key, value] : track.values())
     if (!lists(own_keys, key) && lists(other_keys, key))
       throw InputError{
-          concat("the track key ", quote(key), generated ? " goes only" : " does not go", " with --input")};
+          formatted("the track key {}{} with --input", quote(key), generated ? " goes only" : " does not go")};
   return track.completed(own_keys, "track key");
 }
 

@@ -4,7 +4,7 @@
 
 #include "arena/output_guard.hpp"
 #include "common/error.hpp"
-#include "common/input_file.hpp"
+#include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 

@@ -4,6 +4,7 @@
 #include "arena/gpu_use.hpp"
 #include "arena/job_files.hpp"
 #include "challenges/output_check.hpp"
+#include "common/text/format.hpp"
 #include "verifier/recount_cost.hpp"
 
 namespace seedjudge {
@@ -82,7 +83,7 @@ Report run_job(GenerateJob job, const Resources& resources) {
   if (!job.instance.inputs.empty()) {
     const Settings stand_ins = Settings::parse(challenge.info().conversion_track);
     for (const auto& [key, value] : stand_ins.values())
-      if (!job.instance.track.has(key)) job.instance.track.add(concat(key, '=', value));
+      if (!job.instance.track.has(key)) job.instance.track.add(formatted("{}={}", key, value));
   }
   const InstanceSource source{std::move(job.instance)};
   check_job_files(source.files(), job.output);
@@ -124,7 +125,7 @@ Report run_job(const SolveJob& job, Resources resources) {
     write_output(*job.output, report, resources.progress,
                  [&] { challenge.write_solution(*tried.solution, *job.output, context); });
   else if (job.output && tried.solution)
-    resources.progress.warn(concat("the rejected solution was not written to ", job.output->native()));
+    resources.progress.warn(formatted("the rejected solution was not written to {}", job.output->native()));
   return std::move(report);
 }
 

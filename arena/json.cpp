@@ -1,8 +1,8 @@
 #include "arena/json.hpp"
 
-#include "arena/bench_fields.hpp"
+#include "arena/bench/fields.hpp"
+#include "common/report/json.hpp"
 #include "solvers/solver.hpp"
-#include "verifier/json_fields.hpp"
 
 namespace seedjudge {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "arena/bench.hpp"
+#include "arena/bench/bench.hpp"
 #include "arena/report.hpp"
 
 // Each function gives one JSON object on one line. Bytes that are not UTF-8 become U+FFFD.

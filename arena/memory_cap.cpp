@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "common/kernel_figure.hpp"
+#include "common/system/machine.hpp"
 
 namespace seedjudge {
 namespace {

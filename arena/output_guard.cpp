@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "arena/sandbox/needs.hpp"
-#include "arena/sandbox/shell_syntax.hpp"
+#include "arena/sandbox/needs/needs.hpp"
+#include "arena/sandbox/needs/shell_syntax.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
-#include "common/user_text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge {
 namespace {
@@ -51,7 +51,7 @@ std::optional<std::string> part_of_kept_folder(const fs::path& target, const std
     for (const auto& [noun, mark, own_names] : kept_folders)
       if (const fs::path folder = entry.parent_path();
           fits_any(entry.filename(), own_names) && (folder == to_be_filled || exists(folder / mark, ignored)))
-        return concat("a file of the ", noun, ' ', folder.lexically_proximate(fs::current_path()).native());
+        return formatted("a file of the {} {}", noun, folder.lexically_proximate(fs::current_path()).native());
   return std::nullopt;
 }
 
@@ -105,7 +105,7 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
   for (const fs::path& shared : in_use.shared)
     if (const fs::path real = destination_of(shared);
         sandbox::is_within(target, real) && !sandbox::is_within(fs::current_path(), real))
-      return concat("a file that --share ", shared.native(), " gives to the solver");
+      return formatted("a file that --share {} gives to the solver", shared.native());
   return precious_contents(target, !in_use.checks_archive_itself);
 }
 
@@ -114,7 +114,7 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
 void guard_output(const fs::path& output, const FilesInUse& in_use) {
   if (output == "-" || output.empty()) return;
   if (const auto loss = what_would_be_lost(output, in_use))
-    throw InputError{concat("the output ", output.native(), " would overwrite ", *loss, "; choose another name")};
+    throw InputError{formatted("the output {} would overwrite {}; choose another name", output.native(), *loss)};
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {

@@ -7,8 +7,8 @@
 
 #include "arena/outcome.hpp"
 #include "challenges/challenge.hpp"
+#include "common/system/clock.hpp"
 #include "common/text.hpp"
-#include "common/timings.hpp"
 #include "verifier/judge.hpp"
 
 namespace seedjudge {

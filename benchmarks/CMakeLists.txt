@@ -6,7 +6,7 @@ target_link_libraries(verify_benchmark PRIVATE seedjudge::challenges)
 
 add_executable(partition_worker partition/worker.cpp)
 target_link_libraries(partition_worker PRIVATE seedjudge::arena)
-seedjudge_link_registrations(partition_worker)
+target_link_libraries(partition_worker PRIVATE seedjudge::builtins)
 
 add_executable(product_verify_benchmark product_verify.cpp)
 target_link_libraries(product_verify_benchmark PRIVATE seedjudge::solvers)

@@ -11,7 +11,7 @@
 
 #include "challenges/hypergraph/generator/lane_scan.hpp"
 #include "challenges/hypergraph/generator/sample.hpp"
-#include "common/clock.hpp"
+#include "common/system/clock.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::hypergraph {

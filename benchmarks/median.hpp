@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/clock.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge {
 

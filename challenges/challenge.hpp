@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "challenges/verdict.hpp"
-#include "common/clock.hpp"
 #include "common/context.hpp"
 #include "common/error.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge {
 

@@ -3,6 +3,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "common/text/format.hpp"
+
 namespace seedjudge {
 namespace {
 
@@ -16,7 +18,7 @@ std::map<std::string_view, std::unique_ptr<const AnyChallenge>>& registry() {
 void register_challenge(std::unique_ptr<const AnyChallenge> challenge) {
   const std::string_view name = challenge->name();
   if (!registry().emplace(name, std::move(challenge)).second)
-    throw std::logic_error{concat("two challenges are named ", name)};
+    throw std::logic_error{formatted("two challenges are named {}", name)};
 }
 
 std::vector<const AnyChallenge*> all_challenges() {

@@ -3,17 +3,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
-#include <vector>
+
+#include "common/report/facts.hpp"
 
 namespace seedjudge {
-
-/// A named value for a report. An integer that can pass 2^53 is given as a decimal string.
-struct Fact {
-  std::string name;
-  std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>> value;
-};
-using Facts = std::vector<Fact>;
 
 /// Why a solution is wrong.
 struct Rejection {

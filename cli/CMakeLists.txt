@@ -1,16 +1,14 @@
 get_property(layers GLOBAL PROPERTY SEEDJUDGE_LAYERS)
 seedjudge_layer(commands ${layers})
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/arguments\\.cpp$")
-seedjudge_joint_sources(seedjudge_commands ${sources})
-seedjudge_sources(seedjudge_commands arguments.cpp)
+seedjudge_folders(seedjudge_commands . commands help options reports APART options/arguments.cpp)
+add_subdirectory(scaffold)
 target_compile_definitions(seedjudge_commands PRIVATE SEEDJUDGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(seedjudge_commands PRIVATE Boost::program_options)
 # No time is spent here, and more optimisation would only slow the build.
 target_compile_options(seedjudge_commands PRIVATE $<$<CONFIG:Release>:-Og>)
 
-seedjudge_whole_layers(builtins seedjudge::solvers seedjudge::challenges)
-seedjudge_whole_layers(cli seedjudge::commands seedjudge::solvers seedjudge::challenges)
+seedjudge_whole_layers(builtins seedjudge::solvers seedjudge::verifier seedjudge::challenges)
+seedjudge_whole_layers(cli seedjudge::commands seedjudge::solvers seedjudge::verifier seedjudge::challenges)
 
 add_executable(seedjudge program/program.cpp)
 target_link_libraries(seedjudge PRIVATE seedjudge::cli)

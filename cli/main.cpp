@@ -3,10 +3,10 @@
 #include <new>
 
 #include "arena/json.hpp"
-#include "cli/command.hpp"
-#include "cli/guard.hpp"
-#include "cli/output.hpp"
-#include "cli/status_error.hpp"
+#include "cli/options/command.hpp"
+#include "cli/options/guard.hpp"
+#include "cli/reports/output.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -27,7 +27,7 @@ ExitStatus dispatch(Words words) {
   if (mentions(words, "--version"))
     return answer(
         words, {"version", SEEDJUDGE_VERSION},
-        concat("seedjudge " SEEDJUDGE_VERSION, SEEDJUDGE_HAS_CUDA == 1 ? " with" : " without", " GPU code\n"));
+        formatted("{}{} GPU code\n", "seedjudge " SEEDJUDGE_VERSION, SEEDJUDGE_HAS_CUDA == 1 ? " with" : " without"));
 
   const std::vector<Command> commands = all_commands();
   Words names;
@@ -55,7 +55,7 @@ ExitStatus dispatch(Words words) {
 }
 
 ExitStatus fail(const Words& words, ExitStatus status, const std::string& message) {
-  print_aside(concat("seedjudge: ", message, '\n'));
+  print_aside(formatted("seedjudge: {}\n", message));
   try {
     if (mentions(words, "--json")) print(facts_json({{"error", message}}));
   } catch (const std::exception&) {
@@ -78,7 +78,7 @@ ExitStatus run_program(const Words& words) {
   } catch (const std::bad_alloc&) {
     return fail(words, ExitStatus::machine_fault, "out of memory");
   } catch (const std::exception& error) {
-    return fail(words, ExitStatus::machine_fault, concat("internal error: ", error.what()));
+    return fail(words, ExitStatus::machine_fault, formatted("internal error: {}", error.what()));
   }
 }
 

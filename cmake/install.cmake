@@ -1,7 +1,7 @@
 # Installs the program and the libraries, lets find_package(seedjudge) use them or the build folder, and packages them.
 get_property(published GLOBAL PROPERTY SEEDJUDGE_PUBLISHED)
 install(TARGETS seedjudge ${published} EXPORT seedjudgeTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/seedjudge)
-install(DIRECTORY common challenges verifier solvers arena cli DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge
+install(DIRECTORY common challenges verifier solvers arena runs contest cli DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge
         FILES_MATCHING REGEX "\\.(hpp|cuh)$")
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC PATTERN __pycache__ EXCLUDE)

@@ -7,13 +7,35 @@ function(seedjudge_sources target)
   target_sources(${target} PRIVATE ${sources})
 endfunction()
 
-# The same for C++ files that are compiled as one, because parsing their headers costs more than their own code does.
+# The same for C++ files that may be compiled as one, because parsing their headers costs more than their own code does.
 function(seedjudge_joint_sources target)
   target_sources(${target} PRIVATE ${ARGN})
-  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  cmake_path(ABSOLUTE_PATH ARGV1 OUTPUT_VARIABLE first)
+  cmake_path(GET first PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SEEDJUDGE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds every source in the listed folders and below them. Each listed folder's C++ files may be compiled as one, but for
+# those after APART. Of the folder ".", it takes only the files that lie directly in it.
+function(seedjudge_folders target)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" APART)
+  foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
+    if(folder STREQUAL ".")
+      file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+    else()
+      file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.cu)
+    endif()
+    seedjudge_sources(${target} ${sources})
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(REMOVE_ITEM sources ${given_APART})
+    file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SEEDJUDGE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Makes the target seedjudge_NAME known as seedjudge::NAME, here and to find_package(seedjudge).
@@ -24,10 +46,17 @@ function(seedjudge_publish name)
 endfunction()
 seedjudge_publish(flags)
 
+find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
+
 # Declares the library seedjudge::NAME of one layer, on top of the listed layers.
 function(seedjudge_layer name)
   add_library(seedjudge_${name} STATIC)
   target_link_libraries(seedjudge_${name} PUBLIC seedjudge_flags ${ARGN})
+  # Headers alone, which no user of the installed libraries needs.
+  target_include_directories(seedjudge_${name} SYSTEM PRIVATE ${FMT_INCLUDE_DIR})
+  set_target_properties(seedjudge_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Nothing replaces our functions at load time, so position-independent code may inline them as any other does.
+  target_compile_options(seedjudge_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
   seedjudge_publish(${name})
   set_property(GLOBAL APPEND PROPERTY SEEDJUDGE_LAYERS seedjudge::${name})
 endfunction()
@@ -40,11 +69,6 @@ function(seedjudge_whole_layers name)
   target_link_options(seedjudge_${name} INTERFACE LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
   target_link_libraries(seedjudge_${name} INTERFACE ${ARGN})
   seedjudge_publish(${name})
-endfunction()
-
-# Gives a program the built-in challenges and solvers.
-function(seedjudge_link_registrations target)
-  target_link_libraries(${target} PRIVATE seedjudge::builtins)
 endfunction()
 
 # Adds every subfolder of the calling folder that has a CMakeLists.txt.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/arithmetic.hpp"
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::gpu {
 

@@ -11,6 +11,7 @@
 #include "common/error.hpp"
 #include "common/seed.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
@@ -42,7 +43,7 @@ fs::path follow_links(const fs::path& start) {
 }
 
 fs::path draft_name_beside(const fs::path& target) {
-  return target.parent_path() / concat(".seedjudge-", Seed::from_entropy().hex().substr(0, 16));
+  return target.parent_path() / formatted(".seedjudge-{}", Seed::from_entropy().hex().substr(0, 16));
 }
 
 }  // namespace
@@ -51,8 +52,9 @@ OutputFile::OutputFile(const fs::path& path, Packing packing) : name_{path == "-
   if (path.empty()) throw InputError{"the output file's name is empty"};
   if (packing == Packing::by_name) {
     if (names_other_packing(path))
-      throw InputError{concat("cannot write ", name_, ": that is the name of an archive, or of a packing other than ",
-                              ".gz, .bz2, .xz and .zst")};
+      throw InputError{formatted(
+          "cannot write {}: that is the name of an archive, or of a packing other than .gz, .bz2, .xz and .zst",
+          name_)};
     if (const Compression compression = compression_named(path); compression == Compression::gzip)
       packer_.emplace();
     else if (compression != Compression::none)
@@ -77,7 +79,7 @@ void OutputFile::open_draft() {
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) throw_file_error("write", name_);
   struct stat replaced {};
   const bool replaces = stat(target_.c_str(), &replaced) == 0;
-  if (S_ISDIR(replaced.st_mode)) throw InputError{concat("cannot write ", name_, ": Is a directory")};
+  if (S_ISDIR(replaced.st_mode)) throw InputError{formatted("cannot write {}: Is a directory", name_)};
 
   // A nameless file gets its name through /proc.
   if (access("/proc/self/fd", X_OK) == 0)
@@ -92,7 +94,7 @@ void OutputFile::open_draft() {
 void OutputFile::publish_draft() {
   if (fdatasync(file_.number()) != 0 && errno != EINVAL) throw_file_error("write", name_);
   if (named_draft_.empty()) {
-    const std::string nameless = concat("/proc/self/fd/", file_.number());
+    const std::string nameless = formatted("/proc/self/fd/{}", file_.number());
     const auto link_as = [&](const fs::path& name) {
       return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
     };

@@ -6,10 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "common/archive.hpp"
-#include "common/descriptor.hpp"
-#include "common/gzip.hpp"
-#include "common/threads.hpp"
+#include "common/files/archive.hpp"
+#include "common/files/descriptor.hpp"
+#include "common/files/gzip.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge {
 
@@ -54,5 +54,12 @@ bool is_standard_output(const std::filesystem::path& path);
 
 /// Throws what opening an OutputFile would, and changes nothing.
 void require_writable(const std::filesystem::path& path);
+
+/// An OutputFile whose bytes are all at hand.
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file{path};
+  file.write(bytes);
+  file.commit();
+}
 
 }  // namespace seedjudge

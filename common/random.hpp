@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 // The standard library's distributions differ between vendors. These give the same numbers everywhere.
 namespace seedjudge {

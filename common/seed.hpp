@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/sha256.hpp"
+#include "common/hashing/sha256.hpp"
 
 namespace seedjudge {
 

@@ -4,8 +4,9 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "common/user_text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge {
 
@@ -20,8 +21,8 @@ void Settings::add(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::string key = lower_case(trim(assignment.substr(0, equals)));
   const std::string_view value = equals == std::string_view::npos ? "" : trim(assignment.substr(equals + 1));
-  if (key.empty() || value.empty()) throw InputError{concat("expected key=value, found ", quote(assignment))};
-  if (!values_.emplace(key, value).second) throw InputError{concat(quote(key), " is given twice")};
+  if (key.empty() || value.empty()) throw InputError{formatted("expected key=value, found {}", quote(assignment))};
+  if (!values_.emplace(key, value).second) throw InputError{formatted("{} is given twice", quote(key))};
 }
 
 Settings Settings::completed(std::span<const SettingSpec> specs, std::string_view what) const {
@@ -40,7 +41,7 @@ Settings Settings::completed(std::span<const SettingSpec> specs, std::string_vie
 
 const std::string& Settings::text(std::string_view key) const {
   const auto found = values_.find(key);
-  if (found == values_.end()) throw InputError{concat(key, "=... is needed and was not given")};
+  if (found == values_.end()) throw InputError{formatted("{}=... is needed and was not given", key)};
   return found->second;
 }
 
@@ -49,7 +50,7 @@ std::int64_t Settings::integer(std::string_view key, std::int64_t least, std::in
   const auto value = parse_whole(digits);
   if (!value || *value < least || *value > most)
     throw InputError{
-        concat(key, " is ", quote(digits), "; it must be a whole number from ", least, " to the limit of ", most)};
+        formatted("{} is {}; it must be a whole number from {} to the limit of {}", key, quote(digits), least, most)};
   return static_cast<std::int64_t>(*value);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "common/text/format.hpp"
+
 namespace seedjudge {
 namespace {
 
@@ -37,7 +39,7 @@ bool is_slip_for(std::string_view typed, std::string_view meant) {
   if (typed.empty() || typed.substr(1) == meant) return true;
   if (meant.empty()) return false;
   if (typed == meant.substr(1) || typed.substr(1) == meant.substr(1)) return true;
-  return typed.size() > 1 && concat(typed[1], typed[0], typed.substr(2)) == meant;
+  return typed.size() > 1 && formatted("{}{}{}", typed[1], typed[0], typed.substr(2)) == meant;
 }
 
 }  // namespace
@@ -61,22 +63,22 @@ std::string quote(std::string_view text) {
   std::string quoted = "'";
   for (const char letter : text.substr(0, longest_quote)) {
     const auto byte = static_cast<unsigned char>(letter);
-    quoted += byte >= ' ' && byte <= '~' ? std::string{letter} : concat("\\x", hex[byte / 16], hex[byte % 16]);
+    quoted += byte >= ' ' && byte <= '~' ? std::string{letter} : formatted("\\x{}{}", hex[byte / 16], hex[byte % 16]);
   }
   return quoted + (text.size() > longest_quote ? "...'" : "'");
 }
 
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string> known) {
-  std::string message = concat("unknown ", what, ' ', quote(name));
+  std::string message = formatted("unknown {} {}", what, quote(name));
   if (known.empty()) return message + "; there are none to choose from";
 
   const auto is_meant = [typed = bare_name(name)](const std::string& one) {
     return is_slip_for(typed, bare_name(one));
   };
   message += std::ranges::count_if(known, is_meant) == 1
-                 ? concat("; did you mean '", *std::ranges::find_if(known, is_meant), "'? The choices are ")
+                 ? formatted("; did you mean '{}'? The choices are ", *std::ranges::find_if(known, is_meant))
                  : "; the choices are ";
-  for (const std::string& choice : known) message += concat(&choice == known.data() ? "" : ", ", choice);
+  for (const std::string& choice : known) message += formatted("{}{}", &choice == known.data() ? "" : ", ", choice);
   return message;
 }
 

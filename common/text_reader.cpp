@@ -4,10 +4,11 @@
 #include <cctype>
 #include <optional>
 
-#include "common/encoding.hpp"
 #include "common/error.hpp"
+#include "common/files/encoding.hpp"
 #include "common/text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge {
 namespace {
@@ -72,12 +73,12 @@ std::string_view TextReader::rest_of_line() {
 }
 
 std::int64_t TextReader::any_integer(std::string_view what, std::int64_t least, std::int64_t most) {
-  if (at_line_end()) fail(concat(what, " is missing"));
+  if (at_line_end()) fail(formatted("{} is missing", what));
   const std::string_view found = word();
   const auto value = parse_whole(found);
   if (value && *value >= least && *value <= most) return static_cast<std::int64_t>(*value);
   if (!value && found.find_first_not_of("0123456789") != found.npos) refuse_as_number(found, what);
-  fail(concat(what, " is ", quote(found), "; it must be from ", least, " to the limit of ", most));
+  fail(formatted("{} is {}; it must be from {} to the limit of {}", what, quote(found), least, most));
 }
 
 void TextReader::refuse_as_number(std::string_view found, std::string_view what) const {
@@ -85,12 +86,12 @@ void TextReader::refuse_as_number(std::string_view found, std::string_view what)
   if (found.find_first_of(",;") != std::string_view::npos || found.find(no_break_space) != std::string_view::npos)
     hint = "; only spaces and tabs separate numbers";
   else if (comment_ && found.data() == source_->text.data() && std::isalpha(static_cast<unsigned char>(found[0])) != 0)
-    hint = concat("; a title must start with ", *comment_);
-  fail(concat(what, " is ", quote(found), ", which is not a whole number", hint));
+    hint = formatted("; a title must start with {}", *comment_);
+  fail(formatted("{} is {}, which is not a whole number{}", what, quote(found), hint));
 }
 
 void TextReader::refuse_word_after(std::string_view what) {
-  fail(concat("unexpected ", quote(word()), " after ", what));
+  fail(formatted("unexpected {} after {}", quote(word()), what));
 }
 
 void TextReader::fail_at(std::size_t line, std::string_view cause) const {
@@ -98,9 +99,9 @@ void TextReader::fail_at(std::size_t line, std::string_view cause) const {
   before.cursor_ = source_->text.data();
   before.end_ = start_;
   while (before.leave_line()) ++line;
-  throw FormatError{concat(file_name(), ", line ", line, ": ", cause), line};
+  throw FormatError{formatted("{}, line {}: {}", file_name(), line, cause), line};
 }
 
-void TextReader::fail_file(std::string_view cause) const { throw FormatError{concat(file_name(), ": ", cause)}; }
+void TextReader::fail_file(std::string_view cause) const { throw FormatError{formatted("{}: {}", file_name(), cause)}; }
 
 }  // namespace seedjudge

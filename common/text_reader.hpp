@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/input_file.hpp"
+#include "common/files/input_file.hpp"
 
 namespace seedjudge {
 

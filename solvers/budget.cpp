@@ -1,6 +1,6 @@
 #include "solvers/budget.hpp"
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "common/clock.hpp"
 #include "common/context.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge {
 

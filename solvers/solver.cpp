@@ -6,6 +6,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
@@ -21,7 +22,7 @@ std::map<std::pair<std::string, std::string>, Solver>& registry() {
 void register_solver(Solver solver) {
   std::pair key{solver.challenge, solver.info.name};
   if (!registry().emplace(key, std::move(solver)).second)
-    throw std::logic_error{concat("two solvers of ", key.first, " are named ", key.second)};
+    throw std::logic_error{formatted("two solvers of {} are named {}", key.first, key.second)};
 }
 
 std::vector<const Solver*> solvers_of(std::string_view challenge) {
@@ -43,7 +44,7 @@ const Solver& find_solver(std::string_view challenge, std::string_view name) {
 const Solver& best_solver(std::string_view challenge, Device device) {
   std::vector<const Solver*> solvers = solvers_of(challenge);
   if (device == Device::cpu) std::erase_if(solvers, [](const Solver* one) { return one->info.device == Device::gpu; });
-  if (solvers.empty()) throw InputError{concat(challenge, " has no solver for the ", name_of(device))};
+  if (solvers.empty()) throw InputError{formatted("{} has no solver for the {}", challenge, name_of(device))};
   return *std::ranges::max(solvers, {}, [device](const Solver* solver) {
     return std::pair{solver->info.device == device, solver->info.preference};
   });

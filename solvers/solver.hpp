@@ -9,7 +9,7 @@
 
 #include "challenges/challenge.hpp"
 #include "challenges/opaque_values.hpp"
-#include "common/clock.hpp"
+#include "common/system/clock.hpp"
 #include "solvers/job_cache.hpp"
 
 namespace seedjudge {
@@ -27,9 +27,9 @@ struct SolveRequest {
 template <class Solution>
 struct Solved {
   Solution solution;
-  bool time_limited = false;             ///< The clock shaped this solution, so another run may give another.
-  Facts notes;                           ///< What the solver says of its own run.
-  std::optional<ResidentCost> resident;  ///< From `gpu::measure`, if the solver keeps its transfers apart.
+  bool time_limited = false;           ///< The clock shaped this solution, so another run may give another.
+  Facts notes;                         ///< What the solver says of its own run.
+  std::optional<DeviceCost> resident;  ///< From `gpu::measure`, if the solver keeps its transfers apart.
 };
 
 struct SolverInfo {

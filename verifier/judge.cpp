@@ -1,6 +1,6 @@
 #include "verifier/judge.hpp"
 
-#include "challenges/find_fact.hpp"
+#include "common/report/facts.hpp"
 #include "verifier/recount_cost.hpp"
 
 namespace seedjudge {

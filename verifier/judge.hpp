@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "challenges/any_challenge.hpp"
-#include "common/timings.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge {
 

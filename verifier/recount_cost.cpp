@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/text/format.hpp"
+
 namespace seedjudge {
 namespace {
 
@@ -11,7 +13,7 @@ std::string cost_text(Seconds cost) {
   const bool in_hours = minutes >= 120;
   const double count = in_hours ? minutes / 60 : minutes;
   const double step = std::pow(10, std::floor(std::log10(count)) - 1);
-  return concat(std::llround(std::ceil(count / step) * step), in_hours ? " core-hours" : " core-minutes");
+  return formatted("{}{}", std::llround(std::ceil(count / step) * step), in_hours ? " core-hours" : " core-minutes");
 }
 
 }  // namespace
@@ -21,10 +23,10 @@ Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstanc
   if (recount.scope != Recount::Scope::affordable) return recount;
   const Seconds cost = challenge.recount_cost(instance) * static_cast<double>(solutions);
   if (cost <= affordable_recount_cost) return Recount::all();
-  throw InputError{concat("only a full recount proves ",
-                          solutions == 1 ? "this answer" : concat("these ", solutions, " answers"),
-                          ", and it would take about ", cost_text(cost), ", past the default limit of ",
-                          cost_text(affordable_recount_cost), "; ", remedy)};
+  throw InputError{
+      formatted("only a full recount proves {}, and it would take about {}, past the default limit of {}; {}",
+                solutions == 1 ? "this answer" : formatted("these {} answers", solutions), cost_text(cost),
+                cost_text(affordable_recount_cost), remedy)};
 }
 
 }  // namespace seedjudge

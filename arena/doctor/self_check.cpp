@@ -2,6 +2,7 @@
 
 #include "arena/attempt.hpp"
 #include "arena/doctor/doctor.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
@@ -10,7 +11,7 @@ class KeptWarnings : public Progress {
  public:
   void warn(std::string_view message) override {
     const std::lock_guard lock{mutex_};
-    text += concat("; ", message);
+    text += formatted("; {}", message);
   }
 
   std::string text;
@@ -38,9 +39,9 @@ Checked check_track(const AnyChallenge& challenge, const std::string& track, Thr
   Timings timings;
   const Attempt tried = attempt({}, {challenge, instance, description}, source.solver_seed(), on_gpu);
   if (const auto rejection = tried.judged_by({challenge, instance, on_cpu}, timings).verdict.rejection)
-    return {Health::failed, concat("the answer of ", tried.run.name, " is rejected: ", rejection->message)};
+    return {Health::failed, formatted("the answer of {} is rejected: {}", tried.run.name, rejection->message)};
   return {warnings.text.empty() ? Health::ok : Health::lacking,
-          concat("the instance is the CPU's, and the answer of ", tried.run.name, " verifies", warnings.text)};
+          formatted("the instance is the CPU's, and the answer of {} verifies{}", tried.run.name, warnings.text)};
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ Finding check_on_gpu(const AnyChallenge& challenge, ThreadPool& threads) {
   } catch (const MachineError& error) {
     checked = {Health::failed, error.what()};
   }
-  return {topic, checked.health, concat(tracks.front(), ": ", checked.detail),
+  return {topic, checked.health, formatted("{}: {}", tracks.front(), checked.detail),
           checked.health == Health::failed ? "Use --device cpu for this challenge until the cause is found." : ""};
 }
 

@@ -3,32 +3,33 @@
 #include "arena/doctor/doctor.hpp"
 #include "arena/sandbox/sandbox.hpp"
 #include "challenges/registry.hpp"
-#include "common/control_group.hpp"
-#include "common/machine.hpp"
-#include "common/user_text.hpp"
+#include "common/system/control_group.hpp"
+#include "common/system/machine.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
-#include "common/cuda.hpp"
-#include "common/vendor_library.hpp"
+#include "common/gpu/cuda.hpp"
+#include "common/gpu/vendor_library.hpp"
 #endif
 
 namespace seedjudge {
 namespace {
 
 Finding examine_system() {
-  return {"system", Health::ok,
-          concat(operating_system(), ", ", model_of(Device::cpu), ", ", available_cores(), " cores, ",
-                 usable_memory() >> 20, " MiB of memory",
-                 usable_memory() < machine_memory() ? " in this control group" : "")};
+  return {
+      "system", Health::ok,
+      formatted("{}, {}, {} cores, {} MiB of memory{}", operating_system(), model_of(Device::cpu), available_cores(),
+                usable_memory() >> 20, usable_memory() < machine_memory() ? " in this control group" : "")};
 }
 
 Finding examine_cpu_features() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2"))
     return {"CPU features", Health::ok,
-            concat("AVX2", __builtin_cpu_supports("avx512f") ? ", AVX-512" : "",
-                   __builtin_cpu_supports("avx512vnni") ? ", AVX-512 VNNI" : "",
-                   __builtin_cpu_supports("aes") ? ", AES" : "")};
+            formatted("AVX2{}{}{}", __builtin_cpu_supports("avx512f") ? ", AVX-512" : "",
+                      __builtin_cpu_supports("avx512vnni") ? ", AVX-512 VNNI" : "",
+                      __builtin_cpu_supports("aes") ? ", AES" : "")};
 #endif
   return {"CPU features", Health::lacking, "no AVX2, so portable code runs: slower, with the same results"};
 }
@@ -36,17 +37,18 @@ Finding examine_cpu_features() {
 Finding examine_sandbox() {
   if (const auto& obstacle = sandbox::obstacle())
     return {"sandbox", Health::lacking, obstacle->cause,
-            concat("For now --exec needs --no-sandbox. To mend that, ", obstacle->remedy)};
+            formatted("For now --exec needs --no-sandbox. To mend that, {}", obstacle->remedy)};
   if (sandbox::has_own_proc()) return {"sandbox", Health::ok, "bubblewrap can isolate solvers"};
-  return {"sandbox", Health::lacking, concat("solvers are isolated, but have no /proc: ", sandbox::masked_proc().cause),
-          concat("For solvers that need it, as Java and CUDA do, ", sandbox::masked_proc().remedy, '.')};
+  return {"sandbox", Health::lacking,
+          formatted("solvers are isolated, but have no /proc: {}", sandbox::masked_proc().cause),
+          formatted("For solvers that need it, as Java and CUDA do, {}.", sandbox::masked_proc().remedy)};
 }
 
 Finding examine_program(std::string topic, const std::string& name, std::string advice) {
   for (const std::string& folder : pieces_of(environment_variable("PATH"), ":"))
     if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0)
       return {std::move(topic), Health::ok, file};
-  return {std::move(topic), Health::lacking, concat(name, " is not on the PATH"), std::move(advice)};
+  return {std::move(topic), Health::lacking, formatted("{} is not on the PATH", name), std::move(advice)};
 }
 
 Finding examine_gpu(bool demanded) {
@@ -58,8 +60,8 @@ Finding examine_gpu(bool demanded) {
                 : "All commands work on the CPU. For GPU solvers, build with CUDA Toolkit 12 or later installed."};
   std::string detail = model_of(Device::gpu);
 #if SEEDJUDGE_HAS_CUDA
-  detail += concat(", compute capability ", gpu::attribute(cudaDevAttrComputeCapabilityMajor), '.',
-                   gpu::attribute(cudaDevAttrComputeCapabilityMinor), ", ", gpu::free_memory() >> 20, " MiB free");
+  detail += formatted(", compute capability {}.{}, {} MiB free", gpu::attribute(cudaDevAttrComputeCapabilityMajor),
+                      gpu::attribute(cudaDevAttrComputeCapabilityMinor), gpu::free_memory() >> 20);
 #endif
   return {"GPU", Health::ok, detail};
 }
@@ -67,7 +69,7 @@ Finding examine_gpu(bool demanded) {
 #if SEEDJUDGE_HAS_CUDA
 Finding examine_library(const std::string& name, int major_version) {
   try {
-    return {name, Health::ok, concat("version ", VendorLibrary{name, major_version}.version())};
+    return {name, Health::ok, formatted("version {}", VendorLibrary{name, major_version}.version())};
   } catch (const MachineError& error) {
     return {name, Health::lacking, error.what(), "Only the peers that 'bench' compares with need it."};
   }

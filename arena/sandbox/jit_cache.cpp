@@ -4,7 +4,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "arena/sandbox/needs.hpp"
+#include "arena/sandbox/needs/needs.hpp"
 #include "common/error.hpp"
 
 namespace seedjudge::sandbox {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/clock.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge {
 

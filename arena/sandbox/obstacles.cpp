@@ -1,7 +1,7 @@
 #include "arena/sandbox/obstacles.hpp"
 
-#include "common/kernel_figure.hpp"
-#include "common/text.hpp"
+#include "common/system/machine.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -9,10 +9,10 @@ Obstacle obstacle_behind(std::string_view complaint, const std::filesystem::path
   constexpr std::size_t absent = -1;
   const auto setting = [&](const char* name) { return kernel_figure((root / "proc/sys" / name).c_str(), "", absent); };
   const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
-  const auto because = [&](std::string_view cause) { return concat(cause, " (", complaint, ')'); };
+  const auto because = [&](std::string_view cause) { return formatted("{} ({})", cause, complaint); };
   const auto by_sysctl = [&](std::string_view assignment) -> Obstacle {
     return {because("user namespaces are switched off"),
-            concat("run: echo ", assignment, " | sudo tee /etc/sysctl.d/60-userns.conf && sudo sysctl --system")};
+            formatted("run: echo {} | sudo tee /etc/sysctl.d/60-userns.conf && sudo sysctl --system", assignment)};
   };
 
   if (says("is not installed")) return {std::string{complaint}, "install the package bubblewrap"};

@@ -20,6 +20,7 @@
 #include "arena/sandbox/call_filter.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sandbox {
 namespace {
@@ -39,13 +40,13 @@ std::string leader_script(const std::string& command, bool sandboxed) {
   const bool needs_own_shell = command.find("$$") != std::string::npos;
   // Without `source`, dash would go on outside the environment that the command meant to enter.
   const std::string_view run = R"(alias source=.; eval "shift; $1")";
-  return concat(sandboxed ? "" : "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ",
-                "echo >&3 && read -r go <&3 && (exec 3>&- 4>&-; ",
-                needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run}, "); exit");
+  return formatted("{}echo >&3 && read -r go <&3 && (exec 3>&- 4>&-; {}); exit",
+                   sandboxed ? "" : "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ",
+                   needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run});
 }
 
 [[noreturn]] void throw_machine_error(std::string_view action, int cause) {
-  throw MachineError{concat("cannot ", action, ": ", std::generic_category().message(cause))};
+  throw MachineError{formatted("cannot {}: {}", action, std::generic_category().message(cause))};
 }
 
 struct Ends {
@@ -185,7 +186,7 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
   if (leader_ > 0) return;
   gate_ = {};
   finish();
-  throw MachineError{concat("the sandbox did not start: ", trim(stderr_tail_))};
+  throw MachineError{formatted("the sandbox did not start: {}", trim(stderr_tail_))};
 }
 
 Process::~Process() {
@@ -205,7 +206,7 @@ void Process::restrict(const Limits& limits) const {
   lower(RLIMIT_FSIZE, limits.output + 1);
   if (sandboxed_ && counts_processes_by_namespace()) lower(RLIMIT_NPROC, 2 * rlim_t{limits.processes} + 8);
   lower(RLIMIT_CORE, 1);  // Unlike 0, this also keeps a dump from the system's crash collector.
-  std::ofstream{concat("/proc/", leader_, "/oom_score_adj")} << 1000;
+  std::ofstream{formatted("/proc/{}/oom_score_adj", leader_)} << 1000;
 }
 
 void Process::release() const { send(gate_.number(), "\n", 1, MSG_NOSIGNAL); }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "arena/sandbox/limits.hpp"
-#include "common/descriptor.hpp"
+#include "common/files/descriptor.hpp"
 
 namespace seedjudge::sandbox {
 

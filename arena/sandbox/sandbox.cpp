@@ -11,15 +11,15 @@
 #include <mutex>
 #include <thread>
 
-#include "arena/sandbox/needs.hpp"
+#include "arena/sandbox/needs/needs.hpp"
 #include "arena/sandbox/process.hpp"
 #include "arena/sandbox/saves.hpp"
 #include "arena/sandbox/usage.hpp"
 #include "arena/sandbox/view.hpp"
-#include "common/control_group.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
-#include "common/user_text.hpp"
+#include "common/system/control_group.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -68,10 +68,10 @@ std::vector<std::string> environment_of(const Task& task) {
   // A JVM sizes its heap by the machine, and fills it before it collects garbage. Its user's own options come later,
   // and so prevail.
   if (task.limits.memory || usable_memory() < machine_memory())
-    variables["JAVA_TOOL_OPTIONS"].insert(0, concat("-XX:MaxRAM=", memory_for(task), " -XX:MaxRAMPercentage=70 "));
+    variables["JAVA_TOOL_OPTIONS"].insert(0, formatted("-XX:MaxRAM={} -XX:MaxRAMPercentage=70 ", memory_for(task)));
   std::vector<std::string> environment;
   environment.reserve(variables.size());
-  for (const auto& [name, value] : variables) environment.push_back(concat(name, '=', value));
+  for (const auto& [name, value] : variables) environment.push_back(formatted("{}={}", name, value));
   return environment;
 }
 
@@ -92,8 +92,9 @@ std::optional<std::vector<std::string>> options_of(const Task& task, bool with_p
 std::string crash_text(int status) {
   constexpr int not_found = 127;
   if (const char* name = status > signal_status ? sigabbrev_np(status - signal_status) : nullptr)
-    return concat("the solver was ended by SIG", name);
-  return concat("the solver ended with exit status ", status, status == not_found ? ", as for a missing program" : "");
+    return formatted("the solver was ended by SIG{}", name);
+  return formatted("the solver ended with exit status {}{}", status,
+                   status == not_found ? ", as for a missing program" : "");
 }
 
 class Run {
@@ -152,11 +153,11 @@ class Run {
  private:
   /// A folder as the solver sees it. The descriptor keeps a sandbox's files after the sandbox has gone.
   [[nodiscard]] Descriptor open_inside(const fs::path& folder) const {
-    const std::string root = task_.isolation.sandboxed ? concat("/proc/", process_.leader(), "/root") : "";
+    const std::string root = task_.isolation.sandboxed ? formatted("/proc/{}/root", process_.leader()) : "";
     return Descriptor{open((root + folder.native()).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
   }
 
-  static fs::path path_of(const Descriptor& folder) { return concat("/proc/self/fd/", folder.number()); }
+  static fs::path path_of(const Descriptor& folder) { return formatted("/proc/self/fd/{}", folder.number()); }
 
   [[nodiscard]] std::vector<fs::path> processes() const {
     if (with_proc_) return processes_in(path_of(proc_));
@@ -208,12 +209,12 @@ class Run {
       case Outcome::timed_out:
         return "the solver had saved no whole solution at the time limit";
       case Outcome::out_of_memory:
-        return concat("the solver and its files passed the memory limit of ", memory_, " bytes");
+        return formatted("the solver and its files passed the memory limit of {} bytes", memory_);
       case Outcome::too_many_processes:
-        return concat("the solver passed the limit of ", task_.limits.processes, " processes and threads");
+        return formatted("the solver passed the limit of {} processes and threads", task_.limits.processes);
       case Outcome::too_much_output:
-        return concat("the solver passed the output limit of ",
-                      process_.bytes_printed() > task_.limits.output ? task_.limits.output : largest_answer_, " bytes");
+        return formatted("the solver passed the output limit of {} bytes",
+                         process_.bytes_printed() > task_.limits.output ? task_.limits.output : largest_answer_);
       case Outcome::no_answer:
         return "the solver ended without writing {solution}";
       case Outcome::garbled_answer:

@@ -9,7 +9,7 @@
 #include "arena/sandbox/jit_cache.hpp"
 #include "arena/sandbox/limits.hpp"
 #include "arena/sandbox/obstacles.hpp"
-#include "common/descriptor.hpp"
+#include "common/files/descriptor.hpp"
 
 // Running a command that nobody trusts, under limits. It needs neither root nor control groups.
 namespace seedjudge {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "common/descriptor.hpp"
+#include "common/files/descriptor.hpp"
 
 namespace seedjudge::sandbox {
 

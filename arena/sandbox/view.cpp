@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "arena/sandbox/needs.hpp"
+#include "arena/sandbox/needs/needs.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -113,9 +113,9 @@ const View& system_view() {
 void require_shareable(const fs::path& path) {
   std::error_code missing;
   const fs::path real = fs::canonical(path, missing);
-  if (missing) throw InputError{concat("cannot share ", path.native(), ": ", missing.message())};
+  if (missing) throw InputError{formatted("cannot share {}: {}", path.native(), missing.message())};
   if (real == "/" || real == "/dev" || is_within(real, "/proc"))
-    throw InputError{concat("cannot share ", path.native(), ": it would show the judge itself")};
+    throw InputError{formatted("cannot share {}: it would show the judge itself", path.native())};
 }
 
 std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu) {

@@ -6,7 +6,7 @@
 
 #include "challenges/census/extension.hpp"
 #include "common/random.hpp"
-#include "common/user_text.hpp"
+#include "common/text/user_text.hpp"
 
 namespace {
 

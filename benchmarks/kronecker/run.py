@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-KNOWN = json.loads((ROOT / "tests/kronecker/known.json").read_text())
+KNOWN = json.loads((ROOT / "tests/challenges/kronecker/known.json").read_text())
 
 
 @dataclass

@@ -1,3 +1,3 @@
 add_executable(sandbox_benchmark overhead.cpp)
 target_link_libraries(sandbox_benchmark PRIVATE seedjudge::arena)
-seedjudge_link_registrations(sandbox_benchmark)
+target_link_libraries(sandbox_benchmark PRIVATE seedjudge::builtins)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measure import measure
 
-CASES = Path(__file__).resolve().parents[2] / "tests/limits/cases.json"
+CASES = Path(__file__).resolve().parents[2] / "tests/cli/limits/cases.json"
 
 
 def main(program: Path) -> int:

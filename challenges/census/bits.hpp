@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "common/clones.hpp"
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 #ifdef __CUDA_ARCH__
 #define SEEDJUDGE_UNROLL _Pragma("unroll")

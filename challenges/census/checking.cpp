@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "challenges/sampling.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 
@@ -32,7 +32,7 @@ Fault first_fault(std::size_t count, std::string_view activity, const Context& c
 Fault located(Fault fault, const Fact& place, const std::string& subject) {
   if (fault) {
     fault->where.insert(fault->where.begin(), place);
-    fault->message = concat(subject, ' ', fault->message);
+    fault->message = formatted("{} {}", subject, fault->message);
   }
   return fault;
 }
@@ -40,7 +40,7 @@ Fault located(Fault fault, const Fact& place, const std::string& subject) {
 Fault located(Fault fault, std::size_t index, const Graph& graph, std::string_view part) {
   if (!fault) return fault;
   return located(std::move(fault), count_fact("graph", index),
-                 concat(part, "graph ", index, " (", to_graph6(graph), ')'));
+                 formatted("{}graph {} ({})", part, index, to_graph6(graph)));
 }
 
 Verdict refuse_other_instance() { return {Rejection{"wrong_instance", {}, "the solution answers another instance"}}; }
@@ -66,15 +66,15 @@ Verdict Sample::check(std::string_view activity, const std::function<Fault(std::
 
 Verdict Sample::acceptance(Facts metrics, const std::string& proved, std::string_view claim) const {
   const bool is_complete = drawn_.size() == units_;
-  Facts facts{{"proved", is_complete ? concat(proved, "; ", claim, ", by a full recount") : proved},
-              {"audited", is_complete ? "nothing is left to chance" : concat(claim, ", on a sample of ", noun_)},
+  Facts facts{{"proved", is_complete ? formatted("{}; {}, by a full recount", proved, claim) : proved},
+              {"audited", is_complete ? "nothing is left to chance" : formatted("{}, on a sample of {}", claim, noun_)},
               {"complete", is_complete},
               count_fact("recounted", drawn_.size()),
               count_fact(noun_, units_)};
   if (is_complete) return {.metrics = std::move(metrics), .evidence = std::move(facts)};
   facts.push_back({"detects_one_wrong", chance_to_detect(units_, drawn_.size(), 1)});
   for (const int percent : {1, 5, 10})
-    facts.push_back({concat("detects_", percent, "_percent_wrong"),
+    facts.push_back({formatted("detects_{}_percent_wrong", percent),
                      chance_to_detect(units_, drawn_.size(), divide_up(units_ * percent, 100))});
   return {.metrics = std::move(metrics), .evidence = std::move(facts), .sampled = true};
 }

@@ -3,10 +3,11 @@
 #include <fstream>
 
 #include "common/error.hpp"
-#include "common/sha256.hpp"
+#include "common/hashing/sha256.hpp"
+#include "common/output_file.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 #include "common/text_reader.hpp"
-#include "common/write_file.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -45,7 +46,7 @@ ListedHash read_listed_hash(TextReader& reader) {
     name.remove_prefix(1);
   }
   if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdefABCDEF") != hash.npos)
-    reader.fail(concat("expected a SHA-256 and a file name, found ", quote(hash)));
+    reader.fail(formatted("expected a SHA-256 and a file name, found {}", quote(hash)));
   return {lower_case(hash), name};
 }
 
@@ -68,7 +69,7 @@ bool holds_hash_of(const std::filesystem::path& file, const std::filesystem::pat
     if (listed.hash == actual)
       is_held = true;
     else if (is_name_of(file, listed.name, list))
-      reader.fail(concat("the SHA-256 of ", file.native(), " does not match: it is ", actual, ", not ", listed.hash));
+      reader.fail(formatted("the SHA-256 of {} does not match: it is {}, not {}", file.native(), actual, listed.hash));
   }
   return is_held;
 }
@@ -77,15 +78,15 @@ bool holds_hash_of(const std::filesystem::path& file, const std::filesystem::pat
 
 void write_checksum(const std::filesystem::path& file) {
   if (!is_plain_file(file)) return;
-  write_file(list_beside(file), concat(checksum_of(file), "  ", file.filename().native(), '\n'));
+  write_file(list_beside(file), formatted("{}  {}\n", checksum_of(file), file.filename().native()));
 }
 
 void require_listed(const std::filesystem::path& file, const std::filesystem::path& list) {
   if (file == "-" || !is_plain_file(file))
     throw InputError{
-        concat("only a plain file can be checked against ", list.native(), ", and ", file.native(), " is none")};
+        formatted("only a plain file can be checked against {}, and {} is none", list.native(), file.native())};
   if (!holds_hash_of(file, list))
-    throw FormatError{concat(list.native(), " has no SHA-256 for ", file.native(), ": its hash matches no line")};
+    throw FormatError{formatted("{} has no SHA-256 for {}: its hash matches no line", list.native(), file.native())};
 }
 
 void check_against_nearby_lists(const std::filesystem::path& file) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "challenges/census/bits.hpp"
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::census {
 

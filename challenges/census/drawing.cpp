@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -29,7 +30,7 @@ struct Point {
     return {std::lerp(x, other.x, share), std::lerp(y, other.y, share)};
   }
   [[nodiscard]] std::string attributes(std::string_view x_name, std::string_view y_name) const {
-    return concat(' ', x_name, "=\"", std::lround(x), "\" ", y_name, "=\"", std::lround(y), '"');
+    return formatted(" {}=\"{}\" {}=\"{}\"", x_name, std::lround(x), y_name, std::lround(y));
   }
 };
 
@@ -50,12 +51,12 @@ Point place_of(int vertex, int vertices) {
 }
 
 std::string text_at(Point point, int size, std::string_view fill, const std::string& text) {
-  return concat("<text", Point{point.x, point.y + 0.35 * size}.attributes("x", "y"), " font-size=\"", size,
-                "\" fill=\"", fill, "\">", text, "</text>\n");
+  return formatted("<text{} font-size=\"{}\" fill=\"{}\">{}</text>\n",
+                   Point{point.x, point.y + 0.35 * size}.attributes("x", "y"), size, fill, text);
 }
 
 std::string disc(Point centre, int radius, std::string_view paint) {
-  return concat("<circle", centre.attributes("cx", "cy"), " r=\"", radius, "\" ", paint, "/>");
+  return formatted("<circle{} r=\"{}\" {}/>", centre.attributes("cx", "cy"), radius, paint);
 }
 
 /// The spot on an edge that is furthest from other edges and labels, so that its number belongs to it alone.
@@ -85,16 +86,16 @@ std::string draw_panel(const ColouredGraph& witness) {
   });
   // Of graph6's letters, ? to ~, none means anything to XML.
   std::string lines = text_at({panel_width / 2.0, 24}, 17, "#111",
-                              concat(n, " vertices, ", edges.size(), " edges: ", to_graph6(witness.graph)));
+                              formatted("{} vertices, {} edges: {}", n, edges.size(), to_graph6(witness.graph)));
   std::string marks;
   std::vector<Point> labels;
   for (std::size_t index = 0; index < edges.size(); ++index) {
     const Segment& edge = edges[index];
     const std::string_view hue = hues.at(witness.colours.at(index));
-    lines += concat("<line", edge.from.attributes("x1", "y1"), edge.to.attributes("x2", "y2"), " stroke=\"", hue,
-                    "\" stroke-width=\"2.5\"/>\n");
+    lines += formatted("<line{}{} stroke=\"{}\" stroke-width=\"2.5\"/>\n", edge.from.attributes("x1", "y1"),
+                       edge.to.attributes("x2", "y2"), hue);
     labels.push_back(label_spot(edge, edges, labels));
-    marks += disc(labels.back(), 9, concat("fill=\"", hue, '"'));
+    marks += disc(labels.back(), 9, formatted("fill=\"{}\"", hue));
     marks += text_at(labels.back(), 11, "#fff", std::to_string(witness.colours[index]));
   }
   for (int vertex = 0; vertex < n; ++vertex) {
@@ -112,7 +113,7 @@ std::string draw_witnesses(std::span<const ColouredGraph> witnesses) {
   const std::size_t height = divide_up(panels, 2) * panel_height + footer_height;
   std::string caption = "Every 4-cycle shows four colours.";
   if (panels < witnesses.size())
-    caption += concat(" These are the first ", panels, " of ", witnesses.size(), " witnesses.");
+    caption += formatted(" These are the first {} of {} witnesses.", panels, witnesses.size());
   if (panels == 0) caption = "The solution has no witness to draw.";
 
   std::string svg =
@@ -120,10 +121,10 @@ std::string draw_witnesses(std::span<const ColouredGraph> witnesses) {
              width, ' ', height, R"(" font-family="sans-serif" text-anchor="middle" role="img">)", "\n<title>", caption,
              "</title>\n", R"(<rect width="100%" height="100%" fill="#fff"/>)", '\n');
   for (std::size_t panel = 0; panel < panels; ++panel)
-    svg += concat("<g transform=\"translate(", panel % 2 * panel_width, ' ', panel / 2 * panel_height, ")\">\n",
-                  draw_panel(witnesses[panel]), "</g>\n");
+    svg += formatted("<g transform=\"translate({} {})\">\n{}</g>\n", panel % 2 * panel_width, panel / 2 * panel_height,
+                     draw_panel(witnesses[panel]));
   const Point footer{static_cast<double>(width) / 2, static_cast<double>(height) - footer_height / 2.0};
-  return concat(svg, text_at(footer, 14, "#444", caption), "</svg>\n");
+  return formatted("{}{}</svg>\n", svg, text_at(footer, 14, "#444", caption));
 }
 
 }  // namespace seedjudge::census

@@ -3,9 +3,10 @@
 #include <array>
 #include <bit>
 
-#include "common/arithmetic.hpp"
 #include "common/error.hpp"
+#include "common/system/compiler.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -34,11 +35,11 @@ std::string add_sparse6_edges(Graph& graph, std::string_view letters) {
     // Only the last letter's padding may lead past the last vertex.
     if (std::max(current, other) >= graph.vertices)
       return at / bits_per_letter + 1 < letters.size() ? "goes on past its last vertex" : "";
-    if (other == current) return concat("has a loop at vertex ", current);
+    if (other == current) return formatted("has a loop at vertex {}", current);
     if (other > current)
       current = other;
     else if (graph.joins(other, current))
-      return concat("has the edge ", name_of({other, current}), " twice");
+      return formatted("has the edge {} twice", name_of({other, current}));
     else
       graph.add({other, current});
   }
@@ -74,7 +75,7 @@ Graph random_graph(int vertices, int edges, Random& random) {
   return graph;
 }
 
-std::string name_of(Edge edge) { return concat(edge.u, '-', edge.v); }
+std::string name_of(Edge edge) { return formatted("{}-{}", edge.u, edge.v); }
 
 std::string to_graph6(const Graph& graph) {
   std::string text(graph6_length(graph.vertices), graph6_zero);
@@ -110,11 +111,11 @@ std::string to_sparse6(const Graph& graph) {
   std::string letters(bits.size() / bits_per_letter, graph6_zero);
   for (std::size_t bit = 0; bit < bits.size(); ++bit)
     if (bits[bit]) letters[bit / bits_per_letter] += 1 << (bits_per_letter - 1 - bit % bits_per_letter);
-  return concat(':', static_cast<char>(graph6_zero + graph.vertices), letters);
+  return formatted(":{}{}", static_cast<char>(graph6_zero + graph.vertices), letters);
 }
 
 Graph from_graph6(std::string_view text) {
-  const auto refuse = [text](std::string_view cause) { return InputError{concat(quote(text), ' ', cause)}; };
+  const auto refuse = [text](std::string_view cause) { return InputError{formatted("{} {}", quote(text), cause)}; };
   if (text.starts_with('&') || text.starts_with(">>digraph6<<")) throw refuse("is digraph6, and graphs are undirected");
   if (text.starts_with(';')) throw refuse("is incremental sparse6; nauty's copyg -g converts it to graph6");
   if (text.starts_with("%%Matrix")) throw refuse("begins a Matrix Market file; graphs go in graph6 or sparse6");
@@ -125,18 +126,18 @@ Graph from_graph6(std::string_view text) {
   const std::string_view format = is_sparse6 ? "sparse6" : "graph6";
   for (const char letter : text)
     if (letter < graph6_zero || letter > graph6_last)
-      throw refuse(concat("is not ", format, ", whose letters go from ? to ~"));
+      throw refuse(formatted("is not {}, whose letters go from ? to ~", format));
   if (text.empty() || text[0] == graph6_zero) throw refuse("has no vertices");
   Graph graph{.vertices = text[0] - graph6_zero};
   if (graph.vertices > max_vertices)
-    throw refuse(concat("is not ", format, ", or is past the limit of ", max_vertices, " vertices"));
+    throw refuse(formatted("is not {}, or is past the limit of {} vertices", format, max_vertices));
   if (is_sparse6) {
     if (const std::string fault = add_sparse6_edges(graph, text.substr(1)); !fault.empty()) throw refuse(fault);
     return graph;
   }
   const std::size_t length = graph6_length(graph.vertices);
   if (text.size() != length)
-    throw refuse(concat("has ", text.size(), " letters, but graph6 for ", graph.vertices, " vertices has ", length));
+    throw refuse(formatted("has {} letters, but graph6 for {} vertices has {}", text.size(), graph.vertices, length));
   for (int bit = 0; bit < static_cast<int>(length - 1) * bits_per_letter; ++bit)
     if (bit_in(text.substr(1), bit)) graph.edges |= only<Word128>(bit);
   if (graph.edges >> pairs_of(graph.vertices) != 0) throw refuse("has bits set past its last pair of vertices");

@@ -6,6 +6,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -60,7 +61,7 @@ Family draw_family(const Shape& shape, const Seed& seed) {
 
 void refuse_keys(const Settings& track, std::initializer_list<std::string_view> keys, std::string_view why) {
   for (const std::string_view key : keys)
-    if (track.has(key)) throw InputError{concat("the track key ", quote(key), ' ', why)};
+    if (track.has(key)) throw InputError{formatted("the track key {} {}", quote(key), why)};
 }
 
 int vertices_in(const Settings& track) { return static_cast<int>(track.integer("n", 1, max_vertices)); }
@@ -84,11 +85,11 @@ Shape shape_in(const Settings& track) {
 
 void require_within(const Family& family, const Ranks& ranks) {
   if (ranks.first > family.size() || ranks.count > family.size() - ranks.first)
-    throw InputError{concat("start=", ranks.first, ",count=", ranks.count, " goes past the end: the ranks are 0 to ",
-                            family.size() - 1)};
+    throw InputError{formatted("start={},count={} goes past the end: the ranks are 0 to {}", ranks.first, ranks.count,
+                               family.size() - 1)};
   if (ranks.count > max_swept_graphs)
-    throw InputError{concat("the sweep is past the limit of 2^44 = ", max_swept_graphs,
-                            " graphs; take a part of it with start and count")};
+    throw InputError{formatted(
+        "the sweep is past the limit of 2^44 = {} graphs; take a part of it with start and count", max_swept_graphs)};
   if (ranks.end() > max_rank) throw InputError{"the sweep is past the limit of 2^63 - 2 for a rank"};
 }
 
@@ -96,7 +97,7 @@ Sweep sweep_of(Family family, const Settings& track) {
   Ranks ranks;
   if (track.has("start")) ranks.first = track.integer("start", 0, max_rank);
   if (ranks.first >= family.size())
-    throw InputError{concat("start=", ranks.first, " is past the end: the ranks are 0 to ", family.size() - 1)};
+    throw InputError{formatted("start={} is past the end: the ranks are 0 to {}", ranks.first, family.size() - 1)};
   ranks.count = track.has("count") ? track.integer("count", 1, max_rank) : family.size() - ranks.first;
   require_within(family, ranks);
   const NamedSize* size = size_with(shape_of(family));
@@ -106,20 +107,20 @@ Sweep sweep_of(Family family, const Settings& track) {
 
 std::string track_of_kind(const Sweep& sweep) {
   const Shape shape = shape_of(sweep.family);
-  std::string track = concat("n=", shape.vertices, ",f=", shape.forced, ",m=", shape.free, ",j=", shape.picks);
-  if (sweep.family.is_whole()) track = concat("n=", shape.vertices, ",k=", shape.picks, ",method=sweep");
-  if (const NamedSize* size = size_with(shape)) track = concat("size=", size->name);
+  std::string track = formatted("n={},f={},m={},j={}", shape.vertices, shape.forced, shape.free, shape.picks);
+  if (sweep.family.is_whole()) track = formatted("n={},k={},method=sweep", shape.vertices, shape.picks);
+  if (const NamedSize* size = size_with(shape)) track = formatted("size={}", size->name);
   if (sweep.ranks.count != sweep.family.size())
-    track += concat(",start=", sweep.ranks.first, ",count=", sweep.ranks.count);
+    track += formatted(",start={},count={}", sweep.ranks.first, sweep.ranks.count);
   return sweep.every_witness ? track + ",witnesses=all" : track;
 }
 
 std::string track_of_kind(const ClassSearch& search) {
-  std::string track = concat("n=", search.vertices);
-  if (search.edges) track += concat(",k=", *search.edges);
-  if (search.least_edges) track += concat(",least=", *search.least_edges);
+  std::string track = formatted("n={}", search.vertices);
+  if (search.edges) track += formatted(",k={}", *search.edges);
+  if (search.least_edges) track += formatted(",least={}", *search.least_edges);
   if (!search.is_whole())
-    track += concat(",first_unit=", search.first_unit, ",units=", search.end_unit - search.first_unit);
+    track += formatted(",first_unit={},units={}", search.first_unit, search.end_unit - search.first_unit);
   return track;
 }
 
@@ -176,19 +177,19 @@ std::string track_of(const Instance& instance) {
 void require_edges_fit(int vertices, std::int64_t edges) {
   if (edges > pairs_of(vertices))
     throw InputError{
-        concat("a graph on ", vertices, " vertices has at most ", pairs_of(vertices), " edges, not ", edges)};
+        formatted("a graph on {} vertices has at most {} edges, not {}", vertices, pairs_of(vertices), edges)};
 }
 
 void require_valid(const Sweep& sweep) {
   const Family& family = sweep.family;
   for (const int index : family.forced)
     if (std::ranges::binary_search(family.free, index))
-      throw InputError{concat("edge ", index, " is both forced and free")};
+      throw InputError{formatted("edge {} is both forced and free", index)};
   require_within(family, sweep.ranks);
   if (!std::has_single_bit(sweep.chunk_size))
-    throw InputError{concat("the chunk size ", sweep.chunk_size, " is not a power of two")};
+    throw InputError{formatted("the chunk size {} is not a power of two", sweep.chunk_size)};
   if (sweep.chunk_count() > max_chunks)
-    throw InputError{concat("the sweep is past the limit of ", max_chunks, " chunks")};
+    throw InputError{formatted("the sweep is past the limit of {} chunks", max_chunks)};
 }
 
 }  // namespace seedjudge::census

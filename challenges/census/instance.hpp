@@ -6,9 +6,9 @@
 
 #include "challenges/census/extension.hpp"
 #include "challenges/census/ranks.hpp"
-#include "common/arithmetic.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::census {
 

@@ -4,8 +4,9 @@
 #include "challenges/census/published_files.hpp"
 #include "challenges/format_version.hpp"
 #include "common/error.hpp"
+#include "common/output_file.hpp"
 #include "common/text.hpp"
-#include "common/write_file.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -17,29 +18,28 @@ constexpr std::string_view sparse6_header = ">>sparse6<<";
 bool is_header(std::string_view word) { return word == graph6_header || word == sparse6_header; }
 
 std::string index_line(std::string line, const std::vector<int>& indices) {
-  for (const int index : indices) line += concat(' ', index);
+  for (const int index : indices) line += formatted(" {}", index);
   return line + '\n';
 }
 
 std::string text_of_kind(const Sweep& sweep) {
   const Family& family = sweep.family;
-  return concat(instance_header, " 1 sweep\nn ", family.vertices, '\n', index_line("forced", family.forced),
-                index_line("free", family.free), "choose ", family.picks, "\nranks ", sweep.ranks.first, ' ',
-                sweep.ranks.count, "\nchunk ", sweep.chunk_size, "\nwitnesses ",
-                sweep.every_witness ? "all\n" : "first\n");
+  return formatted("{} 1 sweep\nn {}\n{}{}choose {}\nranks {} {}\nchunk {}\nwitnesses {}", instance_header,
+                   family.vertices, index_line("forced", family.forced), index_line("free", family.free), family.picks,
+                   sweep.ranks.first, sweep.ranks.count, sweep.chunk_size, sweep.every_witness ? "all\n" : "first\n");
 }
 
 std::string text_of_kind(const ClassSearch& search) {
   std::string edges = "maximum";
-  if (search.edges) edges = concat("exactly ", *search.edges);
-  if (search.least_edges) edges = concat("least ", *search.least_edges);
-  return concat(instance_header, " 1 classes\nn ", search.vertices, "\nedges ", edges, "\nunits ", search.first_unit,
-                ' ', search.end_unit - search.first_unit, '\n');
+  if (search.edges) edges = formatted("exactly {}", *search.edges);
+  if (search.least_edges) edges = formatted("least {}", *search.least_edges);
+  return formatted("{} 1 classes\nn {}\nedges {}\nunits {} {}\n", instance_header, search.vertices, edges,
+                   search.first_unit, search.end_unit - search.first_unit);
 }
 
 std::string text_of_kind(std::span<const Graph> graphs) {
   // The header tells an empty list from a file that was never filled.
-  std::string text = graphs.empty() ? concat(graph6_header, '\n') : "";
+  std::string text = graphs.empty() ? formatted("{}\n", graph6_header) : "";
   for (const Graph& graph : graphs) text += to_graph6(graph) + '\n';
   return text;
 }
@@ -55,7 +55,7 @@ std::size_t one_of(TextReader& reader, const std::vector<std::string>& choices) 
 /// Moves to the next line, which must begin with `key`.
 TextReader& field(TextReader& reader, const std::string& key) {
   reader.expect_line_end("its values");
-  if (!reader.next_filled_line()) reader.fail_file(concat("it ends before the line ", quote(key)));
+  if (!reader.next_filled_line()) reader.fail_file(formatted("it ends before the line {}", quote(key)));
   one_of(reader, {key});
   return reader;
 }
@@ -65,7 +65,7 @@ std::vector<int> read_indices(TextReader& reader, int vertices) {
   while (!reader.at_line_end()) {
     const auto index = static_cast<int>(reader.integer("an edge index", 0, pairs_of(vertices) - 1));
     const auto place = std::ranges::lower_bound(indices, index);
-    if (place != indices.end() && *place == index) reader.fail(concat("edge ", index, " is listed twice"));
+    if (place != indices.end() && *place == index) reader.fail(formatted("edge {} is listed twice", index));
     indices.insert(place, index);
   }
   return indices;
@@ -101,7 +101,7 @@ ClassSearch read_class_search(TextReader& reader, int vertices) {
 std::size_t count_graphs(TextReader reader, std::string_view word) {
   for (std::size_t count = 0;; word = reader.word()) {
     if (!is_header(word) && ++count > max_listed)
-      reader.fail(concat("the file is past the limit of ", max_listed, " graphs"));
+      reader.fail(formatted("the file is past the limit of {} graphs", max_listed));
     if (!reader.next_filled_line()) return count;
   }
 }
@@ -135,13 +135,12 @@ GraphSize residue_size(const std::filesystem::path& file, const Settings& track)
   const std::optional<GraphSize> named = size_in_name(file);
   if (named && !track.has("n") && !track.has("k")) return *named;
   if (!track.has("n") || !track.has("k"))
-    throw InputError{concat(file.native(),
-                            " holds only ranks: give --track n=...,k=..., or name it like "
-                            "e810_n9_k23_r0_residue.bin")};
+    throw InputError{formatted(
+        "{} holds only ranks: give --track n=...,k=..., or name it like e810_n9_k23_r0_residue.bin", file.native())};
   const GraphSize given{static_cast<int>(track.integer("n", 1, max_vertices)),
                         static_cast<int>(track.integer("k", 0, pairs_of(max_vertices)))};
   if (named.value_or(given) != given)
-    throw InputError{concat("the name ", file.native(), " and the track disagree on n or k")};
+    throw InputError{formatted("the name {} and the track disagree on n or k", file.native())};
   return given;
 }
 
@@ -163,7 +162,7 @@ void require_sizes(const GraphList& graphs, const std::filesystem::path& file, c
     for (const Graph& graph : graphs)
       if (const int size = key == "n" ? graph.vertices : graph.edge_count(); size != wanted)
         throw InputError{
-            concat(file.native(), ": the graph ", to_graph6(graph), " has ", key, '=', size, ", not ", wanted)};
+            formatted("{}: the graph {} has {}={}, not {}", file.native(), to_graph6(graph), key, size, wanted)};
   }
 }
 
@@ -172,7 +171,7 @@ GraphList graphs_of(const Instance& instance) {
   const auto* sweep = std::get_if<Sweep>(&instance);
   if (sweep == nullptr) throw InputError{"a search for classes has no graphs to write until it is solved"};
   if (sweep->ranks.count > max_listed)
-    throw InputError{concat("the file would be past the limit of ", max_listed, " graphs")};
+    throw InputError{formatted("the file would be past the limit of {} graphs", max_listed)};
   GraphList graphs(sweep->ranks.count);
   for (std::size_t index = 0; index < graphs.size(); ++index)
     graphs[index] = sweep->family.graph_at(sweep->ranks.first + index);
@@ -194,11 +193,11 @@ Instance read_instance(std::span<const std::filesystem::path> files, const Setti
     const auto* graphs = std::get_if<GraphList>(&instance);
     if (graphs == nullptr) {
       if (files.size() == 1 && !track.has("n") && !track.has("k")) return instance;
-      throw InputError{concat(file.native(), " is a whole instance, so it goes with no other input, n or k")};
+      throw InputError{formatted("{} is a whole instance, so it goes with no other input, n or k", file.native())};
     }
     require_sizes(*graphs, file, track);
     if (all.size() + graphs->size() > max_listed)
-      throw InputError{concat("the inputs are past the limit of ", max_listed, " graphs")};
+      throw InputError{formatted("the inputs are past the limit of {} graphs", max_listed)};
     all.insert(all.end(), graphs->begin(), graphs->end());
   }
   return all;
@@ -213,7 +212,7 @@ void write_instance_file(const Instance& instance, const std::filesystem::path& 
   if (kind == FileKind::text) return write_file(file, instance_text(instance));
   if (kind == FileKind::graph6) return write_graph6_file(graphs_of(instance), file);
   if (kind == FileKind::residue) return write_residue_file(graphs_of(instance), file);
-  throw InputError{concat(file.native(), " is for coloured graphs, which 'solve' writes")};
+  throw InputError{formatted("{} is for coloured graphs, which 'solve' writes", file.native())};
 }
 
 void read_version(TextReader& reader) {
@@ -222,7 +221,7 @@ void read_version(TextReader& reader) {
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file) {
   if (!has_sparse6_name(file)) return write_file(file, text_of_kind(graphs));
-  std::string text = graphs.empty() ? concat(sparse6_header, '\n') : "";
+  std::string text = graphs.empty() ? formatted("{}\n", sparse6_header) : "";
   for (const Graph& graph : graphs) text += to_sparse6(graph) + '\n';
   write_file(file, text);
 }

@@ -8,13 +8,12 @@
 
 #include "challenges/census/checksums.hpp"
 #include "challenges/census/instance.hpp"
-#include "common/bytes.hpp"
 #include "common/error.hpp"
-#include "common/file_name.hpp"
-#include "common/input_file.hpp"
-#include "common/memory.hpp"
+#include "common/files/file_name.hpp"
+#include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
-#include "common/text.hpp"
+#include "common/system/memory.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -34,7 +33,7 @@ class RecordReader {
     check_against_nearby_lists(path);
     // Some counts begin as gzip does, so here the name alone says that a file is packed.
     if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
-      mapped_ = Pages::map(Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(path));
+      mapped_ = MappedBytes::map(Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(path));
     rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();
   }
 
@@ -52,17 +51,17 @@ class RecordReader {
 
   void expect_records(std::uint64_t count, std::size_t length, std::string_view noun) const {
     if (count > rest_.size() / length)
-      fail(concat("it is truncated: the header counts ", count, ' ', noun, ", but it holds ", rest_.size() / length));
+      fail(formatted("it is truncated: the header counts {} {}, but it holds {}", count, noun, rest_.size() / length));
     if (count * length < rest_.size())
-      fail(concat(rest_.size() - count * length, " bytes follow the ", count, ' ', noun, " that the header counts"));
-    if (count > max_listed) fail(concat("it is past the limit of ", max_listed, ' ', noun));
+      fail(formatted("{} bytes follow the {} {} that the header counts", rest_.size() - count * length, count, noun));
+    if (count > max_listed) fail(formatted("it is past the limit of {} {}", max_listed, noun));
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{concat(name_, ": ", cause)}; }
+  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{formatted("{}: {}", name_, cause)}; }
 
  private:
   std::string name_;
-  std::optional<Pages> mapped_;
+  std::optional<MappedBytes> mapped_;
   std::optional<InputFile> unpacked_;
   std::string_view rest_;
 };
@@ -94,7 +93,7 @@ std::optional<GraphSize> size_in_name(const std::filesystem::path& file) {
 std::string residue_tag(const std::filesystem::path& file) {
   if (kind_of(file) != FileKind::residue) return "";
   const std::optional<GraphSize> size = size_in_name(file);
-  return size ? concat("_n", size->vertices, "_k", size->edges, "_residue") : "_residue";
+  return size ? formatted("_n{}_k{}_residue", size->vertices, size->edges) : "_residue";
 }
 
 WitnessFile read_witness_file(const std::filesystem::path& file) {
@@ -103,8 +102,8 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
   const auto edges = reader.take<std::int32_t>();
   const auto vertices = reader.take<std::int32_t>();
   if (vertices < 1 || vertices > most_vertices_in_a_mask || edges < 0 || edges > pairs_of(vertices))
-    reader.fail(concat("the header has k=", edges, " and n=", vertices, "; n must be from 1 to ",
-                       most_vertices_in_a_mask, ", and k at most n(n-1)/2"));
+    reader.fail(formatted("the header has k={} and n={}; n must be from 1 to {}, and k at most n(n-1)/2", edges,
+                          vertices, most_vertices_in_a_mask));
   reader.expect_records(count, sizeof(std::uint64_t) + edges, "witnesses");
   require_memory(count * 2 * (sizeof(ColouredGraph) + edges), "the witnesses");
 
@@ -112,7 +111,7 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
   for (std::size_t index = 0; index < count; ++index) {
     auto mask = reader.take<std::uint64_t>();
     if (mask >> pairs_of(vertices) != 0 || size_of(mask) != edges)
-      reader.fail(concat("the mask of witness ", index, " is not ", edges, " of the ", pairs_of(vertices), " edges"));
+      reader.fail(formatted("the mask of witness {} is not {} of the {} edges", index, edges, pairs_of(vertices)));
     const std::string_view colours = reader.take_bytes(edges);
     contents.witnesses[index] = {{.vertices = vertices}, {colours.begin(), colours.end()}};
     while (mask != 0) contents.witnesses[index].graph.add(pairs_by_index(vertices)[take_highest(mask)]);
@@ -122,9 +121,9 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
 
 void require_witnesses_fit(GraphSize size, Word128 count) {
   if (size.vertices > most_vertices_in_a_mask)
-    throw InputError{concat("a witness file holds graphs of at most ", most_vertices_in_a_mask, " vertices")};
+    throw InputError{formatted("a witness file holds graphs of at most {} vertices", most_vertices_in_a_mask)};
   if (count > max_listed)
-    throw InputError{concat("the witness file would be past the limit of ", max_listed, " graphs")};
+    throw InputError{formatted("the witness file would be past the limit of {} graphs", max_listed)};
 }
 
 void require_size(const Graph& graph, GraphSize size) {
@@ -154,8 +153,8 @@ void write_witness_file(const WitnessFile& contents, const std::filesystem::path
 std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSize size) {
   RecordReader reader{file};
   if (size.vertices < 1 || size.vertices > max_vertices || size.edges < 0 || size.edges > pairs_of(size.vertices))
-    reader.fail(concat("n=", size.vertices, " and k=", size.edges, " are not the size of a graph of up to ",
-                       max_vertices, " vertices"));
+    reader.fail(formatted("n={} and k={} are not the size of a graph of up to {} vertices", size.vertices, size.edges,
+                          max_vertices));
   const auto count = reader.take<std::uint64_t>();
   reader.expect_records(count, sizeof(std::uint64_t), "ranks");
   const Family family = Family::whole(size.vertices, size.edges);
@@ -163,7 +162,8 @@ std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSiz
   for (std::size_t index = 0; index < count; ++index) {
     const auto rank = reader.take<std::uint64_t>();
     if (rank >= family.size())
-      reader.fail(concat("entry ", index, " is rank ", rank, ", past the end: the ranks are 0 to ", family.size() - 1));
+      reader.fail(
+          formatted("entry {} is rank {}, past the end: the ranks are 0 to {}", index, rank, family.size() - 1));
     graphs[index] = family.graph_at(rank);
   }
   return graphs;
@@ -173,7 +173,7 @@ void write_residue_file(std::span<const Graph> graphs, const std::filesystem::pa
   const GraphSize size = graphs.empty() ? GraphSize{} : GraphSize{graphs[0].vertices, graphs[0].edge_count()};
   if (!graphs.empty() && size_in_name(file).value_or(size) != size)
     throw InputError{
-        concat("the name ", file.native(), " does not fit graphs with n=", size.vertices, " and k=", size.edges)};
+        formatted("the name {} does not fit graphs with n={} and k={}", file.native(), size.vertices, size.edges)};
   const Family family = Family::whole(size.vertices, size.edges);
   OutputFile out{file};
   put<std::uint64_t>(out, graphs.size());

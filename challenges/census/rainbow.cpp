@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -11,11 +11,11 @@ constexpr int no_edge = -1;
 using ColourTable = std::array<std::array<int, max_vertices>, max_vertices>;
 
 Rejection repeated_colour(const std::array<int, 4>& cycle, const std::array<int, 4>& colours) {
-  const std::string name = concat(cycle[0], '-', cycle[1], '-', cycle[2], '-', cycle[3]);
+  const std::string name = formatted("{}-{}-{}-{}", cycle[0], cycle[1], cycle[2], cycle[3]);
   return {"cycle_not_rainbow",
           {{"cycle", name}},
-          concat("gives the 4-cycle ", name, " the colours ", colours[0], ", ", colours[1], ", ", colours[2], ", ",
-                 colours[3], "; all four must differ")};
+          formatted("gives the 4-cycle {} the colours {}, {}, {}, {}; all four must differ", name, colours[0],
+                    colours[1], colours[2], colours[3])};
 }
 
 /// Goes through each cycle a-b-c-d once, from its lowest vertex towards the lower neighbour.
@@ -47,7 +47,7 @@ bool share_a_cycle(const Graph& graph, Edge one, Edge other) {
 std::optional<Rejection> find_colouring_fault(const Graph& graph, std::span<const std::uint8_t> colours) {
   const int n = graph.vertices;
   if (colours.size() != static_cast<std::size_t>(graph.edge_count()))
-    return Rejection{"wrong_length", {}, concat("has ", colours.size(), " colours for ", graph.edge_count(), " edges")};
+    return Rejection{"wrong_length", {}, formatted("has {} colours for {} edges", colours.size(), graph.edge_count())};
   ColourTable table;
   for (auto& row : table) row.fill(no_edge);
   auto next = colours.begin();
@@ -58,7 +58,7 @@ std::optional<Rejection> find_colouring_fault(const Graph& graph, std::span<cons
       if (colour >= n)
         return Rejection{"colour_out_of_range",
                          {{"edge", name_of({u, v})}},
-                         concat("gives edge ", name_of({u, v}), " the colour ", colour, "; colours are 0 to ", n - 1)};
+                         formatted("gives edge {} the colour {}; colours are 0 to {}", name_of({u, v}), colour, n - 1)};
     }
   return find_repeat(table, n);
 }
@@ -66,15 +66,15 @@ std::optional<Rejection> find_colouring_fault(const Graph& graph, std::span<cons
 std::optional<Rejection> find_clique_fault(const Graph& graph, std::span<const Edge> clique) {
   const auto fault = [](std::string message) { return Rejection{"not_a_clique", {}, std::move(message)}; };
   if (clique.size() <= static_cast<std::size_t>(graph.vertices))
-    return fault(concat("has ", clique.size(), " edges, which ", graph.vertices, " colours can tell apart"));
+    return fault(formatted("has {} edges, which {} colours can tell apart", clique.size(), graph.vertices));
   for (std::size_t place = 0; place < clique.size(); ++place) {
     const Edge edge = clique[place];
     if (edge.u < 0 || edge.u >= edge.v || edge.v >= graph.vertices || !graph.joins(edge.u, edge.v))
-      return fault(concat("names ", name_of(edge), ", which is not an edge"));
+      return fault(formatted("names {}, which is not an edge", name_of(edge)));
     for (const Edge earlier : clique.first(place)) {
-      if (earlier == edge) return fault(concat("names ", name_of(edge), " twice"));
+      if (earlier == edge) return fault(formatted("names {} twice", name_of(edge)));
       if (!share_a_cycle(graph, earlier, edge))
-        return fault(concat("has ", name_of(earlier), " and ", name_of(edge), ", which share no 4-cycle"));
+        return fault(formatted("has {} and {}, which share no 4-cycle", name_of(earlier), name_of(edge)));
     }
   }
   return std::nullopt;

@@ -4,7 +4,7 @@
 #include "challenges/census/challenge.hpp"
 #include "challenges/census/search_cost.hpp"
 #include "challenges/census/sweep.hpp"
-#include "challenges/find_fact.hpp"
+#include "common/report/facts.hpp"
 
 namespace seedjudge::census {
 namespace {

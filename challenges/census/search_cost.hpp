@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "challenges/census/extension.hpp"
-#include "common/clock.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge::census {
 

@@ -2,7 +2,7 @@
 
 #include "challenges/census/challenge.hpp"
 #include "challenges/shard_range.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -35,7 +35,7 @@ Solution merged(const Sweep& sweep, Pieces pieces) {
     const auto& piece = std::get<SweepResult>(*pieces[index]);
     if (piece.sweep != std::get<Sweep>(shard_of(sweep, {index, pieces.size()})) ||
         piece.chunks.size() != piece.sweep.chunk_count())
-      throw SolverError{concat("the solution of shard ", index, " does not have that shard's chunks")};
+      throw SolverError{formatted("the solution of shard {} does not have that shard's chunks", index)};
     whole.chunks.insert(whole.chunks.end(), piece.chunks.begin(), piece.chunks.end());
   }
   return whole;

@@ -5,8 +5,9 @@
 
 #include "challenges/census/instance_file.hpp"
 #include "common/text.hpp"
-#include "common/user_text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -23,9 +24,9 @@ std::string colour_line(std::string line, const Colouring& colours) {
 void print_kind(const SweepResult& result, const Write& write) {
   for (std::size_t chunk = 0; chunk < result.chunks.size(); ++chunk) {
     const ChunkRecord& record = result.chunks[chunk];
-    write(concat("chunk ", chunk, ' ', record.tally.count, ' ', digest_text(record.tally.digest), '\n'));
+    write(formatted("chunk {} {} {}\n", chunk, record.tally.count, digest_text(record.tally.digest)));
     for (const Witness& witness : record.witnesses)
-      write(colour_line(concat("witness ", witness.rank), witness.colours));
+      write(colour_line(formatted("witness {}", witness.rank), witness.colours));
   }
 }
 
@@ -39,7 +40,7 @@ void print_kind(const Answers& answers, const Write& write) {
     std::string line = to_graph6(graph);
     if (!decision.colouring) {
       line += decision.clique.empty() ? " uncolourable" : " clique";
-      for (const Edge edge : decision.clique) line += concat(' ', name_of(edge));
+      for (const Edge edge : decision.clique) line += formatted(" {}", name_of(edge));
     }
     write(colour_line(line, decision.colouring.value_or(Colouring{})));
   }
@@ -62,7 +63,7 @@ class SolutionLines {
 
   /// Counts one more witness against the limit.
   void admit() {
-    if (++listed_ > max_listed) reader.fail(concat("the file is past the limit of ", max_listed, " witnesses"));
+    if (++listed_ > max_listed) reader.fail(formatted("the file is past the limit of {} witnesses", max_listed));
   }
 
   /// From `word` to the end of the line. Brackets and commas are passed over, so a printed list will do.
@@ -75,7 +76,7 @@ class SolutionLines {
         if (digits.empty()) continue;
         const auto colour = parse_whole(digits);
         if (!colour || *colour < 0 || *colour > UINT8_MAX)
-          reader.fail(concat("expected a colour, which is a whole number below n, found ", quote(digits)));
+          reader.fail(formatted("expected a colour, which is a whole number below n, found {}", quote(digits)));
         if (colours.size() == pairs_of(max_vertices)) reader.fail("there are more colours than any graph has edges");
         colours.push_back(static_cast<std::uint8_t>(*colour));
       }
@@ -88,7 +89,7 @@ class SolutionLines {
       const std::size_t dash = std::min(word.find('-'), word.size() - 1);
       const auto a = parse_number<std::uint8_t>(word.substr(0, dash));
       const auto b = parse_number<std::uint8_t>(word.substr(dash + 1));
-      if (!a || !b) reader.fail(concat("expected an edge such as 2-5, found ", quote(word)));
+      if (!a || !b) reader.fail(formatted("expected an edge such as 2-5, found {}", quote(word)));
       if (edges.size() == pairs_of(max_vertices)) reader.fail("there are more edges than any graph has");
       edges.push_back({std::min(*a, *b), std::max(*a, *b)});
     }
@@ -109,15 +110,15 @@ std::uint64_t read_digest(TextReader& reader) {
   std::uint64_t digest = 0;
   const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), digest, /*base=*/16);
   if (status != std::errc{} || end != word.data() + word.size())
-    reader.fail(concat("expected a digest of up to 16 hex digits, found ", quote(word)));
+    reader.fail(formatted("expected a digest of up to 16 hex digits, found {}", quote(word)));
   return digest;
 }
 
 /// What follows the word "chunk".
 Tally read_chunk_line(TextReader& reader, std::size_t expected, std::size_t chunks) {
   const std::size_t chunk = reader.integer("a chunk's number", 0, max_chunks);
-  if (chunk >= chunks) reader.fail(concat("there is no chunk ", chunk, " of ", chunks));
-  if (chunk != expected) reader.fail(concat("expected chunk ", expected, ", found chunk ", chunk));
+  if (chunk >= chunks) reader.fail(formatted("there is no chunk {} of {}", chunk, chunks));
+  if (chunk != expected) reader.fail(formatted("expected chunk {}, found chunk {}", expected, chunk));
   const std::uint64_t count = reader.integer("a count", 0, max_rank);
   const std::uint64_t digest = read_digest(reader);
   reader.expect_line_end("the digest");
@@ -135,7 +136,7 @@ Solution parse_kind(const Sweep& sweep, SolutionLines& lines) {
       continue;
     }
     if (!lines.begins_with("chunk"))
-      reader.fail(concat("expected 'chunk', or 'witness' after one, found ", quote(lines.first_word)));
+      reader.fail(formatted("expected 'chunk', or 'witness' after one, found {}", quote(lines.first_word)));
     result.chunks.push_back({read_chunk_line(reader, result.chunks.size(), sweep.chunk_count())});
   }
   return result;
@@ -161,7 +162,7 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
   Answers answers;
   while (lines.next()) {
     if (answers.size() == graphs.size())
-      lines.reader.fail(concat("there are only ", graphs.size(), " graphs to answer"));
+      lines.reader.fail(formatted("there are only {} graphs to answer", graphs.size()));
     Answer answer{graphs[answers.size()]};
     // A graph begins with its header, sparse6's colon or a letter, and colours with a digit or a bracket.
     const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");
@@ -183,7 +184,7 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
 }  // namespace
 
 void print_solution(const Solution& solution, const Write& write) {
-  write(concat(solution_header, " 1\n"));
+  write(formatted("{} 1\n", solution_header));
   std::visit([&](const auto& kind) { print_kind(kind, write); }, solution);
 }
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -66,7 +66,7 @@ void colour_witnesses(const Family& family, ChunkRecord& record, Progress& progr
   for (Witness& witness : record.witnesses) {
     progress.heartbeat();
     Decision decision = decide(family.graph_at(witness.rank), family.vertices, progress);
-    if (!decision.colouring) throw SolverError{concat("rank ", witness.rank, " was counted, but has no colouring")};
+    if (!decision.colouring) throw SolverError{formatted("rank {} was counted, but has no colouring", witness.rank)};
     witness.colours = std::move(*decision.colouring);
   }
 }

@@ -2,7 +2,7 @@
 
 #include "challenges/census/checking.hpp"
 #include "challenges/census/rainbow.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -10,7 +10,8 @@ namespace {
 Fault check_answer(std::size_t index, const Graph& graph, const Answer& answer) {
   const Decision& decision = answer.decision;
   if (answer.graph != graph)
-    return located(Rejection{"wrong_graph", {}, concat("is answered as ", to_graph6(answer.graph))}, index, graph, "");
+    return located(Rejection{"wrong_graph", {}, formatted("is answered as {}", to_graph6(answer.graph))}, index, graph,
+                   "");
   if (decision.colouring)
     return located(find_colouring_fault(graph, *decision.colouring), index, graph, "the colouring of ");
   if (!decision.clique.empty())
@@ -23,7 +24,7 @@ Fault check_answer(std::size_t index, const Graph& graph, const Answer& answer) 
 Verdict verify_answers(const GraphList& graphs, const Answers& answers, const Context& context) {
   if (answers.size() != graphs.size())
     return {Rejection{
-        "wrong_answer_count", {}, concat("there are ", answers.size(), " answers for ", graphs.size(), " graphs")}};
+        "wrong_answer_count", {}, formatted("there are {} answers for {} graphs", answers.size(), graphs.size())}};
   if (Fault fault = first_fault(graphs.size(), "checking answers", context,
                                 [&](std::size_t index) { return check_answer(index, graphs[index], answers[index]); }))
     return {std::move(fault)};
@@ -35,8 +36,8 @@ Verdict verify_answers(const GraphList& graphs, const Answers& answers, const Co
   }
   const std::size_t refuted = graphs.size() - colourable;
   return {.metrics = {count_fact("colourable", colourable), count_fact("refuted", refuted)},
-          .evidence = {{"proved", concat("every answer: ", colourable, " by colourings, ", cliques, " by cliques, ",
-                                         refuted - cliques, " by searching again")},
+          .evidence = {{"proved", formatted("every answer: {} by colourings, {} by cliques, {} by searching again",
+                                            colourable, cliques, refuted - cliques)},
                        {"complete", true}}};
 }
 

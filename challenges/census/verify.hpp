@@ -1,8 +1,9 @@
 #pragma once
 
 #include "challenges/census/solution.hpp"
-#include "challenges/count_fact.hpp"
+#include "challenges/verdict.hpp"
 #include "common/context.hpp"
+#include "common/report/facts.hpp"
 
 namespace seedjudge::census {
 

@@ -3,7 +3,7 @@
 #include "challenges/census/canonical.hpp"
 #include "challenges/census/checking.hpp"
 #include "challenges/census/rainbow.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -41,13 +41,13 @@ class ListedClasses {
         if (!is_labelled || entries_[end].edges == entries_[end - 1].edges)
           return {Rejection{"repeated_graph",
                             {count_fact("graph", entries_[end].index)},
-                            concat("graphs ", entries_[end - 1].index, " and ", entries_[end].index, " are ",
-                                   is_labelled ? "the same" : "isomorphic")}};
+                            formatted("graphs {} and {} are {}", entries_[end - 1].index, entries_[end].index,
+                                      is_labelled ? "the same" : "isomorphic")}};
       if (is_labelled && end - begin != first.labellings)
         return {Rejection{"missing_labelling",
                           {count_fact("graph", first.index)},
-                          concat("graph ", first.index, " has ", first.labellings, " labellings, of which ",
-                                 end - begin, " are listed")}};
+                          formatted("graph {} has {} labellings, of which {} are listed", first.index, first.labellings,
+                                    end - begin)}};
       labelled += first.labellings;
     }
     return {.metrics = {count_fact("labelled", labelled), count_fact("classes", classes)}};
@@ -69,13 +69,13 @@ Fault check_claimed_maximum(const ClassSearch& search, const Goal& goal, const C
   if (list.graphs.empty()) {
     if (search.least_edges || !search.is_whole()) return std::nullopt;
     return Rejection{
-        "missing_class", {}, concat("no graph is listed, but one with ", goal.least_edges, " edges is colourable")};
+        "missing_class", {}, formatted("no graph is listed, but one with {} edges is colourable", goal.least_edges)};
   }
   const int claimed = list.graphs.front().graph.edge_count();
   if (claimed >= goal.least_edges) return std::nullopt;
   return Rejection{"too_few_edges",
                    {count_fact("graph", 0)},
-                   concat("graph 0 has ", claimed, " edges, but the search is for at least ", goal.least_edges)};
+                   formatted("graph 0 has {} edges, but the search is for at least {}", claimed, goal.least_edges)};
 }
 
 Fault check_member(const ClassSearch& search, const Goal& goal, const ColouredGraph& member) {
@@ -83,11 +83,11 @@ Fault check_member(const ClassSearch& search, const Goal& goal, const ColouredGr
   if (graph.vertices != goal.vertices || graph.edge_count() != goal.least_edges)
     return Rejection{"wrong_size",
                      {},
-                     concat("has ", graph.vertices, " vertices and ", graph.edge_count(), " edges, not ", goal.vertices,
-                            " and ", goal.least_edges)};
+                     formatted("has {} vertices and {} edges, not {} and {}", graph.vertices, graph.edge_count(),
+                               goal.vertices, goal.least_edges)};
   if (!search.is_whole())
     if (const std::uint32_t unit = unit_of(graph); unit < search.first_unit || unit >= search.end_unit)
-      return Rejection{"outside_shard", {}, concat("is of unit ", unit, ", which is in another shard")};
+      return Rejection{"outside_shard", {}, formatted("is of unit {}, which is in another shard", unit)};
   return find_colouring_fault(graph, member.colours);
 }
 
@@ -98,7 +98,7 @@ Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, cons
       fault = {
           "missing_class",
           {{"graph6", to_graph6(form)}},
-          concat("the graph ", to_graph6(form), " with ", form.edge_count(), " edges is colourable, and not listed")};
+          formatted("the graph {} with {} edges is colourable, and not listed", to_graph6(form), form.edge_count())};
     return !fault;
   };
   const auto fixed_goal = [&goal] { return goal; };
@@ -109,11 +109,11 @@ Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, cons
 
 /// What a valid list shows beyond its own graphs. A part of a search says nothing of the other units.
 std::string claim_of(const ClassSearch& search, const ClassList& list) {
-  std::string claim = list.graphs.empty() ? concat("no graph with ", list.edges, " edges is colourable")
+  std::string claim = list.graphs.empty() ? formatted("no graph with {} edges is colourable", list.edges)
                       : search.edges      ? "no class is missing"
                                           : "no class is missing and none has more edges";
   if (search.is_whole()) return claim;
-  return concat("within only ", search.end_unit - search.first_unit, " of the ", unit_count, " units, ", claim);
+  return formatted("within only {} of the {} units, {}", search.end_unit - search.first_unit, unit_count, claim);
 }
 
 }  // namespace

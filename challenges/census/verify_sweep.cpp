@@ -1,7 +1,7 @@
 #include "challenges/census/checking.hpp"
 #include "challenges/census/rainbow.hpp"
 #include "challenges/census/sweep.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t most_graphs_recounted_in_full = 1 << 21;
 
 Fault chunk_fault(std::string code, std::size_t chunk, const std::string& message) {
-  return Rejection{std::move(code), {count_fact("chunk", chunk)}, concat("chunk ", chunk, ' ', message)};
+  return Rejection{std::move(code), {count_fact("chunk", chunk)}, formatted("chunk {} {}", chunk, message)};
 }
 
 Fault check_record(const Sweep& sweep, std::size_t chunk, const ChunkRecord& record) {
@@ -18,30 +18,30 @@ Fault check_record(const Sweep& sweep, std::size_t chunk, const ChunkRecord& rec
   const std::uint64_t count = record.tally.count;
   const std::size_t listed = record.witnesses.size();
   if (count > ranks.count)
-    return chunk_fault("count_too_large", chunk, concat("counts ", count, " of its ", ranks.count, " graphs"));
+    return chunk_fault("count_too_large", chunk, formatted("counts {} of its {} graphs", count, ranks.count));
   if (listed != count && (sweep.every_witness || listed != 1 || count == 0))
     return chunk_fault("wrong_witness_count", chunk,
-                       concat("counts ", count, " graphs and has ", listed, " witnesses; it needs ",
-                              sweep.every_witness || count < 2 ? "" : "one, or ", "one for each"));
+                       formatted("counts {} graphs and has {} witnesses; it needs {}one for each", count, listed,
+                                 sweep.every_witness || count < 2 ? "" : "one, or "));
   Tally shown;
   for (std::size_t place = 0; place < listed; ++place) {
     const std::uint64_t rank = record.witnesses[place].rank;
     if (!ranks.contains(rank))
       return chunk_fault(
           "witness_outside_chunk", chunk,
-          concat("has a witness of rank ", rank, "; its ranks are ", ranks.first, " to ", ranks.end() - 1));
+          formatted("has a witness of rank {}; its ranks are {} to {}", rank, ranks.first, ranks.end() - 1));
     if (place > 0 && rank <= record.witnesses[place - 1].rank)
       return chunk_fault(
           "witnesses_out_of_order", chunk,
-          concat("lists rank ", rank, " after ", record.witnesses[place - 1].rank, "; ranks must ascend"));
+          formatted("lists rank {} after {}; ranks must ascend", rank, record.witnesses[place - 1].rank));
     if (Fault fault = find_colouring_fault(sweep.family.graph_at(rank), record.witnesses[place].colours))
-      return located(std::move(fault), {"rank", std::to_string(rank)}, concat("the witness of rank ", rank));
+      return located(std::move(fault), {"rank", std::to_string(rank)}, formatted("the witness of rank {}", rank));
     shown.add(rank);
   }
   if (listed == count && shown != record.tally)
     return chunk_fault("wrong_digest", chunk,
-                       concat("has the digest ", digest_text(record.tally.digest), ", but its witnesses give ",
-                              digest_text(shown.digest)));
+                       formatted("has the digest {}, but its witnesses give {}", digest_text(record.tally.digest),
+                                 digest_text(shown.digest)));
   return std::nullopt;
 }
 
@@ -49,15 +49,15 @@ Fault recount(const Sweep& sweep, std::size_t chunk, const ChunkRecord& record) 
   const ChunkRecord truth = count_chunk(sweep, chunk);
   if (truth.tally.count != record.tally.count)
     return chunk_fault("wrong_count", chunk,
-                       concat("counts ", record.tally.count, " colourable graphs, but has ", truth.tally.count));
+                       formatted("counts {} colourable graphs, but has {}", record.tally.count, truth.tally.count));
   if (truth.tally.digest != record.tally.digest)
     return chunk_fault("wrong_digest", chunk,
-                       concat("has the digest ", digest_text(record.tally.digest), ", but a recount gives ",
-                              digest_text(truth.tally.digest)));
+                       formatted("has the digest {}, but a recount gives {}", digest_text(record.tally.digest),
+                                 digest_text(truth.tally.digest)));
   if (truth.tally.count > 0 && truth.witnesses[0].rank != record.witnesses[0].rank)
     return chunk_fault("witness_not_lowest", chunk,
-                       concat("shows rank ", record.witnesses[0].rank, ", but its lowest colourable rank is ",
-                              truth.witnesses[0].rank));
+                       formatted("shows rank {}, but its lowest colourable rank is {}", record.witnesses[0].rank,
+                                 truth.witnesses[0].rank));
   return std::nullopt;
 }
 
@@ -67,8 +67,8 @@ Verdict verify_kind(const Sweep& sweep, const SweepResult& result, const Seed& e
   if (result.sweep != sweep) return refuse_other_instance();
   const std::vector<ChunkRecord>& chunks = result.chunks;
   if (chunks.size() != sweep.chunk_count())
-    return {
-        Rejection{"wrong_chunk_count", {}, concat("there are ", chunks.size(), " chunks, not ", sweep.chunk_count())}};
+    return {Rejection{
+        "wrong_chunk_count", {}, formatted("there are {} chunks, not {}", chunks.size(), sweep.chunk_count())}};
   if (Fault fault = first_fault(chunks.size(), "checking witnesses", context,
                                 [&](std::size_t chunk) { return check_record(sweep, chunk, chunks[chunk]); }))
     return {std::move(fault)};
@@ -90,7 +90,7 @@ Verdict verify_kind(const Sweep& sweep, const SweepResult& result, const Seed& e
                 {"digest", digest_text(total.digest)}};
   if (sweep.family.is_whole()) metrics.insert(metrics.begin(), count_fact("labelled", total.count));
   return sample.acceptance(std::move(metrics),
-                           concat("at least ", witnesses, " graphs are colourable, by their witnesses"),
+                           formatted("at least {} graphs are colourable, by their witnesses", witnesses),
                            "the counts are exact");
 }
 

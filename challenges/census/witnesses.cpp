@@ -6,13 +6,14 @@
 #include "challenges/census/canonical.hpp"
 #include "challenges/census/sweep.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::census {
 namespace {
 
 FormatError foreign_witness(const std::filesystem::path& file, const Graph& graph) {
-  return FormatError{concat(file.native(), ": the witness ", to_graph6(graph), " is not one of the instance's graphs")};
+  return FormatError{
+      formatted("{}: the witness {} is not one of the instance's graphs", file.native(), to_graph6(graph))};
 }
 
 Solution from_witnesses(const Sweep& sweep, WitnessFile&& contents, const std::filesystem::path& file) {

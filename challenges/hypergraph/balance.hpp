@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "challenges/hypergraph/instance.hpp"
-#include "common/arithmetic.hpp"
-#include "common/decimal.hpp"
+#include "common/system/compiler.hpp"
+#include "common/text/numbers.hpp"
 
 // The field's conventions for how heavy a part may be. All are exact, and no limit exceeds the total weight.
 namespace seedjudge::hypergraph {

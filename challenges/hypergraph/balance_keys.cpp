@@ -7,6 +7,7 @@
 #include "challenges/hypergraph/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -32,8 +33,8 @@ std::vector<Decimal> numbers_of(const Settings& track, std::string_view key, std
     const auto number = Decimal::parse(item);
     if (!number || !is_allowed(*number))
       throw InputError{
-          concat(key, items.size() > 1 ? " holds " : " is ", quote(item), "; it must be ", allowed,
-                 number ? "" : concat(", as a decimal number of at most ", Decimal::max_digits, " digits"))};
+          formatted("{}{}{}; it must be {}{}", key, items.size() > 1 ? " holds " : " is ", quote(item), allowed,
+                    number ? "" : formatted(", as a decimal number of at most {} digits", Decimal::max_digits))};
     numbers.push_back(*number);
   }
   return numbers;
@@ -47,7 +48,7 @@ std::string spelling_of(std::string_view key, std::span<const Decimal> numbers) 
 
 /// The number of parts, which a list with an entry for each may give in place of the key.
 PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view list = "") {
-  if (listed > max_parts) throw InputError{concat(list, " lists more parts than the limit of ", max_parts)};
+  if (listed > max_parts) throw InputError{formatted("{} lists more parts than the limit of {}", list, max_parts)};
   if (track.has("parts") && track.text("parts") == "fewest") return std::max<PartId>(1, listed);
   if (!track.has("parts")) {
     if (listed == 0) throw InputError{"the track must give the number of parts, as in --track parts=8"};
@@ -55,7 +56,7 @@ PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view 
   }
   const auto parts = static_cast<PartId>(track.integer("parts", 1, max_parts));
   if (listed != 0 && listed != parts)
-    throw InputError{concat("parts is ", parts, ", but the number of parts that ", list, " lists is ", listed)};
+    throw InputError{formatted("parts is {}, but the number of parts that {} lists is {}", parts, list, listed)};
   return parts;
 }
 
@@ -64,7 +65,7 @@ template <class Rule>
 Balance by_numbers(PartId parts, std::string_view key, const std::vector<Decimal>& numbers, Rule rule) {
   const bool is_list = numbers.size() > 1;
   return {.parts = parts,
-          .spelling = concat("parts=", parts, ',', spelling_of(key, numbers)),
+          .spelling = formatted("parts={},{}", parts, spelling_of(key, numbers)),
           .kinds = static_cast<WeightKind>(is_list ? numbers.size() : 0),
           .source = std::string{key},
           .limits_of = [=](WeightKind kind, Weight total) { return rule(total, numbers[is_list ? kind : 0]); }};
@@ -95,7 +96,7 @@ Balance by_file(const Settings& track) {
   const PartId parts = parts_of(track, by_kind[0].size(), file + ", with a line for each,");
   // The file's name is left out, so that a copy of it gives the same track.
   return {.parts = parts,
-          .spelling = concat("parts=", parts, ",max_part_weights=FILE"),
+          .spelling = formatted("parts={},max_part_weights=FILE", parts),
           .kinds = static_cast<WeightKind>(by_kind.size()),
           .source = file,
           .limits_of = [=](WeightKind kind, Weight total) {
@@ -109,8 +110,9 @@ void require_one_convention(const Settings& track) {
   std::string_view given;
   for (const std::string_view key : {"epsilon", "ubfactor", "ispd98_ubfactor", "max_part_weight", "max_part_weights"}) {
     if (!track.has(key)) continue;
-    if (!given.empty()) throw InputError{concat("give only one of ", given, " and ", key)};
-    if (key != "epsilon" && track.has("shares")) throw InputError{concat("shares goes with epsilon, not with ", key)};
+    if (!given.empty()) throw InputError{formatted("give only one of {} and {}", given, key)};
+    if (key != "epsilon" && track.has("shares"))
+      throw InputError{formatted("shares goes with epsilon, not with {}", key)};
     given = key;
   }
 }
@@ -119,10 +121,10 @@ void require_one_convention(const Settings& track) {
 
 std::vector<SettingSpec> balance_keys() {
   return {
-      {"parts", "", concat("the number of parts k, from 1 to ", max_parts, "; required unless a list gives it")},
+      {"parts", "", formatted("the number of parts k, from 1 to {}; required unless a list gives it", max_parts)},
       {"epsilon", "",
-       concat("a part weighs at most (1 + epsilon) * ceil(total / k); ", default_epsilon.text(),
-              " unless another limit is given")},
+       formatted("a part weighs at most (1 + epsilon) * ceil(total / k); {} unless another limit is given",
+                 default_epsilon.text())},
       {"shares", "", "the parts' relative sizes, such as 3:1:1, to which epsilon applies"},
       {"ubfactor", "", "hMETIS's UBfactor, an upper and a lower limit, in place of epsilon"},
       {"ispd98_ubfactor", "", "the ISPD98 leaderboard's b: a part has (100/k - b)% to (100/k + b)% of the total"},
@@ -135,8 +137,8 @@ std::vector<SettingSpec> balance_keys() {
 
 std::vector<WeightLimits> Balance::limits_for(const Hypergraph& graph) const {
   if (kinds != 0 && kinds != graph.weight_kinds())
-    throw InputError{concat(source, " has limits for ", kinds, kinds == 1 ? " kind" : " kinds",
-                            " of weight, but the nodes have ", graph.weight_kinds())};
+    throw InputError{formatted("{} has limits for {}{} of weight, but the nodes have {}", source, kinds,
+                               kinds == 1 ? " kind" : " kinds", graph.weight_kinds())};
   std::vector<WeightLimits> all;
   for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind)
     std::ranges::copy(limits_of(kind, graph.total_node_weight(kind)), std::back_inserter(all));
@@ -154,7 +156,7 @@ Balance balance_of(const Settings& track) {
     const auto as_given = [](Weight total, PartId, Decimal most) {
       return WeightLimits{.most = std::min(total, static_cast<Weight>(most.digits))};
     };
-    const std::string allowed = concat("a whole number from 0 to the limit of ", max_weight);
+    const std::string allowed = formatted("a whole number from 0 to the limit of {}", max_weight);
     return alike_parts(parts, key, numbers_of(track, key, allowed, is_weight), as_given);
   }
   if (const char* key = "ubfactor"; track.has(key)) {

@@ -12,6 +12,7 @@
 #include "challenges/hypergraph/partition_file.hpp"
 #include "challenges/hypergraph/verify.hpp"
 #include "challenges/registry.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -44,7 +45,7 @@ std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
     const auto limits = std::span{rules.part_limits}.subspan(kind * rules.parts, rules.parts);
     std::string& list = lists.emplace_back(std::to_string(limits[0].most));
     if (std::ranges::count(limits, limits[0]) == rules.parts) continue;
-    for (PartId part = 1; part < std::min(rules.parts, most_shown); ++part) list += concat(':', limits[part].most);
+    for (PartId part = 1; part < std::min(rules.parts, most_shown); ++part) list += formatted(":{}", limits[part].most);
     if (rules.parts > most_shown) list += ":...";
   }
   return lists;
@@ -69,7 +70,7 @@ ChallengeInfo Partitioning::info() {
       .standard_tracks = {"n_h_edges=10000", "n_h_edges=20000", "n_h_edges=50000", "n_h_edges=100000",
                           "n_h_edges=200000"},
       .seeded_keys = {{"n_h_edges", "",
-                       concat("the number of edges, from ", min_seeded_edges, " to ", max_seeded_edges, "; required")}},
+                       formatted("the number of edges, from {} to {}; required", min_seeded_edges, max_seeded_edges)}},
       .input_keys = input_track_keys(),
       .conversion_track = "parts=fewest",
       .stored_reading = "format=hmetis",
@@ -88,7 +89,7 @@ Instance Partitioning::generate(const Settings& track, const std::optional<Seed>
   const Weight limit = tig_limits(seeded.graph.node_count(), seeded_parts).most;
   return {.graph = std::move(seeded.graph),
           .rules = {.parts = seeded_parts, .max_part_weight = limit},
-          .track = concat("n_h_edges=", edges),
+          .track = formatted("n_h_edges={}", edges),
           .baseline = baseline};
 }
 
@@ -116,7 +117,8 @@ Description Partitioning::describe(const Instance& instance, const Context& /*co
 void Partitioning::write_instance(const Instance& instance, const std::filesystem::path& file,
                                   const Context& /*context*/) {
   if (const Format named = format_by_name(file).value_or(Format::hmetis); named != Format::hmetis)
-    throw InputError{concat(file.native(), " would be read back as ", title_of(named), "; name an hMETIS file .hgr")};
+    throw InputError{
+        formatted("{} would be read back as {}; name an hMETIS file .hgr", file.native(), title_of(named))};
   write_hmetis(instance.graph, file);
 }
 

@@ -7,8 +7,9 @@
 #include "challenges/hypergraph/metis_file.hpp"
 #include "challenges/hypergraph/patoh_file.hpp"
 #include "common/error.hpp"
-#include "common/file_name.hpp"
+#include "common/files/file_name.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -108,8 +109,8 @@ class Readings {
     for (const FormatNames& other : formats) {
       if (other.format == stated) continue;
       if (other.format == Format::mtx ? has_market_banner(text_) : attempt(other.format).has_value())
-        throw with_remark(error,
-                          concat("it is not ", title_of(stated), " but ", other.title, ", so give format=", other.key));
+        throw with_remark(
+            error, formatted("it is not {} but {}, so give format={}", title_of(stated), other.title, other.key));
     }
     refuse_if_foreign();
     throw;
@@ -122,9 +123,9 @@ class Readings {
       auto graph = attempt(format);
       if (!graph) continue;
       if (found && found->second != *graph)
-        text_.fail_file(concat("it reads both as ", described(found->first, found->second), " and as ",
-                               described(format, *graph), ", so give format=", names_of(found->first).key,
-                               " or format=", names_of(format).key));
+        text_.fail_file(formatted("it reads both as {} and as {}, so give format={} or format={}",
+                                  described(found->first, found->second), described(format, *graph),
+                                  names_of(found->first).key, names_of(format).key));
       found = {format, std::move(*graph)};
     }
     if (!found) return as_likeliest();
@@ -159,20 +160,20 @@ class Readings {
     const Format format = likeliest_format(text_);
     return as_or_remark(format, has_two_words_on_every_line(text_)
                                     ? "a list of edges needs the hMETIS header 'EDGES NODES', and nodes counted from 1"
-                                    : concat("it was taken for ", title_of(format), "; format= names another"));
+                                    : formatted("it was taken for {}; format= names another", title_of(format)));
   }
 
   void refuse_if_foreign() const {
     if (const auto title = foreign_format(text_))
-      text_.fail_file(concat("it seems to be ", *title, "; convert it to hMETIS, METIS, PaToH or Matrix Market"));
+      text_.fail_file(formatted("it seems to be {}; convert it to hMETIS, METIS, PaToH or Matrix Market", *title));
   }
 
   static FormatError with_remark(const FormatError& error, std::string_view remark) {
-    return FormatError{concat(error.what(), " (", remark, ')'), error.line};
+    return FormatError{formatted("{} ({})", error.what(), remark), error.line};
   }
 
   static std::string described(Format format, const Hypergraph& graph) {
-    return concat(title_of(format), " of ", graph.node_count(), " nodes and ", graph.edge_count(), " edges");
+    return formatted("{} of {} nodes and {} edges", title_of(format), graph.node_count(), graph.edge_count());
   }
 
   TextReader text_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/hypergraph/instance.hpp"
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::hypergraph {
 

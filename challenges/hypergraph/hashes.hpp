@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/hypergraph/instance.hpp"
-#include "common/sha256.hpp"
+#include "common/hashing/sha256.hpp"
 
 // docs/hypergraph.md gives the encodings. A change to one needs a new version in its prefix.
 namespace seedjudge::hypergraph {

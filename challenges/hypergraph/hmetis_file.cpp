@@ -6,7 +6,7 @@
 #include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -26,8 +26,8 @@ class HmetisReader {
     while (pins_.size() < edges_) read_edge();
     for (NodeId node = 0; has_node_weights_ && node < nodes_; ++node) read_node_weights(node);
     if (text_.next_filled_line())
-      text_.fail(concat("more lines than the header promises (", edges_, " edges and ",
-                        has_node_weights_ ? concat(nodes_) : "no", " node weights)"));
+      text_.fail(formatted("more lines than the header promises ({} edges and {} node weights)", edges_,
+                           has_node_weights_ ? formatted("{}", nodes_) : "no"));
     if (!has_node_weights_) node_weights_.emplace_back(nodes_, 1);
     return with_weights(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
   }
@@ -39,7 +39,7 @@ class HmetisReader {
     nodes_ = static_cast<NodeId>(text_.integer("the header's number of nodes", 1, max_nodes));
     const auto code = text_.at_line_end() ? 0 : text_.integer("the header's fmt (0, 1, 10 or 11)", 0, 11);
     if (code % node_weights_code > edge_weights_code)
-      text_.fail(concat("the header's fmt is ", code, "; it must be 0, 1, 10 or 11"));
+      text_.fail(formatted("the header's fmt is {}; it must be 0, 1, 10 or 11", code));
     text_.expect_line_end("the header 'EDGES NODES [FMT]'");
     has_edge_weights_ = code % node_weights_code == edge_weights_code;
     has_node_weights_ = code >= node_weights_code;
@@ -54,8 +54,8 @@ class HmetisReader {
   void read_node_weights(NodeId node) {
     next_record("node weights", node, nodes_);
     if (!take_weights(text_, "a node weight", node_weights_))
-      fail_count(concat("line ", text_.line_number(), " holds another number of weights than the first node's ",
-                        node_weights_.size()));
+      fail_count(formatted("line {} holds another number of weights than the first node's {}", text_.line_number(),
+                           node_weights_.size()));
   }
 
   void next_record(std::string_view records, std::size_t found, std::size_t promised) {
@@ -67,7 +67,7 @@ class HmetisReader {
       }
       if (blank_line == 0) blank_line = text_.line_number();
     }
-    fail_count(concat("the file ends after ", found, " of the ", promised, ' ', records, " that the header promises"));
+    fail_count(formatted("the file ends after {} of the {} {} that the header promises", found, promised, records));
   }
 
   /// A blank line is only white space if the counts come out right without it. Otherwise it stood for an edge.
@@ -105,7 +105,7 @@ Hypergraph read_hmetis(const TextReader& text) try {
   return HmetisReader{text, /*first_node=*/1}.read();
 } catch (const FormatError& error) {
   if (!counts_from_zero_as_hmetis(text)) throw;
-  throw FormatError{concat(error.what(), "; the file counts its nodes from 0, so add 1 to every pin"), error.line};
+  throw FormatError{formatted("{}; the file counts its nodes from 0, so add 1 to every pin", error.what()), error.line};
 }
 
 void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {
@@ -114,7 +114,7 @@ void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {
   const int code = (has_edge_weights ? edge_weights_code : 0) + (has_node_weights ? node_weights_code : 0);
 
   OutputFile output{file};
-  output.write(concat(graph.edge_count(), ' ', graph.node_count(), code == 0 ? "" : concat(' ', code), '\n'));
+  output.write(formatted("{} {}{}\n", graph.edge_count(), graph.node_count(), code == 0 ? "" : formatted(" {}", code)));
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
     if (has_edge_weights) output.write_number(graph.edge_weights[edge], ' ');
     const auto pins = graph.pins[edge];

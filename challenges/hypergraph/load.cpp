@@ -5,7 +5,7 @@
 #include "challenges/hypergraph/formats.hpp"
 #include "challenges/hypergraph/partition_file.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -28,7 +28,7 @@ std::optional<Format> stated_format(const Settings& track, const Path& file) {
   if (!track.has("format")) return track.has("model") ? Format::mtx : format_by_name(file);
   const auto format = static_cast<Format>(track.choice("format", format_keys()));
   if (track.has("model") && format != Format::mtx)
-    throw InputError{concat("model is for a Matrix Market file, not for format=", track.text("format"))};
+    throw InputError{formatted("model is for a Matrix Market file, not for format={}", track.text("format"))};
   return format;
 }
 

@@ -5,7 +5,7 @@
 
 #include "challenges/hypergraph/instance.hpp"
 #include "common/settings.hpp"
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 
 // From the user's files and track keys to an instance.
 namespace seedjudge::hypergraph {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "challenges/hypergraph/hypergraph.hpp"
+#include "common/system/threads.hpp"
 #include "common/text_reader.hpp"
-#include "common/threads.hpp"
 
 namespace seedjudge::hypergraph {
 

@@ -4,7 +4,7 @@
 
 #include "challenges/hypergraph/file_lines.hpp"
 #include "common/output_file.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 #include "common/text_reader.hpp"
 
 namespace seedjudge::hypergraph {
@@ -17,12 +17,12 @@ std::vector<PartId> read_parts(const std::filesystem::path& file, NodeId nodes, 
   std::vector<PartId> parts;
   parts.reserve(std::min<std::size_t>(nodes, text.bytes_left()));
   while (text.next_filled_line()) {
-    if (parts.size() == nodes) text.fail(concat("more lines than the hypergraph's ", nodes, " nodes"));
+    if (parts.size() == nodes) text.fail(formatted("more lines than the hypergraph's {} nodes", nodes));
     parts.push_back(static_cast<PartId>(text.integer("the node's part", least, most)));
     text.expect_line_end("the node's part; each node has a line of its own");
   }
   if (parts.size() < nodes)
-    text.fail(concat("the file ends after ", parts.size(), " of the hypergraph's ", nodes, " nodes"));
+    text.fail(formatted("the file ends after {} of the hypergraph's {} nodes", parts.size(), nodes));
   return parts;
 }
 
@@ -55,9 +55,9 @@ std::vector<std::vector<Weight>> read_part_weights(const std::filesystem::path& 
   TextReader text{file, '%'};
   std::vector<std::vector<Weight>> by_kind;
   for (PartId part = 0; text.next_filled_line(); ++part) {
-    if (part == max_parts) text.fail(concat("more parts than the limit of ", max_parts));
+    if (part == max_parts) text.fail(formatted("more parts than the limit of {}", max_parts));
     if (!take_weights(text, "a part's limit", by_kind))
-      text.fail(concat("part ", part, " has another number of limits than part 0, which has ", by_kind.size()));
+      text.fail(formatted("part {} has another number of limits than part 0, which has {}", part, by_kind.size()));
   }
   if (by_kind.empty()) text.fail_file("the file is empty; it needs a line for each part, with its upper limits");
   return by_kind;

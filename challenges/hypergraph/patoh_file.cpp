@@ -2,7 +2,7 @@
 
 #include "challenges/hypergraph/file_lines.hpp"
 #include "challenges/hypergraph/limits.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -19,7 +19,7 @@ struct PatohHeader {
 
 PatohHeader read_patoh_header(TextReader& text) {
   constexpr std::string_view form = "the PaToH header 'BASE CELLS NETS PINS [SCHEME [CONSTRAINTS]]'";
-  if (!text.next_filled_line()) text.fail_file(concat("the file is empty; it needs ", form));
+  if (!text.next_filled_line()) text.fail_file(formatted("the file is empty; it needs {}", form));
   PatohHeader header{.first_node = static_cast<NodeId>(text.integer("the PaToH header's index base", 0, 1)),
                      .nodes = static_cast<NodeId>(text.integer("the PaToH header's number of cells", 1, max_nodes)),
                      .edges = static_cast<EdgeId>(text.integer("the PaToH header's number of nets", 0, max_edges)),
@@ -38,8 +38,8 @@ NodeWeights read_cell_weights(TextReader& text, const PatohHeader& header) {
   for (NodeId node = 0; node < header.nodes; ++node) {
     for (std::vector<Weight>& of_kind : weights) {
       if (text.at_line_end() && !text.next_filled_line())
-        text.fail_file(concat("the file ends after the weights of ", node, " of the ", header.nodes,
-                              " cells that the PaToH header promises"));
+        text.fail_file(formatted("the file ends after the weights of {} of the {} cells that the PaToH header promises",
+                                 node, header.nodes));
       of_kind.push_back(text.integer("a cell weight", 0, max_weight));
     }
   }
@@ -56,13 +56,13 @@ Hypergraph read_patoh(TextReader text) {
   std::size_t listed = 0;
   while (pins.size() < header.edges) {
     if (!text.next_filled_line())
-      text.fail_file(concat("the file ends after ", pins.size(), " of the ", header.edges,
-                            " nets that the PaToH header promises"));
+      text.fail_file(
+          formatted("the file ends after {} of the {} nets that the PaToH header promises", pins.size(), header.edges));
     edge_weights.push_back(header.has_edge_weights ? text.integer("a net weight", 0, max_weight) : 1);
     listed += take_pins(text, header.first_node, header.nodes, pins);
   }
   if (listed != header.pins)
-    text.fail_file(concat("the PaToH header promises ", header.pins, " pins, but the file holds ", listed));
+    text.fail_file(formatted("the PaToH header promises {} pins, but the file holds {}", header.pins, listed));
   NodeWeights node_weights = header.has_node_weights ? read_cell_weights(text, header) : NodeWeights(1);
   if (!text.at_line_end() || text.next_filled_line()) text.fail("more numbers than the PaToH header promises");
   node_weights[0].resize(header.nodes, 1);

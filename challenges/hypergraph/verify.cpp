@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
@@ -47,11 +47,11 @@ double imbalance_of(const PartLoads& loads, const Rules& rules) {
 Rejection node_fault(std::string code, NodeId node, PartId part, std::string_view allowed) {
   return {std::move(code),
           {{"node", std::int64_t{node} + 1}},
-          concat("node ", node + 1, " is in part ", part, "; ", allowed)};
+          formatted("node {} is in part {}; {}", node + 1, part, allowed)};
 }
 
 Rejection part_fault(std::string code, PartId part, std::string_view fault) {
-  return {std::move(code), {{"part", std::int64_t{part}}}, concat("part ", part, ' ', fault)};
+  return {std::move(code), {{"part", std::int64_t{part}}}, formatted("part {} {}", part, fault)};
 }
 
 std::optional<Rejection> find_broken_limit(const PartLoads& loads, const Rules& rules, PartId part) {
@@ -60,10 +60,10 @@ std::optional<Rejection> find_broken_limit(const PartLoads& loads, const Rules& 
     const Weight weight = loads.weights[kind][part];
     const auto [least, most] = rules.limits(part, kind);
     if (least <= weight && weight <= most) continue;
-    Rejection rejection =
-        part_fault(weight > most ? "part_too_heavy" : "part_too_light", part,
-                   concat("has weight ", weight, has_kinds ? concat(" of kind ", kind + 1) : "",
-                          weight > most ? concat("; the limit is ", most) : concat("; the lower limit is ", least)));
+    Rejection rejection = part_fault(
+        weight > most ? "part_too_heavy" : "part_too_light", part,
+        formatted("has weight {}{}{}", weight, has_kinds ? formatted(" of kind {}", kind + 1) : "",
+                  weight > most ? formatted("; the limit is {}", most) : formatted("; the lower limit is {}", least)));
     if (has_kinds) rejection.where.push_back({"weight_kind", std::int64_t{kind} + 1});
     return rejection;
   }
@@ -72,18 +72,20 @@ std::optional<Rejection> find_broken_limit(const PartLoads& loads, const Rules& 
 
 std::optional<Rejection> find_unplaced_node(std::span<const PartId> part_of, NodeId nodes, PartId parts) {
   if (part_of.size() != nodes)
-    return Rejection{.code = "wrong_length",
-                     .message = concat("the partition places ", part_of.size(), " nodes; the hypergraph has ", nodes)};
+    return Rejection{
+        .code = "wrong_length",
+        .message = formatted("the partition places {} nodes; the hypergraph has {}", part_of.size(), nodes)};
   for (NodeId node = 0; node < nodes; ++node)
     if (part_of[node] >= parts)
-      return node_fault("part_out_of_range", node, part_of[node], concat("parts are 0 to ", parts - 1));
+      return node_fault("part_out_of_range", node, part_of[node], formatted("parts are 0 to {}", parts - 1));
   return std::nullopt;
 }
 
 std::optional<Rejection> find_broken_rule(std::span<const PartId> part_of, const PartLoads& loads, const Rules& rules) {
   for (NodeId node = 0; node < rules.fixed.size(); ++node)
     if (rules.fixed[node] != free_node && rules.fixed[node] != part_of[node])
-      return node_fault("fixed_node_moved", node, part_of[node], concat("it is fixed in part ", rules.fixed[node]));
+      return node_fault("fixed_node_moved", node, part_of[node],
+                        formatted("it is fixed in part {}", rules.fixed[node]));
   for (PartId part = 0; part < rules.parts; ++part) {
     if (loads.sizes[part] == 0) return part_fault("part_empty", part, "is empty; every part must hold at least 1 node");
     if (auto rejection = find_broken_limit(loads, rules, part)) return rejection;

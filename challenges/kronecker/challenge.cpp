@@ -1,7 +1,5 @@
 #include "challenges/kronecker/challenge.hpp"
 
-#include "challenges/count_fact.hpp"
-#include "challenges/find_fact.hpp"
 #include "challenges/kronecker/instance_file.hpp"
 #include "challenges/kronecker/solution_file.hpp"
 #include "challenges/kronecker/track.hpp"
@@ -9,6 +7,8 @@
 #include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
 #include "common/random.hpp"
+#include "common/report/facts.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -37,7 +37,7 @@ ChallengeInfo Kronecker::info() {
       .summary = "Kronecker coefficients of the symmetric group, exactly",
       .ranking = Ranking::time,
       .standard_tracks = {"n=20,m=64", "n=30,m=128", "n=40,m=256"},
-      .seeded_keys = {{"n", "", concat("the partitions are of this number, up to ", max_n)},
+      .seeded_keys = {{"n", "", formatted("the partitions are of this number, up to {}", max_n)},
                       {"m", "", "the side of a seeded block; without it the job is the whole table, and needs no seed"},
                       {"rows", "", "only partitions of at most this many rows"},
                       {"bands", "", "only the bands FIRST..LAST of a table, as in one of its shards"}},

@@ -5,8 +5,8 @@
 #include <map>
 #include <numeric>
 
-#include "common/arithmetic.hpp"
-#include "common/share_out.hpp"
+#include "common/system/compiler.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::kronecker {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "challenges/kronecker/partition_text.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -58,7 +59,7 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
     const auto matches = [&](std::string_view name) { return std::ranges::count(spellings, name) > 0; };
     const auto found = std::ranges::find_if(names, matches);
     if (found == names.end()) return std::nullopt;
-    if (std::ranges::count_if(names, matches) > 1) reader.fail(concat("two columns are named ", quote(*found)));
+    if (std::ranges::count_if(names, matches) > 1) reader.fail(formatted("two columns are named {}", quote(*found)));
     return found - names.begin();
   };
   const auto lambda = column_of({"lambda", "λ"});
@@ -82,15 +83,15 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
 std::string_view Columns::cell_in(std::string_view row, std::size_t column, const TextReader& reader) const {
   const std::vector<std::string_view> cells = cells_of(row, separator_);
   if (column >= cells.size() || cells.size() > std::max<std::size_t>(count_, value_.value_or(0) + 1))
-    reader.fail(concat("this row has ", cells.size(), " cells, but the heading has ", count_,
-                       "; a partition goes in quotes or brackets"));
+    reader.fail(formatted("this row has {} cells, but the heading has {}; a partition goes in quotes or brackets",
+                          cells.size(), count_));
   return cells[column];
 }
 
 Triple Columns::triple_in(std::string_view row, const TextReader& reader) const {
   if (partitions_ == usual_order && count_ == 3) return parse_triple(row, reader);
   std::string text;
-  for (const std::size_t column : partitions_) text += concat('[', cell_in(row, column, reader), ']');
+  for (const std::size_t column : partitions_) text += formatted("[{}]", cell_in(row, column, reader));
   return parse_triple(text, reader);
 }
 

@@ -5,9 +5,9 @@
 #include "challenges/kronecker/published_files.hpp"
 #include "challenges/kronecker/track.hpp"
 #include "common/error.hpp"
-#include "common/file_name.hpp"
-#include "common/text.hpp"
-#include "common/write_file.hpp"
+#include "common/files/file_name.hpp"
+#include "common/output_file.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -26,10 +26,10 @@ std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::
       columns = *heading;
       continue;
     }
-    if (triples.size() == most) reader.fail(concat("this is past the limit of ", most, " triples"));
+    if (triples.size() == most) reader.fail(formatted("this is past the limit of {} triples", most));
     triples.push_back(columns.triple_in(line, reader));
     if (n && triples.back()[0].size() != *n)
-      reader.fail(concat("these are partitions of ", triples.back()[0].size(), ", but n is ", *n));
+      reader.fail(formatted("these are partitions of {}, but n is {}", triples.back()[0].size(), *n));
   } while (reader.next_filled_line());
   if (triples.empty()) reader.fail_file("there is no triple of partitions, such as 3,1 2,2 2,1,1");
   return triples;
@@ -53,7 +53,7 @@ BlockJob read_block_job(TextReader& reader) {
   BlockJob job;
   for (const Triple& triple : read_triples(reader, n, side))
     for (std::size_t axis = 0; axis < triple.size(); ++axis) job.lists[axis].push_back(triple[axis]);
-  if (job.side() != side) reader.fail_file(concat("it ends after ", job.side(), " of ", side, " lines of partitions"));
+  if (job.side() != side) reader.fail_file(formatted("it ends after {} of {} lines of partitions", job.side(), side));
   return job;
 }
 
@@ -68,16 +68,16 @@ Instance read_text_instance(InputFile file, std::optional<int> n) {
 }
 
 std::string line_of(const Triple& triple) {
-  return concat(triple[0].text(), ' ', triple[1].text(), ' ', triple[2].text(), '\n');
+  return formatted("{} {} {}\n", triple[0].text(), triple[1].text(), triple[2].text());
 }
 
 }  // namespace
 
 std::string instance_text(const Instance& instance) {
-  if (const auto* table = std::get_if<TableJob>(&instance)) return concat(table_mark, ' ', table->track(), '\n');
+  if (const auto* table = std::get_if<TableJob>(&instance)) return formatted("{} {}\n", table_mark, table->track());
   std::string text;
   if (const auto* block = std::get_if<BlockJob>(&instance)) {
-    text = concat(block_mark, ' ', block->n(), ' ', block->side(), '\n');
+    text = formatted("{} {} {}\n", block_mark, block->n(), block->side());
     for (std::size_t at = 0; at < block->side(); ++at)
       text += line_of({block->lists[0][at], block->lists[1][at], block->lists[2][at]});
   } else {
@@ -94,8 +94,8 @@ Instance read_instance(std::span<const std::filesystem::path> paths, std::option
   if (!published && files.size() > 1)
     throw InputError{"kronecker takes one file of triples, or a char_table file with its z_inv file"};
   Instance instance = published ? import_published(files, context) : read_text_instance(std::move(files.front()), n);
-  if (n && !concat(track_of(instance), ',').starts_with(concat("n=", *n, ',')))
-    throw InputError{concat(name, " holds ", track_of(instance), ", but the track says n=", *n)};
+  if (n && !formatted("{},", track_of(instance)).starts_with(formatted("n={},", *n)))
+    throw InputError{formatted("{} holds {}, but the track says n={}", name, track_of(instance), *n)};
   return instance;
 }
 

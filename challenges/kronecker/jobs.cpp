@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 
@@ -17,9 +17,9 @@ bool TableJob::holds(const Triple& triple) const {
 }
 
 std::string TableJob::track() const {
-  std::string track = concat("n=", layout->n());
-  if (layout->is_limited()) track += concat(",rows=", layout->max_rows());
-  if (!is_whole()) track += concat(",bands=", bands.begin, "..", bands.end - 1);
+  std::string track = formatted("n={}", layout->n());
+  if (layout->is_limited()) track += formatted(",rows={}", layout->max_rows());
+  if (!is_whole()) track += formatted(",bands={}..{}", bands.begin, bands.end - 1);
   return track;
 }
 

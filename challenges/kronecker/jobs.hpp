@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "challenges/kronecker/layout.hpp"
-#include "common/memory.hpp"
+#include "common/system/memory.hpp"
 
 namespace seedjudge::kronecker {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "challenges/kronecker/characters.hpp"
-#include "common/arithmetic.hpp"
 #include "common/random.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::kronecker {
 

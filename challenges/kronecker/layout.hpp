@@ -2,7 +2,7 @@
 
 #include "challenges/kronecker/partitions.hpp"
 #include "challenges/kronecker/tally.hpp"
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::kronecker {
 

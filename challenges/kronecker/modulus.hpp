@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "challenges/kronecker/wide.hpp"
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 // The arithmetic modulo M, a product of up to three small primes, that the CPU and the GPU share.
 namespace seedjudge::kronecker {

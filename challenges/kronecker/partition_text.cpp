@@ -5,7 +5,8 @@
 
 #include "challenges/format_version.hpp"
 #include "common/text.hpp"
-#include "common/user_text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -24,18 +25,19 @@ class TripleParser {
     }
     if (!awaited_.empty() || quoted_) fail("a bracket or quote is not closed");
     end_partition();
-    if (found_ != triple_.size()) fail(concat("expected three partitions, as in 3,1 2,2 2,1,1, but found ", found_));
+    if (found_ != triple_.size())
+      fail(formatted("expected three partitions, as in 3,1 2,2 2,1,1, but found {}", found_));
     for (const Partition other : triple_)
       if (other.size() != triple_[0].size())
-        fail(concat('[', other.text(), "] is a partition of ", other.size(), ", but [", triple_[0].text(), "] of ",
-                    triple_[0].size(), "; all three must be of the same n"));
+        fail(formatted("[{}] is a partition of {}, but [{}] of {}; all three must be of the same n", other.text(),
+                       other.size(), triple_[0].text(), triple_[0].size()));
     return triple_;
   }
 
  private:
   static constexpr std::size_t deepest = 8;
 
-  [[noreturn]] void fail(std::string_view cause) const { reader_.fail(concat(cause, ", in ", quote(text_))); }
+  [[noreturn]] void fail(std::string_view cause) const { reader_.fail(formatted("{}, in {}", cause, quote(text_))); }
 
   int take_number() {
     unsigned number = 0;
@@ -77,8 +79,8 @@ class TripleParser {
     const int part = take_number();
     int copies = take_exponent();
     if (copies > 0 && last_ && part > *last_)
-      fail(concat("the parts are out of order: ", part, " follows ", *last_, ", and they must not rise"));
-    if ((sum_ += part * copies) > max_n) fail(concat("n is past the limit of ", max_n));
+      fail(formatted("the parts are out of order: {} follows {}, and they must not rise", part, *last_));
+    if ((sum_ += part * copies) > max_n) fail(formatted("n is past the limit of {}", max_n));
     if (copies > 0) last_ = part;
     for (; part > 0 && copies > 0; --copies) parts_[count_++] = part;
   }
@@ -91,7 +93,7 @@ class TripleParser {
       constexpr std::string_view opening = "[({";
       constexpr std::string_view closing = "])}";
       if (const std::size_t kind = opening.find(mark); kind != std::string_view::npos) {
-        if (awaited_.size() == deepest) fail(concat("brackets are nested past the limit of ", deepest, " levels"));
+        if (awaited_.size() == deepest) fail(formatted("brackets are nested past the limit of {} levels", deepest));
         awaited_ += closing[kind];
         is_empty_ = true;
       } else if (closing.find(mark) != std::string_view::npos) {
@@ -101,7 +103,7 @@ class TripleParser {
       } else if (mark == '"') {
         quoted_ = !quoted_;
       } else if (mark != ';' && mark != '|') {
-        fail(concat("unexpected ", quote(rest_), " where parts are whole numbers above 0"));
+        fail(formatted("unexpected {} where parts are whole numbers above 0", quote(rest_)));
       }
       end_partition();
     }

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "common/random.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 
@@ -38,12 +38,12 @@ Partition Partition::conjugate() const {
 
 std::string Partition::text() const {
   std::string text;
-  for (const int part : parts()) text += concat(text.empty() ? "" : ",", part);
+  for (const int part : parts()) text += formatted("{}{}", text.empty() ? "" : ",", part);
   return text;
 }
 
 std::string text_of(const Triple& triple) {
-  return concat('[', triple[0].text(), "] [", triple[1].text(), "] [", triple[2].text(), ']');
+  return formatted("[{}] [{}] [{}]", triple[0].text(), triple[1].text(), triple[2].text());
 }
 
 const Partitions& Partitions::of(int n) {

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "challenges/kronecker/tile_kernels.hpp"
-#include "common/share_out.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::kronecker {
 namespace {

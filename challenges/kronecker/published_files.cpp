@@ -5,10 +5,10 @@
 #include <cstring>
 
 #include "challenges/kronecker/residue_table.hpp"
-#include "common/bytes.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
-#include "common/write_file.hpp"
+#include "common/output_file.hpp"
+#include "common/system/memory.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -27,7 +27,7 @@ bool begins_with_one_over_n(std::string_view bytes) {
 }
 
 [[noreturn]] void refuse_file(const InputFile& file, std::string_view cause) {
-  throw FormatError{concat(file.name(), ": ", cause)};
+  throw FormatError{formatted("{}: {}", file.name(), cause)};
 }
 
 /// The first row is all ones and the second begins with -1, which gives the number of classes. If they are damaged,
@@ -51,10 +51,13 @@ TableJob job_of_table(const InputFile& file) {
   if (const auto whole = n_with(side); whole && side * side * entry_bytes == size)
     return TableJob::whole(*whole, *whole);
   if (!n)
-    refuse_file(file, concat("it begins with ", ones,
-                             " ones, but the trivial character of S_n has p(n), for an n up to ", max_n));
-  refuse_file(file, concat("its ", size, " bytes are neither the character table of S_", *n, ", which has ",
-                           ones * ones * entry_bytes, ", nor its part for partitions of few rows"));
+    refuse_file(file, formatted("it begins with {} ones, but the trivial character of S_n has p(n), for an n up to {}",
+                                ones, max_n));
+  refuse_file(
+      file,
+      formatted(
+          "its {} bytes are neither the character table of S_{}, which has {}, nor its part for partitions of few rows",
+          size, *n, ones * ones * entry_bytes));
 }
 
 void check_table(const InputFile& file, const Layout& layout, const Context& context) {
@@ -62,20 +65,21 @@ void check_table(const InputFile& file, const Layout& layout, const Context& con
   const Array<std::int64_t> right = int64_table(layout, context);
   for (std::size_t at = 0; at < right.size(); ++at)
     if (const auto found = entry_at<std::int64_t>(file.bytes(), at); found != right[at])
-      refuse_file(file, concat("row ", at / classes.size(), ", column ", at % classes.size(), " (from 0) is ", found,
-                               ", but the character [", layout.partitions()[at / classes.size()].text(), "] is ",
-                               right[at], " on the class [", classes[at % classes.size()].text(), ']'));
+      refuse_file(file, formatted("row {}, column {} (from 0) is {}, but the character [{}] is {} on the class [{}]",
+                                  at / classes.size(), at % classes.size(), found,
+                                  layout.partitions()[at / classes.size()].text(), right[at],
+                                  classes[at % classes.size()].text()));
 }
 
 void check_z_inv(const InputFile& file, int n) {
   constexpr double tolerance = 0x1p-48;  // Other programs may round several times.
   const std::vector<double> right = inverse_centralisers(n);
   if (file.bytes().size() != right.size() * entry_bytes)
-    refuse_file(file, concat("it has ", file.bytes().size(), " bytes, but 1/z for the ", right.size(), " classes of S_",
-                             n, " takes ", right.size() * entry_bytes));
+    refuse_file(file, formatted("it has {} bytes, but 1/z for the {} classes of S_{} takes {}", file.bytes().size(),
+                                right.size(), n, right.size() * entry_bytes));
   for (std::size_t at = 0; at < right.size(); ++at)
     if (!(std::abs(entry_at<double>(file.bytes(), at) / right[at] - 1) <= tolerance))
-      refuse_file(file, concat("entry ", at, " (from 0) is not 1/z of the class [", Partitions::of(n)[at].text(), ']'));
+      refuse_file(file, formatted("entry {} (from 0) is not 1/z of the class [{}]", at, Partitions::of(n)[at].text()));
 }
 
 }  // namespace
@@ -83,9 +87,10 @@ void check_z_inv(const InputFile& file, int n) {
 Array<std::int64_t> int64_table(const Layout& layout, const Context& context) {
   for (const Partition row : layout.representatives())
     if (degree_of(row) > INT64_MAX)
-      throw InputError{concat("the characters of S_", layout.n(), " overflow int64: [", row.text(), "] has the degree ",
-                              decimal(degree_of(row)),
-                              ". A whole table goes up to n = 35, and one of few rows further")};
+      throw InputError{
+          formatted("the characters of S_{} overflow int64: [{}] has the degree {}. A whole table goes up to n = 35, "
+                    "and one of few rows further",
+                    layout.n(), row.text(), decimal(degree_of(row)))};
   const Partitions& all = Partitions::of(layout.n());
   std::vector<std::uint32_t> rows(layout.partitions().size());
   std::ranges::transform(layout.partitions(), rows.begin(), [&](Partition row) { return all.index_of(row); });

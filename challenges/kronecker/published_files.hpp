@@ -5,7 +5,7 @@
 
 #include "challenges/kronecker/jobs.hpp"
 #include "common/context.hpp"
-#include "common/input_file.hpp"
+#include "common/files/input_file.hpp"
 
 // The published double-precision kernel's `char_table_n<N>.bin` and `z_inv_n<N>.bin`: little-endian, with no header.
 namespace seedjudge::kronecker {

@@ -6,7 +6,7 @@
 
 #include "challenges/kronecker/tally.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -211,7 +211,7 @@ ResidueTable ResidueTable::make(std::span<const Partition> rows, const Character
     fill_tails(table, light);
     return table;
   }
-  throw InputError{concat("the error bound for n = ", n, " needs more than ", max_primes, " primes")};
+  throw InputError{formatted("the error bound for n = {} needs more than {} primes", n, max_primes)};
 }
 
 ResidueTable ResidueTable::with_rows(std::span<const std::uint32_t> chosen) const {

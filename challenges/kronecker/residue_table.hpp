@@ -2,7 +2,7 @@
 
 #include "challenges/kronecker/characters.hpp"
 #include "challenges/kronecker/modulus.hpp"
-#include "common/memory.hpp"
+#include "common/system/memory.hpp"
 
 // A coefficient is found from two sides. Products of int8 residues give it modulo M, a product of up to three primes.
 // Double-precision products over the few heavy classes, those of largest z, give it to within less than M / 2.

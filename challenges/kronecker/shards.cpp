@@ -1,7 +1,7 @@
 #include "challenges/kronecker/challenge.hpp"
 #include "challenges/shard_range.hpp"
-#include "common/arithmetic.hpp"
-#include "common/text.hpp"
+#include "common/system/compiler.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -35,7 +35,7 @@ Instance Kronecker::shard(const Instance& whole, Shard shard) {
   const auto* table = std::get_if<TableJob>(&whole);
   if (table == nullptr) throw InputError{"only a whole table can be cut into shards, not a list or a block"};
   if (shard.count > table->bands.size())
-    throw InputError{concat("the table ", table->track(), " can be cut into at most ", table->bands.size(), " shards")};
+    throw InputError{formatted("the table {} can be cut into at most {} shards", table->track(), table->bands.size())};
   return piece_of(*table, shard);
 }
 

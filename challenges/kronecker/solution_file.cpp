@@ -5,13 +5,14 @@
 #include "challenges/kronecker/columns.hpp"
 #include "challenges/kronecker/partition_text.hpp"
 #include "challenges/kronecker/products.hpp"
-#include "common/arithmetic.hpp"
-#include "common/bytes.hpp"
 #include "common/error.hpp"
-#include "common/file_name.hpp"
+#include "common/files/file_name.hpp"
 #include "common/output_file.hpp"
+#include "common/system/compiler.hpp"
+#include "common/system/memory.hpp"
 #include "common/text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -21,7 +22,7 @@ constexpr std::string_view csv_heading = "lambda,mu,nu,g\n";
 
 Wide whole_number(std::string_view text, std::string_view what, const TextReader& reader) {
   const auto value = parse_whole(text);
-  if (!value) reader.fail(concat(what, " is ", quote(text), ", which is not a whole number of at most 127 bits"));
+  if (!value) reader.fail(formatted("{} is {}, which is not a whole number of at most 127 bits", what, quote(text)));
   return *value;
 }
 
@@ -35,13 +36,13 @@ CsvRow parse_csv_row(std::string_view line, const Columns& columns, const TextRe
   return {triple, whole_number(value, "the coefficient", reader)};
 }
 
-std::string csv_field(Partition partition) { return concat("\"[", partition.text(), "]\","); }
+std::string csv_field(Partition partition) { return formatted("\"[{}]\",", partition.text()); }
 
 /// Why a table is too large for CSV, if it is.
 std::optional<std::string> csv_obstacle(const Layout& layout) {
   if (layout.partitions().size() <= max_csv_partitions) return std::nullopt;
-  return concat("CSV holds tables of up to ", max_csv_partitions, " partitions (n = 20), and this one has ",
-                layout.partitions().size());
+  return formatted("CSV holds tables of up to {} partitions (n = 20), and this one has {}", max_csv_partitions,
+                   layout.partitions().size());
 }
 
 TableAnswer read_table_csv(const TableJob& job, const Columns& columns, TextReader& reader) {
@@ -56,12 +57,13 @@ TableAnswer read_table_csv(const TableJob& job, const Columns& columns, TextRead
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
     const CsvRow row = parse_csv_row(line, columns, reader);
-    if (!job.holds(row.triple)) reader.fail(concat(text_of(row.triple), " is not in the table ", job.track()));
+    if (!job.holds(row.triple)) reader.fail(formatted("{} is not in the table {}", text_of(row.triple), job.track()));
     std::array<std::size_t, 3> sorted{};
     std::ranges::transform(row.triple, sorted.begin(), [&](Partition one) { return numbers[layout.member_of(one)]; });
     std::ranges::sort(sorted);
     const std::size_t slot = csv_slot(sorted[0], sorted[1], sorted[2]);
-    if (listed[slot]) reader.fail(concat(text_of(row.triple), " is listed twice; each triple goes once, in any order"));
+    if (listed[slot])
+      reader.fail(formatted("{} is listed twice; each triple goes once, in any order", text_of(row.triple)));
     listed[slot] = true;
     values[slot] = row.value;
     counter.add(layout.entry_of(row.triple), row.value);
@@ -92,16 +94,16 @@ void write_table_csv(const TableJob& job, OutputFile& file, const Context& conte
 TableAnswer read_summary(const TableJob& job, TextReader& reader) {
   const auto field = [&](std::string_view name) {
     if (!reader.next_filled_line() || lower_case(reader.word()) != name)
-      reader.fail(concat("expected the line '", name, " ...'"));
+      reader.fail(formatted("expected the line '{} ...'", name));
     return rest_of_line(reader);
   };
   const auto sum = [&](std::string_view name) {
     const Wide value = whole_number(field(name), name, reader);
-    if (value >> 64 != 0) reader.fail(concat(name, " must be from 0 to 2^64 - 1"));
+    if (value >> 64 != 0) reader.fail(formatted("{} must be from 0 to 2^64 - 1", name));
     return static_cast<std::uint64_t>(value);
   };
   if (const std::string_view track = field("track"); lower_case(track) != job.track())
-    reader.fail(concat("this answers ", quote(track), ", but the instance is ", job.track()));
+    reader.fail(formatted("this answers {}, but the instance is {}", quote(track), job.track()));
   TableAnswer answer{.job = job};
   const Wide nonzero = whole_number(field("nonzero"), "nonzero", reader);
   answer.max = whole_number(field("max"), "max", reader);
@@ -109,15 +111,16 @@ TableAnswer read_summary(const TableJob& job, TextReader& reader) {
   answer.squares = sum("squares");
   answer.by_degree = sum("by_degree");
   while (reader.next_filled_line()) {
-    if (answer.units.size() == job.units().size()) reader.fail(concat("there are only ", job.units().size(), " units"));
+    if (answer.units.size() == job.units().size())
+      reader.fail(formatted("there are only {} units", job.units().size()));
     const auto count = static_cast<std::uint32_t>(reader.integer("a unit's count", 0, UINT32_MAX));
     answer.units.push_back({count, static_cast<std::uint32_t>(reader.integer("a unit's checksum", 0, UINT32_MAX))});
     reader.expect_line_end("the checksum");
   }
   if (answer.units.size() != job.units().size())
-    reader.fail_file(concat("it ends after ", answer.units.size(), " of ", job.units().size(), " units"));
+    reader.fail_file(formatted("it ends after {} of {} units", answer.units.size(), job.units().size()));
   if (nonzero != answer.nonzero())
-    reader.fail_file(concat("nonzero is ", decimal(nonzero), ", but the units add up to ", answer.nonzero()));
+    reader.fail_file(formatted("nonzero is {}, but the units add up to {}", decimal(nonzero), answer.nonzero()));
   return answer;
 }
 
@@ -128,7 +131,7 @@ TableAnswer read_table_answer(const TableJob& job, InputFile file) {
   if (const auto columns = Columns::named_by(first, reader)) return read_table_csv(job, *columns, reader);
   const std::string_view word = first.substr(0, first.find_first_of(" \t"));
   if (!is_mark(word, summary_mark, reader) || word != first)
-    reader.fail(concat("expected '", summary_mark, "', or the CSV heading lambda,mu,nu,g"));
+    reader.fail(formatted("expected '{}', or the CSV heading lambda,mu,nu,g", summary_mark));
   return read_summary(job, reader);
 }
 
@@ -139,8 +142,8 @@ bool is_binary_block(std::string_view bytes) {
 
 Array<const Wide> read_binary_values(InputFile file, std::size_t count) {
   if (file.bytes().size() != count * sizeof(Wide))
-    throw FormatError{concat(file.name(), ": it has ", file.bytes().size(), " bytes, but ", count,
-                             " values of 128 bits take ", count * sizeof(Wide))};
+    throw FormatError{formatted("{}: it has {} bytes, but {} values of 128 bits take {}", file.name(),
+                                file.bytes().size(), count, count * sizeof(Wide))};
   const auto owner = std::make_shared<const InputFile>(std::move(file));
   return {{reinterpret_cast<const Wide*>(owner->bytes().data()), count}, owner};
 }
@@ -153,17 +156,17 @@ Array<const Wide> read_text_values(InputFile file, const Coefficients& asked, st
   while (reader.next_filled_line()) {
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
-    if (found == count) reader.fail(concat("there are more values than the ", count, " asked for"));
+    if (found == count) reader.fail(formatted("there are more values than the {} asked for", count));
     if (columns) {
       const CsvRow row = parse_csv_row(line, *columns, reader);
-      if (row.triple != asked.triple_at(found)) reader.fail(concat("expected ", text_of(asked.triple_at(found))));
+      if (row.triple != asked.triple_at(found)) reader.fail(formatted("expected {}", text_of(asked.triple_at(found))));
       values[found++] = row.value;
     } else {
       if (found == 0) columns = Columns::named_by(line, reader);
       if (!columns) values[found++] = whole_number(line, "the coefficient", reader);
     }
   }
-  if (found != count) reader.fail_file(concat("it ends after ", found, " of ", count, " values"));
+  if (found != count) reader.fail_file(formatted("it ends after {} of {} values", found, count));
   return values;
 }
 
@@ -201,7 +204,7 @@ void check_solution_name(const Instance& instance, const std::filesystem::path& 
   const auto* table = std::get_if<TableJob>(&instance);
   if (table == nullptr || unpacked_extension(path) != ".csv") return;
   if (const auto obstacle = csv_obstacle(*table->layout))
-    throw InputError{concat(*obstacle, "; choose a name without .csv")};
+    throw InputError{formatted("{}; choose a name without .csv", *obstacle)};
 }
 
 void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context) {
@@ -218,10 +221,10 @@ void write_solution_file(const Solution& solution, const std::filesystem::path& 
 }
 
 std::string summary_text(const TableAnswer& answer) {
-  std::string text = concat(summary_mark, "\ntrack ", answer.job.track(), "\nnonzero ", answer.nonzero(), "\nmax ",
-                            decimal(answer.max), "\nwitness ", text_of(answer.witness), "\nsquares ", answer.squares,
-                            "\nby_degree ", answer.by_degree, '\n');
-  for (const UnitRecord& unit : answer.units) text += concat(unit.nonzero, ' ', unit.checksum, '\n');
+  std::string text = formatted("{}\ntrack {}\nnonzero {}\nmax {}\nwitness {}\nsquares {}\nby_degree {}\n", summary_mark,
+                               answer.job.track(), answer.nonzero(), decimal(answer.max), text_of(answer.witness),
+                               answer.squares, answer.by_degree);
+  for (const UnitRecord& unit : answer.units) text += formatted("{} {}\n", unit.nonzero, unit.checksum);
   return text;
 }
 

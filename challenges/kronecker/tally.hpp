@@ -4,8 +4,7 @@
 #include <cstdint>
 
 #include "challenges/kronecker/wide.hpp"
-#include "common/arithmetic.hpp"
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 // What every solver of a whole table adds up, on the CPU or the GPU. Conjugating two of a triple's partitions keeps
 // its coefficient, so the table is walked by representatives i >= j >= k of conjugate pairs. Each such triple has two

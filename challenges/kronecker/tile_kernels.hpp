@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "challenges/kronecker/products.hpp"
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

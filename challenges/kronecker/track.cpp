@@ -2,7 +2,8 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -13,7 +14,7 @@ Range bands_in(std::string_view text, std::uint32_t bands) {
   const auto first = parse_whole(text.substr(0, dots));
   const auto last = dots == std::string_view::npos ? first : parse_whole(text.substr(dots + 2));
   if (!first || !last || *first < 0 || *last < *first || *last >= bands)
-    throw InputError{concat("bands is ", quote(text), "; it must be FIRST..LAST within 0..", bands - 1)};
+    throw InputError{formatted("bands is {}; it must be FIRST..LAST within 0..{}", quote(text), bands - 1)};
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last + 1)};
 }
 
@@ -29,12 +30,12 @@ TableJob table_job_of(const Settings& track) {
 std::string track_of(const Instance& instance) {
   if (const auto* table = std::get_if<TableJob>(&instance)) return table->track();
   if (const auto* block = std::get_if<BlockJob>(&instance))
-    return concat("n=", block->n(), ",m=", block->side(),
-                  block->max_rows < block->n() ? concat(",rows=", block->max_rows) : "");
+    return formatted("n={},m={}{}", block->n(), block->side(),
+                     block->max_rows < block->n() ? formatted(",rows={}", block->max_rows) : "");
   const auto& list = std::get<ListJob>(instance);
   int least = max_n;
   for (const Triple& triple : list.triples) least = std::min(least, triple[0].size());
-  return least == list.largest_n() ? concat("n=", least) : concat("n=", least, "..", list.largest_n());
+  return least == list.largest_n() ? formatted("n={}", least) : formatted("n={}..{}", least, list.largest_n());
 }
 
 }  // namespace seedjudge::kronecker

@@ -2,9 +2,9 @@
 
 #include "challenges/kronecker/jobs.hpp"
 #include "challenges/verdict.hpp"
-#include "common/clock.hpp"
 #include "common/context.hpp"
 #include "common/seed.hpp"
+#include "common/system/clock.hpp"
 
 // The verifiers compute their own characters, and take nothing from the solver but its answer.
 namespace seedjudge::kronecker {

@@ -2,13 +2,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/products.hpp"
 #include "challenges/kronecker/verify.hpp"
 #include "challenges/sampling.hpp"
-#include "common/arithmetic.hpp"
 #include "common/random.hpp"
-#include "common/text.hpp"
+#include "common/report/facts.hpp"
+#include "common/system/compiler.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -22,14 +22,14 @@ constexpr std::size_t most_contenders = 512;  ///< Rows among which the maximum 
 Fault check_shape(const TableJob& job, const TableAnswer& answer) {
   if (answer.job.track() != job.track() || answer.units.size() != job.units().size())
     return Rejection{.code = "wrong_shape",
-                     .message = concat("this answers ", answer.job.track(), " in ", answer.units.size(),
-                                       " units, but the instance is ", job.track(), " in ", job.units().size())};
+                     .message = formatted("this answers {} in {} units, but the instance is {} in {}",
+                                          answer.job.track(), answer.units.size(), job.track(), job.units().size())};
   for (std::uint32_t unit = job.units().begin; unit < job.units().end; ++unit)
     if (const std::uint32_t count = answer.units[unit - job.units().begin].nonzero;
         count > job.layout->triples_in(unit))
       return Rejection{"wrong_unit",
                        {count_fact("unit", unit)},
-                       concat("unit ", unit, " counts ", count, " of only ", job.layout->triples_in(unit), " triples")};
+                       formatted("unit {} counts {} of only {} triples", unit, count, job.layout->triples_in(unit))};
   return std::nullopt;
 }
 
@@ -74,7 +74,7 @@ bool has_identity_for_squares(const TableJob& job) { return job.is_whole() && !j
 Fault check_sum(const std::string& name, std::uint64_t claimed, std::uint64_t right) {
   if (claimed == right) return std::nullopt;
   return Rejection{
-      "sum_identity", {{"sum", name}}, concat("the sum '", name, "' is ", claimed, ", but must be ", right)};
+      "sum_identity", {{"sum", name}}, formatted("the sum '{}' is {}, but must be {}", name, claimed, right)};
 }
 
 Fault check_identities(const TableJob& job, const TableAnswer& answer, const Characters& characters) {
@@ -90,7 +90,7 @@ Fault check_witness(const TableJob& job, const TableAnswer& answer, const Charac
   if (!job.holds(answer.witness))
     return Rejection{"wrong_max",
                      {{"triple", text_of(answer.witness)}},
-                     concat("the witness ", text_of(answer.witness), " is not in the table ", job.track())};
+                     formatted("the witness {} is not in the table {}", text_of(answer.witness), job.track())};
   const Wide right = coefficients_of({&answer.witness, 1}, characters, context)[0];
   if (right != answer.max) return wrong_value(answer.witness, answer.max, right);
   return std::nullopt;
@@ -102,7 +102,7 @@ Fault check_peak(const Layout& layout, const Peak& peak, Wide claimed) {
   return Rejection{
       "wrong_max",
       {{"triple", triple}, count_fact("unit", layout.grid().unit_at(peak.place.i, peak.place.j, peak.place.k))},
-      concat("the maximum is not ", decimal(claimed), ": ", triple, " has ", decimal(peak.value))};
+      formatted("the maximum is not {}: {} has {}", decimal(claimed), triple, decimal(peak.value))};
 }
 
 /// The rows that Hölder's inequality allows in a triple above `max`, the likeliest first.
@@ -157,8 +157,8 @@ Fault check_units(std::span<const std::uint32_t> units, const TableJob& job, con
     if (claimed != UnitRecord{right.nonzero, right.checksum})
       return Rejection{"wrong_unit",
                        {count_fact("unit", units[at]), count_fact("band", boxes[at].i.begin / band_slabs)},
-                       concat("unit ", units[at], " has ", right.nonzero, " non-zero coefficients and the checksum ",
-                              right.checksum, ", not ", claimed.nonzero, " and ", claimed.checksum)};
+                       formatted("unit {} has {} non-zero coefficients and the checksum {}, not {} and {}", units[at],
+                                 right.nonzero, right.checksum, claimed.nonzero, claimed.checksum)};
   }
   if (units.size() == job.units().size())
     if (Fault fault = check_sum("squares", answer.squares, squares)) return fault;
@@ -172,7 +172,7 @@ Facts evidence_of(const TableJob& job, std::size_t drawn, bool max_is_bounded) {
       {"nonzero", label(false)},
       {"max", label(max_is_bounded)},
       {"sum_identities",
-       concat(has_identity_for_squares(job) ? "squares and by_degree hold" : "by_degree holds", " modulo 2^64")},
+       formatted("{} modulo 2^64", has_identity_for_squares(job) ? "squares and by_degree hold" : "by_degree holds")},
       count_fact("units", units),
       count_fact("units_recomputed", drawn)};
   if (drawn == units) {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/characters.hpp"
 #include "challenges/kronecker/freivalds.hpp"
 #include "challenges/kronecker/verify.hpp"
-#include "common/text.hpp"
+#include "common/report/facts.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -17,7 +17,7 @@ Rejection wrong_value_at(std::size_t index, const Triple& triple, Wide claimed, 
 
 Verdict wrong_count(std::size_t found, std::size_t wanted) {
   return {.rejection =
-              Rejection{.code = "wrong_shape", .message = concat("there are ", found, " values, not ", wanted)}};
+              Rejection{.code = "wrong_shape", .message = formatted("there are {} values, not {}", found, wanted)}};
 }
 
 template <class TripleAt>
@@ -42,7 +42,7 @@ Facts proof_by(const std::string& check, double error_probability) {
 Rejection wrong_value(const Triple& triple, Wide claimed, Wide right) {
   return {"wrong_value",
           {{"triple", text_of(triple)}},
-          concat("the coefficient of ", text_of(triple), " is ", decimal(right), ", not ", decimal(claimed))};
+          formatted("the coefficient of {} is {}, not {}", text_of(triple), decimal(right), decimal(claimed))};
 }
 
 Verdict verify_list(const ListJob& job, std::span<const Wide> values, const Context& context) {

@@ -1,6 +1,6 @@
 #include "challenges/kronecker/wide.hpp"
 
-#include "common/wide_text.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::kronecker {
 

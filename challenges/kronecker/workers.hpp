@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/share_out.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::kronecker {
 

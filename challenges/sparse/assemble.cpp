@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -71,9 +71,9 @@ void close_gaps(const Draft<T>& draft, std::span<const Index> offsets, std::stri
       draft.columns[to] = draft.columns[from];
       draft.values[to] = draft.values[from];
       if (!std::isfinite(draft.values[to]))
-        throw FormatError{concat(
-            file, ": the sum of the entries in row ", row + 1, ", column ", draft.columns[to] + 1,
-            std::isnan(draft.values[to]) ? concat(" is not exact in ", name_of(precision_of<T>)) : " overflows")};
+        throw FormatError{formatted(
+            "{}: the sum of the entries in row {}, column {}{}", file, row + 1, draft.columns[to] + 1,
+            std::isnan(draft.values[to]) ? formatted(" is not exact in {}", name_of(precision_of<T>)) : " overflows")};
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "common/bytes.hpp"
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/system/memory.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -44,7 +44,7 @@ class BinaryReader {
   Array<const T> take(std::size_t count) {
     const std::size_t bytes = count * sizeof(T) + padding_after(count * sizeof(T));
     if (bytes > rest_.size())
-      fail(concat("the file is cut short: ", bytes, " bytes are due, but ", rest_.size(), " are left"));
+      fail(formatted("the file is cut short: {} bytes are due, but {} are left", bytes, rest_.size()));
     const std::span items{reinterpret_cast<const T*>(rest_.data()), count};
     rest_.remove_prefix(bytes);
     return {items, file_};
@@ -53,19 +53,20 @@ class BinaryReader {
   [[nodiscard]] Shape shape_in(const BinaryHeader& header) const {
     if (header.signature != magic) fail("what follows the matrix is not another matrix");
     if (header.version != binary_version)
-      fail(concat("the format's version is ", header.version, "; this program reads version ", binary_version));
-    if (header.layout > static_cast<std::uint64_t>(Layout::dense)) fail(concat("unknown layout ", header.layout));
+      fail(formatted("the format's version is {}; this program reads version {}", header.version, binary_version));
+    if (header.layout > static_cast<std::uint64_t>(Layout::dense)) fail(formatted("unknown layout {}", header.layout));
     if (header.value_bytes != sizeof(float) && header.value_bytes != sizeof(double))
-      fail(concat("values have ", header.value_bytes, " bytes; they must have 4 or 8"));
+      fail(formatted("values have {} bytes; they must have 4 or 8", header.value_bytes));
     if (header.reserved != 0) fail("the header's reserved field is not zero");
     if (std::max(header.rows, header.cols) > max_dimension)
-      fail(concat(header.rows, " x ", header.cols, " is past the limit of ", max_dimension, " rows or columns"));
-    if (header.entries > max_entries) fail(concat(header.entries, " entries are past the limit of ", max_entries));
+      fail(formatted("{} x {} is past the limit of {} rows or columns", header.rows, header.cols, max_dimension));
+    if (header.entries > max_entries)
+      fail(formatted("{} entries are past the limit of {}", header.entries, max_entries));
     return {static_cast<Layout>(header.layout), static_cast<Precision>(header.value_bytes),
             static_cast<Index>(header.rows), static_cast<Index>(header.cols), static_cast<Index>(header.entries)};
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{concat(file_->name(), ": ", cause)}; }
+  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{formatted("{}: {}", file_->name(), cause)}; }
 
   std::shared_ptr<const InputFile> file_;
   std::string_view rest_;

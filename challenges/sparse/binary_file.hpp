@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "challenges/sparse/matrix.hpp"
-#include "common/input_file.hpp"
+#include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
 
 // The .sjm format: a header and three arrays, each padded to 64 bytes, so that a mapped file is used where it lies.

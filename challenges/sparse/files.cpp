@@ -7,8 +7,8 @@
 #include "challenges/sparse/market_file.hpp"
 #include "challenges/sparse/recipe.hpp"
 #include "challenges/sparse/structure.hpp"
-#include "common/file_name.hpp"
-#include "common/text.hpp"
+#include "common/files/file_name.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -23,12 +23,12 @@ Fault find_infinite_value(const Matrix& matrix) {
   const Index row =
       dense ? at / matrix.cols : std::ranges::upper_bound(matrix.row_index, at) - matrix.row_index.begin() - 1;
   return fault_at("not_finite", row, dense ? at % matrix.cols : matrix.columns[at],
-                  concat("the value is not finite in ", name_of(matrix.precision)));
+                  formatted("the value is not finite in {}", name_of(matrix.precision)));
 }
 
 Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view file, ThreadPool& threads) {
   const auto refuse = [&](const Fault& fault) {
-    if (fault) throw FormatError{concat(file, ": ", fault->message)};
+    if (fault) throw FormatError{formatted("{}: {}", file, fault->message)};
   };
   refuse(find_bad_rows(matrix));
   if (matrix.layout != Layout::dense) {
@@ -69,7 +69,7 @@ Matrix read_answer(const std::filesystem::path& file, const Shape& expected, Thr
   if (!is_binary_matrix(input.bytes())) return read_market_answer(std::move(input), expected, threads);
   const std::string name = input.name();
   const std::vector<Matrix> matrices = read_binary(std::move(input));
-  if (matrices.size() != 1) throw FormatError{concat(name, ": holds ", matrices.size(), " matrices, not one")};
+  if (matrices.size() != 1) throw FormatError{formatted("{}: holds {} matrices, not one", name, matrices.size())};
   const Matrix& answer = matrices.front();
   // Hashing COO would allocate an offset for each row that it claims.
   if (answer.rows != expected.rows || answer.cols != expected.cols)

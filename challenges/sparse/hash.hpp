@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/sparse/matrix.hpp"
-#include "common/sha256.hpp"
+#include "common/hashing/sha256.hpp"
 
 namespace seedjudge::sparse {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/sparse/matrix.hpp"
-#include "common/input_file.hpp"
+#include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
 #include "common/text_reader.hpp"
 

@@ -5,7 +5,8 @@
 
 #include "challenges/sparse/matrix.hpp"
 #include "common/text.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -29,9 +30,9 @@ std::optional<std::string> fortran_respelt(std::string_view number, std::size_t 
   const std::string_view mantissa = number.substr(0, length);
   const std::string_view rest = number.substr(length);
   if (mantissa.find_first_of("eE") != number.npos) return std::nullopt;
-  if (rest.find_first_of("dDqQ") == 0) return concat(mantissa, 'e', rest.substr(1));
+  if (rest.find_first_of("dDqQ") == 0) return formatted("{}e{}", mantissa, rest.substr(1));
   if (rest.find_first_of("+-") == 0 && rest.size() == 4 && mantissa.find('.') != number.npos)
-    return concat(mantissa, 'e', rest);
+    return formatted("{}e{}", mantissa, rest);
   return std::nullopt;
 }
 
@@ -42,7 +43,7 @@ std::string_view take_number_word(TextReader& text) {
 }
 
 [[noreturn]] void refuse_value(const TextReader& text, std::string_view word, std::string_view why) {
-  text.fail(concat("the value is ", quote(word), ", which ", why));
+  text.fail(formatted("the value is {}, which {}", quote(word), why));
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ T take_real(TextReader& text) {
     refuse_value(text, word,
                  word.find(',') != word.npos ? "is not a number; the decimal mark is a point" : "is not a number");
   if (read.ec == std::errc::result_out_of_range) {
-    if (!underflows(number)) refuse_value(text, word, concat("overflows ", name_of(precision_of<T>)));
+    if (!underflows(number)) refuse_value(text, word, formatted("overflows {}", name_of(precision_of<T>)));
     return number.starts_with('-') ? -T{0} : T{0};
   }
   if (!std::isfinite(value)) refuse_value(text, word, "is not finite");
@@ -79,7 +80,7 @@ T take_integer(TextReader& text, bool is_signed) {
   if (static_cast<__int128>(value) != *whole)
     refuse_value(
         text, word,
-        concat(name_of(precision_of<T>), " cannot hold exactly; to have it rounded, make the banner say real"));
+        formatted("{} cannot hold exactly; to have it rounded, make the banner say real", name_of(precision_of<T>)));
   return value;
 }
 

@@ -9,6 +9,7 @@
 #include "challenges/sparse/market_number.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 #include "common/text_reader.hpp"
 
 namespace seedjudge::sparse {
@@ -30,7 +31,7 @@ template <class Meaning>
 Meaning take_keyword(TextReader& text, std::string_view what, const std::map<std::string, Meaning>& meanings) {
   const std::string word = lower_case(text.word());
   if (word == "complex") text.fail("complex matrices are not supported");
-  if (word.empty()) text.fail(concat("the banner's ", what, " is missing"));
+  if (word.empty()) text.fail(formatted("the banner's {} is missing", what));
   if (meanings.contains(word)) return meanings.at(word);
   std::vector<std::string> choices(meanings.size());
   std::ranges::transform(meanings, choices.begin(), [](const auto& meaning) { return meaning.first; });
@@ -49,10 +50,11 @@ std::string_view other_format_of(TextReader text, std::string_view first) {
 
 MarketHeader read_banner(TextReader& text) {
   constexpr std::string_view example = "'%%MatrixMarket matrix coordinate real general'";
-  if (!text.next_filled_line()) text.fail_file(concat("the file is empty; it must begin like ", example));
+  if (!text.next_filled_line()) text.fail_file(formatted("the file is empty; it must begin like {}", example));
   const std::string_view first = text.word();
   if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
-    text.fail(concat("found ", quote(first), " in place of a banner such as ", example, other_format_of(text, first)));
+    text.fail(
+        formatted("found {} in place of a banner such as {}{}", quote(first), example, other_format_of(text, first)));
   take_keyword<bool>(text, "object", {{"matrix", true}});
   const MarketHeader header{take_keyword<bool>(text, "format", {{"coordinate", false}, {"array", true}}),
                             take_keyword<Field>(text, "field",
@@ -82,10 +84,10 @@ MarketHeader read_header(TextReader& text) {
   header.rows = text.integer("the number of rows", 0, max_dimension);
   header.cols = text.integer("the number of columns", 0, max_dimension);
   if (header.symmetry != Symmetry::general && header.rows != header.cols)
-    text.fail(concat("a symmetric matrix must be square, but its dimensions are ", header.rows, " x ", header.cols));
+    text.fail(formatted("a symmetric matrix must be square, but its dimensions are {} x {}", header.rows, header.cols));
   if (header.is_array) {
     const std::uint64_t all = std::uint64_t{header.rows} * header.cols;
-    if (all > max_entries) text.fail(concat("an array of ", all, " entries is past the limit of ", max_entries));
+    if (all > max_entries) text.fail(formatted("an array of {} entries is past the limit of {}", all, max_entries));
     header.listed = header.symmetry == Symmetry::general     ? all
                     : header.symmetry == Symmetry::symmetric ? (all + header.rows) / 2
                                                              : (all - header.rows) / 2;
@@ -106,7 +108,7 @@ template <class T>
 
 [[gnu::always_inline]] inline Index take_index(TextReader& text, std::string_view what, Index count) {
   if (const auto index = text.digits(1, count)) return *index - 1;
-  if (text.digits(0, 0)) text.fail(concat(what, " is '0', but Matrix Market counts from 1"));
+  if (text.digits(0, 0)) text.fail(formatted("{} is '0', but Matrix Market counts from 1", what));
   return text.integer(what, 1, count) - 1;
 }
 
@@ -149,8 +151,8 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
     if (fault) std::rethrow_exception(fault);
   const bool may_list_both = total > header.listed && header.symmetry != Symmetry::general;
   if (total != header.listed)
-    text.fail(concat("the sizes call for ", header.listed, " entries, but the file has ", total.load(),
-                     may_list_both ? "; if it lists both triangles, make the banner say general" : ""));
+    text.fail(formatted("the sizes call for {} entries, but the file has {}{}", header.listed, total.load(),
+                        may_list_both ? "; if it lists both triangles, make the banner say general" : ""));
   return items;
 }
 
@@ -186,8 +188,9 @@ void refuse_mirror_images(TextReader text, const MarketHeader& header) {
     return one.position == next.position && one.is_above != next.is_above;
   });
   if (first != entries.end())
-    text.fail_at(first[1].line, concat("this entry mirrors that of line ", first->line, ", but a symmetric file lists ",
-                                       "one triangle; if it lists both triangles, make the banner say general"));
+    text.fail_at(first[1].line, formatted("this entry mirrors that of line {}, but a symmetric file lists one "
+                                          "triangle; if it lists both triangles, make the banner say general",
+                                          first->line));
 }
 
 template <class T>

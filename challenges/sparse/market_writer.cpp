@@ -1,7 +1,7 @@
 #include <charconv>
 
 #include "challenges/sparse/market_file.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -41,8 +41,8 @@ char* put_coordinate_lines(const Matrix& csr, Index begin, Index end, char* out)
 void write_market(const Matrix& matrix, OutputFile& output, ThreadPool& threads) {
   const bool dense = matrix.layout == Layout::dense;
   const Matrix source = dense ? matrix : to_csr(matrix, threads);
-  output.write(concat("%%MatrixMarket matrix ", dense ? "array" : "coordinate", " real general\n", matrix.rows, ' ',
-                      matrix.cols, dense ? "" : concat(' ', matrix.entries), '\n'));
+  output.write(formatted("%%MatrixMarket matrix {} real general\n{} {}{}\n", dense ? "array" : "coordinate",
+                         matrix.rows, matrix.cols, dense ? "" : formatted(" {}", matrix.entries)));
   output.write_pieces(divide_up(matrix.entries, lines_per_piece), threads, [&](std::size_t piece) {
     const Index begin = piece * lines_per_piece;
     const Index end = std::min<std::size_t>(matrix.entries, begin + lines_per_piece);

@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 
 Shape Shape::with_entries(std::uint64_t count, std::string_view what) const {
   if (count > max_entries)
     throw InputError{
-        concat(what, " would have ", count, " entries; 32-bit indices set a limit of ", max_entries, " entries")};
+        formatted("{} would have {} entries; 32-bit indices set a limit of {} entries", what, count, max_entries)};
   return {layout, precision, rows, cols, static_cast<Index>(count)};
 }
 
@@ -64,7 +64,7 @@ Matrix to_coo(const Matrix& matrix, ThreadPool& threads) {
 
 Matrix to_precision(const Matrix& matrix, Precision precision) {
   if (matrix.precision == precision) return matrix;
-  require_memory(matrix.entries * bytes_of(precision), concat("converting the values to ", name_of(precision)));
+  require_memory(matrix.entries * bytes_of(precision), formatted("converting the values to {}", name_of(precision)));
   Matrix converted = matrix;
   converted.precision = precision;
   converted.values = with_value_type(precision, [&]<class To>(To) {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "common/host_device.hpp"
-#include "common/memory.hpp"
-#include "common/threads.hpp"
+#include "common/system/compiler.hpp"
+#include "common/system/memory.hpp"
+#include "common/system/threads.hpp"
 
 // The matrices that the spgemm and transpose challenges share.
 namespace seedjudge::sparse {

@@ -5,6 +5,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 namespace {
@@ -43,14 +44,14 @@ Decimal density_in(const Settings& track) {
   const std::string text = track.has("density") ? track.text("density") : standard_density;
   const auto density = Decimal::parse(text);
   if (!density || (density->times(1) > 0 && *density != Decimal{1}))
-    throw InputError{concat("density is ", quote(text), "; it must be a number from 0 to 1")};
+    throw InputError{formatted("density is {}; it must be a number from 0 to 1", quote(text))};
   return *density;
 }
 
 void refuse_foreign_keys(const Settings& track, const Recipe& recipe) {
   const auto allow_only_if = [&](const char* key, bool allowed) {
     if (!allowed && track.has(key))
-      throw InputError{concat("the track key '", key, "' does not go with family=", track.text("family"))};
+      throw InputError{formatted("the track key '{}' does not go with family={}", key, track.text("family"))};
   };
   for (const SizeKey& key : size_keys)
     allow_only_if(key.name, !recipe.is_rectangular() && &key == &size_key_of(recipe.family));
@@ -65,12 +66,13 @@ std::uint64_t Recipe::mean_row_length() const { return density.times(std::uint64
 void Recipe::check_size() const {
   if (!is_rectangular()) return;
   const auto expected = static_cast<std::uint64_t>(static_cast<unsigned __int128>(mean_row_length()) * rows >> 32);
-  std::ignore = Shape{}.with_entries(expected, concat("a ", rows, " x ", cols, " matrix of this family"));
+  std::ignore = Shape{}.with_entries(expected, formatted("a {} x {} matrix of this family", rows, cols));
 }
 
 std::string Recipe::track() const {
   std::string text = "family=" + family_names()[static_cast<std::size_t>(family)];
-  text += is_rectangular() ? concat(",rows=", rows, ",cols=", cols) : concat(',', size_key_of(family).name, '=', size);
+  text += is_rectangular() ? formatted(",rows={},cols={}", rows, cols)
+                           : formatted(",{}={}", size_key_of(family).name, size);
   if (family == Family::random) text += ",density=" + density.text();
   return precision == Precision::f64 ? text + ",precision=f64" : text;
 }
@@ -78,10 +80,10 @@ std::string Recipe::track() const {
 std::vector<SettingSpec> seeded_track_keys() {
   std::vector<SettingSpec> keys{{"family", "", "the kind of matrix; required", family_names()}};
   for (const SizeKey& key : size_keys)
-    keys.push_back({key.name, "", concat(key.meaning, "; by default ", key.standard, ", at most ", key.most)});
-  keys.push_back({"rows", "", concat("dense and random: by default ", standard_side)});
+    keys.push_back({key.name, "", formatted("{}; by default {}, at most {}", key.meaning, key.standard, key.most)});
+  keys.push_back({"rows", "", formatted("dense and random: by default {}", standard_side)});
   keys.push_back({"cols", "", "dense and random: by default as many as rows"});
-  keys.push_back({"density", "", concat("random: the share of stored entries; by default ", standard_density)});
+  keys.push_back({"density", "", formatted("random: the share of stored entries; by default {}", standard_density)});
   keys.push_back(precision_key("the type of the values; by default f32"));
   return keys;
 }

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "challenges/sparse/families.hpp"
-#include "common/decimal.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::sparse {
 

@@ -3,32 +3,32 @@
 #include <atomic>
 #include <mutex>
 
-#include "common/shortest_text.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/numbers.hpp"
 
 namespace seedjudge::sparse {
 namespace {
 
 Rejection fault_in_row(std::string code, std::size_t row, std::string_view problem) {
-  return {std::move(code), {{"row", static_cast<std::int64_t>(row + 1)}}, concat("row ", row + 1, ": ", problem)};
+  return {std::move(code), {{"row", static_cast<std::int64_t>(row + 1)}}, formatted("row {}: {}", row + 1, problem)};
 }
 
 Fault find_bad_offsets(std::span<const Index> offsets, Index entries) {
   if (offsets.front() != 0 || offsets.back() != entries)
     return Rejection{.code = "bad_offsets",
-                     .message = concat("the offsets run from ", offsets.front(), " to ", offsets.back(),
-                                       "; they must run from 0 to ", entries)};
+                     .message = formatted("the offsets run from {} to {}; they must run from 0 to {}", offsets.front(),
+                                          offsets.back(), entries)};
   const auto drop = std::ranges::is_sorted_until(offsets);
   if (drop == offsets.end()) return std::nullopt;
   return fault_in_row("bad_offsets", drop - offsets.begin() - 1,
-                      concat("it ends at offset ", *drop, ", before its start at ", drop[-1]));
+                      formatted("it ends at offset {}, before its start at {}", *drop, drop[-1]));
 }
 
 Fault find_bad_row_ids(std::span<const Index> ids, Index rows) {
   if (const auto drop = std::ranges::is_sorted_until(ids); drop != ids.end())
-    return fault_in_row("rows_out_of_order", *drop, concat("it has an entry after row ", drop[-1] + 1ULL));
+    return fault_in_row("rows_out_of_order", *drop, formatted("it has an entry after row {}", drop[-1] + 1ULL));
   if (!ids.empty() && ids.back() >= rows)
-    return fault_in_row("row_out_of_range", ids.back(), concat("there are only ", rows, " rows"));
+    return fault_in_row("row_out_of_range", ids.back(), formatted("there are only {} rows", rows));
   return std::nullopt;
 }
 
@@ -37,7 +37,7 @@ Fault find_bad_row_ids(std::span<const Index> ids, Index rows) {
 Rejection fault_at(std::string code, Index row, Index column, std::string_view problem) {
   return {std::move(code),
           {{"row", std::int64_t{row} + 1}, {"column", std::int64_t{column} + 1}},
-          concat("row ", row + 1ULL, ", column ", column + 1ULL, ": ", problem)};
+          formatted("row {}, column {}: {}", row + 1ULL, column + 1ULL, problem)};
 }
 
 std::string text_of(float value) { return shortest_text(value); }
@@ -62,15 +62,15 @@ Fault first_fault_in_rows(std::span<const Index> offsets, ThreadPool& threads,
 
 Fault find_wrong_shape(const Shape& answer, const Shape& expected) {
   if (answer.rows != expected.rows || answer.cols != expected.cols)
-    return Rejection{"wrong_shape",
-                     {{"rows", std::int64_t{answer.rows}}, {"cols", std::int64_t{answer.cols}}},
-                     concat("the answer is ", answer.rows, " x ", answer.cols, "; it must be ", expected.rows, " x ",
-                            expected.cols)};
+    return Rejection{
+        "wrong_shape",
+        {{"rows", std::int64_t{answer.rows}}, {"cols", std::int64_t{answer.cols}}},
+        formatted("the answer is {} x {}; it must be {} x {}", answer.rows, answer.cols, expected.rows, expected.cols)};
   if (answer.precision != expected.precision)
-    return Rejection{.code = "wrong_precision",
-                     .message = concat("the answer's values are ", name_of(answer.precision), "; they must be ",
-                                       name_of(expected.precision),
-                                       ", unless you pass --track precision=", name_of(answer.precision))};
+    return Rejection{
+        .code = "wrong_precision",
+        .message = formatted("the answer's values are {}; they must be {}, unless you pass --track precision={}",
+                             name_of(answer.precision), name_of(expected.precision), name_of(answer.precision))};
   return std::nullopt;
 }
 
@@ -79,8 +79,8 @@ Fault find_bad_rows(const Matrix& matrix) {
       matrix.values.size() != matrix.value_bytes() ||
       (matrix.layout == Layout::dense && matrix.entries != std::uint64_t{matrix.rows} * matrix.cols))
     return Rejection{.code = "wrong_array_length",
-                     .message = concat("the arrays do not fit a ", matrix.rows, " x ", matrix.cols, " matrix of ",
-                                       matrix.entries, " entries")};
+                     .message = formatted("the arrays do not fit a {} x {} matrix of {} entries", matrix.rows,
+                                          matrix.cols, matrix.entries)};
   if (matrix.layout == Layout::csr) return find_bad_offsets(matrix.row_index, matrix.entries);
   return find_bad_row_ids(matrix.row_index, matrix.rows);
 }
@@ -89,12 +89,12 @@ Fault find_bad_columns(const Matrix& csr, Index row) {
   for (Index at = csr.row_index[row]; at < csr.row_index[row + 1]; ++at) {
     const Index column = csr.columns[at];
     if (column >= csr.cols)
-      return fault_at("column_out_of_range", row, column, concat("there are only ", csr.cols, " columns"));
+      return fault_at("column_out_of_range", row, column, formatted("there are only {} columns", csr.cols));
     if (at > csr.row_index[row] && column <= csr.columns[at - 1])
       return fault_at("columns_out_of_order", row, column,
                       column == csr.columns[at - 1]
                           ? "the position is repeated"
-                          : concat("it follows column ", csr.columns[at - 1] + 1, "; columns must ascend"));
+                          : formatted("it follows column {}; columns must ascend", csr.columns[at - 1] + 1));
   }
   return std::nullopt;
 }

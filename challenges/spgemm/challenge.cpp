@@ -1,10 +1,11 @@
 #include "challenges/spgemm/challenge.hpp"
 
-#include "challenges/count_fact.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
 #include "challenges/sparse/handout.hpp"
 #include "challenges/spgemm/verify.hpp"
+#include "common/report/facts.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::spgemm {
 namespace {
@@ -57,8 +58,8 @@ Recipes recipes_of(const Settings& track, const std::optional<Seed>& seed) {
   a.check_size();
   b.check_size();
   if (a.mean_row_length() > std::uint64_t{longest_seeded_row} << 32)
-    throw InputError{concat("rows of A would be past the limit of ", longest_seeded_row, " entries")};
-  return {a, b, concat(outer, ",inner=", a.cols)};
+    throw InputError{formatted("rows of A would be past the limit of {} entries", longest_seeded_row)};
+  return {a, b, formatted("{},inner={}", outer, a.cols)};
 }
 
 }  // namespace
@@ -84,7 +85,7 @@ Instance SparseProduct::generate(const Settings& track, const std::optional<Seed
   Instance instance =
       make_instance(a, recipes.b ? to_csr(generate_matrix(*recipes.b, context), context.threads) : a, context.threads);
   if (!instance.largest_entry)
-    throw InputError{concat("a row of A is past the limit of ", longest_seeded_row, " entries")};
+    throw InputError{formatted("a row of A is past the limit of {} entries", longest_seeded_row)};
   instance.track = recipes.track;
   instance.factor_to_write = factor_in(track);
   return instance;
@@ -93,10 +94,11 @@ Instance SparseProduct::generate(const Settings& track, const std::optional<Seed
 Instance SparseProduct::load(const Settings& track, std::span<const std::filesystem::path> files,
                              const Context& context) {
   std::vector<Matrix> factors = read_inputs(files, precision_in(track), context.threads);
-  if (factors.size() > 2) throw InputError{concat("spgemm takes one matrix or two, but was given ", factors.size())};
+  if (factors.size() > 2)
+    throw InputError{formatted("spgemm takes one matrix or two, but was given {}", factors.size())};
   for (Matrix& factor : factors) factor = to_csr(factor, context.threads);
   Instance instance = make_instance(factors.front(), factors.back(), context.threads);
-  instance.track = concat("precision=", name_of(instance.a.precision));
+  instance.track = formatted("precision={}", name_of(instance.a.precision));
   instance.factor_to_write = factor_in(track);
   return instance;
 }

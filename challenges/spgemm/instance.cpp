@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::spgemm {
 namespace {
@@ -62,7 +62,7 @@ void refuse_overflow(CsrView<T> a, CsrView<T> b) {
     for_each_product([&](Index column, T product) {
       if (!std::isfinite(sums[column] += std::abs(product)))
         throw InputError{
-            concat("row ", row + 1, ", column ", column + 1, " of the product overflows ", name_of(precision_of<T>))};
+            formatted("row {}, column {} of the product overflows {}", row + 1, column + 1, name_of(precision_of<T>))};
     });
     for_each_product([&](Index column, T /*product*/) { sums[column] = 0; });
   }
@@ -72,8 +72,8 @@ void refuse_overflow(CsrView<T> a, CsrView<T> b) {
 
 Instance make_instance(Matrix a, Matrix b, ThreadPool& threads) {
   if (a.cols != b.rows)
-    throw InputError{concat("the dimensions do not fit: a ", a.rows, " x ", a.cols,
-                            " matrix cannot be multiplied by a ", b.rows, " x ", b.cols, " one")};
+    throw InputError{formatted("the dimensions do not fit: a {} x {} matrix cannot be multiplied by a {} x {} one",
+                               a.rows, a.cols, b.rows, b.cols)};
   Instance instance{std::move(a), std::move(b)};
   instance.products = count_products(instance.a, instance.b, threads);
   with_value_type(instance.a.precision, [&]<class T>(T) {

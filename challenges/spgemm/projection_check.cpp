@@ -6,7 +6,7 @@
 
 #include "challenges/spgemm/random_vector.hpp"
 #include "challenges/spgemm/row_check.hpp"
-#include "common/clones.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::spgemm {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "challenges/spgemm/rounding.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::spgemm {
 namespace {
@@ -81,10 +81,10 @@ class RowChecker {
     // Only a true comparison accepts, so NaN does not pass.
     if (one_value ? value == sum.value : std::abs(value - exact.value()) <= exact.tolerance()) return std::nullopt;
     return fault_at("wrong_value", row, column,
-                    concat("the value is ", text_of(value), "; it must be ",
-                           one_value ? text_of(sum.value)
-                                     : concat("within ", text_of(static_cast<double>(exact.tolerance())), " of ",
-                                              text_of(static_cast<double>(exact.value())))));
+                    formatted("the value is {}; it must be {}", text_of(value),
+                              one_value ? text_of(sum.value)
+                                        : formatted("within {} of {}", text_of(static_cast<double>(exact.tolerance())),
+                                                    text_of(static_cast<double>(exact.value())))));
   }
 
   CsrView<T> a_;

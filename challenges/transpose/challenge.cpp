@@ -4,6 +4,7 @@
 #include "challenges/sparse/generator.hpp"
 #include "challenges/sparse/handout.hpp"
 #include "challenges/transpose/verify.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::transpose {
 namespace {
@@ -47,8 +48,9 @@ Instance Transposition::generate(const Settings& track, const std::optional<Seed
 Instance Transposition::load(const Settings& track, std::span<const std::filesystem::path> files,
                              const Context& context) {
   const auto matrices = sparse::read_inputs(files, sparse::precision_in(track), context.threads);
-  if (matrices.size() != 1) throw InputError{concat("transpose takes one matrix, but was given ", matrices.size())};
-  return {matrices.front(), concat("precision=", name_of(matrices.front().precision))};
+  if (matrices.size() != 1)
+    throw InputError{formatted("transpose takes one matrix, but was given {}", matrices.size())};
+  return {matrices.front(), formatted("precision={}", name_of(matrices.front().precision))};
 }
 
 Description Transposition::describe(const Instance& instance, const Context& context) {

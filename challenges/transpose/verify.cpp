@@ -3,7 +3,7 @@
 #include <bit>
 #include <vector>
 
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::transpose {
 namespace {
@@ -18,7 +18,7 @@ bool same_bits(T one, T other) {
 template <class T>
 Rejection wrong_value(Index row, Index column, T found, T expected) {
   return fault_at("wrong_value", row, column,
-                  concat("the value is ", text_of(found), "; it must be ", text_of(expected)));
+                  formatted("the value is {}; it must be {}", text_of(found), text_of(expected)));
 }
 
 /// Calls check(row, column, value, mirror) on each entry of `one`, where `mirror` points to the value that `other` has
@@ -50,7 +50,7 @@ Fault find_sparse_difference(const Matrix& matrix, const Matrix& answer, ThreadP
   if (fault || answer.entries == matrix.entries) return fault;
   return check_mirrors(matrix, answer.csr<T>(), threads, [](Index i, Index j, T value, const T* mirror) {
     return mirror != nullptr ? Fault{}
-                             : fault_at("missing_entry", j, i, concat("the entry ", text_of(value), " is missing"));
+                             : fault_at("missing_entry", j, i, formatted("the entry {} is missing", text_of(value)));
   });
 }
 

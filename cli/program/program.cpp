@@ -1,6 +1,6 @@
 // seedjudge::cli holds even main(), so that a program from outside is only its own solvers and challenges. Ours has
 // none.
-#include "arena/runs/version.hpp"
+#include "runs/identity/version.hpp"
 
 namespace {
 

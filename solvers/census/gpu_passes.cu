@@ -1,8 +1,8 @@
 #include "challenges/census/colouring_steps.hpp"
 #include "challenges/census/conflicts.hpp"
-#include "common/arithmetic.hpp"
 #include "common/launch.cuh"
 #include "common/random.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/census/gpu_passes.hpp"
 
 namespace seedjudge::census {

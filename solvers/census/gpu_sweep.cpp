@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "challenges/census/sweep.hpp"
-#include "common/cuda.hpp"
 #include "common/error.hpp"
-#include "common/share_out.hpp"
-#include "common/text.hpp"
+#include "common/gpu/cuda.hpp"
+#include "common/system/threads.hpp"
+#include "common/text/format.hpp"
 #include "solvers/census/gpu_passes.hpp"
 #include "solvers/census/listing_limit.hpp"
 
@@ -34,8 +34,8 @@ class BatchSweeper {
     const std::uint64_t refuted = classify(0, size);
     const std::uint64_t colourable = tally(ranks, records);
     if (colourable + refuted != size)
-      throw SolverError{concat("of the ", size, " graphs from rank ", ranks.first, ", the GPU coloured ", colourable,
-                               " and refuted ", refuted)};
+      throw SolverError{formatted("of the {} graphs from rank {}, the GPU coloured {} and refuted {}", size,
+                                  ranks.first, colourable, refuted)};
     if (!sweep_.every_witness || colourable == 0) return;
     limit.add(colourable);
     list_witnesses(marks.download(), records);

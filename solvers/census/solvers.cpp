@@ -3,7 +3,7 @@
 
 #include "challenges/census/challenge.hpp"
 #include "challenges/census/sweep.hpp"
-#include "challenges/count_fact.hpp"
+#include "common/report/facts.hpp"
 #include "solvers/census/gpu_sweep.hpp"
 #include "solvers/census/listing_limit.hpp"
 #include "solvers/census/reference.hpp"

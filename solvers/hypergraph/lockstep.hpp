@@ -3,7 +3,7 @@
 #include <atomic>
 #include <thread>
 
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::hypergraph {
 

@@ -1,6 +1,6 @@
 #include "solvers/hypergraph/part_groups.hpp"
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::hypergraph {
 

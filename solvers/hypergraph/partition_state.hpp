@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 #include "solvers/hypergraph/problem.hpp"
 
 namespace seedjudge::hypergraph {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "challenges/kronecker/published_files.hpp"
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/kronecker/device_tally.cuh"
 #include "solvers/kronecker/gpu_products.hpp"
 

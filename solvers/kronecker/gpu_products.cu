@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/kronecker/finish_kernel.cuh"
 #include "solvers/kronecker/gpu_products.hpp"
 #include "solvers/kronecker/residue_kernels.cuh"

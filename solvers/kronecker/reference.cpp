@@ -3,7 +3,7 @@
 #include <map>
 
 #include "challenges/kronecker/challenge.hpp"
-#include "common/whole_number.hpp"
+#include "common/text/numbers.hpp"
 #include "solvers/deadline.hpp"
 
 namespace seedjudge::kronecker {

@@ -1,13 +1,13 @@
 #include <cmath>
 
-#include "challenges/count_fact.hpp"
 #include "challenges/kronecker/challenge.hpp"
 #include "challenges/kronecker/products.hpp"
-#include "common/text.hpp"
+#include "common/report/facts.hpp"
+#include "common/text/format.hpp"
 #include "solvers/deadline.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
 #include "solvers/kronecker/gpu_products.hpp"
 #endif
 
@@ -39,7 +39,8 @@ const std::vector<std::string> instruction_names{"portable", "avx2", "avx512-vnn
 Instructions instructions_in(const Settings& settings) {
   if (settings.text("instructions") == "best") return best_instructions();
   const auto chosen = static_cast<Instructions>(settings.choice("instructions", instruction_names));
-  if (chosen > best_instructions()) throw MachineError{concat("this processor has no ", settings.text("instructions"))};
+  if (chosen > best_instructions())
+    throw MachineError{formatted("this processor has no {}", settings.text("instructions"))};
   return chosen;
 }
 
@@ -108,8 +109,9 @@ Solved<Solution> solve_in_double(const Instance& instance, const SolveRequest& r
   if (job == nullptr) throw InputError{"gpu-fp64 computes only tables; use the solver gpu for a list or a block"};
   const GpuBaseline& baseline = request.cache.get([&] { return GpuBaseline{*job->layout, request.context}; });
   if (baseline.error_bound() >= 0.5 && request.settings.text("unsafe") == "no")
-    throw InputError{concat("in double precision, coefficients of ", job->track(), " may be off by up to ",
-                            std::llround(baseline.error_bound()), "; use the exact solver gpu, or --set unsafe=yes")};
+    throw InputError{formatted(
+        "in double precision, coefficients of {} may be off by up to {}; use the exact solver gpu, or --set unsafe=yes",
+        job->track(), std::llround(baseline.error_bound()))};
   Solved<Solution> solved{.notes = {{"error_bound", baseline.error_bound()}}};
   solved.resident = gpu::measure([&] { solved.solution = baseline.count(*job, request.context.progress); });
   return solved;

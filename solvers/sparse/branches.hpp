@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
 
 namespace seedjudge::sparse {
 

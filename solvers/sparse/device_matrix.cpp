@@ -1,7 +1,7 @@
 #include "solvers/sparse/device_matrix.hpp"
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
 
@@ -11,7 +11,7 @@ DeviceMatrix DeviceMatrix::for_result(const Shape& shape, gpu::Buffer<Index> row
   return {shape, std::move(row_index), gpu::Buffer<Index>(shape.columns_size()),
           gpu::Buffer<std::byte>(shape.value_bytes())};
 } catch (const MachineError& error) {
-  throw MachineError{concat("the result needs ", shape.bytes(), " bytes of GPU memory; ", error.what())};
+  throw MachineError{formatted("the result needs {} bytes of GPU memory; {}", shape.bytes(), error.what())};
 }
 
 DeviceMatrix DeviceMatrix::upload(const Matrix& matrix) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/sparse/matrix.hpp"
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
 
 namespace seedjudge::sparse {
 

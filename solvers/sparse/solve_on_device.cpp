@@ -47,7 +47,7 @@ Array<T> take_to_host(gpu::Buffer<T> device, ThreadPool& threads) {
 
 Solved<Matrix> solve_on_device(const std::function<DeviceMatrix()>& compute, ThreadPool& threads) {
   DeviceMatrix result;
-  const ResidentCost cost = gpu::measure([&] { result = compute(); });
+  const DeviceCost cost = gpu::measure([&] { result = compute(); });
   require_memory(result.bytes(), "the result");
   return {
       .solution = {result, take_to_host(std::move(result.row_index), threads),

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "common/arithmetic.hpp"
 #include "common/launch.cuh"
+#include "common/system/compiler.hpp"
 #include "solvers/sparse/extent.hpp"
 
 // What the threads of a warp or block do together. Every thread of the team must make each call.

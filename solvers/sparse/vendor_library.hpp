@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/sparse/matrix.hpp"
-#include "common/vendor_library.hpp"
+#include "common/gpu/vendor_library.hpp"
 
 namespace seedjudge::sparse {
 

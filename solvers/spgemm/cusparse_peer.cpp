@@ -1,3 +1,4 @@
+#include "common/text/format.hpp"
 #include "solvers/sparse/cusparse.hpp"
 #include "solvers/spgemm/gpu_solvers.hpp"
 #include "solvers/spgemm/result.hpp"
@@ -92,7 +93,7 @@ Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest&
           return with_value_type(
               a.precision, [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b, allocate); });
         });
-    solved.notes = {{"cusparse", version}, {"algorithm", concat("ALG", number)}};
+    solved.notes = {{"cusparse", version}, {"algorithm", formatted("ALG{}", number)}};
     if (algorithm == CUSPARSE_SPGEMM_ALG3) solved.notes.push_back({"chunk_fraction", chunk_fraction});
     return solved;
   };
@@ -102,7 +103,7 @@ Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest&
     try {
       return solve_with(number);
     } catch (const std::runtime_error& error) {
-      request.context.progress.warn(concat("cuSPARSE's ALG", number, " gave up: ", error.what()));
+      request.context.progress.warn(formatted("cuSPARSE's ALG{} gave up: {}", number, error.what()));
     }
   }
   return solve_with(algorithms.size());

@@ -1,7 +1,7 @@
 #include "solvers/spgemm/result.hpp"
 
 #include "common/error.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::spgemm {
 
@@ -18,8 +18,8 @@ void refuse_plainly_oversized(const Instance& instance) {
     least += longest;
   }
   if (least > sparse::max_entries)
-    throw InputError{concat(product_name, " would have at least ", least, " entries; 32-bit indices set a limit of ",
-                            sparse::max_entries, " entries")};
+    throw InputError{formatted("{} would have at least {} entries; 32-bit indices set a limit of {} entries",
+                               product_name, least, sparse::max_entries)};
 }
 
 sparse::Shape checked_shape(const Instance& instance, std::uint64_t entries, sparse::Layout wanted) {

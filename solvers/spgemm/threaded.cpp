@@ -4,9 +4,9 @@
 #include <map>
 #include <mutex>
 
-#include "common/clones.hpp"
 #include "common/error.hpp"
-#include "common/kernel_figure.hpp"
+#include "common/system/compiler.hpp"
+#include "common/system/machine.hpp"
 #include "solvers/spgemm/cpu_solvers.hpp"
 #include "solvers/spgemm/row_multiplier.hpp"
 

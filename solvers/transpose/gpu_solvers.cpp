@@ -1,7 +1,7 @@
 #include "solvers/transpose/gpu_solvers.hpp"
 
 #include "challenges/transpose/challenge.hpp"
-#include "common/text.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::transpose {
 namespace {
@@ -48,8 +48,8 @@ Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveReq
 
 void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver) {
   if (matrix.layout != layout)
-    throw InputError{concat("the solver ", solver, " takes only ", layout == sparse::Layout::dense ? "dense" : "sparse",
-                            " matrices")};
+    throw InputError{formatted("the solver {} takes only {} matrices", solver,
+                               layout == sparse::Layout::dense ? "dense" : "sparse")};
 }
 
 }  // namespace seedjudge::transpose

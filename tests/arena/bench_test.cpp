@@ -1,8 +1,8 @@
-#include "arena/bench.hpp"
+#include "arena/bench/bench.hpp"
 
 #include "challenges/registry.hpp"
 #include "tests/arena/squares.hpp"
-#include "tests/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge {
 namespace {
@@ -23,7 +23,7 @@ Solved<Scripted::Solution> act(const Scripted::Instance& instance, const SolveRe
   const auto setting = [&](const char* key) { return request.settings.integer(key, 0, 99); };
   if (turn == setting("quits")) throw SolverError{"gave up"};
   if (turn == setting("starves")) throw MachineError{"no room"};
-  Solved<Scripted::Solution> solved{.resident = ResidentCost{std::chrono::milliseconds{turn * setting("ms")}}};
+  Solved<Scripted::Solution> solved{.resident = DeviceCost{std::chrono::milliseconds{turn * setting("ms")}}};
   for (std::int64_t root = 0; root < instance.end; ++root)
     solved.solution.squares->push_back(turn == setting("errs") ? -1 : root * root);
   return solved;
@@ -102,7 +102,7 @@ struct Drawn : test::Squares {
 const ChallengeRegistration<Drawn> drawn;
 const SolverRegistration<Drawn> dawdler{
     {.name = "dawdler"}, [](const Drawn::Instance& instance, const SolveRequest& /*request*/) {
-      Solved<Drawn::Solution> solved{.resident = ResidentCost{std::chrono::milliseconds{99}}};
+      Solved<Drawn::Solution> solved{.resident = DeviceCost{std::chrono::milliseconds{99}}};
       solved.solution.squares->push_back(instance.begin * instance.begin);
       return solved;
     }};
@@ -132,7 +132,7 @@ const ChallengeRegistration<Heavy> heavy;
 const SolverRegistration<Heavy> boaster{
     {.name = "boaster", .settings = {{"ms"}}}, [](const Heavy::Instance& /*instance*/, const SolveRequest& request) {
       const std::chrono::milliseconds claim{request.settings.integer("ms", 1, 1'000'000)};
-      return Solved<Heavy::Solution>{.resident = ResidentCost{claim}};
+      return Solved<Heavy::Solution>{.resident = DeviceCost{claim}};
     }};
 
 TEST(Bench, FlagsARateAboveTheHardwares) {

@@ -4,8 +4,8 @@
 #include "challenges/registry.hpp"
 #include "solvers/estimates.hpp"
 #include "tests/arena/squares.hpp"
-#include "tests/scratch.hpp"
-#include "tests/support.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/support.hpp"
 
 namespace seedjudge::gpu_use {
 namespace {

@@ -6,8 +6,8 @@
 #include "challenges/registry.hpp"
 #include "solvers/solver.hpp"
 #include "tests/arena/squares.hpp"
-#include "tests/scratch.hpp"
-#include "tests/solving.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/solving.hpp"
 
 namespace seedjudge {
 namespace {

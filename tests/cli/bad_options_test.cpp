@@ -1,4 +1,4 @@
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "challenges/hypergraph/load.hpp"
 #include "challenges/hypergraph/verify.hpp"
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -18,7 +18,7 @@ std::int64_t optimum_of(const hypergraph::Instance& instance) {
 }
 
 TEST(HmetisCases, EachEndsAsListed) {
-  const auto folder = std::filesystem::absolute("tests/hypergraph/cases");
+  const auto folder = std::filesystem::absolute("tests/challenges/hypergraph/cases");
   const auto cases = nlohmann::json::parse(std::ifstream{folder / "cases.json"});
   ASSERT_EQ(cases.size(), 20U);
   for (const auto& one : cases) {

@@ -1,5 +1,5 @@
 // Version 0.1.0 wrote tests/fixtures/checkpoints-1/. They hold each challenge to the way in which it cuts a long job.
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {

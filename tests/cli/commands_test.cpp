@@ -1,5 +1,5 @@
-#include "tests/cli/shell.hpp"
-#include "tests/support.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/support/support.hpp"
 
 namespace seedjudge::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <fcntl.h>
 
-#include "common/descriptor.hpp"
-#include "tests/cli/shell.hpp"
-#include "tests/sanitizers.hpp"
+#include "common/files/descriptor.hpp"
+#include "tests/support/sanitizers.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {

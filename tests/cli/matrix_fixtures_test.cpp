@@ -1,5 +1,5 @@
 // Version 0.1.0 wrote tests/fixtures/matrix/. Every later version must read those files, so never write them again.
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 namespace {

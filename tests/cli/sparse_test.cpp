@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "challenges/sparse/files.hpp"
-#include "tests/cli/shell.hpp"
-#include "tests/sanitizers.hpp"
-#include "tests/support.hpp"
+#include "tests/support/sanitizers.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/support/support.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -17,7 +17,7 @@ const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
 const std::string upper_triangle = banner + "2 2 3\n1 1 1\n1 2 2\n2 2 3\n";
 
 void expect_the_listed_cases(const std::string& options) {
-  const auto folder = std::filesystem::absolute("tests/sparse/cases");
+  const auto folder = std::filesystem::absolute("tests/challenges/sparse/cases");
   const auto cases = nlohmann::json::parse(std::ifstream{folder / "cases.json"});
   ASSERT_EQ(cases.size(), 15U);
   for (const auto& one : cases) {
@@ -56,7 +56,7 @@ TEST(GpuMatrixCases, EachEndsAsListed) {
 TEST(RealMatrices, HaveThePublishedSizesAndNorms) {
   const auto folder = std::filesystem::absolute(external_data("sparse/data"));
   SKIP_WITHOUT_FILE(folder);
-  const auto all = nlohmann::json::parse(std::ifstream{"tests/sparse/real_matrices.json"});
+  const auto all = nlohmann::json::parse(std::ifstream{"tests/challenges/sparse/real_matrices.json"});
   ASSERT_EQ(all.size(), 16U);
   for (const auto& item : all.items()) {
     SCOPED_TRACE(item.key());

@@ -1,6 +1,6 @@
-#include "common/control_group.hpp"
+#include "common/system/control_group.hpp"
 
-#include "tests/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge::test {
 namespace {

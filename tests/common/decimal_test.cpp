@@ -1,4 +1,4 @@
-#include "common/decimal.hpp"
+#include "common/text/numbers.hpp"
 
 #include <gtest/gtest.h>
 

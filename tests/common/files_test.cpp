@@ -3,11 +3,10 @@
 #include <csignal>
 
 #include "common/error.hpp"
-#include "common/gzip.hpp"
-#include "common/input_file.hpp"
+#include "common/files/gzip.hpp"
+#include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
-#include "common/write_file.hpp"
-#include "tests/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge {
 namespace {

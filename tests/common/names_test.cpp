@@ -1,7 +1,7 @@
 #include "common/settings.hpp"
 #include "common/text.hpp"
-#include "common/whole_number.hpp"
-#include "tests/scratch.hpp"
+#include "common/text/numbers.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge {
 namespace {

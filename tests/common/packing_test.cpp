@@ -1,9 +1,9 @@
-#include "common/archive.hpp"
 #include "common/error.hpp"
-#include "common/input_file.hpp"
+#include "common/files/archive.hpp"
+#include "common/files/input_file.hpp"
+#include "common/output_file.hpp"
 #include "common/random.hpp"
-#include "common/write_file.hpp"
-#include "tests/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "tests/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge {
 namespace {

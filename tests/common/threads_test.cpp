@@ -1,4 +1,4 @@
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/wait.h>

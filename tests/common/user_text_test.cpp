@@ -1,4 +1,4 @@
-#include "common/user_text.hpp"
+#include "common/text/user_text.hpp"
 
 #include <gtest/gtest.h>
 

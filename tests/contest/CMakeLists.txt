@@ -1,5 +1,5 @@
 seedjudge_tests(contest_tests .)
-target_link_libraries(contest_tests PRIVATE seedjudge::contest nlohmann_json::nlohmann_json)
+target_link_libraries(contest_tests PRIVATE seedjudge::contest)
 
 # These drive the real program over loopback. Each skips if it lacks Python, or a tool that it names.
 foreach(script server durability outages network pages verdicts)

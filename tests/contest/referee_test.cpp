@@ -1,17 +1,17 @@
-#include "arena/contest/referee.hpp"
+#include "contest/referee/referee.hpp"
 
 #include <cmath>
 #include <thread>
 
-#include "arena/contest/organiser.hpp"
-#include "arena/contest/receipt.hpp"
-#include "arena/contest/refusal.hpp"
-#include "arena/contest/rules_file.hpp"
-#include "arena/contest/server/routes.hpp"
-#include "arena/contest/standings.hpp"
-#include "arena/contest/store/queue.hpp"
-#include "tests/scratch.hpp"
-#include "verifier/receipts/receipt.hpp"
+#include "contest/organiser/organiser.hpp"
+#include "contest/referee/receipt.hpp"
+#include "contest/referee/standings.hpp"
+#include "contest/refusal.hpp"
+#include "contest/rules/rules_file.hpp"
+#include "contest/server/routes.hpp"
+#include "contest/store/queue.hpp"
+#include "runs/store/stored_run.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -114,7 +114,7 @@ struct Staged {
     return store.write([&](Database& database) { return start_task(database, rules, running, 2, now); });
   }
   void finish(const Task& task) {
-    receipts::Record record{.judgement = {.solution_hash = Digest{}}};
+    runs::Record record{.judgement = {.solution_hash = Digest{}}};
     if (const std::string file = scratch.read("uploads/" + task.upload); file == "wrong")
       record.judgement.verdict.rejection = Rejection{"wrong"};
     else
@@ -489,7 +489,7 @@ TEST(ContestReceipt, ShowsOneMomentEvenIfTheOrganiserRequeuesMeanwhile) {
   const Call call{contest, request, {{"attempt", concat(id)}}};
   const auto record_at = [&](const std::pair<StoredAttempt, std::vector<Result>>& moment) {
     const auto archive = receipt_of(moment.first, moment.second, *staged.rules.find("fresh"), staged.store.folder());
-    return receipts::Receipt{archive}.record(0);
+    return runs::StoredRun{archive}.record(0);
   };
 
   const auto before = call.attempt();

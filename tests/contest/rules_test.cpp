@@ -1,6 +1,6 @@
-#include "arena/contest/rules_file.hpp"
 #include "challenges/registry.hpp"
-#include "tests/scratch.hpp"
+#include "contest/rules/rules_file.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge::contest {
 namespace {

@@ -1,4 +1,4 @@
-#include "arena/contest/score.hpp"
+#include "contest/rules/score.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 #include <functional>
 
-#include "arena/compare/statistics.hpp"
+#include "common/report/statistics.hpp"
 #include "common/text.hpp"
-#include "tests/draws.hpp"
+#include "tests/support/draws.hpp"
 
 namespace seedjudge::contest {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <latch>
 
-#include "arena/contest/http/acceptor.hpp"
-#include "arena/contest/server/rate_limit.hpp"
-#include "arena/contest/server/verifier.hpp"
 #include "challenges/registry.hpp"
+#include "contest/http/acceptor.hpp"
+#include "contest/server/rate_limit.hpp"
+#include "contest/server/verifier.hpp"
 
 namespace seedjudge::contest {
 namespace {

@@ -1,7 +1,7 @@
-#include "arena/contest/store/entrants.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
-#include "tests/scratch.hpp"
+#include "contest/store/entrants.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge::contest {
 namespace {

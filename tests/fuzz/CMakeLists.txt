@@ -9,13 +9,13 @@ target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 
 if(SEEDJUDGE_FUZZ)
   # Coverage is traced only where input is parsed and verified, as it makes solvers several times slower.
-  foreach(layer common challenges verifier contest)
+  foreach(layer common challenges verifier runs contest)
     target_compile_options(seedjudge_${layer} PRIVATE
       -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/untraced.txt)
   endforeach()
   add_executable(fuzz program/fuzz.cpp)
   target_link_libraries(fuzz PRIVATE fuzz_targets)
-  seedjudge_link_registrations(fuzz)
+  target_link_libraries(fuzz PRIVATE seedjudge::builtins)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer LINKER:--wrap=_Znwm,--wrap=mmap)
   set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

@@ -4,7 +4,9 @@ target_link_libraries(runs_program PRIVATE seedjudge::cli)
 set_target_properties(runs_program PROPERTIES OUTPUT_NAME seedjudge)
 
 seedjudge_tests(runs_tests .)
-target_link_libraries(runs_tests PRIVATE seedjudge::arena nlohmann_json::nlohmann_json)
+target_link_libraries(runs_tests PRIVATE seedjudge::runs)
 target_compile_definitions(runs_tests PRIVATE
   SEEDJUDGE_PROGRAM="$<TARGET_FILE:runs_program>" OTHER_BUILD_FOLDER="$<TARGET_FILE_DIR:seedjudge>")
 add_dependencies(runs_tests runs_program seedjudge)
+
+seedjudge_program_tests(compare_and_tig_tests compare tig)

@@ -1,7 +1,7 @@
 #include <cstring>
 
+#include "runs/store/tar.hpp"
 #include "tests/runs/run_shell.hpp"
-#include "verifier/receipts/tar.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -22,7 +22,7 @@ TEST(Archive, OpensHoweverLongTheFoldersName) {
 TEST(Archive, HasItsPaxRecordsReadAndChecked) {
   const RunShell shell;
   shell.run("echo 12345 > a; tar --format=pax --pax-option=size:=3,path:=b -cf a.tar a");
-  const auto members = receipts::files_in_tar(shell / "a.tar");
+  const auto members = runs::files_in_tar(shell / "a.tar");
   ASSERT_EQ(members.size(), 1U);
   EXPECT_EQ(members[0].name, "b");
   EXPECT_EQ(members[0].extent.read(), "123");

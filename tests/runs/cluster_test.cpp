@@ -1,5 +1,5 @@
-#include "tests/mpirun.hpp"
 #include "tests/runs/run_shell.hpp"
+#include "tests/support/mpirun.hpp"
 
 namespace seedjudge::test {
 namespace {

@@ -1,13 +1,13 @@
-#include "arena/runs/ranks.hpp"
+#include "runs/cluster/ranks.hpp"
 
 #include <unistd.h>
 
 #include <csignal>
 #include <numeric>
 
-#include "arena/runs/gpu_workers.hpp"
 #include "common/text.hpp"
-#include "tests/scratch.hpp"
+#include "runs/cluster/gpu_workers.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace seedjudge::runs {
 namespace {

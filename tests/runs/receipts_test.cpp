@@ -1,14 +1,14 @@
 
-#include "arena/compare/runs.hpp"
-#include "arena/runs/batch.hpp"
-#include "arena/runs/replay.hpp"
 #include "challenges/registry.hpp"
-#include "tests/scratch.hpp"
-#include "tests/support.hpp"
-#include "verifier/receipts/format.hpp"
-#include "verifier/receipts/merge.hpp"
+#include "runs/audit/replay.hpp"
+#include "runs/batch.hpp"
+#include "runs/compare/runs.hpp"
+#include "runs/store/format.hpp"
+#include "runs/store/merge.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/support.hpp"
 
-namespace seedjudge::receipts {
+namespace seedjudge::runs {
 namespace {
 
 using test::contains;
@@ -18,13 +18,13 @@ const std::filesystem::path fixture = "tests/fixtures/runs-1/batch";
 
 Audit audit_of(const std::filesystem::path& run, const AuditOptions& options = {}) {
   ThreadPool threads{2};
-  return audit(Receipt{run}, options, {threads});
+  return audit(StoredRun{run}, options, {threads});
 }
 
 /// Writes the fixture again with nonce 1 edited, and with every hash and the seal made to fit. An empty solution
 /// is left out.
 void forge(const std::filesystem::path& folder, const std::function<void(Record&, std::string&)>& edit) {
-  const Receipt honest{fixture};
+  const StoredRun honest{fixture};
   claim_folder(folder, honest.job());
   JournalWriter journal{folder, honest.job()};
   for (std::size_t position = 0; position < honest.size(); ++position) {
@@ -34,10 +34,10 @@ void forge(const std::filesystem::path& folder, const std::function<void(Record&
     if (record.unit == 1) edit(record, solution);
     journal.add(record, solution.empty() ? std::nullopt : std::optional<std::string_view>{solution});
   }
-  write_seal(folder, Receipt{folder}.fresh_seal());
+  write_manifest(folder, StoredRun{folder}.fresh_manifest());
 }
 
-TEST(Receipt, AnyChangedByteFailsTheAuditAndNamesItsFile) {
+TEST(StoredRun, AnyChangedByteFailsTheAuditAndNamesItsFile) {
   const Scratch scratch;
   std::filesystem::copy(fixture, scratch / "r", std::filesystem::copy_options::recursive);
   ASSERT_TRUE(audit_of(scratch / "r").passed());
@@ -59,7 +59,7 @@ TEST(Receipt, AnyChangedByteFailsTheAuditAndNamesItsFile) {
   }
 }
 
-TEST(Receipt, AForgeryWithSoundHashesIsNamed) {
+TEST(StoredRun, AForgeryWithSoundHashesIsNamed) {
   using Edit = std::function<void(Record&, std::string&)>;
   const std::vector<std::pair<Edit, std::string>> forgeries{
       {[](Record& record, std::string&) { ++*record.judgement.verdict.quality; }, "its quality is recorded as"},
@@ -84,19 +84,19 @@ TEST(Receipt, AForgeryWithSoundHashesIsNamed) {
   }
 }
 
-TEST(Receipt, AWithheldSolutionEscapesNoSampleAndNoReplay) {
+TEST(StoredRun, AWithheldSolutionEscapesNoSampleAndNoReplay) {
   const Scratch scratch;
   forge(scratch / "r", [](Record& record, std::string& solution) {
     ++*record.judgement.verdict.quality;
     record.time_limited = true;
     solution.clear();
   });
-  const Receipt forged{scratch / "r"};
-  for (const AuditOptions& options : {AuditOptions{.sample = 1}, {.replay = runs::replay_of(forged, {}, Device::cpu)}})
+  const StoredRun forged{scratch / "r"};
+  for (const AuditOptions& options : {AuditOptions{.sample = 1}, {.replay = replay_of(forged, {}, Device::cpu)}})
     EXPECT_TRUE(contains(audit_of(scratch / "r", options).faults.at(0), "nonce 1: there is no solution to verify"));
 }
 
-TEST(Receipt, ABadNonceCannotBeShed) {
+TEST(StoredRun, ABadNonceCannotBeShed) {
   const Scratch scratch;
   const auto compared = [&](const char* name) {
     return compare_runs({.runs = {scratch / name, fixture}}, Progress::silent());
@@ -114,20 +114,20 @@ TEST(Receipt, ABadNonceCannotBeShed) {
       contains(test::message_of<InputError>([&] { compared("foreign"); }), "disagree on the instance of nonce 1"));
 }
 
-TEST(Receipt, TheSignatureCoversTimesAndTheRootDoesNot) {
+TEST(StoredRun, TheSignatureCoversTimesAndTheRootDoesNot) {
   const Scratch scratch;
   forge(scratch / "r", [](Record& record, std::string&) { record.timings.steps.front().second /= 100; });
-  const Seal honest = *Receipt{fixture}.seal();
-  Seal forged = *Receipt{scratch / "r"}.seal();
+  const Manifest honest = *StoredRun{fixture}.seal();
+  Manifest forged = *StoredRun{scratch / "r"}.seal();
   EXPECT_EQ(forged.root, honest.root);
   forged.signature = honest.signature;
-  write_seal(scratch / "r", forged);
+  write_manifest(scratch / "r", forged);
   EXPECT_TRUE(contains(audit_of(scratch / "r").faults.at(0), "the signature is false"));
-  write_seal(scratch / "r", honest);
+  write_manifest(scratch / "r", honest);
   EXPECT_TRUE(contains(audit_of(scratch / "r").faults.at(0), "not those that were sealed"));
 }
 
-TEST(Receipt, SamplesDifferFromAuditToAudit) {
+TEST(StoredRun, SamplesDifferFromAuditToAudit) {
   const Scratch scratch;
   forge(scratch / "r", [](Record& record, std::string&) { ++*record.judgement.verdict.quality; });
   // One sample in three meets the forgery, so all of 60 agree less than once in 10^10 times.
@@ -140,10 +140,10 @@ TEST(Receipt, SamplesDifferFromAuditToAudit) {
   EXPECT_EQ(detection_probability(5, 2, 4), 1);
 }
 
-TEST(Receipt, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
+TEST(StoredRun, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
   const Scratch scratch;
   ThreadPool threads{1};
-  const std::array parts{Receipt{fixture}};
+  const std::array parts{StoredRun{fixture}};
   merge_runs(parts, scratch / "r.tar", {.keeps_solution = [](std::uint64_t unit) { return unit == 2; }}, {threads});
   const Audit audit =
       audit_of(scratch / "r.tar",
@@ -153,11 +153,11 @@ TEST(Receipt, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
   EXPECT_EQ(audit.not_checked.front(), "the verdicts of 2 nonces with only the solution's hash");
 
   const std::string archive = scratch.read("r.tar");
-  EXPECT_THROW(Receipt{scratch.write("short.tar", archive.substr(0, 700))}, FormatError);
-  EXPECT_THROW(Receipt{scratch.write("empty.tar", "")}, InputError);
+  EXPECT_THROW(StoredRun{scratch.write("short.tar", archive.substr(0, 700))}, FormatError);
+  EXPECT_THROW(StoredRun{scratch.write("empty.tar", "")}, InputError);
 }
 
-TEST(Receipt, ALeafIsWhatTheManualSays) {
+TEST(StoredRun, ALeafIsWhatTheManualSays) {
   const Digest job{{1}};
   const Record record{
       .unit = 7, .instance_hash = {{2}}, .judgement = {{.quality = -3, .metrics = {{"cut", 5}}}, Digest{{4}}}};
@@ -168,7 +168,7 @@ TEST(Receipt, ALeafIsWhatTheManualSays) {
   EXPECT_EQ(leaf_of(job, record), hash.finish());
 }
 
-TEST(Receipt, RefusesJobsThatReachOutsideOrPastItsLimits) {
+TEST(StoredRun, RefusesJobsThatReachOutsideOrPastItsLimits) {
   const auto fault_of = [](const std::string& json) { return test::message_of<FormatError>([&] { parse_job(json); }); };
   EXPECT_TRUE(contains(fault_of(job_json({.files = {{"inputs/../../x"}}})), "is not the name of a kept file"));
   EXPECT_TRUE(contains(fault_of(job_json({.count = max_units + 1})), "from 1 to 10000000"));
@@ -188,20 +188,19 @@ TEST(GpuBatch, HasOneRootWithAnyOverlapAndPassesAnAuditOnTheCpu) {
                                                   {"spgemm", "family=uniform,n=500", ""},
                                                   {"transpose", "family=rmat,scale=10", ""}}) {
     const Scratch scratch;
-    runs::BatchJob job{
-        .solve = {.instance = {find_challenge(challenge), Settings::parse(track), Seed::from_text("gpu")},
-                  .solver = {.settings = Settings::parse(setting)}},
-        .nonces = {0, 8}};
-    const runs::RunSummary alone = run_batch(job, {.folder = scratch / "alone"}, {threads, Device::gpu});
+    BatchJob job{.solve = {.instance = {find_challenge(challenge), Settings::parse(track), Seed::from_text("gpu")},
+                           .solver = {.settings = Settings::parse(setting)}},
+                 .nonces = {0, 8}};
+    const RunSummary alone = run_batch(job, {.folder = scratch / "alone"}, {threads, Device::gpu});
     job.jobs = 2;
     EXPECT_EQ(run_batch(job, {.folder = scratch / "two"}, {threads, Device::gpu}).seal->root, alone.seal->root);
     EXPECT_EQ(std::get<std::string>(alone.machine.front().value), "gpu");
-    const Receipt receipt{scratch / "alone"};
-    const Audit replayed = audit(receipt, {.replay = runs::replay_of(receipt, {}, Device::gpu)}, {threads});
+    const StoredRun receipt{scratch / "alone"};
+    const Audit replayed = audit(receipt, {.replay = replay_of(receipt, {}, Device::gpu)}, {threads});
     EXPECT_TRUE(replayed.passed()) << challenge;
     EXPECT_EQ(replayed.verified + replayed.replayed, 16);
   }
 }
 
 }  // namespace
-}  // namespace seedjudge::receipts
+}  // namespace seedjudge::runs

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tests/cli/shell.hpp"
+#include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
 

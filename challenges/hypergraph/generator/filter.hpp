@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 // The tuned forms' test of whether a key is worth computing, in integers. With gap = ~draw, a node is sure to lose if
 //

@@ -1,6 +1,6 @@
 #include "challenges/hypergraph/generator/gpu_math.cuh"
+#include "common/hashing/sha256.hpp"
 #include "common/launch.cuh"
-#include "common/sha256.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "challenges/hypergraph/generator/gpu_check.hpp"
 #include "challenges/hypergraph/generator/special_functions.hpp"
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
 
 namespace seedjudge::hypergraph {
 

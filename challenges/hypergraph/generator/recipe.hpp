@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "challenges/hypergraph/hypergraph.hpp"
-#include "common/host_device.hpp"
 #include "common/seed.hpp"
+#include "common/system/compiler.hpp"
 
 // How random draws become weights, sizes, groups and keys. `Math` supplies the approximate lg2, ex2 and rcp.
 namespace seedjudge::hypergraph {

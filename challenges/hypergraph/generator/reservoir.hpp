@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "challenges/hypergraph/hypergraph.hpp"
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::hypergraph {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "common/host_device.hpp"
+#include "common/system/compiler.hpp"
 
 namespace seedjudge::hypergraph {
 

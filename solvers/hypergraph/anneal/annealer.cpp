@@ -6,7 +6,7 @@
 #include "solvers/hypergraph/statistics.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
-#include "common/cuda.hpp"
+#include "common/gpu/cuda.hpp"
 #endif
 
 namespace seedjudge::hypergraph {

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "common/clones.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/hypergraph/anneal/cooling.hpp"
 #include "solvers/hypergraph/anneal/engine.hpp"
 #include "solvers/hypergraph/lockstep.hpp"

@@ -1,4 +1,4 @@
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/hypergraph/anneal/gpu_kernels.cuh"
 
 namespace seedjudge::hypergraph::anneal {

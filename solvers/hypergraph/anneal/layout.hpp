@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/host_device.hpp"
-#include "common/threads.hpp"
+#include "common/system/compiler.hpp"
+#include "common/system/threads.hpp"
 #include "solvers/hypergraph/anneal/heat_bath.hpp"
 #include "solvers/hypergraph/problem.hpp"
 

@@ -1,7 +1,7 @@
 #include <array>
 #include <numeric>
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/rating.hpp"
 #include "solvers/hypergraph/lockstep.hpp"

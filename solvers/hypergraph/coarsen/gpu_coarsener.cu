@@ -2,8 +2,8 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/warp/warp_scan.cuh>
 
-#include "common/arithmetic.hpp"
 #include "common/launch.cuh"
+#include "common/system/compiler.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/rating.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "common/share_out.hpp"
+#include "common/system/threads.hpp"
 #include "solvers/hypergraph/refine/pair_cutter.hpp"
 
 namespace seedjudge::hypergraph {

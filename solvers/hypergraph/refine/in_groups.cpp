@@ -4,7 +4,7 @@
 #include <numeric>
 #include <queue>
 
-#include "common/arithmetic.hpp"
+#include "common/system/compiler.hpp"
 #include "solvers/hypergraph/part_groups.hpp"
 #include "solvers/hypergraph/partition_state.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/threads.hpp"
+#include "common/system/threads.hpp"
 #include "solvers/hypergraph/several_weights/chain.hpp"
 
 namespace seedjudge::hypergraph {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "common/clock.hpp"
 #include "common/error.hpp"
+#include "common/system/clock.hpp"
 #include "common/text.hpp"
 #include "solvers/hypergraph/several_weights/cycles.hpp"
 #include "solvers/hypergraph/several_weights/exchanges.hpp"

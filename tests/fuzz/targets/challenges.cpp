@@ -6,8 +6,8 @@
 #include "challenges/registry.hpp"
 #include "challenges/spgemm/instance.hpp"
 #include "challenges/transpose/challenge.hpp"
-#include "tests/damage/brute_force.hpp"
 #include "tests/fuzz/targets/target.hpp"
+#include "tests/verifier/brute_force.hpp"
 
 namespace seedjudge::fuzz {
 namespace {

@@ -1,6 +1,6 @@
-#include "common/archive.hpp"
 #include "common/error.hpp"
-#include "common/gzip.hpp"
+#include "common/files/archive.hpp"
+#include "common/files/gzip.hpp"
 #include "common/text.hpp"
 #include "common/text_reader.hpp"
 #include "tests/fuzz/targets/target.hpp"

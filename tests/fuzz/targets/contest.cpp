@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <system_error>
 
-#include "arena/contest/organiser.hpp"
-#include "arena/contest/rules_file.hpp"
-#include "arena/contest/server/router.hpp"
+#include "contest/organiser/organiser.hpp"
+#include "contest/rules/rules_file.hpp"
+#include "contest/server/router.hpp"
 #include "tests/fuzz/targets/target.hpp"
 
 namespace seedjudge::fuzz {

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "common/text.hpp"
+#include "runs/audit/audit.hpp"
 #include "tests/fuzz/targets/target.hpp"
-#include "verifier/receipts/audit.hpp"
 
 namespace seedjudge::fuzz {
 namespace {
@@ -28,7 +28,7 @@ bool fuzz_run(std::string_view bytes) {
   named_file("run/journals/a.solutions", files[2]);
   std::filesystem::remove(folder / "receipt.json");
   if (files.size() > 3) named_file("run/receipt.json", files[3]);
-  return receipts::audit(receipts::Receipt{folder}, {.partial = true}, context()).passed();
+  return runs::audit(runs::StoredRun{folder}, {.partial = true}, context()).passed();
 }
 
 std::string with_header_checksums(std::string archive) {
@@ -45,7 +45,7 @@ std::string with_header_checksums(std::string archive) {
 
 bool fuzz_archive(std::string_view bytes) {
   const FileOf archive{with_header_checksums(std::string{bytes})};
-  const receipts::Bundle bundle = receipts::open_bundle(archive.path());
+  const runs::Bundle bundle = runs::open_bundle(archive.path());
   for (const auto& [name, extent] : bundle)
     require(extent.bytes <= bytes.size() && extent.offset <= bytes.size() - extent.bytes,
             "a member lies within its archive");

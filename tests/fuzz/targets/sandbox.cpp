@@ -1,6 +1,6 @@
-#include "arena/sandbox/imports.hpp"
 #include "arena/sandbox/jit_cache.hpp"
-#include "arena/sandbox/run_path.hpp"
+#include "arena/sandbox/needs/imports.hpp"
+#include "arena/sandbox/needs/run_path.hpp"
 #include "tests/fuzz/targets/target.hpp"
 
 namespace seedjudge::fuzz {

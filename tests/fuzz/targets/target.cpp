@@ -4,7 +4,7 @@
 #include <new>
 
 #include "common/error.hpp"
-#include "common/temporary_folder.hpp"
+#include "common/files/temporary_folder.hpp"
 
 namespace seedjudge::fuzz {
 

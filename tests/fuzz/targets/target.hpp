@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/context.hpp"
-#include "common/memory_file.hpp"
+#include "common/files/memory_file.hpp"
 
 namespace seedjudge::fuzz {
 

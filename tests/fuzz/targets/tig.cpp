@@ -1,11 +1,11 @@
 #include <openssl/evp.h>
 
-#include "common/gzip.hpp"
+#include "common/files/gzip.hpp"
 #include "common/text.hpp"
+#include "runs/tig/benchmark.hpp"
+#include "runs/tig/commitment.hpp"
+#include "runs/tig/solution_string.hpp"
 #include "tests/fuzz/targets/target.hpp"
-#include "verifier/tig/benchmark.hpp"
-#include "verifier/tig/commitment.hpp"
-#include "verifier/tig/solution_string.hpp"
 
 namespace seedjudge::fuzz {
 namespace {

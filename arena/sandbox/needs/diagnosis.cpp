@@ -1,0 +1,71 @@
+#include "arena/sandbox/needs/diagnosis.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "arena/sandbox/needs/imports.hpp"
+#include "arena/sandbox/needs/needs.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+
+namespace seedjudge::sandbox {
+namespace {
+
+bool printed_any(const Ending& ending, std::initializer_list<const char*> signs) {
+  const std::string text = lower_case(formatted("{}\n{}", ending.stdout_tail, ending.stderr_tail));
+  return std::ranges::any_of(signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
+}
+
+/// As the shell, the C library, Python, Java, Node, Perl and Ruby put it.
+bool tells_of_missing_file(const Ending& ending) {
+  return printed_any(ending, {"not found", "can't cd", "no such file", "no module named", "could not find",
+                              "noclassdeffound", "cannot find module", "can't locate", "cannot load such file"});
+}
+
+/// The kernel and the shell take such bytes for part of a word. Other interpreters do not mind, once they have started.
+std::string editor_marks(const std::string& command, const Ending& ending) {
+  constexpr std::size_t enough_bytes = 4096;
+  constexpr int cannot_start = 126;
+  constexpr int not_found = 127;
+  if (command.find('\r') != std::string::npos)
+    return "; the command holds a carriage return, as from a file with Windows line ends (CR LF)";
+  for (const std::filesystem::path& file : own_files_of(command, /*with_data=*/false)) {
+    const std::string start = start_of(file, enough_bytes);
+    const std::string name = printable(file.lexically_proximate(std::filesystem::current_path()).native());
+    const bool is_started_by_name = access(file.c_str(), X_OK) == 0;
+    if (start.starts_with("\xEF\xBB\xBF#!") && is_started_by_name && printed_any(ending, {"#!"}))
+      return formatted("; {} has a byte order mark before its #!; save it as UTF-8 without one", name);
+    const bool did_not_start = start.starts_with("#!") && (ending.status == cannot_start || ending.status == not_found);
+    if (start.find("\r\n") != std::string::npos && (is_shell_script(file, start) || did_not_start))
+      return formatted("; {} has Windows line ends (CR LF); convert it with dos2unix, or sed -i 's/\\r$//'", name);
+  }
+  return "";
+}
+
+std::string java_heap(const std::string& command, const Ending& ending) {
+  if (printed_any(ending, {"java heap space", "gc overhead limit"}))
+    return "; Java's heap is full: raise -Xmx, or --memory-limit if the command gives no -Xmx";
+  const auto is_java = [](const std::filesystem::path& path) { return path.filename() == "java"; };
+  if (ending.outcome == Outcome::out_of_memory && std::ranges::any_of(needs_of(command), is_java))
+    return "; Java fills its heap before it collects garbage, so keep -Xmx well below the limit";
+  return "";
+}
+
+}  // namespace
+
+std::string likely_causes(const std::string& command, const Isolation& isolation, const Ending& ending) {
+  if (ending.outcome == Outcome::timed_out) return "";
+  if (std::string cause = editor_marks(command, ending) + java_heap(command, ending); !cause.empty()) return cause;
+  std::string causes;
+  if (ending.outcome == Outcome::no_answer && command.find("{solution}") == std::string::npos)
+    causes += "; the command does not name that file, and standard output is not taken as the answer";
+  if (!isolation.sandboxed) return causes;
+  if (tells_of_missing_file(ending)) causes += "; if it needs a file that the sandbox hides, add --share PATH";
+  if (ending.outcome == Outcome::crashed && !has_own_proc())
+    causes += formatted("; it may need /proc, as Java and CUDA do: {}; {}", masked_proc().cause, masked_proc().remedy);
+  return causes;
+}
+
+}  // namespace seedjudge::sandbox

@@ -1,0 +1,60 @@
+#include "arena/json.hpp"
+#include "challenges/example_order.hpp"
+#include "cli/options/command.hpp"
+#include "cli/options/shared_options.hpp"
+#include "cli/reports/output.hpp"
+#include "cli/reports/table.hpp"
+#include "cli/scaffold/scaffold.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+std::string language_of(const Arguments& arguments) {
+  const std::vector<std::string> languages{"cpp", "cuda", "python"};
+  std::string name = lower_case(arguments.value("language").value_or("cpp"));
+  if (name == "c++") return "cpp";
+  if (std::ranges::count(languages, name) == 0) throw InputError{unknown_name("language", name, languages)};
+  return name;
+}
+
+Scaffold scaffold_for(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.operands();
+  const std::vector<std::string> kinds{"solver", "challenge"};
+  if (!words.empty() && std::ranges::count(kinds, words[0]) == 0)
+    throw InputError{unknown_name("kind of project", words[0], kinds)};
+  if (words.size() == 3 && words[0] == "solver")
+    return scaffold_solver(find_challenge(words[1]).name(), language_of(arguments), words[2]);
+  if (words.size() != 2 || words[0] != "challenge")
+    throw InputError{"say 'new solver CHALLENGE DIR' or 'new challenge DIR'"};
+  if (language_of(arguments) != "cpp") throw InputError{"a challenge is written in C++; leave out --language"};
+  return scaffold_challenge(words[1]);
+}
+
+ExitStatus start_project(const Arguments& arguments) {
+  const Scaffold scaffold = scaffold_for(arguments);
+  const std::string& folder = arguments.operands().back();
+  Table files;
+  files.add_list("", scaffold.files);
+  std::string text = formatted("Wrote to {}:\n{}In that folder, try:\n", quote(folder), files.text());
+  for (const std::string& command : scaffold.commands) text += formatted("    {}\n", command);
+  print_report(arguments, std::nullopt, text,
+               facts_json({{"folder", folder}, {"files", scaffold.files}, {"commands", scaffold.commands}}));
+  return ExitStatus::done;
+}
+
+Command new_command() {
+  const std::string_view challenge = example_challenges().front()->name();
+  return {.name = "new",
+          .summary = "Write a small working solver or challenge of your own into a new folder",
+          .usage = "(solver CHALLENGE DIR [--language LANGUAGE] | challenge DIR)",
+          .options = {{"language", "cpp|cuda|python", "the solver's language; by default C++"}},
+          .run = start_project,
+          .plain_examples = {formatted("solver {} my-solver", challenge),
+                             formatted("solver {} my-solver --language python", challenge), "challenge my-challenge"}};
+}
+
+const CommandRegistration new_registration{100, new_command};
+
+}  // namespace
+}  // namespace seedjudge::cli

@@ -1,0 +1,55 @@
+#include "cli/options/run_support.hpp"
+#include "cli/options/shared_options.hpp"
+#include "common/text/format.hpp"
+#include "runs/batch.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+constexpr std::string_view default_nonces = "0..29";
+
+std::uint64_t keep_bytes_of(const Arguments& arguments) {
+  const std::string choice = lower_case(arguments.value("keep").value_or(""));
+  if (choice == "all") return UINT64_MAX;
+  if (choice == "none") return 0;
+  return size_of(arguments, "keep").value_or(runs::default_keep_bytes);
+}
+
+ExitStatus run_nonces(const Arguments& arguments) {
+  constexpr unsigned most_jobs = 1024;
+  const runs::BatchJob job{.solve = SolveJob{.instance = instance_of(arguments), .solver = solver_of(arguments)},
+                           .nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
+                           .jobs = count_of(arguments, "jobs", 1, most_jobs),
+                           .keep_bytes = keep_bytes_of(arguments)};
+  runs::RunSummary summary;
+  with_share(arguments, job.solve, [&](const runs::RunOptions& options, const Resources& resources) {
+    summary = runs::run_batch(job, options, resources);
+    return summary.effort->ran;
+  });
+  return print_summary(arguments, summary);
+}
+
+Command run_command() {
+  std::vector<Option> options = joined(instance_options(), solver_options());
+  std::erase_if(options, [](const Option& option) { return option.name == "nonce"; });
+  options = joined(
+      options,
+      {{"nonces", "FIRST..LAST", formatted("both included; by default {}", default_nonces)},
+       {"out", "DIR", "the run's folder; the same command resumes it"},
+       {"reuse", "DIR", "verify and copy the finished nonces of this run, which differs only in --nonces"},
+       {"jobs", "N", "nonces to solve at once; by default one for each thread, but 1 on a GPU or where time ranks"},
+       {"keep", "SIZE",
+        formatted("store solutions up to this size, or all, or none; by default {}M", runs::default_keep_bytes >> 20)},
+       recount_option()});
+  return {.name = "run",
+          .summary = "Solve and verify a batch of nonces, and leave a receipt",
+          .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) --out DIR [OPTION]...",
+          .options = joined(options, folder_options()),
+          .examples = {"--nonces 0..9 --out runs/best", "--nonces 0..99 --shard 0/4 --out runs/part0"},
+          .run = run_nonces};
+}
+
+const CommandRegistration run_registration{50, run_command};
+
+}  // namespace
+}  // namespace seedjudge::cli

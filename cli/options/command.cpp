@@ -1,0 +1,64 @@
+#include "cli/options/command.hpp"
+
+#include "challenges/example_order.hpp"
+#include "cli/options/shared_options.hpp"
+#include "cli/reports/table.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+std::map<int, Command (*)()>& registered_commands() {
+  static std::map<int, Command (*)()> by_place;
+  return by_place;
+}
+
+}  // namespace
+
+CommandRegistration::CommandRegistration(int place, Command (*describe)()) { registered_commands()[place] = describe; }
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  commands.reserve(registered_commands().size());
+  for (const auto& [place, describe] : registered_commands()) commands.push_back(describe());
+  return commands;
+}
+
+std::vector<Option> Command::all_options() const { return joined(options, universal_options()); }
+
+// The challenges supply the instances, so that the examples run as they stand and this file names none.
+std::vector<std::string> Command::example_lines() const {
+  std::vector<std::string> lines = plain_examples;
+  for (const AnyChallenge* challenge : example_challenges()) {
+    const auto& instances = challenge->info().example_instances;
+    for (std::size_t i = 0; i < std::min(instances.size(), examples.size()); ++i)
+      lines.push_back(formatted("{} {} {}", challenge->name(), instances[i], examples[i]));
+  }
+  if (lines.empty()) lines.emplace_back();
+  for (std::string& line : lines) line = trim(formatted("seedjudge {} {}", name, line));
+  return lines;
+}
+
+std::string Command::help() const {
+  Table table;
+  for (const Option& option : all_options()) table.add(option.synopsis(), option.help);
+  std::string lines;
+  for (const std::string& line : example_lines()) lines += formatted("  {}\n", line);
+  return formatted("{}.\n\nUsage: seedjudge {}\n\nOptions:\n{}\nExamples:\n{}", summary,
+                   trim(formatted("{} {}", name, usage)), table.text(), lines);
+}
+
+std::string program_help(std::span<const Command> commands) {
+  Table table;
+  std::string examples;
+  for (const Command& command : commands) {
+    table.add(command.name, command.summary);
+    examples += formatted("  {}\n", command.example_lines().front());
+  }
+  return formatted(
+      "{}.\n\nUsage: seedjudge COMMAND [OPTION]...\n       seedjudge COMMAND --help\n       seedjudge "
+      "--version\n\nCommands:\n{}\nExamples:\n{}\nExit status: {}.\n",
+      program_summary, table.text(), examples, exit_statuses);
+}
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,52 @@
+#include "cli/options/guard.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "arena/output_guard.hpp"
+#include "common/error.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge::cli {
+namespace {
+
+/// They name a file to write in every command that has them. Any other FILE or PATH is read.
+constexpr std::array output_options{"output", "html", "csv", "receipt"};
+
+FilesInUse files_in_use(const Command& command, const Arguments& arguments) {
+  const std::vector<std::string> shared = arguments.values("share");
+  FilesInUse in_use{.commands = arguments.values("exec"), .shared = {shared.begin(), shared.end()}};
+  for (const Option& option : command.options) {
+    const bool is_output = std::ranges::count(output_options, option.name) > 0;
+    if (!is_output && (option.value_name == "FILE" || option.value_name == "PATH"))
+      for (const std::string& file : arguments.values(option.name)) in_use.inputs.emplace_back(file);
+  }
+  if (command.usage.starts_with("DIR"))
+    in_use.inputs.insert(in_use.inputs.end(), arguments.operands().begin(), arguments.operands().end());
+  return in_use;
+}
+
+}  // namespace
+
+void guard_outputs(const Command& command, const Arguments& arguments) {
+  FilesInUse in_use = files_in_use(command, arguments);
+  in_use.checks_archive_itself = true;
+  if (const auto out = arguments.value("out")) guard_output(*out, in_use);
+  in_use.folder = arguments.value("out");
+
+  std::vector<std::string> earlier;
+  for (const std::string option : output_options) {
+    const auto output = arguments.value(option);
+    // A long job calls the guard itself, once it has made its folder.
+    if (!output || (option == "output" && in_use.folder)) continue;
+    // Only an attempt that is taken up again can have its own receipt there.
+    in_use.checks_archive_itself = option == "receipt" && in_use.folder && is_directory(*in_use.folder);
+    guard_output(*output, in_use);
+    for (const std::string& other : earlier)
+      if (is_same_file(*arguments.value(other), *output))
+        throw InputError{formatted("--{} and --{} name the same file", other, option)};
+    earlier.push_back(option);
+  }
+}
+
+}  // namespace seedjudge::cli

@@ -1,0 +1,52 @@
+#include "cli/options/run_support.hpp"
+
+#include "arena/json.hpp"
+#include "cli/options/shared_options.hpp"
+#include "cli/reports/output.hpp"
+#include "cli/reports/progress_bar.hpp"
+#include "runs/cluster/slices.hpp"
+
+namespace seedjudge::cli {
+
+std::optional<runs::NonceRange> nonces_of(const Arguments& arguments) {
+  if (const auto text = arguments.value("nonces")) return runs::parse_nonces(*text);
+  return std::nullopt;
+}
+
+Option sign_option() { return {"sign", "FILE", "sign the finished run with this Ed25519 private key, in PEM form"}; }
+
+std::optional<runs::SigningKey> signing_key_of(const Arguments& arguments) {
+  if (const auto file = arguments.value("sign")) return runs::SigningKey{*file};
+  return std::nullopt;
+}
+
+std::vector<Option> folder_options() {
+  return {{"shard", "I/N", "do only share I of N, from 0; mpirun, srun and Slurm arrays need none"},
+          sign_option(),
+          {"repair", "", "drop what is damaged in the folder, and compute it again"}};
+}
+
+void with_share(const Arguments& arguments, const SolveJob& job,
+                const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work) {
+  runs::RunOptions options{.folder = arguments.value("out").value_or(""),
+                           .key = signing_key_of(arguments),
+                           .repair = arguments.has("repair"),
+                           .reused = arguments.value("reuse")};
+  if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
+  const std::optional<Device> device = device_of(arguments);
+  const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
+  runs::run_share(options, job, device, threads_asked, [&](const runs::RunOptions& share, unsigned thread_count) {
+    ProgressBar progress{share.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
+    ThreadPool threads{thread_count};
+    return work(share, {threads, device, progress, recount_of(arguments)});
+  });
+}
+
+ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary) {
+  print_report(arguments, arguments.value("output"), summary_text(summary), nested_json(facts_of(summary)));
+  // A launcher would kill the ranks that still work.
+  const bool others_work = summary.effort && !summary.seal && runs::rank_of();
+  return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;
+}
+
+}  // namespace seedjudge::cli

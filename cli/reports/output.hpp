@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "arena/jobs.hpp"
+#include "cli/options/command.hpp"
+
+namespace seedjudge::cli {
+
+/// To standard output. Throws if that cannot be written, unless its reader has merely left.
+void print(std::string_view text);
+/// To standard error.
+void print_aside(std::string_view text);
+void print_warning(std::string_view message);
+
+/// Runs a job that writes to `output` with the resources that the arguments allow, under a progress bar.
+void with_resources(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                    const std::function<void(const Resources&)>& job);
+/// Prints the form that the arguments ask for. If the job's `output` was standard output, the text goes aside.
+void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,
+                  std::string_view json);
+/// The same for a Report, whose verdict gives the exit status.
+ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                        const Report& report);
+
+/// Does both for a job that ends in a Report.
+ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                          const std::function<Report(const Resources&)>& job);
+
+}  // namespace seedjudge::cli

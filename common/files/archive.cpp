@@ -1,0 +1,163 @@
+#include "common/files/archive.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <new>
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/files/gzip.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge {
+namespace {
+
+using Archive = std::unique_ptr<archive, int (*)(archive*)>;
+
+struct Filter {
+  Compression compression;
+  int code;
+  const char* name;
+};
+
+const Filter& filter_of(Compression compression) {
+  static constexpr std::array<Filter, 3> filters{{{Compression::bzip2, ARCHIVE_FILTER_BZIP2, "bzip2"},
+                                                  {Compression::xz, ARCHIVE_FILTER_XZ, "xz"},
+                                                  {Compression::zstd, ARCHIVE_FILTER_ZSTD, "zstd"}}};
+  return filters.at(std::ranges::find(filters, compression, &Filter::compression) - filters.begin());
+}
+
+template <class Object>
+Object* allocated(Object* object) {
+  if (object == nullptr) throw std::bad_alloc{};
+  return object;
+}
+
+}  // namespace
+
+Compression compression_of(std::string_view bytes) {
+  if (is_gzip(bytes)) return Compression::gzip;
+  if (bytes.starts_with("BZh") && bytes.size() > 3 && bytes[3] >= '1' && bytes[3] <= '9') return Compression::bzip2;
+  if (bytes.starts_with("\xfd\x37zXZ")) return Compression::xz;
+  // pzstd begins with a frame of four bytes that is to be skipped.
+  if (bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with(std::string_view{"\x50\x2a\x4d\x18\x04\0\0\0", 8}))
+    return Compression::zstd;
+  return Compression::none;
+}
+
+void unpack(std::string_view packed, std::string_view file, const std::function<void(std::string_view)>& take) {
+  const Filter& filter = filter_of(compression_of(packed));
+  const Archive reader{allocated(archive_read_new()), archive_read_free};
+  // Left to choose, libarchive would unpack one layer within another, and no limit would bound that work.
+  if (archive_read_append_filter(reader.get(), filter.code) != ARCHIVE_OK)
+    throw MachineError{formatted("cannot read {}: this libarchive was built without {}", file, filter.name)};
+  archive_read_support_format_raw(reader.get());
+  archive_read_support_format_empty(reader.get());
+  archive_entry* entry = nullptr;
+  int status = archive_read_open_memory(reader.get(), packed.data(), packed.size());
+  // Damage before the first byte leaves a message, and would otherwise pass for an empty file.
+  if (archive_error_string(reader.get()) != nullptr) status = ARCHIVE_FATAL;
+  if (status == ARCHIVE_OK) status = archive_read_next_header(reader.get(), &entry);
+  while (status == ARCHIVE_OK) {
+    const void* piece = nullptr;
+    std::size_t size = 0;
+    la_int64_t offset = 0;
+    status = archive_read_data_block(reader.get(), &piece, &size, &offset);
+    if (status == ARCHIVE_OK) take({static_cast<const char*>(piece), size});
+  }
+  // A later stream whose header is damaged looks to libarchive like the end.
+  if (status != ARCHIVE_EOF || packed.find_first_not_of('\0', archive_filter_bytes(reader.get(), -1)) != packed.npos)
+    throw FormatError{formatted("{}: the {} data is damaged or cut short", file, filter.name)};
+}
+
+bool is_tar(std::string_view bytes) {
+  constexpr std::size_t last_of_link_name = 256;
+  return bytes.size() > last_of_link_name &&
+         bytes.substr(last_of_link_name).starts_with(std::string_view{"\0ustar", 6});
+}
+
+std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file) {
+  const Archive reader{allocated(archive_read_new()), archive_read_free};
+  archive_read_support_format_tar(reader.get());
+  std::vector<TarFile> files;
+  if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) return files;
+  for (archive_entry* entry = nullptr;;) {
+    const int status = archive_read_next_header(reader.get(), &entry);
+    if (status == ARCHIVE_EOF) return files;
+    // A name that the locale cannot spell comes with a warning, as its bytes.
+    if (status != ARCHIVE_OK && (status != ARCHIVE_WARN || archive_errno(reader.get()) != EILSEQ))
+      throw FormatError{formatted("{}: the header at byte {} is damaged or cut short", file,
+                                  archive_read_header_position(reader.get()))};
+    const char* name = archive_entry_pathname(entry);
+    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr || name == nullptr)
+      continue;
+    if (archive_entry_sparse_count(entry) > 0)
+      throw FormatError{formatted("{}: {} is stored with holes; unpack the archive first", file, quote(name))};
+    const TarFile& added =
+        files.emplace_back(TarFile{name, static_cast<std::uint64_t>(archive_filter_bytes(reader.get(), 0)),
+                                   static_cast<std::uint64_t>(archive_entry_size(entry))});
+    if (added.bytes > bytes.size() - added.offset) throw FormatError{formatted("{} is cut short", file)};
+  }
+}
+
+ArchiveWriter::ArchiveWriter() : archive_{allocated(archive_write_new()), archive_write_free} {
+  check(archive_write_set_format_pax_restricted(archive_.get()));
+  open();
+}
+
+ArchiveWriter::ArchiveWriter(Compression compression) : archive_{allocated(archive_write_new()), archive_write_free} {
+  check(archive_write_set_format_raw(archive_.get()));
+  check(archive_write_add_filter(archive_.get(), filter_of(compression).code));
+  // At its usual level, xz would take longer than most solvers.
+  check(archive_write_set_filter_option(archive_.get(), nullptr, "compression-level", "1"));
+  open();
+  start_file("", 0);
+}
+
+void ArchiveWriter::open() {
+  const auto keep = [](archive* /*writer*/, void* ready, const void* bytes, std::size_t size) -> la_ssize_t {
+    try {
+      static_cast<std::string*>(ready)->append(static_cast<const char*>(bytes), size);
+      return static_cast<la_ssize_t>(size);
+    } catch (const std::bad_alloc&) {
+      return -1;
+    }
+  };
+  check(archive_write_set_bytes_per_block(archive_.get(), 0));
+  check(archive_write_open(archive_.get(), &ready_, nullptr, keep, nullptr));
+}
+
+void ArchiveWriter::start_file(const std::string& name, std::uint64_t bytes) {
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry{allocated(archive_entry_new()),
+                                                                       archive_entry_free};
+  archive_entry_set_pathname(entry.get(), name.c_str());
+  archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+  archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes));
+  check(archive_write_header(archive_.get(), entry.get()));
+}
+
+std::string ArchiveWriter::write(std::string_view piece) {
+  // One call takes less than 2 GiB.
+  constexpr std::size_t step = 1 << 30;
+  for (std::size_t at = 0; at < piece.size(); at += step)
+    check(archive_write_data(archive_.get(), piece.data() + at, std::min(step, piece.size() - at)));
+  return std::exchange(ready_, {});
+}
+
+std::string ArchiveWriter::finish() {
+  check(archive_write_close(archive_.get()));
+  return std::exchange(ready_, {});
+}
+
+void ArchiveWriter::check(std::int64_t status) const {
+  if (status >= 0) return;
+  const char* cause = archive_error_string(archive_.get());
+  throw MachineError{formatted("cannot pack a file: {}", cause != nullptr ? cause : "out of memory")};
+}
+
+}  // namespace seedjudge

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/files/file_name.hpp"
+
+struct archive;
+
+// Tar, bzip2, xz and zstd, through libarchive. It reads gzip without checking the CRC, so that is left to gzip.hpp.
+namespace seedjudge {
+
+/// By the bytes that a file begins with.
+Compression compression_of(std::string_view bytes);
+
+/// Hands what bzip2, xz or zstd unpacks to, piece by piece, to `take`. Throws a FormatError that names `file` if the
+/// data is damaged or cut short.
+void unpack(std::string_view packed, std::string_view file, const std::function<void(std::string_view)>& take);
+
+struct TarFile {
+  std::string name;  ///< As the archive has it, so it is not to be trusted.
+  std::uint64_t offset;
+  std::uint64_t bytes;
+};
+
+bool is_tar(std::string_view bytes);
+
+/// Where the plain files of an archive lie. None if it is no archive at all, and a FormatError if it is damaged.
+std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file);
+
+/// Writes a stream, piece by piece. Each call returns the bytes that are ready.
+class ArchiveWriter {
+ public:
+  /// A tar archive.
+  ArchiveWriter();
+  /// One file, packed with bzip2, xz or zstd.
+  explicit ArchiveWriter(Compression compression);
+  ArchiveWriter(const ArchiveWriter&) = delete;
+  ArchiveWriter& operator=(const ArchiveWriter&) = delete;
+
+  void start_file(const std::string& name, std::uint64_t bytes);
+  std::string write(std::string_view piece);
+  std::string finish();
+
+ private:
+  void open();
+  void check(std::int64_t status) const;
+
+  std::string ready_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+};
+
+}  // namespace seedjudge

@@ -1,0 +1,42 @@
+#include "common/report/figures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "common/text/format.hpp"
+
+namespace seedjudge::pages {
+
+std::string figure(double value, int digits) {
+  if (value == 0) return "0";
+  const double size = std::abs(value);
+  std::array<char, 64> letters{};
+  const auto spell = [&](std::chars_format format, int precision) {
+    return std::string{letters.data(), std::to_chars(letters.begin(), letters.end(), size, format, precision).ptr};
+  };
+  const std::string_view sign = value < 0 ? "-" : "";
+  if (!(size >= 1e-6 && size < 1e15))
+    return formatted("{}{}", sign, spell(std::chars_format::general, std::min(digits, 15)));
+
+  const int whole_digits = static_cast<int>(std::floor(std::log10(size))) + 1;
+  std::string text = spell(std::chars_format::fixed, std::clamp(digits - whole_digits, 0, 20));
+  if (text.find('.') != std::string::npos) text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) text.insert(at - 3, 1, ',');
+  return formatted("{}{}", sign, text);
+}
+
+std::string signed_figure(double value, int digits) {
+  return formatted("{}{}", value > 0 ? "+" : "", figure(value, digits));
+}
+
+std::string duration_figure(double seconds) {
+  // From here on, three digits round up to the next unit.
+  constexpr double nearly_one = 0.9995;
+  if (seconds == 0 || seconds >= nearly_one) return figure(seconds, 3) + " s";
+  return seconds * 1e3 >= nearly_one ? figure(seconds * 1e3, 3) + " ms" : figure(seconds * 1e6, 3) + " µs";
+}
+
+}  // namespace seedjudge::pages

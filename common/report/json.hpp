@@ -1,0 +1,41 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "common/error.hpp"
+#include "common/report/facts.hpp"
+#include "common/settings.hpp"
+#include "common/text.hpp"
+
+// What reports, receipts and contests share in writing and reading JSON. It is slow to compile, so include it
+// sparingly.
+namespace seedjudge {
+
+using Json = nlohmann::ordered_json;
+
+inline Json json_of(const Facts& facts) {
+  Json json = Json::object();
+  for (const Fact& fact : facts) std::visit([&](const auto& value) { json[fact.name] = value; }, fact.value);
+  return json;
+}
+
+inline Json json_of(const Settings& settings) {
+  Json json = Json::object();
+  for (const auto& [key, value] : settings.values()) json[key] = value;
+  return json;
+}
+
+/// These throw an InputError that names the key, if it is missing or holds another type.
+inline std::string text_at(const Json& object, const char* key) {
+  if (!object.contains(key) || !object[key].is_string())
+    throw InputError{concat("the JSON needs a string ", quote(key))};
+  return object[key];
+}
+
+inline std::int64_t integer_at(const Json& object, const char* key) {
+  if (!object.contains(key) || !object[key].is_number_integer())
+    throw InputError{concat("the JSON needs a whole number ", quote(key))};
+  return object[key];
+}
+
+}  // namespace seedjudge

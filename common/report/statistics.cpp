@@ -1,0 +1,58 @@
+#include "common/report/statistics.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <numeric>
+
+namespace seedjudge::statistics {
+namespace {
+
+/// The largest k for which fewer than k heads in `tosses` fair tosses has probability `risk` at most.
+std::size_t rare_heads(std::size_t tosses, double risk) {
+  double log_chance = -static_cast<double>(tosses) * std::log(2.0);
+  std::size_t heads = 0;
+  for (double sum = std::exp(log_chance); sum <= risk; sum += std::exp(log_chance)) {
+    log_chance += std::log(static_cast<double>(tosses - heads) / static_cast<double>(heads + 1));
+    ++heads;
+  }
+  return heads;
+}
+
+double middle_of_sorted(std::span<const double> values) {
+  const double middle = values[(values.size() - 1) / 2] / 2 + values[values.size() / 2] / 2;
+  return std::isnan(middle) ? 0 : middle;
+}
+
+}  // namespace
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return middle_of_sorted(values);
+}
+
+double student_quantile(double probability, double degrees_of_freedom) {
+  return quantile(boost::math::students_t{degrees_of_freedom}, probability);
+}
+
+Estimate estimate_mean(std::span<const double> values, double confidence) {
+  const double centre = mean(values);
+  if (values.size() < 2) return {centre};
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  const auto count = static_cast<double>(values.size());
+  const double reach = student_quantile((1 + confidence) / 2, count - 1) * std::sqrt(squares / (count - 1) / count);
+  return {centre, centre - reach, centre + reach};
+}
+
+Estimate estimate_median(std::vector<double> values, double confidence) {
+  std::ranges::sort(values);
+  const std::size_t rank = rare_heads(values.size(), (1 - confidence) / 2);
+  if (rank == 0) return {middle_of_sorted(values)};
+  return {middle_of_sorted(values), values[rank - 1], values[values.size() - rank]};
+}
+
+}  // namespace seedjudge::statistics

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace seedjudge {
+
+/// Throws a MachineError that names `what` and its size if this process cannot have that much more memory.
+void require_memory(std::size_t bytes, std::string_view what);
+
+/// A large block gets huge pages where the system has them, and costs nothing until it is touched.
+std::shared_ptr<void> allocate_zeros(std::size_t bytes);
+
+/// Numbers in a row, on the heap or in a mapped file. Copies share them, so pass a finished one on as Array<const T>.
+template <class T>
+class Array : public std::span<T> {
+ public:
+  Array() = default;
+  /// Zeros.
+  explicit Array(std::size_t size) : Array{allocate_zeros(size * sizeof(T)), size} {}
+  Array(std::span<T> items, std::shared_ptr<const void> owner) : std::span<T>{items}, owner_{std::move(owner)} {}
+  template <class Mutable>
+  requires std::is_same_v<T, const Mutable> Array(const Array<Mutable>& other) : Array{other, other.owner()} {}
+
+  [[nodiscard]] const std::shared_ptr<const void>& owner() const { return owner_; }
+  [[nodiscard]] Array<const std::byte> bytes() const { return {std::as_bytes(std::span<T>{*this}), owner_}; }
+  [[nodiscard]] Array prefix(std::size_t count) const { return {this->first(count), owner_}; }
+
+ private:
+  Array(const std::shared_ptr<void>& block, std::size_t size)
+      : std::span<T>{static_cast<T*>(block.get()), size}, owner_{block} {}
+
+  std::shared_ptr<const void> owner_;
+};
+
+/// Numbers in a row, as they lie in memory and in our binary files.
+template <class Contiguous>
+std::string_view raw_bytes(const Contiguous& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof *values.data()};
+}
+
+}  // namespace seedjudge

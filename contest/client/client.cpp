@@ -1,0 +1,118 @@
+#include "contest/client/client.hpp"
+
+#include <thread>
+
+#include "common/output_file.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "contest/refusal.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+const std::string api_root = "/api/v1";
+
+/// What it means if the reply is not the contest's own.
+std::string foreign_cause(const Query& query, const Reply& reply) {
+  if (!reply.redirect.empty()) {
+    const std::size_t end = reply.redirect.rfind(api_root + '/');
+    return formatted("the server's address redirects to {}{}", printable(reply.redirect.substr(0, end)),
+                     end == std::string::npos ? ", which is no contest; does a proxy want you to sign in?"
+                                              : "; your token is not sent there unless you give that as --server");
+  }
+  const std::string status = formatted(" (status {})", reply.status);
+  switch (reply.status) {
+    case 413:
+      return formatted(
+          "a proxy in front of the contest refuses the upload{} as too large{}; ask the organiser to raise its limit, "
+          "in nginx client_max_body_size",
+          query.file.empty() ? "" : formatted(" of {} bytes", std::filesystem::file_size(query.file)), status);
+    case 401:
+    case 403:
+    case 407:
+      return "a proxy denies access to the contest" + status;
+    case 429:
+      return "a proxy limits the rate of requests" + status;
+    case 502:
+    case 503:
+    case 504:
+      return "a proxy cannot reach the contest" + status;
+    default:
+      return formatted("the answer{} is not a seedjudge contest's; is --server the address of its front page?", status);
+  }
+}
+
+Refusal refusal_in(const Query& query, const Reply& reply) {
+  const auto status = static_cast<HttpStatus>(reply.status);
+  try {
+    const Json json = parse_object(reply.text);
+    if (json.contains("format"))
+      return {status, text_at(json, "code"), "the server says: " + printable(text_at(json, "error"))};
+  } catch (const InputError&) {
+    // A proxy's own page.
+  }
+  return {status, "", foreign_cause(query, reply)};
+}
+
+/// Whether the same request may succeed soon.
+bool is_temporary(const Refusal& refusal) {
+  return refusal.status >= HttpStatus::internal_error || refusal.status == HttpStatus::request_timeout ||
+         (refusal.status == HttpStatus::too_many_requests && refusal.code != "daily_limit");
+}
+
+}  // namespace
+
+Client::Client(const ServerAccess& server, Progress& progress)
+    : server_{server}, progress_{progress}, transport_{server} {}
+
+Reply Client::persist(const Query& query, const std::function<void()>& before_each_try) {
+  constexpr Seconds longest_pause{2};
+  // A server that has never answered is more likely mistyped than away.
+  constexpr Seconds patience_at_first{3};
+  const Seconds patience = reached_ ? server_.patience : std::min(server_.patience, patience_at_first);
+  std::optional<Stopwatch> away;
+  for (Seconds pause{0.01};; pause = std::min(2 * pause, longest_pause)) {
+    before_each_try();
+    Reply reply = transport_.send(query);
+    std::string cause = reply.text;
+    if (reply.status != 0) {
+      reached_ = true;
+      if (reply.status == static_cast<int>(HttpStatus::ok)) return reply;
+      Refusal refusal = refusal_in(query, reply);
+      if (!is_temporary(refusal)) throw std::move(refusal);
+      cause = refusal.what();
+    }
+    if (!away) away.emplace();
+    if (away->elapsed() >= patience) throw MachineError{cause + (reached_ ? "; run this again to go on" : "")};
+    progress_.update("waiting for the server", away->elapsed() / patience);
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+Json Client::call(const Query& query) {
+  const Reply reply = persist(query, [] {});
+  if (!reply.text.starts_with('{')) throw InputError{foreign_cause(query, reply)};
+  return parse_object(reply.text);
+}
+
+Json Client::get(const std::string& path) { return call({.path = api_root + path}); }
+
+Json Client::send(Method method, const std::string& path, const Json& body) {
+  return call({.method = method == Method::put ? "PUT" : "POST", .path = api_root + path, .json = line_of(body)});
+}
+
+Json Client::upload(Method method, const std::string& path, const std::filesystem::path& file) {
+  return call({.method = method == Method::put ? "PUT" : "POST", .path = api_root + path, .file = file});
+}
+
+void Client::download(const std::string& path, const std::filesystem::path& file) {
+  // A receipt is an archive already.
+  const bool is_archive = lower_case(file.extension().native()) == ".tar";
+  std::optional<OutputFile> output;
+  persist({.path = api_root + path, .sink = [&](std::string_view piece) { output->write(piece); }},
+          [&] { output.emplace(file, is_archive ? OutputFile::Packing::never : OutputFile::Packing::by_name); });
+  output->commit();
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,88 @@
+#include "contest/client/report.hpp"
+
+#include <algorithm>
+
+#include "common/report/figures.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "contest/rules/rules.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+bool is_timed(const Json& board) { return text_at(board, "kind") == "timed"; }
+
+std::string value_text(const Json& board, double value) {
+  return is_timed(board) ? pages::duration_figure(value) : pages::figure(value);
+}
+
+bool rests_on_sample(const Json& attempt) {
+  return std::ranges::any_of(attempt.at("results"), [](const Json& result) { return !result.value("proved", true); });
+}
+
+std::string attempt_text(const std::string& url, const Json& board, const Json& attempt) {
+  constexpr int most_reasons = 5;
+  std::string reasons;
+  int valid = 0;
+  int rejected = 0;
+  double sum = 0;
+  for (const Json& result : attempt.at("results")) {
+    if (text_at(result, "state") == "valid") {
+      ++valid;
+      sum += result.value(is_timed(board) ? "seconds" : "quality", 0.0);
+    }
+    if (result.contains("reason") && ++rejected <= most_reasons)
+      reasons += formatted("  nonce {}: {}\n", integer_at(result, "nonce"), printable(text_at(result, "reason")));
+  }
+  const std::int64_t id = integer_at(attempt, "id");
+  const std::string count = valid + rejected == 0 ? ""
+                                                  : formatted(", {} of {}{}", valid, attempt.at("results").size(),
+                                                              rests_on_sample(attempt) ? " SAMPLED" : " valid");
+  const std::string mean = valid == 0
+                               ? ""
+                               : formatted("{}{}{}", valid == 1 ? ", " : ", mean ",
+                                           is_timed(board) ? "time " : "quality ", value_text(board, sum / valid));
+  return formatted("attempt {}: {}{}{}  {}/attempts/{}\n{}", id, printable(text_at(attempt, "status")), count, mean,
+                   url, id, reasons);
+}
+
+std::string standing_text(const Json& board, const Json& standing, std::size_t entrants) {
+  const auto shown = [&](const char* key) { return value_text(board, standing.at(key).get<double>()); };
+  const std::int64_t instances = integer_at(standing, "instances");
+  if (!standing.contains("rank"))
+    return text_at(board, "kind") == "fixed"
+               ? "not ranked yet\n"
+               : formatted("not ranked yet: {} of the {} instances that it takes\n", instances, least_ranked_instances);
+  return formatted(
+      "rank {} of {} with {}: score {} on {}{}{}\n", integer_at(standing, "rank"), entrants,
+      printable(text_at(standing, "solver")), shown("score"), instances, instances == 1 ? " instance" : " instances",
+      standing.contains("low") ? formatted(", mean {} ({} to {})", shown("mean"), shown("low"), shown("high")) : "");
+}
+
+}  // namespace
+
+SubmitReport submit_report(std::string url, const Json& board, const std::vector<Json>& attempts,
+                           const Json& leaderboard) {
+  if (url.ends_with('/')) url.pop_back();
+  SubmitReport report;
+  Json json{{"board", board.at("name")}, {"challenge", board.at("challenge")}, {"track", board.at("track")}};
+  bool all_ended = true;
+  for (const Json& attempt : attempts) {
+    report.text += attempt_text(url, board, attempt);
+    report.failed |= attempt.contains("finished") && text_at(attempt, "status") != "accepted";
+    all_ended &= attempt.contains("finished");
+    json["attempts"].push_back(attempt);
+    json["attempts"].back().erase("format");
+  }
+  if (all_ended) json["valid"] = !report.failed;
+  if (all_ended) json["proved"] = std::ranges::none_of(attempts, rests_on_sample);
+  for (const Json& standing : leaderboard.at("standings")) {
+    if (standing.at("entrant") != attempts.front().at("entrant")) continue;
+    report.text += standing_text(board, standing, leaderboard.at("standings").size());
+    json["standing"] = standing;
+  }
+  report.json = document_of(json);
+  return report;
+}
+
+}  // namespace seedjudge::contest

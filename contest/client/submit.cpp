@@ -1,0 +1,410 @@
+#include "contest/client/submit.hpp"
+
+#include <thread>
+
+#include "arena/attempt.hpp"
+#include "challenges/handout.hpp"
+#include "challenges/registry.hpp"
+#include "common/files/descriptor.hpp"
+#include "common/files/input_file.hpp"
+#include "common/files/temporary_folder.hpp"
+#include "common/output_file.hpp"
+#include "common/report/figures.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "common/text_reader.hpp"
+#include "contest/client/client.hpp"
+#include "contest/client/report.hpp"
+#include "contest/http/url.hpp"
+#include "contest/refusal.hpp"
+#include "contest/rules/commitment.hpp"
+#include "contest/rules/rules.hpp"
+#include "contest/store/entrants.hpp"
+#include "runs/identity/solver_files.hpp"
+#include "runs/store/merge.hpp"
+#include "runs/store/writer.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string short_hash(std::string_view text) { return Sha256{}.add_text(text).finish().hex().substr(0, 16); }
+
+bool has_cache_folder() {
+  return !environment_variable("XDG_CACHE_HOME").empty() || !environment_variable("HOME").empty();
+}
+
+fs::path cache_folder() {
+  if (const auto cache = environment_variable("XDG_CACHE_HOME"); !cache.empty()) return cache;
+  if (const auto home = environment_variable("HOME"); !home.empty()) return fs::path{home} / ".cache";
+  throw InputError{"there is no home folder in which to keep the attempt; name a folder with --out"};
+}
+
+void write_bytes(const fs::path& file, std::string_view bytes) {
+  runs::write_copy(file, [&](const runs::ByteSink& sink) { sink(bytes); });
+}
+
+bool is_under_way(const Json& attempt) { return !attempt.contains("finished"); }
+
+std::string path_of_attempt(const Json& attempt) { return formatted("/attempts/{}", integer_at(attempt, "id")); }
+
+/// One run of `submit`. Each step leaves in a folder what a later run needs to go on from there.
+class Submission {
+ public:
+  Submission(const SubmitJob& job, const Resources& resources)
+      : job_{job},
+        resources_{resources},
+        client_{job.server, resources.progress},
+        board_path_{"/boards/" + url_encoded(job.board)},
+        board_(client_.get(board_path_)),
+        challenge_{find_challenge(text_at(board_, "challenge"))},
+        solver_{job.solver} {
+    check_job();
+    if (!job.solution) prepare_solver();
+    name_ = checked_name("--name", job.name ? unpooled(*job.name) : default_name());
+    identity_ = line_of(
+        {job.server.url, job.server.token, job.board, name_, version_, job.nonces.value_or(0), job.nonce.value_or(-1)});
+  }
+
+  SubmitReport run() {
+    if (job_.solution) return conclude(std::vector(1, send_fixed(job_.nonce.value_or(0), *job_.solution)));
+
+    folder_ = job_.folder ? *job_.folder : cache_folder() / "seedjudge" / short_hash(identity_);
+    solver_.isolation.hidden.push_back(folder_);
+    make_folder(folder_);
+    const runs::FolderLock lock{folder_, "submit", [&] { warn("waiting for another submit with this folder"); }};
+    SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_until_it_counts()));
+    if (!job_.folder) fs::remove_all(folder_);
+    return report;
+  }
+
+ private:
+  [[nodiscard]] bool is(std::string_view kind) const { return text_at(board_, "kind") == kind; }
+  void warn(std::string_view message) const { resources_.progress.warn(message); }
+
+  void check_job() const {
+    if (job_.server.token.empty()) throw InputError{"there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
+    if (text_at(board_, "phase") == "upcoming")
+      throw InputError{formatted("board {} opens at {}", job_.board, printable(text_at(board_, "opens")))};
+    if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
+      throw InputError{formatted("the server has another version of the generator of {}", challenge_.name())};
+    if (job_.receipt) require_writable(*job_.receipt);
+    if (job_.receipt && !job_.waits) throw InputError{"a receipt needs the verdict, so it does not go with --no-wait"};
+    if (job_.solution && (solver_.name || solver_.command)) throw InputError{"give a solution or a solver, not both"};
+    if (!is("fixed")) {
+      if (job_.solution || job_.nonce)
+        throw InputError{formatted(
+            "board {} gives each attempt a fresh seed, so it takes a solver, and neither --solution nor --nonce",
+            job_.board)};
+      return;
+    }
+    const std::int64_t instances = integer_at(board_, "instances");
+    if (job_.nonces) throw InputError{formatted("board {} has fixed instances; --nonce picks one", job_.board)};
+    if (job_.nonce ? *job_.nonce >= instances : instances > 1 && (job_.solution || job_.receipt))
+      throw InputError{formatted("board {} has the nonces 0 to {}; pick one with --nonce", job_.board, instances - 1)};
+  }
+
+  void prepare_solver() {
+    check_solver(challenge_.name(), solver_, resources_.device);
+    device_ = choose_device(resources_.device);
+    SolverRequest given = solver_;
+    for (const auto& own : {job_.folder, job_.receipt})
+      if (own) given.isolation.hidden.push_back(*own);
+    files_.emplace(given);
+    const std::string traits = runs::solver_version(challenge_.name(), solver_, *files_, device_);
+    name_says_all_ = traits.empty() && !solver_.limits.time;
+    version_ = short_hash(
+        line_of({solver_.command ? *solver_.command : built_in_name(), runs::text_of(solver_.settings),
+                 runs::text_of(files_->fingerprints()), traits, solver_.limits.time.value_or(Seconds{}).count()}));
+    // One instance on which it hangs should not cost the whole attempt.
+    constexpr double share_for_solving = 0.8;
+    if (solver_.command && !solver_.limits.time && !is("fixed"))
+      solver_.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
+  }
+
+  [[nodiscard]] std::string built_in_name() const {
+    return choose_solver(challenge_.name(), solver_, device_).solver->info.name;
+  }
+
+  [[nodiscard]] std::string with_version(std::string_view name) const {
+    constexpr std::size_t version_digits = 6;
+    return formatted("{} {}", name, version_.substr(0, version_digits));
+  }
+
+  /// Attempts under one name are pooled, so a changed solver gets another.
+  [[nodiscard]] std::string default_name() const {
+    if (job_.solution) return "file";
+    if (solver_.command) return with_version("own solver");
+    const std::string settings = runs::text_of(solver_.settings);
+    const std::string plain = formatted("{}{}{}", built_in_name(), settings.empty() ? "" : ":", settings);
+    const std::string whole = name_says_all_ ? plain : with_version(plain);
+    return whole.size() <= max_name_bytes ? whole : with_version(built_in_name());
+  }
+
+  /// Holds the version that first went to the board under the entrant's own name for it.
+  [[nodiscard]] fs::path holder_of(const std::string& name) const {
+    const fs::path folder = job_.folder && !has_cache_folder() ? *job_.folder : cache_folder() / "seedjudge";
+    return folder / ("name-" + short_hash(line_of({job_.server.token, job_.board, name})));
+  }
+
+  [[nodiscard]] std::string unpooled(const std::string& name) const {
+    if (job_.solution || !fs::exists(holder_of(name)) || trim(InputFile{holder_of(name)}.bytes()) == version_)
+      return name;
+    warn(formatted("another version of the solver has played as {}, so this one plays as {}", quote(name),
+                   quote(with_version(name))));
+    return with_version(name);
+  }
+
+  /// Called before an attempt goes on the record.
+  void hold_name() const {
+    if (job_.name && !fs::exists(holder_of(*job_.name))) write_bytes(holder_of(*job_.name), version_ + '\n');
+  }
+
+  /// Named for its instance, so that a file from another attempt is never taken for this one's.
+  [[nodiscard]] fs::path file_for(std::int64_t nonce, std::string_view instance) const {
+    return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), compact_solution_name(challenge_));
+  }
+
+  /// Gives why there is no solution, if there is none.
+  std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
+    const Stopwatch stopwatch;
+    const InstanceSource source{{challenge_, Settings::parse(text_at(board_, "track")), seed, std::nullopt, inputs_}};
+    const Context context{resources_.threads, device_};
+    // It only spares the entrant a bad attempt. The verdict is the server's.
+    const Context on_cpu{.threads = resources_.threads, .recount = Recount::self_check()};
+    const AnyInstance instance = source.make(context);
+    // Only an external solver is told of it, and it costs time.
+    const Description description = solver_.command ? challenge_.describe(instance, on_cpu) : Description{};
+    const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
+    latest_solving_time_ = stopwatch.elapsed();
+    files_->require_unchanged();
+    if (!tried.solution) return tried.run.failure + tried.run.last_words();
+    if (Timings timings; verifies)
+      if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
+        return rejection->message;
+    challenge_.write_solution(*tried.solution, file, on_cpu);
+    return too_large(file);
+  }
+
+  [[nodiscard]] std::optional<std::string> too_large(const fs::path& file) const {
+    const auto limit = static_cast<std::uintmax_t>(integer_at(board_, "max_upload"));
+    if (fs::file_size(file) <= limit) return std::nullopt;
+    return formatted("the solution has {} bytes, past the board's limit of {}", fs::file_size(file), limit);
+  }
+
+  Json send_fixed(std::int64_t nonce, const fs::path& file) {
+    const std::string hash = hash_file(file).hex();
+    if (const auto fault = too_large(file)) throw InputError{*fault};
+    const std::string query = formatted("?nonce={}&solver={}&hash={}", nonce, url_encoded(name_), hash);
+    return client_.upload(Client::Method::post, formatted("{}/solutions{}", board_path_, query), file);
+  }
+
+  void fetch_inputs() {
+    for (const Json& input : board_.value("inputs", Json::array())) {
+      // A folder for each keeps its name, which may tell the format. The copy is written under another, or a name that
+      // ends in .gz would be packed twice.
+      const fs::path folder = folder_ / formatted("input-{}", inputs_.size());
+      const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
+      const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
+      if (!fs::exists(file) || hash_file(file) != hash) {
+        make_folder(folder);
+        client_.download(formatted("{}/inputs/{}", board_path_, inputs_.size()), folder / ".download");
+        fs::rename(folder / ".download", file);
+        if (hash_file(file) != hash)
+          throw InputError{formatted("{} is not the file that the server announced", file.native())};
+      }
+      inputs_.push_back(file);
+    }
+  }
+
+  std::vector<Json> play_fixed() {
+    fetch_inputs();
+    const std::int64_t first = job_.nonce.value_or(0);
+    std::vector<Json> attempts(job_.nonce ? 1 : integer_at(board_, "instances"));
+    for (std::size_t index = 0; index < attempts.size(); ++index) {
+      resources_.progress.update("solving", static_cast<double>(index) / attempts.size());
+      const std::int64_t nonce = first + index;
+      std::optional<Seed> seed;
+      if (board_.contains("seed")) seed = Seed::from_text(text_at(board_, "seed")).with_nonce(nonce);
+      const fs::path file = file_for(nonce, identity_ + line_of(board_));
+      if (!fs::exists(file))
+        if (const auto fault = solve(seed, file, /*verifies=*/true))
+          throw SolverError{formatted("nonce {}: {}", nonce, *fault)};
+      hold_name();
+      attempts[index] = send_fixed(nonce, file);
+    }
+    return attempts;
+  }
+
+  /// What an attempt would have if it were registered now, by the server's clock.
+  Seconds time_for(std::int64_t nonces) {
+    const Seconds allowed{nonces * board_.at("seconds_per_nonce").get<double>()};
+    const auto closes = parse_instant(board_.value("closes", ""));
+    const auto now = closes ? parse_instant(text_at(client_.get("/contest"), "now")) : std::nullopt;
+    return now ? std::min<Seconds>(allowed, *closes - *now) : allowed;
+  }
+
+  /// A late attempt counts as the floor, and would spoil the earlier ones under its name.
+  void rehearse(std::int64_t nonces) {
+    resources_.progress.update("rehearsing", 0);
+    const fs::path answer = folder_ / ("rehearsal-" + compact_solution_name(challenge_));
+    const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
+    fs::remove(answer);
+    if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};
+    const Seconds needed = nonces * latest_solving_time_;
+    if (const Seconds available = std::max(time_for(nonces), Seconds{}); needed > available)
+      throw SolverError{
+          formatted("at the pace of its rehearsal the solver needs {}, but the attempt would have {}, so none was "
+                    "registered; --no-rehearsal registers it all the same",
+                    pages::duration_figure(needed.count()), pages::duration_figure(available.count()))};
+  }
+
+  /// The key is on the disk before the server hears it, so a registration whose answer is lost is not made twice.
+  std::string attempt_key(std::int64_t nonces) {
+    const fs::path file = folder_ / "attempt-key";
+    if (fs::exists(file)) {
+      const std::vector<std::string> words = pieces_of(InputFile{file}.bytes(), " \r\n");
+      if (words.size() == 2 && words[1] == version_) return words[0];
+      throw InputError{formatted(
+          "{} holds an attempt of another version of the solver; restore that to go on, or choose another folder",
+          folder_.native())};
+    }
+    // On a closed board the server's refusal says more.
+    if (job_.rehearses && text_at(board_, "phase") == "open") rehearse(nonces);
+    std::string key = Seed::from_entropy().hex();
+    hold_name();
+    write_bytes(file, formatted("{} {}\n", key, version_));
+    return key;
+  }
+
+  Json play_fresh() {
+    const std::int64_t usual =
+        std::clamp(least_ranked_instances, integer_at(board_, "least_nonces"), integer_at(board_, "most_nonces"));
+    const std::int64_t nonces = job_.nonces.value_or(usual);
+    const std::string key = attempt_key(nonces);
+    const Json registration{{"board", job_.board}, {"solver", name_}, {"nonces", nonces}, {"key", key}};
+    const Json attempt = client_.send(Client::Method::post, "/attempts", registration);
+    const std::string path = path_of_attempt(attempt);
+    try {
+      if (attempt.contains("deadline")) commit_and_upload(path, solve_all(path, attempt));
+    } catch (const Refusal& refusal) {
+      if (refusal.code != "late") throw;
+      warn(refusal.what());
+      late_ = true;
+    }
+    return client_.get(path);
+  }
+
+  /// An attempt that an outage has spoilt counts for nothing, so another takes its place.
+  Json play_until_it_counts() {
+    constexpr int most_attempts = 3;
+    for (int made = 1;; ++made) {
+      Json attempt = play_fresh();
+      if (std::exchange(late_, false)) attempt = await_end(attempt);
+      if (text_at(attempt, "status") != "annulled" || made == most_attempts) return attempt;
+      warn(formatted("an outage of the server has annulled attempt {}; making another", integer_at(attempt, "id")));
+      fs::remove(folder_ / "attempt-key");
+    }
+  }
+
+  struct Solutions {
+    std::vector<fs::path> files;
+    std::vector<Digest> hashes;
+  };
+
+  Solutions solve_all(const std::string& path, const Json& attempt) {
+    const std::int64_t nonces = integer_at(attempt, "nonces");
+    Solutions solutions;
+    for (std::int64_t nonce = 0; nonce < nonces; ++nonce) {
+      resources_.progress.update("solving", static_cast<double>(nonce) / nonces);
+      const std::string lap = formatted("{}/laps/{}", path, nonce);
+      const Seed seed = is("timed")
+                            ? Seed::from_text(text_at(client_.send(Client::Method::post, lap, Json::object()), "seed"))
+                            : Seed::from_text(text_at(attempt, "seed")).with_nonce(nonce);
+      const fs::path& file = solutions.files.emplace_back(file_for(nonce, seed.hex()));
+      if (const auto fault = fs::exists(file) ? too_large(file) : solve(seed, file, /*verifies=*/false)) {
+        warn(formatted("nonce {} gets an empty solution: {}", nonce, *fault));
+        write_bytes(file, "");
+      }
+      solutions.hashes.push_back(hash_file(file));
+      if (is("timed")) client_.send(Client::Method::put, lap, {{"hash", solutions.hashes.back().hex()}});
+    }
+    return solutions;
+  }
+
+  void commit_and_upload(const std::string& path, const Solutions& solutions) {
+    const Json committed =
+        client_.send(Client::Method::put, path + "/root", {{"root", commitment_root(solutions.hashes).hex()}});
+    double done = 0;
+    for (const Json& result : committed.at("results")) {
+      resources_.progress.update("uploading", done++ / committed.at("results").size());
+      if (text_at(result, "state") != "wanted") continue;
+      const std::int64_t nonce = integer_at(result, "nonce");
+      const std::string branch = text_of(commitment_branch(solutions.hashes, nonce));
+      client_.upload(Client::Method::put, formatted("{}/solutions/{}?branch={}", path, nonce, branch),
+                     solutions.files.at(nonce));
+    }
+  }
+
+  void save_receipt(const std::string& attempt_path, const fs::path& file) {
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+      const TemporaryFolder scratch{fs::absolute(file).parent_path()};
+      const fs::path fresh = scratch.path() / "receipt.tar";
+      client_.download(attempt_path + "/receipt", fresh);
+      runs::require_no_loss(file, runs::StoredRun{fresh});
+    }
+    client_.download(attempt_path + "/receipt", file);
+  }
+
+  Json await_end(Json attempt) {
+    constexpr Seconds longest_pause{1};
+    for (Seconds pause{0.02}; is_under_way(attempt); pause = std::min(1.5 * pause, longest_pause)) {
+      resources_.progress.update("awaiting the verdict", 0);
+      std::this_thread::sleep_for(pause);
+      attempt = client_.get(path_of_attempt(attempt));
+    }
+    return attempt;
+  }
+
+  SubmitReport conclude(std::vector<Json> attempts) {
+    for (Json& attempt : attempts) {
+      const std::string path = path_of_attempt(attempt);
+      if (job_.waits) attempt = await_end(attempt);
+      const std::string status = text_at(attempt, "status");
+      if (job_.receipt && (status == "accepted" || status == "rejected")) save_receipt(path, *job_.receipt);
+    }
+    return submit_report(job_.server.url, board_, attempts, client_.get(board_path_ + "/leaderboard"));
+  }
+
+  const SubmitJob& job_;
+  const Resources& resources_;
+  Client client_;
+  std::string board_path_;
+  Json board_;
+  const AnyChallenge& challenge_;
+  SolverRequest solver_;
+  Device device_ = Device::cpu;
+  JobCache cache_;
+  std::optional<runs::SolverFiles> files_;
+  std::string version_;         ///< A hash of all that can change the solver's answers.
+  bool name_says_all_ = false;  ///< For a built-in solver, its name and settings fix its answers.
+  std::string name_;
+  std::string identity_;  ///< All that makes two jobs the same.
+  fs::path folder_;
+  std::vector<fs::path> inputs_;
+  Seconds latest_solving_time_{};
+  bool late_ = false;  ///< The server is about to mark the attempt abandoned, which is worth waiting for.
+};
+
+}  // namespace
+
+std::string read_token(const fs::path& file) {
+  TextReader text{file, '#'};
+  if (!text.next_filled_line()) text.fail_file("there is no token in it");
+  return std::string{text.word()};
+}
+
+SubmitReport submit(const SubmitJob& job, const Resources& resources) { return Submission{job, resources}.run(); }
+
+}  // namespace seedjudge::contest

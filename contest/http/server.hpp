@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "contest/refusal.hpp"
+#include "contest/store/upload.hpp"
+
+namespace seedjudge::contest {
+
+struct HttpRequest {
+  std::string method;
+  std::string path;
+  std::map<std::string, std::string> query;
+  std::string address;
+  std::string host;  ///< As the client named this server, with the scheme.
+  std::string authorization;
+  Body body;
+};
+
+struct HttpResponse {
+  HttpStatus status = HttpStatus::ok;
+  std::string type = "application/json";
+  std::string text;
+  /// Either of these is sent in place of the text, without a copy.
+  std::shared_ptr<const std::string> shared_text;
+  std::filesystem::path file;
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string entrant;  ///< For the log.
+  std::string code;     ///< For the log: that of the refusal.
+};
+
+/// As JSON.
+HttpResponse response_to(const Refusal& refusal);
+
+struct Endpoint {
+  std::string host = "127.0.0.1";
+  int port = 8080;  ///< Zero takes any that is free.
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+};
+
+/// Answers requests, each connection on a thread of its own, from construction to destruction. It logs each request.
+///
+/// Boost.Beast parses requests and writes responses, and Asio does the TLS. The limits on slow clients are ours.
+class HttpServer {
+ public:
+  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+
+  /// Throws InputError if it cannot listen there, or cannot use the certificate.
+  HttpServer(const Endpoint& endpoint, Handler handler);
+  ~HttpServer();
+
+  [[nodiscard]] std::string url() const;
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "contest/organiser/backup.hpp"
+#include "contest/organiser/signing_key.hpp"
+#include "contest/rules/rules.hpp"
+#include "contest/store/store.hpp"
+
+// Setting up and checking a contest's folder. All of it is safe while the server runs.
+namespace seedjudge::contest {
+
+/// Makes whatever is missing of the folder, the default contest file and the key that signs receipts.
+void prepare_folder(const DataFolder& folder);
+
+/// The same, but throws InputError if there is no contest file, so that a mistyped name makes no second contest.
+const DataFolder& existing(const DataFolder& folder);
+
+/// Reads the contest file, and the input files as instances. Throws InputError, also if a board with attempts has been
+/// redefined.
+Rules checked_rules(const DataFolder& folder);
+
+/// The same rules, with copies in place of the input files, so that editing one cannot change a verdict.
+Rules with_own_inputs(Rules rules, const DataFolder& folder);
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "contest/referee/timekeeper.hpp"
+#include "contest/rules/commitment.hpp"
+#include "contest/store/attempts.hpp"
+#include "contest/store/store.hpp"
+#include "contest/store/upload.hpp"
+
+namespace seedjudge::contest {
+
+struct Registration {
+  std::string board;
+  std::string solver;
+  std::int64_t nonces = 0;
+  std::string key;  ///< The entrant's own name for this request.
+};
+
+/// A finished solution of one instance of a fixed board.
+struct FixedSolution {
+  std::string board;
+  std::string solver;
+  std::int64_t nonce = 0;
+  std::optional<Digest> hash;  ///< Of the file. With it, a repeat is answered even after the board has closed.
+};
+
+/// Throws InputError if the board has attempts that were made under another definition.
+void require_not_redefined(Database& database, const Board& board);
+
+/// The protocol. Any thread may call it. What a call returns is on the disk, a call that is repeated changes nothing,
+/// and one that breaks the rules throws a Refusal.
+class Referee {
+ public:
+  /// Takes up the contest where it stopped. Throws InputError if a board with attempts has been redefined.
+  Referee(const Rules& rules, Store& store, Clock clock);
+
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] Store& store() const { return store_; }
+  [[nodiscard]] Instant now() const { return time_.now(); }
+  /// The board with the closing time that is in force, which an outage may have put off.
+  [[nodiscard]] Board in_force(Board board) const;
+  [[nodiscard]] Phase phase(const Board& board) const;
+  [[nodiscard]] const Board& board(std::string_view name) const;
+  /// The seed, if `viewer` may know it yet.
+  [[nodiscard]] std::optional<Seed> visible_seed(const StoredAttempt& attempt,
+                                                 const std::optional<Entrant>& viewer) const;
+
+  /// Puts an attempt on the record, and only then is there a seed.
+  StoredAttempt register_attempt(const Entrant& entrant, const Registration& registration);
+  /// On a timed board: starts the clock of one nonce, and gives the seed of its instance.
+  Seed start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
+  /// Stops that clock, as the solution can no longer change. Gives the time without any outage.
+  Seconds stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
+  /// Takes the root, and only then draws the nonces whose solutions it wants.
+  void commit(const Entrant& entrant, std::int64_t id, const Digest& root);
+  void receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
+               const Body& body);
+
+  /// Gives the attempt that stands for the solution.
+  std::int64_t receive(const Entrant& entrant, const FixedSolution& solution, const Body& body);
+
+  /// Marks the attempts whose deadline has passed, and records that the server is up. Call it often, and from the
+  /// start.
+  void expire();
+
+ private:
+  Upload store_upload(const Entrant& entrant, const Board& board, const Body& body);
+  void require_room(Database& database, const Entrant& entrant, const Body& body) const;
+  StoredAttempt attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
+                                  std::int64_t nonce) const;
+
+  const Rules& rules_;
+  Store& store_;
+  mutable Timekeeper time_;
+};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,127 @@
+#include "contest/rules/score.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "common/report/statistics.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+constexpr double total_error = 0.05;
+
+/// Says whether the attempt improved on the entry's best for its instance.
+bool improve(Entry& entry, const Played& attempt) {
+  if (attempt.values.empty() || !attempt.values.front()) return false;
+  const Best found{attempt.first_nonce, *attempt.values.front(), attempt.id};
+  const auto place = std::ranges::lower_bound(entry.bests, found.nonce, {}, &Best::nonce);
+  if (place == entry.bests.end() || place->nonce != found.nonce)
+    entry.bests.insert(place, found);
+  else if (found.value > place->value)
+    *place = found;
+  else
+    return false;
+  return true;
+}
+
+void give_score(Entry& entry, const Board& board, std::int64_t attempts) {
+  for (const Best& best : entry.bests) entry.values.push_back(best.value);
+  if (entry.values.empty()) return;
+  entry.mean = statistics::mean(entry.values);
+  if (board.kind == BoardKind::fixed) {
+    entry.score = entry.mean;
+  } else if (std::ssize(entry.values) >= least_ranked_instances) {
+    entry.interval = interval_of(entry.values, attempts);
+    entry.score = entry.interval->low;
+  }
+}
+
+}  // namespace
+
+Interval interval_of(std::vector<double> values, std::int64_t attempts) {
+  std::ranges::sort(values);
+  const auto count = static_cast<double>(values.size());
+  const double error = total_error / (static_cast<double>(attempts) * (attempts + 1));
+  // The margin is this times the root of the sum of squared deviations.
+  const double factor = statistics::student_quantile(1 - error, count - 1) / std::sqrt(count * (count - 1));
+
+  // The best way to spoil is to cut all values down to one level. For each number that stay below it, the best level
+  // is where the derivative vanishes, or else the next value.
+  double low = values.front();
+  double mean = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double kept = i + 1.0;
+    const double step = values[i] - mean;
+    mean += step / kept;
+    squares += step * (values[i] - mean);
+
+    const double share_cut = (count - kept) / count;
+    const double slope = kept * (factor * factor * kept - share_cut);
+    const double next = values[std::min(i + 1, values.size() - 1)];
+    const double rise = (slope > 0 ? std::clamp(mean + std::sqrt(squares / slope), values[i], next) : next) - mean;
+    low = std::max(low, mean + share_cut * rise - factor * std::sqrt(squares + kept * share_cut * rise * rise));
+  }
+  return {low, mean + factor * std::sqrt(squares)};
+}
+
+Interval shown(const Board& board, const Interval& interval) {
+  return board.kind == BoardKind::timed ? Interval{std::max(-interval.high, 0.0), -interval.low} : interval;
+}
+
+std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const Played> attempts) {
+  const bool fixed = board.kind == BoardKind::fixed;
+  const double worst = board.worst_value();
+  std::map<std::string, Entry> by_solver;
+  // Attempts count in the order of registration, or a good one could be finished while a bad one is left open.
+  std::set<std::string> held_up;
+  for (const Played& attempt : attempts) {
+    const Entry first{.id = attempt.id, .entrant = entrant, .solver = attempt.solver, .latest_attempt = attempt.id};
+    Entry& entry = by_solver.try_emplace(fixed ? "" : attempt.solver, first).first->second;
+    ++entry.attempts;
+    if (attempt.annulled) continue;
+    if (attempt.abandoned) ++entry.abandoned;
+    if (!attempt.time) held_up.insert(attempt.solver);
+    if (fixed) {
+      if (!attempt.time || !improve(entry, attempt)) continue;
+    } else {
+      if (held_up.contains(attempt.solver)) continue;
+      for (const auto& value : attempt.values) entry.values.push_back(std::max(value.value_or(worst), worst));
+    }
+    entry.solver = attempt.solver;
+    entry.latest_attempt = attempt.id;
+    entry.since = std::max(entry.since, *attempt.time);
+  }
+
+  std::vector<Entry> entries;
+  entries.reserve(by_solver.size());
+  for (auto& [solver, entry] : by_solver) {
+    give_score(entry, board, std::ranges::count(attempts, false, &Played::annulled));
+    entries.push_back(std::move(entry));
+  }
+  std::ranges::sort(entries, ranks_before);
+  return entries;
+}
+
+std::int64_t floor_under(const Board& board, std::span<const Played> attempts) {
+  if (board.kind != BoardKind::fresh || !board.floor_sinks) return board.floor;
+  constexpr std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
+  double worst = 0;
+  for (const Played& attempt : attempts)
+    for (const auto& value : attempt.values) worst = std::min(worst, value.value_or(0));
+  if (worst > default_floor) return board.floor;
+  std::int64_t floor = board.floor;
+  while (floor > lowest && floor > 2 * worst) floor = floor < lowest / 10 ? lowest : 10 * floor;
+  return floor;
+}
+
+bool ranks_before(const Entry& first, const Entry& second) {
+  if (first.bests.size() != second.bests.size()) return first.bests.size() > second.bests.size();
+  if (first.score != second.score) return first.score > second.score;
+  return first.latest_attempt < second.latest_attempt;
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "contest/http/server.hpp"
+#include "contest/referee/referee.hpp"
+#include "contest/referee/standings.hpp"
+
+namespace seedjudge::contest {
+
+/// What the routes work on.
+struct Contest {
+  Referee& referee;
+  std::map<std::string, Standings>& standings;
+  std::function<void()> wake_verifiers;
+};
+
+/// A request that has found its route.
+struct Call {
+  const Contest& contest;
+  const HttpRequest& request;
+  std::map<std::string, std::string> values;  ///< Those of the query, and of the names in the route's path.
+  std::optional<Entrant> viewer;
+
+  /// These throw a Refusal, or an InputError for a malformed value.
+  [[nodiscard]] const Entrant& entrant() const;
+  [[nodiscard]] std::optional<std::string> optional_text(const std::string& name) const;
+  [[nodiscard]] std::string text(const std::string& name) const;
+  [[nodiscard]] std::optional<std::int64_t> optional_number(const std::string& name) const;
+  [[nodiscard]] std::int64_t number(const std::string& name) const;
+  [[nodiscard]] const Board& board() const { return contest.referee.board(text("board")); }
+  /// The attempt of the path, with its results, as they were at one moment.
+  [[nodiscard]] std::pair<StoredAttempt, std::vector<Result>> attempt() const;
+  /// Those of the board that the query asks for.
+  [[nodiscard]] std::vector<StoredAttempt> attempts(std::int64_t limit) const;
+
+  [[nodiscard]] Phase phase(const Board& of) const { return contest.referee.phase(of); }
+  /// With the closing time and the floor that are in force.
+  [[nodiscard]] Board in_force(const Board& board) const;
+  /// An entrant sees their own latest verdict in it.
+  [[nodiscard]] std::shared_ptr<const Leaderboard> leaderboard(const Board& of) const;
+};
+
+struct Route {
+  std::string_view method;
+  std::string_view path;  ///< With "{name}" for a piece that varies.
+  HttpResponse (*answer)(const Call&);
+};
+
+std::vector<Route> api_routes();
+std::vector<Route> page_routes();
+
+/// A refusal for a browser.
+std::string refusal_page(const Call& call, const Refusal& refusal);
+
+}  // namespace seedjudge::contest

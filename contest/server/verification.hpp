@@ -1,0 +1,42 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <thread>
+
+#include "contest/store/queue.hpp"
+#include "contest/store/store.hpp"
+
+namespace seedjudge::contest {
+
+class Verifier;
+
+/// Works through the queue with several verifiers, of which one entrant gets all but one.
+class Verification {
+ public:
+  /// `command` starts a process that calls `verify_for_server`.
+  Verification(const Rules& rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
+
+  /// There may be a new task.
+  void wake();
+
+ private:
+  void work(Verifier& verifier, const std::stop_token& stop);
+  /// Says whether there was one, and its outcome was stored.
+  bool do_task(Verifier& verifier, const std::stop_token& stop);
+  std::optional<Task> take_task();
+  void carry_out(const Task& task, Verifier& verifier, const std::stop_token& stop);
+  std::uint64_t wakes();
+
+  const Rules& rules_;
+  Store& store_;
+  std::int64_t most_each_;
+  std::mutex running_mutex_;
+  std::map<std::int64_t, std::int64_t> running_;  ///< The entrant of each task.
+  std::mutex wakes_mutex_;
+  std::condition_variable_any woken_;
+  std::uint64_t wakes_ = 0;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,132 @@
+#include "contest/server/verifier.hpp"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+
+#include "arena/jobs.hpp"
+#include "challenges/registry.hpp"
+#include "common/text/format.hpp"
+#include "contest/wire.hpp"
+#include "runs/store/format.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+/// Begins a reply that is a complaint and not a record.
+constexpr char complaint_mark = '!';
+
+std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution, Recount recount) {
+  Json order{{"challenge", instance.challenge.name()},
+             {"track", runs::text_of(instance.track)},
+             {"nonce", instance.nonce.value_or(0)},
+             {"inputs", Json::array()},
+             {"solution", solution.string()}};
+  if (instance.seed) order["seed"] = instance.seed->hex();
+  if (recount.scope == Recount::Scope::sample) order["recount"] = recount.number;
+  for (const auto& input : instance.inputs) order["inputs"].push_back(input.string());
+  return line_of(order);
+}
+
+runs::Record carry_out(const Json& order, ThreadPool& threads) {
+  const auto nonce = static_cast<std::uint64_t>(integer_at(order, "nonce"));
+  VerifyJob job{InstanceRequest{find_challenge(text_at(order, "challenge")), Settings::parse(text_at(order, "track"))},
+                text_at(order, "solution")};
+  if (order.contains("seed")) job.instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
+  for (const Json& input : order.at("inputs")) job.instance.inputs.emplace_back(input.get<std::string>());
+
+  const Recount recount = order.contains("recount") ? Recount::sample_of(integer_at(order, "recount")) : Recount::all();
+  const Report report = run_job(job, {.threads = threads, .device = Device::cpu, .recount = recount});
+  runs::Record record{
+      .unit = nonce, .instance_hash = report.instance.hash, .judgement = *report.judgement, .timings = report.timings};
+  // The reason is published, and the server's paths are nobody's business.
+  if (auto& rejection = record.judgement.verdict.rejection;
+      rejection && rejection->message.starts_with(job.solution.native()))
+    rejection->message.replace(0, job.solution.native().size(), "the solution");
+  return record;
+}
+
+}  // namespace
+
+void verify_for_server(ThreadPool& threads) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Requests come first.
+  constexpr int niceness = 10;
+  std::ignore = nice(niceness);
+  // If memory runs out, the server is spared.
+  constexpr int first_to_be_killed = 1000;
+  std::ofstream{"/proc/self/oom_score_adj"} << first_to_be_killed;
+  for (std::string line; std::getline(std::cin, line); std::cout.flush()) {
+    try {
+      std::cout << runs::line_json(runs::RecordLine{carry_out(parse_object(line), threads)});
+    } catch (const std::exception& error) {
+      std::cout << complaint_mark << line_of({{"error", error.what()}});
+    }
+  }
+}
+
+void Verifier::start_process() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_file_error("start", "a verifier");
+  channel_ = Descriptor{ends[0]};
+  const Descriptor theirs{ends[1]};
+  std::vector<char*> words(command_.size() + 1);
+  std::ranges::transform(command_, words.begin(), [](std::string& word) { return word.data(); });
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+    posix_spawn_file_actions_adddup2(&actions, theirs.number(), stream);
+  const int fault = posix_spawn(&process_, words.front(), &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (fault == 0) return;
+  process_ = 0;
+  throw MachineError{formatted("cannot start a verifier: {}", std::strerror(fault))};
+}
+
+int Verifier::end_process() {
+  int status = 0;
+  if (process_ == 0) return status;
+  kill(process_, SIGKILL);
+  waitpid(std::exchange(process_, 0), &status, 0);
+  return status;
+}
+
+std::variant<runs::Record, std::string> Verifier::verify(const InstanceRequest& instance,
+                                                         const std::filesystem::path& solution, Seconds time_limit,
+                                                         const std::stop_token& stop, Recount recount) {
+  constexpr int poll_milliseconds = 50;
+  if (process_ == 0) start_process();
+  const std::string order = order_for(instance, solution, recount);
+  // If the process is gone, reading finds that out.
+  send(channel_.number(), order.data(), order.size(), MSG_NOSIGNAL);
+
+  std::string reply;
+  for (const Stopwatch stopwatch; !reply.ends_with('\n');) {
+    if (stop.stop_requested() || stopwatch.elapsed() > time_limit) {
+      end_process();
+      return "it ran past the board's time limit";
+    }
+    if (pollfd waiting{channel_.number(), POLLIN, 0}; poll(&waiting, 1, poll_milliseconds) <= 0) continue;
+    std::array<char, 4096> piece;
+    const ssize_t count = read(channel_.number(), piece.data(), piece.size());
+    if (count <= 0) {
+      const int status = end_process();
+      return WIFSIGNALED(status) ? formatted("it was ended by signal {}", WTERMSIG(status))
+                                 : formatted("it ended with status {}", WEXITSTATUS(status));
+    }
+    reply.append(piece.data(), count);
+  }
+  if (reply.front() == complaint_mark) return text_at(parse_object(reply.substr(1)), "error");
+  return std::get<runs::RecordLine>(runs::parse_line(reply)).record;
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <stop_token>
+#include <variant>
+
+#include "arena/instance_source.hpp"
+#include "common/files/descriptor.hpp"
+#include "runs/store/record.hpp"
+
+// Solutions are verified in processes of their own, so one that crashes, hangs or exhausts the verifier costs the
+// server nothing.
+namespace seedjudge::contest {
+
+/// What such a process does: answers each line of standard input with one on standard output.
+void verify_for_server(ThreadPool& threads);
+
+/// The server's end. It starts the process when it needs one.
+class Verifier {
+ public:
+  explicit Verifier(std::vector<std::string> command) : command_{std::move(command)} {}
+  ~Verifier() { end_process(); }
+  Verifier(const Verifier&) = delete;
+  Verifier& operator=(const Verifier&) = delete;
+
+  /// The record, or why there is none. Throws MachineError if no process can be started.
+  std::variant<runs::Record, std::string> verify(const InstanceRequest& instance, const std::filesystem::path& solution,
+                                                 Seconds time_limit, const std::stop_token& stop, Recount recount = {});
+
+ private:
+  void start_process();
+  /// Gives its wait status.
+  int end_process();
+
+  std::vector<std::string> command_;
+  pid_t process_ = 0;
+  Descriptor channel_;
+};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "common/hashing/sha256.hpp"
+
+namespace seedjudge::contest {
+
+using Sink = std::function<void(std::string_view)>;
+
+/// Bytes that have been announced and not yet read.
+struct Body {
+  std::int64_t bytes = 0;
+  /// Passes them on in pieces. Throws a Refusal if they do not all come.
+  std::function<void(const Sink&)> read;
+};
+
+/// A solution file that is safely on the disk. It is removed again unless it is kept.
+class Upload {
+ public:
+  /// Throws a Refusal if the body, or what it unpacks to, is past `limit`, and MachineError if the disk is full.
+  Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit);
+  ~Upload();
+  Upload(const Upload&) = delete;
+  Upload& operator=(const Upload&) = delete;
+
+  /// Whether an upload could be called so.
+  static bool is_name(std::string_view name);
+
+  [[nodiscard]] std::string name() const { return file_.filename(); }
+  [[nodiscard]] const Digest& hash() const { return hash_; }
+  void keep() { kept_ = true; }
+
+ private:
+  std::filesystem::path file_;
+  Digest hash_;
+  bool kept_ = false;
+};
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,128 @@
+#include "contest/web/documents.hpp"
+
+#include "common/report/csv.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+void put_time(Json& json, const char* key, const std::optional<Instant>& time) {
+  if (time) json[key] = iso_text(*time);
+}
+
+Json standing_json(const Board& board, const Standing& standing, std::size_t rank) {
+  const Entry& entry = standing.best();
+  Json json;
+  if (entry.score) json["rank"] = rank;
+  json["entrant"] = entry.entrant;
+  json["solver"] = entry.solver;
+  if (entry.score) json["score"] = board.shown(*entry.score);
+  if (!entry.values.empty()) json["mean"] = board.shown(entry.mean);
+  if (entry.interval) {
+    const Interval interval = shown(board, *entry.interval);
+    json["low"] = interval.low;
+    json["high"] = interval.high;
+  }
+  json["instances"] = entry.values.size();
+  json["attempts"] = standing.attempts;
+  json["abandoned"] = standing.abandoned;
+  json["latest_attempt"] = entry.latest_attempt;
+  return json;
+}
+
+}  // namespace
+
+Json board_json(const Board& board, Phase phase) {
+  Json json{{"name", board.name},
+            {"kind", name_of(board.kind)},
+            {"phase", name_of(phase)},
+            {"challenge", board.challenge->name()},
+            {"generator_version", board.challenge->info().generator_version},
+            {"track", board.track},
+            {"attempts_per_day", board.attempts_per_day},
+            {"max_upload", board.max_upload}};
+  json["recount"] = board.recount.scope == Recount::Scope::sample ? formatted("{}", board.recount.number) : "all";
+  put_time(json, "opens", board.opens);
+  put_time(json, "closes", board.closes);
+  if (board.kind != BoardKind::fixed) {
+    json.update({{"least_nonces", board.least_nonces},
+                 {"most_nonces", board.most_nonces},
+                 {"sample", std::min(board.sample, board.most_nonces)},
+                 {"seconds_per_nonce", Seconds{board.time_per_nonce}.count()},
+                 {"upload_seconds", Seconds{board.upload_time}.count()},
+                 {"floor", board.shown(board.worst_value())}});
+    return json;
+  }
+  json["instances"] = board.instances;
+  if (phase == Phase::upcoming) return json;
+  if (board.seed) json["seed"] = board.seed->hex();
+  for (std::size_t index = 0; index < board.inputs.size(); ++index)
+    json["inputs"].push_back({{"name", board.input_name(index)}, {"hash", board.inputs[index].hash.hex()}});
+  return json;
+}
+
+Json leaderboard_json(const Board& board, const Leaderboard& leaderboard) {
+  Json json{{"board", board.name}, {"revision", leaderboard.revision()}, {"standings", Json::array()}};
+  std::size_t rank = 0;
+  for (const auto& standing : leaderboard.standings())
+    json["standings"].push_back(standing_json(board, *standing, ++rank));
+  for (const auto& [best, entry] : leaderboard.best_known())
+    json["best_known"].push_back(
+        {{"nonce", best.nonce}, {"quality", best.value}, {"entrant", entry->entrant}, {"attempt", best.attempt}});
+  return json;
+}
+
+std::string leaderboard_csv(const Board& board, const Leaderboard& leaderboard) {
+  const std::array columns{"rank", "entrant", "solver",    "score",    "mean",
+                           "low",  "high",    "instances", "attempts", "abandoned"};
+  std::string text = "format";
+  for (const char* column : columns) text += formatted(",{}", column);
+  std::size_t rank = 0;
+  for (const auto& standing : leaderboard.standings()) {
+    const Json row = standing_json(board, *standing, ++rank);
+    text += formatted("\n{}", api_format);
+    for (const char* column : columns) {
+      text += ',';
+      if (row.contains(column)) text += row[column].is_string() ? csv_text(text_at(row, column)) : row[column].dump();
+    }
+  }
+  return text + '\n';
+}
+
+Json attempt_json(const StoredAttempt& attempt, const std::optional<Seed>& visible_seed) {
+  Json json{{"id", attempt.id},
+            {"board", attempt.board},
+            {"entrant", attempt.entrant.name},
+            {"solver", attempt.solver},
+            {"status", name_of(attempt.status)},
+            {"first_nonce", attempt.first_nonce},
+            {"nonces", attempt.nonces}};
+  if (visible_seed) json["seed"] = visible_seed->hex();
+  if (attempt.root) json["root"] = attempt.root->hex();
+  put_time(json, "registered", attempt.registered);
+  put_time(json, "deadline", attempt.deadline);
+  put_time(json, "committed", attempt.committed);
+  put_time(json, "finished", attempt.finished);
+  if (attempt.committed) json["seconds"] = Seconds{*attempt.committed - attempt.registered}.count();
+  return json;
+}
+
+Json results_json(const std::vector<Result>& results) {
+  Json list = Json::array();
+  for (const Result& result : results) {
+    Json& json = list.emplace_back(Json{{"nonce", result.nonce}, {"state", name_of(result.state)}});
+    if (result.time) json["seconds"] = result.time->count();
+    if (!result.record) continue;
+    const auto& [verdict, solution_hash] = result.record->judgement;
+    if (result.state != ResultState::unverifiable) json["proved"] = verdict.proved();
+    if (verdict.quality) json["quality"] = *verdict.quality;
+    if (const auto& rejection = verdict.rejection)
+      json.update({{"reason", rejection->message}, {"code", rejection->code}, {"where", json_of(rejection->where)}});
+    json["metrics"] = json_of(verdict.metrics);
+    if (result.state != ResultState::unverifiable) json["instance_hash"] = result.record->instance_hash.hex();
+    if (solution_hash) json["solution_hash"] = solution_hash->hex();
+  }
+  return list;
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,37 @@
+#include "contest/wire.hpp"
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+#include "runs/store/manifest.hpp"
+
+namespace seedjudge::contest {
+
+std::string line_of(const Json& json) {
+  return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
+}
+
+std::string document_of(const Json& fields) {
+  Json json{{"format", api_format}};
+  json.update(fields);
+  return line_of(json);
+}
+
+Json parse_object(std::string_view text) {
+  static constexpr int deepest = 8;
+  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > deepest) throw InputError{formatted("the JSON is nested more than {} deep", deepest)};
+    return true;
+  };
+  Json json = Json::parse(text, limit_depth, /*allow_exceptions=*/false);
+  if (!json.is_object()) throw InputError{formatted("expected a JSON object, but found {}", quote(text))};
+  return json;
+}
+
+Digest digest_in(std::string_view what, std::string_view hex) {
+  const auto digest = runs::parse_digest(lower_case(hex));
+  if (!digest) throw InputError{formatted("{} is {}; it must be 64 hex digits", what, quote(hex))};
+  return *digest;
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/hashing/sha256.hpp"
+#include "common/report/json.hpp"
+
+// JSON between the server, its verifiers and its clients. Every fault in reading is an InputError.
+namespace seedjudge::contest {
+
+using seedjudge::integer_at;
+using seedjudge::Json;
+using seedjudge::text_at;
+
+inline constexpr int api_format = 1;
+
+/// One line of ASCII. Bytes that are not UTF-8 become U+FFFD.
+std::string line_of(const Json& json);
+/// The same for an object, which gets a `format` field.
+std::string document_of(const Json& fields);
+
+/// Refuses deep nesting before it can exhaust the stack.
+Json parse_object(std::string_view text);
+
+/// In either letter case. Messages call it `what`.
+Digest digest_in(std::string_view what, std::string_view hex);
+
+}  // namespace seedjudge::contest

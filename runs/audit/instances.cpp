@@ -1,0 +1,105 @@
+#include "runs/audit/instances.hpp"
+
+#include <algorithm>
+
+#include "challenges/registry.hpp"
+#include "common/files/memory_file.hpp"
+#include "common/text/format.hpp"
+#include "runs/store/writer.hpp"
+
+namespace seedjudge::runs {
+
+Instances::Instances(const StoredRun& receipt, const Context& context)
+    : job_{receipt.job()}, challenge_{find_challenge(job_.challenge)} {
+  const ChallengeInfo& info = challenge_.info();
+  if (job_.generator_version != info.generator_version)
+    throw InputError{formatted("{} needs version {} of the generator of {}, and this program has version {}",
+                               receipt.path().native(), job_.generator_version, challenge_.name(),
+                               info.generator_version)};
+  if (!job_.files.empty()) copies_.emplace();
+  for (const KeptFile& file : job_.files)
+    write_copy(path_of(file.name), [&](const ByteSink& sink) { receipt.read_file(file, sink); });
+  const auto& keys = job_.inputs.empty() ? info.seeded_keys : info.input_keys;
+  track_ = located(job_.track.completed(keys, "track key"), keys);
+  if (job_.kind != JobKind::sharded && job_.inputs.empty()) return;
+  try {
+    only_ = make(job_.nonce, context);
+  } catch (const FormatError&) {
+    // The records' instance hash shows whether this is the reading that the run had.
+    const std::string& reading = info.stored_reading;
+    if (reading.empty() || track_.has(reading.substr(0, reading.find('=')))) throw;
+    track_.add(reading);
+    only_ = make(job_.nonce, context);
+  }
+}
+
+Instances::Made Instances::of(std::uint64_t unit, const Context& context) const {
+  return only_ ? *only_ : make(unit, context);
+}
+
+Settings Instances::located(const Settings& settings, std::span<const SettingSpec> specs) const {
+  return with_files_renamed(settings, specs, [this](const std::string& name) { return path_of(name).string(); });
+}
+
+std::filesystem::path Instances::path_of(const std::string& name) const {
+  if (std::ranges::find(job_.files, name, &KeptFile::name) == job_.files.end())
+    throw FormatError{formatted("the job names the file {}, which is no part of the run", quote(name))};
+  return copies_->path() / name;
+}
+
+Instances::Made Instances::make(std::optional<std::uint64_t> nonce, const Context& context) const {
+  std::vector<std::filesystem::path> inputs(job_.inputs.size());
+  std::ranges::transform(job_.inputs, inputs.begin(), [this](const std::string& name) { return path_of(name); });
+  const std::optional<Seed> seed = job_.seed && nonce ? job_.seed->with_nonce(*nonce) : job_.seed;
+  if (inputs.empty()) challenge_.check_track(track_, seed);
+  const AnyInstance instance =
+      inputs.empty() ? challenge_.generate(track_, seed, context) : challenge_.load(track_, inputs, context);
+  return {instance, challenge_.describe(instance, context)};
+}
+
+AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Shard shard) {
+  return shard.count == 1 ? whole : challenge.shard(whole, shard);
+}
+
+AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
+                          const AnyInstance& instance, const Context& context) {
+  const auto fault = [&](std::string_view cause) { return FormatError{receipt.damage_at(position, cause).message}; };
+  if (!receipt.has_solution(position)) throw fault("its solution is not stored");
+  const MemoryFile file;
+  receipt.read_solution(position, [&](std::string_view piece) { file.append(piece); });
+  try {
+    AnySolution solution = challenge.read_solution(instance, file.path(), context);
+    if (challenge.hash_solution(solution, context) == receipt.record(position).judgement.solution_hash) return solution;
+  } catch (const MalformedSolution& error) {
+    std::string cause = error.what();
+    if (cause.starts_with(file.path().native())) cause.replace(0, file.path().native().size(), "its file");
+    throw fault(formatted("its solution is malformed: {}", cause));
+  }
+  throw fault("its solution is not the one whose hash is recorded");
+}
+
+Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash) {
+  const std::size_t count = receipt.job().count;
+  if (receipt.job().first != 0 || judge.challenge.shard_work(judge.instance).size() != count)
+    throw FormatError{formatted("{} is not cut into the shards that its instance has", receipt.path().native())};
+  Record record{.instance_hash = instance_hash};
+  const Context quiet{judge.context.threads};
+  const AnySolution merged = record.timings.measure("merge", [&] {
+    std::vector<AnySolution> pieces;
+    pieces.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+      judge.context.progress.update("merging", static_cast<double>(index) / static_cast<double>(count));
+      const Record piece = receipt.record(index);
+      if (piece.instance_hash != instance_hash)
+        throw FormatError{receipt.damage_at(index, "it is a shard of another instance").message};
+      record.time_limited |= piece.time_limited;
+      const AnyInstance shard = shard_of(judge.challenge, judge.instance, {index, count});
+      pieces.push_back(load_solution(receipt, index, judge.challenge, shard, quiet));
+    }
+    return count == 1 ? pieces.front() : judge.challenge.merge(judge.instance, pieces);
+  });
+  record.judgement = judge.judge(merged, record.timings);
+  return {merged, std::move(record)};
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "challenges/any_challenge.hpp"
+#include "common/files/temporary_folder.hpp"
+#include "runs/store/stored_run.hpp"
+
+namespace seedjudge::runs {
+
+/// Makes the instances of a run again, from its job and its copies of the user's files, and from nothing else.
+class Instances {
+ public:
+  /// Throws InputError if this program lacks the challenge or its generator's version.
+  Instances(const StoredRun& receipt, const Context& context);
+
+  struct Made {
+    AnyInstance instance;
+    Description description;
+  };
+
+  [[nodiscard]] const AnyChallenge& challenge() const { return challenge_; }
+  /// A nonce's instance, or for any shard the whole.
+  [[nodiscard]] Made of(std::uint64_t unit, const Context& context) const;
+  /// The settings with each value that names a file turned into the path of the run's copy.
+  [[nodiscard]] Settings located(const Settings& settings, std::span<const SettingSpec> specs) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(const std::string& name) const;
+  [[nodiscard]] Made make(std::optional<std::uint64_t> nonce, const Context& context) const;
+
+  const Job& job_;
+  const AnyChallenge& challenge_;
+  std::optional<TemporaryFolder> copies_;
+  Settings track_;
+  std::optional<Made> only_;  ///< If all units share one.
+};
+
+/// Shard `index` of the `count` that the challenge cuts `whole` into.
+AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Shard shard);
+
+/// Reads a stored solution. Throws FormatError unless it is the one whose hash is in the record.
+AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
+                          const AnyInstance& instance, const Context& context);
+
+struct Whole {
+  AnySolution solution;
+  Record record;  ///< Without a machine.
+};
+
+/// Merges the solutions of a complete sharded job, and verifies the result.
+Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash);
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runs/cluster/ranks.hpp"
+#include "runs/run_folder.hpp"
+#include "runs/summary.hpp"
+
+namespace seedjudge::runs {
+
+inline constexpr std::uint64_t default_keep_bytes = 256 << 20;
+
+struct BatchJob {
+  SolveJob solve;  ///< Without a nonce or an output.
+  NonceRange nonces;
+  /// How many nonces are solved at once. By default one for each thread, but one in all on a GPU or where time ranks.
+  std::optional<unsigned> jobs;
+  /// Valid solutions are stored until one takes more bytes than this, and from then on only their hashes.
+  std::uint64_t keep_bytes = default_keep_bytes;
+};
+
+/// Solves and verifies the nonces of this process's share that the folder lacks, and seals it once it has them all.
+RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resources& resources);
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,188 @@
+#include "runs/compare/comparison.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "common/text/format.hpp"
+
+namespace seedjudge {
+namespace {
+
+/// Drops the results that some entrant lacks, puts the rest in one order, and returns how many instances they are of.
+std::size_t keep_shared(std::vector<Entrant>& entrants) {
+  using Hash = decltype(Digest::bytes);
+  std::map<Hash, std::vector<std::vector<std::size_t>>> positions;
+  for (const InstanceResult& result : entrants.front().results)
+    positions[result.instance.bytes].resize(entrants.size());
+  for (std::size_t who = 0; who < entrants.size(); ++who)
+    for (std::size_t at = 0; at < entrants[who].results.size(); ++at)
+      if (const auto found = positions.find(entrants[who].results[at].instance.bytes); found != positions.end())
+        found->second[who].push_back(at);
+
+  std::vector<std::vector<std::size_t>> rows;
+  std::size_t distinct = 0;
+  for (const auto& [hash, by_entrant] : positions) {
+    std::size_t repeats = SIZE_MAX;
+    for (const auto& own : by_entrant) repeats = std::min(repeats, own.size());
+    distinct += repeats > 0 ? 1 : 0;
+    for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+      std::vector<std::size_t>& row = rows.emplace_back();
+      for (const auto& own : by_entrant) row.push_back(own[repeat]);
+    }
+  }
+  std::ranges::sort(rows);
+  for (std::size_t who = 0; who < entrants.size() && distinct > 0; ++who) {
+    std::vector<InstanceResult> kept;
+    kept.reserve(rows.size());
+    for (const auto& row : rows) kept.push_back(std::move(entrants[who].results[row[who]]));
+    entrants[who].results = std::move(kept);
+  }
+  return distinct;
+}
+
+[[noreturn]] void refuse_disjoint(std::span<const Entrant> entrants) {
+  std::string message = "the runs share no instance; run them with the same track, seed and nonces";
+  for (const Entrant& entrant : entrants)
+    message += formatted("\n  {} has {}: {}", entrant.name, entrant.results.size(), entrant.instances);
+  throw InputError{message};
+}
+
+double score_of(const InstanceResult& result, Ranking ranking) {
+  if (!result.valid()) return failed_score;
+  if (ranking == Ranking::quality) return static_cast<double>(result.quality);
+  return -std::log(std::max(compared_time_floor, result.seconds).count());
+}
+
+Standing standing_of(const Entrant& entrant, Ranking ranking) {
+  Standing standing;
+  std::vector<double> valid_scores;
+  std::vector<double> seconds;
+  for (const InstanceResult& result : entrant.results) {
+    standing.scores.push_back(score_of(result, ranking));
+    if (result.valid()) valid_scores.push_back(standing.scores.back());
+    seconds.push_back(result.seconds.count());
+  }
+  standing.valid = valid_scores.size();
+  standing.median = statistics::median(standing.scores);
+  if (!valid_scores.empty()) standing.valid_mean = statistics::mean(valid_scores);
+  standing.median_seconds = Seconds{statistics::median(std::move(seconds))};
+  return standing;
+}
+
+void add_standings(Comparison& comparison) {
+  std::vector<double>& best = comparison.best_scores;
+  best.assign(comparison.entrants.front().results.size(), failed_score);
+  for (const Entrant& entrant : comparison.entrants) {
+    const Standing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison.ranking));
+    for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.scores[i]);
+  }
+  for (Standing& standing : comparison.standings)
+    for (std::size_t i = 0; i < best.size(); ++i)
+      if (best[i] != failed_score && standing.scores[i] == best[i]) ++standing.best;
+}
+
+void add_pairings(Comparison& comparison) {
+  const std::size_t count = comparison.entrants.size();
+  // Bonferroni: each pair gets an equal share of the risk.
+  const double confidence = 1 - (1 - comparison.confidence) * 2 / static_cast<double>(count * (count - 1));
+  const double margin = comparison.ranking == Ranking::time ? std::log(time_margin) : 0;
+  std::vector<std::size_t> beaten(count);
+  for (std::size_t first = 0; first < count; ++first)
+    for (std::size_t second = first + 1; second < count; ++second) {
+      Pairing pairing{
+          first, second,
+          duel_of(comparison.standings[first].scores, comparison.standings[second].scores, confidence, margin)};
+      if (pairing.duel.finding == Duel::Finding::better) {
+        if (comparison.entrants[pairing.leader()].pending > 0)
+          pairing.duel.finding = Duel::Finding::ahead_but_unfinished;
+        else if (++beaten[pairing.leader()] == count - 1)
+          comparison.winner = pairing.leader();
+      }
+      comparison.pairings.push_back(pairing);
+    }
+}
+
+/// `sizes` says how many results each entrant had before the shared ones were kept, which are of `distinct` instances.
+void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size_t> sizes, std::size_t distinct) {
+  for (std::size_t who = 0; who < sizes.size(); ++who) {
+    const Entrant& entrant = comparison.entrants[who];
+    if (entrant.pending > 0)
+      comparison.warnings.push_back(formatted("{} is unfinished: it lacks {} of the instances that another run has.",
+                                              entrant.name, entrant.pending));
+    if (sizes[who] > comparison.instances())
+      comparison.warnings.push_back(formatted("{} has {} results, of which {} are left out: not every run has them.",
+                                              entrant.name, sizes[who], sizes[who] - comparison.instances()));
+  }
+  if (distinct < comparison.instances())
+    comparison.warnings.push_back(
+        formatted("Instances repeat, with {} distinct among {}, so the verdict says nothing of any others.", distinct,
+                  comparison.instances()));
+}
+
+void warn_of_weak_records(Comparison& comparison) {
+  for (const Entrant& entrant : comparison.entrants) {
+    if (!entrant.sealed)
+      comparison.warnings.push_back(formatted(
+          "{} is unsealed, so its records may be unfinished or edited; audit --partial verifies them.", entrant.name));
+    if (!entrant.proved)
+      comparison.warnings.push_back(
+          formatted("{} has verdicts that rest on a sample; audit recounts them.", entrant.name));
+  }
+}
+
+/// An entrant that names none may have had one that it did not use.
+bool names_several(std::span<const Entrant> entrants, std::set<std::string> Entrant::*models) {
+  std::set<std::string> all;
+  for (const Entrant& entrant : entrants) all.insert((entrant.*models).begin(), (entrant.*models).end());
+  return all.size() > 1;
+}
+
+void warn_of_unequal_terms(Comparison& comparison) {
+  const std::vector<Entrant>& entrants = comparison.entrants;
+  const bool by_time = comparison.ranking == Ranking::time;
+  if (names_several(entrants, &Entrant::processors) || names_several(entrants, &Entrant::gpus))
+    comparison.warnings.push_back(
+        formatted("The runs come from different machines, so their times {}",
+                  by_time ? "compare the machines as much as the solvers."
+                          : "cannot be compared, nor can qualities that a time limit cut short."));
+  if (std::ranges::any_of(entrants, [&](const Entrant& one) { return one.time_limit != entrants[0].time_limit; }))
+    comparison.warnings.emplace_back("The runs had different time limits.");
+  if (by_time &&
+      std::ranges::any_of(entrants, [&](const Entrant& one) { return one.external != entrants[0].external; }))
+    comparison.warnings.emplace_back(
+        "An external solver's time includes starting and its files; a built-in one's does not.");
+  const auto is_floored = [](const InstanceResult& result) {
+    return result.valid() && result.seconds < compared_time_floor;
+  };
+  for (const Entrant& entrant : entrants)
+    if (const auto floored = std::ranges::count_if(entrant.results, is_floored); by_time && floored > 0)
+      comparison.warnings.push_back(
+          formatted("{} took under 0.1 ms on {} of the instances, which counts as 0.1 ms. Use a larger track.",
+                    entrant.name, floored));
+}
+
+}  // namespace
+
+void check_entrant_count(std::size_t count) {
+  if (count < 2 || count > max_entrants)
+    throw InputError{formatted("a comparison takes from 2 to {} runs, not {}", max_entrants, count)};
+}
+
+Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants, double confidence) {
+  check_entrant_count(entrants.size());
+  std::vector<std::size_t> sizes;
+  sizes.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) sizes.push_back(entrant.results.size());
+  const std::size_t distinct = keep_shared(entrants);
+  if (distinct == 0) refuse_disjoint(entrants);
+
+  Comparison comparison{std::move(challenge), ranking, confidence, std::move(entrants)};
+  add_standings(comparison);
+  add_pairings(comparison);
+  warn_of_unequal_instances(comparison, sizes, distinct);
+  warn_of_unequal_terms(comparison);
+  warn_of_weak_records(comparison);
+  return comparison;
+}
+
+}  // namespace seedjudge

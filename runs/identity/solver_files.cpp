@@ -1,0 +1,142 @@
+#include "runs/identity/solver_files.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "arena/job_files.hpp"
+#include "arena/sandbox/needs/imports.hpp"
+#include "arena/sandbox/needs/needs.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "runs/identity/version.hpp"
+#include "runs/store/writer.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+void add_fingerprint(Settings& fingerprints, std::string_view name, const std::vector<Digest>& hashes) {
+  constexpr std::size_t digits = 16;
+  if (hashes.empty()) return;
+  Sha256 all;
+  for (const Digest& hash : hashes) all.add_array(hash.bytes);
+  fingerprints.add(formatted("{}={}", name, all.finish().hex().substr(0, digits)));
+}
+
+/// For files whose paths, and so whose order, may differ between machines.
+std::vector<Digest> sorted(std::vector<Digest> hashes) {
+  std::ranges::sort(hashes, {}, &Digest::bytes);
+  return hashes;
+}
+
+/// The system's packages are a part of the machine, which a run does not tie its solver to.
+bool is_of_the_system(const std::filesystem::path& path) {
+  std::error_code missing;
+  const std::filesystem::path real = std::filesystem::canonical(path, missing);
+  return missing || (sandbox::is_within(real, "/usr") && !sandbox::is_within(real, "/usr/local") &&
+                     !sandbox::is_within(real, std::filesystem::current_path()));
+}
+
+/// The programs that these scripts name, and those that they name in turn. A sandbox would hide them.
+std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::path> scripts) {
+  constexpr std::uintmax_t longest_script = 1 << 20;
+  std::set<std::filesystem::path> called;
+  while (!scripts.empty()) {
+    const std::filesystem::path script = std::move(scripts.back());
+    scripts.pop_back();
+    if (file_size(script) > longest_script) continue;
+    const std::string text = sandbox::start_of(script, longest_script);
+    if (text.find('\0') != std::string::npos) continue;
+    const auto add_programs_named = [&](const std::string& name) {
+      for (const std::filesystem::path& program : sandbox::own_files_of(formatted("\"{}\"", name), false))
+        if (called.insert(program).second) scripts.push_back(program);
+    };
+    // A name without a folder may be that of a program on the search path.
+    for (const std::string& name : sandbox::imports_of(script, text).files)
+      if (name.find_first_of("/\"") == std::string::npos) add_programs_named(name);
+    const std::vector<std::string> words = pieces_of(text, " \t\r\n\"'`,;:()[]{}<>=|&$\\");
+    for (const std::string& word : std::set(words.begin(), words.end())) {
+      // What stands before a slash may be a variable that holds one of the two folders.
+      const std::filesystem::path whole = word;
+      const std::filesystem::path tail = word.substr(word.find('/') + 1);
+      for (const auto& file : {whole, tail, script.parent_path() / whole, script.parent_path() / tail})
+        if (std::error_code missing; is_regular_file(file, missing)) add_programs_named(absolute(file));
+    }
+  }
+  return called;
+}
+
+}  // namespace
+
+SolverFiles::SolverFiles(const SolverRequest& solver) {
+  if (!solver.command) return;
+  const std::vector<std::filesystem::path>& hidden = solver.isolation.hidden;
+  std::vector<std::filesystem::path> covered;
+
+  // Without a sandbox, a file of data may be one that the solver writes, so it is not watched.
+  std::vector<Digest> own;
+  for (const std::filesystem::path& path : sandbox::own_files_of(*solver.command, solver.isolation.sandboxed)) {
+    watched_.emplace_back(path, hidden);
+    own.push_back(describe_file(path).hash);
+    covered.push_back(path);
+  }
+  add_fingerprint(fingerprints_, "program", sorted(own));
+  std::set<std::filesystem::path> needs = sandbox::needs_of(*solver.command);
+  if (!solver.isolation.sandboxed) needs.merge(programs_called_by(covered));
+
+  std::vector<std::filesystem::path> given = solver.isolation.shared;
+  for (const std::string& folder : pieces_of(environment_variable("PYTHONPATH"), ":"))
+    if (!is_of_the_system(folder)) given.emplace_back(folder);
+  std::vector<Digest> shared;
+  for (const std::filesystem::path& path : given) {
+    shared.push_back(watched_.emplace_back(path, hidden).digest());
+    covered.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(path)));
+  }
+  add_fingerprint(fingerprints_, "shared", shared);
+
+  // An installation has too many files to be looked at after each instance.
+  std::vector<Digest> installed;
+  for (const std::filesystem::path& path : needs) {
+    if (is_of_the_system(path)) continue;
+    const std::filesystem::path real = std::filesystem::canonical(path);
+    if (std::ranges::any_of(covered, [&](const auto& other) { return sandbox::is_within(real, other); })) continue;
+    installed.push_back(FileTree{real, hidden}.digest());
+    covered.push_back(real);
+  }
+  add_fingerprint(fingerprints_, "installed", sorted(installed));
+}
+
+void SolverFiles::require_unchanged() const {
+  for (const FileTree& tree : watched_)
+    if (const auto file = tree.changed_file())
+      throw InputError{formatted(
+          "{} changed while the solver ran; restore it and run the command again to resume, or choose another folder",
+          file->native())};
+}
+
+Settings external_settings(const SolverRequest& solver, const SolverFiles& files) {
+  Settings settings = files.fingerprints();
+  if (solver.binary_files) settings.add("binary=yes");
+  if (solver.limits.processes != Limits{}.processes)
+    settings.add(formatted("process_limit={}", solver.limits.processes));
+  if (solver.limits.output != Limits{}.output) settings.add(formatted("output_limit={}", solver.limits.output));
+  return settings;
+}
+
+std::string solver_version(std::string_view challenge, const SolverRequest& solver, const SolverFiles& files,
+                           Device device) {
+  Settings traits;
+  if (solver.command) {
+    const Settings settings = external_settings(solver, files);
+    for (const auto& [key, value] : settings.values())
+      if (key != "program") traits.add(formatted("{}={}", key, value));
+  } else {
+    const auto [chosen, settings] = choose_solver(challenge, solver, device);
+    for (const std::filesystem::path& file : files_named_in(settings, chosen->info.settings))
+      traits.add(formatted("file_{}={}", traits.values().size(), describe_file(file).hash.hex()));
+    if (!is_frozen(chosen->info.name)) traits.add("build=" + std::get<std::string>(build_fact().value));
+  }
+  if (solver.limits.memory) traits.add(formatted("memory_limit={}", *solver.limits.memory));
+  return text_of(traits);
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "arena/selection.hpp"
+#include "runs/identity/file_tree.hpp"
+
+// What tells two versions of a solver apart, so that nothing mixes their results.
+namespace seedjudge::runs {
+
+/// The files that an external solver can read, as they are now. A built-in solver has none.
+class SolverFiles {
+ public:
+  explicit SolverFiles(const SolverRequest& solver);
+
+  /// Short hashes, wherever the files lie: of the solver's own (`program`), of those that it is given (`shared`), and
+  /// of what it runs on outside the system's folders (`installed`). One without files is left out.
+  [[nodiscard]] const Settings& fingerprints() const { return fingerprints_; }
+  /// Throws InputError if one of its own or a shared one has been edited, rebuilt or removed since.
+  void require_unchanged() const;
+
+ private:
+  std::vector<FileTree> watched_;
+  Settings fingerprints_;
+};
+
+/// The fingerprints, and the options of an external solver that differ from their defaults.
+Settings external_settings(const SolverRequest& solver, const SolverFiles& files);
+
+/// What can change a solver's answer besides its name and settings, its command and own files, and the time limit: the
+/// other files that it reads, its other limits, and the program's build. It is empty if there is nothing of the kind.
+std::string solver_version(std::string_view challenge, const SolverRequest& solver, const SolverFiles& files,
+                           Device device);
+
+}  // namespace seedjudge::runs

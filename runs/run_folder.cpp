@@ -1,0 +1,237 @@
+#include "runs/run_folder.hpp"
+
+#include <algorithm>
+
+#include "common/files/input_file.hpp"
+#include "common/text/format.hpp"
+#include "runs/audit/recheck.hpp"
+#include "runs/cluster/ranks.hpp"
+#include "runs/identity/version.hpp"
+#include "runs/store/format.hpp"
+#include "runs/store/repair.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+/// Damage that a repair can undo is reported with the way to undo it.
+template <class Work>
+void advising_repair(const Job& job, const Work& work) {
+  try {
+    work();
+  } catch (const FormatError& error) {
+    throw FormatError{formatted("{}. The sound {}s are kept: add --repair to drop what is damaged and compute it again",
+                                error.what(), job.unit_noun()),
+                      error.line};
+  }
+}
+
+std::optional<std::string> difference_but_for_range(Job its, const Job& ours) {
+  its.first = ours.first;
+  its.count = ours.count;
+  return difference(its, ours);
+}
+
+bool has_another(const StoredRun& receipt, const Fact& ours) {
+  return receipt.any_machine([&](const Facts& machine) {
+    const auto theirs = std::ranges::find(machine, ours.name, &Fact::name);
+    return theirs != machine.end() && theirs->value != ours.value;
+  });
+}
+
+/// For what can change an answer, but is a fact of each record's machine and no part of the job.
+void require_same_solver(const StoredRun& receipt, const SolverRequest& solver) {
+  const bool sandboxed = solver.isolation.sandboxed;
+  if (solver.command && has_another(receipt, {"sandboxed", sandboxed}))
+    throw InputError{
+        formatted("{} has results from {} the sandbox; go on {} --no-sandbox, or start afresh in another folder",
+                  receipt.path().native(), sandboxed ? "outside" : "inside", sandboxed ? "with" : "without")};
+  if (!solver.command && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
+    throw InputError{
+        formatted("{} has results from another build of this program, whose solver may differ; go on with that build, "
+                  "or start afresh in another folder",
+                  receipt.path().native())};
+}
+
+StoredRun open_donor(const std::filesystem::path& run, const Job& job) {
+  StoredRun donor{run};
+  donor.require_intact();
+  if (const auto differs = difference_but_for_range(donor.job(), job))
+    throw InputError{formatted("cannot reuse {}: {}", run.native(), *differs)};
+  return donor;
+}
+
+/// Its root covers the range, so a batch cannot grow in place.
+void refuse_another_range(const std::filesystem::path& folder, const Job& job) {
+  if (job.kind != JobKind::batch || !holds_run(folder)) return;
+  const Job held = read_job(folder);
+  if (const auto differs = difference(held, job); differs && !difference_but_for_range(held, job))
+    throw InputError{
+        formatted("{} holds another job: {}; choose another folder, and keep these results with --reuse {}",
+                  folder.native(), *differs, folder.native())};
+}
+
+/// A run stores only valid solutions, so their records need not be read.
+bool has_failed(const StoredRun& receipt, std::size_t position) {
+  return !receipt.has_solution(position) && !receipt.record(position).valid();
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const RunOptions& options, const RunJob& run, Job job, std::vector<double> work,
+                     const Resources& resources)
+    : options_{options},
+      solver_{run.solver()},
+      job_{std::move(job)},
+      work_{std::move(work)},
+      resources_{resources},
+      progress_{resources.progress},
+      is_verified_(work_.size()) {
+  refuse_another_range(options.folder, job_);
+  std::optional<StoredRun> donor;
+  if (options.reused) donor = open_donor(*options.reused, job_);
+  if (donor) require_same_solver(*donor, solver_);
+  claim_folder(options.folder, job_);
+  for (const KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
+
+  std::string share = "share";
+  for (const auto [index, count] : options.cuts)
+    if (count > 1) share += formatted("-{}-of-{}", index, count);
+  share_lock_.emplace(options.folder, share, [&] {
+    progress_.warn(formatted("another process has this share of {}; waiting for it to end", options.folder.native()));
+  });
+  if (options.repair)
+    for (const std::string& fault : repair_folder(options.folder)) progress_.warn("dropped " + fault);
+  journal_.emplace(options.folder, job_);
+  std::uint64_t failed = 0;
+  advising_repair(job_, [&] { failed = find_pending(); });
+  if (donor) failed += take_from(*donor);
+  for (const std::uint64_t unit : pending_) pending_work_ += work_[unit - job_.first];
+  if (failed > 0)
+    progress_.warn(formatted(
+        "{} {}{} failed earlier and will not be tried again; to try other options, start afresh in another folder",
+        failed, job_.unit_noun(), failed == 1 ? "" : "s"));
+}
+
+std::uint64_t RunFolder::find_pending() {
+  progress_.update("reading the journals", 0);
+  const StoredRun receipt{options_.folder};
+  receipt.require_intact();
+  require_same_solver(receipt, solver_);
+  const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
+  share_size_ = share.size();
+  std::uint64_t failed = 0;
+  for (const std::uint32_t index : share) {
+    share_work_ += work_[index];
+    const auto position = receipt.position_of(job_.first + index);
+    if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
+    if (position)
+      failed += has_failed(receipt, *position);
+    else
+      pending_.push_back(job_.first + index);
+  }
+  return failed;
+}
+
+std::uint64_t RunFolder::take_from(const StoredRun& donor) {
+  std::vector<std::uint64_t> taken;
+  std::uint64_t failed = 0;
+  for (const std::uint64_t nonce : std::exchange(pending_, {})) {
+    const auto position = donor.position_of(nonce);
+    const bool is_failure = position && has_failed(donor, *position);
+    failed += is_failure;
+    // A bare hash cannot be verified, so its nonce is solved again.
+    (is_failure || (position && donor.has_solution(*position)) ? taken : pending_).push_back(nonce);
+  }
+  for (const std::uint64_t nonce : taken) is_verified_[nonce - job_.first] = true;
+  require_true_nonces(donor, verifying(),
+                      [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[nonce - job_.first]; });
+  for (const std::uint64_t nonce : taken) journal_->copy(donor, *donor.position_of(nonce));
+  return failed;
+}
+
+Context RunFolder::verifying() const {
+  return {resources_.threads, choose_device(resources_.device), progress_, resources_.recount};
+}
+
+void RunFolder::fill(const std::function<void()>& work) {
+  stopwatch_ = {};
+  show_progress();
+  try {
+    work();
+  } catch (const InputError&) {
+    if (!exists(options_.folder / journal_folder)) {
+      std::error_code ignored;
+      remove_all(options_.folder / input_folder, ignored);
+      remove(options_.folder / job_file, ignored);
+    }
+    throw;
+  } catch (const MachineError& error) {
+    throw MachineError{formatted("{}. The finished {}s are kept in {}: run the command again to resume", error.what(),
+                                 job_.unit_noun(), options_.folder.native())};
+  }
+  journal_->sync();
+  journal_.reset();
+  if (!options_.await_others) return;
+  progress_.update("waiting for the other GPUs", 1);
+  ran_ += options_.await_others();
+}
+
+void RunFolder::add(Record record, const std::filesystem::path& solution_file) {
+  const std::uint64_t index = record.unit - job_.first;
+  if (solution_file.empty())
+    journal_->add(std::move(record), std::nullopt);
+  else
+    journal_->add(std::move(record), InputFile{solution_file}.bytes());
+  const std::lock_guard lock{mutex_};
+  ++ran_;
+  is_verified_.at(index) = true;
+  work_done_ += work_[index];
+  show_progress();
+}
+
+void RunFolder::show_progress() const {
+  const double work_left = pending_work_ - work_done_;
+  std::string activity = formatted("{}/{} {}s", share_size_ - pending_.size() + ran_, share_size_, job_.unit_noun());
+  if (work_done_ > 0) activity += formatted(", {} left", rough_duration(stopwatch_.elapsed() * work_left / work_done_));
+  progress_.update(activity, share_work_ > 0 ? 1 - work_left / share_work_ : 1);
+}
+
+void RunFolder::conclude(const std::function<void(const StoredRun&)>& conclude) const {
+  progress_.update("reading the journals", 1);
+  const FolderLock lock{options_.folder, "seal"};
+  advising_repair(job_, [&] {
+    std::optional<StoredRun> receipt{options_.folder};
+    if (receipt->complete() && !receipt->seal()) {
+      // A process whose share overlaps may still add records that would count in place of the sealed ones.
+      progress_.update("waiting for other processes", 1);
+      await_writers(options_.folder);
+      if (receipt->is_stale()) receipt.emplace(options_.folder);
+    }
+    receipt->require_intact();
+    require_same_solver(*receipt, solver_);
+    conclude(*receipt);
+  });
+}
+
+Manifest RunFolder::seal(const StoredRun& receipt, Manifest seal) const {
+  const bool was_signed = options_.key && receipt.seal() && is_signed_by(*receipt.seal(), *options_.key);
+  if (options_.key && !was_signed) {
+    const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[nonce - job_.first]; };
+    // A sharded job without a seal has just been verified.
+    if (!seal.whole)
+      require_true_nonces(receipt, verifying(), is_unverified);
+    else if (receipt.seal())
+      require_true_whole(receipt, *seal.whole, verifying());
+  } else if (!seal.whole && !receipt.seal()) {
+    // Other shares are left out, or the last rank of a cluster would repeat the verifying of all.
+    std::vector<bool> is_resumed(work_.size());
+    for (const std::uint32_t index : share_of(work_, options_.cuts))
+      is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.first + index));
+    require_true_nonces(receipt, verifying(), [&](std::uint64_t nonce) { return is_resumed[nonce - job_.first]; });
+  }
+  if (options_.key) seal.signature = options_.key->sign(seal);
+  write_manifest(options_.folder, seal);
+  return seal;
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,344 @@
+#include "runs/store/format.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "common/report/facts.hpp"
+#include "common/report/json.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+constexpr int format_version = 1;
+constexpr std::string_view unit_opening = R"({"unit":")";
+
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+/// Deep nesting would exhaust the stack, and many keys take quadratic time.
+void require_modest(std::string_view text) {
+  constexpr int deepest = 8;
+  constexpr int most_keys = 10'000;
+  if (text.size() > max_json_bytes) throw FormatError{formatted("it is longer than {} bytes", max_json_bytes)};
+  int depth = 0;
+  int keys = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    depth += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
+    keys += static_cast<int>(letter == ':');
+    if (depth > deepest || keys > most_keys) throw FormatError{"it is nested too deeply or has too many fields"};
+  }
+}
+
+template <class Read>
+auto parse(std::string_view text, const Read& read) {
+  require_modest(text);
+  try {
+    return read(Json::parse(text));
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw FormatError{printable(message.substr(message.find(' ') + 1, 200))};
+  } catch (const InputError& error) {
+    throw FormatError{error.what()};
+  }
+}
+
+[[noreturn]] void refuse(std::string_view key, std::string_view expected) {
+  throw FormatError{formatted("{} is not {}", quote(key), expected)};
+}
+
+Digest digest_at(const Json& json, const char* key) {
+  const auto digest = parse_digest(text_at(json, key));
+  if (!digest) refuse(key, "64 hex digits");
+  return *digest;
+}
+
+Seed seed_at(const Json& json, const char* key) { return Seed{digest_at(json, key)}; }
+
+/// A number, or a decimal string for one that can pass 2^53.
+std::uint64_t count_at(const Json& json, const char* key) {
+  if (json.at(key).is_number_unsigned()) return json.at(key).get<std::uint64_t>();
+  const std::string digits = json.at(key).is_string() ? text_at(json, key) : "";
+  std::uint64_t count = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  if (std::to_string(count) != digits) refuse(key, "a whole number");
+  return count;
+}
+
+Seconds seconds_at(const Json& json, const char* key) {
+  const auto seconds = json.at(key).get<double>();
+  if (!(seconds >= 0 && seconds <= 1e12)) refuse(key, "a number of seconds");
+  return Seconds{seconds};
+}
+
+template <class Value>
+std::optional<Value> if_present(Value (*read)(const Json&, const char*), const Json& json, const char* key) {
+  if (!json.contains(key)) return std::nullopt;
+  return read(json, key);
+}
+
+void put_facts(Json& json, const char* key, const Facts& facts) {
+  for (const Fact& fact : facts) {
+    Json& field = json[key][fact.name];
+    std::visit([&](const auto& value) { field = value; }, fact.value);
+    if (const auto* number = std::get_if<double>(&fact.value); number != nullptr && !std::isfinite(*number))
+      field = std::to_string(*number);
+  }
+}
+
+Facts facts_at(const Json& json, const char* key) {
+  Facts facts;
+  if (!json.contains(key)) return facts;
+  for (const auto& [name, value] : json.at(key).get_ref<const Json::object_t&>()) {
+    if (value.is_boolean())
+      facts.push_back({name, value.get<bool>()});
+    else if (value.is_number_integer())
+      facts.push_back({name, value.get<std::int64_t>()});
+    else if (value.is_number())
+      facts.push_back({name, value.get<double>()});
+    else if (value.is_array())
+      facts.push_back({name, value.get<std::vector<std::string>>()});
+    else
+      facts.push_back({name, value.get<std::string>()});
+  }
+  return facts;
+}
+
+Settings settings_at(const Json& json, const char* key) {
+  Settings settings;
+  for (const auto& [name, value] : json.at(key).get_ref<const Json::object_t&>())
+    settings.add(formatted("{}={}", name, value.get<std::string>()));
+  return settings;
+}
+
+/// By the evidence, which the seal covers. In runs of version 0.1.0 it may only call a claim audited.
+bool tells_of_sample(const Facts& evidence) {
+  const auto is_audited = [&](const Fact& fact) { return fact.value == decltype(Fact::value){"audited"}; };
+  return find_fact<bool>(evidence, "complete") == false || std::ranges::any_of(evidence, is_audited);
+}
+
+/// A shard has none.
+bool has_verdict(const Record& record) {
+  return !record.valid() ||
+         std::ranges::any_of(record.timings.steps, [](const auto& step) { return step.first == "verify"; });
+}
+
+Json object_of(const Record& record) {
+  const Verdict& verdict = record.judgement.verdict;
+  Json json;
+  json["unit"] = std::to_string(record.unit);
+  json["outcome"] = record.outcome;
+  json["valid"] = record.valid();
+  if (has_verdict(record)) json["proved"] = verdict.proved();
+  if (verdict.quality) json["quality"] = *verdict.quality;
+  if (verdict.rejection) {
+    json["reason"] = verdict.rejection->message;
+    json["code"] = verdict.rejection->code;
+    put_facts(json, "where", verdict.rejection->where);
+  }
+  put_facts(json, "metrics", verdict.metrics);
+  put_facts(json, "evidence", verdict.evidence);
+  json["instance_hash"] = record.instance_hash.hex();
+  if (record.judgement.solution_hash) json["solution_hash"] = record.judgement.solution_hash->hex();
+  json["time_limited"] = record.time_limited;
+  json["seconds"] = Json::object();
+  for (const auto& [step, time] : record.timings.steps) json["seconds"][step] = time.count();
+  put_facts(json, "notes", record.notes);
+  if (record.stored) {
+    json["stored"]["offset"] = record.stored->offset;
+    json["stored"]["bytes"] = record.stored->bytes;
+    json["stored"]["sha256"] = record.stored->file_hash.hex();
+  }
+  return json;
+}
+
+Record record_of(const Json& json) {
+  Record record{.unit = count_at(json, "unit"),
+                .instance_hash = digest_at(json, "instance_hash"),
+                .outcome = text_at(json, "outcome"),
+                .time_limited = json.at("time_limited").get<bool>(),
+                .notes = facts_at(json, "notes")};
+  record.judgement.solution_hash = if_present(digest_at, json, "solution_hash");
+  Verdict& verdict = record.judgement.verdict;
+  verdict.metrics = facts_at(json, "metrics");
+  verdict.evidence = facts_at(json, "evidence");
+  if (!json.at("valid").get<bool>())
+    verdict.rejection = Rejection{text_at(json, "code"), facts_at(json, "where"), text_at(json, "reason")};
+  else if (!record.judgement.solution_hash)
+    throw FormatError{"it is valid without a solution"};
+  verdict.sampled = tells_of_sample(verdict.evidence);
+  if (json.value("proved", verdict.proved()) != verdict.proved()) refuse("proved", "what the evidence says");
+  if (json.contains("quality")) {
+    if (!json.at("quality").is_number_integer() || !record.valid()) refuse("quality", "that of a valid solution");
+    verdict.quality = json.at("quality").get<std::int64_t>();
+  }
+  const Json& seconds = json.at("seconds");
+  for (const auto& step : seconds.get_ref<const Json::object_t&>())
+    record.timings.steps.emplace_back(step.first, seconds_at(seconds, step.first.c_str()));
+  if (json.contains("stored")) {
+    const Json& stored = json.at("stored");
+    record.stored = {count_at(stored, "offset"), count_at(stored, "bytes"), digest_at(stored, "sha256")};
+  }
+  return record;
+}
+
+void require_known_format(const Json& json) {
+  if (const std::uint64_t version = count_at(json, "format"); version != format_version)
+    throw FormatError{
+        formatted("it has format {}, and this version of seedjudge reads format {}", version, format_version)};
+}
+
+/// The name becomes a path when the run is unpacked.
+void require_input_name(const std::string& name) {
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789._";
+  constexpr std::size_t longest = 99;
+  const std::size_t start = input_folder.size();
+  if (!name.starts_with(input_folder) || name.size() <= start || name.size() > longest || name[start] == '.' ||
+      name.find_first_not_of(letters, start) != std::string::npos)
+    refuse(name, "the name of a kept file");
+}
+
+Job job_of(const Json& json) {
+  require_known_format(json);
+  const std::string kind = text_at(json, "kind");
+  if (kind != "batch" && kind != "sharded") refuse("kind", "batch or sharded");
+  Job job{.kind = kind == "batch" ? JobKind::batch : JobKind::sharded,
+          .challenge = text_at(json, "challenge"),
+          .generator_version = json.at("generator_version").get<int>(),
+          .track = settings_at(json, "track"),
+          .seed = if_present(seed_at, json, "seed"),
+          .nonce = if_present(count_at, json, "nonce"),
+          .inputs = json.at("inputs").get<std::vector<std::string>>(),
+          .solver = text_at(json, "solver"),
+          .external = json.at("external").get<bool>(),
+          .settings = settings_at(json, "settings"),
+          .solver_seed = if_present(seed_at, json, "solver_seed"),
+          .time_limit = if_present(seconds_at, json, "time_limit"),
+          .memory_limit = if_present(count_at, json, "memory_limit"),
+          .first = count_at(json, "first"),
+          .count = count_at(json, "count")};
+  const Json& files = json.at("files");
+  for (const auto& file : files.get_ref<const Json::object_t&>()) {
+    require_input_name(file.first);
+    job.files.push_back({file.first, digest_at(files, file.first.c_str())});
+  }
+  if (job.count == 0 || job.count > max_units || job.first + (job.count - 1) < job.first)
+    refuse("count", formatted("a number of units from 1 to {}", max_units));
+  if (hash_of(job) != digest_at(json, "job_hash")) throw FormatError{"the job does not match its hash"};
+  return job;
+}
+
+Manifest seal_of(const Json& json) {
+  require_known_format(json);
+  Manifest seal{digest_at(json, "root"), digest_at(json, "details")};
+  if (json.contains("whole")) {
+    seal.whole = record_of(json.at("whole"));
+    seal.whole->machine = facts_at(json.at("whole"), "machine");
+  }
+  if (json.contains("signature") || json.contains("public_key"))
+    seal.signature = {text_at(json, "public_key"), text_at(json, "signature")};
+  return seal;
+}
+
+std::string closing_of(std::string_view body) {
+  return concat(R"(,"check":")", Sha256{}.add_text(body).finish().hex().substr(0, 16), "\"}");
+}
+
+}  // namespace
+
+std::string job_json(const Job& job) {
+  Json json;
+  json["format"] = format_version;
+  json["kind"] = job.kind == JobKind::batch ? "batch" : "sharded";
+  json["challenge"] = job.challenge;
+  json["generator_version"] = job.generator_version;
+  json["track"] = json_of(job.track);
+  if (job.seed) json["seed"] = job.seed->hex();
+  if (job.nonce) json["nonce"] = std::to_string(*job.nonce);
+  json["inputs"] = job.inputs;
+  json["files"] = Json::object();
+  for (const KeptFile& file : job.files) json["files"][file.name] = file.hash.hex();
+  json["solver"] = job.solver;
+  json["external"] = job.external;
+  json["settings"] = json_of(job.settings);
+  if (job.solver_seed) json["solver_seed"] = job.solver_seed->hex();
+  if (job.time_limit) json["time_limit"] = job.time_limit->count();
+  if (job.memory_limit) json["memory_limit"] = *job.memory_limit;
+  json["first"] = std::to_string(job.first);
+  json["count"] = job.count;
+  json["job_hash"] = hash_of(job).hex();
+  try {
+    return json.dump(2) + '\n';
+  } catch (const Json::type_error&) {
+    throw InputError{"a run's track, solver and settings must be UTF-8 text"};
+  }
+}
+
+Job parse_job(std::string_view json) { return parse(json, job_of); }
+
+std::string manifest_json(const Manifest& seal) {
+  Json json;
+  json["format"] = format_version;
+  json["root"] = seal.root.hex();
+  json["details"] = seal.details.hex();
+  if (seal.whole) {
+    json["whole"] = object_of(*seal.whole);
+    put_facts(json["whole"], "machine", seal.whole->machine);
+  }
+  if (seal.signature) {
+    json["public_key"] = seal.signature->public_key;
+    json["signature"] = seal.signature->value;
+  }
+  return dump(json, 2) + '\n';
+}
+
+Manifest parse_manifest(std::string_view json) { return parse(json, seal_of); }
+
+std::string line_json(const JournalLine& line) {
+  Json json;
+  if (const auto* entry = std::get_if<RecordLine>(&line)) {
+    json = object_of(entry->record);
+    json["machine"] = entry->machine;
+  } else {
+    const auto& [job_hash, number, machine] = std::get<MachineLine>(line);
+    json["machine"] = number;
+    json["job_hash"] = job_hash.hex();
+    put_facts(json, "facts", machine);
+  }
+  std::string body = dump(json, -1);
+  body.pop_back();
+  std::string text = formatted("{}{}\n", body, closing_of(body));
+  if (text.size() > max_json_bytes)
+    throw InputError{formatted("a record is past the limit of {} bytes", max_json_bytes)};
+  return text;
+}
+
+JournalLine parse_line(std::string_view json) {
+  static const std::size_t closing_size = closing_of("").size();
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  json = trim(json.substr(json.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  if (json.size() < closing_size || !json.ends_with(closing_of(json.substr(0, json.size() - closing_size))))
+    throw FormatError{"the line does not match its checksum"};
+  return parse(json, [](const Json& line) -> JournalLine {
+    if (line.contains("unit")) return RecordLine{record_of(line), count_at(line, "machine")};
+    return MachineLine{digest_at(line, "job_hash"), count_at(line, "machine"), facts_at(line, "facts")};
+  });
+}
+
+std::optional<std::uint64_t> unit_in(std::string_view json) {
+  std::uint64_t unit = 0;
+  if (!json.starts_with(unit_opening) ||
+      std::from_chars(json.data() + unit_opening.size(), json.data() + json.size(), unit).ec != std::errc{})
+    return std::nullopt;
+  return unit;
+}
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,85 @@
+#include "runs/store/job.hpp"
+
+#include <algorithm>
+
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "runs/store/field_hash.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+std::vector<std::pair<std::string, Digest>> file_hashes(const Job& job) {
+  std::vector<std::pair<std::string, Digest>> hashes;
+  hashes.reserve(job.files.size());
+  for (const KeptFile& file : job.files) hashes.emplace_back(file.name, file.hash);
+  return hashes;
+}
+
+/// In the order in which a difference is worth telling.
+std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
+  const auto seed_text = [](const std::optional<Seed>& seed) { return seed ? seed->hex() : ""; };
+  const auto number_text = [](std::optional<std::uint64_t> number) { return number ? formatted("{}", *number) : ""; };
+  const auto is_fingerprint = [&](const std::string& key) {
+    return job.external && (key == "program" || key == "shared" || key == "installed");
+  };
+  Settings fingerprints;
+  Settings settings;
+  for (const auto& [key, value] : job.settings.values())
+    (is_fingerprint(key) ? fingerprints : settings).add(formatted("{}={}", key, value));
+  std::string inputs;
+  for (const std::string& name : job.inputs) inputs += inputs.empty() ? name : ' ' + name;
+  return {{"challenge", job.challenge},
+          {"kind", job.kind == JobKind::batch ? "a batch" : "one long instance"},
+          {"generator version", formatted("{}", job.generator_version)},
+          {"input", inputs},
+          {"track", text_of(job.track)},
+          {"seed", seed_text(job.seed)},
+          {"nonce", number_text(job.nonce)},
+          {"solver", job.solver},
+          {"solver setting", text_of(settings)},
+          {"fingerprint of the solver's files", text_of(fingerprints)},
+          {"solver seed", seed_text(job.solver_seed)},
+          {"time limit", job.time_limit ? std::to_string(job.time_limit->count()) : ""},
+          {"memory limit", number_text(job.memory_limit)},
+          {formatted("range of {}s", job.unit_noun()), formatted("{}..{}", job.first, job.first + (job.count - 1))}};
+}
+
+}  // namespace
+
+Digest hash_of(const Job& job) {
+  return FieldHash::of("seedjudge/job/1", job.kind == JobKind::sharded, job.challenge, job.generator_version,
+                       job.track.values(), job.seed, job.nonce, job.inputs, file_hashes(job), job.solver, job.external,
+                       job.settings.values(), job.solver_seed, job.time_limit, job.memory_limit, job.first, job.count);
+}
+
+std::string text_of(const Settings& settings) {
+  std::string text;
+  for (const auto& [key, value] : settings.values()) text += formatted("{}{}={}", text.empty() ? "" : ",", key, value);
+  return text;
+}
+
+Settings with_files_renamed(const Settings& settings, std::span<const SettingSpec> specs,
+                            const std::function<std::string(const std::string&)>& rename) {
+  Settings renamed;
+  for (const auto& [key, value] : settings.values()) {
+    const auto spec = std::ranges::find(specs, key, &SettingSpec::key);
+    renamed.add(formatted("{}={}", key, spec != specs.end() && spec->names_file ? rename(value) : value));
+  }
+  return renamed;
+}
+
+std::optional<std::string> difference(const Job& its, const Job& ours) {
+  if (hash_of(its) == hash_of(ours)) return std::nullopt;
+  const auto shown = [](const std::string& value) { return value.empty() ? "none" : printable(value); };
+  const auto our_traits = traits_of(ours);
+  auto our_trait = our_traits.begin();
+  for (const auto& [name, value] : traits_of(its)) {
+    if (value != our_trait->second)
+      return formatted("its {} is {}, not {}", name, shown(value), shown(our_trait->second));
+    ++our_trait;
+  }
+  return "its hash differs";
+}
+
+}  // namespace seedjudge::runs

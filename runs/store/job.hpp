@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/seed.hpp"
+#include "common/settings.hpp"
+#include "common/system/clock.hpp"
+
+namespace seedjudge::runs {
+
+inline constexpr std::uint64_t max_units = 10'000'000;
+
+/// A job is cut into numbered units: the nonces of a batch, or the shards of one long instance.
+enum class JobKind { batch, sharded };
+
+/// A user's file, of which the run keeps a copy.
+struct KeptFile {
+  std::string name;  ///< Within the run: "inputs/0123456789abcdef.hgr".
+  Digest hash;
+};
+
+/// What was asked for. It holds nothing of the machine, the ranks or the threads, so all who share the work agree on
+/// it.
+struct Job {
+  JobKind kind = JobKind::batch;
+  std::string challenge;
+  int generator_version = 1;
+  Settings track;  ///< With the defaults filled in. A value that names a file is the name of one of `files`.
+  std::optional<Seed> seed;
+  std::optional<std::uint64_t> nonce;  ///< Of a sharded job's instance.
+  std::vector<std::string> inputs;     ///< Names of `files`. Empty if instances are generated.
+  std::vector<KeptFile> files;
+
+  std::string solver;  ///< A built-in solver's name, or the command line of an external one.
+  bool external = false;
+  Settings settings;
+  std::optional<Seed> solver_seed;  ///< If it does not follow from the instance's.
+  std::optional<Seconds> time_limit;
+  std::optional<std::uint64_t> memory_limit;
+
+  std::uint64_t first = 0;  ///< The first unit's number.
+  std::uint64_t count = 1;
+
+  [[nodiscard]] bool has_unit(std::uint64_t unit) const { return unit >= first && unit - first < count; }
+  /// "nonce" or "shard".
+  [[nodiscard]] std::string unit_noun() const { return kind == JobKind::batch ? "nonce" : "shard"; }
+};
+
+Digest hash_of(const Job& job);
+
+/// "key=value,key=value".
+std::string text_of(const Settings& settings);
+
+/// The settings with rename(value) in place of each value that names a file.
+Settings with_files_renamed(const Settings& settings, std::span<const SettingSpec> specs,
+                            const std::function<std::string(const std::string&)>& rename);
+
+/// The first thing in which the jobs differ, as in "its seed is 12ab..., not 34cd...".
+std::optional<std::string> difference(const Job& its, const Job& ours);
+
+}  // namespace seedjudge::runs

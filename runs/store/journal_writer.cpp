@@ -1,0 +1,124 @@
+#include "runs/store/journal_writer.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <mutex>
+
+#include "common/files/descriptor.hpp"
+#include "common/text/format.hpp"
+#include "runs/store/field_hash.hpp"
+#include "runs/store/format.hpp"
+
+namespace seedjudge::runs {
+namespace {
+
+namespace fs = std::filesystem;
+
+void wait_for_disk(const Descriptor& file, const fs::path& name) {
+  if (file && fdatasync(file.number()) != 0 && errno != EINVAL) throw_file_error("write", name.native());
+}
+
+/// Names sort by time, and of two records of one unit the older journal's counts. So a new journal spares a seal.
+std::string new_journal_name() {
+  timespec now{};
+  timespec_get(&now, TIME_UTC);
+  std::tm calendar{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%dT%H%M%S.", gmtime_r(&now.tv_sec, &calendar));
+  const std::string nanoseconds = formatted("{}", 1'000'000'000 + now.tv_nsec).substr(1);
+  return formatted("{}{}{}Z-{}", journal_folder, stamp.data(), nanoseconds, Seed::from_entropy().hex().substr(0, 12));
+}
+
+}  // namespace
+
+struct JournalWriter::State {
+  fs::path folder;
+  fs::path records_name;
+  fs::path solutions_name;
+  Digest job_hash;
+  std::mutex mutex;
+  Descriptor records;
+  Descriptor solutions;
+  std::uint64_t solution_bytes = 0;
+  std::map<std::string, std::size_t> machines;
+  Stopwatch since_sync;
+  std::exception_ptr failure;
+
+  void create() {
+    const std::string name = new_journal_name();
+    records_name = folder / formatted("{}{}", name, records_suffix);
+    solutions_name = folder / formatted("{}{}", name, solutions_suffix);
+    make_folder(records_name.parent_path());
+    solutions = open_to_write(solutions_name, O_CREAT | O_EXCL);
+    records = open_to_write(records_name, O_CREAT | O_EXCL);
+    wait_for_lock(records, Lock::exclusive);
+    sync_to_disk(records_name.parent_path());
+  }
+
+  void append(RecordLine line, std::optional<std::string_view> solution) {
+    constexpr Seconds sync_interval{1};
+    if (!records) create();
+    const auto [known, is_new] = machines.emplace(FieldHash::of("", line.record.machine).hex(), machines.size());
+    line.machine = known->second;
+    std::string text = is_new ? line_json(MachineLine{job_hash, line.machine, line.record.machine}) : "";
+    if (solution) {
+      write_all(solutions, *solution, solutions_name.native());
+      line.record.stored->offset = std::exchange(solution_bytes, solution_bytes + solution->size());
+    }
+    text += line_json(std::move(line));
+    const bool due = since_sync.elapsed() > sync_interval;
+    if (due) wait_for_disk(solutions, solutions_name);
+    write_all(records, text, records_name.native());
+    if (due) sync();
+  }
+
+  void sync() {
+    wait_for_disk(solutions, solutions_name);
+    wait_for_disk(records, records_name);
+    since_sync = {};
+  }
+};
+
+JournalWriter::JournalWriter(const fs::path& folder, const Job& job) : state_{std::make_unique<State>()} {
+  state_->folder = folder;
+  state_->job_hash = hash_of(job);
+}
+
+JournalWriter::~JournalWriter() = default;
+
+void JournalWriter::add(Record record, std::optional<std::string_view> solution) {
+  record.stored.reset();
+  if (solution) record.stored = {.bytes = solution->size(), .file_hash = Sha256{}.add_text(*solution).finish()};
+  const std::lock_guard lock{state_->mutex};
+  // Nothing may follow a write that was cut off.
+  if (state_->failure) std::rethrow_exception(state_->failure);
+  try {
+    state_->append({std::move(record)}, solution);
+  } catch (...) {
+    state_->failure = std::current_exception();
+    throw;
+  }
+}
+
+void JournalWriter::copy(const StoredRun& from, std::size_t position) {
+  std::optional<std::string> solution;
+  if (from.has_solution(position))
+    from.read_solution(position, [&bytes = solution.emplace()](std::string_view piece) { bytes += piece; });
+  add(from.record(position), solution);
+}
+
+void JournalWriter::sync() {
+  const std::lock_guard lock{state_->mutex};
+  state_->sync();
+}
+
+void await_writers(const fs::path& folder) {
+  for (const auto& [name, extent] : open_bundle(folder))
+    if (name.ends_with(records_suffix))
+      wait_for_lock(Descriptor{open(extent.file.c_str(), O_RDONLY | O_CLOEXEC)}, Lock::shared);
+}
+
+}  // namespace seedjudge::runs

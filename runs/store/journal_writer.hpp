@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "runs/store/stored_run.hpp"
+
+namespace seedjudge::runs {
+
+/// Adds records to a claimed folder, from any thread. A record survives the death of the process once `add` returns.
+/// The disk is waited for once a second at most.
+class JournalWriter {
+ public:
+  JournalWriter(const std::filesystem::path& folder, const Job& job);
+  ~JournalWriter();
+  JournalWriter(const JournalWriter&) = delete;
+  JournalWriter& operator=(const JournalWriter&) = delete;
+
+  /// `solution` holds the bytes of the solution's file. Throws MachineError if the disk is full.
+  void add(Record record, std::optional<std::string_view> solution);
+  /// Adds a record of another run, with its solution if that is stored.
+  void copy(const StoredRun& from, std::size_t position);
+  /// Waits until all is on the disk.
+  void sync();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Returns once each journal that is now in the folder has been closed.
+void await_writers(const std::filesystem::path& folder);
+}  // namespace seedjudge::runs

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "common/system/clock.hpp"
+#include "verifier/judge.hpp"
+
+namespace seedjudge::runs {
+
+/// Where the file of a solution lies among those of its journal.
+struct StoredSolution {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  Digest file_hash;
+};
+
+/// The outcome of a nonce that a contest did not sample. Its record claims nothing, not even an instance hash.
+inline constexpr std::string_view not_sampled = "not_sampled";
+
+/// What came of one unit of a job.
+struct Record {
+  std::uint64_t unit = 0;            ///< The nonce, or the shard's number.
+  Digest instance_hash;              ///< For a shard, that of the whole instance.
+  std::string outcome = "answered";  ///< How the solver ended.
+  /// A solver that gave no answer has a rejection whose code is its outcome, and no solution hash. A shard is not
+  /// verified on its own, so it has the hash alone.
+  Judgement judgement;
+  bool time_limited = false;
+  Timings timings;                       ///< By the judge's clock.
+  Facts notes;                           ///< The solver's own claims.
+  Facts machine;                         ///< "cpu", "gpu", "device", "threads", "system", "version".
+  std::optional<StoredSolution> stored;  ///< Set by the reader. Absent if the run has only the solution's hash.
+
+  [[nodiscard]] bool valid() const { return judgement.verdict.valid(); }
+  /// Zero if there was no such step. Every record has "solve".
+  [[nodiscard]] Seconds seconds(std::string_view step) const;
+};
+
+/// Covers what is reproducible: the job, the unit, both hashes, whether the solution is valid, and if so its quality
+/// and metrics.
+Digest leaf_of(const Digest& job_hash, const Record& record);
+/// Covers the rest, but for where and whether the solution is stored.
+Digest details_of(const Record& record);
+/// The Merkle root of the leaves of all units, in order.
+Digest root_of(std::span<const Digest> leaves);
+
+}  // namespace seedjudge::runs

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace seedjudge::runs {
+
+/// Drops the damaged records, those whose stored solution is damaged, and the seal if it no longer holds. Returns
+/// what was wrong with each.
+std::vector<std::string> repair_folder(const std::filesystem::path& folder);
+
+}  // namespace seedjudge::runs

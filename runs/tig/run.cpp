@@ -1,0 +1,186 @@
+#include "runs/tig/run.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "arena/attempt.hpp"
+#include "arena/json.hpp"
+#include "challenges/hypergraph/challenge.hpp"
+#include "challenges/hypergraph/verify.hpp"
+#include "challenges/registry.hpp"
+#include "common/text/format.hpp"
+#include "runs/identity/solver_files.hpp"
+#include "runs/tig/folder.hpp"
+#include "runs/tig/solution_string.hpp"
+#include "runs/tig/verify.hpp"
+
+namespace seedjudge::tig {
+namespace {
+
+constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
+
+void check_sizes(const RunJob& job) {
+  if (job.nonces.count == 0 || job.nonces.count > max_nonces)
+    throw InputError{formatted("a TIG run takes from 1 to {} nonces", max_nonces)};
+  if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.count % *job.bundle_size != 0))
+    throw InputError{formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
+}
+
+std::string describe_solver(const SolverRequest& request, const runs::SolverFiles& files, Device device) {
+  const Settings& fingerprints = files.fingerprints();
+  if (request.command)
+    return formatted("{}{}", *request.command,
+                     fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
+  const auto [solver, settings] = choose_solver(challenge_name, request, device);
+  std::string text = solver->info.name;
+  for (const auto& [key, value] : settings.values())
+    if (!value.empty()) text += formatted(" {}={}", key, value);
+  return text;
+}
+
+NonceResult result_of(const Verdict& verdict) {
+  return {.quality = verdict.quality, .reason = verdict.rejection ? verdict.rejection->message : ""};
+}
+
+class NonceRunner {
+ public:
+  NonceRunner(const RunJob& job, const SolverRequest& solver, const runs::SolverFiles& solver_files, Device device,
+              Progress& progress)
+      : job_{job},
+        folder_{job.out},
+        solver_{solver},
+        solver_files_{solver_files},
+        device_{device},
+        progress_{progress} {}
+
+  /// The nonce's result and its Merkle leaf.
+  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) {
+    const std::optional<Output> saved = saved_output(nonce);
+    if (!saved) return solve(nonce, {threads, device_});
+    NonceResult result = result_of(verify(job_.benchmark, nonce, saved->solution, {threads, device_}).verdict);
+    result.resumed = true;
+    return {std::move(result), saved->leaf()};
+  }
+
+ private:
+  [[nodiscard]] std::optional<Output> saved_output(std::uint64_t nonce) const {
+    try {
+      return folder_.output(nonce);
+    } catch (const FormatError& error) {
+      progress_.warn(formatted("{}; solving nonce {} again", error.what(), nonce));
+      return std::nullopt;
+    }
+  }
+
+  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Context& context) {
+    const AnyChallenge& challenge = find_challenge(challenge_name);
+    const Seed seed = job_.benchmark.seed(nonce);
+    const AnyInstance instance = challenge.generate(job_.benchmark.track(), seed, context);
+    const Attempt tried =
+        attempt(solver_, {challenge, instance, challenge.describe(instance, context)}, seed.for_solver(), context);
+    solver_files_.require_unchanged();
+    const auto partition = tried.solution ? tried.solution->as<hypergraph::Partition>() : hypergraph::Partition{};
+    const Output output{nonce, encode_solution(partition)};
+    folder_.save(output);
+
+    NonceResult result = result_of(hypergraph::verify_partition(instance.as<hypergraph::Instance>(), partition));
+    if (!tried.solution) result.reason = tried.run.failure;
+    if (!result.quality && !has_stderr_.exchange(true)) {
+      result.stderr_tail = tried.run.stderr_tail;
+      result.stdout_tail = tried.run.stdout_tail;
+    }
+    result.time_limited = tried.run.time_limited;
+    return {std::move(result), output.leaf()};
+  }
+
+  const RunJob& job_;
+  Folder folder_;
+  const SolverRequest& solver_;
+  const runs::SolverFiles& solver_files_;
+  Device device_;
+  Progress& progress_;
+  std::atomic<bool> has_stderr_ = false;
+};
+
+std::vector<std::int64_t> medians_of(std::span<const NonceResult> results, std::size_t bundle_size) {
+  std::vector<std::int64_t> medians;
+  std::vector<std::int64_t> bundle;
+  for (const NonceResult& result : results) {
+    bundle.push_back(result.quality.value_or(lowest_quality));
+    if (bundle.size() < bundle_size) continue;
+    medians.push_back(bundle_median(bundle));
+    bundle.clear();
+  }
+  return medians;
+}
+
+}  // namespace
+
+std::size_t RunReport::valid() const {
+  return std::ranges::count_if(results, [](const NonceResult& result) { return result.quality.has_value(); });
+}
+
+RunReport run(const RunJob& job, const Resources& resources) {
+  check_sizes(job);
+  RunReport report{.track = "n_h_edges=" + job.benchmark.track().text("n_h_edges"),
+                   .first = job.nonces.first,
+                   .results = std::vector<NonceResult>(job.nonces.count),
+                   .bundle_size = job.bundle_size.value_or(job.nonces.count)};
+  check_solver(challenge_name, job.solver, resources.device);
+  const Device device = choose_device(resources.device);
+  SolverRequest solver = job.solver;
+  solver.isolation.hidden.push_back(job.out);
+  const runs::SolverFiles solver_files{solver};
+  report.solver = describe_solver(job.solver, solver_files, device);
+  const std::optional<Seconds> time_limit = job.solver.limits.time;
+  const Folder folder{job.out};
+  folder.claim({{"settings", job.benchmark.settings()},
+                {"rand_hash", job.benchmark.rand_hash()},
+                {"solver", report.solver},
+                {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""},
+                {"solver_version", runs::solver_version(challenge_name, solver, solver_files, device)}});
+
+  // A solver gets the machine to itself if it has the GPU, races the clock, or shares a memory limit with the judge.
+  const bool alone = device == Device::gpu || time_limit || (job.solver.limits.memory && !job.solver.command);
+  const unsigned cores = resources.threads.size();
+  const auto lanes = static_cast<unsigned>(alone ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
+  NonceRunner runner{job, solver, solver_files, device, resources.progress};
+  std::vector<Digest> leaves(job.nonces.count);
+  std::atomic<std::uint64_t> done = 0;
+  ThreadPool{lanes}.run(job.nonces.count, [&](std::size_t i) {
+    ThreadPool threads{cores / lanes};
+    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.first + i, threads);
+    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.nonces.count));
+  });
+
+  report.bundle_medians = medians_of(report.results, report.bundle_size);
+  if (job.nonces.first == 0) {
+    folder.save_tree(leaves);
+    report.root = merkle_root(leaves, hash_pair);
+  }
+  return report;
+}
+
+std::string run_json(const RunReport& report) {
+  const auto nonce = [&](std::size_t i) { return std::to_string(report.first + i); };
+  Facts facts{{"challenge", std::string{challenge_name}},
+              {"track", report.track},
+              {"solver", report.solver},
+              {"valid", report.valid() == report.results.size()},
+              {"proved", true},
+              {"bundle_size", static_cast<std::int64_t>(report.bundle_size)}};
+  if (report.root) facts.push_back({"merkle_root", report.root->hex()});
+  FactRows bundles{"bundles"};
+  for (const std::int64_t median : report.bundle_medians)
+    bundles.rows.push_back({{"first_nonce", nonce(bundles.rows.size() * report.bundle_size)}, {"median", median}});
+  FactRows results{"results"};
+  for (const NonceResult& result : report.results)
+    results.rows.push_back({{"nonce", nonce(results.rows.size())},
+                            {"valid", result.quality.has_value()},
+                            {"proved", true},
+                            result.quality ? Fact{"quality", *result.quality} : Fact{"reason", result.reason},
+                            result.resumed ? Fact{"resumed", true} : Fact{"time_limited", result.time_limited}});
+  return facts_json(facts, std::array{std::move(bundles), std::move(results)});
+}
+
+}  // namespace seedjudge::tig

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "arena/jobs.hpp"
+#include "runs/cluster/ranks.hpp"
+#include "runs/tig/benchmark.hpp"
+
+namespace seedjudge::tig {
+
+inline constexpr std::uint64_t max_nonces = 100'000;
+
+struct RunJob {
+  Benchmark benchmark;
+  SolverRequest solver;
+  runs::NonceRange nonces;
+  std::optional<std::uint64_t> bundle_size;  ///< If absent, all nonces are one bundle.
+  std::filesystem::path out;
+};
+
+struct NonceResult {
+  std::optional<std::int64_t> quality;  ///< Absent if the solution is invalid.
+  std::string reason;                   ///< Why it is.
+  std::string stderr_tail;              ///< An external solver's, for the first failure alone.
+  std::string stdout_tail;
+  bool resumed = false;  ///< Its output was there already, and was verified again.
+  bool time_limited = false;
+};
+
+struct RunReport {
+  std::string track;
+  std::string solver;
+  std::uint64_t first = 0;
+  std::vector<NonceResult> results;
+  std::uint64_t bundle_size = 0;
+  std::vector<std::int64_t> bundle_medians;  ///< Of consecutive nonces.
+  std::optional<Digest> root;                ///< TIG's tree starts at nonce 0, so a later start has none.
+
+  [[nodiscard]] std::size_t valid() const;
+};
+
+/// Solves the nonces that have no output in the folder yet. A solver that fails leaves an empty partition, as in TIG.
+RunReport run(const RunJob& job, const Resources& resources);
+
+std::string run_json(const RunReport& report);
+
+}  // namespace seedjudge::tig

@@ -1,0 +1,1 @@
+seedjudge_program_tests(arena_tests . sandbox)

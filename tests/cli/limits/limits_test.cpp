@@ -1,0 +1,20 @@
+#include "tests/support/sanitizers.hpp"
+#include "tests/support/shell.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+// benchmarks/scaling/refusals.py times the same cases.
+TEST(Limits, AreEachEnforcedUnderAGigabyteOfMemory) {
+  SKIP_UNDER_SANITIZERS(memory_cap);
+  const auto cases = nlohmann::json::parse(std::ifstream{"tests/cli/limits/cases.json"});
+  ASSERT_FALSE(cases.empty());
+  for (const auto& one : cases) {
+    const Outcome outcome = Shell{}.run(concat(one.value("prepare", ""), "\nulimit -v 1000000\nseedjudge ",
+                                               one.value("command", ""), " --threads 2 >&2"));
+    EXPECT_TRUE(fails(outcome, one.value("status", 2), one.at("says").get<std::string>())) << one.at("limit");
+  }
+}
+
+}  // namespace
+}  // namespace seedjudge::test

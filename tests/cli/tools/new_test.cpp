@@ -1,0 +1,65 @@
+#include "challenges/registry.hpp"
+#include "tests/support/shell.hpp"
+
+namespace seedjudge::test {
+namespace {
+
+using Names = std::vector<std::string>;
+
+TEST(New, WritesTheVeryExampleForEachChallengeAndLanguage) {
+  const Shell shell;
+  for (const AnyChallenge* challenge : all_challenges()) {
+    for (const auto& [language, suffix] : {std::pair{"cpp", ".cpp"}, {"cuda", ".cu"}, {"python", ".py"}}) {
+      const std::string file = concat(challenge->name(), suffix);
+      const auto example = std::filesystem::current_path() / "examples" / language / file;
+      const Outcome outcome = shell.run(concat("rm -rf s && seedjudge new solver ", challenge->name(), " s --language ",
+                                               language, " && cmp s/", file, " '", example.native(), "'"));
+      EXPECT_EQ(outcome.status, 0) << outcome.err;
+      EXPECT_TRUE(contains(outcome.out, concat(" solve ", challenge->name(), " --track ")));
+    }
+  }
+}
+
+TEST(New, WritesOnlyWhatTheSolverNeeds) {
+  const auto files_of = [](const char* words) {
+    return Shell{}.run(concat("seedjudge new solver --json ", words)).json().at("files").get<Names>();
+  };
+  EXPECT_EQ(files_of("Hypergraph s"), (Names{"CMakeLists.txt", "hypergraph.cpp"}));
+  EXPECT_EQ(files_of("hypergraph s --language Python"), Names{"hypergraph.py"});
+  EXPECT_EQ(files_of("spgemm s --language python"), (Names{"sjm.py", "spgemm.py"}));
+}
+
+TEST(New, JoinsACommandThatGoesOnInTheNextLine) {
+  EXPECT_TRUE(contains(Shell{}.run("seedjudge new solver transpose s --language python").out,
+                       " --binary --exec 'python3 transpose.py {instance} {solution}'\n"));
+}
+
+TEST(New, TellsCMakeWhereTheProgramIsInstalled) {
+  const Shell shell;
+  shell.run(R"sh(mkdir -p 'a "$b"/bin' && cp "$(command -v seedjudge)" a*/bin
+    a*/bin/seedjudge new challenge 'c/d e')sh");
+  EXPECT_TRUE(contains(shell.read("c/d e/CMakeLists.txt"), R"cmake(/a \"\$b\""))cmake"));
+}
+
+TEST(New, LeavesAFolderAloneUnlessItIsEmpty) {
+  const Shell shell;
+  EXPECT_TRUE(fails(shell.run("seedjudge new challenge ."), 2, "'.' is not empty"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new challenge path.hgr"), 2, "cannot make the folder path.hgr"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new challenge ''"), 2, "cannot make the folder"));
+  EXPECT_EQ(shell.names().size(), 1U);
+  EXPECT_EQ(shell.run("mkdir empty && seedjudge new challenge empty").status, 0);
+}
+
+TEST(New, ExplainsBadUsageAndWritesNothing) {
+  const Shell shell;
+  EXPECT_TRUE(fails(shell.run("seedjudge new"), 2, "new solver CHALLENGE DIR"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new solver s"), 2, "new solver CHALLENGE DIR"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new solvr hypergraph s"), 2, "did you mean 'solver'"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergrap s"), 2, "did you mean 'hypergraph'"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergraph s --language rust"), 2, "unknown language 'rust'"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new challenge s --language python"), 2, "written in C++"));
+  EXPECT_EQ(shell.names().size(), 1U);
+}
+
+}  // namespace
+}  // namespace seedjudge::test

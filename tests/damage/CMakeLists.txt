@@ -1,2 +1,0 @@
-seedjudge_tests(damage_tests .)
-target_link_libraries(damage_tests PRIVATE seedjudge::verifier)
