@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+// Files that the program carries within it, so that it needs nothing installed beside it.
+namespace seedjudge::resident {
+
+/// The text of seedjudge.h.
+extern const std::string_view header_text;
+
+}  // namespace seedjudge::resident
