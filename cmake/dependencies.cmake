@@ -22,3 +22,11 @@ if(NOT TARGET Nauty::Nauty)
   add_library(Nauty::Nauty UNKNOWN IMPORTED)
   set_target_properties(Nauty::Nauty PROPERTIES IMPORTED_LOCATION ${NAUTY_LIBRARY})
 endif()
+
+if(NOT TARGET Seccomp::Seccomp)
+  find_path(SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
+  find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+  add_library(Seccomp::Seccomp UNKNOWN IMPORTED)
+  set_target_properties(Seccomp::Seccomp PROPERTIES
+    IMPORTED_LOCATION ${SECCOMP_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${SECCOMP_INCLUDE_DIR})
+endif()

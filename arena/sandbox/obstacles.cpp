@@ -15,7 +15,7 @@ Obstacle obstacle_behind(std::string_view complaint, const std::filesystem::path
             formatted("run: echo {} | sudo tee /etc/sysctl.d/60-userns.conf && sudo sysctl --system", assignment)};
   };
 
-  if (says("is not installed")) return {std::string{complaint}, "install the package bubblewrap"};
+  if (says("is not installed")) return {"bubblewrap (bwrap) is not installed", "install the package bubblewrap"};
   if (setting("kernel/unprivileged_userns_clone") == 0) return by_sysctl("kernel.unprivileged_userns_clone=1");
   if (setting("user/max_user_namespaces") == 0) return by_sysctl("user.max_user_namespaces=15000");
 

@@ -2,12 +2,10 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,8 +24,7 @@ namespace seedjudge::sandbox {
 namespace {
 
 // The child's descriptors are: 3, the gate; 4, bubblewrap's report or else the lifeline; 5, the call filter;
-// 6, the list of users; 7, the list of hosts.
-constexpr int first_free_descriptor = 8;
+// 6, the list of users; 7, the list of hosts; 8, a session's socket, which the command gets as 3.
 
 /// Some runtimes do not start unless they can look up their user.
 constexpr std::string_view users = "nobody:x:65534:65534::/tmp:/bin/sh\n";
@@ -35,13 +32,14 @@ constexpr std::string_view users = "nobody:x:65534:65534::/tmp:/bin/sh\n";
 constexpr std::string_view hosts = "127.0.0.1 localhost sandbox\n::1 localhost ip6-localhost\n";
 
 /// It gets the command as $1. Without a sandbox to die with the judge, a helper waits for the lifeline to break.
-std::string leader_script(const std::string& command, bool sandboxed) {
+std::string leader_script(const Start& start) {
   // A subshell starts sooner than a new shell, but would take $$ for the leader.
-  const bool needs_own_shell = command.find("$$") != std::string::npos;
+  const bool needs_own_shell = start.command.find("$$") != std::string::npos;
   // Without `source`, dash would go on outside the environment that the command meant to enter.
   const std::string_view run = R"(alias source=.; eval "shift; $1")";
-  return formatted("{}echo >&3 && read -r go <&3 && (exec 3>&- 4>&-; {}); exit",
-                   sandboxed ? "" : "(read -r never <&4; kill -KILL 0) 3>&- >&- 2>&- & ",
+  return formatted("{}echo >&3 && read -r go <&3 && (exec {} 4>&- 5>&- 6>&- 7>&- 8>&-; {}); exit",
+                   start.options ? "" : "(read -r never <&4; kill -KILL 0) 3>&- 8>&- >&- 2>&- & ",
+                   start.socket == Launch::nothing ? "3>&-" : "3<&8",
                    needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run});
 }
 
@@ -49,80 +47,19 @@ std::string leader_script(const std::string& command, bool sandboxed) {
   throw MachineError{formatted("cannot {}: {}", action, std::generic_category().message(cause))};
 }
 
-struct Ends {
-  Descriptor reading;
-  Descriptor writing;
-};
-
-/// Numbered so that no end is overwritten while the child's descriptors are put in place.
-Ends ends_of(int status, const std::array<int, 2>& numbers) {
-  const auto raised = [](const Descriptor& end) {
-    return Descriptor{fcntl(end.number(), F_DUPFD_CLOEXEC, first_free_descriptor)};
-  };
-  Ends ends;
-  if (status == 0) ends = {raised(Descriptor{numbers[0]}), raised(Descriptor{numbers[1]})};
-  if (!ends.reading || !ends.writing) throw_machine_error("make a pipe", errno);
-  return ends;
-}
-
-Ends make_pipe() {
-  std::array<int, 2> numbers{};
-  return ends_of(pipe2(numbers.data(), O_CLOEXEC), numbers);
-}
-
-Ends make_sockets() {
-  std::array<int, 2> numbers{};
-  return ends_of(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, numbers.data()), numbers);
-}
-
 /// Unlike a pipe, it can be written to when the reader has died. If bubblewrap fails to write its report, it leaves the
 /// sandbox's first process waiting for ever.
 Ends make_report_file() {
-  const int file = memfd_create("report", MFD_CLOEXEC);
-  return ends_of(file < 0 ? file : 0, {file, fcntl(file, F_DUPFD_CLOEXEC, 0)});
+  Descriptor file{memfd_create("report", MFD_CLOEXEC)};
+  Descriptor copy{fcntl(file.number(), F_DUPFD_CLOEXEC, 0)};
+  if (!copy) throw_machine_error("make a file in memory", errno);
+  return {std::move(file), std::move(copy)};
 }
 
 Descriptor pipe_holding(std::string_view bytes) {
   Ends pipe = make_pipe();
   if (write(pipe.writing.number(), bytes.data(), bytes.size()) < 0) throw_machine_error("write to a pipe", errno);
   return std::move(pipe.reading);
-}
-
-std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(),
-                         [](const std::string& text) { return const_cast<char*>(text.c_str()); });
-  return pointers;
-}
-
-/// In a session of its own, with no input, no ignored signal and no descriptors but these, from 1 on.
-pid_t spawn(const std::vector<std::string>& words, const std::vector<std::string>& environment,
-            const std::array<Descriptor, first_free_descriptor - 1>& descriptors) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  int next = STDOUT_FILENO;
-  for (const Descriptor& descriptor : descriptors)
-    if (descriptor) posix_spawn_file_actions_adddup2(&actions, descriptor.number(), next++);
-  posix_spawn_file_actions_addclosefrom_np(&actions, next);
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words.front().c_str(), &actions, &attributes, pointers_to(words).data(),
-                                 pointers_to(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT && words.front() == "bwrap") throw MachineError{"bubblewrap (bwrap) is not installed"};
-  if (error != 0) throw_machine_error("start " + words.front(), error);
-  return child;
 }
 
 std::string read_some(const Descriptor& from) {
@@ -149,9 +86,8 @@ bool counts_processes_by_namespace() {
 
 }  // namespace
 
-Process::Process(const std::string& command, const std::optional<std::vector<std::string>>& options,
-                 const std::vector<std::string>& environment)
-    : sandboxed_{options.has_value()} {
+Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, tail_bytes_{start.tail_bytes} {
+  const auto& options = start.options;
   std::vector<std::string> words;
   if (options) {
     words = {"bwrap",          "--unshare-all",
@@ -166,31 +102,38 @@ Process::Process(const std::string& command, const std::optional<std::vector<std
     words.insert(words.end(), {"--file", "6", "/etc/passwd", "--file", "7", "/etc/hosts"});
     words.insert(words.end(), options->begin(), options->end());
   }
-  words.insert(words.end(), {"/bin/sh", "-c", leader_script(command, sandboxed_), "sh", command});
+  words.insert(words.end(), {"/bin/sh", "-c", leader_script(start), "sh", start.command});
 
   Ends out = make_pipe();
   Ends err = make_pipe();
-  Ends gate = make_sockets();
-  Ends line = options ? make_report_file() : make_sockets();
+  Ends gate = make_socket_pair();
+  Ends line = options ? make_report_file() : make_socket_pair();
   stdout_ = std::move(out.reading);
   stderr_ = std::move(err.reading);
   gate_ = std::move(gate.reading);
   lifeline_ = std::move(line.reading);
   for (const Descriptor* pipe : {&stdout_, &stderr_}) fcntl(pipe->number(), F_SETFL, O_NONBLOCK);
   const auto for_sandbox = [&](std::string_view bytes) { return options ? pipe_holding(bytes) : Descriptor{}; };
-  child_ = spawn(words, environment,
-                 {std::move(out.writing), std::move(err.writing), std::move(gate.writing), std::move(line.writing),
-                  for_sandbox(call_filter()), for_sandbox(users), for_sandbox(hosts)});
+  // Bubblewrap and the lifeline see to its death with the judge, and they end all that it has started too.
+  child_.emplace(
+      Launch{.arguments = std::move(words),
+             .environment = start.environment,
+             .folder = start.folder,
+             .descriptors = {Launch::nothing, out.writing.number(), err.writing.number(), gate.writing.number(),
+                             line.writing.number(), for_sandbox(call_filter()).number(), for_sandbox(users).number(),
+                             for_sandbox(hosts).number(), start.socket},
+             .in_own_session = true,
+             .dies_with_parent = false});
+  for (Ends* ends : {&out, &err, &gate, &line}) ends->writing = {};
 
-  if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_;
+  if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_->id();
   if (leader_ > 0) return;
   gate_ = {};
   finish();
-  throw MachineError{formatted("the sandbox did not start: {}", trim(stderr_tail_))};
+  throw MachineError{formatted("the sandbox did not start: {}", trim(printed_.stderr_tail))};
 }
 
 Process::~Process() {
-  if (child_ == 0) return;
   kill();
   finish();
 }
@@ -229,31 +172,43 @@ void Process::kill() const {
 }
 
 int Process::finish() {
-  constexpr int signal_offset = 128;
   constexpr int reads_to_empty_a_pipe = 16;
-  // The kernel ends a sandbox with its first process, and bubblewrap waits for that. A mere group has to be killed.
-  siginfo_t ending{};
-  TEMP_FAILURE_RETRY(waitid(P_PID, child_, &ending, WEXITED | WNOWAIT));
-  if (!sandboxed_) ::kill(-child_, SIGKILL);
-  waitpid(std::exchange(child_, 0), nullptr, 0);
+  // The kernel ends a sandbox with its first process, and bubblewrap waits for that.
+  const Exit exit = child_->wait();
   for (Descriptor* pipe : {&stdout_, &stderr_})
     for (int reads = 0; reads < reads_to_empty_a_pipe && read_from(*pipe);) ++reads;
-  torn_down_ = sandboxed_ && ending.si_code != CLD_EXITED;
-  return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : signal_offset);
+  torn_down_ = sandboxed_ && exit.signal != 0;
+  return exit.status;
+}
+
+Printed Process::take_printed() {
+  const std::lock_guard lock{reading_};
+  for (Descriptor* pipe : {&stdout_, &stderr_}) read_locked(*pipe);
+  return std::exchange(printed_, {});
+}
+
+std::uint64_t Process::bytes_printed() const {
+  const std::lock_guard lock{reading_};
+  return printed_.bytes;
 }
 
 bool Process::read_from(Descriptor& pipe) {
-  constexpr std::size_t tail_bytes = 2000;
+  const std::lock_guard lock{reading_};
+  const ssize_t count = read_locked(pipe);
+  if (count == 0) pipe = {};
+  return count > 0;
+}
+
+ssize_t Process::read_locked(const Descriptor& pipe) {
   std::array<char, 1 << 16> bytes;
   const ssize_t count = read(pipe.number(), bytes.data(), bytes.size());
-  if (count == 0) pipe = {};
-  if (count <= 0) return false;
-  bytes_printed_ += count;
-  std::string& tail = &pipe == &stderr_ ? stderr_tail_ : stdout_tail_;
-  const std::size_t kept = std::min<std::size_t>(count, tail_bytes);
+  if (count <= 0) return count;
+  printed_.bytes += count;
+  std::string& tail = &pipe == &stderr_ ? printed_.stderr_tail : printed_.stdout_tail;
+  const std::size_t kept = std::min<std::size_t>(count, tail_bytes_);
   tail.append(bytes.data() + count - kept, kept);
-  tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes));
-  return true;
+  tail.erase(0, tail.size() - std::min(tail.size(), tail_bytes_));
+  return count;
 }
 
 }  // namespace seedjudge::sandbox

@@ -3,22 +3,37 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "arena/sandbox/limits.hpp"
-#include "common/files/descriptor.hpp"
+#include "common/system/subprocess.hpp"
 
 namespace seedjudge::sandbox {
+
+struct Start {
+  std::string command;
+  std::optional<std::vector<std::string>> options;  ///< Bubblewrap's. Without them there is no sandbox.
+  Variables environment;
+  std::filesystem::path folder;  ///< The working folder, where there is no sandbox; by default the judge's.
+  int socket = Launch::nothing;  ///< The command inherits it as descriptor 3.
+  std::size_t tail_bytes = 0;    ///< How much of each stream is kept.
+};
+
+struct Printed {
+  std::uint64_t bytes = 0;
+  std::string stdout_tail;
+  std::string stderr_tail;
+};
 
 /// A shell command and all that it starts. It waits at a gate until it is released, so that setting up a sandbox is
 /// not on its clock. It dies with this object, with the thread that made it, or with the judge.
 class Process {
  public:
-  /// `options` are bubblewrap's; without them there is no sandbox. Throws MachineError.
-  Process(const std::string& command, const std::optional<std::vector<std::string>>& options,
-          const std::vector<std::string>& environment);
+  /// Throws MachineError.
+  explicit Process(const Start& start);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -38,25 +53,26 @@ class Process {
 
   /// Whether `finish` found that a signal had ended bubblewrap itself.
   [[nodiscard]] bool was_torn_down() const { return torn_down_; }
-  [[nodiscard]] std::uint64_t bytes_printed() const { return bytes_printed_; }
-  [[nodiscard]] const std::string& stdout_tail() const { return stdout_tail_; }
-  [[nodiscard]] const std::string& stderr_tail() const { return stderr_tail_; }
+  /// What it has printed since the last call. Any thread may call these two.
+  Printed take_printed();
+  [[nodiscard]] std::uint64_t bytes_printed() const;
 
  private:
   /// Whether there was anything to read.
   bool read_from(Descriptor& pipe);
+  ssize_t read_locked(const Descriptor& pipe);
 
   bool sandboxed_;
+  std::size_t tail_bytes_;
   bool torn_down_ = false;
-  pid_t child_ = 0;  ///< 0 once it has been waited for.
+  std::optional<Subprocess> child_;
   pid_t leader_ = 0;
   Descriptor gate_;      ///< Hangs up when the leader ends.
   Descriptor lifeline_;  ///< In a sandbox, bubblewrap's report instead.
   Descriptor stdout_;
   Descriptor stderr_;
-  std::uint64_t bytes_printed_ = 0;
-  std::string stdout_tail_;
-  std::string stderr_tail_;
+  mutable std::mutex reading_;
+  Printed printed_;
 };
 
 }  // namespace seedjudge::sandbox

@@ -27,16 +27,22 @@ bool has_own_proc();
 /// Where a sandbox shows the inputs, and the folder that takes its temporary files and its answer.
 inline constexpr const char* input_folder = "/seedjudge/instance";
 inline constexpr const char* scratch_folder = "/seedjudge/scratch";
+/// Where it shows a solver folder.
+inline constexpr const char* solver_folder = "/seedjudge/solver";
 
 struct Task {
   std::string command;
   std::map<std::string, std::string> variables;
+  /// A solver folder, in which the command starts. A sandbox shows all of it, read-only, as `solver_folder`, and does
+  /// not search the command for other files that it may need.
+  std::optional<std::filesystem::path> folder;
   /// Shown in `input_folder`. Their names are removed once the sandbox holds them, so a killed judge leaves none.
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path answer;  ///< In `scratch_folder` or, without a sandbox, in a folder that the caller made.
   bool with_gpu = false;
   const JitCache* jit_cache = nullptr;  ///< A sandbox starts with a copy of it.
   bool keeps_jit_cache = false;         ///< The ending is to have what the sandbox's cache then holds.
+  std::size_t tail_bytes = 2000;        ///< How much the ending has of each stream.
   Limits limits;
   Isolation isolation;
 };

@@ -118,7 +118,8 @@ void require_shareable(const fs::path& path) {
     throw InputError{formatted("cannot share {}: it would show the judge itself", path.native())};
 }
 
-std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu) {
+std::vector<std::string> view_options(const Task& task) {
+  const Isolation& isolation = task.isolation;
   const fs::path here = fs::current_path();
   View view = system_view();
   for (const fs::path& path : isolation.shared) {
@@ -130,8 +131,8 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
       std::ranges::any_of(isolation.shared, [&](const fs::path& path) { return is_within(here, fs::canonical(path)); });
   if (!is_shared && is_within(here.parent_path(), "/usr") && here != "/usr/bin" && !is_within(here, "/usr/lib"))
     view.cover(here);
-  if (with_gpu) view.share("/sys");
-  for (const fs::path& path : needs_of(command)) {
+  if (task.with_gpu) view.share("/sys");
+  for (const fs::path& path : task.folder ? std::set<fs::path>{"/usr/bin/java"} : needs_of(task.command)) {
     view.share(path);
     // Each mount adds to the cost of every run, so Java's settings come only with Java.
     if (path.filename() == "java")
@@ -139,15 +140,19 @@ std::vector<std::string> view_options(std::string_view command, const Isolation&
   }
   for (const fs::path& path : isolation.hidden) view.hide(path);
 
-  std::vector<std::string> options{"--dir", here, "--chdir", here, "--dir", "/tmp", "--dir", "/dev/shm"};
+  std::vector<std::string> options{"--dir", "/tmp", "--dir", "/dev/shm"};
   const auto add = [&](const std::vector<std::string>& more) {
     options.insert(options.end(), more.begin(), more.end());
   };
+  if (task.folder)
+    add({"--ro-bind", *task.folder, solver_folder, "--chdir", solver_folder});
+  else
+    add({"--dir", here, "--chdir", here});
   add(view.options());
   add({"--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "fd/0", "/dev/stdin"});
   add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr", "--symlink", "urandom", "/dev/random"});
   for (const std::string& device : matches_of("/dev/{null,zero,urandom}")) add({"--dev-bind", device, device});
-  if (with_gpu)
+  if (task.with_gpu)
     for (const std::string& device : matches_of("/dev/{nvidia[0-9]*,nvidiactl,nvidia-uvm*,nvidia-caps/*,dxg}"))
       add({"--dev-bind", device, device});
   return options;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "arena/sandbox/limits.hpp"
+#include "arena/sandbox/sandbox.hpp"
 
 namespace seedjudge::sandbox {
 
@@ -13,6 +12,6 @@ void require_shareable(const std::filesystem::path& path);
 
 /// Bubblewrap's options for the files that a command sees, at their usual paths and read-only. The root is an empty
 /// file system in memory, and the only one that can be written, so one figure gives the size of all that is stored.
-std::vector<std::string> view_options(std::string_view command, const Isolation& isolation, bool with_gpu);
+std::vector<std::string> view_options(const Task& task);
 
 }  // namespace seedjudge::sandbox

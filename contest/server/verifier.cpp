@@ -1,14 +1,9 @@
 #include "contest/server/verifier.hpp"
 
 #include <poll.h>
-#include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstring>
 #include <fstream>
 #include <iostream>
 
@@ -57,7 +52,6 @@ runs::Record carry_out(const Json& order, ThreadPool& threads) {
 }  // namespace
 
 void verify_for_server(ThreadPool& threads) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Requests come first.
   constexpr int niceness = 10;
   std::ignore = nice(niceness);
@@ -74,37 +68,24 @@ void verify_for_server(ThreadPool& threads) {
 }
 
 void Verifier::start_process() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_file_error("start", "a verifier");
-  channel_ = Descriptor{ends[0]};
-  const Descriptor theirs{ends[1]};
-  std::vector<char*> words(command_.size() + 1);
-  std::ranges::transform(command_, words.begin(), [](std::string& word) { return word.data(); });
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
-    posix_spawn_file_actions_adddup2(&actions, theirs.number(), stream);
-  const int fault = posix_spawn(&process_, words.front(), &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (fault == 0) return;
-  process_ = 0;
-  throw MachineError{formatted("cannot start a verifier: {}", std::strerror(fault))};
+  Ends ends = make_socket_pair();
+  channel_ = std::move(ends.reading);
+  const int theirs = ends.writing.number();
+  process_.emplace(Launch{.arguments = command_, .descriptors = {theirs, theirs, STDERR_FILENO}});
 }
 
-int Verifier::end_process() {
-  int status = 0;
-  if (process_ == 0) return status;
-  kill(process_, SIGKILL);
-  waitpid(std::exchange(process_, 0), &status, 0);
-  return status;
+Exit Verifier::end_process() {
+  process_->kill();
+  const Exit exit = process_->wait();
+  process_.reset();
+  return exit;
 }
 
 std::variant<runs::Record, std::string> Verifier::verify(const InstanceRequest& instance,
                                                          const std::filesystem::path& solution, Seconds time_limit,
                                                          const std::stop_token& stop, Recount recount) {
   constexpr int poll_milliseconds = 50;
-  if (process_ == 0) start_process();
+  if (!process_) start_process();
   const std::string order = order_for(instance, solution, recount);
   // If the process is gone, reading finds that out.
   send(channel_.number(), order.data(), order.size(), MSG_NOSIGNAL);
@@ -119,9 +100,9 @@ std::variant<runs::Record, std::string> Verifier::verify(const InstanceRequest& 
     std::array<char, 4096> piece;
     const ssize_t count = read(channel_.number(), piece.data(), piece.size());
     if (count <= 0) {
-      const int status = end_process();
-      return WIFSIGNALED(status) ? formatted("it was ended by signal {}", WTERMSIG(status))
-                                 : formatted("it ended with status {}", WEXITSTATUS(status));
+      const Exit exit = end_process();
+      return exit.signal != 0 ? formatted("it was ended by signal {}", exit.signal)
+                              : formatted("it ended with status {}", exit.status);
     }
     reply.append(piece.data(), count);
   }

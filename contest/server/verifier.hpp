@@ -1,12 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <stop_token>
 #include <variant>
 
 #include "arena/instance_source.hpp"
-#include "common/files/descriptor.hpp"
+#include "common/system/subprocess.hpp"
 #include "runs/store/record.hpp"
 
 // Solutions are verified in processes of their own, so one that crashes, hangs or exhausts the verifier costs the
@@ -20,9 +18,6 @@ void verify_for_server(ThreadPool& threads);
 class Verifier {
  public:
   explicit Verifier(std::vector<std::string> command) : command_{std::move(command)} {}
-  ~Verifier() { end_process(); }
-  Verifier(const Verifier&) = delete;
-  Verifier& operator=(const Verifier&) = delete;
 
   /// The record, or why there is none. Throws MachineError if no process can be started.
   std::variant<runs::Record, std::string> verify(const InstanceRequest& instance, const std::filesystem::path& solution,
@@ -30,11 +25,10 @@ class Verifier {
 
  private:
   void start_process();
-  /// Gives its wait status.
-  int end_process();
+  Exit end_process();
 
   std::vector<std::string> command_;
-  pid_t process_ = 0;
+  std::optional<Subprocess> process_;
   Descriptor channel_;
 };
 
