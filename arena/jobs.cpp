@@ -3,7 +3,6 @@
 #include "arena/attempt.hpp"
 #include "arena/gpu_use.hpp"
 #include "arena/job_files.hpp"
-#include "challenges/output_check.hpp"
 #include "common/text/format.hpp"
 #include "verifier/recount_cost.hpp"
 
@@ -107,7 +106,7 @@ Report run_job(const SolveJob& job, Resources resources) {
 
   const unsigned threads = resources.threads.size();
   auto [instance, report] = prepare(source, resources, !device && expects_gpu_to_solve(source, solver, threads));
-  if (job.output) check_output(challenge, instance, *job.output);
+  if (job.output) challenge.check_output(instance, *job.output);
   resources.recount = recount_for(solver, {challenge, instance, report.instance}, resources.recount);
   // A GPU that has made the instance is running already.
   if (!device && report.device == Device::cpu && !wants_gpu_to_solve(challenge.name(), solver, instance, threads))

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "challenges/challenge.hpp"
-#include "challenges/opaque_values.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge {
@@ -31,6 +30,17 @@ class AnyChallenge {
   [[nodiscard]] virtual Verdict verify(const AnyInstance& instance, const AnySolution& solution, const Seed& entropy,
                                        const Context& context) const = 0;
 
+  /// The optional members, with what a challenge gets if it has none of its own.
+  [[nodiscard]] virtual SolverFiles write_solver_files(const AnyInstance& instance,
+                                                       const SolverFilesRequest& request) const {
+    SolverFiles files{{{"instance", "instance.txt"}}, "solution.txt", {}};
+    write_instance(instance, request.folder / files.inputs["instance"], request.context);
+    return files;
+  }
+  [[nodiscard]] virtual std::string compact_solution_name() const { return "solution.txt"; }
+  virtual void check_output(const AnyInstance& /*instance*/, const Path& /*file*/) const {}
+  [[nodiscard]] virtual std::string name_tag(const Path& /*file*/) const { return ""; }
+
   /// Unless the challenge is sharded, `shard` and `merge` throw InputError.
   [[nodiscard]] virtual bool is_sharded() const = 0;
   [[nodiscard]] virtual AnyInstance shard(const AnyInstance& whole, Shard shard) const = 0;
@@ -40,13 +50,14 @@ class AnyChallenge {
     return std::vector<double>(is_sharded() ? 16 : 1, 1.0);
   }
 
-  /// Any other challenge has no cost of this kind, and no units.
+  /// A challenge that is not recounted has a cost of zero, and no rejection of it names a unit.
   [[nodiscard]] virtual bool is_recounted() const = 0;
   [[nodiscard]] virtual Seconds recount_cost(const AnyInstance& instance) const = 0;
   [[nodiscard]] virtual std::optional<std::uint64_t> unit_named_by(const AnyInstance& instance,
                                                                    const Rejection& rejection) const = 0;
 };
 
+/// Optional members are found by their names, so that one with a wrong signature fails to compile.
 template <Challenge C>
 class ErasedChallenge final : public AnyChallenge {
  public:
@@ -84,6 +95,23 @@ class ErasedChallenge final : public AnyChallenge {
   [[nodiscard]] Verdict verify(const AnyInstance& instance, const AnySolution& solution, const Seed& entropy,
                                const Context& context) const override {
     return C::verify(typed(instance), typed(solution), entropy, context);
+  }
+
+  [[nodiscard]] SolverFiles write_solver_files(const AnyInstance& instance,
+                                               const SolverFilesRequest& request) const override {
+    if constexpr (requires { C::write_solver_files; }) return C::write_solver_files(typed(instance), request);
+    return AnyChallenge::write_solver_files(instance, request);
+  }
+  [[nodiscard]] std::string compact_solution_name() const override {
+    if constexpr (requires { C::compact_solution_name; }) return std::string{C::compact_solution_name};
+    return AnyChallenge::compact_solution_name();
+  }
+  void check_output(const AnyInstance& instance, const Path& file) const override {
+    if constexpr (requires { C::check_output; }) C::check_output(typed(instance), file);
+  }
+  [[nodiscard]] std::string name_tag(const Path& file) const override {
+    if constexpr (requires { C::name_tag; }) return C::name_tag(file);
+    return AnyChallenge::name_tag(file);
   }
 
   [[nodiscard]] bool is_sharded() const override { return ShardedChallenge<C>; }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,13 +12,18 @@
 #include "challenges/verdict.hpp"
 #include "common/context.hpp"
 #include "common/error.hpp"
+#include "common/opaque.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
 #include "common/system/clock.hpp"
 
 namespace seedjudge {
 
-/// What separates two valid solutions.
+/// An instance and a solution of any challenge, as the framework holds them.
+using AnyInstance = Opaque<struct InstanceRole>;
+using AnySolution = Opaque<struct SolutionRole>;
+
+/// What decides which of two valid solutions is better.
 enum class Ranking { quality, time };
 
 constexpr std::string_view name_of(Ranking ranking) { return ranking == Ranking::quality ? "quality" : "time"; }
@@ -29,7 +36,7 @@ struct ChallengeInfo {
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
   std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
   std::string conversion_track;          ///< Stands in for keys that were left out when files are only converted.
-  /// One key=value by which a stored run's input is read if it is refused without: what a release once assumed.
+  /// A key=value that an earlier release assumed. A stored run's input that is refused without it is read with it.
   std::string stored_reading;
   /// For --help: the options that name a generated instance, then those that name one in a file.
   std::vector<std::string> example_instances;
@@ -42,9 +49,22 @@ struct MalformedSolution : FormatError {
 
 /// How an instance is named in a report.
 struct Description {
-  std::string track;  ///< In canonical spelling.
-  Digest hash;        ///< Of everything that decides whether a solution is valid.
+  std::string track;  ///< The track in canonical form.
+  Digest hash;        ///< The hash of everything that decides whether a solution is valid.
   Facts facts;        ///< Sizes and limits.
+};
+
+/// The files of an external solver, by their names within one folder.
+struct SolverFiles {
+  std::map<std::string, std::string> inputs;      ///< The input files by placeholder. One placeholder is "instance".
+  std::string solution;                           ///< The file that the solver is to write.
+  std::map<std::string, std::string> parameters;  ///< Further values, which the track and the facts may lack.
+};
+
+struct SolverFilesRequest {
+  std::filesystem::path folder;
+  bool binary = false;  ///< Use the challenge's binary format, if it has one.
+  const Context& context;
 };
 
 /// A challenge is a stateless type.
@@ -54,6 +74,15 @@ struct Description {
 ///  - `generate` and `load` throw InputError on a bad instance. `read_solution` throws MalformedSolution.
 ///  - Solutions may be gigabytes: they are moved, never copied, and go to and from files by path.
 ///  - `verify` needs no GPU. Its seed is drawn once the solution is fixed, for checks that use randomness.
+///
+/// These members are optional, as are those of `ShardedChallenge` and `RecountedChallenge`.
+///  - `SolverFiles write_solver_files(instance, request)` writes an external solver's input files. Without it,
+///    `write_instance` writes instance.txt, and the solution is solution.txt.
+///  - `compact_solution_name` is a file name that makes `write_solution` use its smallest and quickest format.
+///  - `void check_output(instance, file)` throws, before any solving, the InputError that `write_solution` would give
+///    for a file of this name. It is for a format that cannot hold every solution.
+///  - `std::string name_tag(file)` is for a challenge that reads more of an input's name than its extensions. It gives
+///    the letters, digits and underscores that a copy must have in its name to be read as the original is.
 template <class C>
 concept Challenge = requires(const Settings& track, const std::optional<Seed>& seed, const Seed& entropy,
                              const std::filesystem::path& file, std::span<const std::filesystem::path> files,
@@ -78,12 +107,24 @@ struct Shard {
   std::size_t count = 1;
 };
 
+/// The items from `begin` up to, but not including, `end`.
+struct ShardRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// A shard's part of so many items. The parts follow each other, and their sizes differ by one at most.
+constexpr ShardRange shard_range(std::uint64_t items, Shard shard) {
+  const auto start = [&](__uint128_t index) { return static_cast<std::uint64_t>(items * index / shard.count); };
+  return {start(shard.index), start(shard.index + 1)};
+}
+
 /// A challenge whose jobs can be cut up. A shard is an instance like any other, so solvers and verifiers need not
 /// know of sharding; `merge` takes the shards' solutions in order, and gives what solving the whole would.
 ///
 /// It may also have `std::vector<double> shard_work(whole)`: the shards into which a long job is cut, each with its
-/// relative cost. They are what a run saves, resumes, deals out to machines and hashes into its Merkle root, so they
-/// follow from the instance alone. One entry means that this instance is not cut.
+/// relative cost. A run saves, resumes, distributes and hashes these shards, so they must follow from the instance
+/// alone. A single entry means that this instance is not cut.
 template <class C>
 concept ShardedChallenge = Challenge<C> &&
     requires(const typename C::Instance& whole, Shard shard, std::span<const typename C::Solution* const> pieces) {

@@ -1,5 +1,6 @@
 #include "challenges/registry.hpp"
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -24,6 +25,13 @@ void register_challenge(std::unique_ptr<const AnyChallenge> challenge) {
 std::vector<const AnyChallenge*> all_challenges() {
   std::vector<const AnyChallenge*> challenges;
   for (const auto& [name, challenge] : registry()) challenges.push_back(challenge.get());
+  return challenges;
+}
+
+std::vector<const AnyChallenge*> example_challenges() {
+  std::vector<const AnyChallenge*> challenges = all_challenges();
+  std::stable_partition(challenges.begin(), challenges.end(),
+                        [](const AnyChallenge* challenge) { return challenge->info().ranking == Ranking::quality; });
   return challenges;
 }
 

@@ -9,8 +9,10 @@
 namespace seedjudge {
 
 void register_challenge(std::unique_ptr<const AnyChallenge> challenge);
-/// By name.
+/// Sorted by name.
 std::vector<const AnyChallenge*> all_challenges();
+/// In the order in which examples show them. Those ranked by quality lead, as a first solve then gives a score to beat.
+std::vector<const AnyChallenge*> example_challenges();
 /// Throws InputError with a suggestion if there is none of that name.
 const AnyChallenge& find_challenge(std::string_view name);
 

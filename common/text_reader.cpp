@@ -94,6 +94,10 @@ void TextReader::refuse_word_after(std::string_view what) {
   fail(formatted("unexpected {} after {}", quote(word()), what));
 }
 
+void TextReader::expect_version(std::int64_t stated, std::int64_t known) const {
+  if (stated != known) fail(formatted("the format's version is {}; this program reads version {}", stated, known));
+}
+
 void TextReader::fail_at(std::size_t line, std::string_view cause) const {
   TextReader before = *this;
   before.cursor_ = source_->text.data();

@@ -72,6 +72,8 @@ class TextReader {
   void expect_line_end(std::string_view what) {
     if (!at_line_end()) refuse_word_after(what);
   }
+  /// Fails, naming both versions, unless the format version that the file states is the known one.
+  void expect_version(std::int64_t stated, std::int64_t known) const;
 
   [[nodiscard]] const std::string& file_name() const { return source_->file.name(); }
   [[nodiscard]] std::size_t line_number() const { return line_; }

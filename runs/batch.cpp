@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "challenges/handout.hpp"
 #include "common/files/memory_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/instances.hpp"
@@ -81,7 +80,7 @@ class Lanes {
     const std::vector<std::uint64_t>& pending = folder_.pending();
     try {
       ThreadPool threads{threads_each_};
-      const NamedMemoryFile file{compact_solution_name(run_.challenge())};
+      const NamedMemoryFile file{run_.challenge().compact_solution_name()};
       for (std::size_t index = next_++; index < pending.size(); index = next_++)
         run_nonce(pending[index], solver, threads, file);
     } catch (...) {

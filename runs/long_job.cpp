@@ -1,7 +1,5 @@
 #include "runs/long_job.hpp"
 
-#include "challenges/handout.hpp"
-#include "challenges/output_check.hpp"
 #include "common/files/memory_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/instances.hpp"
@@ -17,7 +15,7 @@ void solve_shards(const RunJob& run, const Problem& whole, RunFolder& folder, co
   const Context on_device{resources.threads, run.device(), count == 1 ? resources.progress : warnings};
   const Facts machine = run.machine(resources.threads.size(), 1);
   const JobCache cache;
-  const NamedMemoryFile file{compact_solution_name(challenge)};
+  const NamedMemoryFile file{challenge.compact_solution_name()};
   for (const std::uint64_t index : folder.pending()) {
     const AnyInstance shard = shard_of(challenge, whole.instance, {index, count});
     // Only an external solver is told the description.
@@ -66,7 +64,7 @@ LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Re
                 .threads = resources.threads.size()};
   const AnyInstance instance = report.timings.measure("generate", [&] { return run.source().make(making); });
   report.instance = report.timings.measure("hash_instance", [&] { return challenge.describe(instance, on_cpu); });
-  if (job.output) check_output(challenge, instance, *job.output);
+  if (job.output) challenge.check_output(instance, *job.output);
   on_cpu.recount = recount_for(run.solver(), {challenge, instance, report.instance}, resources.recount);
 
   const std::vector<double> work = challenge.shard_work(instance);

@@ -4,7 +4,6 @@
 
 #include "arena/job_files.hpp"
 #include "arena/output_guard.hpp"
-#include "challenges/name_tag.hpp"
 #include "common/output_file.hpp"
 #include "common/system/machine.hpp"
 #include "common/text/format.hpp"
@@ -67,7 +66,7 @@ void RunJob::require_fit_output(const std::filesystem::path& output) const {
 }
 
 std::string RunJob::keep(const std::filesystem::path& file) {
-  KeptFile kept = describe_file(file, name_tag(challenge().name(), file));
+  KeptFile kept = describe_file(file, challenge().name_tag(file));
   if (originals_.emplace(kept.name, file).second) stated_.files.push_back(kept);
   return std::move(kept.name);
 }

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "challenges/challenge.hpp"
-#include "challenges/opaque_values.hpp"
 
 namespace seedjudge {
 

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "challenges/challenge.hpp"
-#include "challenges/opaque_values.hpp"
 #include "common/system/clock.hpp"
 #include "solvers/job_cache.hpp"
 

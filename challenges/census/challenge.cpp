@@ -5,16 +5,12 @@
 #include "challenges/census/solution_file.hpp"
 #include "challenges/census/solution_text.hpp"
 #include "challenges/census/verify.hpp"
-#include "challenges/name_tag.hpp"
-#include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
 
 namespace seedjudge::census {
 namespace {
 
 const ChallengeRegistration<Census> registration;
-const OutputCheckRegistration<Census> output_check{check_solution_name};
-const NameTagRegistration<Census> residue_names{residue_tag};
 
 Facts facts_of(const Sweep& sweep) {
   return {count_fact("vertices", sweep.family.vertices), count_fact("edges", sweep.family.edges()),
@@ -49,6 +45,8 @@ Instance Census::load(const Settings& track, std::span<const std::filesystem::pa
   return read_instance(files, track);
 }
 
+std::string Census::name_tag(const std::filesystem::path& file) { return residue_tag(file); }
+
 Description Census::describe(const Instance& instance, const Context& /*context*/) {
   return {track_of(instance),
           Sha256{}.add_text("seedjudge/census-instance/1").add_text(instance_text(instance)).finish(),
@@ -70,6 +68,10 @@ Solution Census::read_solution(const Instance& instance, const std::filesystem::
 
 void Census::write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context) {
   write_solution_file(solution, file, context);
+}
+
+void Census::check_output(const Instance& instance, const std::filesystem::path& file) {
+  check_solution_name(instance, file);
 }
 
 Digest Census::hash_solution(const Solution& solution, const Context& /*context*/) {

@@ -16,10 +16,12 @@ struct Census {
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
+  static std::string name_tag(const std::filesystem::path& file);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static void write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context);
+  static void check_output(const Instance& instance, const std::filesystem::path& file);
   static Digest hash_solution(const Solution& solution, const Context& context);
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);

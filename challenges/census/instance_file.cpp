@@ -2,11 +2,11 @@
 
 #include "challenges/census/checksums.hpp"
 #include "challenges/census/published_files.hpp"
-#include "challenges/format_version.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text_reader.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -216,7 +216,7 @@ void write_instance_file(const Instance& instance, const std::filesystem::path& 
 }
 
 void read_version(TextReader& reader) {
-  require_version(reader, reader.integer("the format's version", 0, INT64_MAX), /*known=*/1);
+  reader.expect_version(reader.integer("the format's version", 0, INT64_MAX), /*known=*/1);
 }
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file) {

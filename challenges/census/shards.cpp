@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "challenges/census/challenge.hpp"
-#include "challenges/shard_range.hpp"
+#include "challenges/challenge.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::census {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "challenges/handout.hpp"
 #include "challenges/hypergraph/balance.hpp"
 #include "challenges/hypergraph/formats.hpp"
 #include "challenges/hypergraph/generator/generator.hpp"
@@ -18,24 +17,6 @@ namespace seedjudge::hypergraph {
 namespace {
 
 const ChallengeRegistration<Partitioning> registration;
-
-Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  Handout handout{{{"instance", "instance.hgr"},
-                   {"fixed", "instance.fix"},
-                   {"max_part_weights", "instance.max"},
-                   {"min_part_weights", "instance.min"}},
-                  "solution.txt",
-                  {{"objective", instance.rules.objective == Objective::cut ? "cut" : "km1"},
-                   {"min_part_weight", std::to_string(instance.rules.min_part_weight)}}};
-  write_hmetis(instance.graph, request.folder / handout.inputs["instance"]);
-  write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / handout.inputs["fixed"]);
-  for (const auto& [name, limit] :
-       {std::pair{"max_part_weights", &WeightLimits::most}, {"min_part_weights", &WeightLimits::least}})
-    write_part_weights(instance.rules, instance.graph.weight_kinds(), limit, request.folder / handout.inputs[name]);
-  return handout;
-}
-
-const HandoutRegistration<Partitioning> handout_registration{hand_out};
 
 /// For each kind of weight, the limits of the first few parts, as in "62:21:21", or the one that they all have.
 std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
@@ -120,6 +101,22 @@ void Partitioning::write_instance(const Instance& instance, const std::filesyste
     throw InputError{
         formatted("{} would be read back as {}; name an hMETIS file .hgr", file.native(), title_of(named))};
   write_hmetis(instance.graph, file);
+}
+
+SolverFiles Partitioning::write_solver_files(const Instance& instance, const SolverFilesRequest& request) {
+  SolverFiles files{{{"instance", "instance.hgr"},
+                     {"fixed", "instance.fix"},
+                     {"max_part_weights", "instance.max"},
+                     {"min_part_weights", "instance.min"}},
+                    "solution.txt",
+                    {{"objective", instance.rules.objective == Objective::cut ? "cut" : "km1"},
+                     {"min_part_weight", std::to_string(instance.rules.min_part_weight)}}};
+  write_hmetis(instance.graph, request.folder / files.inputs["instance"]);
+  write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / files.inputs["fixed"]);
+  for (const auto& [name, limit] :
+       {std::pair{"max_part_weights", &WeightLimits::most}, {"min_part_weights", &WeightLimits::least}})
+    write_part_weights(instance.rules, instance.graph.weight_kinds(), limit, request.folder / files.inputs[name]);
+  return files;
 }
 
 Partition Partitioning::read_solution(const Instance& instance, const std::filesystem::path& file,

@@ -4,7 +4,6 @@
 #include "challenges/kronecker/solution_file.hpp"
 #include "challenges/kronecker/track.hpp"
 #include "challenges/kronecker/verify.hpp"
-#include "challenges/output_check.hpp"
 #include "challenges/registry.hpp"
 #include "common/random.hpp"
 #include "common/report/facts.hpp"
@@ -14,7 +13,6 @@ namespace seedjudge::kronecker {
 namespace {
 
 const ChallengeRegistration<Kronecker> registration;
-const OutputCheckRegistration<Kronecker> output_check{check_solution_name};
 
 Facts facts_of(const Instance& instance) {
   if (const auto* list = std::get_if<ListJob>(&instance))
@@ -93,6 +91,8 @@ Solution Kronecker::read_solution(const Instance& instance, const Path& file, co
 void Kronecker::write_solution(const Solution& solution, const Path& file, const Context& context) {
   write_solution_file(solution, file, context);
 }
+
+void Kronecker::check_output(const Instance& instance, const Path& file) { check_solution_name(instance, file); }
 
 Digest Kronecker::hash_solution(const Solution& solution, const Context& /*context*/) {
   if (const auto* table = std::get_if<TableAnswer>(&solution)) return Sha256{}.add_text(summary_text(*table)).finish();

@@ -21,6 +21,7 @@ struct Kronecker {
 
   static Solution read_solution(const Instance& instance, const Path& file, const Context& context);
   static void write_solution(const Solution& solution, const Path& file, const Context& context);
+  static void check_output(const Instance& instance, const Path& file);
   static Digest hash_solution(const Solution& solution, const Context& context);
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);

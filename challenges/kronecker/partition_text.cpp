@@ -3,10 +3,10 @@
 #include <charconv>
 #include <utility>
 
-#include "challenges/format_version.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
+#include "common/text_reader.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -145,7 +145,7 @@ bool is_mark(std::string_view word, std::string_view mark, const TextReader& rea
   const std::size_t version_at = mark.find('/') + 1;
   if (lower_case(word.substr(0, version_at)) != mark.substr(0, version_at)) return false;
   const auto stated = parse_number<std::int64_t>(word.substr(version_at));
-  if (stated) require_version(reader, *stated, parse_number<std::int64_t>(mark.substr(version_at)).value());
+  if (stated) reader.expect_version(*stated, parse_number<std::int64_t>(mark.substr(version_at)).value());
   return stated.has_value();
 }
 

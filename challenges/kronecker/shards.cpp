@@ -1,5 +1,5 @@
+#include "challenges/challenge.hpp"
 #include "challenges/kronecker/challenge.hpp"
-#include "challenges/shard_range.hpp"
 #include "common/system/compiler.hpp"
 #include "common/text/format.hpp"
 

@@ -9,12 +9,24 @@ namespace seedjudge::sparse {
 /// The part of a challenge that follows from its solution being one matrix.
 struct MatrixAnswers {
   using Solution = Matrix;
+  static constexpr std::string_view compact_solution_name = "solution.sjm";
 
   static void write_solution(const Matrix& answer, const std::filesystem::path& file, const Context& context) {
     write_matrices({answer}, file, context.threads);
   }
   static Digest hash_solution(const Matrix& answer, const Context& context) {
     return hash_matrix(answer, context.threads);
+  }
+
+ protected:
+  static std::string matrix_file_name(const std::string& stem, const SolverFilesRequest& request) {
+    return stem + (request.binary ? ".sjm" : ".mtx");
+  }
+  /// Names one input file and the solution, in the format asked for. It writes nothing.
+  static SolverFiles matrix_files(Precision precision, const SolverFilesRequest& request) {
+    return {{{"instance", matrix_file_name("instance", request)}},
+            matrix_file_name("solution", request),
+            {{"precision", std::string{name_of(precision)}}}};
   }
 };
 

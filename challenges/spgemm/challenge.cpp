@@ -2,7 +2,6 @@
 
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
-#include "challenges/sparse/handout.hpp"
 #include "challenges/spgemm/verify.hpp"
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
@@ -13,22 +12,6 @@ namespace {
 using namespace sparse;
 
 const ChallengeRegistration<SparseProduct> registration;
-
-/// A binary file holds both factors.
-Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  const bool apart = !request.binary && !instance.is_square_of_a();
-  Handout handout = matrix_handout(instance.a.precision, request);
-  handout.inputs["instance_b"] = handout_name(apart ? "instance_b" : "instance", request);
-  std::vector<Matrix> factors{instance.a};
-  if (apart)
-    write_matrices({instance.b}, request.folder / handout.inputs["instance_b"], request.context.threads);
-  else if (!instance.is_square_of_a())
-    factors.push_back(instance.b);
-  write_matrices(factors, request.folder / handout.inputs["instance"], request.context.threads);
-  return handout;
-}
-
-const HandoutRegistration<SparseProduct> handout_registration{hand_out, binary_solution_name};
 
 constexpr ValueRange seeded_values{.least = 1, .count = 4};
 /// With more entries in a row of A, a sum could round.
@@ -122,6 +105,20 @@ void SparseProduct::write_instance(const Instance& instance, const std::filesyst
     throw InputError{
         "a Matrix Market file holds one factor: add write=a or write=b to the track, or write a .sjm file"};
   write_matrices({instance.a, instance.b}, file, context.threads);
+}
+
+/// A binary file holds both factors.
+SolverFiles SparseProduct::write_solver_files(const Instance& instance, const SolverFilesRequest& request) {
+  const bool apart = !request.binary && !instance.is_square_of_a();
+  SolverFiles files = matrix_files(instance.a.precision, request);
+  files.inputs["instance_b"] = matrix_file_name(apart ? "instance_b" : "instance", request);
+  std::vector<Matrix> factors{instance.a};
+  if (apart)
+    write_matrices({instance.b}, request.folder / files.inputs["instance_b"], request.context.threads);
+  else if (!instance.is_square_of_a())
+    factors.push_back(instance.b);
+  write_matrices(factors, request.folder / files.inputs["instance"], request.context.threads);
+  return files;
 }
 
 Matrix SparseProduct::read_solution(const Instance& instance, const std::filesystem::path& file,

@@ -17,6 +17,7 @@ struct SparseProduct : sparse::MatrixAnswers {
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
+  static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);
   static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static Verdict verify(const Instance& instance, const Solution& answer, const Seed& entropy, const Context& context);
 };

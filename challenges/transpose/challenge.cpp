@@ -2,7 +2,6 @@
 
 #include "challenges/registry.hpp"
 #include "challenges/sparse/generator.hpp"
-#include "challenges/sparse/handout.hpp"
 #include "challenges/transpose/verify.hpp"
 #include "common/text/format.hpp"
 
@@ -10,14 +9,6 @@ namespace seedjudge::transpose {
 namespace {
 
 const ChallengeRegistration<Transposition> registration;
-
-Handout hand_out(const Instance& instance, const HandoutRequest& request) {
-  Handout handout = sparse::matrix_handout(instance.matrix.precision, request);
-  Transposition::write_instance(instance, request.folder / handout.inputs["instance"], request.context);
-  return handout;
-}
-
-const HandoutRegistration<Transposition> handout_registration{hand_out, sparse::binary_solution_name};
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
   // As many values as float32 tells apart, so that a misplaced one shows.
@@ -64,6 +55,12 @@ Description Transposition::describe(const Instance& instance, const Context& con
 void Transposition::write_instance(const Instance& instance, const std::filesystem::path& file,
                                    const Context& context) {
   sparse::write_matrices({instance.matrix}, file, context.threads);
+}
+
+SolverFiles Transposition::write_solver_files(const Instance& instance, const SolverFilesRequest& request) {
+  SolverFiles files = matrix_files(instance.matrix.precision, request);
+  write_instance(instance, request.folder / files.inputs["instance"], request.context);
+  return files;
 }
 
 sparse::Matrix Transposition::read_solution(const Instance& instance, const std::filesystem::path& file,

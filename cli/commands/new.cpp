@@ -1,5 +1,5 @@
 #include "arena/json.hpp"
-#include "challenges/example_order.hpp"
+#include "challenges/registry.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"

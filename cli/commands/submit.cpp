@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "challenges/example_order.hpp"
+#include "challenges/registry.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "common/text/format.hpp"

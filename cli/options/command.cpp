@@ -1,6 +1,6 @@
 #include "cli/options/command.hpp"
 
-#include "challenges/example_order.hpp"
+#include "challenges/registry.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/table.hpp"
 #include "common/text/format.hpp"

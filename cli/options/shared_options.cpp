@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "challenges/example_order.hpp"
+#include "challenges/registry.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"

@@ -3,7 +3,6 @@
 #include <thread>
 
 #include "arena/attempt.hpp"
-#include "challenges/handout.hpp"
 #include "challenges/registry.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/input_file.hpp"
@@ -163,7 +162,7 @@ class Submission {
 
   /// Named for its instance, so that a file from another attempt is never taken for this one's.
   [[nodiscard]] fs::path file_for(std::int64_t nonce, std::string_view instance) const {
-    return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), compact_solution_name(challenge_));
+    return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), challenge_.compact_solution_name());
   }
 
   /// Gives why there is no solution, if there is none.
@@ -248,7 +247,7 @@ class Submission {
   /// A late attempt counts as the floor, and would spoil the earlier ones under its name.
   void rehearse(std::int64_t nonces) {
     resources_.progress.update("rehearsing", 0);
-    const fs::path answer = folder_ / ("rehearsal-" + compact_solution_name(challenge_));
+    const fs::path answer = folder_ / ("rehearsal-" + challenge_.compact_solution_name());
     const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
     fs::remove(answer);
     if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "challenges/name_tag.hpp"
+#include "challenges/registry.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/mapped_bytes.hpp"
 #include "common/files/temporary_folder.hpp"
@@ -52,7 +52,7 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& resu
   const TemporaryFolder scratch{archive.parent_path()};
   const std::filesystem::path run = scratch.path() / "run";
   for (const Input& input : board.inputs) {
-    job.files.push_back(runs::describe_file(input.file, name_tag(job.challenge, input.file)));
+    job.files.push_back(runs::describe_file(input.file, find_challenge(job.challenge).name_tag(input.file)));
     job.inputs.push_back(job.files.back().name);
   }
   runs::claim_folder(run, job);

@@ -1,4 +1,4 @@
-#include "challenges/example_order.hpp"
+#include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "contest/rules/rules_file.hpp"
 
