@@ -5,6 +5,10 @@
 
 namespace seedjudge {
 
+namespace report {
+struct Document;
+}
+
 /// A challenge as the framework sees it. The `Challenge` concept gives the contract of each function.
 class AnyChallenge {
  public:
@@ -40,6 +44,8 @@ class AnyChallenge {
   [[nodiscard]] virtual std::string compact_solution_name() const { return "solution.txt"; }
   virtual void check_output(const AnyInstance& /*instance*/, const Path& /*file*/) const {}
   [[nodiscard]] virtual std::string name_tag(const Path& /*file*/) const { return ""; }
+  virtual void explain(const AnyInstance& /*instance*/, const AnySolution& /*solution*/,
+                       report::Document& /*document*/) const {}
 
   /// Unless the challenge is sharded, `shard` and `merge` throw InputError.
   [[nodiscard]] virtual bool is_sharded() const = 0;
@@ -112,6 +118,9 @@ class ErasedChallenge final : public AnyChallenge {
   [[nodiscard]] std::string name_tag(const Path& file) const override {
     if constexpr (requires { C::name_tag; }) return C::name_tag(file);
     return AnyChallenge::name_tag(file);
+  }
+  void explain(const AnyInstance& instance, const AnySolution& solution, report::Document& document) const override {
+    if constexpr (requires { C::explain; }) C::explain(typed(instance), typed(solution), document);
   }
 
   [[nodiscard]] bool is_sharded() const override { return ShardedChallenge<C>; }

@@ -40,6 +40,8 @@ struct ChallengeInfo {
   std::string stored_reading;
   /// For --help: the options that name a generated instance, then those that name one in a file.
   std::vector<std::string> example_instances;
+  /// No valid solution of a generated instance has a lower quality. A failure counts as this in a run's score.
+  std::int64_t lowest_seeded_quality = INT64_MIN;
 };
 
 /// A solution file that cannot be read as a solution. The judge turns it into a rejection.
@@ -83,6 +85,8 @@ struct SolverFilesRequest {
 ///    for a file of this name. It is for a format that cannot hold every solution.
 ///  - `std::string name_tag(file)` is for a challenge that reads more of an input's name than its extensions. It gives
 ///    the letters, digits and underscores that a copy must have in its name to be read as the original is.
+///  - `void explain(instance, solution, report::Document&)` adds tables and pictures that show what is good or bad in a
+///    solution, for `seedjudge show`. The solution may be an invalid one.
 template <class C>
 concept Challenge = requires(const Settings& track, const std::optional<Seed>& seed, const Seed& entropy,
                              const std::filesystem::path& file, std::span<const std::filesystem::path> files,
