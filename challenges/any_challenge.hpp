@@ -127,7 +127,8 @@ class ErasedChallenge final : public AnyChallenge {
   [[nodiscard]] AnyInstance shard(const AnyInstance& whole, Shard shard) const override {
     if constexpr (ShardedChallenge<C>) {
       if (shard.index >= shard.count)
-        throw InputError{concat("there is no shard ", shard.index, " of ", shard.count, "; shards count from 0")};
+        throw InputError{ErrorCode::out_of_range,
+                         concat("there is no shard ", shard.index, " of ", shard.count, "; shards count from 0")};
       return AnyInstance::holding(C::shard(typed(whole), shard));
     }
     refuse_sharding();
@@ -162,7 +163,9 @@ class ErasedChallenge final : public AnyChallenge {
 
   static const Instance& typed(const AnyInstance& instance) { return instance.as<Instance>(); }
   static const Solution& typed(const AnySolution& solution) { return solution.as<Solution>(); }
-  [[noreturn]] static void refuse_sharding() { throw InputError{concat(C::name, " cannot be cut into shards")}; }
+  [[noreturn]] static void refuse_sharding() {
+    throw InputError{ErrorCode::unsupported, concat(C::name, " cannot be cut into shards")};
+  }
 
   ChallengeInfo info_ = C::info();
 };

@@ -41,7 +41,7 @@ const AnyChallenge& find_challenge(std::string_view name) {
     if (known_name == lower_case(name)) return *challenge;
     known.emplace_back(known_name);
   }
-  throw InputError{unknown_name("challenge", name, known)};
+  throw InputError{ErrorCode::unknown_challenge, unknown_name("challenge", name, known)};
 }
 
 }  // namespace seedjudge

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <csignal>
-#include <new>
 
 #include "arena/json.hpp"
 #include "cli/options/command.hpp"
@@ -39,11 +38,12 @@ ExitStatus dispatch(Words words) {
   const auto name = std::ranges::find_first_of(words, names);
   if (name == words.end()) {
     const auto typed = std::ranges::find_if(words, [](const std::string& word) { return !word.starts_with('-'); });
-    if (typed != words.end()) throw InputError{unknown_name("command", *typed, names)};
+    if (typed != words.end()) throw InputError{ErrorCode::unknown_command, unknown_name("command", *typed, names)};
     if (wants_help) return answer(words, {"help", program_help(commands)}, program_help(commands));
     if (!words.empty() && words.front() != "--json")
-      throw InputError{unknown_name("option", words.front(), Words{"--help", "--version"})};
-    throw InputError{"no command was given\n\n" + std::string{trim(program_help(commands))}};
+      throw InputError{ErrorCode::unknown_option, unknown_name("option", words.front(), Words{"--help", "--version"})};
+    throw InputError{ErrorCode::unknown_command,
+                     "no command was given\n\n" + std::string{trim(program_help(commands))}};
   }
   const Command& command = *std::ranges::find(commands, *name, &Command::name);
   if (wants_help) return answer(words, {"help", command.help()}, command.help());
@@ -54,32 +54,33 @@ ExitStatus dispatch(Words words) {
   return command.run(arguments);
 }
 
-ExitStatus fail(const Words& words, ExitStatus status, const std::string& message) {
-  print_aside(formatted("seedjudge: {}\n", message));
+ExitStatus report_error(const Words& words, ExitStatus status, const Error& error) {
+  print_aside(formatted("seedjudge: {}\n", error.what()));
+  Facts facts{{"error", std::string{error.what()}}, {"code", std::string{code_name(error.code)}}};
+  if (!error.file.empty()) facts.push_back({"file", error.file});
+  if (error.line > 0) facts.push_back({"line", static_cast<std::int64_t>(error.line)});
   try {
-    if (mentions(words, "--json")) print(facts_json({{"error", message}}));
+    if (mentions(words, "--json")) print(facts_json(facts));
   } catch (const std::exception&) {
     // Standard output may be what failed, and the message is out already.
   }
   return status;
 }
 
-ExitStatus run_program(const Words& words) {
+ExitStatus run_program(const Words& words) try {
   try {
     return dispatch(words);
-  } catch (const StatusError& error) {
-    return fail(words, error.status, error.what());
-  } catch (const InputError& error) {
-    return fail(words, ExitStatus::bad_input, error.what());
-  } catch (const SolverError& error) {
-    return fail(words, ExitStatus::rejected, error.what());
-  } catch (const MachineError& error) {
-    return fail(words, ExitStatus::machine_fault, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(words, ExitStatus::machine_fault, "out of memory");
-  } catch (const std::exception& error) {
-    return fail(words, ExitStatus::machine_fault, formatted("internal error: {}", error.what()));
+  } catch (const std::exception&) {
+    rethrow_as_error();
   }
+} catch (const StatusError& error) {
+  return report_error(words, error.status, error);
+} catch (const InputError& error) {
+  return report_error(words, ExitStatus::bad_input, error);
+} catch (const SolverError& error) {
+  return report_error(words, ExitStatus::rejected, error);
+} catch (const Error& error) {
+  return report_error(words, ExitStatus::machine_fault, error);
 }
 
 }  // namespace

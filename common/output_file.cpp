@@ -26,7 +26,7 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
-/// Such a file is reached through /proc, and has no folder in which a draft could replace it.
+/// Such a file is reached through /proc, and has no folder in which a temporary file could replace it.
 bool is_nameless(const fs::path& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 && fs::is_symlink(path);
@@ -42,23 +42,26 @@ fs::path follow_links(const fs::path& start) {
   return path;
 }
 
-fs::path draft_name_beside(const fs::path& target) {
+fs::path temporary_name_beside(const fs::path& target) {
   return target.parent_path() / formatted(".seedjudge-{}", Seed::from_entropy().hex().substr(0, 16));
 }
 
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& path, Packing packing) : name_{path == "-" ? "standard output" : path.string()} {
-  if (path.empty()) throw InputError{"the output file's name is empty"};
-  if (packing == Packing::by_name) {
-    if (names_other_packing(path))
-      throw InputError{formatted(
-          "cannot write {}: that is the name of an archive, or of a packing other than .gz, .bz2, .xz and .zst",
-          name_)};
+OutputFile::OutputFile(const fs::path& path, Compress compress)
+    : name_{path == "-" ? "standard output" : path.string()} {
+  if (path.empty()) throw InputError{ErrorCode::bad_output_name, "the output file's name is empty"};
+  if (compress == Compress::by_name) {
+    if (names_unsupported_compression(path))
+      throw InputError{
+          ErrorCode::bad_output_name,
+          formatted(
+              "cannot write {}: that is the name of an archive, or of a compression other than .gz, .bz2, .xz and .zst",
+              name_)};
     if (const Compression compression = compression_named(path); compression == Compression::gzip)
-      packer_.emplace();
+      gzip_.emplace();
     else if (compression != Compression::none)
-      other_packer_.emplace(compression);
+      other_compressor_.emplace(compression);
   }
   if (is_standard_output(path)) {
     file_ = Descriptor{dup(STDOUT_FILENO)};
@@ -66,45 +69,46 @@ OutputFile::OutputFile(const fs::path& path, Packing packing) : name_{path == "-
     file_ = Descriptor{open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC)};
   } else {
     target_ = follow_links(path);
-    open_draft();
+    open_temporary();
   }
   if (!file_) throw_file_error("write", name_);
 }
 
 OutputFile::~OutputFile() {
-  if (!named_draft_.empty()) unlink(named_draft_.c_str());
+  if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
 }
 
-void OutputFile::open_draft() {
+void OutputFile::open_temporary() {
   if (access(target_.c_str(), W_OK) != 0 && errno != ENOENT) throw_file_error("write", name_);
   struct stat replaced {};
   const bool replaces = stat(target_.c_str(), &replaced) == 0;
-  if (S_ISDIR(replaced.st_mode)) throw InputError{formatted("cannot write {}: Is a directory", name_)};
+  if (S_ISDIR(replaced.st_mode))
+    throw InputError{ErrorCode::not_a_file, formatted("cannot write {}: Is a directory", name_), name_};
 
   // A nameless file gets its name through /proc.
   if (access("/proc/self/fd", X_OK) == 0)
     file_ = Descriptor{open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode)};
   if (!file_) {
-    named_draft_ = draft_name_beside(target_);
-    file_ = Descriptor{open(named_draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode)};
+    temporary_path_ = temporary_name_beside(target_);
+    file_ = Descriptor{open(temporary_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode)};
   }
   if (file_ && replaces) fchmod(file_.number(), replaced.st_mode & ACCESSPERMS);
 }
 
-void OutputFile::publish_draft() {
+void OutputFile::publish_temporary() {
   if (fdatasync(file_.number()) != 0 && errno != EINVAL) throw_file_error("write", name_);
-  if (named_draft_.empty()) {
+  if (temporary_path_.empty()) {
     const std::string nameless = formatted("/proc/self/fd/{}", file_.number());
     const auto link_as = [&](const fs::path& name) {
       return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
     };
     if (link_as(target_)) return;
     // Only a rename can replace a file, and it needs a name to start from.
-    named_draft_ = draft_name_beside(target_);
-    if (!link_as(named_draft_)) throw_file_error("write", name_);
+    temporary_path_ = temporary_name_beside(target_);
+    if (!link_as(temporary_path_)) throw_file_error("write", name_);
   }
-  if (rename(named_draft_.c_str(), target_.c_str()) != 0) throw_file_error("write", name_);
-  named_draft_.clear();
+  if (rename(temporary_path_.c_str(), target_.c_str()) != 0) throw_file_error("write", name_);
+  temporary_path_.clear();
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -127,28 +131,28 @@ void OutputFile::write_number(std::int64_t number, char separator) {
 void OutputFile::write_pieces(std::size_t count, ThreadPool& threads,
                               const std::function<std::string(std::size_t)>& make) {
   encode(std::exchange(pending_, {}));
-  if (packer_) send(std::exchange(*packer_, {}).finish());
+  if (gzip_) send(std::exchange(*gzip_, {}).finish());
   std::vector<std::string> pieces;
   for (std::size_t first = 0; first < count; first += pieces.size()) {
     pieces.resize(std::min<std::size_t>(count - first, 4 * threads.size()));
     threads.run(pieces.size(),
-                [&](std::size_t i) { pieces[i] = packer_ ? gzip_blocks(make(first + i)) : make(first + i); });
-    for (const std::string& piece : pieces) packer_ ? send(piece) : encode(piece);
+                [&](std::size_t i) { pieces[i] = gzip_ ? gzip_blocks(make(first + i)) : make(first + i); });
+    for (const std::string& piece : pieces) gzip_ ? send(piece) : encode(piece);
   }
 }
 
 void OutputFile::commit() {
   encode(pending_);
-  if (packer_) send(packer_->finish());
-  if (other_packer_) send(other_packer_->finish());
-  if (!target_.empty()) publish_draft();
+  if (gzip_) send(gzip_->finish());
+  if (other_compressor_) send(other_compressor_->finish());
+  if (!target_.empty()) publish_temporary();
 }
 
 void OutputFile::encode(std::string_view bytes) {
-  if (packer_)
-    send(packer_->pack(bytes));
-  else if (other_packer_)
-    send(other_packer_->write(bytes));
+  if (gzip_)
+    send(gzip_->compress(bytes));
+  else if (other_compressor_)
+    send(other_compressor_->write(bytes));
   else
     send(bytes);
 }
@@ -167,7 +171,7 @@ void require_writable(const fs::path& path) {
   if (!is_device_or_pipe(path)) {
     // The archive of a run is written under such a name.
     const bool is_archive = lower_case(path.extension().native()) == ".tar";
-    const OutputFile never_committed{path, is_archive ? OutputFile::Packing::never : OutputFile::Packing::by_name};
+    const OutputFile never_committed{path, is_archive ? OutputFile::Compress::never : OutputFile::Compress::by_name};
   } else if (access(path.c_str(), W_OK) != 0) {  // Opening and closing a pipe would end it for its reader.
     throw_file_error("write", path.native());
   }

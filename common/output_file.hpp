@@ -14,38 +14,39 @@
 namespace seedjudge {
 
 /// A file that appears whole at `commit`, or not at all. Until then it has no name, so even a killed process leaves
-/// nothing behind; a file system without O_TMPFILE gets a hidden draft instead.
-///  - A name that ends in .gz, .bz2, .xz or .zst is packed so, and that of another packing or an archive is refused.
+/// nothing behind; a file system without O_TMPFILE gets a hidden temporary file instead.
+///  - A name that ends in .gz, .bz2, .xz or .zst is compressed so. The name of another compression or of an
+///    archive is refused.
 ///  - "-" is standard output.
 ///  - A symbolic link is followed. Devices and pipes are written in place, and a reader that leaves is no error.
 ///  - A path that cannot be written is an InputError; a full disk is a MachineError.
 class OutputFile {
  public:
-  enum class Packing { by_name, never };
+  enum class Compress { by_name, never };
 
-  explicit OutputFile(const std::filesystem::path& path, Packing packing = Packing::by_name);
+  explicit OutputFile(const std::filesystem::path& path, Compress compress = Compress::by_name);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes);
   void write_number(std::int64_t number, char separator);
-  /// Writes make(0) to make(count - 1), which are made, and packed if need be, on all threads.
+  /// Writes make(0) to make(count - 1), which are made, and compressed if need be, on all threads.
   void write_pieces(std::size_t count, ThreadPool& threads, const std::function<std::string(std::size_t)>& make);
   void commit();
 
  private:
-  void open_draft();
-  void publish_draft();
+  void open_temporary();
+  void publish_temporary();
   void encode(std::string_view bytes);
   void send(std::string_view bytes);
 
   std::string name_;
-  std::filesystem::path target_;       ///< Empty if the file is written in place.
-  std::filesystem::path named_draft_;  ///< Empty while the draft has no name.
+  std::filesystem::path target_;          ///< Empty if the file is written in place.
+  std::filesystem::path temporary_path_;  ///< Empty while the temporary file has no name.
   Descriptor file_;
-  std::optional<GzipPacker> packer_;
-  std::optional<ArchiveWriter> other_packer_;
+  std::optional<GzipCompressor> gzip_;
+  std::optional<ArchiveWriter> other_compressor_;
   std::string pending_;
 };
 

@@ -21,7 +21,7 @@ Seed Seed::from_text(std::string_view text) {
 Seed Seed::from_entropy() {
   Digest value;
   if (RAND_bytes(value.bytes.data(), static_cast<int>(value.bytes.size())) != 1)
-    throw MachineError{"the system has no source of randomness"};
+    throw MachineError{ErrorCode::machine_fault, "the system has no source of randomness"};
   return Seed{value};
 }
 
@@ -37,7 +37,7 @@ void Seed::encrypt(std::span<std::byte> blocks) const {
   int size = static_cast<int>(blocks.size());
   if (!cipher || EVP_EncryptInit_ex(cipher.get(), EVP_aes_128_ecb(), nullptr, value_.bytes.data(), nullptr) != 1 ||
       EVP_EncryptUpdate(cipher.get(), stream, &size, stream, size) != 1)
-    throw MachineError{"OpenSSL could not run AES"};
+    throw MachineError{ErrorCode::machine_fault, "OpenSSL could not run AES"};
 }
 
 std::uint64_t Seed::word(std::size_t index) const {

@@ -21,8 +21,10 @@ void Settings::add(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::string key = lower_case(trim(assignment.substr(0, equals)));
   const std::string_view value = equals == std::string_view::npos ? "" : trim(assignment.substr(equals + 1));
-  if (key.empty() || value.empty()) throw InputError{formatted("expected key=value, found {}", quote(assignment))};
-  if (!values_.emplace(key, value).second) throw InputError{formatted("{} is given twice", quote(key))};
+  if (key.empty() || value.empty())
+    throw InputError{ErrorCode::bad_syntax, formatted("expected key=value, found {}", quote(assignment))};
+  if (!values_.emplace(key, value).second)
+    throw InputError{ErrorCode::duplicate, formatted("{} is given twice", quote(key))};
 }
 
 Settings Settings::completed(std::span<const SettingSpec> specs, std::string_view what) const {
@@ -35,13 +37,15 @@ Settings Settings::completed(std::span<const SettingSpec> specs, std::string_vie
     if (!spec.fallback.empty()) complete.values_.emplace(spec.key, spec.fallback);
   }
   for (const auto& [key, value] : values_)
-    if (std::ranges::find(known, key) == known.end()) throw InputError{unknown_name(what, key, known)};
+    if (std::ranges::find(known, key) == known.end())
+      throw InputError{ErrorCode::unknown_setting, unknown_name(what, key, known)};
   return complete;
 }
 
 const std::string& Settings::text(std::string_view key) const {
   const auto found = values_.find(key);
-  if (found == values_.end()) throw InputError{formatted("{}=... is needed and was not given", key)};
+  if (found == values_.end())
+    throw InputError{ErrorCode::missing_setting, formatted("{}=... is needed and was not given", key)};
   return found->second;
 }
 
@@ -50,13 +54,14 @@ std::int64_t Settings::integer(std::string_view key, std::int64_t least, std::in
   const auto value = parse_whole(digits);
   if (!value || *value < least || *value > most)
     throw InputError{
+        value ? ErrorCode::out_of_range : ErrorCode::bad_number,
         formatted("{} is {}; it must be a whole number from {} to the limit of {}", key, quote(digits), least, most)};
   return static_cast<std::int64_t>(*value);
 }
 
 std::size_t Settings::choice(std::string_view key, const std::vector<std::string>& choices) const {
   const auto found = std::ranges::find(choices, lower_case(text(key)));
-  if (found == choices.end()) throw InputError{unknown_name(key, text(key), choices)};
+  if (found == choices.end()) throw InputError{ErrorCode::unknown_choice, unknown_name(key, text(key), choices)};
   return static_cast<std::size_t>(found - choices.begin());
 }
 

@@ -18,7 +18,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> false_fri
                                                                                       {"port", "part"},
                                                                                       {"track", "trace"}}};
 
-/// Without what people spell either way.
+/// Drops the differences that people make by mistake.
 std::string bare_name(std::string_view name) {
   std::string bare = lower_case(name);
   std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_'; });

@@ -73,12 +73,13 @@ std::string_view TextReader::rest_of_line() {
 }
 
 std::int64_t TextReader::any_integer(std::string_view what, std::int64_t least, std::int64_t most) {
-  if (at_line_end()) fail(formatted("{} is missing", what));
+  if (at_line_end()) fail(ErrorCode::missing_value, formatted("{} is missing", what));
   const std::string_view found = word();
   const auto value = parse_whole(found);
   if (value && *value >= least && *value <= most) return static_cast<std::int64_t>(*value);
   if (!value && found.find_first_not_of("0123456789") != found.npos) refuse_as_number(found, what);
-  fail(formatted("{} is {}; it must be from {} to the limit of {}", what, quote(found), least, most));
+  fail(ErrorCode::out_of_range,
+       formatted("{} is {}; it must be from {} to the limit of {}", what, quote(found), least, most));
 }
 
 void TextReader::refuse_as_number(std::string_view found, std::string_view what) const {
@@ -87,25 +88,29 @@ void TextReader::refuse_as_number(std::string_view found, std::string_view what)
     hint = "; only spaces and tabs separate numbers";
   else if (comment_ && found.data() == source_->text.data() && std::isalpha(static_cast<unsigned char>(found[0])) != 0)
     hint = formatted("; a title must start with {}", *comment_);
-  fail(formatted("{} is {}, which is not a whole number{}", what, quote(found), hint));
+  fail(ErrorCode::bad_number, formatted("{} is {}, which is not a whole number{}", what, quote(found), hint));
 }
 
 void TextReader::refuse_word_after(std::string_view what) {
-  fail(formatted("unexpected {} after {}", quote(word()), what));
+  fail(ErrorCode::trailing_data, formatted("unexpected {} after {}", quote(word()), what));
 }
 
 void TextReader::expect_version(std::int64_t stated, std::int64_t known) const {
-  if (stated != known) fail(formatted("the format's version is {}; this program reads version {}", stated, known));
+  if (stated != known)
+    fail(ErrorCode::unsupported_version,
+         formatted("the format's version is {}; this program reads version {}", stated, known));
 }
 
-void TextReader::fail_at(std::size_t line, std::string_view cause) const {
+void TextReader::fail_at(ErrorCode code, std::size_t line, std::string_view cause) const {
   TextReader before = *this;
   before.cursor_ = source_->text.data();
   before.end_ = start_;
   while (before.leave_line()) ++line;
-  throw FormatError{formatted("{}, line {}: {}", file_name(), line, cause), line};
+  throw format_error(code, file_name(), cause, line);
 }
 
-void TextReader::fail_file(std::string_view cause) const { throw FormatError{formatted("{}: {}", file_name(), cause)}; }
+void TextReader::fail_file(ErrorCode code, std::string_view cause) const {
+  throw format_error(code, file_name(), cause);
+}
 
 }  // namespace seedjudge

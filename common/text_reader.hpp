@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/error.hpp"
 #include "common/files/input_file.hpp"
 
 namespace seedjudge {
@@ -81,9 +82,12 @@ class TextReader {
   [[nodiscard]] std::size_t bytes_left() const { return static_cast<std::size_t>(end_ - cursor_); }
 
   /// These throw a FormatError that blames this line, another line, or the file as a whole.
-  [[noreturn]] void fail(std::string_view cause) const { fail_at(line_, cause); }
-  [[noreturn]] void fail_at(std::size_t line, std::string_view cause) const;
-  [[noreturn]] void fail_file(std::string_view cause) const;
+  [[noreturn]] void fail(ErrorCode code, std::string_view cause) const { fail_at(code, line_, cause); }
+  [[noreturn]] void fail_at(ErrorCode code, std::size_t line, std::string_view cause) const;
+  [[noreturn]] void fail_file(ErrorCode code, std::string_view cause) const;
+  /// The same with the general code.
+  [[noreturn]] void fail(std::string_view cause) const { fail(ErrorCode::bad_format, cause); }
+  [[noreturn]] void fail_file(std::string_view cause) const { fail_file(ErrorCode::bad_format, cause); }
 
  private:
   struct Source {

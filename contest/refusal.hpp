@@ -3,7 +3,6 @@
 #include <chrono>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "common/error.hpp"
 
@@ -29,12 +28,11 @@ enum class HttpStatus {
 
 /// A request that the contest turns down.
 struct Refusal : InputError {
-  Refusal(HttpStatus http_status, std::string stable_code, const std::string& message,
+  Refusal(HttpStatus http_status, ErrorCode error_code, const std::string& message,
           std::optional<std::chrono::seconds> wait = std::nullopt)
-      : InputError{message}, status{http_status}, code{std::move(stable_code)}, retry_after{wait} {}
+      : InputError{error_code, message}, status{http_status}, retry_after{wait} {}
 
   HttpStatus status;
-  std::string code;  ///< For scripts: "late".
   std::optional<std::chrono::seconds> retry_after;
 };
 

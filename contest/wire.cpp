@@ -20,17 +20,20 @@ std::string document_of(const Json& fields) {
 Json parse_object(std::string_view text) {
   static constexpr int deepest = 8;
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > deepest) throw InputError{formatted("the JSON is nested more than {} deep", deepest)};
+    if (depth > deepest)
+      throw InputError{ErrorCode::limit_exceeded, formatted("the JSON is nested more than {} deep", deepest)};
     return true;
   };
   Json json = Json::parse(text, limit_depth, /*allow_exceptions=*/false);
-  if (!json.is_object()) throw InputError{formatted("expected a JSON object, but found {}", quote(text))};
+  if (!json.is_object())
+    throw InputError{ErrorCode::bad_json, formatted("expected a JSON object, but found {}", quote(text))};
   return json;
 }
 
 Digest digest_in(std::string_view what, std::string_view hex) {
   const auto digest = runs::parse_digest(lower_case(hex));
-  if (!digest) throw InputError{formatted("{} is {}; it must be 64 hex digits", what, quote(hex))};
+  if (!digest)
+    throw InputError{ErrorCode::bad_value, formatted("{} is {}; it must be 64 hex digits", what, quote(hex))};
   return *digest;
 }
 

@@ -19,8 +19,10 @@ void advising_repair(const Job& job, const Work& work) {
   try {
     work();
   } catch (const FormatError& error) {
-    throw FormatError{formatted("{}. The sound {}s are kept: add --repair to drop what is damaged and compute it again",
+    throw FormatError{error.code,
+                      formatted("{}. The sound {}s are kept: add --repair to drop what is damaged and compute it again",
                                 error.what(), job.unit_noun()),
+                      {},
                       error.line};
   }
 }

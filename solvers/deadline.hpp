@@ -14,7 +14,8 @@ class Deadline : public Progress {
     progress_.update(activity, fraction);
   }
   void heartbeat() override {
-    if (stopwatch_.elapsed() > limit_) throw SolverError{"the time limit passed before the exact answer was found"};
+    if (stopwatch_.elapsed() > limit_)
+      throw SolverError{ErrorCode::time_limit, "the time limit passed before the exact answer was found"};
   }
   void warn(std::string_view message) override { progress_.warn(message); }
 

@@ -38,13 +38,14 @@ const Solver& find_solver(std::string_view challenge, std::string_view name) {
     if (solver->info.name == lower_case(name)) return *solver;
     known.push_back(solver->info.name);
   }
-  throw InputError{unknown_name("solver", name, known)};
+  throw InputError{ErrorCode::unknown_solver, unknown_name("solver", name, known)};
 }
 
 const Solver& best_solver(std::string_view challenge, Device device) {
   std::vector<const Solver*> solvers = solvers_of(challenge);
   if (device == Device::cpu) std::erase_if(solvers, [](const Solver* one) { return one->info.device == Device::gpu; });
-  if (solvers.empty()) throw InputError{formatted("{} has no solver for the {}", challenge, name_of(device))};
+  if (solvers.empty())
+    throw InputError{ErrorCode::unknown_solver, formatted("{} has no solver for the {}", challenge, name_of(device))};
   return *std::ranges::max(solvers, {}, [device](const Solver* solver) {
     return std::pair{solver->info.device == device, solver->info.preference};
   });

@@ -24,6 +24,7 @@ Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstanc
   const Seconds cost = challenge.recount_cost(instance) * static_cast<double>(solutions);
   if (cost <= affordable_recount_cost) return Recount::all();
   throw InputError{
+      ErrorCode::limit_exceeded,
       formatted("only a full recount proves {}, and it would take about {}, past the default limit of {}; {}",
                 solutions == 1 ? "this answer" : formatted("these {} answers", solutions), cost_text(cost),
                 cost_text(affordable_recount_cost), remedy)};

@@ -51,7 +51,7 @@ std::vector<Field> all_fields(const BenchRow& row) {
 struct CsvCell {
   std::string operator()(bool value) const { return value ? "true" : "false"; }
   std::string operator()(std::int64_t value) const { return std::to_string(value); }
-  std::string operator()(double value) const { return csv_number(value); }
+  std::string operator()(double value) const { return shortest_text(value); }
   std::string operator()(const std::string& text) const { return csv_text(text); }
   std::string operator()(const std::vector<std::string>& texts) const {
     std::string joined;

@@ -17,7 +17,9 @@ namespace seedjudge::sandbox {
 namespace {
 
 void check_seccomp(int result) {
-  if (result < 0) throw MachineError{"cannot make the sandbox's filter: " + std::generic_category().message(-result)};
+  if (result < 0)
+    throw MachineError{ErrorCode::sandbox_failed,
+                       "cannot make the sandbox's filter: " + std::generic_category().message(-result)};
 }
 
 std::string compile_filter() {

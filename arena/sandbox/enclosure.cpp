@@ -117,7 +117,7 @@ Enclosure::Enclosure(const Task& task, bool with_proc, int socket)
 Descriptor Enclosure::open_inside(const fs::path& folder) const {
   const std::string root = sandboxed_ ? formatted("/proc/{}/root", process_.leader()) : "";
   Descriptor opened{open((root + folder.native()).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-  if (!opened) throw MachineError{"cannot look into the sandbox through /proc"};
+  if (!opened) throw MachineError{ErrorCode::sandbox_failed, "cannot look into the sandbox through /proc"};
   return opened;
 }
 
@@ -141,7 +141,7 @@ Ending Enclosure::finish(std::uint64_t answer_bytes) {
   const int status = process_.finish();
   warden_ = {};
   // No solver can reach bubblewrap, so this is a scheduler or an operator, and must not count as a crash.
-  if (process_.was_torn_down()) throw MachineError{"the sandbox was killed from outside"};
+  if (process_.was_torn_down()) throw MachineError{ErrorCode::sandbox_failed, "the sandbox was killed from outside"};
   const Outcome outcome = outcome_of(status, answer_bytes);
   Ending ending{.outcome = outcome, .failure = failure_text(outcome, status), .status = status};
   Printed printed = process_.take_printed();

@@ -91,7 +91,7 @@ void write_jit_cache(const JitCache& cache, const fs::path& folder) {
     std::error_code ignored;
     fs::create_directories((folder / name).parent_path(), ignored);
     if (!(std::ofstream{folder / name, std::ios::binary} << bytes << std::flush))
-      throw MachineError{"cannot copy the solver's compiled kernels into its sandbox"};
+      throw MachineError{ErrorCode::sandbox_failed, "cannot copy the solver's compiled kernels into its sandbox"};
   }
 }
 

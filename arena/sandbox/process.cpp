@@ -44,7 +44,8 @@ std::string leader_script(const Start& start) {
 }
 
 [[noreturn]] void throw_machine_error(std::string_view action, int cause) {
-  throw MachineError{formatted("cannot {}: {}", action, std::generic_category().message(cause))};
+  throw MachineError{ErrorCode::sandbox_failed,
+                     formatted("cannot {}: {}", action, std::generic_category().message(cause))};
 }
 
 /// Unlike a pipe, it can be written to when the reader has died. If bubblewrap fails to write its report, it leaves the
@@ -130,7 +131,7 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
   if (leader_ > 0) return;
   gate_ = {};
   finish();
-  throw MachineError{formatted("the sandbox did not start: {}", trim(printed_.stderr_tail))};
+  throw MachineError{ErrorCode::sandbox_failed, formatted("the sandbox did not start: {}", trim(printed_.stderr_tail))};
 }
 
 Process::~Process() {

@@ -113,9 +113,10 @@ const View& system_view() {
 void require_shareable(const fs::path& path) {
   std::error_code missing;
   const fs::path real = fs::canonical(path, missing);
-  if (missing) throw InputError{formatted("cannot share {}: {}", path.native(), missing.message())};
+  if (missing)
+    throw InputError{ErrorCode::file_not_found, formatted("cannot share {}: {}", path.native(), missing.message())};
   if (real == "/" || real == "/dev" || is_within(real, "/proc"))
-    throw InputError{formatted("cannot share {}: it would show the judge itself", path.native())};
+    throw InputError{ErrorCode::bad_value, formatted("cannot share {}: it would show the judge itself", path.native())};
 }
 
 std::vector<std::string> view_options(const Task& task) {

@@ -46,7 +46,7 @@ ListedHash read_listed_hash(TextReader& reader) {
     name.remove_prefix(1);
   }
   if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdefABCDEF") != hash.npos)
-    reader.fail(formatted("expected a SHA-256 and a file name, found {}", quote(hash)));
+    reader.fail(ErrorCode::bad_syntax, formatted("expected a SHA-256 and a file name, found {}", quote(hash)));
   return {lower_case(hash), name};
 }
 
@@ -69,7 +69,8 @@ bool holds_hash_of(const std::filesystem::path& file, const std::filesystem::pat
     if (listed.hash == actual)
       is_held = true;
     else if (is_name_of(file, listed.name, list))
-      reader.fail(formatted("the SHA-256 of {} does not match: it is {}, not {}", file.native(), actual, listed.hash));
+      reader.fail(ErrorCode::checksum_mismatch,
+                  formatted("the SHA-256 of {} does not match: it is {}, not {}", file.native(), actual, listed.hash));
   }
   return is_held;
 }
@@ -83,10 +84,11 @@ void write_checksum(const std::filesystem::path& file) {
 
 void require_listed(const std::filesystem::path& file, const std::filesystem::path& list) {
   if (file == "-" || !is_plain_file(file))
-    throw InputError{
-        formatted("only a plain file can be checked against {}, and {} is none", list.native(), file.native())};
+    throw InputError{ErrorCode::not_a_file, formatted("only a plain file can be checked against {}, and {} is none",
+                                                      list.native(), file.native())};
   if (!holds_hash_of(file, list))
-    throw FormatError{formatted("{} has no SHA-256 for {}: its hash matches no line", list.native(), file.native())};
+    throw FormatError{ErrorCode::checksum_mismatch,
+                      formatted("{} has no SHA-256 for {}: its hash matches no line", list.native(), file.native())};
 }
 
 void check_against_nearby_lists(const std::filesystem::path& file) {

@@ -115,7 +115,9 @@ std::string to_sparse6(const Graph& graph) {
 }
 
 Graph from_graph6(std::string_view text) {
-  const auto refuse = [text](std::string_view cause) { return InputError{formatted("{} {}", quote(text), cause)}; };
+  const auto refuse = [text](std::string_view cause) {
+    return InputError{ErrorCode::bad_syntax, formatted("{} {}", quote(text), cause)};
+  };
   if (text.starts_with('&') || text.starts_with(">>digraph6<<")) throw refuse("is digraph6, and graphs are undirected");
   if (text.starts_with(';')) throw refuse("is incremental sparse6; nauty's copyg -g converts it to graph6");
   if (text.starts_with("%%Matrix")) throw refuse("begins a Matrix Market file; graphs go in graph6 or sparse6");

@@ -61,7 +61,8 @@ Family draw_family(const Shape& shape, const Seed& seed) {
 
 void refuse_keys(const Settings& track, std::initializer_list<std::string_view> keys, std::string_view why) {
   for (const std::string_view key : keys)
-    if (track.has(key)) throw InputError{formatted("the track key {} {}", quote(key), why)};
+    if (track.has(key))
+      throw InputError{ErrorCode::conflicting_options, formatted("the track key {} {}", quote(key), why)};
 }
 
 int vertices_in(const Settings& track) { return static_cast<int>(track.integer("n", 1, max_vertices)); }
@@ -85,19 +86,23 @@ Shape shape_in(const Settings& track) {
 
 void require_within(const Family& family, const Ranks& ranks) {
   if (ranks.first > family.size() || ranks.count > family.size() - ranks.first)
-    throw InputError{formatted("start={},count={} goes past the end: the ranks are 0 to {}", ranks.first, ranks.count,
-                               family.size() - 1)};
+    throw InputError{ErrorCode::out_of_range, formatted("start={},count={} goes past the end: the ranks are 0 to {}",
+                                                        ranks.first, ranks.count, family.size() - 1)};
   if (ranks.count > max_swept_graphs)
-    throw InputError{formatted(
-        "the sweep is past the limit of 2^44 = {} graphs; take a part of it with start and count", max_swept_graphs)};
-  if (ranks.end() > max_rank) throw InputError{"the sweep is past the limit of 2^63 - 2 for a rank"};
+    throw InputError{
+        ErrorCode::limit_exceeded,
+        formatted("the sweep is past the limit of 2^44 = {} graphs; take a part of it with start and count",
+                  max_swept_graphs)};
+  if (ranks.end() > max_rank)
+    throw InputError{ErrorCode::limit_exceeded, "the sweep is past the limit of 2^63 - 2 for a rank"};
 }
 
 Sweep sweep_of(Family family, const Settings& track) {
   Ranks ranks;
   if (track.has("start")) ranks.first = track.integer("start", 0, max_rank);
   if (ranks.first >= family.size())
-    throw InputError{formatted("start={} is past the end: the ranks are 0 to {}", ranks.first, family.size() - 1)};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("start={} is past the end: the ranks are 0 to {}", ranks.first, family.size() - 1)};
   ranks.count = track.has("count") ? track.integer("count", 1, max_rank) : family.size() - ranks.first;
   require_within(family, ranks);
   const NamedSize* size = size_with(shape_of(family));
@@ -151,10 +156,12 @@ Instance instance_of(const Settings& track, const std::optional<Seed>& seed) {
   if (track.has("size") || track.has("f") || track.has("m") || track.has("j")) {
     refuse_keys(track, {"k", "least", "method"}, "does not go with a seeded instance");
     const Shape shape = shape_in(track);
-    if (!seed) throw InputError{"a seeded census needs --seed"};
+    if (!seed) throw InputError{ErrorCode::missing_seed, "a seeded census needs --seed"};
     return sweep_of(draw_family(shape, *seed), track);
   }
-  if (!track.has("n")) throw InputError{"give --track size=tiny with a seed, n=9 for the maximum, or n=9,k=23"};
+  if (!track.has("n"))
+    throw InputError{ErrorCode::missing_setting,
+                     "give --track size=tiny with a seed, n=9 for the maximum, or n=9,k=23"};
   if (track.has("method") && track.text("method") == "classes")
     refuse_keys(track, {"start", "count", "witnesses"}, "goes only with a sweep");
   else if (track.has("method") || track.has("start") || track.has("count") || track.has("witnesses")) {
@@ -176,20 +183,20 @@ std::string track_of(const Instance& instance) {
 
 void require_edges_fit(int vertices, std::int64_t edges) {
   if (edges > pairs_of(vertices))
-    throw InputError{
-        formatted("a graph on {} vertices has at most {} edges, not {}", vertices, pairs_of(vertices), edges)};
+    throw InputError{ErrorCode::out_of_range, formatted("a graph on {} vertices has at most {} edges, not {}", vertices,
+                                                        pairs_of(vertices), edges)};
 }
 
 void require_valid(const Sweep& sweep) {
   const Family& family = sweep.family;
   for (const int index : family.forced)
     if (std::ranges::binary_search(family.free, index))
-      throw InputError{formatted("edge {} is both forced and free", index)};
+      throw InputError{ErrorCode::inconsistent, formatted("edge {} is both forced and free", index)};
   require_within(family, sweep.ranks);
   if (!std::has_single_bit(sweep.chunk_size))
-    throw InputError{formatted("the chunk size {} is not a power of two", sweep.chunk_size)};
+    throw InputError{ErrorCode::bad_value, formatted("the chunk size {} is not a power of two", sweep.chunk_size)};
   if (sweep.chunk_count() > max_chunks)
-    throw InputError{formatted("the sweep is past the limit of {} chunks", max_chunks)};
+    throw InputError{ErrorCode::limit_exceeded, formatted("the sweep is past the limit of {} chunks", max_chunks)};
 }
 
 }  // namespace seedjudge::census

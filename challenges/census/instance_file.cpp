@@ -48,14 +48,15 @@ std::string text_of_kind(std::span<const Graph> graphs) {
 std::size_t one_of(TextReader& reader, const std::vector<std::string>& choices) {
   const std::string_view word = reader.word();
   const auto found = std::ranges::find(choices, lower_case(word));
-  if (found == choices.end()) reader.fail(unknown_name("word", word, choices));
+  if (found == choices.end()) reader.fail(ErrorCode::unknown_choice, unknown_name("word", word, choices));
   return found - choices.begin();
 }
 
 /// Moves to the next line, which must begin with `key`.
 TextReader& field(TextReader& reader, const std::string& key) {
   reader.expect_line_end("its values");
-  if (!reader.next_filled_line()) reader.fail_file(formatted("it ends before the line {}", quote(key)));
+  if (!reader.next_filled_line())
+    reader.fail_file(ErrorCode::truncated, formatted("it ends before the line {}", quote(key)));
   one_of(reader, {key});
   return reader;
 }
@@ -65,7 +66,8 @@ std::vector<int> read_indices(TextReader& reader, int vertices) {
   while (!reader.at_line_end()) {
     const auto index = static_cast<int>(reader.integer("an edge index", 0, pairs_of(vertices) - 1));
     const auto place = std::ranges::lower_bound(indices, index);
-    if (place != indices.end() && *place == index) reader.fail(formatted("edge {} is listed twice", index));
+    if (place != indices.end() && *place == index)
+      reader.fail(ErrorCode::duplicate, formatted("edge {} is listed twice", index));
     indices.insert(place, index);
   }
   return indices;
@@ -83,7 +85,7 @@ Sweep read_sweep(TextReader& reader, int vertices) {
   try {
     require_valid(sweep);
   } catch (const InputError& error) {
-    reader.fail_file(error.what());
+    reader.fail_file(error.code, error.what());
   }
   return sweep;
 }
@@ -101,7 +103,7 @@ ClassSearch read_class_search(TextReader& reader, int vertices) {
 std::size_t count_graphs(TextReader reader, std::string_view word) {
   for (std::size_t count = 0;; word = reader.word()) {
     if (!is_header(word) && ++count > max_listed)
-      reader.fail(formatted("the file is past the limit of {} graphs", max_listed));
+      reader.fail(ErrorCode::limit_exceeded, formatted("the file is past the limit of {} graphs", max_listed));
     if (!reader.next_filled_line()) return count;
   }
 }
@@ -119,7 +121,7 @@ GraphList read_graphs(TextReader& reader, std::string_view word) {
 
 Instance read_text_instance(const std::filesystem::path& file) {
   TextReader reader{file, '#'};
-  if (!reader.next_filled_line()) reader.fail_file("it holds no graph");
+  if (!reader.next_filled_line()) reader.fail_file(ErrorCode::empty_file, "it holds no graph");
   if (const std::string_view word = reader.word(); lower_case(word) != instance_header)
     return read_graphs(reader, word);
   read_version(reader);
@@ -127,7 +129,7 @@ Instance read_text_instance(const std::filesystem::path& file) {
   const auto vertices = static_cast<int>(field(reader, "n").integer("the number of vertices", 1, max_vertices));
   Instance instance = is_sweep ? Instance{read_sweep(reader, vertices)} : read_class_search(reader, vertices);
   reader.expect_line_end("its values");
-  if (reader.next_filled_line()) reader.fail("the instance has ended, but the file goes on");
+  if (reader.next_filled_line()) reader.fail(ErrorCode::trailing_data, "the instance has ended, but the file goes on");
   return instance;
 }
 
@@ -135,12 +137,15 @@ GraphSize residue_size(const std::filesystem::path& file, const Settings& track)
   const std::optional<GraphSize> named = size_in_name(file);
   if (named && !track.has("n") && !track.has("k")) return *named;
   if (!track.has("n") || !track.has("k"))
-    throw InputError{formatted(
-        "{} holds only ranks: give --track n=...,k=..., or name it like e810_n9_k23_r0_residue.bin", file.native())};
+    throw InputError{
+        ErrorCode::missing_setting,
+        formatted("{} holds only ranks: give --track n=...,k=..., or name it like e810_n9_k23_r0_residue.bin",
+                  file.native())};
   const GraphSize given{static_cast<int>(track.integer("n", 1, max_vertices)),
                         static_cast<int>(track.integer("k", 0, pairs_of(max_vertices)))};
   if (named.value_or(given) != given)
-    throw InputError{formatted("the name {} and the track disagree on n or k", file.native())};
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("the name {} and the track disagree on n or k", file.native())};
   return given;
 }
 
@@ -161,17 +166,18 @@ void require_sizes(const GraphList& graphs, const std::filesystem::path& file, c
     const std::int64_t wanted = track.integer(key, 0, pairs_of(max_vertices));
     for (const Graph& graph : graphs)
       if (const int size = key == "n" ? graph.vertices : graph.edge_count(); size != wanted)
-        throw InputError{
-            formatted("{}: the graph {} has {}={}, not {}", file.native(), to_graph6(graph), key, size, wanted)};
+        throw InputError{ErrorCode::dimension_mismatch, formatted("{}: the graph {} has {}={}, not {}", file.native(),
+                                                                  to_graph6(graph), key, size, wanted)};
   }
 }
 
 GraphList graphs_of(const Instance& instance) {
   if (const auto* graphs = std::get_if<GraphList>(&instance)) return *graphs;
   const auto* sweep = std::get_if<Sweep>(&instance);
-  if (sweep == nullptr) throw InputError{"a search for classes has no graphs to write until it is solved"};
+  if (sweep == nullptr)
+    throw InputError{ErrorCode::unsupported, "a search for classes has no graphs to write until it is solved"};
   if (sweep->ranks.count > max_listed)
-    throw InputError{formatted("the file would be past the limit of {} graphs", max_listed)};
+    throw InputError{ErrorCode::limit_exceeded, formatted("the file would be past the limit of {} graphs", max_listed)};
   GraphList graphs(sweep->ranks.count);
   for (std::size_t index = 0; index < graphs.size(); ++index)
     graphs[index] = sweep->family.graph_at(sweep->ranks.first + index);
@@ -193,11 +199,12 @@ Instance read_instance(std::span<const std::filesystem::path> files, const Setti
     const auto* graphs = std::get_if<GraphList>(&instance);
     if (graphs == nullptr) {
       if (files.size() == 1 && !track.has("n") && !track.has("k")) return instance;
-      throw InputError{formatted("{} is a whole instance, so it goes with no other input, n or k", file.native())};
+      throw InputError{ErrorCode::conflicting_options,
+                       formatted("{} is a whole instance, so it goes with no other input, n or k", file.native())};
     }
     require_sizes(*graphs, file, track);
     if (all.size() + graphs->size() > max_listed)
-      throw InputError{formatted("the inputs are past the limit of {} graphs", max_listed)};
+      throw InputError{ErrorCode::limit_exceeded, formatted("the inputs are past the limit of {} graphs", max_listed)};
     all.insert(all.end(), graphs->begin(), graphs->end());
   }
   return all;
@@ -212,7 +219,7 @@ void write_instance_file(const Instance& instance, const std::filesystem::path& 
   if (kind == FileKind::text) return write_file(file, instance_text(instance));
   if (kind == FileKind::graph6) return write_graph6_file(graphs_of(instance), file);
   if (kind == FileKind::residue) return write_residue_file(graphs_of(instance), file);
-  throw InputError{formatted("{} is for coloured graphs, which 'solve' writes", file.native())};
+  throw InputError{ErrorCode::unsupported, formatted("{} is for coloured graphs, which 'solve' writes", file.native())};
 }
 
 void read_version(TextReader& reader) {
@@ -232,7 +239,7 @@ Graph graph_in(std::string_view word, const TextReader& reader) {
   try {
     return from_graph6(word);
   } catch (const InputError& error) {
-    reader.fail(error.what());
+    reader.fail(error.code, error.what());
   }
 }
 

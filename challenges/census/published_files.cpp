@@ -38,7 +38,7 @@ class RecordReader {
   }
 
   std::string_view take_bytes(std::size_t count) {
-    if (rest_.size() < count) fail("it is truncated: the header is not whole");
+    if (rest_.size() < count) fail(ErrorCode::truncated, "it is truncated: the header is not whole");
     rest_.remove_prefix(count);
     return {rest_.data() - count, count};
   }
@@ -51,13 +51,16 @@ class RecordReader {
 
   void expect_records(std::uint64_t count, std::size_t length, std::string_view noun) const {
     if (count > rest_.size() / length)
-      fail(formatted("it is truncated: the header counts {} {}, but it holds {}", count, noun, rest_.size() / length));
+      fail(ErrorCode::truncated,
+           formatted("it is truncated: the header counts {} {}, but it holds {}", count, noun, rest_.size() / length));
     if (count * length < rest_.size())
-      fail(formatted("{} bytes follow the {} {} that the header counts", rest_.size() - count * length, count, noun));
-    if (count > max_listed) fail(formatted("it is past the limit of {} {}", max_listed, noun));
+      fail(ErrorCode::trailing_data,
+           formatted("{} bytes follow the {} {} that the header counts", rest_.size() - count * length, count, noun));
+    if (count > max_listed)
+      fail(ErrorCode::limit_exceeded, formatted("it is past the limit of {} {}", max_listed, noun));
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{formatted("{}: {}", name_, cause)}; }
+  [[noreturn]] void fail(ErrorCode code, std::string_view cause) const { throw format_error(code, name_, cause); }
 
  private:
   std::string name_;
@@ -69,12 +72,12 @@ class RecordReader {
 }  // namespace
 
 bool has_sparse6_name(const std::filesystem::path& file) {
-  const std::string name = unpacked_name(file);
+  const std::string name = uncompressed_name(file);
   return name.ends_with(".s6") || name.ends_with(".sparse6");
 }
 
 FileKind kind_of(const std::filesystem::path& file) {
-  const std::string name = unpacked_name(file);
+  const std::string name = uncompressed_name(file);
   if (name.ends_with(".g6") || name.ends_with(".graph6") || has_sparse6_name(file)) return FileKind::graph6;
   if (name.ends_with(".svg")) return FileKind::svg;
   if (!name.ends_with(".bin")) return FileKind::text;
@@ -83,7 +86,7 @@ FileKind kind_of(const std::filesystem::path& file) {
 }
 
 std::optional<GraphSize> size_in_name(const std::filesystem::path& file) {
-  const std::string name = unpacked_name(file);
+  const std::string name = uncompressed_name(file);
   GraphSize size;
   for (std::size_t at = name.find("_n"); at != std::string::npos; at = name.find("_n", at + 1))
     if (std::sscanf(name.c_str() + at, "_n%4d_k%4d", &size.vertices, &size.edges) == 2) return size;
@@ -102,7 +105,8 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
   const auto edges = reader.take<std::int32_t>();
   const auto vertices = reader.take<std::int32_t>();
   if (vertices < 1 || vertices > most_vertices_in_a_mask || edges < 0 || edges > pairs_of(vertices))
-    reader.fail(formatted("the header has k={} and n={}; n must be from 1 to {}, and k at most n(n-1)/2", edges,
+    reader.fail(ErrorCode::out_of_range,
+                formatted("the header has k={} and n={}; n must be from 1 to {}, and k at most n(n-1)/2", edges,
                           vertices, most_vertices_in_a_mask));
   reader.expect_records(count, sizeof(std::uint64_t) + edges, "witnesses");
   require_memory(count * 2 * (sizeof(ColouredGraph) + edges), "the witnesses");
@@ -111,7 +115,8 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
   for (std::size_t index = 0; index < count; ++index) {
     auto mask = reader.take<std::uint64_t>();
     if (mask >> pairs_of(vertices) != 0 || size_of(mask) != edges)
-      reader.fail(formatted("the mask of witness {} is not {} of the {} edges", index, edges, pairs_of(vertices)));
+      reader.fail(ErrorCode::inconsistent,
+                  formatted("the mask of witness {} is not {} of the {} edges", index, edges, pairs_of(vertices)));
     const std::string_view colours = reader.take_bytes(edges);
     contents.witnesses[index] = {{.vertices = vertices}, {colours.begin(), colours.end()}};
     while (mask != 0) contents.witnesses[index].graph.add(pairs_by_index(vertices)[take_highest(mask)]);
@@ -121,14 +126,17 @@ WitnessFile read_witness_file(const std::filesystem::path& file) {
 
 void require_witnesses_fit(GraphSize size, Word128 count) {
   if (size.vertices > most_vertices_in_a_mask)
-    throw InputError{formatted("a witness file holds graphs of at most {} vertices", most_vertices_in_a_mask)};
+    throw InputError{ErrorCode::unsupported,
+                     formatted("a witness file holds graphs of at most {} vertices", most_vertices_in_a_mask)};
   if (count > max_listed)
-    throw InputError{formatted("the witness file would be past the limit of {} graphs", max_listed)};
+    throw InputError{ErrorCode::limit_exceeded,
+                     formatted("the witness file would be past the limit of {} graphs", max_listed)};
 }
 
 void require_size(const Graph& graph, GraphSize size) {
   if (GraphSize{graph.vertices, graph.edge_count()} != size)
-    throw InputError{"the graphs of a witness file must have equal numbers of vertices and of edges"};
+    throw InputError{ErrorCode::unsupported,
+                     "the graphs of a witness file must have equal numbers of vertices and of edges"};
 }
 
 void write_witness_file(const WitnessFile& contents, const std::filesystem::path& file) {
@@ -153,8 +161,8 @@ void write_witness_file(const WitnessFile& contents, const std::filesystem::path
 std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSize size) {
   RecordReader reader{file};
   if (size.vertices < 1 || size.vertices > max_vertices || size.edges < 0 || size.edges > pairs_of(size.vertices))
-    reader.fail(formatted("n={} and k={} are not the size of a graph of up to {} vertices", size.vertices, size.edges,
-                          max_vertices));
+    reader.fail(ErrorCode::out_of_range, formatted("n={} and k={} are not the size of a graph of up to {} vertices",
+                                                   size.vertices, size.edges, max_vertices));
   const auto count = reader.take<std::uint64_t>();
   reader.expect_records(count, sizeof(std::uint64_t), "ranks");
   const Family family = Family::whole(size.vertices, size.edges);
@@ -162,8 +170,8 @@ std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSiz
   for (std::size_t index = 0; index < count; ++index) {
     const auto rank = reader.take<std::uint64_t>();
     if (rank >= family.size())
-      reader.fail(
-          formatted("entry {} is rank {}, past the end: the ranks are 0 to {}", index, rank, family.size() - 1));
+      reader.fail(ErrorCode::out_of_range, formatted("entry {} is rank {}, past the end: the ranks are 0 to {}", index,
+                                                     rank, family.size() - 1));
     graphs[index] = family.graph_at(rank);
   }
   return graphs;
@@ -172,14 +180,15 @@ std::vector<Graph> read_residue_file(const std::filesystem::path& file, GraphSiz
 void write_residue_file(std::span<const Graph> graphs, const std::filesystem::path& file) {
   const GraphSize size = graphs.empty() ? GraphSize{} : GraphSize{graphs[0].vertices, graphs[0].edge_count()};
   if (!graphs.empty() && size_in_name(file).value_or(size) != size)
-    throw InputError{
-        formatted("the name {} does not fit graphs with n={} and k={}", file.native(), size.vertices, size.edges)};
+    throw InputError{ErrorCode::bad_output_name, formatted("the name {} does not fit graphs with n={} and k={}",
+                                                           file.native(), size.vertices, size.edges)};
   const Family family = Family::whole(size.vertices, size.edges);
   OutputFile out{file};
   put<std::uint64_t>(out, graphs.size());
   for (const Graph& graph : graphs) {
     const auto rank = family.rank_of(graph);
-    if (!rank) throw InputError{"a residue file holds graphs of one size, whose ranks fit in 64 bits"};
+    if (!rank)
+      throw InputError{ErrorCode::unsupported, "a residue file holds graphs of one size, whose ranks fit in 64 bits"};
     put(out, *rank);
   }
   out.commit();

@@ -15,7 +15,7 @@ namespace seedjudge::census {
 enum class FileKind { text, graph6, svg, witnesses, residue };
 
 bool has_sparse6_name(const std::filesystem::path& file);
-/// By the `unpacked_name`; graph6 stands for sparse6 too. A .bin file is of witnesses unless it says "residue".
+/// By the `uncompressed_name`; graph6 stands for sparse6 too. A .bin file is of witnesses unless it says "residue".
 FileKind kind_of(const std::filesystem::path& file);
 
 /// What every graph of a binary file has.

@@ -35,7 +35,8 @@ Solution merged(const Sweep& sweep, Pieces pieces) {
     const auto& piece = std::get<SweepResult>(*pieces[index]);
     if (piece.sweep != std::get<Sweep>(shard_of(sweep, {index, pieces.size()})) ||
         piece.chunks.size() != piece.sweep.chunk_count())
-      throw SolverError{formatted("the solution of shard {} does not have that shard's chunks", index)};
+      throw SolverError{ErrorCode::internal_error,
+                        formatted("the solution of shard {} does not have that shard's chunks", index)};
     whole.chunks.insert(whole.chunks.end(), piece.chunks.begin(), piece.chunks.end());
   }
   return whole;

@@ -63,7 +63,8 @@ class SolutionLines {
 
   /// Counts one more witness against the limit.
   void admit() {
-    if (++listed_ > max_listed) reader.fail(formatted("the file is past the limit of {} witnesses", max_listed));
+    if (++listed_ > max_listed)
+      reader.fail(ErrorCode::limit_exceeded, formatted("the file is past the limit of {} witnesses", max_listed));
   }
 
   /// From `word` to the end of the line. Brackets and commas are passed over, so a printed list will do.
@@ -76,8 +77,10 @@ class SolutionLines {
         if (digits.empty()) continue;
         const auto colour = parse_whole(digits);
         if (!colour || *colour < 0 || *colour > UINT8_MAX)
-          reader.fail(formatted("expected a colour, which is a whole number below n, found {}", quote(digits)));
-        if (colours.size() == pairs_of(max_vertices)) reader.fail("there are more colours than any graph has edges");
+          reader.fail(ErrorCode::bad_number,
+                      formatted("expected a colour, which is a whole number below n, found {}", quote(digits)));
+        if (colours.size() == pairs_of(max_vertices))
+          reader.fail(ErrorCode::limit_exceeded, "there are more colours than any graph has edges");
         colours.push_back(static_cast<std::uint8_t>(*colour));
       }
     return colours;
@@ -89,11 +92,13 @@ class SolutionLines {
       const std::size_t dash = std::min(word.find('-'), word.size() - 1);
       const auto a = parse_number<std::uint8_t>(word.substr(0, dash));
       const auto b = parse_number<std::uint8_t>(word.substr(dash + 1));
-      if (!a || !b) reader.fail(formatted("expected an edge such as 2-5, found {}", quote(word)));
-      if (edges.size() == pairs_of(max_vertices)) reader.fail("there are more edges than any graph has");
+      if (!a || !b)
+        reader.fail(ErrorCode::bad_syntax, formatted("expected an edge such as 2-5, found {}", quote(word)));
+      if (edges.size() == pairs_of(max_vertices))
+        reader.fail(ErrorCode::limit_exceeded, "there are more edges than any graph has");
       edges.push_back({std::min(*a, *b), std::max(*a, *b)});
     }
-    if (edges.empty()) reader.fail("the clique has no edges");
+    if (edges.empty()) reader.fail(ErrorCode::missing_value, "the clique has no edges");
     return edges;
   }
 
@@ -110,15 +115,16 @@ std::uint64_t read_digest(TextReader& reader) {
   std::uint64_t digest = 0;
   const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), digest, /*base=*/16);
   if (status != std::errc{} || end != word.data() + word.size())
-    reader.fail(formatted("expected a digest of up to 16 hex digits, found {}", quote(word)));
+    reader.fail(ErrorCode::bad_syntax, formatted("expected a digest of up to 16 hex digits, found {}", quote(word)));
   return digest;
 }
 
 /// What follows the word "chunk".
 Tally read_chunk_line(TextReader& reader, std::size_t expected, std::size_t chunks) {
   const std::size_t chunk = reader.integer("a chunk's number", 0, max_chunks);
-  if (chunk >= chunks) reader.fail(formatted("there is no chunk {} of {}", chunk, chunks));
-  if (chunk != expected) reader.fail(formatted("expected chunk {}, found chunk {}", expected, chunk));
+  if (chunk >= chunks) reader.fail(ErrorCode::out_of_range, formatted("there is no chunk {} of {}", chunk, chunks));
+  if (chunk != expected)
+    reader.fail(ErrorCode::bad_syntax, formatted("expected chunk {}, found chunk {}", expected, chunk));
   const std::uint64_t count = reader.integer("a count", 0, max_rank);
   const std::uint64_t digest = read_digest(reader);
   reader.expect_line_end("the digest");
@@ -136,7 +142,8 @@ Solution parse_kind(const Sweep& sweep, SolutionLines& lines) {
       continue;
     }
     if (!lines.begins_with("chunk"))
-      reader.fail(formatted("expected 'chunk', or 'witness' after one, found {}", quote(lines.first_word)));
+      reader.fail(ErrorCode::bad_syntax,
+                  formatted("expected 'chunk', or 'witness' after one, found {}", quote(lines.first_word)));
     result.chunks.push_back({read_chunk_line(reader, result.chunks.size(), sweep.chunk_count())});
   }
   return result;
@@ -162,7 +169,7 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
   Answers answers;
   while (lines.next()) {
     if (answers.size() == graphs.size())
-      lines.reader.fail(formatted("there are only {} graphs to answer", graphs.size()));
+      lines.reader.fail(ErrorCode::trailing_data, formatted("there are only {} graphs to answer", graphs.size()));
     Answer answer{graphs[answers.size()]};
     // A graph begins with its header, sparse6's colon or a letter, and colours with a digit or a bracket.
     const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");

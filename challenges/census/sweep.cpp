@@ -66,7 +66,9 @@ void colour_witnesses(const Family& family, ChunkRecord& record, Progress& progr
   for (Witness& witness : record.witnesses) {
     progress.heartbeat();
     Decision decision = decide(family.graph_at(witness.rank), family.vertices, progress);
-    if (!decision.colouring) throw SolverError{formatted("rank {} was counted, but has no colouring", witness.rank)};
+    if (!decision.colouring)
+      throw SolverError{ErrorCode::internal_error,
+                        formatted("rank {} was counted, but has no colouring", witness.rank)};
     witness.colours = std::move(*decision.colouring);
   }
 }

@@ -12,8 +12,8 @@ namespace seedjudge::census {
 namespace {
 
 FormatError foreign_witness(const std::filesystem::path& file, const Graph& graph) {
-  return FormatError{
-      formatted("{}: the witness {} is not one of the instance's graphs", file.native(), to_graph6(graph))};
+  return FormatError{ErrorCode::wrong_instance, formatted("{}: the witness {} is not one of the instance's graphs",
+                                                          file.native(), to_graph6(graph))};
 }
 
 Solution from_witnesses(const Sweep& sweep, WitnessFile&& contents, const std::filesystem::path& file) {

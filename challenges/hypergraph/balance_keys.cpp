@@ -33,6 +33,7 @@ std::vector<Decimal> numbers_of(const Settings& track, std::string_view key, std
     const auto number = Decimal::parse(item);
     if (!number || !is_allowed(*number))
       throw InputError{
+          ErrorCode::bad_value,
           formatted("{}{}{}; it must be {}{}", key, items.size() > 1 ? " holds " : " is ", quote(item), allowed,
                     number ? "" : formatted(", as a decimal number of at most {} digits", Decimal::max_digits))};
     numbers.push_back(*number);
@@ -48,15 +49,18 @@ std::string spelling_of(std::string_view key, std::span<const Decimal> numbers) 
 
 /// The number of parts, which a list with an entry for each may give in place of the key.
 PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view list = "") {
-  if (listed > max_parts) throw InputError{formatted("{} lists more parts than the limit of {}", list, max_parts)};
+  if (listed > max_parts)
+    throw InputError{ErrorCode::limit_exceeded, formatted("{} lists more parts than the limit of {}", list, max_parts)};
   if (track.has("parts") && track.text("parts") == "fewest") return std::max<PartId>(1, listed);
   if (!track.has("parts")) {
-    if (listed == 0) throw InputError{"the track must give the number of parts, as in --track parts=8"};
+    if (listed == 0)
+      throw InputError{ErrorCode::missing_setting, "the track must give the number of parts, as in --track parts=8"};
     return static_cast<PartId>(listed);
   }
   const auto parts = static_cast<PartId>(track.integer("parts", 1, max_parts));
   if (listed != 0 && listed != parts)
-    throw InputError{formatted("parts is {}, but the number of parts that {} lists is {}", parts, list, listed)};
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("parts is {}, but the number of parts that {} lists is {}", parts, list, listed)};
   return parts;
 }
 
@@ -110,9 +114,10 @@ void require_one_convention(const Settings& track) {
   std::string_view given;
   for (const std::string_view key : {"epsilon", "ubfactor", "ispd98_ubfactor", "max_part_weight", "max_part_weights"}) {
     if (!track.has(key)) continue;
-    if (!given.empty()) throw InputError{formatted("give only one of {} and {}", given, key)};
+    if (!given.empty())
+      throw InputError{ErrorCode::conflicting_options, formatted("give only one of {} and {}", given, key)};
     if (key != "epsilon" && track.has("shares"))
-      throw InputError{formatted("shares goes with epsilon, not with {}", key)};
+      throw InputError{ErrorCode::conflicting_options, formatted("shares goes with epsilon, not with {}", key)};
     given = key;
   }
 }
@@ -137,7 +142,8 @@ std::vector<SettingSpec> balance_keys() {
 
 std::vector<WeightLimits> Balance::limits_for(const Hypergraph& graph) const {
   if (kinds != 0 && kinds != graph.weight_kinds())
-    throw InputError{formatted("{} has limits for {}{} of weight, but the nodes have {}", source, kinds,
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("{} has limits for {}{} of weight, but the nodes have {}", source, kinds,
                                kinds == 1 ? " kind" : " kinds", graph.weight_kinds())};
   std::vector<WeightLimits> all;
   for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind)

@@ -34,12 +34,13 @@ std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
 
 EdgeId seeded_edges(const Settings& track) {
   if (!track.has("n_h_edges"))
-    throw InputError{"give an instance, as in --track n_h_edges=10000 --seed S, or --input FILE --track parts=8"};
+    throw InputError{ErrorCode::missing_argument,
+                     "give an instance, as in --track n_h_edges=10000 --seed S, or --input FILE --track parts=8"};
   return static_cast<EdgeId>(track.integer("n_h_edges", min_seeded_edges, max_seeded_edges));
 }
 
 const Seed& required(const std::optional<Seed>& seed) {
-  if (!seed) throw InputError{"a generated hypergraph needs a seed: add --seed with any text"};
+  if (!seed) throw InputError{ErrorCode::missing_seed, "a generated hypergraph needs a seed: add --seed with any text"};
   return *seed;
 }
 
@@ -99,8 +100,8 @@ Description Partitioning::describe(const Instance& instance, const Context& /*co
 void Partitioning::write_instance(const Instance& instance, const std::filesystem::path& file,
                                   const Context& /*context*/) {
   if (const Format named = format_by_name(file).value_or(Format::hmetis); named != Format::hmetis)
-    throw InputError{
-        formatted("{} would be read back as {}; name an hMETIS file .hgr", file.native(), title_of(named))};
+    throw InputError{ErrorCode::bad_output_name, formatted("{} would be read back as {}; name an hMETIS file .hgr",
+                                                           file.native(), title_of(named))};
   write_hmetis(instance.graph, file);
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 template <class... Pieces>
 [[noreturn]] void infeasible(const Pieces&... cause) {
-  throw InputError{concat("no valid partition exists: ", cause...)};
+  throw InputError{ErrorCode::infeasible, concat("no valid partition exists: ", cause...)};
 }
 
 /// The arguments that look at one kind of weight alone.
@@ -186,7 +186,8 @@ void require_bounded_weights(const Hypergraph& graph) {
     __int128 node_weight = 0;
     for (const Weight weight : graph.node_weights_of(kind)) node_weight += weight;
     if (node_weight > max_weight)
-      throw InputError{concat("the total node weight", graph.weight_kinds() > 1 ? concat(" of kind ", kind + 1) : "",
+      throw InputError{ErrorCode::limit_exceeded,
+                       concat("the total node weight", graph.weight_kinds() > 1 ? concat(" of kind ", kind + 1) : "",
                               " is past the limit of ", max_weight)};
   }
 
@@ -194,7 +195,8 @@ void require_bounded_weights(const Hypergraph& graph) {
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge)
     worst_km1 += __int128{graph.edge_weights[edge]} * std::max<std::ptrdiff_t>(1, std::ssize(graph.pins[edge]) - 1);
   if (worst_km1 > max_weight)
-    throw InputError{concat("the edge weights are so large that km1 could pass the limit of ", max_weight)};
+    throw InputError{ErrorCode::overflow,
+                     concat("the edge weights are so large that km1 could pass the limit of ", max_weight)};
 }
 
 void require_feasible(const Hypergraph& graph, const Rules& rules) {

@@ -123,7 +123,8 @@ class Readings {
       auto graph = attempt(format);
       if (!graph) continue;
       if (found && found->second != *graph)
-        text_.fail_file(formatted("it reads both as {} and as {}, so give format={} or format={}",
+        text_.fail_file(ErrorCode::ambiguous_format,
+                        formatted("it reads both as {} and as {}, so give format={} or format={}",
                                   described(found->first, found->second), described(format, *graph),
                                   names_of(found->first).key, names_of(format).key));
       found = {format, std::move(*graph)};
@@ -165,11 +166,12 @@ class Readings {
 
   void refuse_if_foreign() const {
     if (const auto title = foreign_format(text_))
-      text_.fail_file(formatted("it seems to be {}; convert it to hMETIS, METIS, PaToH or Matrix Market", *title));
+      text_.fail_file(ErrorCode::wrong_format,
+                      formatted("it seems to be {}; convert it to hMETIS, METIS, PaToH or Matrix Market", *title));
   }
 
   static FormatError with_remark(const FormatError& error, std::string_view remark) {
-    return FormatError{formatted("{} ({})", error.what(), remark), error.line};
+    return FormatError{error, formatted("{} ({})", error.what(), remark)};
   }
 
   static std::string described(Format format, const Hypergraph& graph) {
@@ -193,7 +195,7 @@ std::vector<std::string> format_keys() {
 std::string_view title_of(Format format) { return names_of(format).title; }
 
 std::optional<Format> format_by_name(const std::filesystem::path& file) {
-  const std::string extension = unpacked_extension(file);
+  const std::string extension = uncompressed_extension(file);
   for (const FormatNames& names : formats)
     if (std::ranges::count(names.extensions, extension) > 0) return names.format;
   return std::nullopt;

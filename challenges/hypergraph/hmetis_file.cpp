@@ -26,7 +26,8 @@ class HmetisReader {
     while (pins_.size() < edges_) read_edge();
     for (NodeId node = 0; has_node_weights_ && node < nodes_; ++node) read_node_weights(node);
     if (text_.next_filled_line())
-      text_.fail(formatted("more lines than the header promises ({} edges and {} node weights)", edges_,
+      text_.fail(ErrorCode::trailing_data,
+                 formatted("more lines than the header promises ({} edges and {} node weights)", edges_,
                            has_node_weights_ ? formatted("{}", nodes_) : "no"));
     if (!has_node_weights_) node_weights_.emplace_back(nodes_, 1);
     return with_weights(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
@@ -34,12 +35,13 @@ class HmetisReader {
 
  private:
   void read_header() {
-    if (!text_.next_filled_line()) text_.fail_file("the file is empty; it needs the header 'EDGES NODES [FMT]'");
+    if (!text_.next_filled_line())
+      text_.fail_file(ErrorCode::empty_file, "the file is empty; it needs the header 'EDGES NODES [FMT]'");
     edges_ = static_cast<EdgeId>(text_.integer("the header's number of edges", 0, max_edges));
     nodes_ = static_cast<NodeId>(text_.integer("the header's number of nodes", 1, max_nodes));
     const auto code = text_.at_line_end() ? 0 : text_.integer("the header's fmt (0, 1, 10 or 11)", 0, 11);
     if (code % node_weights_code > edge_weights_code)
-      text_.fail(formatted("the header's fmt is {}; it must be 0, 1, 10 or 11", code));
+      text_.fail(ErrorCode::bad_header, formatted("the header's fmt is {}; it must be 0, 1, 10 or 11", code));
     text_.expect_line_end("the header 'EDGES NODES [FMT]'");
     has_edge_weights_ = code % node_weights_code == edge_weights_code;
     has_node_weights_ = code >= node_weights_code;
@@ -54,7 +56,8 @@ class HmetisReader {
   void read_node_weights(NodeId node) {
     next_record("node weights", node, nodes_);
     if (!take_weights(text_, "a node weight", node_weights_))
-      fail_count(formatted("line {} holds another number of weights than the first node's {}", text_.line_number(),
+      fail_count(ErrorCode::count_mismatch,
+                 formatted("line {} holds another number of weights than the first node's {}", text_.line_number(),
                            node_weights_.size()));
   }
 
@@ -67,13 +70,15 @@ class HmetisReader {
       }
       if (blank_line == 0) blank_line = text_.line_number();
     }
-    fail_count(formatted("the file ends after {} of the {} {} that the header promises", found, promised, records));
+    fail_count(ErrorCode::truncated,
+               formatted("the file ends after {} of the {} {} that the header promises", found, promised, records));
   }
 
   /// A blank line is only white space if the counts come out right without it. Otherwise it stood for an edge.
-  [[noreturn]] void fail_count(const std::string& symptom) const {
-    if (blank_among_edges_ != 0) text_.fail_at(blank_among_edges_, "an edge has no pin, and so " + symptom);
-    text_.fail_file(symptom);
+  [[noreturn]] void fail_count(ErrorCode code, const std::string& symptom) const {
+    if (blank_among_edges_ != 0)
+      text_.fail_at(ErrorCode::missing_value, blank_among_edges_, "an edge has no pin, and so " + symptom);
+    text_.fail_file(code, symptom);
   }
 
   TextReader text_;
@@ -105,7 +110,7 @@ Hypergraph read_hmetis(const TextReader& text) try {
   return HmetisReader{text, /*first_node=*/1}.read();
 } catch (const FormatError& error) {
   if (!counts_from_zero_as_hmetis(text)) throw;
-  throw FormatError{formatted("{}; the file counts its nodes from 0, so add 1 to every pin", error.what()), error.line};
+  throw FormatError{error, formatted("{}; the file counts its nodes from 0, so add 1 to every pin", error.what())};
 }
 
 void write_hmetis(const Hypergraph& graph, const std::filesystem::path& file) {

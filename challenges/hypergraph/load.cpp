@@ -14,7 +14,8 @@ using Path = std::filesystem::path;
 
 std::optional<Path> fix_file_of(const Settings& track, std::span<const Path> files) {
   if (files.empty() || files.size() + (track.has("fixed") ? 1 : 0) > 2)
-    throw InputError{"give one hypergraph file and at most one fix file, as a second input or as fixed=FILE"};
+    throw InputError{ErrorCode::unexpected_argument,
+                     "give one hypergraph file and at most one fix file, as a second input or as fixed=FILE"};
   if (track.has("fixed")) return track.text("fixed");
   if (files.size() == 2) return files[1];
   return std::nullopt;
@@ -28,7 +29,8 @@ std::optional<Format> stated_format(const Settings& track, const Path& file) {
   if (!track.has("format")) return track.has("model") ? Format::mtx : format_by_name(file);
   const auto format = static_cast<Format>(track.choice("format", format_keys()));
   if (track.has("model") && format != Format::mtx)
-    throw InputError{formatted("model is for a Matrix Market file, not for format={}", track.text("format"))};
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("model is for a Matrix Market file, not for format={}", track.text("format"))};
   return format;
 }
 

@@ -32,12 +32,14 @@ Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& th
   const bool rows_are_edges = model == MatrixModel::row_net;
   const NodeId nodes = rows_are_edges ? matrix.cols : matrix.rows;
   if (nodes < 1 || nodes > max_nodes)
-    text.fail_file(formatted("the matrix has {}{}, which are the nodes; there must be from 1 to the limit of {}", nodes,
+    text.fail_file(ErrorCode::out_of_range,
+                   formatted("the matrix has {}{}, which are the nodes; there must be from 1 to the limit of {}", nodes,
                              rows_are_edges ? " columns" : " rows", max_nodes));
   if (const std::size_t edges = rows_are_edges ? matrix.rows : matrix.cols; edges > max_edges)
-    text.fail_file(formatted("the matrix gives {} edges, past the limit of {}", edges, max_edges));
+    text.fail_file(ErrorCode::limit_exceeded,
+                   formatted("the matrix gives {} edges, past the limit of {}", edges, max_edges));
   if (matrix.entries > max_pins)
-    text.fail_file(formatted("the matrix has more entries than the limit of {}", max_pins));
+    text.fail_file(ErrorCode::limit_exceeded, formatted("the matrix has more entries than the limit of {}", max_pins));
 
   IdLists pins = columns_of_each_row(matrix);
   if (!rows_are_edges) pins = pins.transposed(matrix.cols);

@@ -23,14 +23,14 @@ class MetisReader {
   Hypergraph read() && try {
     read_header();
     for (NodeId node = 0; node < nodes_; ++node) read_node(node);
-    if (text_.next_filled_line()) text_.fail(formatted("more lines than the header's {} nodes", nodes_));
+    if (text_.next_filled_line())
+      text_.fail(ErrorCode::trailing_data, formatted("more lines than the header's {} nodes", nodes_));
     return pair_arcs();
   } catch (const FormatError& error) {
     // A blank line that was meant as white space shifts every later node, and the fault shows elsewhere.
     if (first_blank_line_ == 0) throw;
-    throw FormatError{
-        formatted("{} (a blank line is a node with no neighbour, as line {} is)", error.what(), first_blank_line_),
-        error.line};
+    throw FormatError{error, formatted("{} (a blank line is a node with no neighbour, as line {} is)", error.what(),
+                                       first_blank_line_)};
   }
 
  private:
@@ -40,12 +40,13 @@ class MetisReader {
   };
 
   void read_header() {
-    if (!text_.next_filled_line()) text_.fail_file("the file is empty; it needs the header 'NODES EDGES [FMT]'");
+    if (!text_.next_filled_line())
+      text_.fail_file(ErrorCode::empty_file, "the file is empty; it needs the header 'NODES EDGES [FMT]'");
     nodes_ = static_cast<NodeId>(text_.integer("the header's number of nodes", 1, max_nodes));
     edges_ = static_cast<EdgeId>(text_.integer("the header's number of edges", 0, max_edges));
     const auto code = text_.at_line_end() ? 0 : text_.integer("the header's fmt", 0, 111);
     if (code % 10 > 1 || code / 10 % 10 > 1)
-      text_.fail(formatted("the header's fmt is {}; each of its digits must be 0 or 1", code));
+      text_.fail(ErrorCode::bad_header, formatted("the header's fmt is {}; each of its digits must be 0 or 1", code));
     has_node_sizes_ = code / 100 == 1;
     has_node_weights_ = code / 10 % 10 == 1;
     has_edge_weights_ = code % 10 == 1;
@@ -55,7 +56,8 @@ class MetisReader {
 
   void read_node(NodeId node) {
     if (!text_.next_line())
-      text_.fail_file(formatted("the file ends before all of the {} nodes that the header promises", nodes_));
+      text_.fail_file(ErrorCode::truncated,
+                      formatted("the file ends before all of the {} nodes that the header promises", nodes_));
     lines_.push_back(text_.line_number());
     if (first_blank_line_ == 0 && text_.at_line_end() && text_.bytes_left() > 0) first_blank_line_ = lines_.back();
     // Sizes only matter to METIS's communication volume, which is not an objective here.
@@ -66,7 +68,8 @@ class MetisReader {
     while (!text_.at_line_end()) {
       const auto neighbour =
           static_cast<NodeId>(text_.integer("a neighbour", first_node_, first_node_ + nodes_ - 1) - first_node_);
-      if (neighbour == node) text_.fail(formatted("node {} lists itself as a neighbour", node + 1));
+      if (neighbour == node)
+        text_.fail(ErrorCode::inconsistent, formatted("node {} lists itself as a neighbour", node + 1));
       arcs_.push_back({neighbour, has_edge_weights_ ? text_.integer("an edge weight", 0, max_weight) : 1});
     }
     const auto listed = std::span{arcs_}.subspan(offsets_.back());
@@ -76,7 +79,7 @@ class MetisReader {
     if (repeats_ == Repeats::dropped)
       arcs_.resize(arcs_.size() - (listed.end() - std::unique(listed.begin(), listed.end(), same_neighbour)));
     else if (const auto twice = std::ranges::adjacent_find(listed, same_neighbour); twice != listed.end())
-      text_.fail(formatted("node {} lists neighbour {} twice", node + 1, twice->to + 1));
+      text_.fail(ErrorCode::duplicate, formatted("node {} lists neighbour {} twice", node + 1, twice->to + 1));
     offsets_.push_back(arcs_.size());
   }
 
@@ -94,7 +97,8 @@ class MetisReader {
       }
     }
     if (pins.size() != edges_ && listed_arcs_ != std::size_t{2} * edges_)
-      text_.fail_file(formatted("the header promises {} edges, but the file holds {}", edges_, pins.size()));
+      text_.fail_file(ErrorCode::count_mismatch,
+                      formatted("the header promises {} edges, but the file holds {}", edges_, pins.size()));
     return with_weights(std::move(pins), std::move(node_weights_), std::move(edge_weights));
   }
 
@@ -107,7 +111,7 @@ class MetisReader {
     const auto reverse = std::ranges::lower_bound(candidates, node, {}, &Arc::to);
     const bool found = reverse != candidates.end() && reverse->to == node;
     if (found && reverse->weight == arc.weight) return;
-    text_.fail_at(lines_[node],
+    text_.fail_at(ErrorCode::inconsistent, lines_[node],
                   formatted("the graph is not symmetric: node {} lists node {}, which on line {}{}", node + 1,
                             arc.to + 1, lines_[arc.to],
                             found ? formatted(" gives their edge weight {}, not {}", reverse->weight, arc.weight)
@@ -143,7 +147,7 @@ Hypergraph read_metis(const TextReader& text) try {
   return MetisReader{text, /*first_node=*/1}.read();
 } catch (const FormatError& error) {
   if (!counts_from_zero_as_metis(text)) throw;
-  text.fail_at(error.line,
+  text.fail_at(ErrorCode::out_of_range, error.line,
                "the file counts its nodes from 0, but a METIS graph counts from 1, so add 1 to every neighbour");
 }
 

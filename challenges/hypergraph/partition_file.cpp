@@ -17,12 +17,14 @@ std::vector<PartId> read_parts(const std::filesystem::path& file, NodeId nodes, 
   std::vector<PartId> parts;
   parts.reserve(std::min<std::size_t>(nodes, text.bytes_left()));
   while (text.next_filled_line()) {
-    if (parts.size() == nodes) text.fail(formatted("more lines than the hypergraph's {} nodes", nodes));
+    if (parts.size() == nodes)
+      text.fail(ErrorCode::trailing_data, formatted("more lines than the hypergraph's {} nodes", nodes));
     parts.push_back(static_cast<PartId>(text.integer("the node's part", least, most)));
     text.expect_line_end("the node's part; each node has a line of its own");
   }
   if (parts.size() < nodes)
-    text.fail(formatted("the file ends after {} of the hypergraph's {} nodes", parts.size(), nodes));
+    text.fail(ErrorCode::truncated,
+              formatted("the file ends after {} of the hypergraph's {} nodes", parts.size(), nodes));
   return parts;
 }
 
@@ -55,11 +57,14 @@ std::vector<std::vector<Weight>> read_part_weights(const std::filesystem::path& 
   TextReader text{file, '%'};
   std::vector<std::vector<Weight>> by_kind;
   for (PartId part = 0; text.next_filled_line(); ++part) {
-    if (part == max_parts) text.fail(formatted("more parts than the limit of {}", max_parts));
+    if (part == max_parts)
+      text.fail(ErrorCode::limit_exceeded, formatted("more parts than the limit of {}", max_parts));
     if (!take_weights(text, "a part's limit", by_kind))
-      text.fail(formatted("part {} has another number of limits than part 0, which has {}", part, by_kind.size()));
+      text.fail(ErrorCode::count_mismatch,
+                formatted("part {} has another number of limits than part 0, which has {}", part, by_kind.size()));
   }
-  if (by_kind.empty()) text.fail_file("the file is empty; it needs a line for each part, with its upper limits");
+  if (by_kind.empty())
+    text.fail_file(ErrorCode::empty_file, "the file is empty; it needs a line for each part, with its upper limits");
   return by_kind;
 }
 

@@ -19,7 +19,8 @@ struct PatohHeader {
 
 PatohHeader read_patoh_header(TextReader& text) {
   constexpr std::string_view form = "the PaToH header 'BASE CELLS NETS PINS [SCHEME [CONSTRAINTS]]'";
-  if (!text.next_filled_line()) text.fail_file(formatted("the file is empty; it needs {}", form));
+  if (!text.next_filled_line())
+    text.fail_file(ErrorCode::empty_file, formatted("the file is empty; it needs {}", form));
   PatohHeader header{.first_node = static_cast<NodeId>(text.integer("the PaToH header's index base", 0, 1)),
                      .nodes = static_cast<NodeId>(text.integer("the PaToH header's number of cells", 1, max_nodes)),
                      .edges = static_cast<EdgeId>(text.integer("the PaToH header's number of nets", 0, max_edges)),
@@ -38,7 +39,8 @@ NodeWeights read_cell_weights(TextReader& text, const PatohHeader& header) {
   for (NodeId node = 0; node < header.nodes; ++node) {
     for (std::vector<Weight>& of_kind : weights) {
       if (text.at_line_end() && !text.next_filled_line())
-        text.fail_file(formatted("the file ends after the weights of {} of the {} cells that the PaToH header promises",
+        text.fail_file(ErrorCode::truncated,
+                       formatted("the file ends after the weights of {} of the {} cells that the PaToH header promises",
                                  node, header.nodes));
       of_kind.push_back(text.integer("a cell weight", 0, max_weight));
     }
@@ -57,14 +59,17 @@ Hypergraph read_patoh(TextReader text) {
   while (pins.size() < header.edges) {
     if (!text.next_filled_line())
       text.fail_file(
+          ErrorCode::truncated,
           formatted("the file ends after {} of the {} nets that the PaToH header promises", pins.size(), header.edges));
     edge_weights.push_back(header.has_edge_weights ? text.integer("a net weight", 0, max_weight) : 1);
     listed += take_pins(text, header.first_node, header.nodes, pins);
   }
   if (listed != header.pins)
-    text.fail_file(formatted("the PaToH header promises {} pins, but the file holds {}", header.pins, listed));
+    text.fail_file(ErrorCode::count_mismatch,
+                   formatted("the PaToH header promises {} pins, but the file holds {}", header.pins, listed));
   NodeWeights node_weights = header.has_node_weights ? read_cell_weights(text, header) : NodeWeights(1);
-  if (!text.at_line_end() || text.next_filled_line()) text.fail("more numbers than the PaToH header promises");
+  if (!text.at_line_end() || text.next_filled_line())
+    text.fail(ErrorCode::trailing_data, "more numbers than the PaToH header promises");
   node_weights[0].resize(header.nodes, 1);
   return with_weights(std::move(pins), std::move(node_weights), std::move(edge_weights));
 }

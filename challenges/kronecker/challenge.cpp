@@ -47,8 +47,11 @@ void Kronecker::check_track(const Settings& track, const std::optional<Seed>& se
   table_job_of(track);
   if (!track.has("m")) return;
   static_cast<void>(track.integer("m", 1, max_block_side));
-  if (track.has("bands")) throw InputError{"bands are parts of a whole table, and do not go with m"};
-  if (!seed) throw InputError{"a block is drawn from a seed: give --seed, or leave out m for the whole table"};
+  if (track.has("bands"))
+    throw InputError{ErrorCode::conflicting_options, "bands are parts of a whole table, and do not go with m"};
+  if (!seed)
+    throw InputError{ErrorCode::missing_seed,
+                     "a block is drawn from a seed: give --seed, or leave out m for the whole table"};
 }
 
 Instance Kronecker::generate(const Settings& track, const std::optional<Seed>& seed, const Context& /*context*/) {

@@ -59,7 +59,8 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
     const auto matches = [&](std::string_view name) { return std::ranges::count(spellings, name) > 0; };
     const auto found = std::ranges::find_if(names, matches);
     if (found == names.end()) return std::nullopt;
-    if (std::ranges::count_if(names, matches) > 1) reader.fail(formatted("two columns are named {}", quote(*found)));
+    if (std::ranges::count_if(names, matches) > 1)
+      reader.fail(ErrorCode::duplicate, formatted("two columns are named {}", quote(*found)));
     return found - names.begin();
   };
   const auto lambda = column_of({"lambda", "λ"});
@@ -83,7 +84,8 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
 std::string_view Columns::cell_in(std::string_view row, std::size_t column, const TextReader& reader) const {
   const std::vector<std::string_view> cells = cells_of(row, separator_);
   if (column >= cells.size() || cells.size() > std::max<std::size_t>(count_, value_.value_or(0) + 1))
-    reader.fail(formatted("this row has {} cells, but the heading has {}; a partition goes in quotes or brackets",
+    reader.fail(ErrorCode::count_mismatch,
+                formatted("this row has {} cells, but the heading has {}; a partition goes in quotes or brackets",
                           cells.size(), count_));
   return cells[column];
 }
@@ -96,14 +98,14 @@ Triple Columns::triple_in(std::string_view row, const TextReader& reader) const 
 }
 
 std::pair<Triple, std::string_view> Columns::triple_and_value_in(std::string_view row, const TextReader& reader) const {
-  if (!value_) reader.fail("the heading has no column g for the coefficient");
+  if (!value_) reader.fail(ErrorCode::bad_header, "the heading has no column g for the coefficient");
   if (partitions_ != usual_order || count_ > 4) return {triple_in(row, reader), cell_in(row, *value_, reader)};
   // In the usual order, the partitions may be typed in any way.
   const std::size_t separator = row.find_last_of(",;\t");
   const std::string_view value = unquoted(row.substr(separator + 1));
   // Where the coefficient is missing, the line ends as a partition does.
   if (separator == row.npos || value.find_first_of("])}\"") != row.npos)
-    reader.fail("expected three partitions and their coefficient");
+    reader.fail(ErrorCode::bad_syntax, "expected three partitions and their coefficient");
   return {parse_triple(row.substr(0, separator), reader), value};
 }
 

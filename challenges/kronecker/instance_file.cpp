@@ -26,12 +26,15 @@ std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::
       columns = *heading;
       continue;
     }
-    if (triples.size() == most) reader.fail(formatted("this is past the limit of {} triples", most));
+    if (triples.size() == most)
+      reader.fail(ErrorCode::limit_exceeded, formatted("this is past the limit of {} triples", most));
     triples.push_back(columns.triple_in(line, reader));
     if (n && triples.back()[0].size() != *n)
-      reader.fail(formatted("these are partitions of {}, but n is {}", triples.back()[0].size(), *n));
+      reader.fail(ErrorCode::dimension_mismatch,
+                  formatted("these are partitions of {}, but n is {}", triples.back()[0].size(), *n));
   } while (reader.next_filled_line());
-  if (triples.empty()) reader.fail_file("there is no triple of partitions, such as 3,1 2,2 2,1,1");
+  if (triples.empty())
+    reader.fail_file(ErrorCode::empty_file, "there is no triple of partitions, such as 3,1 2,2 2,1,1");
   return triples;
 }
 
@@ -40,9 +43,10 @@ TableJob read_table_job(TextReader& reader) {
   try {
     job = table_job_of(Settings::parse(rest_of_line(reader)).completed({{{"n"}, {"rows"}, {"bands"}}}, "track key"));
   } catch (const InputError& error) {
-    reader.fail(error.what());
+    reader.fail(error.code, error.what());
   }
-  if (reader.next_filled_line()) reader.fail("nothing may follow the line that names a table");
+  if (reader.next_filled_line())
+    reader.fail(ErrorCode::trailing_data, "nothing may follow the line that names a table");
   return job;
 }
 
@@ -53,7 +57,8 @@ BlockJob read_block_job(TextReader& reader) {
   BlockJob job;
   for (const Triple& triple : read_triples(reader, n, side))
     for (std::size_t axis = 0; axis < triple.size(); ++axis) job.lists[axis].push_back(triple[axis]);
-  if (job.side() != side) reader.fail_file(formatted("it ends after {} of {} lines of partitions", job.side(), side));
+  if (job.side() != side)
+    reader.fail_file(ErrorCode::truncated, formatted("it ends after {} of {} lines of partitions", job.side(), side));
   return job;
 }
 
@@ -92,19 +97,22 @@ Instance read_instance(std::span<const std::filesystem::path> paths, std::option
   const bool published =
       std::ranges::any_of(files, [](const InputFile& file) { return is_published_file(file.bytes()); });
   if (!published && files.size() > 1)
-    throw InputError{"kronecker takes one file of triples, or a char_table file with its z_inv file"};
+    throw InputError{ErrorCode::unexpected_argument,
+                     "kronecker takes one file of triples, or a char_table file with its z_inv file"};
   Instance instance = published ? import_published(files, context) : read_text_instance(std::move(files.front()), n);
   if (n && !formatted("{},", track_of(instance)).starts_with(formatted("n={},", *n)))
-    throw InputError{formatted("{} holds {}, but the track says n={}", name, track_of(instance), *n)};
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("{} holds {}, but the track says n={}", name, track_of(instance), *n)};
   return instance;
 }
 
 void write_instance_file(const Instance& instance, const std::filesystem::path& path, const Context& context) {
-  if (unpacked_extension(path) != ".bin") return write_file(path, instance_text(instance));
+  if (uncompressed_extension(path) != ".bin") return write_file(path, instance_text(instance));
   const auto* table = std::get_if<TableJob>(&instance);
   if (table == nullptr || !table->is_whole())
-    throw InputError{"a .bin file holds a character table, so it goes with a track such as n=20; choose another name"};
-  if (unpacked_name(path).find("z_inv") != std::string::npos) return write_z_inv(table->layout->n(), path);
+    throw InputError{ErrorCode::unsupported,
+                     "a .bin file holds a character table, so it goes with a track such as n=20; choose another name"};
+  if (uncompressed_name(path).find("z_inv") != std::string::npos) return write_z_inv(table->layout->n(), path);
   write_char_table(*table->layout, path, context);
 }
 

@@ -23,13 +23,14 @@ class TripleParser {
       else
         take_mark();
     }
-    if (!awaited_.empty() || quoted_) fail("a bracket or quote is not closed");
+    if (!awaited_.empty() || quoted_) fail(ErrorCode::bad_syntax, "a bracket or quote is not closed");
     end_partition();
     if (found_ != triple_.size())
-      fail(formatted("expected three partitions, as in 3,1 2,2 2,1,1, but found {}", found_));
+      fail(ErrorCode::bad_syntax, formatted("expected three partitions, as in 3,1 2,2 2,1,1, but found {}", found_));
     for (const Partition other : triple_)
       if (other.size() != triple_[0].size())
-        fail(formatted("[{}] is a partition of {}, but [{}] of {}; all three must be of the same n", other.text(),
+        fail(ErrorCode::dimension_mismatch,
+             formatted("[{}] is a partition of {}, but [{}] of {}; all three must be of the same n", other.text(),
                        other.size(), triple_[0].text(), triple_[0].size()));
     return triple_;
   }
@@ -37,12 +38,15 @@ class TripleParser {
  private:
   static constexpr std::size_t deepest = 8;
 
-  [[noreturn]] void fail(std::string_view cause) const { reader_.fail(formatted("{}, in {}", cause, quote(text_))); }
+  [[noreturn]] void fail(ErrorCode code, std::string_view cause) const {
+    reader_.fail(code, formatted("{}, in {}", cause, quote(text_)));
+  }
 
   int take_number() {
     unsigned number = 0;
     const auto [end, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
-    if (status == std::errc::invalid_argument) fail("^ must be followed by the number of equal parts");
+    if (status == std::errc::invalid_argument)
+      fail(ErrorCode::bad_syntax, "^ must be followed by the number of equal parts");
     rest_.remove_prefix(end - rest_.data());
     return status != std::errc{} || number > max_n ? max_n + 1 : static_cast<int>(number);
   }
@@ -64,7 +68,7 @@ class TripleParser {
   int take_exponent() {
     if (take("^{")) {
       const int copies = take_number();
-      if (!take("}")) fail("^{ must be closed after the number of equal parts");
+      if (!take("}")) fail(ErrorCode::bad_syntax, "^{ must be closed after the number of equal parts");
       return copies;
     }
     if (take("^")) return take_number();
@@ -79,8 +83,9 @@ class TripleParser {
     const int part = take_number();
     int copies = take_exponent();
     if (copies > 0 && last_ && part > *last_)
-      fail(formatted("the parts are out of order: {} follows {}, and they must not rise", part, *last_));
-    if ((sum_ += part * copies) > max_n) fail(formatted("n is past the limit of {}", max_n));
+      fail(ErrorCode::inconsistent,
+           formatted("the parts are out of order: {} follows {}, and they must not rise", part, *last_));
+    if ((sum_ += part * copies) > max_n) fail(ErrorCode::limit_exceeded, formatted("n is past the limit of {}", max_n));
     if (copies > 0) last_ = part;
     for (; part > 0 && copies > 0; --copies) parts_[count_++] = part;
   }
@@ -88,22 +93,24 @@ class TripleParser {
   void take_mark() {
     const char mark = rest_[0];
     if (mark == ',') {
-      if (std::exchange(after_comma_, true) && last_) fail("a part is missing between two commas");
+      if (std::exchange(after_comma_, true) && last_)
+        fail(ErrorCode::missing_value, "a part is missing between two commas");
     } else if (mark != ' ' && mark != '\t') {
       constexpr std::string_view opening = "[({";
       constexpr std::string_view closing = "])}";
       if (const std::size_t kind = opening.find(mark); kind != std::string_view::npos) {
-        if (awaited_.size() == deepest) fail(formatted("brackets are nested past the limit of {} levels", deepest));
+        if (awaited_.size() == deepest)
+          fail(ErrorCode::limit_exceeded, formatted("brackets are nested past the limit of {} levels", deepest));
         awaited_ += closing[kind];
         is_empty_ = true;
       } else if (closing.find(mark) != std::string_view::npos) {
-        if (!awaited_.ends_with(mark)) fail("a bracket closes that was not opened");
-        if (is_empty_) fail("a partition has no part above 0");
+        if (!awaited_.ends_with(mark)) fail(ErrorCode::bad_syntax, "a bracket closes that was not opened");
+        if (is_empty_) fail(ErrorCode::bad_syntax, "a partition has no part above 0");
         awaited_.pop_back();
       } else if (mark == '"') {
         quoted_ = !quoted_;
       } else if (mark != ';' && mark != '|') {
-        fail(formatted("unexpected {} where parts are whole numbers above 0", quote(rest_)));
+        fail(ErrorCode::bad_number, formatted("unexpected {} where parts are whole numbers above 0", quote(rest_)));
       }
       end_partition();
     }
@@ -112,7 +119,7 @@ class TripleParser {
 
   void end_partition() {
     if (!std::exchange(last_, std::nullopt)) return;
-    if (std::exchange(sum_, 0) == 0) fail("a partition has no part above 0");
+    if (std::exchange(sum_, 0) == 0) fail(ErrorCode::bad_syntax, "a partition has no part above 0");
     if (found_ < triple_.size()) triple_[found_] = Partition::of(std::span{parts_}.first(count_));
     ++found_;
     count_ = 0;

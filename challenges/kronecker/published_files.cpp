@@ -27,7 +27,7 @@ bool begins_with_one_over_n(std::string_view bytes) {
 }
 
 [[noreturn]] void refuse_file(const InputFile& file, std::string_view cause) {
-  throw FormatError{formatted("{}: {}", file.name(), cause)};
+  throw format_error(ErrorCode::bad_format, file.name(), cause);
 }
 
 /// The first row is all ones and the second begins with -1, which gives the number of classes. If they are damaged,
@@ -88,6 +88,7 @@ Array<std::int64_t> int64_table(const Layout& layout, const Context& context) {
   for (const Partition row : layout.representatives())
     if (degree_of(row) > INT64_MAX)
       throw InputError{
+          ErrorCode::overflow,
           formatted("the characters of S_{} overflow int64: [{}] has the degree {}. A whole table goes up to n = 35, "
                     "and one of few rows further",
                     layout.n(), row.text(), decimal(degree_of(row)))};

@@ -211,7 +211,8 @@ ResidueTable ResidueTable::make(std::span<const Partition> rows, const Character
     fill_tails(table, light);
     return table;
   }
-  throw InputError{formatted("the error bound for n = {} needs more than {} primes", n, max_primes)};
+  throw InputError{ErrorCode::limit_exceeded,
+                   formatted("the error bound for n = {} needs more than {} primes", n, max_primes)};
 }
 
 ResidueTable ResidueTable::with_rows(std::span<const std::uint32_t> chosen) const {

@@ -33,9 +33,11 @@ std::vector<double> Kronecker::shard_work(const Instance& whole) {
 Instance Kronecker::shard(const Instance& whole, Shard shard) {
   if (shard.count == 1) return whole;
   const auto* table = std::get_if<TableJob>(&whole);
-  if (table == nullptr) throw InputError{"only a whole table can be cut into shards, not a list or a block"};
+  if (table == nullptr)
+    throw InputError{ErrorCode::unsupported, "only a whole table can be cut into shards, not a list or a block"};
   if (shard.count > table->bands.size())
-    throw InputError{formatted("the table {} can be cut into at most {} shards", table->track(), table->bands.size())};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("the table {} can be cut into at most {} shards", table->track(), table->bands.size())};
   return piece_of(*table, shard);
 }
 

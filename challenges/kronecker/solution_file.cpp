@@ -22,7 +22,9 @@ constexpr std::string_view csv_heading = "lambda,mu,nu,g\n";
 
 Wide whole_number(std::string_view text, std::string_view what, const TextReader& reader) {
   const auto value = parse_whole(text);
-  if (!value) reader.fail(formatted("{} is {}, which is not a whole number of at most 127 bits", what, quote(text)));
+  if (!value)
+    reader.fail(ErrorCode::bad_number,
+                formatted("{} is {}, which is not a whole number of at most 127 bits", what, quote(text)));
   return *value;
 }
 
@@ -47,7 +49,7 @@ std::optional<std::string> csv_obstacle(const Layout& layout) {
 
 TableAnswer read_table_csv(const TableJob& job, const Columns& columns, TextReader& reader) {
   const Layout& layout = *job.layout;
-  if (const auto obstacle = csv_obstacle(layout)) reader.fail_file(*obstacle);
+  if (const auto obstacle = csv_obstacle(layout)) reader.fail_file(ErrorCode::unsupported, *obstacle);
   std::vector<std::size_t> numbers(2 * layout.representatives().size());
   for (std::size_t at = 0; at < layout.members().size(); ++at) numbers[layout.members()[at]] = at;
   const Array<Wide> values = allocate_coefficients(triples_among(layout.partitions().size()));
@@ -57,13 +59,15 @@ TableAnswer read_table_csv(const TableJob& job, const Columns& columns, TextRead
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
     const CsvRow row = parse_csv_row(line, columns, reader);
-    if (!job.holds(row.triple)) reader.fail(formatted("{} is not in the table {}", text_of(row.triple), job.track()));
+    if (!job.holds(row.triple))
+      reader.fail(ErrorCode::wrong_instance, formatted("{} is not in the table {}", text_of(row.triple), job.track()));
     std::array<std::size_t, 3> sorted{};
     std::ranges::transform(row.triple, sorted.begin(), [&](Partition one) { return numbers[layout.member_of(one)]; });
     std::ranges::sort(sorted);
     const std::size_t slot = csv_slot(sorted[0], sorted[1], sorted[2]);
     if (listed[slot])
-      reader.fail(formatted("{} is listed twice; each triple goes once, in any order", text_of(row.triple)));
+      reader.fail(ErrorCode::duplicate,
+                  formatted("{} is listed twice; each triple goes once, in any order", text_of(row.triple)));
     listed[slot] = true;
     values[slot] = row.value;
     counter.add(layout.entry_of(row.triple), row.value);
@@ -94,16 +98,17 @@ void write_table_csv(const TableJob& job, OutputFile& file, const Context& conte
 TableAnswer read_summary(const TableJob& job, TextReader& reader) {
   const auto field = [&](std::string_view name) {
     if (!reader.next_filled_line() || lower_case(reader.word()) != name)
-      reader.fail(formatted("expected the line '{} ...'", name));
+      reader.fail(ErrorCode::bad_syntax, formatted("expected the line '{} ...'", name));
     return rest_of_line(reader);
   };
   const auto sum = [&](std::string_view name) {
     const Wide value = whole_number(field(name), name, reader);
-    if (value >> 64 != 0) reader.fail(formatted("{} must be from 0 to 2^64 - 1", name));
+    if (value >> 64 != 0) reader.fail(ErrorCode::out_of_range, formatted("{} must be from 0 to 2^64 - 1", name));
     return static_cast<std::uint64_t>(value);
   };
   if (const std::string_view track = field("track"); lower_case(track) != job.track())
-    reader.fail(formatted("this answers {}, but the instance is {}", quote(track), job.track()));
+    reader.fail(ErrorCode::wrong_instance,
+                formatted("this answers {}, but the instance is {}", quote(track), job.track()));
   TableAnswer answer{.job = job};
   const Wide nonzero = whole_number(field("nonzero"), "nonzero", reader);
   answer.max = whole_number(field("max"), "max", reader);
@@ -112,15 +117,17 @@ TableAnswer read_summary(const TableJob& job, TextReader& reader) {
   answer.by_degree = sum("by_degree");
   while (reader.next_filled_line()) {
     if (answer.units.size() == job.units().size())
-      reader.fail(formatted("there are only {} units", job.units().size()));
+      reader.fail(ErrorCode::trailing_data, formatted("there are only {} units", job.units().size()));
     const auto count = static_cast<std::uint32_t>(reader.integer("a unit's count", 0, UINT32_MAX));
     answer.units.push_back({count, static_cast<std::uint32_t>(reader.integer("a unit's checksum", 0, UINT32_MAX))});
     reader.expect_line_end("the checksum");
   }
   if (answer.units.size() != job.units().size())
-    reader.fail_file(formatted("it ends after {} of {} units", answer.units.size(), job.units().size()));
+    reader.fail_file(ErrorCode::truncated,
+                     formatted("it ends after {} of {} units", answer.units.size(), job.units().size()));
   if (nonzero != answer.nonzero())
-    reader.fail_file(formatted("nonzero is {}, but the units add up to {}", decimal(nonzero), answer.nonzero()));
+    reader.fail_file(ErrorCode::inconsistent,
+                     formatted("nonzero is {}, but the units add up to {}", decimal(nonzero), answer.nonzero()));
   return answer;
 }
 
@@ -131,7 +138,7 @@ TableAnswer read_table_answer(const TableJob& job, InputFile file) {
   if (const auto columns = Columns::named_by(first, reader)) return read_table_csv(job, *columns, reader);
   const std::string_view word = first.substr(0, first.find_first_of(" \t"));
   if (!is_mark(word, summary_mark, reader) || word != first)
-    reader.fail(formatted("expected '{}', or the CSV heading lambda,mu,nu,g", summary_mark));
+    reader.fail(ErrorCode::wrong_format, formatted("expected '{}', or the CSV heading lambda,mu,nu,g", summary_mark));
   return read_summary(job, reader);
 }
 
@@ -142,8 +149,9 @@ bool is_binary_block(std::string_view bytes) {
 
 Array<const Wide> read_binary_values(InputFile file, std::size_t count) {
   if (file.bytes().size() != count * sizeof(Wide))
-    throw FormatError{formatted("{}: it has {} bytes, but {} values of 128 bits take {}", file.name(),
-                                file.bytes().size(), count, count * sizeof(Wide))};
+    throw format_error(ErrorCode::count_mismatch, file.name(),
+                       formatted("it has {} bytes, but {} values of 128 bits take {}", file.bytes().size(), count,
+                                 count * sizeof(Wide)));
   const auto owner = std::make_shared<const InputFile>(std::move(file));
   return {{reinterpret_cast<const Wide*>(owner->bytes().data()), count}, owner};
 }
@@ -156,17 +164,19 @@ Array<const Wide> read_text_values(InputFile file, const Coefficients& asked, st
   while (reader.next_filled_line()) {
     const std::string_view line = rest_of_line(reader);
     if (line.empty()) continue;
-    if (found == count) reader.fail(formatted("there are more values than the {} asked for", count));
+    if (found == count)
+      reader.fail(ErrorCode::trailing_data, formatted("there are more values than the {} asked for", count));
     if (columns) {
       const CsvRow row = parse_csv_row(line, *columns, reader);
-      if (row.triple != asked.triple_at(found)) reader.fail(formatted("expected {}", text_of(asked.triple_at(found))));
+      if (row.triple != asked.triple_at(found))
+        reader.fail(ErrorCode::wrong_instance, formatted("expected {}", text_of(asked.triple_at(found))));
       values[found++] = row.value;
     } else {
       if (found == 0) columns = Columns::named_by(line, reader);
       if (!columns) values[found++] = whole_number(line, "the coefficient", reader);
     }
   }
-  if (found != count) reader.fail_file(formatted("it ends after {} of {} values", found, count));
+  if (found != count) reader.fail_file(ErrorCode::truncated, formatted("it ends after {} of {} values", found, count));
   return values;
 }
 
@@ -202,9 +212,9 @@ Solution read_solution_file(const Instance& instance, const std::filesystem::pat
 
 void check_solution_name(const Instance& instance, const std::filesystem::path& path) {
   const auto* table = std::get_if<TableJob>(&instance);
-  if (table == nullptr || unpacked_extension(path) != ".csv") return;
+  if (table == nullptr || uncompressed_extension(path) != ".csv") return;
   if (const auto obstacle = csv_obstacle(*table->layout))
-    throw InputError{formatted("{}; choose a name without .csv", *obstacle)};
+    throw InputError{ErrorCode::bad_output_name, formatted("{}; choose a name without .csv", *obstacle)};
 }
 
 void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context) {
@@ -212,8 +222,8 @@ void write_solution_file(const Solution& solution, const std::filesystem::path& 
   if (table != nullptr) check_solution_name(table->job, path);
   OutputFile file{path};
   if (table == nullptr)
-    write_coefficients(std::get<Coefficients>(solution), unpacked_extension(path), file, context.threads);
-  else if (unpacked_extension(path) == ".csv")
+    write_coefficients(std::get<Coefficients>(solution), uncompressed_extension(path), file, context.threads);
+  else if (uncompressed_extension(path) == ".csv")
     write_table_csv(table->job, file, context);
   else
     file.write(summary_text(*table));

@@ -14,7 +14,8 @@ Range bands_in(std::string_view text, std::uint32_t bands) {
   const auto first = parse_whole(text.substr(0, dots));
   const auto last = dots == std::string_view::npos ? first : parse_whole(text.substr(dots + 2));
   if (!first || !last || *first < 0 || *last < *first || *last >= bands)
-    throw InputError{formatted("bands is {}; it must be FIRST..LAST within 0..{}", quote(text), bands - 1)};
+    throw InputError{ErrorCode::bad_value,
+                     formatted("bands is {}; it must be FIRST..LAST within 0..{}", quote(text), bands - 1)};
   return {static_cast<std::uint32_t>(*first), static_cast<std::uint32_t>(*last + 1)};
 }
 

@@ -1,9 +1,9 @@
 #include "challenges/kronecker/wide.hpp"
 
-#include "common/text/numbers.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 
-std::string decimal(Wide value) { return value < 0 ? '-' + wide_text(-static_cast<Wrapped>(value)) : wide_text(value); }
+std::string decimal(Wide value) { return formatted("{}", value); }
 
 }  // namespace seedjudge::kronecker

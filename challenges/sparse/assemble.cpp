@@ -71,9 +71,11 @@ void close_gaps(const Draft<T>& draft, std::span<const Index> offsets, std::stri
       draft.columns[to] = draft.columns[from];
       draft.values[to] = draft.values[from];
       if (!std::isfinite(draft.values[to]))
-        throw FormatError{formatted(
-            "{}: the sum of the entries in row {}, column {}{}", file, row + 1, draft.columns[to] + 1,
-            std::isnan(draft.values[to]) ? formatted(" is not exact in {}", name_of(precision_of<T>)) : " overflows")};
+        throw format_error(
+            ErrorCode::overflow, file,
+            formatted("the sum of the entries in row {}, column {}{}", row + 1, draft.columns[to] + 1,
+                      std::isnan(draft.values[to]) ? formatted(" is not exact in {}", name_of(precision_of<T>))
+                                                   : " overflows"));
     }
 }
 

@@ -44,29 +44,35 @@ class BinaryReader {
   Array<const T> take(std::size_t count) {
     const std::size_t bytes = count * sizeof(T) + padding_after(count * sizeof(T));
     if (bytes > rest_.size())
-      fail(formatted("the file is cut short: {} bytes are due, but {} are left", bytes, rest_.size()));
+      fail(ErrorCode::truncated,
+           formatted("the file is cut short: {} bytes are due, but {} are left", bytes, rest_.size()));
     const std::span items{reinterpret_cast<const T*>(rest_.data()), count};
     rest_.remove_prefix(bytes);
     return {items, file_};
   }
 
   [[nodiscard]] Shape shape_in(const BinaryHeader& header) const {
-    if (header.signature != magic) fail("what follows the matrix is not another matrix");
+    if (header.signature != magic) fail(ErrorCode::trailing_data, "what follows the matrix is not another matrix");
     if (header.version != binary_version)
-      fail(formatted("the format's version is {}; this program reads version {}", header.version, binary_version));
-    if (header.layout > static_cast<std::uint64_t>(Layout::dense)) fail(formatted("unknown layout {}", header.layout));
+      fail(ErrorCode::unsupported_version,
+           formatted("the format's version is {}; this program reads version {}", header.version, binary_version));
+    if (header.layout > static_cast<std::uint64_t>(Layout::dense))
+      fail(ErrorCode::bad_header, formatted("unknown layout {}", header.layout));
     if (header.value_bytes != sizeof(float) && header.value_bytes != sizeof(double))
-      fail(formatted("values have {} bytes; they must have 4 or 8", header.value_bytes));
-    if (header.reserved != 0) fail("the header's reserved field is not zero");
+      fail(ErrorCode::bad_header, formatted("values have {} bytes; they must have 4 or 8", header.value_bytes));
+    if (header.reserved != 0) fail(ErrorCode::bad_header, "the header's reserved field is not zero");
     if (std::max(header.rows, header.cols) > max_dimension)
-      fail(formatted("{} x {} is past the limit of {} rows or columns", header.rows, header.cols, max_dimension));
+      fail(ErrorCode::limit_exceeded,
+           formatted("{} x {} is past the limit of {} rows or columns", header.rows, header.cols, max_dimension));
     if (header.entries > max_entries)
-      fail(formatted("{} entries are past the limit of {}", header.entries, max_entries));
+      fail(ErrorCode::limit_exceeded, formatted("{} entries are past the limit of {}", header.entries, max_entries));
     return {static_cast<Layout>(header.layout), static_cast<Precision>(header.value_bytes),
             static_cast<Index>(header.rows), static_cast<Index>(header.cols), static_cast<Index>(header.entries)};
   }
 
-  [[noreturn]] void fail(std::string_view cause) const { throw FormatError{formatted("{}: {}", file_->name(), cause)}; }
+  [[noreturn]] void fail(ErrorCode code, std::string_view cause) const {
+    throw format_error(code, file_->name(), cause);
+  }
 
   std::shared_ptr<const InputFile> file_;
   std::string_view rest_;

@@ -28,7 +28,7 @@ Fault find_infinite_value(const Matrix& matrix) {
 
 Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view file, ThreadPool& threads) {
   const auto refuse = [&](const Fault& fault) {
-    if (fault) throw FormatError{formatted("{}: {}", file, fault->message)};
+    if (fault) throw format_error(ErrorCode::inconsistent, file, fault->message);
   };
   refuse(find_bad_rows(matrix));
   if (matrix.layout != Layout::dense) {
@@ -69,7 +69,8 @@ Matrix read_answer(const std::filesystem::path& file, const Shape& expected, Thr
   if (!is_binary_matrix(input.bytes())) return read_market_answer(std::move(input), expected, threads);
   const std::string name = input.name();
   const std::vector<Matrix> matrices = read_binary(std::move(input));
-  if (matrices.size() != 1) throw FormatError{formatted("{}: holds {} matrices, not one", name, matrices.size())};
+  if (matrices.size() != 1)
+    throw format_error(ErrorCode::wrong_format, name, formatted("holds {} matrices, not one", matrices.size()));
   const Matrix& answer = matrices.front();
   // Hashing COO would allocate an offset for each row that it claims.
   if (answer.rows != expected.rows || answer.cols != expected.cols)
@@ -79,7 +80,7 @@ Matrix read_answer(const std::filesystem::path& file, const Shape& expected, Thr
   throw MalformedSolution{error};
 }
 
-bool has_binary_name(const std::filesystem::path& file) { return unpacked_name(file).ends_with(".sjm"); }
+bool has_binary_name(const std::filesystem::path& file) { return uncompressed_name(file).ends_with(".sjm"); }
 
 void write_matrices(const std::vector<Matrix>& matrices, const std::filesystem::path& file, ThreadPool& threads) {
   OutputFile output{file};

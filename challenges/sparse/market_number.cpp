@@ -38,12 +38,12 @@ std::optional<std::string> fortran_respelt(std::string_view number, std::size_t 
 
 std::string_view take_number_word(TextReader& text) {
   const std::string_view word = text.word();
-  if (word.empty()) text.fail("the value is missing");
+  if (word.empty()) text.fail(ErrorCode::missing_value, "the value is missing");
   return word;
 }
 
 [[noreturn]] void refuse_value(const TextReader& text, std::string_view word, std::string_view why) {
-  text.fail(formatted("the value is {}, which {}", quote(word), why));
+  text.fail(ErrorCode::bad_number, formatted("the value is {}, which {}", quote(word), why));
 }
 
 }  // namespace

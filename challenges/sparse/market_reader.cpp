@@ -30,12 +30,12 @@ struct MarketHeader {
 template <class Meaning>
 Meaning take_keyword(TextReader& text, std::string_view what, const std::map<std::string, Meaning>& meanings) {
   const std::string word = lower_case(text.word());
-  if (word == "complex") text.fail("complex matrices are not supported");
-  if (word.empty()) text.fail(formatted("the banner's {} is missing", what));
+  if (word == "complex") text.fail(ErrorCode::unsupported, "complex matrices are not supported");
+  if (word.empty()) text.fail(ErrorCode::bad_header, formatted("the banner's {} is missing", what));
   if (meanings.contains(word)) return meanings.at(word);
   std::vector<std::string> choices(meanings.size());
   std::ranges::transform(meanings, choices.begin(), [](const auto& meaning) { return meaning.first; });
-  text.fail(unknown_name(what, word, choices));
+  text.fail(ErrorCode::unknown_choice, unknown_name(what, word, choices));
 }
 
 /// What a file without a banner is likely to be, if it begins with the word `first`.
@@ -50,11 +50,12 @@ std::string_view other_format_of(TextReader text, std::string_view first) {
 
 MarketHeader read_banner(TextReader& text) {
   constexpr std::string_view example = "'%%MatrixMarket matrix coordinate real general'";
-  if (!text.next_filled_line()) text.fail_file(formatted("the file is empty; it must begin like {}", example));
+  if (!text.next_filled_line())
+    text.fail_file(ErrorCode::empty_file, formatted("the file is empty; it must begin like {}", example));
   const std::string_view first = text.word();
   if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
-    text.fail(
-        formatted("found {} in place of a banner such as {}{}", quote(first), example, other_format_of(text, first)));
+    text.fail(ErrorCode::wrong_format, formatted("found {} in place of a banner such as {}{}", quote(first), example,
+                                                 other_format_of(text, first)));
   take_keyword<bool>(text, "object", {{"matrix", true}});
   const MarketHeader header{take_keyword<bool>(text, "format", {{"coordinate", false}, {"array", true}}),
                             take_keyword<Field>(text, "field",
@@ -71,23 +72,27 @@ MarketHeader read_banner(TextReader& text) {
                                                     {"skew-symmetric", Symmetry::skew},
                                                     {"skew-hermitian", Symmetry::skew}})};
   text.expect_line_end("the banner");
-  if (header.is_array && header.field == Field::pattern) text.fail("an array cannot be a pattern");
+  if (header.is_array && header.field == Field::pattern)
+    text.fail(ErrorCode::bad_header, "an array cannot be a pattern");
   if (header.field == Field::unsigned_integer && header.symmetry == Symmetry::skew)
-    text.fail("a matrix of unsigned integers cannot be skew-symmetric");
+    text.fail(ErrorCode::bad_header, "a matrix of unsigned integers cannot be skew-symmetric");
   return header;
 }
 
 MarketHeader read_header(TextReader& text) {
   MarketHeader header = read_banner(text);
   text.set_comment('%');
-  if (!text.next_filled_line()) text.fail_file("the file ends before the line of sizes");
+  if (!text.next_filled_line()) text.fail_file(ErrorCode::truncated, "the file ends before the line of sizes");
   header.rows = text.integer("the number of rows", 0, max_dimension);
   header.cols = text.integer("the number of columns", 0, max_dimension);
   if (header.symmetry != Symmetry::general && header.rows != header.cols)
-    text.fail(formatted("a symmetric matrix must be square, but its dimensions are {} x {}", header.rows, header.cols));
+    text.fail(ErrorCode::dimension_mismatch,
+              formatted("a symmetric matrix must be square, but its dimensions are {} x {}", header.rows, header.cols));
   if (header.is_array) {
     const std::uint64_t all = std::uint64_t{header.rows} * header.cols;
-    if (all > max_entries) text.fail(formatted("an array of {} entries is past the limit of {}", all, max_entries));
+    if (all > max_entries)
+      text.fail(ErrorCode::limit_exceeded,
+                formatted("an array of {} entries is past the limit of {}", all, max_entries));
     header.listed = header.symmetry == Symmetry::general     ? all
                     : header.symmetry == Symmetry::symmetric ? (all + header.rows) / 2
                                                              : (all - header.rows) / 2;
@@ -108,7 +113,8 @@ template <class T>
 
 [[gnu::always_inline]] inline Index take_index(TextReader& text, std::string_view what, Index count) {
   if (const auto index = text.digits(1, count)) return *index - 1;
-  if (text.digits(0, 0)) text.fail(formatted("{} is '0', but Matrix Market counts from 1", what));
+  if (text.digits(0, 0))
+    text.fail(ErrorCode::out_of_range, formatted("{} is '0', but Matrix Market counts from 1", what));
   return text.integer(what, 1, count) - 1;
 }
 
@@ -151,7 +157,8 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
     if (fault) std::rethrow_exception(fault);
   const bool may_list_both = total > header.listed && header.symmetry != Symmetry::general;
   if (total != header.listed)
-    text.fail(formatted("the sizes call for {} entries, but the file has {}{}", header.listed, total.load(),
+    text.fail(ErrorCode::count_mismatch,
+              formatted("the sizes call for {} entries, but the file has {}{}", header.listed, total.load(),
                         may_list_both ? "; if it lists both triangles, make the banner say general" : ""));
   return items;
 }
@@ -188,9 +195,10 @@ void refuse_mirror_images(TextReader text, const MarketHeader& header) {
     return one.position == next.position && one.is_above != next.is_above;
   });
   if (first != entries.end())
-    text.fail_at(first[1].line, formatted("this entry mirrors that of line {}, but a symmetric file lists one "
-                                          "triangle; if it lists both triangles, make the banner say general",
-                                          first->line));
+    text.fail_at(ErrorCode::duplicate, first[1].line,
+                 formatted("this entry mirrors that of line {}, but a symmetric file lists one "
+                           "triangle; if it lists both triangles, make the banner say general",
+                           first->line));
 }
 
 template <class T>
@@ -200,7 +208,7 @@ Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Repe
     const Index column = take_index(line, "the column", header.cols);
     const T value = take_value<T>(line, header.field);
     if (header.symmetry == Symmetry::skew && row == column && value != 0)
-      line.fail("the diagonal of a skew-symmetric matrix must be zero");
+      line.fail(ErrorCode::inconsistent, "the diagonal of a skew-symmetric matrix must be zero");
     triples.push_back({row, column, value});
     if (header.symmetry != Symmetry::general && row != column)
       triples.push_back({column, row, mirrored(value, header.symmetry)});

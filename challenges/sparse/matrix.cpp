@@ -11,6 +11,7 @@ namespace seedjudge::sparse {
 Shape Shape::with_entries(std::uint64_t count, std::string_view what) const {
   if (count > max_entries)
     throw InputError{
+        ErrorCode::limit_exceeded,
         formatted("{} would have {} entries; 32-bit indices set a limit of {} entries", what, count, max_entries)};
   return {layout, precision, rows, cols, static_cast<Index>(count)};
 }

@@ -44,14 +44,15 @@ Decimal density_in(const Settings& track) {
   const std::string text = track.has("density") ? track.text("density") : standard_density;
   const auto density = Decimal::parse(text);
   if (!density || (density->times(1) > 0 && *density != Decimal{1}))
-    throw InputError{formatted("density is {}; it must be a number from 0 to 1", quote(text))};
+    throw InputError{ErrorCode::bad_number, formatted("density is {}; it must be a number from 0 to 1", quote(text))};
   return *density;
 }
 
 void refuse_foreign_keys(const Settings& track, const Recipe& recipe) {
   const auto allow_only_if = [&](const char* key, bool allowed) {
     if (!allowed && track.has(key))
-      throw InputError{formatted("the track key '{}' does not go with family={}", key, track.text("family"))};
+      throw InputError{ErrorCode::conflicting_options,
+                       formatted("the track key '{}' does not go with family={}", key, track.text("family"))};
   };
   for (const SizeKey& key : size_keys)
     allow_only_if(key.name, !recipe.is_rectangular() && &key == &size_key_of(recipe.family));
@@ -97,7 +98,8 @@ std::optional<Precision> precision_in(const Settings& track) {
 
 Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, ValueRange values) {
   if (!track.has("family"))
-    throw InputError{"give an instance, as in --track family=uniform --seed S, or --input FILE"};
+    throw InputError{ErrorCode::missing_argument,
+                     "give an instance, as in --track family=uniform --seed S, or --input FILE"};
   Recipe recipe{.family = static_cast<Family>(track.choice("family", family_names())),
                 .precision = precision_in(track).value_or(Precision::f32),
                 .values = values};
@@ -114,7 +116,7 @@ Recipe read_recipe(const Settings& track, const std::optional<Seed>& seed, Value
     recipe.size = size(key.name, key.standard, 1, key.most);
     recipe.rows = recipe.cols = side_of(recipe.family, recipe.size);
   }
-  if (!seed) throw InputError{"a generated matrix needs a seed: add --seed with any text"};
+  if (!seed) throw InputError{ErrorCode::missing_seed, "a generated matrix needs a seed: add --seed with any text"};
   recipe.seed = seed->word(0) ^ seed->word(1) ^ seed->word(2) ^ seed->word(3);
   return recipe;
 }

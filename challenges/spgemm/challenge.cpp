@@ -41,7 +41,8 @@ Recipes recipes_of(const Settings& track, const std::optional<Seed>& seed) {
   a.check_size();
   b.check_size();
   if (a.mean_row_length() > std::uint64_t{longest_seeded_row} << 32)
-    throw InputError{formatted("rows of A would be past the limit of {} entries", longest_seeded_row)};
+    throw InputError{ErrorCode::limit_exceeded,
+                     formatted("rows of A would be past the limit of {} entries", longest_seeded_row)};
   return {a, b, formatted("{},inner={}", outer, a.cols)};
 }
 
@@ -68,7 +69,8 @@ Instance SparseProduct::generate(const Settings& track, const std::optional<Seed
   Instance instance =
       make_instance(a, recipes.b ? to_csr(generate_matrix(*recipes.b, context), context.threads) : a, context.threads);
   if (!instance.largest_entry)
-    throw InputError{formatted("a row of A is past the limit of {} entries", longest_seeded_row)};
+    throw InputError{ErrorCode::limit_exceeded,
+                     formatted("a row of A is past the limit of {} entries", longest_seeded_row)};
   instance.track = recipes.track;
   instance.factor_to_write = factor_in(track);
   return instance;
@@ -78,7 +80,8 @@ Instance SparseProduct::load(const Settings& track, std::span<const std::filesys
                              const Context& context) {
   std::vector<Matrix> factors = read_inputs(files, precision_in(track), context.threads);
   if (factors.size() > 2)
-    throw InputError{formatted("spgemm takes one matrix or two, but was given {}", factors.size())};
+    throw InputError{ErrorCode::unexpected_argument,
+                     formatted("spgemm takes one matrix or two, but was given {}", factors.size())};
   for (Matrix& factor : factors) factor = to_csr(factor, context.threads);
   Instance instance = make_instance(factors.front(), factors.back(), context.threads);
   instance.track = formatted("precision={}", name_of(instance.a.precision));
@@ -103,6 +106,7 @@ void SparseProduct::write_instance(const Instance& instance, const std::filesyst
     return write_matrices({instance.factor_to_write == Factor::b ? instance.b : instance.a}, file, context.threads);
   if (!has_binary_name(file))
     throw InputError{
+        ErrorCode::unsupported,
         "a Matrix Market file holds one factor: add write=a or write=b to the track, or write a .sjm file"};
   write_matrices({instance.a, instance.b}, file, context.threads);
 }

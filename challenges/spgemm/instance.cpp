@@ -61,8 +61,8 @@ void refuse_overflow(CsrView<T> a, CsrView<T> b) {
     };
     for_each_product([&](Index column, T product) {
       if (!std::isfinite(sums[column] += std::abs(product)))
-        throw InputError{
-            formatted("row {}, column {} of the product overflows {}", row + 1, column + 1, name_of(precision_of<T>))};
+        throw InputError{ErrorCode::overflow, formatted("row {}, column {} of the product overflows {}", row + 1,
+                                                        column + 1, name_of(precision_of<T>))};
     });
     for_each_product([&](Index column, T /*product*/) { sums[column] = 0; });
   }
@@ -72,7 +72,8 @@ void refuse_overflow(CsrView<T> a, CsrView<T> b) {
 
 Instance make_instance(Matrix a, Matrix b, ThreadPool& threads) {
   if (a.cols != b.rows)
-    throw InputError{formatted("the dimensions do not fit: a {} x {} matrix cannot be multiplied by a {} x {} one",
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("the dimensions do not fit: a {} x {} matrix cannot be multiplied by a {} x {} one",
                                a.rows, a.cols, b.rows, b.cols)};
   Instance instance{std::move(a), std::move(b)};
   instance.products = count_products(instance.a, instance.b, threads);

@@ -40,7 +40,8 @@ Instance Transposition::load(const Settings& track, std::span<const std::filesys
                              const Context& context) {
   const auto matrices = sparse::read_inputs(files, sparse::precision_in(track), context.threads);
   if (matrices.size() != 1)
-    throw InputError{formatted("transpose takes one matrix, but was given {}", matrices.size())};
+    throw InputError{ErrorCode::unexpected_argument,
+                     formatted("transpose takes one matrix, but was given {}", matrices.size())};
   return {matrices.front(), formatted("precision={}", name_of(matrices.front().precision))};
 }
 

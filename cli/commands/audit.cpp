@@ -14,16 +14,18 @@ runs::AuditOptions audit_options_of(const Arguments& arguments) {
   if (const auto file = arguments.value("key")) options.public_key = runs::read_public_key(*file);
   if (const auto hex = arguments.value("root")) {
     options.root = runs::parse_digest(lower_case(*hex));
-    if (!options.root) throw InputError{formatted("--root is {}; it must be 64 hex digits", quote(*hex))};
+    if (!options.root)
+      throw InputError{ErrorCode::bad_value, formatted("--root is {}; it must be 64 hex digits", quote(*hex))};
   }
   for (const Option& option : solver_options())
     if (arguments.has(option.name) && !arguments.has("replay"))
-      throw InputError{formatted("--{} goes only with --replay", option.name)};
+      throw InputError{ErrorCode::conflicting_options, formatted("--{} goes only with --replay", option.name)};
   return options;
 }
 
 ExitStatus audit_run(const Arguments& arguments) {
-  if (arguments.operands().size() != 1) throw InputError{"name one run to audit: its folder, or an archive of it"};
+  if (arguments.operands().size() != 1)
+    throw InputError{ErrorCode::missing_argument, "name one run to audit: its folder, or an archive of it"};
   runs::AuditOptions options = audit_options_of(arguments);
   std::optional<runs::StoredRun> receipt;
   try {

@@ -22,6 +22,7 @@ double confidence_of(const Arguments& arguments) {
     if (share >= 0.5 && share <= 0.999999) return share;
   }
   throw InputError{
+      ErrorCode::out_of_range,
       formatted("--confidence is {}; it must be from 0.5 to 0.999999, or as much in percent", quote(text))};
 }
 

@@ -96,11 +96,12 @@ ExitStatus administer_contest(const Arguments& arguments) {
                                            {"entrants", "", list_contest_entrants},
                                            {"backup", "DIR", back_up_contest},
                                            {"requeue", "", requeue_in_contest}};
-  if (operands.empty()) throw InputError{"name an action, such as init or token; --help shows them"};
+  if (operands.empty())
+    throw InputError{ErrorCode::missing_argument, "name an action, such as init or token; --help shows them"};
   const ContestAction& action = action_named(operands.front(), actions);
   if (operands.size() != (action.operand.empty() ? 1 : 2))
-    throw InputError{
-        formatted("usage: seedjudge contest {} --data DIR", trim(formatted("{} {}", action.name, action.operand)))};
+    throw InputError{ErrorCode::missing_argument, formatted("usage: seedjudge contest {} --data DIR",
+                                                            trim(formatted("{} {}", action.name, action.operand)))};
 
   const ContestAnswer answer = action.run(data_folder_of(arguments), operands.back());
   print_report(arguments, std::nullopt, answer.text, facts_json(answer.facts));

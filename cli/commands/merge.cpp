@@ -11,8 +11,9 @@ namespace {
 
 ExitStatus merge_parts(const Arguments& arguments) {
   const std::string out = arguments.value("out").value_or("");
-  if (arguments.operands().empty()) throw InputError{"name the runs to merge: seedjudge merge DIR... --out DIR"};
-  if (out.empty()) throw InputError{"name a new folder, or a .tar file, with --out"};
+  if (arguments.operands().empty())
+    throw InputError{ErrorCode::missing_argument, "name the runs to merge: seedjudge merge DIR... --out DIR"};
+  if (out.empty()) throw InputError{ErrorCode::missing_argument, "name a new folder, or a .tar file, with --out"};
   runs::MergeOptions options{.key = signing_key_of(arguments)};
   if (arguments.has("hashes-only")) options.keeps_solution = [](std::uint64_t) { return false; };
   with_resources(arguments, std::nullopt, [&](const Resources& resources) {

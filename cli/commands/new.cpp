@@ -14,7 +14,8 @@ std::string language_of(const Arguments& arguments) {
   const std::vector<std::string> languages{"cpp", "cuda", "python"};
   std::string name = lower_case(arguments.value("language").value_or("cpp"));
   if (name == "c++") return "cpp";
-  if (std::ranges::count(languages, name) == 0) throw InputError{unknown_name("language", name, languages)};
+  if (std::ranges::count(languages, name) == 0)
+    throw InputError{ErrorCode::unknown_choice, unknown_name("language", name, languages)};
   return name;
 }
 
@@ -22,12 +23,13 @@ Scaffold scaffold_for(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands();
   const std::vector<std::string> kinds{"solver", "challenge"};
   if (!words.empty() && std::ranges::count(kinds, words[0]) == 0)
-    throw InputError{unknown_name("kind of project", words[0], kinds)};
+    throw InputError{ErrorCode::unknown_command, unknown_name("kind of project", words[0], kinds)};
   if (words.size() == 3 && words[0] == "solver")
     return scaffold_solver(find_challenge(words[1]).name(), language_of(arguments), words[2]);
   if (words.size() != 2 || words[0] != "challenge")
-    throw InputError{"say 'new solver CHALLENGE DIR' or 'new challenge DIR'"};
-  if (language_of(arguments) != "cpp") throw InputError{"a challenge is written in C++; leave out --language"};
+    throw InputError{ErrorCode::missing_argument, "say 'new solver CHALLENGE DIR' or 'new challenge DIR'"};
+  if (language_of(arguments) != "cpp")
+    throw InputError{ErrorCode::unsupported, "a challenge is written in C++; leave out --language"};
   return scaffold_challenge(words[1]);
 }
 

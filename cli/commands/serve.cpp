@@ -13,7 +13,8 @@ ExitStatus serve(const Arguments& arguments) {
   constexpr unsigned highest_port = 65535;
   constexpr unsigned most_verifiers = 64;
   if (!arguments.operands().empty())
-    throw InputError{formatted("unexpected {}; the folder follows --data", quote(arguments.operands().front()))};
+    throw InputError{ErrorCode::unexpected_argument,
+                     formatted("unexpected {}; the folder follows --data", quote(arguments.operands().front()))};
   const unsigned threads = threads_of(arguments);
   const contest::Endpoint usual;
   const contest::ServeJob job{

@@ -24,7 +24,8 @@ ExitStatus solve(const Arguments& arguments) {
                .output = output_of(arguments)};
   if (arguments.has("out")) return solve_in_shards(arguments, job);
   for (const Option& option : folder_options())
-    if (arguments.has(option.name)) throw InputError{formatted("--{} goes only with --out DIR", option.name)};
+    if (arguments.has(option.name))
+      throw InputError{ErrorCode::conflicting_options, formatted("--{} goes only with --out DIR", option.name)};
   return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
 }
 

@@ -19,14 +19,16 @@ contest::ServerAccess server_access_of(const Arguments& arguments) {
       .token = std::string{trim(environment_variable("SEEDJUDGE_TOKEN"))},
       .certificate = arguments.value("certificate")};
   unsetenv("SEEDJUDGE_TOKEN");  // Not for the solver's eyes.
-  if (server.url.empty()) throw InputError{"name the contest with --server URL, or set SEEDJUDGE_SERVER"};
+  if (server.url.empty())
+    throw InputError{ErrorCode::missing_argument, "name the contest with --server URL, or set SEEDJUDGE_SERVER"};
   if (const auto file = arguments.value("token-file")) server.token = contest::read_token(*file);
   server.patience = seconds_of(arguments, "patience").value_or(server.patience);
   return server;
 }
 
 ExitStatus submit(const Arguments& arguments) {
-  if (arguments.operands().size() != 1) throw InputError{"name one board; the contest's front page lists them"};
+  if (arguments.operands().size() != 1)
+    throw InputError{ErrorCode::missing_argument, "name one board; the contest's front page lists them"};
   contest::SubmitJob job{.server = server_access_of(arguments),
                          .board = arguments.operands().front(),
                          .name = arguments.value("name"),

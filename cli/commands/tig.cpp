@@ -22,15 +22,16 @@ auto with_tig_statuses(const Work& work) {
   try {
     return work();
   } catch (const tig::UnknownChallenge& error) {
-    throw StatusError{tig_panic, error.what()};
+    throw StatusError{tig_panic, error};
   } catch (const InputError& error) {
-    throw StatusError{ExitStatus::rejected, error.what()};
+    throw StatusError{ExitStatus::rejected, error};
   }
 }
 
 std::uint64_t tig_nonce(std::string_view text) {
   if (const auto nonce = parse_number<std::uint64_t>(text.substr(text.starts_with('+') ? 1 : 0))) return *nonce;
-  throw InputError{formatted("the nonce is {}; it must be a whole number from 0 to 2^64 - 1", quote(text))};
+  throw InputError{ErrorCode::bad_number,
+                   formatted("the nonce is {}; it must be a whole number from 0 to 2^64 - 1", quote(text))};
 }
 
 ExitStatus tig_seed(const Arguments& arguments) {
@@ -62,9 +63,10 @@ ExitStatus tig_verify(const Arguments& arguments) {
 
 ExitStatus tig_run(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
-  if ((operands.size() > 3) == arguments.has("nonces")) throw InputError{"give either NONCE or --nonces FIRST..LAST"};
+  if ((operands.size() > 3) == arguments.has("nonces"))
+    throw InputError{ErrorCode::conflicting_options, "give either NONCE or --nonces FIRST..LAST"};
   const auto out = arguments.value(arguments.has("out") ? "out" : "output");
-  if (!out) throw InputError{"name a folder for the outputs with --out"};
+  if (!out) throw InputError{ErrorCode::missing_argument, "name a folder for the outputs with --out"};
   const tig::RunJob job{
       .benchmark = {operands[1], operands[2]},
       .solver = solver_of(arguments),
@@ -109,14 +111,15 @@ std::vector<TigAction> tig_actions() {
 ExitStatus tig_dispatch(const Arguments& arguments) {
   const std::vector<TigAction> actions = tig_actions();
   const std::vector<std::string>& operands = arguments.operands();
-  if (operands.empty()) throw InputError{"say what to do: tig seed, verify, run or proof"};
+  if (operands.empty()) throw InputError{ErrorCode::missing_argument, "say what to do: tig seed, verify, run or proof"};
   const TigAction& action = action_named(operands.front(), actions);
   for (const TigAction& other : actions)
     for (const Option& option : other.options)
       if (other.name != action.name && arguments.has(option.name))
-        throw InputError{formatted("--{} goes with tig {}, not tig {}", option.name, other.name, action.name)};
+        throw InputError{ErrorCode::conflicting_options,
+                         formatted("--{} goes with tig {}, not tig {}", option.name, other.name, action.name)};
   if (operands.size() - 1 < action.least_operands || operands.size() - 1 > action.most_operands)
-    throw InputError{formatted("usage: seedjudge tig {} {}", action.name, action.usage)};
+    throw InputError{ErrorCode::missing_argument, formatted("usage: seedjudge tig {} {}", action.name, action.usage)};
   return action.run(arguments);
 }
 

@@ -9,7 +9,8 @@ ExitStatus verify(const Arguments& arguments) {
   const VerifyJob job{.instance = instance_of(arguments),
                       .solution = arguments.value("solution").value_or(""),
                       .verifier_seed = seed_of(arguments, "verifier-seed")};
-  if (job.solution.empty()) throw InputError{"name the file to verify with --solution FILE"};
+  if (job.solution.empty())
+    throw InputError{ErrorCode::missing_argument, "name the file to verify with --solution FILE"};
   return run_and_report(arguments, std::nullopt, [&](const Resources& resources) { return run_job(job, resources); });
 }
 

@@ -39,7 +39,7 @@ ExitStatus complete(const Arguments& arguments) {
   }
   const auto& shells = arguments.operands();
   if (shells.size() != 1 || !completion_scripts.contains(shells[0]))
-    throw InputError{"name a shell: bash, zsh or fish"};
+    throw InputError{ErrorCode::unknown_choice, "name a shell: bash, zsh or fish"};
   const std::string& script = completion_scripts.at(shells[0]);
   print_report(arguments, std::nullopt, script, facts_json({{"script", script}}));
   return ExitStatus::done;

@@ -30,9 +30,10 @@ std::vector<po::option> tokenize(const std::vector<std::string>& words, std::spa
     return po::command_line_parser{words}.options(described).style(style).run().options;
   } catch (const po::unknown_option& error) {
     const std::string typed = error.get_option_name();
-    throw InputError{unknown_name("option", typed.substr(0, typed.find('=')), known)};
+    throw InputError{ErrorCode::unknown_option, unknown_name("option", typed.substr(0, typed.find('=')), known)};
   } catch (const po::error& error) {
-    throw InputError{error.what()};
+    const bool lacks_value = dynamic_cast<const po::invalid_syntax*>(&error) != nullptr;
+    throw InputError{lacks_value ? ErrorCode::missing_argument : ErrorCode::bad_input, error.what()};
   }
 }
 
@@ -51,17 +52,20 @@ Arguments::Arguments(const std::vector<std::string>& words, std::span<const Opti
       continue;
     }
     if (!option->value_name.empty()) {
-      if (has(option->name) && !option->repeatable) throw InputError{formatted("--{} is given twice", option->name)};
+      if (has(option->name) && !option->repeatable)
+        throw InputError{ErrorCode::duplicate, formatted("--{} is given twice", option->name)};
       // Boost would take the next option for the value that was forgotten.
       if (value.starts_with("--") && given.original_tokens.size() > 1)
-        throw InputError{formatted("--{} needs a value, but {} follows it", option->name, quote(value))};
+        throw InputError{ErrorCode::missing_argument,
+                         formatted("--{} needs a value, but {} follows it", option->name, quote(value))};
     }
     values_[option->name].push_back(value);
   }
 }
 
 void Arguments::refuse_operands() const {
-  if (!operands_.empty()) throw InputError{formatted("unexpected {}", quote(operands_.front()))};
+  if (!operands_.empty())
+    throw InputError{ErrorCode::unexpected_argument, formatted("unexpected {}", quote(operands_.front()))};
 }
 
 std::optional<std::string> Arguments::value(const std::string& option) const {

@@ -47,12 +47,12 @@ const Action& action_named(const std::string& name, const std::vector<Action>& a
   if (const auto found = std::ranges::find(actions, name, &Action::name); found != actions.end()) return *found;
   std::vector<std::string> names(actions.size());
   std::ranges::transform(actions, names.begin(), &Action::name);
-  throw InputError{unknown_name("action", name, names)};
+  throw InputError{ErrorCode::unknown_command, unknown_name("action", name, names)};
 }
 
 /// An error of a command that copies another program's exit statuses.
-struct StatusError : std::runtime_error {
-  StatusError(ExitStatus exit_status, const std::string& message) : runtime_error{message}, status{exit_status} {}
+struct StatusError : Error {
+  StatusError(ExitStatus exit_status, const Error& cause) : Error{cause}, status{exit_status} {}
 
   ExitStatus status;
 };

@@ -10,7 +10,7 @@ inline Option data_option() { return {"data", "DIR", "the folder with the contes
 
 inline contest::DataFolder data_folder_of(const Arguments& arguments) {
   const std::string folder = arguments.value("data").value_or("");
-  if (folder.empty()) throw InputError{"name the contest's folder with --data DIR"};
+  if (folder.empty()) throw InputError{ErrorCode::missing_argument, "name the contest's folder with --data DIR"};
   return {folder};
 }
 

@@ -44,7 +44,8 @@ void guard_outputs(const Command& command, const Arguments& arguments) {
     guard_output(*output, in_use);
     for (const std::string& other : earlier)
       if (is_same_file(*arguments.value(other), *output))
-        throw InputError{formatted("--{} and --{} name the same file", other, option)};
+        throw InputError{ErrorCode::output_would_overwrite,
+                         formatted("--{} and --{} name the same file", other, option)};
     earlier.push_back(option);
   }
 }

@@ -21,7 +21,8 @@ std::optional<Number> number_of(const Arguments& arguments, const std::string& o
   const auto number = parse_number<Number>(*text);
   // Only true comparisons accept, so NaN does not pass.
   if (number && *number >= least && *number <= most) return number;
-  throw InputError{formatted("--{} is {}; it must be {}", option, quote(*text), expected)};
+  throw InputError{number ? ErrorCode::out_of_range : ErrorCode::bad_number,
+                   formatted("--{} is {}; it must be {}", option, quote(*text), expected)};
 }
 
 }  // namespace
@@ -51,7 +52,8 @@ std::optional<Device> device_of(const Arguments& arguments) {
   if (name == "auto") return std::nullopt;
   for (const Device device : {Device::cpu, Device::gpu})
     if (name == name_of(device)) return device;
-  throw InputError{unknown_name("device", name, std::vector<std::string>{"auto", "cpu", "gpu"})};
+  throw InputError{ErrorCode::unknown_choice,
+                   unknown_name("device", name, std::vector<std::string>{"auto", "cpu", "gpu"})};
 }
 
 std::vector<Option> instance_options() {
@@ -70,11 +72,12 @@ std::vector<Option> instance_options() {
 const AnyChallenge& challenge_of(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if (operands.empty())
-    throw InputError{
-        formatted("name a challenge, such as {}; 'seedjudge list' shows them", example_challenges().front()->name())};
+    throw InputError{ErrorCode::missing_argument, formatted("name a challenge, such as {}; 'seedjudge list' shows them",
+                                                            example_challenges().front()->name())};
   const AnyChallenge& challenge = find_challenge(operands.front());
   if (operands.size() > 1)
     throw InputError{
+        ErrorCode::unexpected_argument,
         formatted("unexpected {}; a file follows --input, and parameters follow --track", quote(operands[1]))};
   return challenge;
 }
@@ -163,7 +166,8 @@ Option output_option(std::string help) { return {"output", "FILE", std::move(hel
 std::optional<std::filesystem::path> output_of(const Arguments& arguments, const std::string& option) {
   const auto file = arguments.value(option);
   if (file && arguments.has("json") && is_standard_output(*file))
-    throw InputError{formatted("--json needs standard output for itself; give --{} another file", option)};
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("--json needs standard output for itself; give --{} another file", option)};
   return file;
 }
 
@@ -172,7 +176,8 @@ std::optional<std::uint64_t> size_of(const Arguments& arguments, const std::stri
   const auto text = arguments.value(option);
   if (!text) return std::nullopt;
   if (const auto bytes = parse_size(*text, most)) return static_cast<std::uint64_t>(*bytes);
-  throw InputError{formatted("--{} is {}; it must be a size such as 512M or 4G, up to 1024T", option, quote(*text))};
+  throw InputError{ErrorCode::bad_value,
+                   formatted("--{} is {}; it must be a size such as 512M or 4G, up to 1024T", option, quote(*text))};
 }
 
 std::optional<Seconds> seconds_of(const Arguments& arguments, const std::string& option) {

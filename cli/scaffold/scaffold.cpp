@@ -49,7 +49,8 @@ Scaffold copy_examples(const std::vector<ExampleFile>& files, const fs::path& fo
   guard_output(folder);
   make_folder(folder);
   if (std::error_code unreadable; !fs::is_empty(folder, unreadable))
-    throw InputError{formatted("{} is not empty; name a new folder", quote(folder.native()))};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} is not empty; name a new folder", quote(folder.native()))};
 
   Scaffold scaffold;
   for (const ExampleFile& file : files) {
@@ -67,9 +68,9 @@ Scaffold scaffold_solver(std::string_view challenge, std::string_view language, 
   const auto stem_of = [](const ExampleFile& file) { return fs::path{file.path}.stem().string(); };
   const auto solver = std::ranges::find(files, challenge, stem_of);
   if (solver == files.end())
-    throw InputError{formatted(
-        "there is no example solver of {} in {}; 'seedjudge new challenge' writes one that shows how to add any solver",
-        challenge, language)};
+    throw InputError{ErrorCode::unknown_solver, formatted("there is no example solver of {} in {}; 'seedjudge new "
+                                                          "challenge' writes one that shows how to add any solver",
+                                                          challenge, language)};
 
   // The build file comes along, and so does each module that the solver imports.
   const ExampleFile chosen = *solver;

@@ -50,16 +50,17 @@ Compression compression_of(std::string_view bytes) {
   return Compression::none;
 }
 
-void unpack(std::string_view packed, std::string_view file, const std::function<void(std::string_view)>& take) {
-  const Filter& filter = filter_of(compression_of(packed));
+void decompress(std::string_view compressed, std::string_view file, const std::function<void(std::string_view)>& take) {
+  const Filter& filter = filter_of(compression_of(compressed));
   const Archive reader{allocated(archive_read_new()), archive_read_free};
-  // Left to choose, libarchive would unpack one layer within another, and no limit would bound that work.
+  // Left to choose, libarchive would decompress one layer within another, and no limit would bound that work.
   if (archive_read_append_filter(reader.get(), filter.code) != ARCHIVE_OK)
-    throw MachineError{formatted("cannot read {}: this libarchive was built without {}", file, filter.name)};
+    throw MachineError{ErrorCode::missing_dependency,
+                       formatted("cannot read {}: this libarchive was built without {}", file, filter.name)};
   archive_read_support_format_raw(reader.get());
   archive_read_support_format_empty(reader.get());
   archive_entry* entry = nullptr;
-  int status = archive_read_open_memory(reader.get(), packed.data(), packed.size());
+  int status = archive_read_open_memory(reader.get(), compressed.data(), compressed.size());
   // Damage before the first byte leaves a message, and would otherwise pass for an empty file.
   if (archive_error_string(reader.get()) != nullptr) status = ARCHIVE_FATAL;
   if (status == ARCHIVE_OK) status = archive_read_next_header(reader.get(), &entry);
@@ -71,8 +72,9 @@ void unpack(std::string_view packed, std::string_view file, const std::function<
     if (status == ARCHIVE_OK) take({static_cast<const char*>(piece), size});
   }
   // A later stream whose header is damaged looks to libarchive like the end.
-  if (status != ARCHIVE_EOF || packed.find_first_not_of('\0', archive_filter_bytes(reader.get(), -1)) != packed.npos)
-    throw FormatError{formatted("{}: the {} data is damaged or cut short", file, filter.name)};
+  if (status != ARCHIVE_EOF ||
+      compressed.find_first_not_of('\0', archive_filter_bytes(reader.get(), -1)) != compressed.npos)
+    throw format_error(ErrorCode::damaged_archive, file, formatted("the {} data is damaged or cut short", filter.name));
 }
 
 bool is_tar(std::string_view bytes) {
@@ -91,17 +93,20 @@ std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file)
     if (status == ARCHIVE_EOF) return files;
     // A name that the locale cannot spell comes with a warning, as its bytes.
     if (status != ARCHIVE_OK && (status != ARCHIVE_WARN || archive_errno(reader.get()) != EILSEQ))
-      throw FormatError{formatted("{}: the header at byte {} is damaged or cut short", file,
-                                  archive_read_header_position(reader.get()))};
+      throw format_error(
+          ErrorCode::damaged_archive, file,
+          formatted("the header at byte {} is damaged or cut short", archive_read_header_position(reader.get())));
     const char* name = archive_entry_pathname(entry);
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr || name == nullptr)
       continue;
     if (archive_entry_sparse_count(entry) > 0)
-      throw FormatError{formatted("{}: {} is stored with holes; unpack the archive first", file, quote(name))};
+      throw format_error(ErrorCode::unsupported, file,
+                         formatted("{} is stored with holes; unpack the archive first", quote(name)));
     const TarFile& added =
         files.emplace_back(TarFile{name, static_cast<std::uint64_t>(archive_filter_bytes(reader.get(), 0)),
                                    static_cast<std::uint64_t>(archive_entry_size(entry))});
-    if (added.bytes > bytes.size() - added.offset) throw FormatError{formatted("{} is cut short", file)};
+    if (added.bytes > bytes.size() - added.offset)
+      throw FormatError{ErrorCode::damaged_archive, formatted("{} is cut short", file)};
   }
 }
 
@@ -157,7 +162,8 @@ std::string ArchiveWriter::finish() {
 void ArchiveWriter::check(std::int64_t status) const {
   if (status >= 0) return;
   const char* cause = archive_error_string(archive_.get());
-  throw MachineError{formatted("cannot pack a file: {}", cause != nullptr ? cause : "out of memory")};
+  throw MachineError{ErrorCode::machine_fault,
+                     formatted("cannot pack a file: {}", cause != nullptr ? cause : "out of memory")};
 }
 
 }  // namespace seedjudge

@@ -17,9 +17,9 @@ namespace seedjudge {
 /// By the bytes that a file begins with.
 Compression compression_of(std::string_view bytes);
 
-/// Hands what bzip2, xz or zstd unpacks to, piece by piece, to `take`. Throws a FormatError that names `file` if the
-/// data is damaged or cut short.
-void unpack(std::string_view packed, std::string_view file, const std::function<void(std::string_view)>& take);
+/// Hands what bzip2, xz or zstd decompresses to, piece by piece, to `take`. Throws a FormatError that names `file` if
+/// the data is damaged or cut short.
+void decompress(std::string_view compressed, std::string_view file, const std::function<void(std::string_view)>& take);
 
 struct TarFile {
   std::string name;  ///< As the archive has it, so it is not to be trusted.
@@ -37,7 +37,7 @@ class ArchiveWriter {
  public:
   /// A tar archive.
   ArchiveWriter();
-  /// One file, packed with bzip2, xz or zstd.
+  /// One file, compressed with bzip2, xz or zstd.
   explicit ArchiveWriter(Compression compression);
   ArchiveWriter(const ArchiveWriter&) = delete;
   ArchiveWriter& operator=(const ArchiveWriter&) = delete;

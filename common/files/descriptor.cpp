@@ -20,9 +20,30 @@ Descriptor::~Descriptor() {
 void throw_file_error(std::string_view action, std::string_view file) {
   const int cause = errno;
   const std::string message = formatted("cannot {} {}: {}", action, file, std::generic_category().message(cause));
-  for (const int machine_fault : {ENOSPC, EDQUOT, EFBIG, EIO, ENOMEM, EMFILE, ENFILE})
-    if (cause == machine_fault) throw MachineError{message};
-  throw InputError{message};
+  switch (cause) {
+    case ENOENT:
+      throw InputError{ErrorCode::file_not_found, message, file};
+    case EACCES:
+    case EPERM:
+    case EROFS:
+      throw InputError{ErrorCode::permission_denied, message, file};
+    case EISDIR:
+      throw InputError{ErrorCode::not_a_file, message, file};
+    case ENOTDIR:
+      throw InputError{ErrorCode::not_a_folder, message, file};
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG:
+      throw MachineError{ErrorCode::disk_full, message, file};
+    case ENOMEM:
+      throw MachineError{ErrorCode::out_of_memory, message, file};
+    case EIO:
+    case EMFILE:
+    case ENFILE:
+      throw MachineError{ErrorCode::file_error, message, file};
+    default:
+      throw InputError{ErrorCode::file_error, message, file};
+  }
 }
 
 void write_all(const Descriptor& file, std::string_view bytes, std::string_view name) {

@@ -43,9 +43,9 @@ void refuse_other_format(std::string_view bytes, std::string_view file) {
        {"<html", web_page},
        {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"}}};
   for (const auto& [start, format] : formats)
-    if (bytes.starts_with(start)) throw FormatError{formatted("{}: this is {}", file, format)};
+    if (bytes.starts_with(start)) throw format_error(ErrorCode::wrong_format, file, formatted("this is {}", format));
   if (compression_of(bytes) != Compression::none || is_tar(bytes))
-    throw FormatError{formatted("{}: this is still packed; unpack it first", file)};
+    throw format_error(ErrorCode::wrong_format, file, "this is still packed; unpack it first");
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ std::string_view text_in(std::string_view bytes, std::string& decoded, std::stri
   while (sound && text.Peek() != 0)
     sound = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(text, utf8);
   if (!sound || source.Tell() != bytes.size())
-    throw FormatError{formatted("{}: this is binary, or damaged UTF-16", file)};
+    throw format_error(ErrorCode::bad_encoding, file, "this is binary, or damaged UTF-16");
   return decoded;
 }
 

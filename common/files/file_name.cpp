@@ -14,20 +14,20 @@ Compression compression_named(const std::filesystem::path& file) {
   return Compression::none;
 }
 
-bool names_other_packing(const std::filesystem::path& file) {
+bool names_unsupported_compression(const std::filesystem::path& file) {
   constexpr std::array endings{".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tzst", ".zip", ".7z",
                                ".rar", ".lz4", ".lz",  ".lzma", ".lzo", ".br",   ".npz", ".xlsx"};
-  return std::ranges::count(endings, unpacked_extension(file)) > 0 || file.extension() == ".Z";
+  return std::ranges::count(endings, uncompressed_extension(file)) > 0 || file.extension() == ".Z";
 }
 
-std::string unpacked_name(const std::filesystem::path& file) {
+std::string uncompressed_name(const std::filesystem::path& file) {
   std::string name = lower_case(file.filename().native());
   if (compression_named(file) != Compression::none) name.resize(name.rfind('.'));
   return name;
 }
 
-std::string unpacked_extension(const std::filesystem::path& file) {
-  return std::filesystem::path{unpacked_name(file)}.extension();
+std::string uncompressed_extension(const std::filesystem::path& file) {
+  return std::filesystem::path{uncompressed_name(file)}.extension();
 }
 
 }  // namespace seedjudge

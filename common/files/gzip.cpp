@@ -36,12 +36,13 @@ std::pair<int, std::size_t> step(int (*code)(z_stream*, int), z_stream& stream, 
   return {status, room - stream.avail_out};
 }
 
-void end_packing(z_stream* stream) {
+void end_deflating(z_stream* stream) {
   deflateEnd(stream);
   delete stream;
 }
 
-/// A BGZF member starts with this, and its size less one in two bytes. As any member, it ends with its unpacked size.
+/// A BGZF member starts with this, and its size less one in two bytes. As any member, it ends with its decompressed
+/// size.
 constexpr std::string_view block_start{"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0", 16};
 constexpr std::size_t block_header_bytes = block_start.size() + 2;
 constexpr std::size_t plain_header_bytes = 10;
@@ -54,37 +55,37 @@ Number number_at(std::string_view bytes, std::size_t at) {
   return number;
 }
 
-class Unpacker {
+class Decompressor {
  public:
   /// `remedy` ends the message about the limit.
-  Unpacker(std::size_t limit, std::string_view file, std::string_view remedy)
+  Decompressor(std::size_t limit, std::string_view file, std::string_view remedy)
       : limit_{limit}, file_{file}, remedy_{remedy} {}
 
-  /// Takes one member from `packed`.
-  void take_member(std::string_view& packed) {
+  /// Takes one member from `compressed`.
+  void take_member(std::string_view& compressed) {
     Stream stream;
     for (int status = Z_OK; status != Z_STREAM_END;) {
       std::size_t made = 0;
-      std::tie(status, made) = step(inflate, stream, Z_NO_FLUSH, packed, unpacked_.room());
+      std::tie(status, made) = step(inflate, stream, Z_NO_FLUSH, compressed, output_.room());
       extend(made);
       if (status != Z_OK && status != Z_STREAM_END) fail(status == Z_BUF_ERROR ? "cut short" : "damaged");
     }
   }
 
-  /// Takes all the BGZF members at the start of `packed`, and says if there were any.
-  bool take_blocks(std::string_view& packed, ThreadPool& threads) {
+  /// Takes all the BGZF members at the start of `compressed`, and says if there were any.
+  bool take_blocks(std::string_view& compressed, ThreadPool& threads) {
     std::vector<std::string_view> blocks;
-    std::vector<std::size_t> starts{unpacked_.bytes().size()};
-    while (packed.starts_with(block_start) && packed.size() > block_header_bytes) {
-      const std::size_t size = number_at<std::uint16_t>(packed, block_start.size()) + 1;
-      if (size <= block_header_bytes || size > packed.size()) break;
-      blocks.push_back(packed.substr(0, size));
-      starts.push_back(starts.back() + number_at<std::uint32_t>(packed, size - sizeof(std::uint32_t)));
-      packed.remove_prefix(size);
+    std::vector<std::size_t> starts{output_.bytes().size()};
+    while (compressed.starts_with(block_start) && compressed.size() > block_header_bytes) {
+      const std::size_t size = number_at<std::uint16_t>(compressed, block_start.size()) + 1;
+      if (size <= block_header_bytes || size > compressed.size()) break;
+      blocks.push_back(compressed.substr(0, size));
+      starts.push_back(starts.back() + number_at<std::uint32_t>(compressed, size - sizeof(std::uint32_t)));
+      compressed.remove_prefix(size);
     }
-    while (unpacked_.bytes().size() < starts.back())
-      extend(std::min(unpacked_.room().size(), starts.back() - unpacked_.bytes().size()));
-    char* first = unpacked_.room().data() - starts.back();
+    while (output_.bytes().size() < starts.back())
+      extend(std::min(output_.room().size(), starts.back() - output_.bytes().size()));
+    char* first = output_.room().data() - starts.back();
     threads.run(blocks.size(), [&](std::size_t i) {
       Stream stream;
       const std::span room{first + starts[i], first + starts[i + 1]};
@@ -94,7 +95,7 @@ class Unpacker {
     return !blocks.empty();
   }
 
-  MappedBytes finish() { return std::move(unpacked_); }
+  MappedBytes finish() { return std::move(output_); }
 
  private:
   struct Stream : z_stream {
@@ -107,42 +108,43 @@ class Unpacker {
   };
 
   void extend(std::size_t made) {
-    unpacked_.extend(made);
-    if (unpacked_.bytes().size() > limit_)
-      throw FormatError{formatted("{}: unpacks to more than the limit of {} bytes{}", file_, limit_, remedy_)};
+    output_.extend(made);
+    if (output_.bytes().size() > limit_)
+      throw format_error(ErrorCode::limit_exceeded, file_,
+                         formatted("unpacks to more than the limit of {} bytes{}", limit_, remedy_));
   }
   [[noreturn]] void fail(std::string_view state) const {
-    throw FormatError{formatted("{}: the gzip data is {}", file_, state)};
+    throw format_error(ErrorCode::damaged_archive, file_, formatted("the gzip data is {}", state));
   }
 
   std::size_t limit_;
   std::string_view file_;
   std::string_view remedy_;
-  MappedBytes unpacked_;
+  MappedBytes output_;
 };
 
 }  // namespace
 
-MappedBytes gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads) {
-  Unpacker unpacker{limit, file, "; gunzip it first"};
+MappedBytes gunzip(std::string_view compressed, std::size_t limit, std::string_view file, ThreadPool* threads) {
+  Decompressor decompressor{limit, file, "; gunzip it first"};
   // Tape and archive tools pad with zeros.
-  while (packed.find_first_not_of('\0') != std::string_view::npos)
-    if (threads == nullptr || !unpacker.take_blocks(packed, *threads)) unpacker.take_member(packed);
-  return unpacker.finish();
+  while (compressed.find_first_not_of('\0') != std::string_view::npos)
+    if (threads == nullptr || !decompressor.take_blocks(compressed, *threads)) decompressor.take_member(compressed);
+  return decompressor.finish();
 }
 
-MappedBytes gunzip_first_member(std::string_view packed, std::size_t limit, std::string_view file) {
-  Unpacker unpacker{limit, file, /*remedy=*/""};
-  unpacker.take_member(packed);
-  return unpacker.finish();
+MappedBytes gunzip_first_member(std::string_view compressed, std::size_t limit, std::string_view file) {
+  Decompressor decompressor{limit, file, /*remedy=*/""};
+  decompressor.take_member(compressed);
+  return decompressor.finish();
 }
 
 std::string gzip_blocks(std::string_view bytes) {
   std::string blocks;
   for (std::size_t at = 0; at < bytes.size(); at += block_capacity) {
-    GzipPacker packer;
-    std::string member = packer.pack(bytes.substr(at, block_capacity));
-    member += packer.finish();
+    GzipCompressor compressor;
+    std::string member = compressor.compress(bytes.substr(at, block_capacity));
+    member += compressor.finish();
     const std::size_t last = block_header_bytes + member.size() - plain_header_bytes - 1;
     blocks += formatted("{}{}{}", block_start, static_cast<char>(last), static_cast<char>(last >> 8));
     blocks.append(member, plain_header_bytes);
@@ -150,25 +152,25 @@ std::string gzip_blocks(std::string_view bytes) {
   return blocks;
 }
 
-GzipPacker::GzipPacker() : stream_{new z_stream{}, end_packing} {
+GzipCompressor::GzipCompressor() : stream_{new z_stream{}, end_deflating} {
   if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, gzip_window_bits, default_memory_level,
                    Z_DEFAULT_STRATEGY) != Z_OK)
     throw std::bad_alloc{};
 }
 
-std::string GzipPacker::pack(std::string_view piece) { return deflate_all(piece, Z_NO_FLUSH); }
+std::string GzipCompressor::compress(std::string_view piece) { return deflate_all(piece, Z_NO_FLUSH); }
 
-std::string GzipPacker::finish() { return deflate_all({}, Z_FINISH); }
+std::string GzipCompressor::finish() { return deflate_all({}, Z_FINISH); }
 
-std::string GzipPacker::deflate_all(std::string_view piece, int flush) {
-  std::string packed;
+std::string GzipCompressor::deflate_all(std::string_view piece, int flush) {
+  std::string compressed;
   std::array<char, 1 << 16> block;
   std::size_t made = 0;
   do {
     made = step(deflate, *stream_, flush, piece, block).second;
-    packed.append(block.data(), made);
+    compressed.append(block.data(), made);
   } while (!piece.empty() || made == block.size());
-  return packed;
+  return compressed;
 }
 
 }  // namespace seedjudge

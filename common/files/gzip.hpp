@@ -12,30 +12,31 @@ struct z_stream_s;
 namespace seedjudge {
 
 /// A file of raw numbers may begin with gzip's two bytes by chance. It is told apart if zeros follow the ten bytes of
-/// the header, as they do in a 128-bit number below 2^80: no packed stream begins so.
+/// the header, as they do in a 128-bit number below 2^80: no compressed stream begins so.
 inline bool is_gzip(std::string_view bytes) {
   constexpr std::string_view zeros{"\0\0\0\0\0\0", 6};
   return bytes.starts_with("\x1f\x8b") && !(bytes.size() >= 16 && bytes.substr(10, zeros.size()) == zeros);
 }
 
-/// Unpacks one gzip member or several. Throws a FormatError that names `file` if the data is damaged or cut short, or
-/// unpacks to more than `limit` bytes. Members that state their size, as those of `gzip_blocks` and bgzip do, are
-/// unpacked on the `threads`, if there are any.
-MappedBytes gunzip(std::string_view packed, std::size_t limit, std::string_view file, ThreadPool* threads = nullptr);
+/// Decompresses one gzip member or several. Throws a FormatError that names `file` if the data is damaged or cut short,
+/// or decompresses to more than `limit` bytes. Members that state their size, as those of `gzip_blocks` and bgzip do,
+/// are decompressed on the `threads`, if there are any.
+MappedBytes gunzip(std::string_view compressed, std::size_t limit, std::string_view file,
+                   ThreadPool* threads = nullptr);
 
 /// The same for the first member alone. What follows it is ignored.
-MappedBytes gunzip_first_member(std::string_view packed, std::size_t limit, std::string_view file);
+MappedBytes gunzip_first_member(std::string_view compressed, std::size_t limit, std::string_view file);
 
-/// Packs bytes as BGZF: small gzip members that state their size.
+/// Compresses bytes as BGZF: small gzip members that state their size.
 std::string gzip_blocks(std::string_view bytes);
 
-/// Packs a stream, piece by piece.
-class GzipPacker {
+/// Compresses a stream, piece by piece.
+class GzipCompressor {
  public:
-  GzipPacker();
+  GzipCompressor();
 
-  /// These return the packed bytes that are ready.
-  std::string pack(std::string_view piece);
+  /// These return the compressed bytes that are ready.
+  std::string compress(std::string_view piece);
   std::string finish();
 
  private:

@@ -29,9 +29,10 @@ MappedBytes read_to_end(const Descriptor& file, const std::string& name) try {
     else if (errno != EINTR)
       throw_file_error("read", name);
   }
-  throw FormatError{formatted("{}: longer than the limit of {} bytes for a pipe", name, max_buffered_bytes)};
+  throw format_error(ErrorCode::limit_exceeded, name,
+                     formatted("longer than the limit of {} bytes for a pipe", max_buffered_bytes));
 } catch (const std::bad_alloc&) {
-  throw MachineError{formatted("out of memory while reading {}", name)};
+  throw MachineError{ErrorCode::out_of_memory, formatted("out of memory while reading {}", name)};
 }
 
 MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
@@ -39,7 +40,8 @@ MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
   if (!file || fstat(file.number(), &status) != 0) throw_file_error("read", name);
   // Such a device may never end, as /dev/zero does not.
   if (char first = 0; S_ISCHR(status.st_mode) && isatty(file.number()) == 0 && read(file.number(), &first, 1) > 0)
-    throw InputError{formatted("cannot read {}: it is a device, not a file or a pipe", name)};
+    throw InputError{ErrorCode::not_a_file, formatted("cannot read {}: it is a device, not a file or a pipe", name),
+                     name};
   // Standard input may be a file of which the caller has read a part.
   if (S_ISREG(status.st_mode) && lseek(file.number(), 0, SEEK_CUR) == 0) {
     if (auto mapped = MappedBytes::map(file, static_cast<std::size_t>(status.st_size))) return std::move(*mapped);
@@ -48,13 +50,15 @@ MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
   return read_to_end(file, name);
 }
 
-MappedBytes unpacked(std::string_view packed, const std::string& name, ThreadPool* threads) {
-  const std::size_t limit = std::clamp(max_packing_ratio * packed.size(), unpacking_allowance, max_buffered_bytes);
-  if (is_gzip(packed)) return gunzip(packed, limit, name, threads);
+MappedBytes decompressed(std::string_view compressed, const std::string& name, ThreadPool* threads) {
+  const std::size_t limit =
+      std::clamp(max_compression_ratio * compressed.size(), decompression_allowance, max_buffered_bytes);
+  if (is_gzip(compressed)) return gunzip(compressed, limit, name, threads);
   MappedBytes pages;
-  unpack(packed, name, [&](std::string_view piece) {
+  decompress(compressed, name, [&](std::string_view piece) {
     if (pages.bytes().size() + piece.size() > limit)
-      throw FormatError{formatted("{}: unpacks to more than the limit of {} bytes; unpack it first", name, limit)};
+      throw format_error(ErrorCode::limit_exceeded, name,
+                         formatted("unpacks to more than the limit of {} bytes; unpack it first", limit));
     while (!piece.empty()) {
       const std::span<char> room = pages.room();
       const std::size_t copied = piece.copy(room.data(), room.size());
@@ -71,7 +75,7 @@ InputFile::InputFile(const std::filesystem::path& path, ThreadPool* threads)
     : name_{path == "-" ? "standard input" : path.string()} {
   const Descriptor file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   pages_ = map_or_read(file, name_);
-  if (compression_of(pages_.bytes()) != Compression::none) pages_ = unpacked(pages_.bytes(), name_, threads);
+  if (compression_of(pages_.bytes()) != Compression::none) pages_ = decompressed(pages_.bytes(), name_, threads);
   bytes_ = pages_.bytes();
   if (is_tar(bytes_)) choose_file_in_tar();
 }
@@ -81,13 +85,14 @@ void InputFile::choose_file_in_tar() {
   std::vector<TarFile> files = files_in_tar(bytes_, name_);
   // macOS adds a hidden file for each.
   std::erase_if(files, [](const TarFile& file) { return Path{file.name}.filename().native().starts_with('.'); });
-  if (files.empty()) throw FormatError{formatted("{}: this tar archive holds no file", name_)};
+  if (files.empty()) throw format_error(ErrorCode::empty_file, name_, "this tar archive holds no file");
   const auto is_main = [&](const TarFile& file) {
     return files.size() == 1 || Path{file.name}.stem() == Path{file.name}.parent_path().filename();
   };
   if (std::ranges::count_if(files, is_main) != 1)
-    throw FormatError{formatted("{}: this tar archive holds {} files, such as {} and {}; unpack it and name one", name_,
-                                files.size(), quote(files[0].name), quote(files[1].name))};
+    throw format_error(ErrorCode::wrong_format, name_,
+                       formatted("this tar archive holds {} files, such as {} and {}; unpack it and name one",
+                                 files.size(), quote(files[0].name), quote(files[1].name)));
   const TarFile& chosen = *std::ranges::find_if(files, is_main);
   name_ += formatted(" ({})", quote(chosen.name));
   bytes_ = bytes_.substr(chosen.offset, chosen.bytes);
@@ -96,7 +101,8 @@ void InputFile::choose_file_in_tar() {
 void require_readable(const std::filesystem::path& path) {
   if (path == "-") return;
   if (access(path.c_str(), R_OK) != 0) throw_file_error("read", path.native());
-  if (std::filesystem::is_directory(path)) throw InputError{formatted("cannot read {}: Is a directory", path.native())};
+  if (std::filesystem::is_directory(path))
+    throw InputError{ErrorCode::not_a_file, formatted("cannot read {}: Is a directory", path.native()), path.native()};
 }
 
 }  // namespace seedjudge

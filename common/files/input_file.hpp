@@ -9,18 +9,19 @@
 
 namespace seedjudge {
 
-/// The most that a pipe may deliver or a packed file unpack to. A plain file is mapped, and has no such limit.
+/// The most that a pipe may deliver or a compressed file decompress to. A plain file is mapped, and has no such limit.
 inline constexpr std::size_t max_buffered_bytes = std::size_t{2} << 30;
-/// Beyond this many bytes, a file may expand by `max_packing_ratio` at most, so a small file cannot fill the memory.
-inline constexpr std::size_t unpacking_allowance = std::size_t{256} << 20;
-inline constexpr std::size_t max_packing_ratio = 50;
+/// Beyond this many bytes, a file may expand by `max_compression_ratio` at most, so a small file cannot fill the
+/// memory.
+inline constexpr std::size_t decompression_allowance = std::size_t{256} << 20;
+inline constexpr std::size_t max_compression_ratio = 50;
 
 /// All the bytes of a file or pipe, or of standard input for "-". Gzip, bzip2, xz and zstd are known by their
-/// content and unpacked. A tar archive stands for its only file, or for NAME/NAME.*, as SuiteSparse ships a matrix.
+/// content and decompressed. A tar archive stands for its only file, or for NAME/NAME.*, as SuiteSparse ships a matrix.
 class InputFile {
  public:
-  /// Throws InputError if the file cannot be read, and FormatError if it cannot be unpacked or is past a limit.
-  /// Gzip that comes in blocks is unpacked on the `threads`, if there are any.
+  /// Throws InputError if the file cannot be read, and FormatError if it cannot be decompressed or is past a limit.
+  /// Gzip that comes in blocks is decompressed on the `threads`, if there are any.
   explicit InputFile(const std::filesystem::path& path, ThreadPool* threads = nullptr);
 
   /// What messages call the file.

@@ -1,6 +1,8 @@
 #include "common/files/mapped_bytes.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <new>
 #include <tuple>
@@ -51,6 +53,16 @@ std::span<char> MappedBytes::room() {
     start_ = Owner{static_cast<char*>(start), Unmap{capacity}};
   }
   return {start_.get() + size_, start_.get_deleter().capacity - size_};
+}
+
+MappedBytes map_file(const std::filesystem::path& path) {
+  const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  struct stat status {};
+  if (!file || fstat(file.number(), &status) != 0) throw_file_error("read", path.native());
+  if (status.st_size == 0) return {};
+  auto pages = MappedBytes::map(file, static_cast<std::size_t>(status.st_size));
+  if (!pages) throw_file_error("read", path.native());
+  return std::move(*pages);
 }
 
 }  // namespace seedjudge

@@ -33,4 +33,7 @@ class MappedBytes {
   std::size_t size_ = 0;
 };
 
+/// A plain file's own bytes, never decompressed. Throws as `throw_file_error` does.
+MappedBytes map_file(const std::filesystem::path& path);
+
 }  // namespace seedjudge

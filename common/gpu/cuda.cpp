@@ -43,24 +43,26 @@ void rehearse() {
 void check(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Otherwise the next launch would be blamed for it.
-  throw MachineError{formatted("{}: {} ({})", action, cudaGetErrorString(status), cudaGetErrorName(status))};
+  throw MachineError{status == cudaErrorMemoryAllocation ? ErrorCode::out_of_memory : ErrorCode::gpu_error,
+                     formatted("{}: {} ({})", action, cudaGetErrorString(status), cudaGetErrorName(status))};
 }
 
 void start() {
   int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw MachineError{"no NVIDIA driver is installed"};
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+    throw MachineError{ErrorCode::no_gpu, "no NVIDIA driver is installed"};
   check(cudaFree(nullptr), "starting the GPU");
   const int major = attribute(cudaDevAttrComputeCapabilityMajor);
   const int minor = attribute(cudaDevAttrComputeCapabilityMinor);
   if (10 * major + minor < oldest_compute_capability)
-    throw MachineError{"the GPU is older than Turing (compute capability 7.5)"};
+    throw MachineError{ErrorCode::no_gpu, "the GPU is older than Turing (compute capability 7.5)"};
   // The driver loads a kernel at its first launch, which is too late to choose the CPU.
   if (const cudaError_t status = load_probe_kernel(); status != cudaSuccess) {
     cudaGetLastError();
-    throw MachineError{
-        formatted("the driver cannot load this program's code on the {}: {}; build it again with "
-                  "-DCMAKE_CUDA_ARCHITECTURES={}{}, or update the driver",
-                  model(), cudaGetErrorString(status), major, minor)};
+    throw MachineError{ErrorCode::no_gpu,
+                       formatted("the driver cannot load this program's code on the {}: {}; build it again with "
+                                 "-DCMAKE_CUDA_ARCHITECTURES={}{}, or update the driver",
+                                 model(), cudaGetErrorString(status), major, minor)};
   }
   auto keep = std::numeric_limits<std::uint64_t>::max();
   check(cudaMemPoolSetAttribute(memory_pool(), cudaMemPoolAttrReleaseThreshold, &keep), "setting up GPU memory");

@@ -14,12 +14,14 @@ VendorLibrary::VendorLibrary(const std::string& name, int major_version) : name_
   for (const std::string& path : {file, formatted("{}/lib64/{}", home != nullptr ? home : "/usr/local/cuda", file)})
     if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (handle_ == nullptr)
-    throw MachineError{formatted("cannot load {}; set CUDA_HOME, or add its folder to LD_LIBRARY_PATH", file)};
+    throw MachineError{ErrorCode::missing_dependency,
+                       formatted("cannot load {}; set CUDA_HOME, or add its folder to LD_LIBRARY_PATH", file)};
 }
 
 void* VendorLibrary::find(const char* name) const {
   void* function = dlsym(handle_, name);
-  if (function == nullptr) throw MachineError{formatted("this version of {} lacks {}", name_, name)};
+  if (function == nullptr)
+    throw MachineError{ErrorCode::missing_dependency, formatted("this version of {} lacks {}", name_, name)};
   return function;
 }
 
@@ -34,8 +36,8 @@ std::string VendorLibrary::version() const {
 
 void VendorLibrary::fail(const char* function, int status) const {
   const char* describe = name_ == "cublas" ? "cublasGetStatusString" : "cusparseGetErrorString";
-  throw SolverError{
-      formatted("{} failed: {}", function, reinterpret_cast<const char* (*)(int)>(find(describe))(status))};
+  throw SolverError{ErrorCode::gpu_error, formatted("{} failed: {}", function,
+                                                    reinterpret_cast<const char* (*)(int)>(find(describe))(status))};
 }
 
 }  // namespace seedjudge

@@ -8,7 +8,7 @@ namespace seedjudge {
 namespace {
 
 void require_success(int status) {
-  if (status != 1) throw MachineError{"OpenSSL could not compute a SHA-256"};
+  if (status != 1) throw MachineError{ErrorCode::machine_fault, "OpenSSL could not compute a SHA-256"};
 }
 
 }  // namespace

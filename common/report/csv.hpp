@@ -16,7 +16,4 @@ inline std::string csv_text(std::string_view text) {
   return cell + '"';
 }
 
-/// A number as a cell that reads back exactly.
-inline std::string csv_number(double value) { return shortest_text(value); }
-
 }  // namespace seedjudge

@@ -28,13 +28,13 @@ inline Json json_of(const Settings& settings) {
 /// These throw an InputError that names the key, if it is missing or holds another type.
 inline std::string text_at(const Json& object, const char* key) {
   if (!object.contains(key) || !object[key].is_string())
-    throw InputError{concat("the JSON needs a string ", quote(key))};
+    throw InputError{ErrorCode::bad_json, concat("the JSON needs a string ", quote(key))};
   return object[key];
 }
 
 inline std::int64_t integer_at(const Json& object, const char* key) {
   if (!object.contains(key) || !object[key].is_number_integer())
-    throw InputError{concat("the JSON needs a whole number ", quote(key))};
+    throw InputError{ErrorCode::bad_json, concat("the JSON needs a whole number ", quote(key))};
   return object[key];
 }
 

@@ -35,7 +35,8 @@ void require_memory(std::size_t bytes, std::string_view what) {
   constexpr std::size_t negligible = 32 << 20;
   if (bytes < negligible) return;
   if (const std::size_t available = available_memory(); bytes > available)
-    throw MachineError{formatted("{} needs {} bytes of memory, but only {} are available", what, bytes, available)};
+    throw MachineError{ErrorCode::out_of_memory,
+                       formatted("{} needs {} bytes of memory, but only {} are available", what, bytes, available)};
 }
 
 std::shared_ptr<void> allocate_zeros(std::size_t bytes) {

@@ -100,7 +100,7 @@ ThreadPool::ThreadPool(unsigned threads) : size_{std::max(1U, threads)}, workers
   try {
     for (unsigned started = 1; started < size_; ++started) workers_->add_thread();
   } catch (const std::system_error& error) {
-    throw MachineError{formatted("cannot start {} threads: {}", size_, error.what())};
+    throw MachineError{ErrorCode::process_failed, formatted("cannot start {} threads: {}", size_, error.what())};
   }
 }
 

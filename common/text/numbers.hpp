@@ -12,7 +12,7 @@ namespace seedjudge {
 
 /// A number exactly as it was written in decimal: digits / 10^places. It is never negative.
 struct Decimal {
-  /// Both leave room for the shortest spelling of any double.
+  /// Both leave room for the shortest text of any double.
   static constexpr int max_digits = 18;
   static constexpr int max_places = 400;
 
@@ -22,7 +22,7 @@ struct Decimal {
   /// Reads "0.03", ".03", "3." or "3e-2". Nothing if the text is no such number, or needs too many digits.
   static std::optional<Decimal> parse(std::string_view text);
 
-  /// The shortest spelling without an exponent.
+  /// The shortest text without an exponent.
   [[nodiscard]] std::string text() const;
   /// Rounded down.
   [[nodiscard]] unsigned __int128 times(std::uint64_t factor) const;
@@ -34,17 +34,10 @@ struct Decimal {
 /// the point may mark thousands.
 std::optional<__int128> parse_whole(std::string_view text);
 
-/// The shortest spelling that reads back as the same number of that type.
+/// The shortest text that reads back as the same number of that type.
 std::string shortest_text(std::floating_point auto value) {
   std::array<char, 32> text;
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
-
-/// What std::to_string would give, if it took 128 bits.
-inline std::string wide_text(__uint128_t number) {
-  std::string last_digits;
-  for (; number > UINT64_MAX; number /= 10) last_digits.insert(0, 1, static_cast<char>('0' + number % 10));
-  return std::to_string(static_cast<std::uint64_t>(number)) + last_digits;
 }
 
 }  // namespace seedjudge

@@ -1,5 +1,7 @@
 #include "contest/client/client.hpp"
 
+#include <algorithm>
+#include <array>
 #include <thread>
 
 #include "common/output_file.hpp"
@@ -48,17 +50,19 @@ Refusal refusal_in(const Query& query, const Reply& reply) {
   try {
     const Json json = parse_object(reply.text);
     if (json.contains("format"))
-      return {status, text_at(json, "code"), "the server says: " + printable(text_at(json, "error"))};
+      return {status, code_named(text_at(json, "code")).value_or(ErrorCode::refused),
+              "the server says: " + printable(text_at(json, "error"))};
   } catch (const InputError&) {
     // A proxy's own page.
   }
-  return {status, "", foreign_cause(query, reply)};
+  const bool from_proxy = std::ranges::count(std::array{401, 403, 407, 413, 429, 502, 503, 504}, reply.status) > 0;
+  return {status, from_proxy ? ErrorCode::proxy_refused : ErrorCode::not_a_contest, foreign_cause(query, reply)};
 }
 
 /// Whether the same request may succeed soon.
 bool is_temporary(const Refusal& refusal) {
   return refusal.status >= HttpStatus::internal_error || refusal.status == HttpStatus::request_timeout ||
-         (refusal.status == HttpStatus::too_many_requests && refusal.code != "daily_limit");
+         (refusal.status == HttpStatus::too_many_requests && refusal.code != ErrorCode::daily_limit);
 }
 
 }  // namespace
@@ -84,7 +88,8 @@ Reply Client::persist(const Query& query, const std::function<void()>& before_ea
       cause = refusal.what();
     }
     if (!away) away.emplace();
-    if (away->elapsed() >= patience) throw MachineError{cause + (reached_ ? "; run this again to go on" : "")};
+    if (away->elapsed() >= patience)
+      throw MachineError{ErrorCode::server_unreachable, cause + (reached_ ? "; run this again to go on" : "")};
     progress_.update("waiting for the server", away->elapsed() / patience);
     std::this_thread::sleep_for(pause);
   }
@@ -92,7 +97,7 @@ Reply Client::persist(const Query& query, const std::function<void()>& before_ea
 
 Json Client::call(const Query& query) {
   const Reply reply = persist(query, [] {});
-  if (!reply.text.starts_with('{')) throw InputError{foreign_cause(query, reply)};
+  if (!reply.text.starts_with('{')) throw InputError{ErrorCode::not_a_contest, foreign_cause(query, reply)};
   return parse_object(reply.text);
 }
 
@@ -111,7 +116,7 @@ void Client::download(const std::string& path, const std::filesystem::path& file
   const bool is_archive = lower_case(file.extension().native()) == ".tar";
   std::optional<OutputFile> output;
   persist({.path = api_root + path, .sink = [&](std::string_view piece) { output->write(piece); }},
-          [&] { output.emplace(file, is_archive ? OutputFile::Packing::never : OutputFile::Packing::by_name); });
+          [&] { output.emplace(file, is_archive ? OutputFile::Compress::never : OutputFile::Compress::by_name); });
   output->commit();
 }
 

@@ -288,7 +288,7 @@ class Submission {
     try {
       if (attempt.contains("deadline")) commit_and_upload(path, solve_all(path, attempt));
     } catch (const Refusal& refusal) {
-      if (refusal.code != "late") throw;
+      if (refusal.code != ErrorCode::late) throw;
       warn(refusal.what());
       late_ = true;
     }

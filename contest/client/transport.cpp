@@ -78,13 +78,15 @@ Transport::Transport(const ServerAccess& server)
   const std::string scheme = part_of(url_, CURLUPART_SCHEME);
   if ((scheme != "http" && scheme != "https") || url_.find_first_of("?#") != std::string::npos)
     throw InputError{
+        ErrorCode::bad_value,
         formatted("the server is {}; it must be the address of the contest's front page, as in http://HOST:PORT or "
                   "https://HOST/PATH",
                   quote(url_))};
   // A proxy would read the token, and could not reach the server.
   is_direct_ = scheme == "http" && is_this_machine(part_of(url_, CURLUPART_HOST));
   if (!std::ranges::all_of(server.token, [](unsigned char letter) { return std::isgraph(letter) != 0; }))
-    throw InputError{"the token holds a blank or a strange character; give it just as it was issued"};
+    throw InputError{ErrorCode::bad_value,
+                     "the token holds a blank or a strange character; give it just as it was issued"};
   if (server.certificate) require_readable(*server.certificate);
 }
 
@@ -156,13 +158,16 @@ Reply Transport::send(const Query& query) {
 
   const std::string cause = printable(detail.front() != '\0' ? detail.data() : curl_easy_strerror(code));
   if (code == CURLE_PEER_FAILED_VERIFICATION)
-    throw InputError{formatted("cannot trust the certificate of {} ({}){}", url_, cause,
+    throw InputError{ErrorCode::untrusted_certificate,
+                     formatted("cannot trust the certificate of {} ({}){}", url_, cause,
                                server_.certificate ? "" : "; --certificate names one to trust")};
-  if (code == CURLE_SSL_CACERT_BADFILE) throw InputError{"cannot read the PEM certificates to trust: " + cause};
+  if (code == CURLE_SSL_CACERT_BADFILE)
+    throw InputError{ErrorCode::bad_key, "cannot read the PEM certificates to trust: " + cause};
   long tunnel_status = 0;
   curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
   if (tunnel_status / 100 == 4)
     throw InputError{
+        ErrorCode::proxy_refused,
         formatted("the proxy of https_proxy refuses to connect to {}, with status {}{}", url_, tunnel_status,
                   tunnel_status == 407 ? ": it wants a user and a password" : "; no_proxy goes around it")};
   return {.text =

@@ -43,7 +43,7 @@ class Exchange {
     const std::size_t mark = std::min(target.find('?'), target.size());
     path_ = url_decoded(target.substr(0, mark));
     if (error || !parser_.is_header_done())
-      throw Refusal{HttpStatus::bad_request, "bad_request",
+      throw Refusal{HttpStatus::bad_request, ErrorCode::bad_request,
                     error == http::error::bad_content_length || request().count(http::field::content_length) > 1
                         ? "Content-Length must be one whole number"
                         : "this is not HTTP/1.1, or its line or headers are too long"};
@@ -87,20 +87,22 @@ class Exchange {
 
   Body body() {
     if (request().count(http::field::transfer_encoding) > 0)
-      throw Refusal{HttpStatus::length_required, "length_required", "send a Content-Length, and no Transfer-Encoding"};
+      throw Refusal{HttpStatus::length_required, ErrorCode::length_required,
+                    "send a Content-Length, and no Transfer-Encoding"};
     if (request().count(http::field::content_encoding) > 0)
-      throw Refusal{HttpStatus::unsupported_encoding, "unsupported_encoding",
+      throw Refusal{HttpStatus::unsupported_encoding, ErrorCode::unsupported_encoding,
                     "send no Content-Encoding; a solution that is a gzip file is known by its content"};
     const auto bytes = static_cast<std::int64_t>(parser_.content_length().value_or(0));
     if (bytes < 0 || request().count(http::field::content_length) > 1)
-      throw Refusal{HttpStatus::bad_request, "bad_request", "Content-Length must be one whole number"};
+      throw Refusal{HttpStatus::bad_request, ErrorCode::bad_request, "Content-Length must be one whole number"};
     read_whole_ = bytes == 0;
     return {bytes, [this, bytes](const Sink& sink) {
               peer_.uploading = true;
               if (boost::beast::iequals(request()[http::field::expect], "100-continue"))
                 connection_.write("HTTP/1.1 100 Continue\r\n\r\n");
               if (!connection_.read(bytes, sink))
-                throw Refusal{HttpStatus::request_timeout, "incomplete", "the body was cut short, or came too slowly"};
+                throw Refusal{HttpStatus::request_timeout, ErrorCode::incomplete,
+                              "the body was cut short, or came too slowly"};
               read_whole_ = true;
             }};
   }
@@ -150,7 +152,7 @@ bool answer_request(Connection& connection, Peer& peer, std::string_view scheme,
     response = response_to(refusal);
   }
   if (std::error_code error; !response.file.empty() && !is_regular_file(response.file, error))
-    response = response_to({HttpStatus::internal_error, "internal_error", "the server cannot send this"});
+    response = response_to({HttpStatus::internal_error, ErrorCode::internal_error, "the server cannot send this"});
   const bool goes_on = exchange.send(response);
   exchange.log(response, stopwatch.elapsed());
   return goes_on;

@@ -16,16 +16,19 @@ constexpr std::size_t max_connections = 1000;
 
 std::optional<asio::ssl::context> tls_context_for(const Endpoint& endpoint) {
   if (endpoint.tls_certificate.empty() != endpoint.tls_key.empty())
-    throw InputError{"TLS needs both a certificate and its key"};
+    throw InputError{ErrorCode::conflicting_options, "TLS needs both a certificate and its key"};
   if (endpoint.tls_key.empty()) return std::nullopt;
   asio::ssl::context context{asio::ssl::context::tls_server};
   SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
   boost::system::error_code error;
   context.use_certificate_chain_file(endpoint.tls_certificate, error);
-  if (error) throw InputError{formatted("cannot read a PEM certificate from {}", endpoint.tls_certificate.native())};
+  if (error)
+    throw InputError{ErrorCode::bad_key,
+                     formatted("cannot read a PEM certificate from {}", endpoint.tls_certificate.native())};
   context.use_private_key_file(endpoint.tls_key, asio::ssl::context::pem, error);
   if (error || SSL_CTX_check_private_key(context.native_handle()) != 1)
-    throw InputError{formatted("cannot read the certificate's PEM key from {}", endpoint.tls_key.native())};
+    throw InputError{ErrorCode::bad_key,
+                     formatted("cannot read the certificate's PEM key from {}", endpoint.tls_key.native())};
   return context;
 }
 
@@ -41,15 +44,16 @@ asio::ip::tcp::acceptor listen_on(const Endpoint& endpoint, asio::io_context& co
       error = fault.code();
     }
   }
-  throw InputError{formatted("cannot listen on {}, port {}: {}", quote(endpoint.host), endpoint.port, error.message())};
+  throw InputError{ErrorCode::cannot_listen,
+                   formatted("cannot listen on {}, port {}: {}", quote(endpoint.host), endpoint.port, error.message())};
 }
 
 }  // namespace
 
 HttpResponse response_to(const Refusal& refusal) {
   HttpResponse response{.status = refusal.status,
-                        .text = document_of({{"error", refusal.what()}, {"code", refusal.code}}),
-                        .code = refusal.code};
+                        .text = document_of({{"error", refusal.what()}, {"code", code_name(refusal.code)}}),
+                        .code = std::string{code_name(refusal.code)}};
   if (refusal.retry_after) response.headers.emplace_back("Retry-After", formatted("{}", refusal.retry_after->count()));
   if (refusal.status == HttpStatus::unauthorized) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;

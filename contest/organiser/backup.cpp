@@ -39,7 +39,9 @@ std::int64_t copy_database_and_solutions(const DataFolder& folder, const DataFol
 
 std::int64_t back_up(const DataFolder& folder, const fs::path& destination) {
   const fs::path target = (fs::absolute(destination) / "").lexically_normal().parent_path();
-  if (fs::exists(target)) throw InputError{formatted("{} exists already; choose a new name", destination.native())};
+  if (fs::exists(target))
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} exists already; choose a new name", destination.native())};
   guard_output(destination);
   make_folder(target.parent_path());
   const TemporaryFolder scratch{target.parent_path()};

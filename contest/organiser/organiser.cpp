@@ -16,7 +16,8 @@ std::filesystem::path own_copy_of(const Input& input, const DataFolder& folder) 
   const auto is_whole = [&] { return exists(copy) && hash_file(copy) == input.hash; };
   if (is_whole()) return copy;
   copy_to_disk(input.file, copy);
-  if (!is_whole()) throw InputError{formatted("{} changed while it was read", input.file.native())};
+  if (!is_whole())
+    throw InputError{ErrorCode::file_changed, formatted("{} changed while it was read", input.file.native())};
   return copy;
 }
 
@@ -33,7 +34,8 @@ void prepare_folder(const DataFolder& folder) {
 
 const DataFolder& existing(const DataFolder& folder) {
   if (std::error_code ignored; !std::filesystem::exists(folder.rules(), ignored))
-    throw InputError{formatted("there is no contest in {}; 'seedjudge contest init' makes one", folder.root.native())};
+    throw InputError{ErrorCode::no_contest,
+                     formatted("there is no contest in {}; 'seedjudge contest init' makes one", folder.root.native())};
   prepare_folder(folder);
   return folder;
 }

@@ -16,7 +16,8 @@ using Bio = std::unique_ptr<BIO, decltype(&BIO_free)>;
 
 std::string pem_of(const std::function<int(BIO*)>& write) {
   const Bio memory{BIO_new(BIO_s_mem()), BIO_free};
-  if (!memory || write(memory.get()) != 1) throw MachineError{"OpenSSL cannot make or read the signing key"};
+  if (!memory || write(memory.get()) != 1)
+    throw MachineError{ErrorCode::machine_fault, "OpenSSL cannot make or read the signing key"};
   char* start = nullptr;
   const auto size = BIO_get_mem_data(memory.get(), &start);
   return {start, start + size};
@@ -42,7 +43,9 @@ std::string public_key_of(const DataFolder& folder) {
   pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
   const Bio file{BIO_new_file(folder.signing_key().c_str(), "r"), BIO_free};
   const Key key{file ? PEM_read_bio_PrivateKey(file.get(), nullptr, no_passphrase, nullptr) : nullptr, EVP_PKEY_free};
-  if (!key) throw InputError{formatted("{} holds no private key without a passphrase", folder.signing_key().native())};
+  if (!key)
+    throw InputError{ErrorCode::bad_key,
+                     formatted("{} holds no private key without a passphrase", folder.signing_key().native())};
   return pem_of([&](BIO* out) { return PEM_write_bio_PUBKEY(out, key.get()); });
 }
 

@@ -31,10 +31,11 @@ void remove_unrecorded_uploads(Database& database, const std::filesystem::path& 
 
 void require_open(const Board& board, Instant now) {
   if (board.phase(now) == Phase::upcoming)
-    throw Refusal{HttpStatus::forbidden, "not_open",
+    throw Refusal{HttpStatus::forbidden, ErrorCode::not_open,
                   formatted("board {} opens at {}", board.name, iso_text(*board.opens))};
   if (board.phase(now) == Phase::closed)
-    throw Refusal{HttpStatus::gone, "late", formatted("board {} closed at {}", board.name, iso_text(*board.closes))};
+    throw Refusal{HttpStatus::gone, ErrorCode::late,
+                  formatted("board {} closed at {}", board.name, iso_text(*board.closes))};
 }
 
 void require_attempts_left(Database& database, const Entrant& entrant, const Board& board, Instant now) {
@@ -46,7 +47,7 @@ void require_attempts_left(Database& database, const Entrant& entrant, const Boa
       board.name, entrant.id, now - day, limit - 1);
   if (!oldest.next()) return;
   const Instant next = oldest.instant(0) + day;
-  throw Refusal{HttpStatus::too_many_requests, "daily_limit",
+  throw Refusal{HttpStatus::too_many_requests, ErrorCode::daily_limit,
                 formatted("board {} allows {} attempts a day; your next is at {}", board.name, limit, iso_text(next)),
                 std::chrono::ceil<std::chrono::seconds>(next - now)};
 }
@@ -54,20 +55,21 @@ void require_attempts_left(Database& database, const Entrant& entrant, const Boa
 StoredAttempt own_attempt(Database& database, const Entrant& entrant, std::int64_t id) {
   StoredAttempt attempt = attempt_numbered(database, id);
   if (attempt.entrant.id != entrant.id)
-    throw Refusal{HttpStatus::forbidden, "not_yours", formatted("attempt {} is another entrant's", id)};
+    throw Refusal{HttpStatus::forbidden, ErrorCode::not_yours, formatted("attempt {} is another entrant's", id)};
   return attempt;
 }
 
 void require_in_time(const StoredAttempt& attempt, Instant now) {
   if (attempt.status == Status::annulled)
-    throw Refusal{HttpStatus::gone, "late", formatted("attempt {} was annulled, as the server was out", attempt.id)};
+    throw Refusal{HttpStatus::gone, ErrorCode::late,
+                  formatted("attempt {} was annulled, as the server was out", attempt.id)};
   if (!attempt.deadline || now > *attempt.deadline)
-    throw Refusal{HttpStatus::gone, "late", formatted("the deadline of attempt {} has passed", attempt.id)};
+    throw Refusal{HttpStatus::gone, ErrorCode::late, formatted("the deadline of attempt {} has passed", attempt.id)};
 }
 
 void require_nonce(std::int64_t nonce, std::int64_t count) {
   if (nonce < 0 || nonce >= count)
-    throw Refusal{HttpStatus::not_found, "no_such_nonce",
+    throw Refusal{HttpStatus::not_found, ErrorCode::no_such_nonce,
                   formatted("there is no nonce {}; they go from 0 to {}", nonce, count - 1)};
 }
 
@@ -77,10 +79,11 @@ void require_root_of_laps(Database& database, const StoredAttempt& attempt, cons
       database.query("SELECT file_hash FROM laps WHERE attempt = ? AND stopped NOTNULL ORDER BY nonce", attempt.id);
   while (laps.next()) hashes.push_back(runs::parse_digest(laps.text(0)).value());
   if (std::ssize(hashes) < attempt.nonces)
-    throw Refusal{HttpStatus::conflict, "laps_missing",
+    throw Refusal{HttpStatus::conflict, ErrorCode::laps_missing,
                   formatted("only {} of the {} laps have been stopped", hashes.size(), attempt.nonces)};
   if (commitment_root(hashes) != root)
-    throw Refusal{HttpStatus::conflict, "wrong_root", "the root is not that of the hashes which stopped the laps"};
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_root,
+                  "the root is not that of the hashes which stopped the laps"};
 }
 
 /// `times` is empty unless the board is timed.
@@ -110,6 +113,7 @@ void require_not_redefined(Database& database, const Board& board) {
       "SELECT definition FROM boards WHERE name = ?1 AND EXISTS (SELECT 1 FROM attempts WHERE board = ?1)", board.name);
   if (stored.next() && stored.text(0) != board.definition())
     throw InputError{
+        ErrorCode::board_changed,
         formatted("board {} has attempts, which were made on \"{}\", but it is now \"{}\"; undo the change, or give "
                   "the board a new name",
                   board.name, stored.text(0), board.definition())};
@@ -128,7 +132,7 @@ const Board& Referee::board(std::string_view name) const {
   std::vector<std::string> names;
   names.reserve(rules_.boards.size());
   for (const Board& known : rules_.boards) names.push_back(known.name);
-  throw Refusal{HttpStatus::not_found, "no_such_board", unknown_name("board", name, names)};
+  throw Refusal{HttpStatus::not_found, ErrorCode::no_such_board, unknown_name("board", name, names)};
 }
 
 Board Referee::in_force(Board board) const {
@@ -153,7 +157,7 @@ std::optional<Seed> Referee::visible_seed(const StoredAttempt& attempt, const st
 StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registration& registration) {
   const Board& chosen = board(registration.board);
   if (chosen.kind == BoardKind::fixed)
-    throw Refusal{HttpStatus::conflict, "wrong_kind",
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
                   formatted("board {} has fixed instances: send their solutions without registering", chosen.name)};
   const std::string solver = checked_name("the solver's name", registration.solver);
   const std::string key = "attempt " + checked_name("the key", registration.key);
@@ -163,11 +167,12 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registrati
     if (const auto earlier = attempt_with_key(database, entrant, key)) {
       registered = *earlier;
       if (earlier->board == chosen.name && earlier->solver == solver && earlier->nonces == registration.nonces) return;
-      throw Refusal{HttpStatus::conflict, "key_reused",
+      throw Refusal{HttpStatus::conflict, ErrorCode::key_reused,
                     formatted("this key is that of attempt {}, with another board, solver or size", earlier->id)};
     }
     if (registration.nonces < chosen.least_nonces || registration.nonces > chosen.most_nonces)
-      throw InputError{formatted("an attempt on board {} has from {} to {} nonces, not {}", chosen.name,
+      throw InputError{ErrorCode::out_of_range,
+                       formatted("an attempt on board {} has from {} to {} nonces, not {}", chosen.name,
                                  chosen.least_nonces, chosen.most_nonces, registration.nonces)};
     const Instant start = now();
     require_open(in_force(chosen), arrival);
@@ -190,7 +195,7 @@ StoredAttempt Referee::attempt_with_laps(Database& database, const Entrant& entr
                                          std::int64_t nonce) const {
   StoredAttempt attempt = own_attempt(database, entrant, id);
   if (board(attempt.board).kind != BoardKind::timed)
-    throw Refusal{HttpStatus::conflict, "wrong_kind",
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
                   formatted("board {} is not timed, so has no laps", attempt.board)};
   require_nonce(nonce, attempt.nonces);
   return attempt;
@@ -217,9 +222,10 @@ Seconds Referee::stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t 
       require_in_time(attempt, arrival);
     Rows lap = database.query(
         "SELECT max(0, stopped - started - lost), file_hash FROM laps WHERE attempt = ? AND nonce = ?", id, nonce);
-    if (!lap.next()) throw Refusal{HttpStatus::conflict, "lap_not_started", formatted("lap {} has not started", nonce)};
+    if (!lap.next())
+      throw Refusal{HttpStatus::conflict, ErrorCode::lap_not_started, formatted("lap {} has not started", nonce)};
     if (lap.text(1) != file_hash.hex())
-      throw Refusal{HttpStatus::conflict, "already_committed",
+      throw Refusal{HttpStatus::conflict, ErrorCode::already_committed,
                     formatted("lap {} was stopped with another hash", nonce)};
     time = Duration{lap.integer(0)};
   });
@@ -232,7 +238,8 @@ void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root
     const Board& played = board(attempt.board);
     if (attempt.root == root) return;
     if (attempt.root || played.kind == BoardKind::fixed)
-      throw Refusal{HttpStatus::conflict, "already_committed", formatted("attempt {} has other solutions already", id)};
+      throw Refusal{HttpStatus::conflict, ErrorCode::already_committed,
+                    formatted("attempt {} has other solutions already", id)};
     require_in_time(attempt, arrival);
     if (played.kind == BoardKind::timed) require_root_of_laps(database, attempt, root);
     const auto times = played.kind == BoardKind::timed ? lap_times(database, id) : std::vector<Duration>{};
@@ -246,7 +253,7 @@ void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root
 void Referee::require_room(Database& database, const Entrant& entrant, const Body& body) const {
   const auto stored = database.number("SELECT stored_bytes FROM entrants WHERE id = ?", entrant.id).value_or(0);
   if (body.bytes > rules_.max_storage - stored)
-    throw Refusal{HttpStatus::too_large, "storage_limit",
+    throw Refusal{HttpStatus::too_large, ErrorCode::storage_limit,
                   formatted("your solutions have {} bytes, and {} more are past the limit of {}", stored, body.bytes,
                             rules_.max_storage)};
 }
@@ -267,10 +274,11 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
   const auto is_wanted = [&](Database& database) {
     attempt = own_attempt(database, entrant, id);
     if (attempt.status == Status::abandoned || attempt.status == Status::annulled) require_in_time(attempt, now());
-    if (!attempt.root) throw Refusal{HttpStatus::conflict, "not_committed", formatted("attempt {} has no root", id)};
+    if (!attempt.root)
+      throw Refusal{HttpStatus::conflict, ErrorCode::not_committed, formatted("attempt {} has no root", id)};
     Rows result = database.query("SELECT upload FROM results WHERE attempt = ? AND nonce = ?", id, nonce);
     if (!result.next())
-      throw Refusal{HttpStatus::conflict, "not_wanted", formatted("nonce {} was not asked for", nonce)};
+      throw Refusal{HttpStatus::conflict, ErrorCode::not_wanted, formatted("nonce {} was not asked for", nonce)};
     if (!result.is_null(0)) return false;
     require_room(database, entrant, body);
     return true;
@@ -278,7 +286,7 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
   store_.read(is_wanted);
   Upload upload = store_upload(entrant, board(attempt.board), body);
   if (!is_committed(*attempt.root, attempt.nonces, nonce, upload.hash(), branch))
-    throw Refusal{HttpStatus::conflict, "not_the_committed_file",
+    throw Refusal{HttpStatus::conflict, ErrorCode::not_the_committed_file,
                   formatted("this file and branch do not lead from nonce {} to the attempt's root", nonce)};
   time_.write(entrant.id, [&](Database& database, Instant arrival) {
     if (!is_wanted(database)) return;
@@ -290,7 +298,7 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
 std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solution, const Body& body) {
   const Board& chosen = board(solution.board);
   if (chosen.kind != BoardKind::fixed)
-    throw Refusal{HttpStatus::conflict, "wrong_kind",
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
                   formatted("board {} gives each attempt a fresh seed, so it takes no finished solution", chosen.name)};
   require_nonce(solution.nonce, chosen.instances);
   const std::string solver = checked_name("the solver's name", solution.solver);
@@ -308,7 +316,8 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
   });
   Upload upload = store_upload(entrant, chosen, body);
   if (solution.hash && *solution.hash != upload.hash())
-    throw Refusal{HttpStatus::conflict, "not_the_committed_file", "the file does not have the hash that came with it"};
+    throw Refusal{HttpStatus::conflict, ErrorCode::not_the_committed_file,
+                  "the file does not have the hash that came with it"};
   std::int64_t id = 0;
   time_.write(entrant.id, [&](Database& database, Instant arrival) {
     if (const auto earlier = attempt_with_key(database, entrant, key_of(upload.hash()))) {

@@ -30,7 +30,8 @@ std::vector<Digest> leaves_of(std::span<const Digest> file_hashes) {
 
 Digest hash_file(const std::filesystem::path& file) {
   require_readable(file);
-  if (!std::filesystem::is_regular_file(file)) throw InputError{formatted("{} is not a plain file", file.native())};
+  if (!std::filesystem::is_regular_file(file))
+    throw InputError{ErrorCode::not_a_file, formatted("{} is not a plain file", file.native())};
   return runs::describe_file(file).hash;
 }
 
@@ -64,7 +65,8 @@ MerkleBranch parse_branch(std::string_view text) {
     const std::string_view rest = piece.substr(end - piece.data());
     const auto digest = rest.starts_with('.') ? runs::parse_digest(lower_case(rest.substr(1))) : std::nullopt;
     if (status != std::errc{} || !digest)
-      throw InputError{formatted("the branch holds {}; it must be LEVEL.HASH-LEVEL.HASH and so on", quote(piece))};
+      throw InputError{ErrorCode::bad_value,
+                       formatted("the branch holds {}; it must be LEVEL.HASH-LEVEL.HASH and so on", quote(piece))};
     branch.push_back({level, *digest});
   }
   return branch;

@@ -39,7 +39,8 @@ Section read_heading(std::string_view line, const TextReader& text) {
   const std::string name = lower_case(trim(line.substr(1, line.size() - 2)));
   if (!line.ends_with(']') || name.empty() || name.size() > max_board_name ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
-    text.fail(formatted("expected [NAME], a board's name of up to {} letters, digits, - and _, but found {}",
+    text.fail(ErrorCode::bad_syntax,
+              formatted("expected [NAME], a board's name of up to {} letters, digits, - and _, but found {}",
                         max_board_name, quote(line)));
   return {name, text.line_number()};
 }
@@ -47,11 +48,11 @@ Section read_heading(std::string_view line, const TextReader& text) {
 Assignment read_assignment(std::string_view line, const TextReader& text) {
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos)
-    text.fail(formatted("expected KEY = VALUE or [BOARD], but found {}", quote(line)));
+    text.fail(ErrorCode::bad_syntax, formatted("expected KEY = VALUE or [BOARD], but found {}", quote(line)));
   std::string key = lower_case(trim(line.substr(0, equals)));
   std::ranges::replace(key, '-', '_');
   Assignment assignment{key, std::string{value_of(key, line.substr(equals + 1))}, text.line_number()};
-  if (assignment.value.empty()) text.fail(formatted("{} has no value", quote(key)));
+  if (assignment.value.empty()) text.fail(ErrorCode::missing_value, formatted("{} has no value", quote(key)));
   return assignment;
 }
 
@@ -63,22 +64,24 @@ const Assignment* Section::find(std::string_view key) const {
 }
 
 std::vector<Section> read_sections(TextReader& text) {
-  if (text.bytes_left() > max_rules_bytes) text.fail_file(formatted("past the limit of {} bytes", max_rules_bytes));
+  if (text.bytes_left() > max_rules_bytes)
+    text.fail_file(ErrorCode::limit_exceeded, formatted("past the limit of {} bytes", max_rules_bytes));
   std::vector<Section> sections(1);
   while (text.next_filled_line()) {
-    if (text.line_number() > max_rules_lines) text.fail(formatted("past the limit of {} lines", max_rules_lines));
+    if (text.line_number() > max_rules_lines)
+      text.fail(ErrorCode::limit_exceeded, formatted("past the limit of {} lines", max_rules_lines));
     const std::string line = with_plain_spaces(text.rest_of_line());
     if (line.empty() || line.starts_with(';') || line.starts_with('#')) continue;
     if (line.starts_with('[')) {
       Section section = read_heading(line, text);
       if (std::ranges::count(sections, section.name, &Section::name) > 0)
-        text.fail(formatted("there is a board {} already", section.name));
+        text.fail(ErrorCode::duplicate, formatted("there is a board {} already", section.name));
       sections.push_back(std::move(section));
       continue;
     }
     Assignment assignment = read_assignment(line, text);
     if (const Assignment* earlier = sections.back().find(assignment.key); earlier != nullptr && earlier->key != "input")
-      text.fail(formatted("{} was given on line {} already", quote(earlier->key), earlier->line));
+      text.fail(ErrorCode::duplicate, formatted("{} was given on line {} already", quote(earlier->key), earlier->line));
     sections.back().assignments.push_back(std::move(assignment));
   }
   return sections;

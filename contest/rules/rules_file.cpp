@@ -21,7 +21,7 @@ using ini::Section;
 constexpr std::int64_t huge_count = 1'000'000'000;
 
 [[noreturn]] void refuse_value(const Assignment& given, std::string_view expected) {
-  throw InputError{formatted("{} is {}; it must be {}", given.key, quote(given.value), expected)};
+  throw InputError{ErrorCode::bad_value, formatted("{} is {}; it must be {}", given.key, quote(given.value), expected)};
 }
 
 std::int64_t whole_number(const Assignment& given, std::int64_t least, std::int64_t most) {
@@ -118,7 +118,7 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
     if (key == given.key) return set();
     known.push_back(key);
   }
-  throw InputError{unknown_name("key", given.key, known)};
+  throw InputError{ErrorCode::unknown_setting, unknown_name("key", given.key, known)};
 }
 
 bool needs_a_seed(const Board& board) {
@@ -132,26 +132,32 @@ bool needs_a_seed(const Board& board) {
 
 /// Decides the board's kind, and refuses one on which an answer could be computed in advance, or none exists.
 void complete(Board& board, const Section& section) {
-  if (board.challenge == nullptr) throw InputError{"it names no challenge"};
+  if (board.challenge == nullptr) throw InputError{ErrorCode::missing_setting, "it names no challenge"};
   const ChallengeInfo& info = board.challenge->info();
   const bool fixed = board.seed || !board.inputs.empty();
   board.kind = fixed ? BoardKind::fixed : info.ranking == Ranking::time ? BoardKind::timed : BoardKind::fresh;
-  if (board.opens && board.closes && *board.closes <= *board.opens) throw InputError{"it closes before it opens"};
-  if (board.seed && !board.inputs.empty()) throw InputError{"it has both a seed and an input; give one of them"};
-  if (!board.seed && section.find("instances") != nullptr) throw InputError{"instances goes only with a seed"};
+  if (board.opens && board.closes && *board.closes <= *board.opens)
+    throw InputError{ErrorCode::inconsistent, "it closes before it opens"};
+  if (board.seed && !board.inputs.empty())
+    throw InputError{ErrorCode::conflicting_options, "it has both a seed and an input; give one of them"};
+  if (!board.seed && section.find("instances") != nullptr)
+    throw InputError{ErrorCode::conflicting_options, "instances goes only with a seed"};
   if (fixed && info.ranking == Ranking::time)
     throw InputError{
+        ErrorCode::conflicting_options,
         formatted("{} is ranked by time, and the answer to a fixed instance could be computed before the clock starts; "
                   "leave out seed and input",
                   board.challenge->name())};
   for (const char* key : {"nonces", "sample", "time_per_nonce", "upload_time", "floor"})
     if (fixed && section.find(key) != nullptr)
-      throw InputError{formatted("{} does not go with a seed or an input", key)};
+      throw InputError{ErrorCode::conflicting_options, formatted("{} does not go with a seed or an input", key)};
 
   const InstanceSource source{board.instance(fixed ? board.seed : Seed{}, 0)};
-  if (source.files().size() > board.inputs.size()) throw InputError{"its track names a file; give that as an input"};
+  if (source.files().size() > board.inputs.size())
+    throw InputError{ErrorCode::conflicting_options, "its track names a file; give that as an input"};
   if (!fixed && !needs_a_seed(board))
-    throw InputError{"its track has the same instance for every seed, so the answer could be computed in advance"};
+    throw InputError{ErrorCode::conflicting_options,
+                     "its track has the same instance for every seed, so the answer could be computed in advance"};
 }
 
 }  // namespace
@@ -162,7 +168,7 @@ Rules read_rules(const std::filesystem::path& file) {
     try {
       step();
     } catch (const InputError& error) {
-      text.fail_at(line, subject + error.what());
+      text.fail_at(error.code, line, subject + error.what());
     }
   };
 
@@ -176,7 +182,8 @@ Rules read_rules(const std::filesystem::path& file) {
         if (!set_contest_key(rules, given))
           set_board_key(board, given, file.parent_path());
         else if (!section.name.empty())
-          throw InputError{formatted("{} is for the whole contest, so it goes before the first [BOARD]", given.key)};
+          throw InputError{ErrorCode::conflicting_options,
+                           formatted("{} is for the whole contest, so it goes before the first [BOARD]", given.key)};
       });
     if (section.name.empty()) {
       defaults = board;
@@ -185,7 +192,8 @@ Rules read_rules(const std::filesystem::path& file) {
     on_line(section.line, formatted("board {}: ", board.name), [&] { complete(board, section); });
     rules.boards.push_back(std::move(board));
   }
-  if (rules.boards.empty()) text.fail_file("there is no board; begin one with a line such as [main]");
+  if (rules.boards.empty())
+    text.fail_file(ErrorCode::missing_setting, "there is no board; begin one with a line such as [main]");
   return rules;
 }
 

@@ -35,14 +35,14 @@ Refusal current_refusal() {
   } catch (const Refusal& refusal) {
     return refusal;
   } catch (const InputError& error) {
-    return {HttpStatus::bad_request, "bad_request", error.what()};
+    return {HttpStatus::bad_request, ErrorCode::bad_request, error.what()};
   } catch (const MachineError& error) {
     log_line({{"error", error.what()}});
-    return {HttpStatus::cannot_store, "cannot_store", "the server cannot use its disk just now; send this again later",
-            std::chrono::seconds{5}};
+    return {HttpStatus::cannot_store, ErrorCode::cannot_store,
+            "the server cannot use its disk just now; send this again later", std::chrono::seconds{5}};
   } catch (const std::exception& error) {
     log_line({{"error", error.what()}});
-    return {HttpStatus::internal_error, "internal_error", "the server failed; its log says why"};
+    return {HttpStatus::internal_error, ErrorCode::internal_error, "the server failed; its log says why"};
   }
 }
 
@@ -68,12 +68,12 @@ void Router::admit(Call& call) {
   }
   const std::string client = call.viewer ? formatted("entrant {}", call.viewer->id) : call.request.address;
   if (at_once > max_requests_at_once || !rate_limit_.admits(client, std::chrono::steady_clock::now()))
-    throw Refusal{HttpStatus::too_many_requests, "too_many_requests",
+    throw Refusal{HttpStatus::too_many_requests, ErrorCode::too_many_requests,
                   formatted("the limit is {} requests a second, and {} at once",
                             contest_.referee.rules().requests_per_second, max_requests_at_once),
                   std::chrono::seconds{1}};
   if (!credentials.empty() && !call.viewer)
-    throw Refusal{HttpStatus::unauthorized, "bad_token", "this token is wrong, or has been revoked"};
+    throw Refusal{HttpStatus::unauthorized, ErrorCode::bad_token, "this token is wrong, or has been revoked"};
 }
 
 HttpResponse Router::dispatch(Call& call) {
@@ -90,8 +90,10 @@ HttpResponse Router::dispatch(Call& call) {
     allowed += formatted("{}{}", allowed.empty() ? "" : ", ", route.method);
   }
   if (allowed.empty())
-    throw Refusal{HttpStatus::not_found, "not_found", formatted("there is nothing at {}", quote(request.path))};
-  HttpResponse response = response_to({HttpStatus::method_not_allowed, "wrong_method", "this path takes " + allowed});
+    throw Refusal{HttpStatus::not_found, ErrorCode::not_found,
+                  formatted("there is nothing at {}", quote(request.path))};
+  HttpResponse response =
+      response_to({HttpStatus::method_not_allowed, ErrorCode::wrong_method, "this path takes " + allowed});
   response.headers.emplace_back("Allow", allowed);
   return response;
 }

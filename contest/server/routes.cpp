@@ -7,7 +7,8 @@ namespace seedjudge::contest {
 
 const Entrant& Call::entrant() const {
   if (!viewer)
-    throw Refusal{HttpStatus::unauthorized, "no_token", "this needs a token: send 'Authorization: Bearer TOKEN'"};
+    throw Refusal{HttpStatus::unauthorized, ErrorCode::no_token,
+                  "this needs a token: send 'Authorization: Bearer TOKEN'"};
   return *viewer;
 }
 
@@ -18,7 +19,7 @@ std::optional<std::string> Call::optional_text(const std::string& name) const {
 
 std::string Call::text(const std::string& name) const {
   if (auto value = optional_text(name)) return *value;
-  throw InputError{formatted("the query needs {}=...", name)};
+  throw InputError{ErrorCode::missing_argument, formatted("the query needs {}=...", name)};
 }
 
 std::optional<std::int64_t> Call::optional_number(const std::string& name) const {
@@ -28,7 +29,8 @@ std::optional<std::int64_t> Call::optional_number(const std::string& name) const
 std::int64_t Call::number(const std::string& name) const {
   const std::string digits = text(name);
   const std::int64_t value = parse_number<std::int64_t>(digits).value_or(-1);
-  if (value < 0) throw InputError{formatted("{} is {}; it must be a whole number", name, quote(digits))};
+  if (value < 0)
+    throw InputError{ErrorCode::bad_number, formatted("{} is {}; it must be a whole number", name, quote(digits))};
   return value;
 }
 

@@ -20,7 +20,8 @@ namespace {
 Descriptor lock_for_serving(const DataFolder& folder) {
   Descriptor lock{open(folder.uploads().c_str(), O_RDONLY | O_CLOEXEC)};
   if (!lock) throw_file_error("read", folder.uploads().native());
-  if (!try_to_lock(lock)) throw InputError{formatted("another server is running on {}", folder.root.native())};
+  if (!try_to_lock(lock))
+    throw InputError{ErrorCode::in_use, formatted("another server is running on {}", folder.root.native())};
   return lock;
 }
 
@@ -33,7 +34,7 @@ void require_affordable_recount(const Board& board) {
     settled(board.recount, *board.challenge, instance, 1,
             "set recount = all with a verify_time to match, or recount = N to check a sample of N units");
   } catch (const InputError& error) {
-    throw InputError{formatted("board {}: {}", board.name, error.what())};
+    throw InputError{error, formatted("board {}: {}", board.name, error.what())};
   }
 }
 

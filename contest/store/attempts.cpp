@@ -22,7 +22,8 @@ template <class Enum>
 Enum stored_enum(std::span<const std::string_view> names, const std::string& name) {
   const auto found = std::ranges::find(names, name);
   if (found == names.end())
-    throw MachineError{formatted("the contest's database holds an unknown state {}", quote(name))};
+    throw MachineError{ErrorCode::database_error,
+                       formatted("the contest's database holds an unknown state {}", quote(name))};
   return static_cast<Enum>(found - names.begin());
 }
 
@@ -90,7 +91,8 @@ void settle(Database& database, std::int64_t attempt, Instant now) {
 
 StoredAttempt attempt_numbered(Database& database, std::int64_t id) {
   Rows rows = database.query(formatted("{}WHERE attempts.id = ?", select_attempts), id);
-  if (!rows.next()) throw Refusal{HttpStatus::not_found, "no_such_attempt", formatted("there is no attempt {}", id)};
+  if (!rows.next())
+    throw Refusal{HttpStatus::not_found, ErrorCode::no_such_attempt, formatted("there is no attempt {}", id)};
   return attempt_in(rows);
 }
 

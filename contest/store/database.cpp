@@ -12,7 +12,8 @@ namespace {
 constexpr int busy_milliseconds = 20'000;
 
 void require_ok(sqlite3* connection, int status) {
-  if (status != SQLITE_OK) throw MachineError{formatted("the contest's database: {}", sqlite3_errmsg(connection))};
+  if (status != SQLITE_OK)
+    throw MachineError{ErrorCode::database_error, formatted("the contest's database: {}", sqlite3_errmsg(connection))};
 }
 
 }  // namespace
@@ -89,9 +90,11 @@ void Database::migrate(std::span<const char* const> scripts) {
   transact(Access::write, [&] {
     const std::int64_t version = number("PRAGMA user_version").value_or(0);
     if (version < 0 || version > std::ssize(scripts))
-      throw InputError{formatted(
-          "the contest's database has schema version {}, and this program knows those to {}; use a later seedjudge",
-          version, scripts.size())};
+      throw InputError{
+          ErrorCode::unsupported_version,
+          formatted(
+              "the contest's database has schema version {}, and this program knows those to {}; use a later seedjudge",
+              version, scripts.size())};
     if (version == std::ssize(scripts)) return;
     for (const char* script : scripts.subspan(version)) execute(script);
     execute(formatted("PRAGMA user_version = {}", scripts.size()).c_str());

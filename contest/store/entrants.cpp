@@ -35,7 +35,8 @@ bool is_plain_text(std::string_view text) {
 std::string checked_name(std::string_view what, std::string_view name) {
   name = trim(name);
   if (name.empty() || name.size() > max_name_bytes || !is_plain_text(name))
-    throw InputError{formatted("{} is {}; it must be 1 to {} bytes of UTF-8, without control characters", what,
+    throw InputError{ErrorCode::bad_value,
+                     formatted("{} is {}; it must be 1 to {} bytes of UTF-8, without control characters", what,
                                quote(name), max_name_bytes)};
   return std::string{name};
 }
@@ -54,7 +55,8 @@ std::string issue_token(Database& database, std::string_view name) {
 
 void revoke_token(Database& database, std::string_view name) {
   if (database.run("UPDATE entrants SET token_hash = NULL WHERE name = ?", trim(name)) == 0)
-    throw InputError{formatted("there is no entrant {}; 'seedjudge contest entrants' lists them", quote(name))};
+    throw InputError{ErrorCode::no_such_entrant,
+                     formatted("there is no entrant {}; 'seedjudge contest entrants' lists them", quote(name))};
 }
 
 std::optional<Entrant> bearer_of(Database& database, std::string_view token) {

@@ -52,15 +52,15 @@ class UnpackedSize {
 };
 
 Refusal unpacks_past(std::int64_t limit) {
-  return {HttpStatus::too_large, "too_large",
+  return {HttpStatus::too_large, ErrorCode::too_large,
           formatted("the solution unpacks to more than this board's limit of {} bytes", limit)};
 }
 
 /// The same count for bzip2, xz and zstd, once the file is whole. Damage is left for the verifier to name.
 void require_unpacks_within(const std::filesystem::path& file, std::int64_t limit) try {
-  const auto pages = MappedBytes::map(Descriptor{open(file.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(file));
-  if (!pages || is_gzip(pages->bytes()) || compression_of(pages->bytes()) == Compression::none) return;
-  unpack(pages->bytes(), "the solution", [&, left = limit](std::string_view piece) mutable {
+  const auto pages = map_file(file);
+  if (is_gzip(pages.bytes()) || compression_of(pages.bytes()) == Compression::none) return;
+  decompress(pages.bytes(), "the solution", [&, left = limit](std::string_view piece) mutable {
     if ((left -= std::ssize(piece)) < 0) throw unpacks_past(limit);
   });
 } catch (const FormatError&) {
@@ -75,7 +75,7 @@ void require_unpacks_within(const std::filesystem::path& file, std::int64_t limi
 Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit)
     : file_{folder / Seed::from_entropy().hex().substr(0, upload_name_size)} {
   if (body.bytes > limit)
-    throw Refusal{HttpStatus::too_large, "too_large",
+    throw Refusal{HttpStatus::too_large, ErrorCode::too_large,
                   formatted("the solution has {} bytes, past this board's limit of {}", body.bytes, limit)};
   OutputFile output{file_};
   Sha256 hash;

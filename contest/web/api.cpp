@@ -18,7 +18,7 @@ HttpResponse json_response(const Json& fields) { return {.text = document_of(fie
 
 Json json_body(const Call& call) {
   if (call.request.body.bytes > max_json_bytes)
-    throw Refusal{HttpStatus::too_large, "too_large",
+    throw Refusal{HttpStatus::too_large, ErrorCode::too_large,
                   formatted("the JSON is past the limit of {} bytes", max_json_bytes)};
   std::string text;
   call.request.body.read([&](std::string_view piece) { text += piece; });
@@ -87,7 +87,8 @@ HttpResponse get_input(const Call& call) {
   const Board& board = call.board();
   const std::int64_t index = call.number("input");
   if (call.phase(board) == Phase::upcoming || index >= std::ssize(board.inputs))
-    throw Refusal{HttpStatus::not_found, "no_such_input", formatted("board {} offers no input {}", board.name, index)};
+    throw Refusal{HttpStatus::not_found, ErrorCode::no_such_input,
+                  formatted("board {} offers no input {}", board.name, index)};
   return download(board.inputs[index].file, board.input_name(index));
 }
 
@@ -141,10 +142,10 @@ HttpResponse get_receipt(const Call& call) {
   const auto [attempt, results] = call.attempt();
   const Board& board = call.contest.referee.board(attempt.board);
   if (call.phase(board) != Phase::closed && call.entrant().id != attempt.entrant.id)
-    throw Refusal{HttpStatus::forbidden, "not_yours",
+    throw Refusal{HttpStatus::forbidden, ErrorCode::not_yours,
                   "a receipt holds the solutions, so only its entrant may have it until the board closes"};
   if (!attempt.has_verdict())
-    throw Refusal{HttpStatus::conflict, "no_verdict",
+    throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
                   formatted("attempt {} is {}, so it has no receipt", attempt.id, name_of(attempt.status))};
   return download(receipt_of(attempt, results, board, call.contest.referee.store().folder()),
                   formatted("attempt-{}.tar", attempt.id));

@@ -120,7 +120,7 @@ const Entry* chosen_entry(const Call& call, const std::string& key, std::span<co
   if (!id) return usual;
   const auto found = std::ranges::find(entries, *id, &Entry::id);
   if (found == entries.end())
-    throw Refusal{HttpStatus::not_found, "no_such_entry", formatted("there is no entry {}", *id)};
+    throw Refusal{HttpStatus::not_found, ErrorCode::no_such_entry, formatted("there is no entry {}", *id)};
   return *found;
 }
 

@@ -44,7 +44,7 @@ std::size_t keep_shared(std::vector<Entrant>& entrants) {
   std::string message = "the runs share no instance; run them with the same track, seed and nonces";
   for (const Entrant& entrant : entrants)
     message += formatted("\n  {} has {}: {}", entrant.name, entrant.results.size(), entrant.instances);
-  throw InputError{message};
+  throw InputError{ErrorCode::wrong_instance, message};
 }
 
 double score_of(const InstanceResult& result, Ranking ranking) {
@@ -165,7 +165,8 @@ void warn_of_unequal_terms(Comparison& comparison) {
 
 void check_entrant_count(std::size_t count) {
   if (count < 2 || count > max_entrants)
-    throw InputError{formatted("a comparison takes from 2 to {} runs, not {}", max_entrants, count)};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("a comparison takes from 2 to {} runs, not {}", max_entrants, count)};
 }
 
 Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants, double confidence) {

@@ -78,7 +78,7 @@ void write_comparison_csv(const Comparison& comparison, OutputFile& file) {
       file.write(formatted("{},{},{},{},{},{},{},{}\n", comparison_csv_version, csv_text(result.instance.hex()),
                            result.nonce, csv_text(entrant.name), csv_text(entrant.solver),
                            result.valid() ? "true," : "false," + csv_text(result.fault),
-                           has_quality ? formatted("{}", result.quality) : "", csv_number(result.seconds.count())));
+                           has_quality ? formatted("{}", result.quality) : "", shortest_text(result.seconds.count())));
     }
 }
 

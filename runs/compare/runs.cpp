@@ -87,6 +87,7 @@ Entrant entrant_of(const StoredRun& receipt, std::string name) {
   if (sharded) {
     if (!receipt.seal() || !receipt.seal()->whole)
       throw InputError{
+          ErrorCode::run_incomplete,
           formatted("{} is one instance in shards, and has no result until they are all merged", entrant.name)};
     entrant.proved = receipt.seal()->whole->judgement.verdict.proved();
     entrant.results.push_back(instance_result(*receipt.seal()->whole, job.nonce.value_or(0), total));
@@ -109,7 +110,8 @@ std::size_t pending_of(std::size_t who, std::span<const StoredRun> runs, std::sp
       if (twin == own.end() || twin->nonce != result.nonce) {
         if (job.has_unit(result.nonce)) pending.insert(result.nonce);
       } else if (twin->instance != result.instance) {
-        throw InputError{formatted("{} and {} disagree on the instance of nonce {}; audit shows which is false",
+        throw InputError{ErrorCode::results_disagree,
+                         formatted("{} and {} disagree on the instance of nonce {}; audit shows which is false",
                                    entrants[who].name, entrants[other].name, result.nonce)};
       }
     }
@@ -131,7 +133,8 @@ Comparison compare_runs(const CompareJob& job, Progress& progress) {
     const StoredRun& run = runs.emplace_back(job.runs[i]);
     run.require_intact();
     if (run.job().challenge != runs.front().job().challenge)
-      throw InputError{formatted("the runs share no instance: {} is of the challenge {} and {} of {}", names.front(),
+      throw InputError{ErrorCode::wrong_instance,
+                       formatted("the runs share no instance: {} is of the challenge {} and {} of {}", names.front(),
                                  quote(runs.front().job().challenge), names[i], quote(run.job().challenge))};
     entrants.push_back(entrant_of(run, names[i]));
   }

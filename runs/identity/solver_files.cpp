@@ -108,9 +108,9 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
 void SolverFiles::require_unchanged() const {
   for (const FileTree& tree : watched_)
     if (const auto file = tree.changed_file())
-      throw InputError{formatted(
-          "{} changed while the solver ran; restore it and run the command again to resume, or choose another folder",
-          file->native())};
+      throw InputError{ErrorCode::file_changed, formatted("{} changed while the solver ran; restore it and run the "
+                                                          "command again to resume, or choose another folder",
+                                                          file->native())};
 }
 
 Settings external_settings(const SolverRequest& solver, const SolverFiles& files) {

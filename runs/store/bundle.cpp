@@ -34,7 +34,8 @@ Bundle list_folder(const fs::path& folder) {
       if (entry.is_regular_file(failure) && is_plain_name(name)) bundle[name] = {entry.path()};
     }
     if (failure == std::errc::permission_denied)
-      throw InputError{formatted("cannot read {}: {}", (folder / part).native(), failure.message())};
+      throw InputError{ErrorCode::file_error,
+                       formatted("cannot read {}: {}", (folder / part).native(), failure.message())};
   }
   for (auto& [name, extent] : bundle) extent.bytes = fs::file_size(extent.file);
   return bundle;
@@ -50,7 +51,8 @@ std::optional<fs::path> run_folder_in(const fs::path& archive, const std::vector
   const fs::path& first = *folders.begin();
   const fs::path& last = *folders.rbegin();
   if (std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first != first.end())
-    throw InputError{formatted("{} holds several runs, such as {} and {}; unpack it and name them", archive.native(),
+    throw InputError{ErrorCode::not_a_run,
+                     formatted("{} holds several runs, such as {} and {}; unpack it and name them", archive.native(),
                                quote(first.native()), quote(last.native()))};
   return first;
 }
@@ -78,7 +80,7 @@ void Extent::read(const ByteSink& sink) const {
     const ssize_t count =
         pread(source.number(), piece.data(), std::min(bytes - done, piece_bytes), static_cast<off_t>(offset + done));
     if (count < 0) throw_file_error("read", file.native());
-    if (count == 0) throw FormatError{formatted("{} is cut short", file.native())};
+    if (count == 0) throw FormatError{ErrorCode::damaged_archive, formatted("{} is cut short", file.native())};
     sink({piece.data(), static_cast<std::size_t>(count)});
     done += count;
   }
@@ -111,7 +113,8 @@ void Extent::read_lines(std::size_t longest, const std::function<void(std::strin
 Bundle open_bundle(const fs::path& path) {
   if (access(path.c_str(), R_OK) != 0) throw_file_error("read", path.native());
   if (fs::is_directory(path)) return list_folder(path);
-  if (!fs::is_regular_file(path)) throw InputError{formatted("{} is neither a folder nor a plain file", path.native())};
+  if (!fs::is_regular_file(path))
+    throw InputError{ErrorCode::not_a_file, formatted("{} is neither a folder nor a plain file", path.native())};
   return list_archive(path);
 }
 

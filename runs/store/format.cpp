@@ -23,7 +23,8 @@ std::string dump(const Json& json, int indent) {
 void require_modest(std::string_view text) {
   constexpr int deepest = 8;
   constexpr int most_keys = 10'000;
-  if (text.size() > max_json_bytes) throw FormatError{formatted("it is longer than {} bytes", max_json_bytes)};
+  if (text.size() > max_json_bytes)
+    throw FormatError{ErrorCode::limit_exceeded, formatted("it is longer than {} bytes", max_json_bytes)};
   int depth = 0;
   int keys = 0;
   bool in_string = false;
@@ -34,7 +35,8 @@ void require_modest(std::string_view text) {
     if (in_string) continue;
     depth += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
     keys += static_cast<int>(letter == ':');
-    if (depth > deepest || keys > most_keys) throw FormatError{"it is nested too deeply or has too many fields"};
+    if (depth > deepest || keys > most_keys)
+      throw FormatError{ErrorCode::limit_exceeded, "it is nested too deeply or has too many fields"};
   }
 }
 
@@ -45,14 +47,14 @@ auto parse(std::string_view text, const Read& read) {
     return read(Json::parse(text));
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    throw FormatError{printable(message.substr(message.find(' ') + 1, 200))};
+    throw FormatError{ErrorCode::bad_json, printable(message.substr(message.find(' ') + 1, 200))};
   } catch (const InputError& error) {
-    throw FormatError{error.what()};
+    throw FormatError{error, error.what()};
   }
 }
 
 [[noreturn]] void refuse(std::string_view key, std::string_view expected) {
-  throw FormatError{formatted("{} is not {}", quote(key), expected)};
+  throw FormatError{ErrorCode::bad_json, formatted("{} is not {}", quote(key), expected)};
 }
 
 Digest digest_at(const Json& json, const char* key) {
@@ -173,7 +175,7 @@ Record record_of(const Json& json) {
   if (!json.at("valid").get<bool>())
     verdict.rejection = Rejection{text_at(json, "code"), facts_at(json, "where"), text_at(json, "reason")};
   else if (!record.judgement.solution_hash)
-    throw FormatError{"it is valid without a solution"};
+    throw FormatError{ErrorCode::run_damaged, "it is valid without a solution"};
   verdict.sampled = tells_of_sample(verdict.evidence);
   if (json.value("proved", verdict.proved()) != verdict.proved()) refuse("proved", "what the evidence says");
   if (json.contains("quality")) {
@@ -193,6 +195,7 @@ Record record_of(const Json& json) {
 void require_known_format(const Json& json) {
   if (const std::uint64_t version = count_at(json, "format"); version != format_version)
     throw FormatError{
+        ErrorCode::unsupported_version,
         formatted("it has format {}, and this version of seedjudge reads format {}", version, format_version)};
 }
 
@@ -232,7 +235,8 @@ Job job_of(const Json& json) {
   }
   if (job.count == 0 || job.count > max_units || job.first + (job.count - 1) < job.first)
     refuse("count", formatted("a number of units from 1 to {}", max_units));
-  if (hash_of(job) != digest_at(json, "job_hash")) throw FormatError{"the job does not match its hash"};
+  if (hash_of(job) != digest_at(json, "job_hash"))
+    throw FormatError{ErrorCode::checksum_mismatch, "the job does not match its hash"};
   return job;
 }
 
@@ -278,7 +282,7 @@ std::string job_json(const Job& job) {
   try {
     return json.dump(2) + '\n';
   } catch (const Json::type_error&) {
-    throw InputError{"a run's track, solver and settings must be UTF-8 text"};
+    throw InputError{ErrorCode::bad_encoding, "a run's track, solver and settings must be UTF-8 text"};
   }
 }
 
@@ -317,7 +321,7 @@ std::string line_json(const JournalLine& line) {
   body.pop_back();
   std::string text = formatted("{}{}\n", body, closing_of(body));
   if (text.size() > max_json_bytes)
-    throw InputError{formatted("a record is past the limit of {} bytes", max_json_bytes)};
+    throw InputError{ErrorCode::limit_exceeded, formatted("a record is past the limit of {} bytes", max_json_bytes)};
   return text;
 }
 
@@ -326,7 +330,7 @@ JournalLine parse_line(std::string_view json) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   json = trim(json.substr(json.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
   if (json.size() < closing_size || !json.ends_with(closing_of(json.substr(0, json.size() - closing_size))))
-    throw FormatError{"the line does not match its checksum"};
+    throw FormatError{ErrorCode::checksum_mismatch, "the line does not match its checksum"};
   return parse(json, [](const Json& line) -> JournalLine {
     if (line.contains("unit")) return RecordLine{record_of(line), count_at(line, "machine")};
     return MachineLine{digest_at(line, "job_hash"), count_at(line, "machine"), facts_at(line, "facts")};

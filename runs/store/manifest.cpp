@@ -23,7 +23,8 @@ Key read_key(const std::filesystem::path& pem_file, ReadPem read_pem, std::strin
   pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
   Key key{source ? read_pem(source.get(), nullptr, no_passphrase, nullptr) : nullptr, EVP_PKEY_free};
   if (!key || EVP_PKEY_id(key.get()) != EVP_PKEY_ED25519)
-    throw InputError{formatted("{} is not an {} in PEM form; make one with: {}", file.name(), kind, recipe)};
+    throw InputError{ErrorCode::bad_key,
+                     formatted("{} is not an {} in PEM form; make one with: {}", file.name(), kind, recipe)};
   return key;
 }
 
@@ -31,7 +32,7 @@ std::string public_key_of(const Key& key) {
   Digest raw;
   std::size_t size = raw.bytes.size();
   if (EVP_PKEY_get_raw_public_key(key.get(), raw.bytes.data(), &size) != 1)
-    throw MachineError{"OpenSSL could not read a public key"};
+    throw MachineError{ErrorCode::machine_fault, "OpenSSL could not read a public key"};
   return raw.hex();
 }
 
@@ -76,7 +77,7 @@ Signature SigningKey::sign(const Manifest& seal) const {
   std::size_t size = sizeof value;
   if (!signing || EVP_DigestSignInit(signing.get(), nullptr, nullptr, nullptr, key_.get()) != 1 ||
       EVP_DigestSign(signing.get(), reinterpret_cast<unsigned char*>(&value), &size, bytes_of(text), text.size()) != 1)
-    throw MachineError{"OpenSSL could not sign"};
+    throw MachineError{ErrorCode::machine_fault, "OpenSSL could not sign"};
   return {public_key_of(key_), value[0].hex() + value[1].hex()};
 }
 

@@ -26,7 +26,8 @@ std::optional<Origin> origin_of(std::span<const StoredRun> parts, std::uint64_t 
     const auto position = part.position_of(unit);
     if (!position) continue;
     if (best && best->part->leaf(best->position) != part.leaf(*position))
-      throw InputError{formatted("{} and {} disagree on {} {}", best->part->path().native(), part.path().native(),
+      throw InputError{ErrorCode::results_disagree,
+                       formatted("{} and {} disagree on {} {}", best->part->path().native(), part.path().native(),
                                  part.job().unit_noun(), unit)};
     if (!best || (part.has_solution(*position) && !best->part->has_solution(best->position))) best = {&part, *position};
   }
@@ -43,6 +44,7 @@ void require_one_build(std::span<const StoredRun> parts) {
     if (first == nullptr) std::tie(first, build) = std::pair{&part, own};
     if (own != build)
       throw InputError{
+          ErrorCode::different_build,
           formatted("{} comes from another build of the program than {}, so their solvers may differ; run every part "
                     "with one build",
                     part.path().native(), first->path().native())};
@@ -53,8 +55,8 @@ void require_one_whole_job(std::span<const StoredRun> parts) {
   const StoredRun& first = parts.front();
   for (const StoredRun& part : parts) {
     if (const auto differs = difference(part.job(), first.job()))
-      throw InputError{
-          formatted("{} belongs to another job than {}: {}", part.path().native(), first.path().native(), *differs)};
+      throw InputError{ErrorCode::different_job, formatted("{} belongs to another job than {}: {}",
+                                                           part.path().native(), first.path().native(), *differs)};
     part.require_intact();
   }
   bool whole = true;
@@ -63,7 +65,7 @@ void require_one_whole_job(std::span<const StoredRun> parts) {
     whole &= present;
     return present;
   });
-  if (!whole) throw InputError{formatted("there is a gap: no part has {}", gaps)};
+  if (!whole) throw InputError{ErrorCode::run_incomplete, formatted("there is a gap: no part has {}", gaps)};
 }
 
 void copy_records(std::span<const StoredRun> parts, const std::filesystem::path& folder, const MergeOptions& options,
@@ -131,7 +133,8 @@ Manifest seal_for(const StoredRun& merged, std::span<const StoredRun> parts, con
 void require_no_loss(const std::filesystem::path& archive, const StoredRun& successor) {
   if (std::error_code ignored; !is_regular_file(archive, ignored) || files_in_tar(archive).empty()) return;
   const auto refuse = [&](std::string_view what) {
-    throw InputError{formatted("the output {} would overwrite {}; choose another name", archive.native(), what)};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("the output {} would overwrite {}; choose another name", archive.native(), what)};
   };
   std::optional<StoredRun> present;
   try {
@@ -153,14 +156,16 @@ void require_no_loss(const std::filesystem::path& archive, const StoredRun& succ
 
 Manifest merge_runs(std::span<const StoredRun> parts, const std::filesystem::path& out, const MergeOptions& options,
                     const Context& context) {
-  if (parts.empty()) throw InputError{"there is nothing to merge"};
+  if (parts.empty()) throw InputError{ErrorCode::missing_argument, "there is nothing to merge"};
   require_one_whole_job(parts);
   if (!options.mixes_builds) require_one_build(parts);
   const bool as_archive = lower_case(out.native()).ends_with(".tar");
-  if (!as_archive && (compression_named(out) != Compression::none || names_other_packing(out)))
-    throw InputError{formatted("cannot write {}: an archive of a run is a plain .tar", out.native())};
+  if (!as_archive && (compression_named(out) != Compression::none || names_unsupported_compression(out)))
+    throw InputError{ErrorCode::bad_output_name,
+                     formatted("cannot write {}: an archive of a run is a plain .tar", out.native())};
   if (!as_archive && holds_run(out))
-    throw InputError{formatted("{} holds a run already; choose a new or empty folder", out.native())};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} holds a run already; choose a new or empty folder", out.native())};
 
   std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(out));
   if (!target.has_filename()) target = target.parent_path();

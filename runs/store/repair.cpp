@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 void drop_lines(const fs::path& journal, const std::set<std::size_t>& dropped) {
   const Descriptor held = open_to_write(journal, 0);
   if (!try_to_lock(held))
-    throw InputError{formatted("cannot repair {} while another process writes to it", journal.native())};
+    throw InputError{ErrorCode::in_use,
+                     formatted("cannot repair {} while another process writes to it", journal.native())};
   OutputFile output{journal};
   std::size_t line = 0;
   Extent{journal, 0, fs::file_size(journal)}.read_lines(max_json_bytes, [&](std::string_view text, std::uint64_t) {

@@ -20,16 +20,17 @@ std::optional<Document> read_document(const std::filesystem::path& run, const Bu
   } catch (const FormatError& error) {
     if (extent.read().find("\"rand_hash\":") != std::string::npos)
       throw InputError{
+          ErrorCode::not_a_run,
           formatted("{} is a folder of TIG outputs, and no receipt; tig verify checks them", run.native())};
-    throw FormatError{formatted("{}: {}", (run / name).native(), error.what())};
+    throw FormatError{error, formatted("{}: {}", (run / name).native(), error.what())};
   }
 }
 
 Job required_job(const std::filesystem::path& run, const Bundle& bundle) {
   auto job = read_document(run, bundle, job_file, parse_job);
   if (!job)
-    throw InputError{
-        formatted("{} is neither a run's folder nor an archive of one: it has no {}", run.native(), job_file)};
+    throw InputError{ErrorCode::not_a_run, formatted("{} is neither a run's folder nor an archive of one: it has no {}",
+                                                     run.native(), job_file)};
   return std::move(*job);
 }
 
@@ -68,19 +69,22 @@ void StoredRun::index_journal(const std::string& name, const Extent& lines) {
     try {
       JournalLine parsed = parse_line(text);
       if (auto* introduction = std::get_if<MachineLine>(&parsed)) {
-        if (introduction->job_hash != job_hash_) throw FormatError{"the journal belongs to another job"};
+        if (introduction->job_hash != job_hash_)
+          throw FormatError{ErrorCode::different_job, "the journal belongs to another job"};
         machines.emplace(introduction->number, std::move(introduction->machine));
         return;
       }
       auto& [record, machine] = std::get<RecordLine>(parsed);
-      if (!machines.contains(machine)) throw FormatError{"no line before it ties its machine to this job"};
-      if (!job_.has_unit(record.unit)) throw FormatError{"it is no part of this job"};
+      if (!machines.contains(machine))
+        throw FormatError{ErrorCode::run_damaged, "no line before it ties its machine to this job"};
+      if (!job_.has_unit(record.unit)) throw FormatError{ErrorCode::different_job, "it is no part of this job"};
       record.machine = machines.at(machine);
       entries_.push_back({record.unit, offset, static_cast<std::uint32_t>(text.size()), number, line,
                           record.stored.has_value(), leaf_of(job_hash_, record), details_of(record)});
     } catch (const FormatError& error) {
       if (damage_.size() == max_damage)
-        throw FormatError{formatted("{}; over {} lines are damaged", damage_.front().message, max_damage)};
+        throw FormatError{ErrorCode::run_damaged,
+                          formatted("{}; over {} lines are damaged", damage_.front().message, max_damage)};
       damage_.push_back(damage_in(name, line, unit_in(text), error.what()));
     }
   });
@@ -114,8 +118,8 @@ Damage StoredRun::damage_at(std::size_t position, std::string_view cause) const 
 }
 
 void StoredRun::require_intact() const {
-  if (!damage_.empty()) throw FormatError{damage_.front().message, damage_.front().line};
-  if (const auto mismatch = manifest_mismatch()) throw FormatError{*mismatch};
+  if (!damage_.empty()) throw FormatError{ErrorCode::run_damaged, damage_.front().message, {}, damage_.front().line};
+  if (const auto mismatch = manifest_mismatch()) throw FormatError{ErrorCode::run_damaged, *mismatch};
 }
 
 std::optional<std::size_t> StoredRun::position_of(std::uint64_t unit) const {
@@ -130,7 +134,7 @@ Record StoredRun::record(std::size_t position) const {
   JournalLine line = parse_line(Extent{journal.lines.file, journal.lines.offset + entry.offset, entry.bytes}.read());
   auto* found = std::get_if<RecordLine>(&line);
   if (found == nullptr || !journal.machines.contains(found->machine) || leaf_of(job_hash_, found->record) != entry.leaf)
-    throw FormatError{damage_at(position, "it changed while the run was being read").message};
+    throw FormatError{ErrorCode::file_changed, damage_at(position, "it changed while the run was being read").message};
   found->record.machine = journal.machines.at(found->machine);
   return std::move(found->record);
 }
@@ -150,7 +154,8 @@ void StoredRun::read_solution(std::size_t position, const ByteSink& sink) const 
   const std::string name =
       std::filesystem::path{journals_[entries_[position].journal].name}.replace_extension(solutions_suffix);
   const auto refuse = [&](std::string_view fault) {
-    throw FormatError{damage_at(position, formatted("its solution, {} bytes from byte {} of {}, {}", stored.bytes,
+    throw FormatError{ErrorCode::run_damaged,
+                      damage_at(position, formatted("its solution, {} bytes from byte {} of {}, {}", stored.bytes,
                                                     stored.offset, name, fault))
                           .message};
   };
@@ -164,13 +169,17 @@ void StoredRun::read_solution(std::size_t position, const ByteSink& sink) const 
 
 void StoredRun::read_file(const KeptFile& file, const ByteSink& sink) const {
   const auto found = bundle_.find(file.name);
-  if (found == bundle_.end()) throw FormatError{formatted("{} is missing", (path_ / file.name).native())};
+  if (found == bundle_.end())
+    throw FormatError{ErrorCode::run_damaged, formatted("{} is missing", (path_ / file.name).native())};
   if (!read_and_compare(found->second, file.hash, sink))
-    throw FormatError{formatted("{} does not match its hash", (path_ / file.name).native())};
+    throw FormatError{ErrorCode::checksum_mismatch,
+                      formatted("{} does not match its hash", (path_ / file.name).native())};
 }
 
 Digest StoredRun::root() const {
-  if (!complete()) throw InputError{formatted("{} is not finished: it lacks {}", path_.native(), missing())};
+  if (!complete())
+    throw InputError{ErrorCode::run_incomplete,
+                     formatted("{} is not finished: it lacks {}", path_.native(), missing())};
   std::vector<Digest> leaves(size());
   std::ranges::transform(entries_, leaves.begin(), &Entry::leaf);
   return root_of(leaves);

@@ -16,7 +16,8 @@ std::vector<TarMember> files_in_tar(const std::filesystem::path& archive) {
   const auto pages = MappedBytes::map(Descriptor{open(archive.c_str(), O_RDONLY | O_CLOEXEC)}, size);
   if (!pages) throw_file_error("read", archive.native());
   if (compression_of(pages->bytes()) != Compression::none)
-    throw InputError{formatted("{} is packed; unpack it to a plain .tar first", archive.native())};
+    throw InputError{ErrorCode::wrong_format,
+                     formatted("{} is packed; unpack it to a plain .tar first", archive.native())};
   std::vector<TarMember> members;
   for (const TarFile& file : seedjudge::files_in_tar(pages->bytes(), archive.native()))
     members.push_back({std::filesystem::path{file.name}.lexically_normal(), {archive, file.offset, file.bytes}});
@@ -24,7 +25,7 @@ std::vector<TarMember> files_in_tar(const std::filesystem::path& archive) {
 }
 
 void write_tar(const Bundle& bundle, const std::filesystem::path& archive) {
-  OutputFile output{archive, OutputFile::Packing::never};
+  OutputFile output{archive, OutputFile::Compress::never};
   ArchiveWriter tar;
   for (const auto& [name, extent] : bundle) {
     tar.start_file(name, extent.bytes);

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 bool holds_run(const fs::path& folder) {
   std::error_code ignored;
   if (!fs::exists(folder, ignored)) return false;
-  if (!fs::is_directory(folder)) throw InputError{formatted("{} is not a folder", folder.native())};
+  if (!fs::is_directory(folder))
+    throw InputError{ErrorCode::not_a_folder, formatted("{} is not a folder", folder.native())};
   const auto is_visible = [](const fs::directory_entry& entry) {
     const std::string name = entry.path().filename();
     return !name.starts_with('.') && name != "lost+found";
@@ -25,7 +26,8 @@ bool holds_run(const fs::path& folder) {
   const bool in_use = std::any_of(fs::directory_iterator{folder, ignored}, {}, is_visible);
   if (fs::exists(folder / job_file, ignored)) return true;
   if (in_use)
-    throw InputError{formatted("{} holds other files and no run; choose a new or empty folder", folder.native())};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} holds other files and no run; choose a new or empty folder", folder.native())};
   return false;
 }
 
@@ -36,15 +38,18 @@ void claim_folder(const fs::path& folder, const Job& job) {
     if (!holds_run(folder)) write_file(folder / job_file, json);
   }
   if (const auto differs = difference(read_job(folder), job))
-    throw InputError{formatted("{} holds another job: {}; choose another folder", folder.native(), *differs)};
+    throw InputError{ErrorCode::different_job,
+                     formatted("{} holds another job: {}; choose another folder", folder.native(), *differs)};
 }
 
 KeptFile describe_file(const fs::path& source, std::string_view tag) {
   constexpr std::size_t longest_extensions = 24;
   if (source == "-")
-    throw InputError{"a run keeps a copy of its input, which must be a plain file and not standard input"};
+    throw InputError{ErrorCode::not_a_file,
+                     "a run keeps a copy of its input, which must be a plain file and not standard input"};
   if (!fs::is_regular_file(source))
-    throw InputError{formatted("a run keeps a copy of {}, which must be a plain file", source.native())};
+    throw InputError{ErrorCode::not_a_file,
+                     formatted("a run keeps a copy of {}, which must be a plain file", source.native())};
   Sha256 contents;
   Extent{source, 0, fs::file_size(source)}.read([&](std::string_view piece) { contents.add_text(piece); });
   const Digest hash = contents.finish();
@@ -62,12 +67,12 @@ void keep_file(const fs::path& folder, const KeptFile& file, const fs::path& sou
   if (fs::exists(copy) && describe_file(copy).hash == file.hash) return;
   write_copy(copy, [&](const ByteSink& sink) { Extent{source, 0, fs::file_size(source)}.read(sink); });
   if (describe_file(copy).hash != file.hash)
-    throw InputError{formatted("{} changed while it was read", source.native())};
+    throw InputError{ErrorCode::file_changed, formatted("{} changed while it was read", source.native())};
 }
 
 void write_copy(const fs::path& copy, const std::function<void(const ByteSink&)>& read) {
   make_folder(copy.parent_path());
-  OutputFile output{copy, OutputFile::Packing::never};
+  OutputFile output{copy, OutputFile::Compress::never};
   read([&](std::string_view piece) { output.write(piece); });
   output.commit();
 }

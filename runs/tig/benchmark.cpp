@@ -27,13 +27,15 @@ Seed Benchmark::seed(std::uint64_t nonce) const {
 Settings Benchmark::track() const {
   if (challenge_id_ != "c005")
     throw UnknownChallenge{
+        ErrorCode::unknown_challenge,
         formatted("challenge_id is {}; only c005, hypergraph partitioning, is supported", quote(challenge_id_))};
   std::string_view text = track_id_;
   if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
   // Our own tracks may be spelled loosely, but here another spelling is another seed.
   constexpr std::string_view key = "n_h_edges=";
   if (!text.starts_with(key) || text.find_first_not_of("0123456789", key.size()) != std::string_view::npos)
-    throw InputError{formatted("track_id is {}; it must be like n_h_edges=10000", quote(track_id_))};
+    throw InputError{ErrorCode::bad_value,
+                     formatted("track_id is {}; it must be like n_h_edges=10000", quote(track_id_))};
   Settings track = Settings::parse(text);
   hypergraph::Partitioning::check_track(track, Seed{});
   return track;

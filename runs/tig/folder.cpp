@@ -26,18 +26,20 @@ void Folder::claim(const Terms& terms) const {
   if (is_there(path_ / job_name)) {
     const JsonObject job = JsonObject::from_file(path_ / job_name);
     if (job.number("format") != folder_version)
-      throw InputError{
-          formatted("{} has format {}; this version knows {}", path_.native(), job.number("format"), folder_version)};
+      throw InputError{ErrorCode::unsupported_version, formatted("{} has format {}; this version knows {}",
+                                                                 path_.native(), job.number("format"), folder_version)};
     for (const auto& [name, value] : terms)
       if (to_json_string(job.has(name) ? job.text(name) : "") != to_json_string(value))
-        throw InputError{formatted("{} holds a run with another {}, as its {} shows; give --out a new folder",
+        throw InputError{ErrorCode::different_job,
+                         formatted("{} holds a run with another {}, as its {} shows; give --out a new folder",
                                    path_.native(), name, job_name)};
     return;
   }
   make_folder(path_);
   std::error_code error;
   if (!std::filesystem::is_empty(path_, error))
-    throw InputError{formatted("{} is not empty and holds no TIG run; give --out a new folder", path_.native())};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} is not empty and holds no TIG run; give --out a new folder", path_.native())};
   std::string json = formatted("{{\n  \"format\": {}", folder_version);
   for (const auto& [name, value] : terms) json += formatted(",\n  \"{}\": {}", name, to_json_string(value));
   write_file(path_ / job_name, json + "\n}\n");
@@ -48,7 +50,7 @@ std::optional<Output> Folder::output(std::uint64_t nonce) const {
   if (!is_there(file)) return std::nullopt;
   Output output = Output::from_file(file);
   if (output.nonce != nonce)
-    throw FormatError{formatted("{}: it is the output of nonce {}", file.native(), output.nonce)};
+    throw format_error(ErrorCode::run_damaged, file.native(), formatted("it is the output of nonce {}", output.nonce));
   return output;
 }
 
@@ -61,14 +63,15 @@ void Folder::save_tree(std::span<const Digest> leaves) const {
 std::string Folder::proof(std::uint64_t nonce) const {
   const InputFile tree{path_ / tree_name};
   const auto leaves = leaves_of_tree(trim(tree.bytes()));
-  if (!leaves) throw FormatError{tree.name() + ": this is not a Merkle tree's text"};
+  if (!leaves) throw FormatError{ErrorCode::wrong_format, tree.name() + ": this is not a Merkle tree's text"};
   if (nonce >= leaves->size())
-    throw InputError{formatted("{} has nonces 0 to {}, not {}", tree.name(), leaves->size() - 1, nonce)};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("{} has nonces 0 to {}, not {}", tree.name(), leaves->size() - 1, nonce)};
   const Output leaf = Output::from_file(output_path(nonce));
   const MerkleBranch branch = merkle_branch(*leaves, nonce, hash_pair);
   if (!merkle_branch_holds(*merkle_root(*leaves, hash_pair), leaves->size(), nonce, leaf.leaf(), branch, hash_pair))
-    throw InputError{
-        formatted("{} is not the output that {} has for that nonce", output_path(nonce).native(), tree.name())};
+    throw InputError{ErrorCode::checksum_mismatch, formatted("{} is not the output that {} has for that nonce",
+                                                             output_path(nonce).native(), tree.name())};
   return concat(R"({"branch":")", branch_text(branch), R"(","leaf":)", leaf.json(), "}\n");
 }
 

@@ -67,7 +67,7 @@ class FieldCollector final : public nlohmann::json_sax<Json> {
   }
   [[noreturn]] void fail(std::size_t position, std::string_view cause) const {
     const auto line = static_cast<std::size_t>(1 + std::ranges::count(text_.substr(0, position - 1), '\n'));
-    throw FormatError{formatted("line {}: not JSON: {}", line, cause), line};
+    throw FormatError{ErrorCode::bad_json, formatted("line {}: not JSON: {}", line, cause), {}, line};
   }
 
   std::string_view text_;
@@ -89,7 +89,8 @@ std::string read_text(const std::filesystem::path& file) {
     if (count < 0) throw_file_error("read", name);
     text.append(piece.data(), static_cast<std::size_t>(count));
     if (text.size() > max_text_bytes)
-      throw FormatError{formatted("{}: longer than the limit of {} bytes", name, max_text_bytes)};
+      throw format_error(ErrorCode::limit_exceeded, name,
+                         formatted("longer than the limit of {} bytes", max_text_bytes));
   }
   return text;
 }
@@ -98,7 +99,7 @@ JsonObject::JsonObject(std::string_view text, std::string source) : source_{std:
   try {
     fields_ = FieldCollector{text}.fields;
   } catch (const FormatError& error) {
-    throw FormatError{formatted("{}, {}", source_, error.what()), error.line};
+    throw FormatError{error, formatted("{}, {}", source_, error.what())};
   }
 }
 
@@ -111,9 +112,11 @@ JsonObject JsonObject::from_file(const std::filesystem::path& file) {
 template <class Type>
 const Type& JsonObject::field(const std::string& key, std::string_view type_name) const {
   const auto found = fields_.find(key);
-  if (found == fields_.end()) throw FormatError{formatted("{}: the field '{}' is missing", source_, key)};
+  if (found == fields_.end())
+    throw format_error(ErrorCode::missing_value, source_, formatted("the field '{}' is missing", key));
   if (const Type* value = std::get_if<Type>(&found->second)) return *value;
-  throw FormatError{formatted("{}: the field '{}' must be {}, and given once", source_, key, type_name)};
+  throw format_error(ErrorCode::bad_json, source_,
+                     formatted("the field '{}' must be {}, and given once", key, type_name));
 }
 
 const std::string& JsonObject::text(const std::string& key) const { return field<std::string>(key, "a string"); }
@@ -127,7 +130,8 @@ std::string to_json_string(std::string_view text) {
 }
 
 std::string from_json_string(std::string_view json) {
-  if (!trim(json).starts_with('"')) throw FormatError{"it must start and end with a double quote"};
+  if (!trim(json).starts_with('"'))
+    throw FormatError{ErrorCode::bad_syntax, "it must start and end with a double quote"};
   return std::get<std::string>(FieldCollector{json}.fields.at(""));
 }
 

@@ -28,7 +28,8 @@ std::string from_base64(std::string_view text) {
   const std::size_t padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
   bytes.resize(bytes.size() - std::min(padding, bytes.size()));
   // OpenSSL forgives blanks, stray padding and stray bits. Only the one right spelling survives the way back.
-  if (recode(EVP_EncodeBlock, bytes) != text) throw FormatError{"it is not standard base64 with padding"};
+  if (recode(EVP_EncodeBlock, bytes) != text)
+    throw FormatError{ErrorCode::bad_syntax, "it is not standard base64 with padding"};
   return bytes;
 }
 
@@ -36,24 +37,27 @@ std::string from_base64(std::string_view text) {
 
 std::string encode_solution(std::span<const PartId> partition) {
   const std::uint64_t count = partition.size();
-  GzipPacker packer;
-  std::string packed = packer.pack({reinterpret_cast<const char*>(&count), sizeof count});
-  packed += packer.pack({reinterpret_cast<const char*>(partition.data()), partition.size_bytes()});
+  GzipCompressor packer;
+  std::string packed = packer.compress({reinterpret_cast<const char*>(&count), sizeof count});
+  packed += packer.compress({reinterpret_cast<const char*>(partition.data()), partition.size_bytes()});
   packed += packer.finish();
   packed.replace(0, gzip_header.size(), gzip_header);
   return formatted("\"{}\"", recode(EVP_EncodeBlock, packed));
 }
 
 hypergraph::Partition decode_solution(std::string_view solution) {
-  if (solution.size() > max_text_bytes) throw FormatError{formatted("it is longer than {} bytes", max_text_bytes)};
+  if (solution.size() > max_text_bytes)
+    throw FormatError{ErrorCode::limit_exceeded, formatted("it is longer than {} bytes", max_text_bytes)};
   const MappedBytes unpacked =
       gunzip_first_member(from_base64(from_json_string(solution)), max_payload_bytes, "its payload");
   const std::string_view payload = unpacked.bytes();
   std::uint64_t count = 0;
   if (payload.copy(reinterpret_cast<char*>(&count), sizeof count) < sizeof count)
-    throw FormatError{"its payload has no node count"};
+    throw FormatError{ErrorCode::truncated, "its payload has no node count"};
   const std::size_t present = (payload.size() - sizeof count) / sizeof(PartId);
-  if (count > present) throw FormatError{formatted("its payload promises {} nodes but holds {}", count, present)};
+  if (count > present)
+    throw FormatError{ErrorCode::count_mismatch,
+                      formatted("its payload promises {} nodes but holds {}", count, present)};
   hypergraph::Partition partition(count);
   payload.copy(reinterpret_cast<char*>(partition.data()), count * sizeof(PartId), sizeof count);
   return partition;

@@ -34,7 +34,8 @@ class BatchSweeper {
     const std::uint64_t refuted = classify(0, size);
     const std::uint64_t colourable = tally(ranks, records);
     if (colourable + refuted != size)
-      throw SolverError{formatted("of the {} graphs from rank {}, the GPU coloured {} and refuted {}", size,
+      throw SolverError{ErrorCode::gpu_error,
+                        formatted("of the {} graphs from rank {}, the GPU coloured {} and refuted {}", size,
                                   ranks.first, colourable, refuted)};
     if (!sweep_.every_witness || colourable == 0) return;
     limit.add(colourable);

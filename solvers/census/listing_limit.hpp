@@ -16,7 +16,8 @@ class ListingLimit {
   }
 
   [[noreturn]] static void refuse() {
-    throw InputError{concat("the solution would be past the limit of ", max_listed,
+    throw InputError{ErrorCode::limit_exceeded,
+                     concat("the solution would be past the limit of ", max_listed,
                             " witnesses; a sweep with witnesses=first counts graphs without listing them")};
   }
 

@@ -40,7 +40,8 @@ Instructions instructions_in(const Settings& settings) {
   if (settings.text("instructions") == "best") return best_instructions();
   const auto chosen = static_cast<Instructions>(settings.choice("instructions", instruction_names));
   if (chosen > best_instructions())
-    throw MachineError{formatted("this processor has no {}", settings.text("instructions"))};
+    throw MachineError{ErrorCode::missing_dependency,
+                       formatted("this processor has no {}", settings.text("instructions"))};
   return chosen;
 }
 
@@ -106,12 +107,13 @@ const SolverRegistration<Kronecker> on_gpu{
 
 Solved<Solution> solve_in_double(const Instance& instance, const SolveRequest& request) {
   const auto* job = std::get_if<TableJob>(&instance);
-  if (job == nullptr) throw InputError{"gpu-fp64 computes only tables; use the solver gpu for a list or a block"};
+  if (job == nullptr)
+    throw InputError{ErrorCode::unsupported, "gpu-fp64 computes only tables; use the solver gpu for a list or a block"};
   const GpuBaseline& baseline = request.cache.get([&] { return GpuBaseline{*job->layout, request.context}; });
   if (baseline.error_bound() >= 0.5 && request.settings.text("unsafe") == "no")
-    throw InputError{formatted(
-        "in double precision, coefficients of {} may be off by up to {}; use the exact solver gpu, or --set unsafe=yes",
-        job->track(), std::llround(baseline.error_bound()))};
+    throw InputError{ErrorCode::unsupported, formatted("in double precision, coefficients of {} may be off by up to "
+                                                       "{}; use the exact solver gpu, or --set unsafe=yes",
+                                                       job->track(), std::llround(baseline.error_bound()))};
   Solved<Solution> solved{.notes = {{"error_bound", baseline.error_bound()}}};
   solved.resident = gpu::measure([&] { solved.solution = baseline.count(*job, request.context.progress); });
   return solved;

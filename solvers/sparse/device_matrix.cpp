@@ -11,7 +11,8 @@ DeviceMatrix DeviceMatrix::for_result(const Shape& shape, gpu::Buffer<Index> row
   return {shape, std::move(row_index), gpu::Buffer<Index>(shape.columns_size()),
           gpu::Buffer<std::byte>(shape.value_bytes())};
 } catch (const MachineError& error) {
-  throw MachineError{formatted("the result needs {} bytes of GPU memory; {}", shape.bytes(), error.what())};
+  throw MachineError{ErrorCode::out_of_memory,
+                     formatted("the result needs {} bytes of GPU memory; {}", shape.bytes(), error.what())};
 }
 
 DeviceMatrix DeviceMatrix::upload(const Matrix& matrix) {

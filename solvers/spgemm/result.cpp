@@ -18,7 +18,8 @@ void refuse_plainly_oversized(const Instance& instance) {
     least += longest;
   }
   if (least > sparse::max_entries)
-    throw InputError{formatted("{} would have at least {} entries; 32-bit indices set a limit of {} entries",
+    throw InputError{ErrorCode::limit_exceeded,
+                     formatted("{} would have at least {} entries; 32-bit indices set a limit of {} entries",
                                product_name, least, sparse::max_entries)};
 }
 

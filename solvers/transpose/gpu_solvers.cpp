@@ -48,8 +48,8 @@ Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveReq
 
 void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver) {
   if (matrix.layout != layout)
-    throw InputError{formatted("the solver {} takes only {} matrices", solver,
-                               layout == sparse::Layout::dense ? "dense" : "sparse")};
+    throw InputError{ErrorCode::unsupported, formatted("the solver {} takes only {} matrices", solver,
+                                                       layout == sparse::Layout::dense ? "dense" : "sparse")};
 }
 
 }  // namespace seedjudge::transpose

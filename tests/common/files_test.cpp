@@ -12,9 +12,9 @@ namespace seedjudge {
 namespace {
 
 std::string packed(std::string_view bytes) {
-  GzipPacker packer;
-  const std::string start = packer.pack(bytes);
-  return start + packer.finish();
+  GzipCompressor compressor;
+  const std::string start = compressor.compress(bytes);
+  return start + compressor.finish();
 }
 
 TEST(InputFile, UnpacksEveryGzipMemberWhateverTheName) {

@@ -41,7 +41,7 @@ std::string code_of(const Action& action) {
   try {
     action();
   } catch (const Refusal& refusal) {
-    return refusal.code;
+    return std::string{code_name(refusal.code)};
   }
   return "(accepted)";
 }

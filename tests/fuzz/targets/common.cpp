@@ -27,7 +27,7 @@ bool fuzz_gzip(std::string_view bytes) {
 bool fuzz_packed(std::string_view bytes) {
   if (compression_of(bytes) == Compression::none || is_gzip(bytes)) return false;
   std::string contents;
-  unpack(bytes, "the input", [&](std::string_view piece) {
+  decompress(bytes, "the input", [&](std::string_view piece) {
     if (contents.append(piece).size() > 1 << 16) throw FormatError{"it is too long to be quick"};
   });
   require(is_tar(contents) || InputFile{FileOf{bytes}.path()}.bytes() == contents, "a file is what it unpacks to");
