@@ -18,7 +18,8 @@ namespace seedjudge {
 namespace {
 
 [[noreturn]] void throw_system_refusal(std::string_view action, int cause) {
-  throw MachineError{formatted("cannot {}: {}", action, std::generic_category().message(cause))};
+  throw MachineError{ErrorCode::process_failed,
+                     formatted("cannot {}: {}", action, std::generic_category().message(cause))};
 }
 
 std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
@@ -129,7 +130,7 @@ Subprocess::Subprocess(const Launch& launch) : in_own_session_{launch.in_own_ses
   if (TEMP_FAILURE_RETRY(read(complaints.reading.number(), &cause, sizeof cause)) <= 0) return;
   wait();
   if (cause == ENOENT && launch.folder.empty())
-    throw MachineError{formatted("{} is not installed", launch.arguments.front())};
+    throw MachineError{ErrorCode::missing_dependency, formatted("{} is not installed", launch.arguments.front())};
   throw_system_refusal("start " + launch.arguments.front(), cause);
 }
 

@@ -7,9 +7,9 @@
 
 #include "challenges/registry.hpp"
 #include "common/text/format.hpp"
+#include "common/text/ini.hpp"
 #include "common/text/user_text.hpp"
 #include "contest/rules/commitment.hpp"
-#include "contest/rules/ini.hpp"
 #include "runs/store/job.hpp"
 
 namespace seedjudge::contest {
@@ -121,6 +121,14 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
   throw InputError{ErrorCode::unknown_setting, unknown_name("key", given.key, known)};
 }
 
+void check_board_name(std::string_view name) {
+  constexpr std::size_t longest = 40;
+  if (name.size() > longest || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != name.npos)
+    throw InputError{
+        ErrorCode::bad_value,
+        formatted("the board's name is {}; it must be up to {} letters, digits, - and _", quote(name), longest)};
+}
+
 bool needs_a_seed(const Board& board) {
   try {
     const InstanceSource without_seed{board.instance(std::nullopt, 0)};
@@ -174,11 +182,14 @@ Rules read_rules(const std::filesystem::path& file) {
 
   Rules rules;
   Board defaults;
-  for (const Section& section : ini::read_sections(text)) {
+  for (const Section& section : ini::read_sections(text, {.repeatable = {"input"}, .free_text = {"title"}})) {
     Board board = defaults;
     board.name = section.name;
+    on_line(section.line, "", [&] { check_board_name(board.name); });
     for (const Assignment& given : section.assignments)
       on_line(given.line, "", [&] {
+        if (given.value.empty())
+          throw InputError{ErrorCode::missing_value, formatted("{} has no value", quote(given.key))};
         if (!set_contest_key(rules, given))
           set_board_key(board, given, file.parent_path());
         else if (!section.name.empty())
