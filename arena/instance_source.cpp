@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "arena/job_files.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
@@ -25,6 +24,7 @@ Settings completed_track(const Settings& track, const ChallengeInfo& info, bool 
 }  // namespace
 
 InstanceSource::InstanceSource(InstanceRequest request) : request_{std::move(request)} {
+  if (request_.in_memory) return;
   request_.track = completed_track(request_.track, request_.challenge.info(), is_generated());
   if (is_generated()) request_.challenge.check_track(request_.track, instance_seed());
 }
@@ -40,13 +40,24 @@ Seed InstanceSource::solver_seed() const {
   return with_nonce(request_.seed.value_or(Seed::from_text("0"))).for_solver();
 }
 
-InstanceSource InstanceSource::later(std::uint64_t steps) const {
+double InstanceSource::input_bytes() const {
+  double bytes = 0;
+  for (const std::filesystem::path& file : request_.inputs) {
+    std::error_code error;
+    if (const auto size = std::filesystem::file_size(file, error); !error) bytes += static_cast<double>(size);
+  }
+  return bytes;
+}
+
+InstanceSource InstanceSource::at(const std::optional<Seed>& seed, std::optional<std::uint64_t> nonce) const {
   InstanceSource source = *this;
-  if (steps > 0) source.request_.nonce = request_.nonce.value_or(0) + steps;
+  if (seed) source.request_.seed = seed;
+  if (nonce) source.request_.nonce = nonce;
   return source;
 }
 
 AnyInstance InstanceSource::make(const Context& context) const {
+  if (request_.in_memory) return *request_.in_memory;
   context.progress.update(is_generated() ? "generating" : "reading", 0);
   return is_generated() ? request_.challenge.generate(request_.track, instance_seed(), context)
                         : request_.challenge.load(request_.track, request_.inputs, context);
@@ -59,6 +70,13 @@ Seed InstanceSource::with_nonce(const Seed& seed) const {
 std::optional<Seed> InstanceSource::instance_seed() const {
   if (!request_.seed) return std::nullopt;
   return with_nonce(*request_.seed);
+}
+
+std::vector<std::filesystem::path> files_named_in(const Settings& settings, std::span<const SettingSpec> specs) {
+  std::vector<std::filesystem::path> files;
+  for (const SettingSpec& spec : specs)
+    if (spec.names_file && settings.has(spec.key)) files.emplace_back(settings.text(spec.key));
+  return files;
 }
 
 }  // namespace seedjudge

@@ -37,7 +37,7 @@ void add_solver_run(Json& json, const SolverRun& run) {
   json["solver_seed"] = run.seed.hex();
   if (run.time_limit) json["time_limit"] = run.time_limit->count();
   json["time_limited"] = run.time_limited;
-  json["notes"] = json_of(run.notes);
+  json["notes"] = json_of(run.claims());
   json["outcome"] = std::string{name_of(run.outcome)};
   if (!run.command) return;
   json["command"] = *run.command;
@@ -79,7 +79,7 @@ Json catalogue_entry(const AnyChallenge& challenge) {
 
 }  // namespace
 
-std::string report_json(const Report& report) {
+std::string report_json(const Result& report) {
   Json json;
   json["challenge"] = report.challenge;
   json["track"] = report.instance.track;

@@ -4,12 +4,12 @@
 #include <string>
 
 #include "arena/bench/bench.hpp"
-#include "arena/report.hpp"
+#include "arena/result.hpp"
 
 // Each function gives one JSON object on one line. Bytes that are not UTF-8 become U+FFFD.
 namespace seedjudge {
 
-std::string report_json(const Report& report);
+std::string report_json(const Result& report);
 /// A fact named "metrics.cut" goes into the object "metrics".
 std::string nested_json(const Facts& facts);
 std::string bench_json(const BenchReport& report);

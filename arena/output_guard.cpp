@@ -8,6 +8,9 @@
 #include "arena/sandbox/needs/needs.hpp"
 #include "arena/sandbox/needs/shell_syntax.hpp"
 #include "common/error.hpp"
+#include "common/files/input_file.hpp"
+#include "common/output_file.hpp"
+#include "common/text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 
@@ -121,6 +124,15 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code missing;
   return equivalent(one, other, missing) ||
          (!destination_of(one).empty() && destination_of(one) == destination_of(other));
+}
+
+void check_files(std::span<const std::filesystem::path> inputs, const std::optional<std::filesystem::path>& output) {
+  if (std::ranges::count(inputs, std::filesystem::path{"-"}) > 1)
+    throw InputError{"only one file can come from standard input"};
+  for (const std::filesystem::path& input : inputs) require_readable(input);
+  if (!output) return;
+  guard_output(*output, {.inputs = {inputs.begin(), inputs.end()}});
+  require_writable(*output);
 }
 
 }  // namespace seedjudge

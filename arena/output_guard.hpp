@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,5 +23,9 @@ void guard_output(const std::filesystem::path& output, const FilesInUse& in_use 
 
 /// Whether two names lead to one file, be it there or not.
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
+
+/// Finds out before the work what would otherwise fail after it: an input that cannot be read, standard input named
+/// twice, an output that cannot be written or that `guard_output` refuses.
+void check_files(std::span<const std::filesystem::path> inputs, const std::optional<std::filesystem::path>& output);
 
 }  // namespace seedjudge

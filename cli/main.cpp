@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "arena/device_choice.hpp"
 #include "arena/json.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/guard.hpp"

@@ -19,12 +19,20 @@ Settings Settings::parse(std::string_view list) {
 
 void Settings::add(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
-  const std::string key = lower_case(trim(assignment.substr(0, equals)));
+  const std::string_view key = trim(assignment.substr(0, equals));
   const std::string_view value = equals == std::string_view::npos ? "" : trim(assignment.substr(equals + 1));
   if (key.empty() || value.empty())
     throw InputError{ErrorCode::bad_syntax, formatted("expected key=value, found {}", quote(assignment))};
-  if (!values_.emplace(key, value).second)
-    throw InputError{ErrorCode::duplicate, formatted("{} is given twice", quote(key))};
+  add(key, value);
+}
+
+void Settings::add(std::string_view key, std::string_view value) {
+  if (!values_.emplace(lower_case(key), value).second)
+    throw InputError{ErrorCode::duplicate, formatted("{} is given twice", quote(lower_case(key)))};
+}
+
+void Settings::add_missing(const Settings& defaults) {
+  values_.insert(defaults.values_.begin(), defaults.values_.end());
 }
 
 Settings Settings::completed(std::span<const SettingSpec> specs, std::string_view what) const {

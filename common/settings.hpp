@@ -26,6 +26,9 @@ class Settings {
 
   /// Reads one "key=value", whose value may hold commas. A key may be given once.
   void add(std::string_view assignment);
+  void add(std::string_view key, std::string_view value);
+  /// Takes those of the `defaults` whose keys it lacks.
+  void add_missing(const Settings& defaults);
 
   /// Refuses keys outside `specs`, calling them `what`, and fills in the defaults.
   [[nodiscard]] Settings completed(std::span<const SettingSpec> specs, std::string_view what) const;

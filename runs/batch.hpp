@@ -8,8 +8,7 @@ namespace seedjudge::runs {
 
 inline constexpr std::uint64_t default_keep_bytes = 256 << 20;
 
-struct BatchJob {
-  SolveJob solve;  ///< Without a nonce or an output.
+struct BatchOptions {
   NonceRange nonces;
   /// How many nonces are solved at once. By default one for each thread, but one in all on a GPU or where time ranks.
   std::optional<unsigned> jobs;
@@ -18,6 +17,6 @@ struct BatchJob {
 };
 
 /// Solves and verifies the nonces of this process's share that the folder lacks, and seals it once it has them all.
-RunSummary run_batch(const BatchJob& job, const RunOptions& options, const Resources& resources);
+RunSummary run_batch(RunPlan& run, const BatchOptions& batch, const RunOptions& options, const Resources& resources);
 
 }  // namespace seedjudge::runs

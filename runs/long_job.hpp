@@ -5,14 +5,14 @@
 
 namespace seedjudge::runs {
 
-struct LongResult {
+struct LongJob {
   RunSummary summary;
   /// On the whole instance, once the folder has every shard. Its "solve" time is the sum of theirs.
-  std::optional<Report> report;
+  std::optional<Result> result;
 };
 
 /// Solves the shards of this process's share that the folder lacks. If it then has them all, merges their solutions,
 /// verifies the result and seals the folder. The time limit holds for each shard.
-LongResult run_long_job(const SolveJob& job, const RunOptions& options, const Resources& resources);
+LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& resources);
 
 }  // namespace seedjudge::runs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arena/device_choice.hpp"
 #include "common/files/input_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/recheck.hpp"
@@ -41,13 +42,14 @@ bool has_another(const StoredRun& receipt, const Fact& ours) {
 }
 
 /// For what can change an answer, but is a fact of each record's machine and no part of the job.
-void require_same_solver(const StoredRun& receipt, const SolverRequest& solver) {
-  const bool sandboxed = solver.isolation.sandboxed;
-  if (solver.command && has_another(receipt, {"sandboxed", sandboxed}))
+void require_same_solver(const StoredRun& receipt, const Plan& plan) {
+  const bool is_external = plan.runner().is_external();
+  const bool sandboxed = plan.request().solver.isolation.sandboxed;
+  if (is_external && has_another(receipt, {"sandboxed", sandboxed}))
     throw InputError{
         formatted("{} has results from {} the sandbox; go on {} --no-sandbox, or start afresh in another folder",
                   receipt.path().native(), sandboxed ? "outside" : "inside", sandboxed ? "with" : "without")};
-  if (!solver.command && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
+  if (!is_external && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
     throw InputError{
         formatted("{} has results from another build of this program, whose solver may differ; go on with that build, "
                   "or start afresh in another folder",
@@ -79,10 +81,10 @@ bool has_failed(const StoredRun& receipt, std::size_t position) {
 
 }  // namespace
 
-RunFolder::RunFolder(const RunOptions& options, const RunJob& run, Job job, std::vector<double> work,
+RunFolder::RunFolder(const RunOptions& options, const RunPlan& run, Job job, std::vector<double> work,
                      const Resources& resources)
     : options_{options},
-      solver_{run.solver()},
+      plan_{run.plan()},
       job_{std::move(job)},
       work_{std::move(work)},
       resources_{resources},
@@ -91,7 +93,7 @@ RunFolder::RunFolder(const RunOptions& options, const RunJob& run, Job job, std:
   refuse_another_range(options.folder, job_);
   std::optional<StoredRun> donor;
   if (options.reused) donor = open_donor(*options.reused, job_);
-  if (donor) require_same_solver(*donor, solver_);
+  if (donor) require_same_solver(*donor, plan_);
   claim_folder(options.folder, job_);
   for (const KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
 
@@ -118,7 +120,7 @@ std::uint64_t RunFolder::find_pending() {
   progress_.update("reading the journals", 0);
   const StoredRun receipt{options_.folder};
   receipt.require_intact();
-  require_same_solver(receipt, solver_);
+  require_same_solver(receipt, plan_);
   const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
   share_size_ = share.size();
   std::uint64_t failed = 0;
@@ -210,7 +212,7 @@ void RunFolder::conclude(const std::function<void(const StoredRun&)>& conclude) 
       if (receipt->is_stale()) receipt.emplace(options_.folder);
     }
     receipt->require_intact();
-    require_same_solver(*receipt, solver_);
+    require_same_solver(*receipt, plan_);
     conclude(*receipt);
   });
 }

@@ -3,30 +3,18 @@
 #include <mutex>
 
 #include "runs/progress.hpp"
-#include "runs/run_job.hpp"
+#include "runs/run_plan.hpp"
 #include "runs/store/writer.hpp"
 
 // What batches and long jobs share: the journal, resuming, the division of work, progress and the seal.
 namespace seedjudge::runs {
-
-struct RunOptions {
-  std::filesystem::path folder;
-  std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
-  std::optional<SigningKey> key;
-  bool repair = false;  ///< Damaged records are dropped and done again, where otherwise they are an error.
-  /// A batch that differs at most in its range of nonces. Its stored solutions are verified and copied.
-  std::optional<std::filesystem::path> reused;
-  /// Waits for the processes that this one started, and gives the number of units they ran.
-  std::function<std::uint64_t()> await_others;
-  bool concludes = true;  ///< False in such a process.
-};
 
 /// One process's part in a run.
 class RunFolder {
  public:
   /// Claims the folder, waits for any process that has the same share, and finds what is left of it. `work` is each
   /// unit's relative cost. Throws InputError for another job's folder, and FormatError for a damaged one.
-  RunFolder(const RunOptions& options, const RunJob& run, Job job, std::vector<double> work,
+  RunFolder(const RunOptions& options, const RunPlan& run, Job job, std::vector<double> work,
             const Resources& resources);
 
   [[nodiscard]] const Job& job() const { return job_; }
@@ -58,7 +46,7 @@ class RunFolder {
   void show_progress() const;
 
   const RunOptions& options_;
-  const SolverRequest& solver_;
+  const Plan& plan_;
   Job job_;
   std::vector<double> work_;
   const Resources& resources_;

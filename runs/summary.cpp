@@ -38,7 +38,7 @@ RunSummary summarise(const StoredRun& receipt) {
   std::vector<double> times;
   receipt.for_each([&](const Record& record) {
     const Verdict& verdict = record.judgement.verdict;
-    times.push_back(record.seconds("solve").count());
+    times.push_back(record.timings.of("solve").count());
     if (verdict.quality) qualities.push_back(static_cast<double>(*verdict.quality));
     if (!verdict.proved()) ++summary.sampled;
     if (record.time_limited) ++summary.time_limited;

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "arena/attempt.hpp"
 #include "arena/bench/fields.hpp"
-#include "arena/job_files.hpp"
+#include "arena/device_choice.hpp"
+#include "arena/output_guard.hpp"
 #include "common/output_file.hpp"
 #include "common/system/machine.hpp"
 #include "common/text/format.hpp"
@@ -20,56 +20,56 @@ namespace {
 
 struct Contender {
   std::string label;
-  SolverRequest request;
-  const Solver* built_in = nullptr;
+  Plan plan;
   bool is_baseline = false;
 };
 
-bool takes(const Solver* solver, const std::string& key) {
-  return solver != nullptr && std::ranges::count(solver->info.settings, key, &SettingSpec::key) > 0;
+bool takes(const SolverInfo& solver, const std::string& key) {
+  return std::ranges::count(solver.settings, key, &SettingSpec::key) > 0;
 }
 
-Contender contender_for(const std::string& label, const BenchJob& job, std::optional<Device> device) {
-  const std::string_view challenge = job.instance.challenge.name();
-  Contender contender{label, job.conditions, nullptr, std::ranges::count(job.baselines, label) > 0};
-  SolverRequest& request = contender.request;
-  if (job.time_limit) request.limits.time = job.time_limit;
-  if (job.csv) request.isolation.hidden.push_back(*job.csv);
-  if (std::ranges::count(job.commands, label) > 0) {
-    request.command = label;
-  } else {
-    const std::size_t colon = label.find(':');
-    request.name = label.substr(0, colon);
-    request.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
-    contender.built_in = &find_solver(challenge, *request.name);
-    for (const auto& [key, value] : job.settings.values())
-      if (takes(contender.built_in, key) && !request.settings.has(key))
-        request.settings.add(formatted("{}={}", key, value));
+SolverRequest solver_labelled(const std::string& label, const BenchRequest& request) {
+  SolverRequest solver = request.conditions;
+  if (std::ranges::count(request.commands, label) > 0) {
+    solver.command = label;
+    return solver;
   }
-  check_solver(challenge, request, device);
-  return contender;
+  const std::size_t colon = label.find(':');
+  solver.name = label.substr(0, colon);
+  solver.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
+  const SolverInfo& info = find_solver(request.instance.challenge.name(), *solver.name).info;
+  for (const auto& [key, value] : request.settings.values())
+    if (takes(info, key) && !solver.settings.has(key)) solver.settings.add(key, value);
+  return solver;
 }
 
-std::vector<Contender> contenders_of(const BenchJob& job, std::optional<Device> device) {
-  std::vector<std::string> labels = job.solvers;
-  labels.insert(labels.end(), job.commands.begin(), job.commands.end());
-  for (const std::string& label : job.baselines)
+/// Each solver has one plan, which serves every track.
+std::vector<Contender> contenders_of(const BenchRequest& request, const InstanceSource& first,
+                                     std::optional<Device> device) {
+  std::vector<std::string> labels = request.solvers;
+  labels.insert(labels.end(), request.commands.begin(), request.commands.end());
+  for (const std::string& label : request.baselines)
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
-  if (labels.empty()) labels.push_back(best_solver(job.instance.challenge.name(), choose_device(device)).info.name);
+  if (labels.empty()) labels.push_back(best_solver(request.instance.challenge.name(), choose_device(device)).info.name);
 
   std::vector<Contender> contenders;
-  contenders.reserve(labels.size());
-  for (const std::string& label : labels) contenders.push_back(contender_for(label, job, device));
-  if (job.baselines.empty()) contenders.front().is_baseline = true;
-  for (const auto& setting : job.settings.values())
-    if (std::ranges::none_of(contenders, [&](const Contender& one) { return takes(one.built_in, setting.first); }))
+  for (const std::string& label : labels) {
+    Request one{first.request(), solver_labelled(label, request)};
+    if (request.csv) one.private_paths.push_back(*request.csv);
+    contenders.push_back({label, Plan{std::move(one), device}, std::ranges::count(request.baselines, label) > 0});
+    check_files(contenders.back().plan.input_files(), request.csv);
+  }
+  if (request.baselines.empty()) contenders.front().is_baseline = true;
+  for (const auto& setting : request.settings.values())
+    if (std::ranges::none_of(contenders,
+                             [&](const Contender& one) { return takes(one.plan.runner().info(), setting.first); }))
       throw InputError{formatted("none of the solvers has the setting {}", quote(setting.first))};
   return contenders;
 }
 
 /// A solver from outside could carry answers within it, so it meets no generated instance twice.
-bool varies_the_nonce(const BenchJob& job) {
-  return job.fresh || (!job.commands.empty() && job.instance.inputs.empty());
+bool varies_the_nonce(const BenchRequest& request) {
+  return request.fresh || (!request.commands.empty() && request.instance.inputs.empty());
 }
 
 /// Lines that the last solver pinned in the GPU's cache would help it in its next turn, and hinder the others.
@@ -86,36 +86,35 @@ std::string doubt_about(const BenchRow& row, bool may_be_stored) {
   return row.copy_share > 1.0 ? "faster than a copy, so it may be measuring a cache" : "";
 }
 
-std::vector<InstanceSource> sources_of(const BenchJob& job) {
-  std::vector<Settings> tracks{job.instance.track};
-  for (const Sweep& sweep : job.sweeps)
+std::vector<InstanceSource> sources_of(const BenchRequest& request) {
+  std::vector<Settings> tracks{request.instance.track};
+  for (const Sweep& sweep : request.sweeps)
     for (const Settings& track : std::exchange(tracks, {}))
-      for (const std::string& value : sweep.values)
-        tracks.emplace_back(track).add(formatted("{}={}", sweep.key, value));
+      for (const std::string& value : sweep.values) tracks.emplace_back(track).add(sweep.key, value);
 
   std::vector<InstanceSource> sources;
   for (const Settings& track : tracks) {
-    InstanceRequest request = job.instance;
-    request.track = track;
-    sources.emplace_back(request);
+    InstanceRequest instance = request.instance;
+    instance.track = track;
+    sources.emplace_back(instance);
   }
-  if (job.fresh && !sources.front().is_generated())
+  if (request.fresh && !sources.front().is_generated())
     throw InputError{"only a generated instance can be fresh each round"};
   return sources;
 }
 
 /// One solver's rounds on one track.
-class Tally {
+class Rounds {
  public:
-  void add(const Attempt& tried, const Verdict& verdict) {
-    totals_.push_back(tried.seconds);
-    if (tried.resident) {
-      residents_.push_back(tried.resident->time);
-      latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), tried.resident->peak_bytes);
+  void add(const SolverRun& run, const Verdict& verdict) {
+    totals_.push_back(run.seconds);
+    if (run.device_cost) {
+      residents_.push_back(run.device_cost->time);
+      latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), run.device_cost->peak_bytes);
     }
     if (verdict.quality) qualities_.push_back(*verdict.quality);
     latest_.workload = verdict.workload;
-    latest_.notes = tried.run.notes;
+    latest_.notes = run.notes;
   }
 
   Measurement finish() {
@@ -135,8 +134,8 @@ class Tally {
 
 class Bench {
  public:
-  Bench(const BenchJob& job, const Resources& resources, std::vector<Contender> contenders)
-      : job_{job}, resources_{resources}, contenders_{std::move(contenders)} {}
+  Bench(const BenchRequest& request, const Resources& resources, std::vector<Contender> contenders)
+      : request_{request}, resources_{resources}, contenders_{std::move(contenders)} {}
 
   std::vector<BenchRow> run_track(const InstanceSource& first) {
     std::string track;
@@ -173,18 +172,23 @@ class Bench {
   }
 
  private:
-  /// The progress bar counts rounds, so the work within one is kept from it.
-  [[nodiscard]] Context context_on(Device device) const { return {resources_.threads, device}; }
-
   [[nodiscard]] Device device_for(const Contender& one) const {
-    return one.built_in != nullptr ? one.built_in->info.device : choose_device(resources_.device);
+    const Runner& runner = one.plan.runner();
+    return one.plan.request().solver.name ? runner.info().device : choose_device(resources_.device);
   }
 
-  [[nodiscard]] AnyInstance make(const InstanceSource& source) const {
-    AnyInstance instance =
-        source.make(context_on(source.is_generated() ? choose_device(resources_.device) : Device::cpu));
-    if (resources_.device) choose_device(resources_.device);
-    return instance;
+  /// The progress bar counts rounds, so the work within one is kept from it.
+  [[nodiscard]] Resources quietly(Recount recount = {}) const {
+    return {.threads = resources_.threads, .device = resources_.device, .recount = recount, .stop = resources_.stop};
+  }
+
+  /// An instance without a nonce is followed by nonce 1.
+  [[nodiscard]] WorkItem item_for(const InstanceSource& first, unsigned steps_on) const {
+    const auto nonce = steps_on > 0 ? std::optional{first.request().nonce.value_or(0) + steps_on} : std::nullopt;
+    Resources making = quietly();
+    if (first.is_generated()) making.device = choose_device(making.device);
+    const MadeInstance made = make_instance(first.at(std::nullopt, nonce), making);
+    return {.nonce = nonce, .instance = made.instance, .description = made.result.instance};
   }
 
   static void label(std::vector<BenchRow>& rows, const Description& description) {
@@ -195,62 +199,53 @@ class Bench {
   }
 
   void run_rounds(const InstanceSource& first, std::vector<BenchRow>& rows) {
-    const AnyChallenge& challenge = job_.instance.challenge;
-    AnyInstance instance = make(first);
-    Description description = challenge.describe(instance, context_on(Device::cpu));
-    label(rows, description);
-    for (const BenchRow& row : rows) choose_device(row.device);
+    WorkItem item = item_for(first, 0);
+    label(rows, *item.description);
+    for (Contender& one : contenders_) one.plan.settle_device();
 
-    std::vector<Tally> tallies(rows.size());
-    const unsigned rounds = job_.warmups + job_.repeats;
+    std::vector<Rounds> counted(rows.size());
+    const unsigned rounds = request_.warmups + request_.repeats;
     std::vector<Recount> recounts;
     for (const Contender& one : contenders_)
-      recounts.push_back(recount_for(one.request, {challenge, instance, description}, resources_.recount, rounds));
+      recounts.push_back(one.plan.recount_for(*item.instance, resources_.recount, rounds));
     std::set<std::string> hashes;
     for (unsigned round = 0; round < rounds; ++round) {
-      const InstanceSource source = varies_the_nonce(job_) ? first.later(round) : first;
-      if (varies_the_nonce(job_) && round > 0) {
-        instance = make(source);
-        description = challenge.describe(instance, context_on(Device::cpu));
-        if (round == job_.warmups) label(rows, description);
-      }
-      hashes.insert(description.hash.hex());
+      if (varies_the_nonce(request_) && round > 0) item = item_for(first, round);
+      if (round == request_.warmups) label(rows, *item.description);
+      hashes.insert(item.description->hash.hex());
       // Each round starts with another solver, so that none always follows the same one.
       for (std::size_t turn = 0; turn < rows.size(); ++turn) {
         const std::size_t i = (round + turn) % rows.size();
         resources_.progress.update(rows[i].track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
-        Tally warmup;
+        Rounds warmup;
+        item.cache = {};  // No work passes from one timed run to the next.
         if (rows[i].failure.empty())
-          run_once(contenders_[i], {challenge, instance, description}, source.solver_seed(), recounts[i],
-                   round < job_.warmups ? warmup : tallies[i], rows[i]);
+          run_once(contenders_[i].plan, item, recounts[i], round < request_.warmups ? warmup : counted[i], rows[i]);
       }
     }
     // A single round is fresh if a second would have been.
-    if (rounds == 1 && varies_the_nonce(job_))
-      hashes.insert(challenge.describe(make(first.later(1)), context_on(Device::cpu)).hash.hex());
+    if (rounds == 1 && varies_the_nonce(request_)) hashes.insert(item_for(first, 1).description->hash.hex());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       rows[i].fresh = hashes.size() == std::max(rounds, 2U);
-      if (rows[i].failure.empty()) rows[i].measured = tallies[i].finish();
+      if (rows[i].failure.empty()) rows[i].measured = counted[i].finish();
     }
   }
 
-  void run_once(const Contender& contender, const Problem& problem, const Seed& seed, Recount recount, Tally& tally,
-                BenchRow& row) try {
-    const Device offered = device_for(contender);
-    if (contender.built_in != nullptr) unpin_cache(offered);
-    const Attempt tried = attempt(contender.request, problem, seed, context_on(offered));
-    row.device = tried.device;
-    row.failure = tried.run.failure;
-    if (tried.solution) {
-      const Verdict verdict = problem.challenge.verify(problem.instance, *tried.solution, Seed::from_entropy(),
-                                                       {.threads = resources_.threads, .recount = recount});
+  void run_once(const Plan& plan, const WorkItem& item, Recount recount, Rounds& rounds, BenchRow& row) try {
+    if (!plan.runner().is_external()) unpin_cache(plan.runner().info().device);
+    const Result result = execute(plan, item, quietly(recount));
+    const SolverRun& run = *result.solver;
+    row.device = run.device;
+    row.failure = run.failure;
+    if (run.solution) {
+      const Verdict& verdict = result.judgement->verdict;
       row.sampled |= !verdict.proved();
-      tally.add(tried, verdict);
+      rounds.add(run, verdict);
       row.rejected = !verdict.valid();
       if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
     }
-    if (!row.failure.empty()) row.stderr_tail = tried.run.stderr_tail;
-    if (!row.failure.empty()) row.stdout_tail = tried.run.stdout_tail;
+    if (!row.failure.empty()) row.stderr_tail = run.stderr_tail;
+    if (!row.failure.empty()) row.stdout_tail = run.stdout_tail;
   } catch (...) {
     row.failure = note_failure();
   }
@@ -297,10 +292,10 @@ class Bench {
     const auto total = [](const BenchRow& row) { return std::max(row.measured->total.median, time_floor); };
     // An external solver can claim no time of its own, so beside one nobody's claim ranks.
     const auto ranked = [&](const BenchRow& row) {
-      return job_.commands.empty() ? row.measured->working_time() : total(row);
+      return request_.commands.empty() ? row.measured->working_time() : total(row);
     };
     const auto may_be_stored = [&](const BenchRow& row) {
-      return !row.fresh && std::ranges::count(job_.commands, row.solver) > 0;
+      return !row.fresh && std::ranges::count(request_.commands, row.solver) > 0;
     };
     const BenchRow* baseline = nullptr;
     for (const BenchRow& row : rows)
@@ -317,26 +312,27 @@ class Bench {
     }
   }
 
-  const BenchJob& job_;
+  const BenchRequest& request_;
   const Resources& resources_;
   std::vector<Contender> contenders_;
   std::map<Device, double> copy_rates_;
   std::exception_ptr first_failure_;
 };
 
-Facts setup_of(const BenchJob& job, bool fresh) {
-  Facts facts{{"challenge", std::string{job.instance.challenge.name()}}};
-  std::vector<std::string> inputs{job.instance.inputs.begin(), job.instance.inputs.end()};
+Facts setup_of(const BenchRequest& request, bool fresh) {
+  Facts facts{{"challenge", std::string{request.instance.challenge.name()}}};
+  std::vector<std::string> inputs{request.instance.inputs.begin(), request.instance.inputs.end()};
   if (!inputs.empty()) facts.push_back({"inputs", std::move(inputs)});
-  if (job.instance.seed) facts.push_back({"seed", job.instance.seed->hex()});
-  if (job.instance.nonce) facts.push_back({"nonce", std::to_string(*job.instance.nonce)});
-  for (const auto& [key, value] : job.settings.values()) facts.push_back({"set_" + key, value});
-  if (job.time_limit) facts.push_back({"time_limit", job.time_limit->count()});
-  if (const auto bytes = job.conditions.limits.memory)
+  if (request.instance.seed) facts.push_back({"seed", request.instance.seed->hex()});
+  if (request.instance.nonce) facts.push_back({"nonce", std::to_string(*request.instance.nonce)});
+  for (const auto& [key, value] : request.settings.values()) facts.push_back({"set_" + key, value});
+  if (const auto time = request.conditions.limits.time) facts.push_back({"time_limit", time->count()});
+  if (const auto bytes = request.conditions.limits.memory)
     facts.push_back({"memory_limit", static_cast<std::int64_t>(*bytes)});
-  facts.insert(facts.end(),
-               {{"warmups", std::int64_t{job.warmups}}, {"repeats", std::int64_t{job.repeats}}, {"fresh", fresh}});
-  if (!job.commands.empty()) facts.push_back({"sandboxed", job.conditions.isolation.sandboxed});
+  facts.insert(
+      facts.end(),
+      {{"warmups", std::int64_t{request.warmups}}, {"repeats", std::int64_t{request.repeats}}, {"fresh", fresh}});
+  if (!request.commands.empty()) facts.push_back({"sandboxed", request.conditions.isolation.sandboxed});
   return facts;
 }
 
@@ -363,23 +359,18 @@ bool BenchReport::succeeded() const {
   });
 }
 
-BenchReport run_job(const BenchJob& job, const Resources& resources) {
-  const std::vector<InstanceSource> sources = sources_of(job);
-  for (const InstanceSource& source : sources) check_job_files(source.files(), job.csv);
-  std::vector<Contender> contenders = contenders_of(job, resources.device);
-  for (const Contender& one : contenders)
-    if (one.built_in != nullptr)
-      check_job_files(files_named_in(one.request.settings, one.built_in->info.settings), job.csv);
-
-  Bench bench{job, resources, std::move(contenders)};
+BenchReport bench(const BenchRequest& request, const Resources& resources) {
+  const std::vector<InstanceSource> sources = sources_of(request);
+  for (const InstanceSource& source : sources) check_files(source.files(), request.csv);
+  Bench bench{request, resources, contenders_of(request, sources.front(), resources.device)};
   BenchReport report;
   for (const InstanceSource& source : sources)
     for (BenchRow& row : bench.run_track(source)) report.rows.push_back(std::move(row));
   if (std::ranges::none_of(report.rows, [](const BenchRow& row) { return row.measured || row.rejected; }))
     bench.rethrow_failure();
-  report.setup = setup_of(job, std::ranges::all_of(report.rows, &BenchRow::fresh));
+  report.setup = setup_of(request, std::ranges::all_of(report.rows, &BenchRow::fresh));
   report.machine = bench.machine();
-  if (job.csv) write_file(*job.csv, bench_csv(report));
+  if (request.csv) write_file(*request.csv, bench_csv(report));
   return report;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 
 // Several solvers on the same instances, taking turns, with every answer verified.
 namespace seedjudge {
@@ -14,7 +14,7 @@ struct Sweep {
   std::vector<std::string> values;
 };
 
-struct BenchJob {
+struct BenchRequest {
   InstanceRequest instance;
   std::vector<Sweep> sweeps;  ///< Every combination is run.
   /// Each is NAME or NAME:key=value,key=value. With none at all, the best solver for the device runs.
@@ -25,11 +25,11 @@ struct BenchJob {
   unsigned warmups = 1;
   unsigned repeats = 5;
   bool fresh = false;  ///< Each round has an instance of its own, with the next nonce.
-  std::optional<Seconds> time_limit;
+
   std::optional<std::filesystem::path> csv;
   /// External solvers, which `baselines` may name too. With any, each round takes the next nonce.
   std::vector<std::string> commands;
-  SolverRequest conditions;  ///< The limits and isolation of every solver; `time_limit` replaces its own.
+  SolverRequest conditions;  ///< The limits and isolation of every solver.
 };
 
 /// No time counts as shorter, so that one forged or freak figure cannot outweigh all others in a mean of ratios.
@@ -91,6 +91,6 @@ struct BenchReport {
 };
 
 /// A failure goes in its row. Bad input or a fault of the machine is thrown only if there is nothing else to report.
-BenchReport run_job(const BenchJob& job, const Resources& resources);
+BenchReport bench(const BenchRequest& request, const Resources& resources);
 
 }  // namespace seedjudge

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 
 namespace seedjudge {
 

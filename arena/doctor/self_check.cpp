@@ -1,7 +1,7 @@
 #include <mutex>
 
-#include "arena/attempt.hpp"
 #include "arena/doctor/doctor.hpp"
+#include "arena/pipeline.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
@@ -27,21 +27,18 @@ struct Checked {
 
 Checked check_track(const AnyChallenge& challenge, const std::string& track, ThreadPool& threads) {
   KeptWarnings warnings;
-  const Context on_cpu{.threads = threads, .recount = Recount::self_check()};
-  const Context on_gpu{threads, Device::gpu, warnings};
-  const InstanceSource source{{challenge, Settings::parse(track), Seed::from_text("doctor")}};
-  const AnyInstance instance = source.make(on_cpu);
-  const Description description = challenge.describe(instance, on_cpu);
-  if (challenge.describe(source.make(on_gpu), on_cpu).hash != description.hash)
-    return {Health::failed, "the GPU generates another instance than the CPU"};
-  if (solvers_of(challenge.name()).empty()) return {Health::ok, "the instance is the CPU's; there is no solver"};
-
-  Timings timings;
-  const Attempt tried = attempt({}, {challenge, instance, description}, source.solver_seed(), on_gpu);
-  if (const auto rejection = tried.judged_by({challenge, instance, on_cpu}, timings).verdict.rejection)
-    return {Health::failed, formatted("the answer of {} is rejected: {}", tried.run.name, rejection->message)};
+  const Resources on_gpu{threads, Device::gpu, warnings};
+  const InstanceRequest request{challenge, Settings::parse(track), Seed::from_text("doctor")};
+  const Digest expected = generate(request, std::nullopt, {threads, Device::cpu}).instance.hash;
+  const bool has_solver = !solvers_of(challenge.name()).empty();
+  const Result result =
+      has_solver ? execute(Plan{{request}, Device::gpu}, {}, on_gpu) : generate(request, std::nullopt, on_gpu);
+  if (result.instance.hash != expected) return {Health::failed, "the GPU generates another instance than the CPU"};
+  if (!has_solver) return {Health::ok, "the instance is the CPU's; there is no solver"};
+  if (const auto& rejection = result.judgement->verdict.rejection)
+    return {Health::failed, formatted("the answer of {} is rejected: {}", result.solver->name, rejection->message)};
   return {warnings.text.empty() ? Health::ok : Health::lacking,
-          formatted("the instance is the CPU's, and the answer of {} verifies{}", tried.run.name, warnings.text)};
+          formatted("the instance is the CPU's, and the answer of {} verifies{}", result.solver->name, warnings.text)};
 }
 
 }  // namespace

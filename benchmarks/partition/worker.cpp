@@ -5,8 +5,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "arena/jobs.hpp"
 #include "arena/json.hpp"
+#include "arena/pipeline.hpp"
 #include "challenges/registry.hpp"
 
 int main(int argc, char** argv) try {
@@ -17,12 +17,13 @@ int main(int argc, char** argv) try {
     std::istringstream in{line};
     for (std::string& field : fields) std::getline(in, field, '\t');
     const auto& [file, track, solver, settings, seed, limit] = fields;
-    const SolveJob job{
+    const Request request{
         .instance = {.challenge = find_challenge("hypergraph"), .track = Settings::parse(track), .inputs = {file}},
-        .solver = {solver, Settings::parse(settings)},
-        .solver_seed = Seed::from_text(seed),
-        .time_limit = limit.empty() ? std::nullopt : std::optional{Seconds{std::stod(limit)}}};
-    std::cout << report_json(run_job(job, {threads})) << std::flush;
+        .solver = {.name = solver,
+                   .settings = Settings::parse(settings),
+                   .limits = {limit.empty() ? std::nullopt : std::optional{Seconds{std::stod(limit)}}}},
+        .solver_seed = Seed::from_text(seed)};
+    std::cout << report_json(solve(request, {threads})) << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "arena/attempt.hpp"
 #include "arena/instance_source.hpp"
+#include "arena/runner.hpp"
 #include "challenges/registry.hpp"
 
 namespace seedjudge {
@@ -38,16 +38,16 @@ bool measure(const char* track) {
   for (std::int64_t node = 0; node < nodes; ++node) answer += "0\n";
   const SolverRequest solver{.command = concat("echo '", answer, "' > {solution}"),
                              .limits = {.time = Seconds{10}, .memory = 1 << 30}};
-  check_solver(challenge.name(), solver, Device::cpu);
+  const auto runner = make_runner(challenge, solver, Device::cpu);
 
   std::vector<double> wall_ms(nonces);
   const double cpu_before = cpu_ms();
   Seconds on_its_clock{};
   for (double& time : wall_ms) {
     const Stopwatch stopwatch;
-    const Attempt tried = attempt(solver, {challenge, instance, description}, Seed{}, context);
-    if (!tried.solution) throw SolverError{tried.run.failure};
-    on_its_clock += tried.seconds;
+    const SolverRun run = runner->run({challenge, instance, description}, Seed{}, context, {});
+    if (!run.solution) throw SolverError{run.failure};
+    on_its_clock += run.seconds;
     time = 1e3 * stopwatch.elapsed().count();
   }
   std::sort(wall_ms.begin(), wall_ms.end());

@@ -1,3 +1,4 @@
+#include "arena/device_choice.hpp"
 #include "arena/json.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/audit_report.hpp"
@@ -37,7 +38,8 @@ ExitStatus audit_run(const Arguments& arguments) {
   }
   runs::Audit audit;
   with_resources(arguments, std::nullopt, [&](const Resources& resources) {
-    if (arguments.has("replay")) options.replay = runs::replay_of(*receipt, solver_of(arguments), resources.device);
+    if (arguments.has("replay"))
+      options.replay = runs::replay_request(*receipt, solver_of(arguments), resources.device);
     audit = runs::audit(*receipt, options,
                         {resources.threads, choose_device(resources.device), resources.progress, resources.recount});
   });

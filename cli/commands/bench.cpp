@@ -8,23 +8,23 @@
 namespace seedjudge::cli {
 namespace {
 
-ExitStatus bench(const Arguments& arguments) {
+ExitStatus run_bench(const Arguments& arguments) {
   constexpr unsigned most_rounds = 10000;
-  BenchJob job{.instance = instance_of(arguments),
-               .solvers = arguments.values("solver"),
-               .baselines = arguments.values("baseline"),
-               .fresh = arguments.has("fresh"),
-               .time_limit = seconds_of(arguments, "time-limit"),
-               .csv = output_of(arguments, "csv"),
-               .commands = arguments.values("exec"),
-               .conditions = limits_of(arguments)};
+  BenchRequest job{.instance = instance_of(arguments),
+                   .solvers = arguments.values("solver"),
+                   .baselines = arguments.values("baseline"),
+                   .fresh = arguments.has("fresh"),
+
+                   .csv = output_of(arguments, "csv"),
+                   .commands = arguments.values("exec"),
+                   .conditions = limits_of(arguments)};
   job.warmups = count_of(arguments, "warmups", 0, most_rounds).value_or(job.warmups);
   job.repeats = count_of(arguments, "repeats", 1, most_rounds).value_or(job.repeats);
   for (const std::string& sweep : arguments.values("sweep")) job.sweeps.push_back(Sweep::parse(sweep));
   for (const std::string& assignment : arguments.values("set")) job.settings.add(assignment);
 
   BenchReport report;
-  with_resources(arguments, job.csv, [&](const Resources& resources) { report = run_job(job, resources); });
+  with_resources(arguments, job.csv, [&](const Resources& resources) { report = bench(job, resources); });
   print_report(arguments, job.csv, bench_text(report), bench_json(report));
   return report.succeeded() ? ExitStatus::done : ExitStatus::rejected;
 }
@@ -51,7 +51,7 @@ Command bench_command() {
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) --solver A --solver B [OPTION]...",
           .options = joined(joined(instance_options(), options), limit_options()),
           .examples = {"--repeats 3", "--csv times.csv"},
-          .run = bench};
+          .run = run_bench};
 }
 
 const CommandRegistration bench_registration{60, bench_command};

@@ -5,10 +5,12 @@
 namespace seedjudge::cli {
 namespace {
 
-ExitStatus generate(const Arguments& arguments) {
-  GenerateJob job{.instance = instance_of(arguments), .output = output_of(arguments)};
-  if (!job.output && !arguments.has("json")) job.output = "-";
-  return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
+ExitStatus run_generate(const Arguments& arguments) {
+  const InstanceRequest instance = instance_of(arguments);
+  auto output = output_of(arguments);
+  if (!output && !arguments.has("json")) output = "-";
+  return run_and_report(arguments, output,
+                        [&](const Resources& resources) { return generate(instance, output, resources); });
 }
 
 Command generate_command() {
@@ -18,7 +20,7 @@ Command generate_command() {
           .options = joined(instance_options(), {output_option("where to write, packed for .gz, .bz2, .xz or .zst; by "
                                                                "default standard output, or with --json nowhere")}),
           .examples = {"-o instance.txt", "--json"},
-          .run = generate};
+          .run = run_generate};
 }
 
 const CommandRegistration generate_registration{20, generate_command};

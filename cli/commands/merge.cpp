@@ -1,6 +1,7 @@
 #include "runs/store/merge.hpp"
 
-#include "arena/selection.hpp"
+#include "arena/device_choice.hpp"
+#include "arena/request.hpp"
 #include "cli/options/run_support.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"

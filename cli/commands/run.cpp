@@ -16,14 +16,13 @@ std::uint64_t keep_bytes_of(const Arguments& arguments) {
 }
 
 ExitStatus run_nonces(const Arguments& arguments) {
-  constexpr unsigned most_jobs = 1024;
-  const runs::BatchJob job{.solve = SolveJob{.instance = instance_of(arguments), .solver = solver_of(arguments)},
-                           .nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
-                           .jobs = count_of(arguments, "jobs", 1, most_jobs),
-                           .keep_bytes = keep_bytes_of(arguments)};
+  const Request request{instance_of(arguments), solver_of(arguments)};
+  const runs::BatchOptions batch{.nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
+                                 .jobs = jobs_of(arguments),
+                                 .keep_bytes = keep_bytes_of(arguments)};
   runs::RunSummary summary;
-  with_share(arguments, job.solve, [&](const runs::RunOptions& options, const Resources& resources) {
-    summary = runs::run_batch(job, options, resources);
+  with_slice(arguments, request, [&](runs::RunPlan& plan, const runs::RunOptions& options, const Resources& resources) {
+    summary = runs::run_batch(plan, batch, options, resources);
     return summary.effort->ran;
   });
   return print_summary(arguments, summary);
@@ -37,7 +36,7 @@ Command run_command() {
       {{"nonces", "FIRST..LAST", formatted("both included; by default {}", default_nonces)},
        {"out", "DIR", "the run's folder; the same command resumes it"},
        {"reuse", "DIR", "verify and copy the finished nonces of this run, which differs only in --nonces"},
-       {"jobs", "N", "nonces to solve at once; by default one for each thread, but 1 on a GPU or where time ranks"},
+       jobs_option(),
        {"keep", "SIZE",
         formatted("store solutions up to this size, or all, or none; by default {}M", runs::default_keep_bytes >> 20)},
        recount_option()});

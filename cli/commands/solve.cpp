@@ -7,26 +7,27 @@
 namespace seedjudge::cli {
 namespace {
 
-ExitStatus solve_in_shards(const Arguments& arguments, const SolveJob& job) {
-  runs::LongResult result;
-  with_share(arguments, job, [&](const runs::RunOptions& options, const Resources& resources) {
-    result = runs::run_long_job(job, options, resources);
-    return result.summary.effort->ran;
+ExitStatus solve_in_shards(const Arguments& arguments, const Request& request) {
+  runs::LongJob job;
+  with_slice(arguments, request, [&](runs::RunPlan& plan, const runs::RunOptions& options, const Resources& resources) {
+    job = runs::run_long_job(plan, options, resources);
+    return job.summary.effort->ran;
   });
-  return result.report ? print_report(arguments, job.output, *result.report) : print_summary(arguments, result.summary);
+  return job.result ? print_report(arguments, request.output, *job.result) : print_summary(arguments, job.summary);
 }
 
-ExitStatus solve(const Arguments& arguments) {
-  SolveJob job{.instance = instance_of(arguments),
-               .solver = solver_of(arguments),
-               .solver_seed = seed_of(arguments, "solver-seed"),
-               .verifier_seed = seed_of(arguments, "verifier-seed"),
-               .output = output_of(arguments)};
-  if (arguments.has("out")) return solve_in_shards(arguments, job);
+ExitStatus run_solve(const Arguments& arguments) {
+  const Request request{.instance = instance_of(arguments),
+                        .solver = solver_of(arguments),
+                        .solver_seed = seed_of(arguments, "solver-seed"),
+                        .verifier_seed = seed_of(arguments, "verifier-seed"),
+                        .output = output_of(arguments)};
+  if (arguments.has("out")) return solve_in_shards(arguments, request);
   for (const Option& option : folder_options())
     if (arguments.has(option.name))
       throw InputError{ErrorCode::conflicting_options, formatted("--{} goes only with --out DIR", option.name)};
-  return run_and_report(arguments, job.output, [&](const Resources& resources) { return run_job(job, resources); });
+  return run_and_report(arguments, request.output,
+                        [&](const Resources& resources) { return solve(request, resources); });
 }
 
 Command solve_command() {
@@ -41,7 +42,7 @@ Command solve_command() {
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) [OPTION]...",
           .options = joined(joined(instance_options(), solver_options()), joined(options, folder_options())),
           .examples = {"-o solution.txt", "--time-limit 10 --json"},
-          .run = solve};
+          .run = run_solve};
 }
 
 const CommandRegistration solve_registration{30, solve_command};

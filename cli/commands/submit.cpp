@@ -39,8 +39,8 @@ ExitStatus submit(const Arguments& arguments) {
                          .folder = arguments.value("out"),
                          .rehearses = !arguments.has("no-rehearsal"),
                          .waits = !arguments.has("no-wait"),
-                         .receipt = output_of(arguments, "receipt")};
-  if (const auto file = arguments.value("token-file")) job.solver.isolation.hidden.emplace_back(*file);
+                         .receipt = output_of(arguments, "receipt"),
+                         .token_file = arguments.value("token-file")};
 
   contest::SubmitReport report;
   with_resources(arguments, job.receipt, [&](const Resources& resources) { report = contest::submit(job, resources); });

@@ -67,11 +67,12 @@ ExitStatus tig_run(const Arguments& arguments) {
     throw InputError{ErrorCode::conflicting_options, "give either NONCE or --nonces FIRST..LAST"};
   const auto out = arguments.value(arguments.has("out") ? "out" : "output");
   if (!out) throw InputError{ErrorCode::missing_argument, "name a folder for the outputs with --out"};
-  const tig::RunJob job{
+  const tig::RunRequest job{
       .benchmark = {operands[1], operands[2]},
       .solver = solver_of(arguments),
       .nonces = operands.size() > 3 ? runs::NonceRange{tig_nonce(operands[3])} : *nonces_of(arguments),
       .bundle_size = count_of(arguments, "bundle-size", 1, tig::max_nonces),
+      .jobs = jobs_of(arguments),
       .out = *out};
   tig::RunReport report;
   with_resources(arguments, {}, [&](const Resources& resources) { report = tig::run(job, resources); });
@@ -100,7 +101,8 @@ std::vector<TigAction> tig_actions() {
   const std::vector<Option> run_options{{"nonces", "FIRST..LAST", "run: the nonces to solve, both ends included"},
                                         {"out", "DIR", "run: the folder for the outputs; running again resumes"},
                                         {"output", "DIR", "run: the same, as tig-runtime spells it"},
-                                        {"bundle-size", "N", "run: nonces in a bundle; by default they are all one"}};
+                                        {"bundle-size", "N", "run: nonces in a bundle; by default they are all one"},
+                                        {"jobs", "N", "run: " + jobs_option().help}};
   return {{"seed", "SETTINGS RAND_HASH NONCE", 3, 3, {}, tig_seed},
           {"verify", "SETTINGS RAND_HASH NONCE SOLUTION", 4, 4, verify_options, tig_verify},
           {"run", "SETTINGS RAND_HASH (NONCE | --nonces FIRST..LAST) --out DIR [OPTION]...", 2, 3,

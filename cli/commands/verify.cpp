@@ -5,13 +5,14 @@
 namespace seedjudge::cli {
 namespace {
 
-ExitStatus verify(const Arguments& arguments) {
-  const VerifyJob job{.instance = instance_of(arguments),
-                      .solution = arguments.value("solution").value_or(""),
-                      .verifier_seed = seed_of(arguments, "verifier-seed")};
-  if (job.solution.empty())
-    throw InputError{ErrorCode::missing_argument, "name the file to verify with --solution FILE"};
-  return run_and_report(arguments, std::nullopt, [&](const Resources& resources) { return run_job(job, resources); });
+ExitStatus run_verify(const Arguments& arguments) {
+  const InstanceRequest instance = instance_of(arguments);
+  const std::filesystem::path solution = arguments.value("solution").value_or("");
+  const std::optional<Seed> verifier_seed = seed_of(arguments, "verifier-seed");
+  if (solution.empty()) throw InputError{ErrorCode::missing_argument, "name the file to verify with --solution FILE"};
+  return run_and_report(arguments, std::nullopt, [&](const Resources& resources) {
+    return verify(instance, solution, resources, verifier_seed);
+  });
 }
 
 Command verify_command() {
@@ -22,7 +23,7 @@ Command verify_command() {
               instance_options(),
               {{"solution", "FILE", "plain or packed; - is standard input"}, verifier_seed_option(), recount_option()}),
           .examples = {"--solution solution.txt", "--solution solution.txt --json"},
-          .run = verify};
+          .run = run_verify};
 }
 
 const CommandRegistration verify_registration{40, verify_command};

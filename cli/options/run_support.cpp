@@ -13,6 +13,15 @@ std::optional<runs::NonceRange> nonces_of(const Arguments& arguments) {
   return std::nullopt;
 }
 
+Option jobs_option() {
+  return {"jobs", "N", "nonces to solve at once; by default one for each thread, but 1 on a GPU or where time ranks"};
+}
+
+std::optional<unsigned> jobs_of(const Arguments& arguments) {
+  constexpr unsigned most_jobs = 1024;
+  return count_of(arguments, "jobs", 1, most_jobs);
+}
+
 Option sign_option() { return {"sign", "FILE", "sign the finished run with this Ed25519 private key, in PEM form"}; }
 
 std::optional<runs::SigningKey> signing_key_of(const Arguments& arguments) {
@@ -26,8 +35,7 @@ std::vector<Option> folder_options() {
           {"repair", "", "drop what is damaged in the folder, and compute it again"}};
 }
 
-void with_share(const Arguments& arguments, const SolveJob& job,
-                const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work) {
+void with_slice(const Arguments& arguments, Request request, const SliceWork& work) {
   runs::RunOptions options{.folder = arguments.value("out").value_or(""),
                            .key = signing_key_of(arguments),
                            .repair = arguments.has("repair"),
@@ -35,10 +43,13 @@ void with_share(const Arguments& arguments, const SolveJob& job,
   if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
   const std::optional<Device> device = device_of(arguments);
   const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
-  runs::run_share(options, job, device, threads_asked, [&](const runs::RunOptions& share, unsigned thread_count) {
-    ProgressBar progress{share.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
+  for (const std::string& key : arguments.values("sign")) request.private_paths.emplace_back(key);
+  runs::RunPlan plan{std::move(request), options, device};
+  const bool may_use_gpu = plan.plan().runner().info().device == Device::gpu;
+  runs::run_slice(options, may_use_gpu, threads_asked, [&](const runs::RunOptions& slice, unsigned thread_count) {
+    ProgressBar progress{slice.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
     ThreadPool threads{thread_count};
-    return work(share, {threads, device, progress, recount_of(arguments)});
+    return work(plan, slice, {threads, device, progress, recount_of(arguments)});
   });
 }
 

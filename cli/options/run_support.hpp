@@ -13,16 +13,18 @@ namespace seedjudge::cli {
 
 std::optional<runs::NonceRange> nonces_of(const Arguments& arguments);
 
+Option jobs_option();
+std::optional<unsigned> jobs_of(const Arguments& arguments);
+
 Option sign_option();
 std::optional<runs::SigningKey> signing_key_of(const Arguments& arguments);
 
 /// --shard, --sign and --repair, which go with --out.
 std::vector<Option> folder_options();
 
-/// Runs `work` on this process's share of the job, as `runs::run_share` finds it. `work` gives the number of units it
-/// ran.
-void with_share(const Arguments& arguments, const SolveJob& job,
-                const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work);
+/// Plans a run, and calls `work` on this process's slice of it. `work` gives the number of work items that it ran.
+using SliceWork = std::function<std::uint64_t(runs::RunPlan&, const runs::RunOptions&, const Resources&)>;
+void with_slice(const Arguments& arguments, Request request, const SliceWork& work);
 
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary);
 

@@ -131,15 +131,13 @@ std::vector<Option> limit_options() {
 SolverRequest limits_of(const Arguments& arguments) {
   constexpr unsigned most_processes = 1 << 20;
   const std::vector<std::string> shared = arguments.values("share");
-  const std::vector<std::string> keys = arguments.values("sign");
+
   return {.binary_files = arguments.has("binary"),
           .limits = {.time = seconds_of(arguments, "time-limit"),
                      .memory = size_of(arguments, "memory-limit"),
                      .processes = count_of(arguments, "process-limit", 1, most_processes).value_or(Limits{}.processes),
                      .output = size_of(arguments, "output-limit").value_or(Limits{}.output)},
-          .isolation = {.sandboxed = !arguments.has("no-sandbox"),
-                        .shared = {shared.begin(), shared.end()},
-                        .hidden = {keys.begin(), keys.end()}}};
+          .isolation = {.sandboxed = !arguments.has("no-sandbox"), .shared = {shared.begin(), shared.end()}}};
 }
 
 Option verifier_seed_option() {

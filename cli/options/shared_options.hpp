@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "cli/options/arguments.hpp"
 
 // Options that several commands take, and how they are read. Every fault is an InputError.

@@ -38,14 +38,14 @@ void print_report(const Arguments& arguments, const std::optional<std::filesyste
 }
 
 ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
-                        const Report& report) {
+                        const Result& report) {
   print_report(arguments, output, report_text(report), report_json(report));
   return report.rejected() ? ExitStatus::rejected : ExitStatus::done;
 }
 
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
-                          const std::function<Report(const Resources&)>& job) {
-  Report report;
+                          const std::function<Result(const Resources&)>& job) {
+  Result report;
   with_resources(arguments, output, [&](const Resources& resources) { report = job(resources); });
   return print_report(arguments, output, report);
 }

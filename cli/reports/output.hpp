@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "cli/options/command.hpp"
 
 namespace seedjudge::cli {
@@ -20,12 +20,12 @@ void with_resources(const Arguments& arguments, const std::optional<std::filesys
 /// Prints the form that the arguments ask for. If the job's `output` was standard output, the text goes aside.
 void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output, std::string_view text,
                   std::string_view json);
-/// The same for a Report, whose verdict gives the exit status.
+/// The same for a Result, whose verdict gives the exit status.
 ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
-                        const Report& report);
+                        const Result& report);
 
-/// Does both for a job that ends in a Report.
+/// Does both for a job that ends in a Result.
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
-                          const std::function<Report(const Resources&)>& job);
+                          const std::function<Result(const Resources&)>& job);
 
 }  // namespace seedjudge::cli

@@ -22,7 +22,7 @@ struct ValueText {
   }
 };
 
-std::string headline(const Report& report) {
+std::string headline(const Result& report) {
   std::string instance = formatted("{} {}", report.challenge, report.instance.track);
   if (!report.judgement) return instance;
   const Verdict& verdict = report.judgement->verdict;
@@ -37,7 +37,7 @@ void add_solver_rows(Table& table, const SolverRun& run) {
   table.add_list("solver", items);
   if (run.command && !run.sandboxed) table.add("sandbox", "none, so the solver was trusted");
   if (run.outcome != Outcome::answered) table.add("outcome", std::string{name_of(run.outcome)});
-  table.add_list("solver's notes", items_of(run.notes));
+  table.add_list("solver's notes", items_of(run.claims()));
   if (run.time_limited) table.add("time limit", "shaped this result, so another run may give another");
 }
 
@@ -61,7 +61,7 @@ std::string tails_text(const std::string& stdout_tail, const std::string& stderr
   return text;
 }
 
-std::string report_text(const Report& report) {
+std::string report_text(const Result& report) {
   Table table;
   if (report.judgement) {
     if (!report.judgement->verdict.proved()) table.add("not proved", sample_remark);

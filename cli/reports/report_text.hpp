@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "arena/report.hpp"
+#include "arena/result.hpp"
 
 namespace seedjudge::cli {
 
@@ -12,7 +12,7 @@ inline constexpr const char* sample_remark = "only a sample was recounted; --rec
 std::vector<std::string> items_of(const Facts& facts);
 
 /// The report as people read it: the verdict on the first line, then the details.
-std::string report_text(const Report& report);
+std::string report_text(const Result& report);
 /// The last that an external solver printed, as indented blocks.
 std::string tails_text(const std::string& stdout_tail, const std::string& stderr_tail);
 

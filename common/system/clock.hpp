@@ -23,6 +23,13 @@ class Stopwatch {
 struct Timings {
   std::vector<std::pair<std::string, Seconds>> steps;
 
+  /// Zero if there was no such step.
+  [[nodiscard]] Seconds of(std::string_view step) const {
+    for (const auto& [name, time] : steps)
+      if (name == step) return time;
+    return {};
+  }
+
   /// Runs `work` and returns its result.
   template <class Work>
   auto measure(std::string step, Work work) {

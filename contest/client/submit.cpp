@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "arena/attempt.hpp"
+#include "arena/device_choice.hpp"
 #include "challenges/registry.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/input_file.hpp"
@@ -57,8 +57,7 @@ class Submission {
         client_{job.server, resources.progress},
         board_path_{"/boards/" + url_encoded(job.board)},
         board_(client_.get(board_path_)),
-        challenge_{find_challenge(text_at(board_, "challenge"))},
-        solver_{job.solver} {
+        challenge_{find_challenge(text_at(board_, "challenge"))} {
     check_job();
     if (!job.solution) prepare_solver();
     name_ = checked_name("--name", job.name ? unpooled(*job.name) : default_name());
@@ -70,7 +69,6 @@ class Submission {
     if (job_.solution) return conclude(std::vector(1, send_fixed(job_.nonce.value_or(0), *job_.solution)));
 
     folder_ = job_.folder ? *job_.folder : cache_folder() / "seedjudge" / short_hash(identity_);
-    solver_.isolation.hidden.push_back(folder_);
     make_folder(folder_);
     const runs::FolderLock lock{folder_, "submit", [&] { warn("waiting for another submit with this folder"); }};
     SubmitReport report = conclude(is("fixed") ? play_fixed() : std::vector(1, play_until_it_counts()));
@@ -90,7 +88,8 @@ class Submission {
       throw InputError{formatted("the server has another version of the generator of {}", challenge_.name())};
     if (job_.receipt) require_writable(*job_.receipt);
     if (job_.receipt && !job_.waits) throw InputError{"a receipt needs the verdict, so it does not go with --no-wait"};
-    if (job_.solution && (solver_.name || solver_.command)) throw InputError{"give a solution or a solver, not both"};
+    if (job_.solution && (job_.solver.name || job_.solver.command))
+      throw InputError{"give a solution or a solver, not both"};
     if (!is("fixed")) {
       if (job_.solution || job_.nonce)
         throw InputError{formatted(
@@ -105,26 +104,31 @@ class Submission {
   }
 
   void prepare_solver() {
-    check_solver(challenge_.name(), solver_, resources_.device);
-    device_ = choose_device(resources_.device);
-    SolverRequest given = solver_;
-    for (const auto& own : {job_.folder, job_.receipt})
-      if (own) given.isolation.hidden.push_back(*own);
-    files_.emplace(given);
-    const std::string traits = runs::solver_version(challenge_.name(), solver_, *files_, device_);
-    name_says_all_ = traits.empty() && !solver_.limits.time;
-    version_ = short_hash(
-        line_of({solver_.command ? *solver_.command : built_in_name(), runs::text_of(solver_.settings),
-                 runs::text_of(files_->fingerprints()), traits, solver_.limits.time.value_or(Seconds{}).count()}));
+    Request request{
+        .instance = {challenge_, Settings::parse(text_at(board_, "track")), Seed{}, std::nullopt, fetch_inputs()},
+        .solver = job_.solver,
+        .private_paths = {job_.folder ? *job_.folder : cache_folder() / "seedjudge"}};
+    for (const auto& own : {job_.receipt, job_.token_file})
+      if (own) request.private_paths.push_back(*own);
+    if (is("fixed") && !board_.contains("seed")) request.instance.seed.reset();
     // One instance on which it hangs should not cost the whole attempt.
     constexpr double share_for_solving = 0.8;
-    if (solver_.command && !solver_.limits.time && !is("fixed"))
-      solver_.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
+    const SolverRequest& solver = job_.solver;
+    if (solver.command && !solver.limits.time && !is("fixed"))
+      request.solver.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
+    plan_.emplace(std::move(request), resources_.device);
+    plan_->settle_device();
+    generator_ = choose_device(resources_.device);
+
+    files_.emplace(plan_->request().solver);
+    const std::string traits = runs::solver_version(*plan_, *files_);
+    name_says_all_ = traits.empty() && !solver.limits.time;
+    version_ = short_hash(
+        line_of({solver.command.value_or(built_in_name()), runs::text_of(solver.settings),
+                 runs::text_of(files_->fingerprints()), traits, solver.limits.time.value_or(Seconds{}).count()}));
   }
 
-  [[nodiscard]] std::string built_in_name() const {
-    return choose_solver(challenge_.name(), solver_, device_).solver->info.name;
-  }
+  [[nodiscard]] const std::string& built_in_name() const { return plan_->runner().info().name; }
 
   [[nodiscard]] std::string with_version(std::string_view name) const {
     constexpr std::size_t version_digits = 6;
@@ -134,8 +138,8 @@ class Submission {
   /// Attempts under one name are pooled, so a changed solver gets another.
   [[nodiscard]] std::string default_name() const {
     if (job_.solution) return "file";
-    if (solver_.command) return with_version("own solver");
-    const std::string settings = runs::text_of(solver_.settings);
+    if (job_.solver.command) return with_version("own solver");
+    const std::string settings = runs::text_of(job_.solver.settings);
     const std::string plain = formatted("{}{}{}", built_in_name(), settings.empty() ? "" : ":", settings);
     const std::string whole = name_says_all_ ? plain : with_version(plain);
     return whole.size() <= max_name_bytes ? whole : with_version(built_in_name());
@@ -168,21 +172,17 @@ class Submission {
   /// Gives why there is no solution, if there is none.
   std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
     const Stopwatch stopwatch;
-    const InstanceSource source{{challenge_, Settings::parse(text_at(board_, "track")), seed, std::nullopt, inputs_}};
-    const Context context{resources_.threads, device_};
-    // It only spares the entrant a bad attempt. The verdict is the server's.
-    const Context on_cpu{.threads = resources_.threads, .recount = Recount::self_check()};
-    const AnyInstance instance = source.make(context);
-    // Only an external solver is told of it, and it costs time.
-    const Description description = solver_.command ? challenge_.describe(instance, on_cpu) : Description{};
-    const Attempt tried = attempt(solver_, {challenge_, instance, description}, source.solver_seed(), context, cache_);
-    latest_solving_time_ = stopwatch.elapsed();
+    // The check only spares the entrant a bad attempt. The verdict is the server's.
+    const seedjudge::Result result = execute(*plan_, {.seed = seed, .is_judged = verifies, .cache = cache_},
+                                             {.threads = resources_.threads,
+                                              .device = generator_,
+                                              .recount = Recount::self_check(),
+                                              .stop = resources_.stop});
+    latest_solving_time_ = stopwatch.elapsed() - result.timings.of("hash_solution") - result.timings.of("verify");
     files_->require_unchanged();
-    if (!tried.solution) return tried.run.failure + tried.run.last_words();
-    if (Timings timings; verifies)
-      if (const auto rejection = tried.judged_by({challenge_, instance, on_cpu}, timings).verdict.rejection)
-        return rejection->message;
-    challenge_.write_solution(*tried.solution, file, on_cpu);
+    if (!result.solver->solution) return result.solver->failure + result.solver->last_words();
+    if (result.rejected()) return result.judgement->verdict.rejection->message;
+    challenge_.write_solution(*result.solver->solution, file, {resources_.threads});
     return too_large(file);
   }
 
@@ -199,26 +199,30 @@ class Submission {
     return client_.upload(Client::Method::post, formatted("{}/solutions{}", board_path_, query), file);
   }
 
-  void fetch_inputs() {
+  /// They are kept only in a folder that the entrant has chosen.
+  std::vector<fs::path> fetch_inputs() {
+    std::vector<fs::path> files;
     for (const Json& input : board_.value("inputs", Json::array())) {
+      if (!job_.folder && !downloads_) downloads_.emplace();
       // A folder for each keeps its name, which may tell the format. The copy is written under another, or a name that
-      // ends in .gz would be packed twice.
-      const fs::path folder = folder_ / formatted("input-{}", inputs_.size());
+      // ends in .gz would be compressed twice.
+      const fs::path folder = (job_.folder ? *job_.folder : downloads_->path()) / formatted("input-{}", files.size());
       const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
       const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
       if (!fs::exists(file) || hash_file(file) != hash) {
         make_folder(folder);
-        client_.download(formatted("{}/inputs/{}", board_path_, inputs_.size()), folder / ".download");
-        fs::rename(folder / ".download", file);
+        const TemporaryFolder scratch{folder};
+        client_.download(formatted("{}/inputs/{}", board_path_, files.size()), scratch.path() / "download");
+        fs::rename(scratch.path() / "download", file);
         if (hash_file(file) != hash)
           throw InputError{formatted("{} is not the file that the server announced", file.native())};
       }
-      inputs_.push_back(file);
+      files.push_back(file);
     }
+    return files;
   }
 
   std::vector<Json> play_fixed() {
-    fetch_inputs();
     const std::int64_t first = job_.nonce.value_or(0);
     std::vector<Json> attempts(job_.nonce ? 1 : integer_at(board_, "instances"));
     for (std::size_t index = 0; index < attempts.size(); ++index) {
@@ -382,8 +386,9 @@ class Submission {
   std::string board_path_;
   Json board_;
   const AnyChallenge& challenge_;
-  SolverRequest solver_;
-  Device device_ = Device::cpu;
+  std::optional<TemporaryFolder> downloads_;
+  std::optional<Plan> plan_;
+  Device generator_ = Device::cpu;
   JobCache cache_;
   std::optional<runs::SolverFiles> files_;
   std::string version_;         ///< A hash of all that can change the solver's answers.
@@ -391,7 +396,7 @@ class Submission {
   std::string name_;
   std::string identity_;  ///< All that makes two jobs the same.
   fs::path folder_;
-  std::vector<fs::path> inputs_;
+
   Seconds latest_solving_time_{};
   bool late_ = false;  ///< The server is about to mark the attempt abandoned, which is worth waiting for.
 };

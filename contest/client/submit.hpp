@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 
 namespace seedjudge::contest {
 
@@ -31,6 +31,7 @@ struct SubmitJob {
   bool rehearses = true;  ///< Tries the solver before anything is on the record.
   bool waits = true;      ///< For the verdict.
   std::optional<std::filesystem::path> receipt;
+  std::optional<std::filesystem::path> token_file;  ///< No solver sees it.
 };
 
 struct SubmitReport {

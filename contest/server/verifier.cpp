@@ -7,10 +7,11 @@
 #include <fstream>
 #include <iostream>
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "contest/wire.hpp"
+#include "runs/run_plan.hpp"
 #include "runs/store/format.hpp"
 
 namespace seedjudge::contest {
@@ -33,19 +34,18 @@ std::string order_for(const InstanceRequest& instance, const std::filesystem::pa
 
 runs::Record carry_out(const Json& order, ThreadPool& threads) {
   const auto nonce = static_cast<std::uint64_t>(integer_at(order, "nonce"));
-  VerifyJob job{InstanceRequest{find_challenge(text_at(order, "challenge")), Settings::parse(text_at(order, "track"))},
-                text_at(order, "solution")};
-  if (order.contains("seed")) job.instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
-  for (const Json& input : order.at("inputs")) job.instance.inputs.emplace_back(input.get<std::string>());
+  InstanceRequest instance{find_challenge(text_at(order, "challenge")), Settings::parse(text_at(order, "track"))};
+  const std::filesystem::path solution = text_at(order, "solution");
+  if (order.contains("seed")) instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
+  for (const Json& input : order.at("inputs")) instance.inputs.emplace_back(input.get<std::string>());
 
   const Recount recount = order.contains("recount") ? Recount::sample_of(integer_at(order, "recount")) : Recount::all();
-  const Report report = run_job(job, {.threads = threads, .device = Device::cpu, .recount = recount});
-  runs::Record record{
-      .unit = nonce, .instance_hash = report.instance.hash, .judgement = *report.judgement, .timings = report.timings};
+  runs::Record record = runs::record_of(
+      verify(instance, solution, {.threads = threads, .device = Device::cpu, .recount = recount}), nonce, {});
   // The reason is published, and the server's paths are nobody's business.
   if (auto& rejection = record.judgement.verdict.rejection;
-      rejection && rejection->message.starts_with(job.solution.native()))
-    rejection->message.replace(0, job.solution.native().size(), "the solution");
+      rejection && rejection->message.starts_with(solution.native()))
+    rejection->message.replace(0, solution.native().size(), "the solution");
   return record;
 }
 

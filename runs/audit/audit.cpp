@@ -42,11 +42,14 @@ class Auditor {
       context_.progress.warn("shards are sampled only for a replay; --recount says how much the verifier recomputes");
     check_manifest();
     const std::vector<std::size_t> chosen = choose(check_stored_bytes());
-    guarded([&] {
-      const Instances instances{receipt_, context_};
-      if (job_.kind == JobKind::sharded) check_whole(instances);
-      check_units(instances, chosen);
-    });
+    if (std::optional<Instances> instances; guarded([&] { instances.emplace(receipt_, context_); })) {
+      // A fault in the auditor's own solver is no fault of the run, so it is not guarded.
+      if (options_.replay) replay_.emplace(receipt_, *instances, *options_.replay);
+      guarded([&] {
+        if (job_.kind == JobKind::sharded) check_whole(*instances);
+        check_units(*instances, chosen);
+      });
+    }
     sum_up(chosen.size());
     return std::move(result_);
   }
@@ -152,8 +155,8 @@ class Auditor {
     if (!options_.sample) return is_batch ? claiming : testable;
     if (*options_.sample >= population) return testable;
     keep_sample(testable, *options_.sample);
-    result_.detection = {population, detection_probability(population, 1, testable.size()),
-                         detection_probability(population, divide_up(population, 100), testable.size())};
+    result_.detection = {population, chance_to_detect(population, testable.size(), 1),
+                         chance_to_detect(population, testable.size(), divide_up(population, 100))};
     return testable;
   }
 
@@ -216,8 +219,7 @@ class Auditor {
     }
 
     if (options_.replay && is_repeatable(record)) {
-      solution = options_.replay(instances, instance, is_batch ? description : challenge.describe(instance, quiet_),
-                                 record.unit, quiet_);
+      solution = replay_->solve(record.unit, instance, quiet_.threads);
       if (!solution) refuse("the solver found no solution when it ran again");
       if (challenge.hash_solution(*solution, quiet_) != record.judgement.solution_hash)
         refuse("the solver gave another solution when it ran again");
@@ -286,6 +288,7 @@ class Auditor {
   const AuditOptions& options_;
   const Context& context_;
   Context quiet_;
+  std::optional<Replay> replay_;
   std::mutex mutex_;
   std::once_flag first_evidence_;
   Audit result_;
@@ -298,10 +301,6 @@ class Auditor {
 };
 
 }  // namespace
-
-double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample) {
-  return chance_to_detect(population, sample, false_units);
-}
 
 Audit audit(const StoredRun& receipt, const AuditOptions& options, const Context& context) {
   return Auditor{receipt, options, context}.run();

@@ -5,22 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "runs/audit/replay.hpp"
 #include "runs/store/stored_run.hpp"
 
 namespace seedjudge::runs {
-
-class Instances;
-
-/// Runs a solver again on the instance of a nonce, or on a shard. Gives nothing if it finds no solution.
-using Replay = std::function<std::optional<AnySolution>(const Instances&, const AnyInstance&, const Description&,
-                                                        std::uint64_t unit, const Context&)>;
 
 struct AuditOptions {
   std::optional<std::uint64_t> sample;    ///< How many units to draw, with fresh randomness; by default all.
   std::optional<Digest> root;             ///< The root that was published.
   std::optional<std::string> public_key;  ///< Who must have signed.
   bool partial = false;                   ///< Missing records and solutions are no fault.
-  Replay replay;
+  std::optional<ReplayRequest> replay;
 };
 
 /// The chance that a sample meets a false unit, if there is one, and if a hundredth of them are false.
@@ -55,9 +50,6 @@ struct Audit {
   /// A fault is certain.
   [[nodiscard]] bool proved() const { return !passed() || !(sampled || has_gaps); }
 };
-
-/// The chance that a sample, drawn without putting back, meets one of the false units or more.
-double detection_probability(std::uint64_t population, std::uint64_t false_units, std::uint64_t sample);
 
 /// Checks every stored byte against its hash, the seal against the records and the signature against the seal. Then
 /// regenerates the instances and verifies the stored solutions again. `context.recount` goes to the verifier;

@@ -20,16 +20,18 @@ Instances::Instances(const StoredRun& receipt, const Context& context)
   for (const KeptFile& file : job_.files)
     write_copy(path_of(file.name), [&](const ByteSink& sink) { receipt.read_file(file, sink); });
   const auto& keys = job_.inputs.empty() ? info.seeded_keys : info.input_keys;
-  track_ = located(job_.track.completed(keys, "track key"), keys);
+  InstanceRequest request{challenge_, located(job_.track, keys), job_.seed, job_.nonce};
+  for (const std::string& name : job_.inputs) request.inputs.push_back(path_of(name));
+  source_.emplace(request);
   if (job_.kind != JobKind::sharded && job_.inputs.empty()) return;
   try {
-    only_ = make(job_.nonce, context);
+    only_ = make(std::nullopt, context);
   } catch (const FormatError&) {
     // The records' instance hash shows whether this is the reading that the run had.
-    const std::string& reading = info.stored_reading;
-    if (reading.empty() || track_.has(reading.substr(0, reading.find('=')))) throw;
-    track_.add(reading);
-    only_ = make(job_.nonce, context);
+    if (info.stored_reading.empty()) throw;
+    request.track.add_missing(Settings::parse(info.stored_reading));
+    source_.emplace(request);
+    only_ = make(std::nullopt, context);
   }
 }
 
@@ -48,12 +50,7 @@ std::filesystem::path Instances::path_of(const std::string& name) const {
 }
 
 Instances::Made Instances::make(std::optional<std::uint64_t> nonce, const Context& context) const {
-  std::vector<std::filesystem::path> inputs(job_.inputs.size());
-  std::ranges::transform(job_.inputs, inputs.begin(), [this](const std::string& name) { return path_of(name); });
-  const std::optional<Seed> seed = job_.seed && nonce ? job_.seed->with_nonce(*nonce) : job_.seed;
-  if (inputs.empty()) challenge_.check_track(track_, seed);
-  const AnyInstance instance =
-      inputs.empty() ? challenge_.generate(track_, seed, context) : challenge_.load(track_, inputs, context);
+  const AnyInstance instance = source_->at(std::nullopt, nonce).make(context);
   return {instance, challenge_.describe(instance, context)};
 }
 

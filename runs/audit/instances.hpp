@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "arena/instance_source.hpp"
 #include "challenges/any_challenge.hpp"
 #include "common/files/temporary_folder.hpp"
 #include "runs/store/stored_run.hpp"
@@ -20,6 +21,7 @@ class Instances {
   };
 
   [[nodiscard]] const AnyChallenge& challenge() const { return challenge_; }
+  [[nodiscard]] const InstanceSource& source() const { return *source_; }
   /// A nonce's instance, or for any shard the whole.
   [[nodiscard]] Made of(std::uint64_t unit, const Context& context) const;
   /// The settings with each value that names a file turned into the path of the run's copy.
@@ -32,7 +34,7 @@ class Instances {
   const Job& job_;
   const AnyChallenge& challenge_;
   std::optional<TemporaryFolder> copies_;
-  Settings track_;
+  std::optional<InstanceSource> source_;
   std::optional<Made> only_;  ///< If all units share one.
 };
 

@@ -1,14 +1,26 @@
 #include "runs/audit/replay.hpp"
 
+#include "arena/pipeline.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
-#include "runs/audit/instances.hpp"
-#include "runs/run_job.hpp"
 
 namespace seedjudge::runs {
+namespace {
 
-Replay replay_of(const StoredRun& receipt, SolverRequest chosen, std::optional<Device> demanded) {
-  const Job& job = receipt.job();
+Request request_to_replay(const StoredRun& run, const Instances& instances, SolverRequest solver) {
+  const Job& job = run.job();
+  if (!job.external && solver.name && lower_case(*solver.name) == job.solver && solver.settings.values().empty())
+    solver.settings = instances.located(job.settings, find_solver(job.challenge, job.solver).info.settings);
+  return {.instance = instances.source().request(),
+          .solver = std::move(solver),
+          .solver_seed = job.solver_seed,
+          .private_paths = {run.path()}};
+}
+
+}  // namespace
+
+ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::optional<Device> demanded) {
+  const Job& job = run.job();
   const bool as_recorded = !chosen.name && !chosen.command;
   if (as_recorded && job.external)
     throw InputError{formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",
@@ -16,27 +28,27 @@ Replay replay_of(const StoredRun& receipt, SolverRequest chosen, std::optional<D
   if (as_recorded) chosen.name = job.solver;
   if (!chosen.limits.time) chosen.limits.time = job.time_limit;
   if (!chosen.limits.memory) chosen.limits.memory = job.memory_limit;
-  chosen.binary_files |= chosen.command && job.external && job.settings.has("binary");
-  chosen.isolation.hidden.push_back(receipt.path());
-  check_solver(job.challenge, chosen, demanded);
+  chosen.binary_files |= job.external && job.settings.has("binary");
+  return {std::move(chosen), demanded};
+}
 
-  const Solver* built_in = chosen.name ? &find_solver(job.challenge, *chosen.name) : nullptr;
-  const Device device = choose_device(built_in != nullptr ? built_in->info.device : demanded);
-  const bool inherits_settings =
-      built_in != nullptr && built_in->info.name == job.solver && chosen.settings.values().empty();
-  return [=, &job, shared_cache = JobCache{}](const Instances& instances, const AnyInstance& instance,
-                                              const Description& description, std::uint64_t unit,
-                                              const Context& context) {
-    SolverRequest solver = chosen;
-    if (inherits_settings) solver.settings = instances.located(job.settings, built_in->info.settings);
-    const Attempt tried = attempt(solver, {instances.challenge(), instance, description}, solver_seed_of(job, unit),
-                                  {context.threads, device}, job.kind == JobKind::sharded ? shared_cache : JobCache{});
-    if (tried.run.time_limited)
-      throw MachineError{
-          formatted("the replay of {} {} met the time limit, which the run did not; give a longer --time-limit",
-                    job.unit_noun(), unit)};
-    return tried.solution;
-  };
+Replay::Replay(const StoredRun& run, const Instances& instances, const ReplayRequest& request)
+    : job_{run.job()}, plan_{request_to_replay(run, instances, request.solver), request.device} {
+  plan_.settle_device();
+}
+
+std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& instance, ThreadPool& threads) const {
+  const bool is_batch = job_.kind == JobKind::batch;
+  const WorkItem item{.nonce = is_batch ? std::optional{unit} : std::nullopt,
+                      .instance = instance,
+                      .is_judged = false,
+                      .cache = is_batch ? JobCache{} : shards_cache_};
+  const SolverRun run = *execute(plan_, item, {threads}).solver;
+  if (run.time_limited)
+    throw MachineError{
+        formatted("the replay of {} {} met the time limit, which the run did not; give a longer --time-limit",
+                  job_.unit_noun(), unit)};
+  return run.solution;
 }
 
 }  // namespace seedjudge::runs

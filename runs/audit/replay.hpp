@@ -1,12 +1,34 @@
 #pragma once
 
-#include "arena/selection.hpp"
-#include "runs/audit/audit.hpp"
+#include "arena/plan.hpp"
+#include "runs/audit/instances.hpp"
 
 namespace seedjudge::runs {
 
-/// Runs the solver of a receipt again, or in its place the one that `chosen` names. A command that a receipt holds is
-/// never run, as anyone may have written it: the auditor must give it in `chosen`.
-Replay replay_of(const StoredRun& receipt, SolverRequest chosen, std::optional<Device> demanded);
+/// The solver that an audit runs again, and the device that the auditor demands.
+struct ReplayRequest {
+  SolverRequest solver;
+  std::optional<Device> device;
+};
+
+/// The solver of a stored run, under its recorded limits, or in its place the one that `chosen` names. A command that a
+/// run holds is never started, as anyone may have written it: the auditor must give it in `chosen`.
+ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::optional<Device> demanded);
+
+/// Solves the work items of a stored run again.
+class Replay {
+ public:
+  /// Starts the GPU, if the solver uses it.
+  Replay(const StoredRun& run, const Instances& instances, const ReplayRequest& request);
+
+  /// `instance` is that of the nonce, or the shard. Gives nothing if the solver finds no solution.
+  [[nodiscard]] std::optional<AnySolution> solve(std::uint64_t unit, const AnyInstance& instance,
+                                                 ThreadPool& threads) const;
+
+ private:
+  const Job& job_;
+  Plan plan_;
+  JobCache shards_cache_;
+};
 
 }  // namespace seedjudge::runs

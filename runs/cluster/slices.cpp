@@ -32,13 +32,12 @@ unsigned cores_of_launcher(const Rank& rank) {
 
 }  // namespace
 
-void run_share(RunOptions options, const SolveJob& job, std::optional<Device> device, std::optional<unsigned> threads,
-               const ShareWork& work) {
+void run_slice(RunOptions options, bool may_use_gpu, std::optional<unsigned> threads, const ShareWork& work) {
   const bool is_cut = !options.cuts.empty();
   if (!is_cut)
     if (const auto task = array_task_of(options.folder)) options.cuts.push_back(*task);
   std::vector<std::string> gpus;
-  if (may_use_gpu(job, device)) gpus = usable_gpus();
+  if (may_use_gpu) gpus = usable_gpus();
 
   if (const auto rank = rank_of()) {
     if (!is_cut) options.cuts.push_back(rank->in_world);

@@ -12,7 +12,6 @@ using ShareWork = std::function<std::uint64_t(const RunOptions&, unsigned thread
 ///
 /// Those processes divide the `threads` among them, but a rank keeps all that were asked for. Without a number, the
 /// cores are divided. Call it before CUDA or any thread has started.
-void run_share(RunOptions options, const SolveJob& job, std::optional<Device> device, std::optional<unsigned> threads,
-               const ShareWork& work);
+void run_slice(RunOptions options, bool may_use_gpu, std::optional<unsigned> threads, const ShareWork& work);
 
 }  // namespace seedjudge::runs

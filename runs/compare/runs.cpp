@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "arena/job_files.hpp"
+#include "arena/output_guard.hpp"
 #include "challenges/registry.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"
@@ -79,10 +79,10 @@ Entrant entrant_of(const StoredRun& receipt, std::string name) {
   receipt.for_each([&](const runs::Record& record) {
     note_machine(entrant, record.machine);
     entrant.proved &= record.judgement.verdict.proved();
-    total += record.seconds("solve");
+    total += record.timings.of("solve");
     // A contest that samples knows no instance for the nonces it passed over.
     if (!sharded && record.instance_hash != Digest{})
-      entrant.results.push_back(instance_result(record, record.unit, record.seconds("solve")));
+      entrant.results.push_back(instance_result(record, record.unit, record.timings.of("solve")));
   });
   if (sharded) {
     if (!receipt.seal() || !receipt.seal()->whole)
@@ -123,7 +123,7 @@ std::size_t pending_of(std::size_t who, std::span<const StoredRun> runs, std::sp
 
 Comparison compare_runs(const CompareJob& job, Progress& progress) {
   check_entrant_count(job.runs.size());
-  for (const auto& output : {job.html, job.csv}) check_job_files({}, output);
+  for (const auto& output : {job.html, job.csv}) check_files({}, output);
   const std::vector<std::string> names = names_of(job.runs);
   std::vector<StoredRun> runs;
   std::vector<Entrant> entrants;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "arena/job_files.hpp"
 #include "arena/sandbox/needs/imports.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "common/text/format.hpp"
@@ -19,7 +18,7 @@ void add_fingerprint(Settings& fingerprints, std::string_view name, const std::v
   if (hashes.empty()) return;
   Sha256 all;
   for (const Digest& hash : hashes) all.add_array(hash.bytes);
-  fingerprints.add(formatted("{}={}", name, all.finish().hex().substr(0, digits)));
+  fingerprints.add(name, all.finish().hex().substr(0, digits));
 }
 
 /// For files whose paths, and so whose order, may differ between machines.
@@ -122,18 +121,18 @@ Settings external_settings(const SolverRequest& solver, const SolverFiles& files
   return settings;
 }
 
-std::string solver_version(std::string_view challenge, const SolverRequest& solver, const SolverFiles& files,
-                           Device device) {
+std::string solver_version(const Plan& plan, const SolverFiles& files) {
+  const SolverRequest& solver = plan.request().solver;
   Settings traits;
   if (solver.command) {
     const Settings settings = external_settings(solver, files);
     for (const auto& [key, value] : settings.values())
-      if (key != "program") traits.add(formatted("{}={}", key, value));
+      if (key != "program") traits.add(key, value);
   } else {
-    const auto [chosen, settings] = choose_solver(challenge, solver, device);
-    for (const std::filesystem::path& file : files_named_in(settings, chosen->info.settings))
-      traits.add(formatted("file_{}={}", traits.values().size(), describe_file(file).hash.hex()));
-    if (!is_frozen(chosen->info.name)) traits.add("build=" + std::get<std::string>(build_fact().value));
+    const SolverInfo& info = plan.runner().info();
+    for (const std::filesystem::path& file : files_named_in(plan.runner().settings(), info.settings))
+      traits.add(formatted("file_{}", traits.values().size()), describe_file(file).hash.hex());
+    if (!is_frozen(info.name)) traits.add("build", std::get<std::string>(build_fact().value));
   }
   if (solver.limits.memory) traits.add(formatted("memory_limit={}", *solver.limits.memory));
   return text_of(traits);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/selection.hpp"
+#include "arena/plan.hpp"
 #include "runs/identity/file_tree.hpp"
 
 // What tells two versions of a solver apart, so that nothing mixes their results.
@@ -30,7 +30,6 @@ Settings external_settings(const SolverRequest& solver, const SolverFiles& files
 
 /// What can change a solver's answer besides its name and settings, its command and own files, and the time limit: the
 /// other files that it reads, its other limits, and the program's build. It is empty if there is nothing of the kind.
-std::string solver_version(std::string_view challenge, const SolverRequest& solver, const SolverFiles& files,
-                           Device device);
+std::string solver_version(const Plan& plan, const SolverFiles& files);
 
 }  // namespace seedjudge::runs

@@ -5,12 +5,6 @@
 
 namespace seedjudge::runs {
 
-Seconds Record::seconds(std::string_view step) const {
-  for (const auto& [name, time] : timings.steps)
-    if (name == step) return time;
-  return {};
-}
-
 Digest leaf_of(const Digest& job_hash, const Record& record) {
   const Verdict& verdict = record.judgement.verdict;
   // What a verifier measured before it rejected may depend on its randomness.

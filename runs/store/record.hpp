@@ -35,8 +35,6 @@ struct Record {
   std::optional<StoredSolution> stored;  ///< Set by the reader. Absent if the run has only the solution's hash.
 
   [[nodiscard]] bool valid() const { return judgement.verdict.valid(); }
-  /// Zero if there was no such step. Every record has "solve".
-  [[nodiscard]] Seconds seconds(std::string_view step) const;
 };
 
 /// Covers what is reproducible: the job, the unit, both hashes, whether the solution is valid, and if so its quality

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "arena/attempt.hpp"
 #include "arena/json.hpp"
+#include "arena/workers.hpp"
 #include "challenges/hypergraph/challenge.hpp"
-#include "challenges/hypergraph/verify.hpp"
 #include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "runs/identity/solver_files.hpp"
@@ -19,21 +18,19 @@ namespace {
 
 constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
 
-void check_sizes(const RunJob& job) {
+void check_sizes(const RunRequest& job) {
   if (job.nonces.count == 0 || job.nonces.count > max_nonces)
     throw InputError{formatted("a TIG run takes from 1 to {} nonces", max_nonces)};
   if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.count % *job.bundle_size != 0))
     throw InputError{formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
 }
 
-std::string describe_solver(const SolverRequest& request, const runs::SolverFiles& files, Device device) {
+std::string describe_solver(const Plan& plan, const runs::SolverFiles& files) {
   const Settings& fingerprints = files.fingerprints();
-  if (request.command)
-    return formatted("{}{}", *request.command,
-                     fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
-  const auto [solver, settings] = choose_solver(challenge_name, request, device);
-  std::string text = solver->info.name;
-  for (const auto& [key, value] : settings.values())
+  if (const auto& command = plan.request().solver.command)
+    return *command + (fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
+  std::string text = plan.runner().info().name;
+  for (const auto& [key, value] : plan.runner().settings().values())
     if (!value.empty()) text += formatted(" {}={}", key, value);
   return text;
 }
@@ -44,20 +41,14 @@ NonceResult result_of(const Verdict& verdict) {
 
 class NonceRunner {
  public:
-  NonceRunner(const RunJob& job, const SolverRequest& solver, const runs::SolverFiles& solver_files, Device device,
-              Progress& progress)
-      : job_{job},
-        folder_{job.out},
-        solver_{solver},
-        solver_files_{solver_files},
-        device_{device},
-        progress_{progress} {}
+  NonceRunner(const RunRequest& job, const Plan& plan, const runs::SolverFiles& solver_files, Progress& progress)
+      : job_{job}, folder_{job.out}, plan_{plan}, solver_files_{solver_files}, progress_{progress} {}
 
   /// The nonce's result and its Merkle leaf.
-  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, ThreadPool& threads) {
+  std::pair<NonceResult, Digest> finish(std::uint64_t nonce, const Workers::Worker& worker) {
     const std::optional<Output> saved = saved_output(nonce);
-    if (!saved) return solve(nonce, {threads, device_});
-    NonceResult result = result_of(verify(job_.benchmark, nonce, saved->solution, {threads, device_}).verdict);
+    if (!saved) return solve(nonce, worker);
+    NonceResult result = result_of(verify(job_.benchmark, nonce, saved->solution, worker.resources).verdict);
     result.resumed = true;
     return {std::move(result), saved->leaf()};
   }
@@ -72,32 +63,27 @@ class NonceRunner {
     }
   }
 
-  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Context& context) {
-    const AnyChallenge& challenge = find_challenge(challenge_name);
-    const Seed seed = job_.benchmark.seed(nonce);
-    const AnyInstance instance = challenge.generate(job_.benchmark.track(), seed, context);
-    const Attempt tried =
-        attempt(solver_, {challenge, instance, challenge.describe(instance, context)}, seed.for_solver(), context);
+  [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Workers::Worker& worker) {
+    const Result executed =
+        execute(plan_, {.seed = job_.benchmark.seed(nonce), .solver_turn = &worker.solver_turn}, worker.resources);
+    const SolverRun& run = *executed.solver;
     solver_files_.require_unchanged();
-    const auto partition = tried.solution ? tried.solution->as<hypergraph::Partition>() : hypergraph::Partition{};
-    const Output output{nonce, encode_solution(partition)};
+    const Output output{
+        nonce, encode_solution(run.solution ? run.solution->as<hypergraph::Partition>() : hypergraph::Partition{})};
     folder_.save(output);
-
-    NonceResult result = result_of(hypergraph::verify_partition(instance.as<hypergraph::Instance>(), partition));
-    if (!tried.solution) result.reason = tried.run.failure;
+    NonceResult result = result_of(executed.judgement->verdict);
     if (!result.quality && !has_stderr_.exchange(true)) {
-      result.stderr_tail = tried.run.stderr_tail;
-      result.stdout_tail = tried.run.stdout_tail;
+      result.stderr_tail = run.stderr_tail;
+      result.stdout_tail = run.stdout_tail;
     }
-    result.time_limited = tried.run.time_limited;
+    result.time_limited = run.time_limited;
     return {std::move(result), output.leaf()};
   }
 
-  const RunJob& job_;
+  const RunRequest& job_;
   Folder folder_;
-  const SolverRequest& solver_;
+  const Plan& plan_;
   const runs::SolverFiles& solver_files_;
-  Device device_;
   Progress& progress_;
   std::atomic<bool> has_stderr_ = false;
 };
@@ -120,36 +106,35 @@ std::size_t RunReport::valid() const {
   return std::ranges::count_if(results, [](const NonceResult& result) { return result.quality.has_value(); });
 }
 
-RunReport run(const RunJob& job, const Resources& resources) {
+RunReport run(const RunRequest& job, const Resources& resources) {
   check_sizes(job);
   RunReport report{.track = "n_h_edges=" + job.benchmark.track().text("n_h_edges"),
                    .first = job.nonces.first,
                    .results = std::vector<NonceResult>(job.nonces.count),
                    .bundle_size = job.bundle_size.value_or(job.nonces.count)};
-  check_solver(challenge_name, job.solver, resources.device);
-  const Device device = choose_device(resources.device);
-  SolverRequest solver = job.solver;
-  solver.isolation.hidden.push_back(job.out);
-  const runs::SolverFiles solver_files{solver};
-  report.solver = describe_solver(job.solver, solver_files, device);
+  const InstanceRequest first{find_challenge(challenge_name), job.benchmark.track(),
+                              job.benchmark.seed(job.nonces.first)};
+  Plan plan{{.instance = first, .solver = job.solver, .private_paths = {job.out}}, resources.device};
+  plan.settle_device();
+  const runs::SolverFiles solver_files{plan.request().solver};
+  report.solver = describe_solver(plan, solver_files);
   const std::optional<Seconds> time_limit = job.solver.limits.time;
   const Folder folder{job.out};
   folder.claim({{"settings", job.benchmark.settings()},
                 {"rand_hash", job.benchmark.rand_hash()},
                 {"solver", report.solver},
                 {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""},
-                {"solver_version", runs::solver_version(challenge_name, solver, solver_files, device)}});
+                {"solver_version", runs::solver_version(plan, solver_files)}});
 
-  // A solver gets the machine to itself if it has the GPU, races the clock, or shares a memory limit with the judge.
-  const bool alone = device == Device::gpu || time_limit || (job.solver.limits.memory && !job.solver.command);
-  const unsigned cores = resources.threads.size();
-  const auto lanes = static_cast<unsigned>(alone ? 1 : std::min<std::uint64_t>(cores, job.nonces.count));
-  NonceRunner runner{job, solver, solver_files, device, resources.progress};
+  Workers workers{plan,
+                  job.jobs,
+                  job.nonces.count,
+                  {.threads = resources.threads, .device = resources.device, .stop = resources.stop}};
+  NonceRunner runner{job, plan, solver_files, resources.progress};
   std::vector<Digest> leaves(job.nonces.count);
   std::atomic<std::uint64_t> done = 0;
-  ThreadPool{lanes}.run(job.nonces.count, [&](std::size_t i) {
-    ThreadPool threads{cores / lanes};
-    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.first + i, threads);
+  workers.run(job.nonces.count, [&](const Workers::Worker& worker, std::size_t i) {
+    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.first + i, worker);
     resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.nonces.count));
   });
 

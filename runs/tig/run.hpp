@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "runs/cluster/ranks.hpp"
 #include "runs/tig/benchmark.hpp"
 
@@ -8,11 +8,12 @@ namespace seedjudge::tig {
 
 inline constexpr std::uint64_t max_nonces = 100'000;
 
-struct RunJob {
+struct RunRequest {
   Benchmark benchmark;
   SolverRequest solver;
   runs::NonceRange nonces;
   std::optional<std::uint64_t> bundle_size;  ///< If absent, all nonces are one bundle.
+  std::optional<unsigned> jobs;              ///< How many nonces are solved at once, as in a batch.
   std::filesystem::path out;
 };
 
@@ -38,7 +39,7 @@ struct RunReport {
 };
 
 /// Solves the nonces that have no output in the folder yet. A solver that fails leaves an empty partition, as in TIG.
-RunReport run(const RunJob& job, const Resources& resources);
+RunReport run(const RunRequest& job, const Resources& resources);
 
 std::string run_json(const RunReport& report);
 

@@ -2,7 +2,7 @@
 
 #include "arena/json.hpp"
 #include "challenges/hypergraph/challenge.hpp"
-#include "challenges/hypergraph/verify.hpp"
+#include "challenges/registry.hpp"
 #include "runs/tig/json_text.hpp"
 #include "runs/tig/solution_string.hpp"
 
@@ -23,9 +23,9 @@ Verification verify(const Benchmark& benchmark, std::uint64_t nonce, std::string
     verification.verdict.rejection = {.code = "malformed_solution", .message = error.what()};
     return verification;
   }
-  const Context context{resources.threads, choose_device(resources.device), resources.progress};
-  const hypergraph::Instance instance = hypergraph::Partitioning::generate(track, benchmark.seed(nonce), context);
-  verification.verdict = hypergraph::verify_partition(instance, verification.partition);
+  const InstanceRequest instance{find_challenge(hypergraph::Partitioning::name), track, benchmark.seed(nonce)};
+  verification.verdict =
+      seedjudge::verify(instance, AnySolution::holding(verification.partition), resources).judgement->verdict;
   return verification;
 }
 

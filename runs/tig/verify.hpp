@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "challenges/hypergraph/instance.hpp"
 #include "runs/tig/benchmark.hpp"
 

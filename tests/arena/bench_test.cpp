@@ -37,12 +37,12 @@ BenchReport bench(std::vector<std::string> solvers, std::vector<std::string> bas
   turns.clear();
   seeds_seen.clear();
   ThreadPool threads{1};
-  return run_job(BenchJob{.instance = {find_challenge("scripted")},
-                          .solvers = std::move(solvers),
-                          .baselines = std::move(baselines),
-                          .repeats = 3,
-                          .fresh = fresh},
-                 {threads, Device::cpu});
+  return seedjudge::bench(BenchRequest{.instance = {find_challenge("scripted")},
+                                       .solvers = std::move(solvers),
+                                       .baselines = std::move(baselines),
+                                       .repeats = 3,
+                                       .fresh = fresh},
+                          {threads, Device::cpu});
 }
 
 TEST(Bench, InterleavesTheSolversAndLeavesTheWarmUpOut) {
@@ -109,11 +109,12 @@ const SolverRegistration<Drawn> dawdler{
 
 TEST(Bench, RanksByTheJudgesClockBesideAnExternalSolver) {
   ThreadPool threads{1};
-  const BenchReport report = run_job(BenchJob{.instance = {find_challenge("drawn"), {}, Seed::from_text("s")},
-                                              .solvers = {"dawdler"},
-                                              .commands = {"read r < {instance}; echo $((r * r)) > {solution}"},
-                                              .conditions = {.isolation = {.sandboxed = false}}},
-                                     {threads, Device::cpu});
+  const BenchReport report =
+      seedjudge::bench(BenchRequest{.instance = {find_challenge("drawn"), {}, Seed::from_text("s")},
+                                    .solvers = {"dawdler"},
+                                    .commands = {"read r < {instance}; echo $((r * r)) > {solution}"},
+                                    .conditions = {.isolation = {.sandboxed = false}}},
+                       {threads, Device::cpu});
   const auto total = [&](std::size_t row) {
     return std::max(report.rows.at(row).measured.value().total.median, time_floor);
   };
@@ -137,9 +138,9 @@ const SolverRegistration<Heavy> boaster{
 
 TEST(Bench, FlagsARateAboveTheHardwares) {
   ThreadPool threads{1};
-  const BenchReport report =
-      run_job(BenchJob{.instance = {find_challenge("heavy")}, .solvers = {"boaster:ms=1", "boaster:ms=1000000"}},
-              {threads, Device::cpu});
+  const BenchReport report = seedjudge::bench(
+      BenchRequest{.instance = {find_challenge("heavy")}, .solvers = {"boaster:ms=1", "boaster:ms=1000000"}},
+      {threads, Device::cpu});
   EXPECT_TRUE(test::contains(report.rows.at(0).doubt, "faster than a copy"));
   EXPECT_EQ(report.rows.at(1).doubt, "");
 }

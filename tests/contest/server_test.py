@@ -360,7 +360,7 @@ class Api(Served):
 
     def test_the_openapi_document_has_exactly_the_routes_and_refusals(self) -> None:
         document = self.contest.get("openapi.json")
-        source = "".join(path.read_text() for path in (REPOSITORY / "arena/contest").rglob("*.cpp"))
+        source = "".join(path.read_text() for path in (REPOSITORY / "contest").rglob("*.cpp"))
         described = {(method.upper(), path) for path, methods in document["paths"].items() for method in methods}
         self.assertEqual(described, set(re.findall(r'\{"([A-Z]+)", "/api/v1(/[^"]+)"', source)))
         for path, methods in document["paths"].items():

@@ -1,5 +1,7 @@
 
 #include "challenges/registry.hpp"
+#include "challenges/sampling.hpp"
+#include "runs/audit/audit.hpp"
 #include "runs/audit/replay.hpp"
 #include "runs/batch.hpp"
 #include "runs/compare/runs.hpp"
@@ -92,7 +94,7 @@ TEST(StoredRun, AWithheldSolutionEscapesNoSampleAndNoReplay) {
     solution.clear();
   });
   const StoredRun forged{scratch / "r"};
-  for (const AuditOptions& options : {AuditOptions{.sample = 1}, {.replay = replay_of(forged, {}, Device::cpu)}})
+  for (const AuditOptions& options : {AuditOptions{.sample = 1}, {.replay = replay_request(forged, {}, Device::cpu)}})
     EXPECT_TRUE(contains(audit_of(scratch / "r", options).faults.at(0), "nonce 1: there is no solution to verify"));
 }
 
@@ -135,9 +137,9 @@ TEST(StoredRun, SamplesDifferFromAuditToAudit) {
   for (int round = 0; round < 60 && verdicts.size() < 2; ++round)
     verdicts.insert(audit_of(scratch / "r", {.sample = 1}).passed());
   EXPECT_EQ(verdicts.size(), 2);
-  EXPECT_DOUBLE_EQ(detection_probability(100, 1, 10), 0.1);
-  EXPECT_DOUBLE_EQ(detection_probability(5, 2, 2), 1 - 3.0 / 5 * 2 / 4);
-  EXPECT_EQ(detection_probability(5, 2, 4), 1);
+  EXPECT_DOUBLE_EQ(chance_to_detect(100, 10, 1), 0.1);
+  EXPECT_DOUBLE_EQ(chance_to_detect(5, 2, 2), 1 - 3.0 / 5 * 2 / 4);
+  EXPECT_EQ(chance_to_detect(5, 4, 2), 1);
 }
 
 TEST(StoredRun, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
@@ -188,12 +190,14 @@ TEST(GpuBatch, HasOneRootWithAnyOverlapAndPassesAnAuditOnTheCpu) {
                                                   {"spgemm", "family=uniform,n=500", ""},
                                                   {"transpose", "family=rmat,scale=10", ""}}) {
     const Scratch scratch;
-    BatchJob job{.solve = {.instance = {find_challenge(challenge), Settings::parse(track), Seed::from_text("gpu")},
-                           .solver = {.settings = Settings::parse(setting)}},
-                 .nonces = {0, 8}};
-    const RunSummary alone = run_batch(job, {.folder = scratch / "alone"}, {threads, Device::gpu});
-    job.jobs = 2;
-    EXPECT_EQ(run_batch(job, {.folder = scratch / "two"}, {threads, Device::gpu}).seal->root, alone.seal->root);
+    const Request request{{find_challenge(challenge), Settings::parse(track), Seed::from_text("gpu")},
+                          {.settings = Settings::parse(setting)}};
+    const auto run_with = [&](unsigned jobs, const RunOptions& options) {
+      RunPlan plan{request, options, Device::gpu};
+      return run_batch(plan, {.nonces = {0, 8}, .jobs = jobs}, options, {threads, Device::gpu});
+    };
+    const RunSummary alone = run_with(1, {.folder = scratch / "alone"});
+    EXPECT_EQ(run_with(2, {.folder = scratch / "two"}).seal->root, alone.seal->root);
     EXPECT_EQ(std::get<std::string>(alone.machine.front().value), "gpu");
     const StoredRun receipt{scratch / "alone"};
     const Audit replayed = audit(receipt, {.replay = replay_of(receipt, {}, Device::gpu)}, {threads});

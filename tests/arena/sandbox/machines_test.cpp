@@ -1,4 +1,4 @@
-#include "arena/attempt.hpp"
+#include "arena/runner.hpp"
 #include "challenges/registry.hpp"
 #include "tests/arena/sandbox/judging.hpp"
 #include "tests/support/support.hpp"
@@ -94,8 +94,9 @@ TEST_F(Jit, CacheComesFromOneRehearsalOnAnotherInstanceAndKeepsNothingLater) {
       mkdir -p $CUDA_CACHE_PATH/a; cd $CUDA_CACHE_PATH; cat a/* >&2
       echo {parts} >> a/compiled; ln -s /etc/passwd a/link)")};
 
+  const auto runner = make_runner(challenge, solver, Device::gpu);
   for (int round = 0; round < 2; ++round)
-    EXPECT_EQ(attempt(solver, {challenge, instance, description}, Seed{}, {pool, Device::gpu}).run.stderr_tail, "64\n");
+    EXPECT_EQ(runner->run({challenge, instance, description}, Seed{}, {pool, Device::gpu}, {}).stderr_tail, "64\n");
 }
 
 using GpuJit = Judging;

@@ -1,4 +1,4 @@
-#include "arena/attempt.hpp"
+#include "arena/runner.hpp"
 #include "challenges/registry.hpp"
 #include "common/files/temporary_folder.hpp"
 #include "tests/arena/sandbox/judging.hpp"
@@ -213,16 +213,16 @@ TEST_F(External, RunsOnSeveralThreadsAtOnce) {
   const std::vector<std::filesystem::path> files{shell / "path.hgr"};
   const AnyInstance instance = challenge.load(Settings::parse("parts=2"), files, context);
   const Description description = challenge.describe(instance, context);
-  std::vector<Attempt> attempts(8);
+  const auto runner = make_runner(challenge, {.command = "echo {seed} >&2; " + save_best}, Device::cpu);
+  std::vector<SolverRun> attempts(8);
 
   ThreadPool{8}.run(attempts.size(), [&](std::size_t i) {
-    attempts[i] = attempt({.command = "echo {seed} >&2; " + save_best}, {challenge, instance, description},
-                          Seed{}.with_nonce(i), context);
+    attempts[i] = runner->run({challenge, instance, description}, Seed{}.with_nonce(i), context, {});
   });
 
   for (std::size_t i = 0; i < attempts.size(); ++i) {
-    EXPECT_TRUE(attempts[i].solution) << attempts[i].run.failure;
-    EXPECT_EQ(attempts[i].run.stderr_tail, Seed{}.with_nonce(i).hex() + '\n');
+    EXPECT_TRUE(attempts[i].solution) << attempts[i].failure;
+    EXPECT_EQ(attempts[i].stderr_tail, Seed{}.with_nonce(i).hex() + '\n');
   }
 }
 

@@ -1,6 +1,6 @@
-#include "arena/gpu_use.hpp"
+#include "arena/device_choice.hpp"
 
-#include "arena/jobs.hpp"
+#include "arena/pipeline.hpp"
 #include "challenges/registry.hpp"
 #include "solvers/estimates.hpp"
 #include "tests/arena/squares.hpp"
@@ -29,40 +29,44 @@ class GpuUse : public testing::Test {
   }
   void TearDown() override { register_estimates(test::Squares::name, {}); }
 
-  static bool wants_gpu(const SolverRequest& solver, std::string_view track, unsigned threads) {
-    return wants_gpu_to_solve("squares", solver, instance_of("squares", track), threads);
+  /// For a file of so many bytes.
+  bool wants_gpu(const SolverRequest& solver, std::size_t bytes, unsigned threads) const {
+    const InstanceRequest instance{.challenge = find_challenge("squares"),
+                                   .inputs = {scratch_.write("in", std::string(bytes, '0'))}};
+    return Plan{{instance, solver}, std::nullopt}.expects_gpu(threads);
   }
+
+ private:
+  test::Scratch scratch_;
 };
 
 TEST_F(GpuUse, FollowsTheJobsSizeAndTheThreads) {
-  EXPECT_TRUE(wants_gpu({}, "n=1", 1));
-  EXPECT_FALSE(wants_gpu({}, "n=1", 16));
-  EXPECT_TRUE(wants_gpu({}, "n=100", 16));
+  EXPECT_TRUE(wants_gpu({}, 1, 1));
+  EXPECT_FALSE(wants_gpu({}, 1, 16));
+  EXPECT_TRUE(wants_gpu({}, 100, 16));
 }
 
 TEST_F(GpuUse, FollowsTheSolverThatIsAskedFor) {
-  EXPECT_TRUE(wants_gpu({.name = "multiply-gpu"}, "n=1", 16));
-  EXPECT_TRUE(wants_gpu({.command = "./mine"}, "n=1", 16));
-  EXPECT_FALSE(wants_gpu({.name = "multiply"}, "n=100", 1));
-  EXPECT_FALSE(wants_gpu({.settings = Settings::parse("error=0")}, "n=100", 1));
+  EXPECT_TRUE(wants_gpu({.name = "multiply-gpu"}, 1, 16));
+  EXPECT_TRUE(wants_gpu({.command = "./mine", .isolation = {.sandboxed = false}}, 1, 16));
+  EXPECT_FALSE(wants_gpu({.name = "multiply"}, 100, 1));
+  EXPECT_FALSE(wants_gpu({.settings = Settings::parse("error=0")}, 100, 1));
 }
 
 TEST_F(GpuUse, IsCertainWhereTheDevicesMayDisagree) {
   register_estimates(test::Squares::name, {});
-  EXPECT_TRUE(wants_gpu({}, "n=1", 16));
-  EXPECT_TRUE(expects_gpu_to_solve(source_of("squares", "n=1"), {}, 16));
+  EXPECT_TRUE(wants_gpu({}, 1, 16));
+
   EXPECT_FALSE(estimates_of("hypergraph").solving);
 }
 
-TEST_F(GpuUse, IsForeseenFromTheSizeOfFiles) {
-  const test::Scratch scratch;
-  const auto expects_gpu_for = [&](std::size_t bytes) {
-    const InstanceSource source{
-        {.challenge = find_challenge("squares"), .inputs = {scratch.write("in", std::string(bytes, '0'))}}};
-    return expects_gpu_to_solve(source, {}, 16);
-  };
-  EXPECT_FALSE(expects_gpu_for(1));
-  EXPECT_TRUE(expects_gpu_for(100));
+TEST_F(GpuUse, IsDecidedByTheInstanceOnceThereIsOne) {
+  const Plan plan{{source_of("squares", "n=1").request()}, std::nullopt};
+
+  EXPECT_EQ(plan.runner().info().name, "multiply-gpu");
+  EXPECT_EQ(plan.runner_for(instance_of("squares", "n=1"), Device::cpu, 16).info().name, "multiply");
+  EXPECT_EQ(plan.runner_for(instance_of("squares", "n=100"), Device::cpu, 16).info().name,
+            why_no_gpu() ? "multiply" : "multiply-gpu");
 }
 
 TEST(Estimates, KeepSmallJobsOnTheCpuAndSendLargeOnesToTheGpu) {
@@ -93,7 +97,7 @@ TEST(GpuAuto, SolvesASmallProductOnTheCpuAndALargeOneOnTheGpu) {
   ThreadPool threads{1};
   for (const auto& [track, device] :
        {std::pair{"family=uniform,n=5000", Device::cpu}, {"family=dense,rows=1000", Device::gpu}})
-    EXPECT_EQ(run_job(SolveJob{.instance = source_of("spgemm", track).request()}, {threads}).device, device) << track;
+    EXPECT_EQ(solve({.instance = source_of("spgemm", track).request()}, {threads}).device, device) << track;
 }
 
 }  // namespace

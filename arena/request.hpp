@@ -1,0 +1,46 @@
+#pragma once
+
+#include <stop_token>
+
+#include "arena/instance_source.hpp"
+#include "arena/sandbox/limits.hpp"
+
+// What a caller asks for. Nothing here has been checked yet: that is the work of `Plan`.
+namespace seedjudge {
+
+/// Who solves, and under what limits.
+struct SolverRequest {
+  std::optional<std::string> name;  ///< If it is absent, the best solver for the device runs.
+  Settings settings;
+  std::optional<std::string> command;  ///< An external solver's shell command, in place of `name` and `settings`.
+  bool binary_files = false;           ///< An external solver gets the instance in the challenge's binary format.
+  Limits limits;
+  Isolation isolation;
+};
+
+struct Request {
+  InstanceRequest instance;
+  SolverRequest solver;
+  std::optional<Seed> solver_seed;    ///< If it is absent, it follows from the instance's seed.
+  std::optional<Seed> verifier_seed;  ///< Repeats an earlier randomised check.
+  /// Where the solution is to be written. It may not replace an input, and no solver sees it.
+  std::optional<std::filesystem::path> output;
+  /// Other files and folders that no solver may see, such as a run's directory or a key.
+  std::vector<std::filesystem::path> private_paths;
+};
+
+/// What the pipeline may use. Each step gets a `Context` that is made from it, once the step's device is chosen.
+struct Resources {
+  ThreadPool& threads;
+  std::optional<Device> device;  ///< If it is absent, a GPU is used where there is one and it pays.
+  Progress& progress = Progress::silent();
+  Recount recount;
+  std::stop_token stop;  ///< A stop request ends the work with `Cancelled` when it next reports progress.
+};
+
+/// Thrown once `Resources::stop` has been requested.
+struct Cancelled : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "the work was cancelled"; }
+};
+
+}  // namespace seedjudge

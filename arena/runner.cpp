@@ -1,0 +1,66 @@
+#include "arena/runner.hpp"
+
+#include <algorithm>
+
+#include "arena/external/external.hpp"
+#include "arena/memory_cap.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge {
+namespace {
+
+/// A solver that is linked into this program, and runs in the calling thread.
+class LinkedRunner final : public Runner {
+ public:
+  LinkedRunner(const Solver& solver, const SolverRequest& request)
+      : Runner{solver.info, request.settings.completed(solver.info.settings, solver.info.name + " setting")},
+        solver_{solver},
+        limits_{request.limits} {}
+
+  [[nodiscard]] bool is_external() const override { return false; }
+
+  SolverRun run(const Problem& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
+    const SolveRequest request{
+        {context.threads, info().device, context.progress}, settings(), seed, limits_.time, cache};
+    SolverRun run{
+        .name = info().name, .settings = settings(), .seed = seed, .time_limit = limits_.time, .device = info().device};
+    const Stopwatch stopwatch;
+    try {
+      std::optional<MemoryCap> cap;
+      if (limits_.memory) cap.emplace(*limits_.memory);
+      auto solved = solver_.solve(problem.instance, request);
+      run.solution = std::move(solved.solution);
+      run.device_cost = solved.resident;
+      run.time_limited = solved.time_limited;
+      run.notes = std::move(solved.notes);
+      // A GPU solver notes this of an instance that it hands to the CPU.
+      if (find_fact<std::string>(run.notes, "ran_on") == name_of(Device::cpu)) run.device = Device::cpu;
+    } catch (const SolverError& error) {
+      run.outcome = Outcome::no_answer;
+      run.failure = error.what();
+    } catch (const std::bad_alloc&) {
+      if (!limits_.memory) throw;
+      run.outcome = Outcome::out_of_memory;
+      run.failure = formatted("the solver passed the memory limit of {} bytes", *limits_.memory);
+    }
+    run.seconds = stopwatch.elapsed();
+    return run;
+  }
+
+ private:
+  const Solver& solver_;
+  Limits limits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered) {
+  if (request.command) return make_command_runner(request, offered);
+  const Solver& solver =
+      request.name ? find_solver(challenge.name(), *request.name) : best_solver(challenge.name(), offered);
+  if (solver.info.device == Device::gpu && offered == Device::cpu)
+    throw InputError{formatted("the solver {} runs on the GPU, so it does not go with --device cpu", solver.info.name)};
+  return std::make_unique<LinkedRunner>(solver, request);
+}
+
+}  // namespace seedjudge
