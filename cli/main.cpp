@@ -2,10 +2,10 @@
 #include <csignal>
 
 #include "arena/device_choice.hpp"
-#include "arena/json.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/guard.hpp"
 #include "cli/reports/output.hpp"
+#include "common/report/render.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::cli {
@@ -18,8 +18,8 @@ bool mentions(const Words& words, std::string_view option) {
   return std::ranges::find(words, option) < std::ranges::find(words, "--");
 }
 
-ExitStatus answer(const Words& words, const Fact& fact, const std::string& text) {
-  print(mentions(words, "--json") ? facts_json({fact}) : text);
+ExitStatus answer(const Words& words, const report::Field& field, const std::string& text) {
+  save(report::plain(text, {field}), mentions(words, "--json") ? report::as_json : report::as_text, "-");
   return ExitStatus::done;
 }
 
@@ -57,11 +57,12 @@ ExitStatus dispatch(Words words) {
 
 ExitStatus report_error(const Words& words, ExitStatus status, const Error& error) {
   print_aside(formatted("seedjudge: {}\n", error.what()));
-  Facts facts{{"error", std::string{error.what()}}, {"code", std::string{code_name(error.code)}}};
-  if (!error.file.empty()) facts.push_back({"file", error.file});
-  if (error.line > 0) facts.push_back({"line", static_cast<std::int64_t>(error.line)});
+  const report::Fields fields{{"error", error.what()},
+                              {"code", code_name(error.code)},
+                              {"file", report::unless_empty(error.file)},
+                              {"line", report::when(error.line > 0, error.line)}};
   try {
-    if (mentions(words, "--json")) print(facts_json(facts));
+    if (mentions(words, "--json")) save(report::plain("", fields), report::as_json, "-");
   } catch (const std::exception&) {
     // Standard output may be what failed, and the message is out already.
   }

@@ -1,7 +1,12 @@
 seedjudge_layer(common)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp hashing/*.cpp system/*.cpp)
 seedjudge_joint_sources(seedjudge_common ${sources} gpu/device.cpp)
-seedjudge_folders(seedjudge_common report text APART report/statistics.cpp text/format.cpp text/ini.cpp)
+seedjudge_folders(seedjudge_common report text APART report/json.cpp report/statistics.cpp text/format.cpp text/ini.cpp)
+# The pages' stylesheet becomes a string literal.
+file(READ report/page.css stylesheet)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css)
+configure_file(report/stylesheet.cpp.in stylesheet.cpp @ONLY)
+seedjudge_sources(seedjudge_common ${CMAKE_CURRENT_BINARY_DIR}/stylesheet.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads
   PRIVATE Boost::headers nlohmann_json::nlohmann_json LibArchive::LibArchive OpenSSL::Crypto ZLIB::ZLIB)

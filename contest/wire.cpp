@@ -11,11 +11,7 @@ std::string line_of(const Json& json) {
   return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
 }
 
-std::string document_of(const Json& fields) {
-  Json json{{"format", api_format}};
-  json.update(fields);
-  return line_of(json);
-}
+std::string document_of(const Json& fields) { return line_of(with_format(api_format, fields)); }
 
 Json parse_object(std::string_view text) {
   static constexpr int deepest = 8;

@@ -2,25 +2,80 @@
 
 #include <algorithm>
 
-#include "common/report/facts.hpp"
-#include "common/report/statistics.hpp"
+#include "arena/reports.hpp"
+#include "challenges/registry.hpp"
+#include "common/report/figures.hpp"
 #include "common/text/format.hpp"
+#include "runs/score.hpp"
 
 namespace seedjudge::runs {
 namespace {
 
-std::optional<Spread> spread_of(const std::vector<double>& values) {
-  if (values.empty()) return std::nullopt;
-  return Spread{statistics::mean(values), statistics::median(values), std::ranges::min(values),
-                std::ranges::max(values)};
+using report::Fields;
+using report::unless_empty;
+using report::when;
+using statistics::Spread;
+
+/// Nothing if this program lacks the challenge, as it may when it only packs a run.
+std::optional<Score> empty_score_for(const Job& job) {
+  for (const AnyChallenge* challenge : all_challenges())
+    if (challenge->name() == job.challenge)
+      return Score{challenge->info().ranking, lowest_quality_of(challenge->info(), job.inputs.empty())};
+  return std::nullopt;
 }
 
-void add_spread(Facts& facts, const std::string& name, const std::optional<Spread>& spread) {
-  if (!spread) return;
-  facts.push_back({name + "_mean", spread->mean});
-  facts.push_back({name + "_median", spread->median});
-  facts.push_back({name + "_min", spread->least});
-  facts.push_back({name + "_max", spread->most});
+void add_to(Score& score, const Record& record, Seconds time) {
+  if (record.valid())
+    score.add_valid(record.judgement.verdict.quality.value_or(0), time);
+  else
+    score.add_failure();
+}
+
+Fields spread_fields(const std::string& key, const char* label, const std::optional<Spread>& spread,
+                     report::Format format) {
+  if (!spread) return {};
+  return {{key + "_mean", spread->mean},
+          {key + "_median", spread->median},
+          {key + "_min", spread->least},
+          {key + "_max", spread->most},
+          {"",
+           formatted("mean {}, median {}, from {} to {}", format(spread->mean), format(spread->median),
+                     format(spread->least), format(spread->most)),
+           label}};
+}
+
+std::string summary_headline(const RunSummary& summary) {
+  const std::string title = title_of(summary.job);
+  const std::string score = summary.score ? ", score " + pages::figure(*summary.score) : "";
+  if (summary.failed() > 0)
+    return formatted("FAILED  {}: {} of {} not valid{}", title, summary.failed(), summary.finished, score);
+  if (summary.rejected())
+    return formatted("REJECTED  {}: {}", title, summary.seal->whole->judgement.verdict.rejection->message);
+  if (!summary.seal) return formatted("PARTLY DONE  {}: {} of {} finished", title, summary.finished, summary.job.count);
+  return formatted("{}  {}{}", summary.sampled > 0 ? "SAMPLED" : "VALID", title, score);
+}
+
+Fields effort_fields(const RunSummary& summary) {
+  const auto& [cuts, ran, wall, solver_busy] = *summary.effort;
+  std::string slice;
+  for (const auto [index, count] : cuts)
+    if (count > 1) slice.insert(0, formatted("{}/{}{}", index, count, slice.empty() ? "" : " of "));
+  std::string work =
+      formatted("ran {} {}{} in {:.1f} s", ran, summary.job.unit_noun(), ran == 1 ? "" : "s", wall.count());
+  if (solver_busy) work += formatted(", solver busy {:.0f}%", 100 * *solver_busy);
+  return {{"", when(!summary.seal, slice), "slice"},
+          {"", ran > 0 ? work : "found nothing left to do", "this call"},
+          {"wall_seconds", wall},
+          {"solver_busy", solver_busy}};
+}
+
+Fields whole_fields(const Record& whole) {
+  const Verdict& verdict = whole.judgement.verdict;
+  return {{"instance_hash", whole.instance_hash.hex()},
+          {"solution_hash", report::hex_of(whole.judgement.solution_hash)},
+          {"reason", verdict.valid() ? report::Value() : verdict.rejection->message},
+          {"metrics", unless_empty(verdict.metrics), "metrics"},
+          {"evidence", unless_empty(verdict.evidence)}};
 }
 
 }  // namespace
@@ -31,43 +86,59 @@ std::uint64_t RunSummary::failed() const {
   return sum;
 }
 
-RunSummary summarise(const StoredRun& receipt) {
-  RunSummary summary{.path = receipt.path(), .job = receipt.job(), .seal = receipt.seal(), .finished = receipt.size()};
-  if (!receipt.complete()) summary.missing = receipt.missing();
+RunSummary summarise(const StoredRun& run) {
+  RunSummary summary{.path = run.path(), .job = run.job(), .seal = run.seal(), .finished = run.size()};
+  if (!run.complete()) summary.missing = run.missing();
+  // Without all of its instances a run has no score, or it could gain by leaving out the hard ones.
+  std::optional<Score> score = run.complete() ? empty_score_for(run.job()) : std::nullopt;
   std::vector<double> qualities;
   std::vector<double> times;
-  receipt.for_each([&](const Record& record) {
+  run.for_each([&](const Record& record) {
     const Verdict& verdict = record.judgement.verdict;
     times.push_back(record.timings.of("solve").count());
+    if (record.outcome == not_sampled) score.reset();
+    if (score && run.job().kind == JobKind::batch) add_to(*score, record, record.timings.of("solve"));
     if (verdict.quality) qualities.push_back(static_cast<double>(*verdict.quality));
     if (!verdict.proved()) ++summary.sampled;
     if (record.time_limited) ++summary.time_limited;
     if (record.valid() && !record.stored) ++summary.hash_only;
-    if (times.size() == receipt.size()) summary.machine = record.machine;
+    if (times.size() == run.size()) summary.machine = record.machine;
     if (record.valid()) return;
     if (summary.failures.empty())
       summary.first_failure = formatted("{} {}: {}", summary.job.unit_noun(), record.unit, verdict.rejection->message);
     ++summary.failures[verdict.rejection->code];
   });
-  if (summary.seal && summary.seal->whole && !summary.seal->whole->judgement.verdict.proved()) ++summary.sampled;
-  summary.quality = spread_of(qualities);
-  summary.solve_seconds = spread_of(times);
+  if (!qualities.empty()) summary.quality = Spread::of(qualities);
+  if (!times.empty()) summary.solve_seconds = Spread::of(times);
+  if (summary.seal && summary.seal->whole) {
+    const Record& whole = *summary.seal->whole;
+    if (!whole.judgement.verdict.proved()) ++summary.sampled;
+    if (score) add_to(*score, whole, Seconds{summary.solve_seconds->mean * static_cast<double>(run.size())});
+  }
+  if (score && score->instances() > 0) summary.score = score->value();
   return summary;
 }
 
-void add_group(Facts& facts, std::string_view name, const Facts& group) {
-  for (const Fact& fact : group) facts.push_back({formatted("{}.{}", name, fact.name), fact.value});
+std::string title_of(const Job& job) {
+  std::string title = job.challenge;
+  for (const std::string& input : job.inputs) title += ' ' + input;
+  if (!job.track.values().empty()) title += ' ' + text_of(job.track);
+  if (job.kind == JobKind::sharded) return formatted("{}, {}", title, pages::counted(job.count, "shard"));
+  return formatted("{}, nonces {}..{}", title, job.first, job.first + (job.count - 1));
 }
 
-Facts facts_of(const Job& job) {
-  Facts facts{{"challenge", job.challenge}, {"track", text_of(job.track)}};
-  if (job.seed) facts.push_back({"seed", job.seed->hex()});
-  facts.push_back({"solver", job.solver});
-  for (const auto& [key, value] : job.settings.values()) facts.push_back({"settings." + key, value});
-  facts.push_back({"unit", job.unit_noun()});
-  facts.push_back({"first", formatted("{}", job.first)});
-  facts.push_back(count_fact("count", job.count));
-  return facts;
+report::Fields fields_of(const Job& job) {
+  std::vector<std::string> solver = solver_items(job.solver, job.settings);
+  if (job.time_limit) solver.push_back(formatted("time limit {:g} s", job.time_limit->count()));
+  return {{"challenge", job.challenge},
+          {"track", text_of(job.track)},
+          {"seed", report::hex_of(job.seed)},
+          {"solver", job.solver},
+          {"settings", unless_empty(job.settings)},
+          {"", std::move(solver), "solver"},
+          {"unit", job.unit_noun()},
+          {"first", std::to_string(job.first)},
+          {"count", job.count}};
 }
 
 Facts manifest_facts(const RunSummary& summary) {
@@ -79,34 +150,41 @@ Facts manifest_facts(const RunSummary& summary) {
   return facts;
 }
 
-Facts facts_of(const RunSummary& summary) {
-  Facts facts = facts_of(summary.job);
-  std::ranges::move(manifest_facts(summary), std::back_inserter(facts));
-  if (!summary.missing.empty()) facts.push_back({"missing", summary.missing});
-  const Record* whole = summary.seal && summary.seal->whole ? &*summary.seal->whole : nullptr;
+report::Document report_of(const RunSummary& summary) {
+  const std::optional<Manifest>& manifest = summary.seal;
+  const bool has_whole = manifest && manifest->whole;
   // Shards have no verdict until they are merged.
-  if (summary.job.kind == JobKind::batch || whole != nullptr) {
-    facts.push_back({"valid", !summary.rejected()});
-    facts.push_back({"proved", summary.sampled == 0});
-  }
-  if (whole != nullptr) {
-    facts.push_back({"instance_hash", whole->instance_hash.hex()});
-    if (whole->judgement.solution_hash) facts.push_back({"solution_hash", whole->judgement.solution_hash->hex()});
-    if (!whole->valid()) facts.push_back({"reason", whole->judgement.verdict.rejection->message});
-    add_group(facts, "metrics", whole->judgement.verdict.metrics);
-    add_group(facts, "evidence", whole->judgement.verdict.evidence);
-  }
-  add_group(facts, "machine", summary.machine);
-  if (!summary.failures.empty()) facts.push_back({"reason", summary.first_failure});
-  facts.push_back(count_fact("failed", summary.failed()));
-  for (const auto& [code, count] : summary.failures) facts.push_back(count_fact("failures." + code, count));
-  facts.push_back(count_fact("time_limited", summary.time_limited));
-  facts.push_back(count_fact("hash_only", summary.hash_only));
-  add_spread(facts, "quality", summary.quality);
-  add_spread(facts, "solve_seconds", summary.solve_seconds);
-  if (summary.effort) facts.push_back({"wall_seconds", summary.effort->wall.count()});
-  if (summary.effort && summary.effort->solver_busy) facts.push_back({"solver_busy", *summary.effort->solver_busy});
-  return facts;
+  const bool has_verdict = summary.job.kind == JobKind::batch || has_whole;
+  Fields failures;
+  for (const auto& [code, count] : summary.failures) failures.push_back({code, count});
+
+  report::Document document;
+  document.show(report::Role::verdict, summary_headline(summary));
+  document.add({{"score", summary.score},
+                {"valid", when(has_verdict, !summary.rejected())},
+                {"proved", when(has_verdict, summary.sampled == 0)},
+                {"failed", summary.failed()},
+                {"failures", unless_empty(failures), "failures"},
+                {"reason", unless_empty(summary.first_failure), "the first"},
+                {"", when(summary.sampled > 0, "only a sample was recounted; audit recounts all"), "not proved"},
+                {"missing", unless_empty(summary.missing), "still to do"}});
+  if (has_whole) document.add(whole_fields(*manifest->whole));
+  document.add(spread_fields("quality", "quality", summary.quality, [](double q) { return formatted("{:.0f}", q); }));
+  document.add(spread_fields("solve_seconds", "solve time", summary.solve_seconds, pages::duration_figure));
+  document.add(fields_of(summary.job));
+  if (summary.time_limited > 0)
+    document.show("time limit",
+                  formatted("shaped {} results, so another run may give another root", summary.time_limited));
+  document.add({{"time_limited", summary.time_limited},
+                {"hash_only", summary.hash_only},
+                {"machine", unless_empty(summary.machine), "machine"}});
+  if (summary.effort) document.add(effort_fields(summary));
+  if (summary.hash_only > 0) document.show("only hashes", formatted("of {} solutions are kept", summary.hash_only));
+  document.add(report::fields_of(manifest_facts(summary)));
+  document.show("run", std::vector{summary.path.string()});
+  if (manifest) document.show("root", manifest->root.hex());
+  if (manifest && manifest->signature) document.show("signed by", manifest->signature->public_key);
+  return document;
 }
 
 }  // namespace seedjudge::runs

@@ -4,10 +4,11 @@
 #include <map>
 #include <set>
 
-#include "arena/bench/fields.hpp"
+#include "arena/bench/bench_report.hpp"
 #include "arena/device_choice.hpp"
 #include "arena/output_guard.hpp"
 #include "common/output_file.hpp"
+#include "common/report/render.hpp"
 #include "common/system/machine.hpp"
 #include "common/text/format.hpp"
 
@@ -107,9 +108,9 @@ std::vector<InstanceSource> sources_of(const BenchRequest& request) {
 class Rounds {
  public:
   void add(const SolverRun& run, const Verdict& verdict) {
-    totals_.push_back(run.seconds);
+    totals_.push_back(run.seconds.count());
     if (run.device_cost) {
-      residents_.push_back(run.device_cost->time);
+      residents_.push_back(run.device_cost->time.count());
       latest_.peak_device_bytes = std::max(latest_.peak_device_bytes.value_or(0), run.device_cost->peak_bytes);
     }
     if (verdict.quality) qualities_.push_back(*verdict.quality);
@@ -118,16 +119,16 @@ class Rounds {
   }
 
   Measurement finish() {
-    latest_.total = Spread::of(totals_);
-    if (!residents_.empty()) latest_.resident = Spread::of(residents_);
+    latest_.total = statistics::Spread::of(totals_);
+    if (!residents_.empty()) latest_.resident = statistics::Spread::of(residents_);
     std::sort(qualities_.begin(), qualities_.end());
     if (!qualities_.empty()) latest_.quality = qualities_[qualities_.size() / 2];
     return latest_;
   }
 
  private:
-  std::vector<Seconds> totals_;
-  std::vector<Seconds> residents_;
+  std::vector<double> totals_;
+  std::vector<double> residents_;
   std::vector<std::int64_t> qualities_;
   Measurement latest_;
 };
@@ -289,7 +290,7 @@ class Bench {
   }
 
   void compare(std::vector<BenchRow>& rows) {
-    const auto total = [](const BenchRow& row) { return std::max(row.measured->total.median, time_floor); };
+    const auto total = [](const BenchRow& row) { return std::max(Seconds{row.measured->total.median}, time_floor); };
     // An external solver can claim no time of its own, so beside one nobody's claim ranks.
     const auto ranked = [&](const BenchRow& row) {
       return request_.commands.empty() ? row.measured->working_time() : total(row);
@@ -348,11 +349,6 @@ Sweep Sweep::parse(std::string_view text) {
   return sweep;
 }
 
-Spread Spread::of(std::vector<Seconds> times) {
-  std::sort(times.begin(), times.end());
-  return {(times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2, times.front(), times.back()};
-}
-
 bool BenchReport::succeeded() const {
   return std::ranges::all_of(rows, [](const BenchRow& row) {
     return row.measured || (!row.rejected && row.is_baseline && !row.baseline.empty());
@@ -370,7 +366,7 @@ BenchReport bench(const BenchRequest& request, const Resources& resources) {
     bench.rethrow_failure();
   report.setup = setup_of(request, std::ranges::all_of(report.rows, &BenchRow::fresh));
   report.machine = bench.machine();
-  if (request.csv) write_file(*request.csv, bench_csv(report));
+  if (request.csv) save(report_of(report), report::as_csv, *request.csv);
   return report;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/pipeline.hpp"
+#include "common/report/statistics.hpp"
 
 // Several solvers on the same instances, taking turns, with every answer verified.
 namespace seedjudge {
@@ -35,26 +36,17 @@ struct BenchRequest {
 /// No time counts as shorter, so that one forged or freak figure cannot outweigh all others in a mean of ratios.
 inline constexpr Seconds time_floor{1e-6};
 
-/// The times of the rounds that count. There is at least one.
-struct Spread {
-  static Spread of(std::vector<Seconds> times);
-
-  Seconds median;
-  Seconds least;
-  Seconds most;
-};
-
-/// What a solver did, if it got through every round.
+/// What a solver did, if it got through every round. Times are in seconds, of the rounds that count.
 struct Measurement {
-  Spread total;                    ///< By the judge's clock, from host memory to host memory.
-  std::optional<Spread> resident;  ///< From device memory to device memory, as a built-in solver claims it.
+  statistics::Spread total;                    ///< By the judge's clock, from host memory to host memory.
+  std::optional<statistics::Spread> resident;  ///< From device memory to device memory, as a built-in solver claims it.
   std::optional<std::size_t> peak_device_bytes;
   std::optional<std::int64_t> quality;  ///< The median.
   Workload workload;
   Facts notes;
 
   /// The time that rates are taken from, and ratios among built-in solvers.
-  [[nodiscard]] Seconds working_time() const { return std::max(resident.value_or(total).median, time_floor); }
+  [[nodiscard]] Seconds working_time() const { return std::max(Seconds{resident.value_or(total).median}, time_floor); }
 };
 
 /// One solver on one track.

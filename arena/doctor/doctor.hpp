@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arena/pipeline.hpp"
+#include "common/report/document.hpp"
 
 namespace seedjudge {
 
@@ -27,6 +28,10 @@ struct Finding {
 /// What this machine has and lacks, then `check_on_gpu` for each challenge if there is a GPU. The GPU is left alone if
 /// the CPU is demanded, and its lack is a failure if it is demanded.
 std::vector<Finding> examine_machine(const Resources& resources);
+
+/// Whether nothing has failed.
+bool is_healthy(const std::vector<Finding>& findings);
+report::Document report_of(const std::vector<Finding>& findings);
 
 /// On the challenge's first standard track: the GPU must generate the instance that the CPU does, and the answer of
 /// the best solver for the GPU must verify. A generator that tests the hardware itself is heard through its warnings.

@@ -99,4 +99,21 @@ std::vector<Finding> examine_machine(const Resources& resources) {
   return findings;
 }
 
+bool is_healthy(const std::vector<Finding>& findings) {
+  return std::ranges::count(findings, Health::failed, &Finding::health) == 0;
+}
+
+report::Document report_of(const std::vector<Finding>& findings) {
+  report::Document document;
+  std::vector<report::Fields> rows;
+  for (const auto& [topic, health, detail, advice] : findings) {
+    document.show(formatted("{:9}{}", name_of(health), topic), detail);
+    document.show("", advice);
+    rows.push_back(
+        {{"topic", topic}, {"state", name_of(health)}, {"detail", detail}, {"advice", report::unless_empty(advice)}});
+  }
+  document.add({{"healthy", is_healthy(findings)}, {"findings", std::move(rows)}});
+  return document;
+}
+
 }  // namespace seedjudge

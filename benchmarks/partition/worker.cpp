@@ -5,9 +5,10 @@
 #include <iostream>
 #include <sstream>
 
-#include "arena/json.hpp"
 #include "arena/pipeline.hpp"
+#include "arena/reports.hpp"
 #include "challenges/registry.hpp"
+#include "common/report/render.hpp"
 
 int main(int argc, char** argv) try {
   using namespace seedjudge;
@@ -23,7 +24,7 @@ int main(int argc, char** argv) try {
                    .settings = Settings::parse(settings),
                    .limits = {limit.empty() ? std::nullopt : std::optional{Seconds{std::stod(limit)}}}},
         .solver_seed = Seed::from_text(seed)};
-    std::cout << report_json(solve(request, {threads})) << std::flush;
+    std::cout << rendered(report_of(solve(request, {threads})), report::as_json) << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,9 +1,8 @@
 #include "arena/device_choice.hpp"
-#include "arena/json.hpp"
 #include "cli/options/shared_options.hpp"
-#include "cli/reports/audit_report.hpp"
 #include "cli/reports/output.hpp"
 #include "common/text/format.hpp"
+#include "runs/audit/audit_report.hpp"
 #include "runs/audit/replay.hpp"
 
 namespace seedjudge::cli {
@@ -32,8 +31,9 @@ ExitStatus audit_run(const Arguments& arguments) {
   try {
     receipt.emplace(arguments.operands().front());
   } catch (const FormatError& error) {
-    print_report(arguments, std::nullopt, formatted("FAILED  {}\n", error.what()),
-                 facts_json({{"valid", false}, {"proved", true}, {"reason", std::string{error.what()}}}));
+    print_report(arguments, std::nullopt,
+                 report::plain(formatted("FAILED  {}\n", error.what()),
+                               {{"valid", false}, {"proved", true}, {"reason", error.what()}}));
     return ExitStatus::rejected;
   }
   runs::Audit audit;
@@ -43,8 +43,7 @@ ExitStatus audit_run(const Arguments& arguments) {
     audit = runs::audit(*receipt, options,
                         {resources.threads, choose_device(resources.device), resources.progress, resources.recount});
   });
-  print_report(arguments, std::nullopt, audit_text(receipt->job(), audit),
-               nested_json(audit_facts(receipt->job(), audit)));
+  print_report(arguments, std::nullopt, report_of(receipt->job(), audit));
   return audit.passed() ? ExitStatus::done : ExitStatus::rejected;
 }
 

@@ -1,7 +1,6 @@
-#include "arena/json.hpp"
+#include "arena/bench/bench_report.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/shared_options.hpp"
-#include "cli/reports/bench_text.hpp"
 #include "cli/reports/output.hpp"
 #include "common/text/format.hpp"
 
@@ -25,7 +24,7 @@ ExitStatus run_bench(const Arguments& arguments) {
 
   BenchReport report;
   with_resources(arguments, job.csv, [&](const Resources& resources) { report = bench(job, resources); });
-  print_report(arguments, job.csv, bench_text(report), bench_json(report));
+  print_report(arguments, job.csv, report_of(report));
   return report.succeeded() ? ExitStatus::done : ExitStatus::rejected;
 }
 

@@ -3,12 +3,10 @@
 #include "cli/options/command.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
-#include "cli/reports/table.hpp"
 #include "common/text/format.hpp"
 #include "common/text/numbers.hpp"
-#include "runs/compare/export.hpp"
+#include "runs/compare/comparison_report.hpp"
 #include "runs/compare/runs.hpp"
-#include "runs/compare/wording.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -26,40 +24,22 @@ double confidence_of(const Arguments& arguments) {
       formatted("--confidence is {}; it must be from 0.5 to 0.999999, or as much in percent", quote(text))};
 }
 
-std::string comparison_text(const Comparison& comparison) {
-  std::string text = scope_phrase(comparison) + '\n';
-  for (TextTable table : {standings_table(comparison), pairings_table(comparison)}) {
-    table.rows.insert(table.rows.begin(), table.headings);
-    text += formatted("\n{}", in_columns(table.rows, table.text_columns));
-    for (const std::string& note : table.notes) text += formatted("  {}\n", note);
-  }
-  text += '\n';
-  if (comparison.pairings.size() > 1) {
-    for (const Pairing& pairing : comparison.pairings)
-      text += formatted("  {}\n", pairing_sentence(comparison, pairing));
-    text += '\n';
-  }
-  return formatted("{}{}\n", text, verdict_sentence(comparison));
-}
-
 ExitStatus compare(const Arguments& arguments) {
-  const CompareJob job{.runs = {arguments.operands().begin(), arguments.operands().end()},
-                       .confidence = confidence_of(arguments),
-                       .html = output_of(arguments, "html"),
-                       .csv = output_of(arguments, "csv")};
-  const auto& printed = job.html && is_standard_output(*job.html) ? job.html : job.csv;
+  const std::vector<std::filesystem::path> runs{arguments.operands().begin(), arguments.operands().end()};
+  const double confidence = confidence_of(arguments);
+  const auto printed = check_report_files(arguments);
   Comparison comparison;
-  with_resources(arguments, printed, [&](const Resources& resources) {
-    comparison = compare_runs(job, resources.progress);
-    for (const std::string& warning : comparison.warnings) resources.progress.warn(warning);
-  });
-  print_report(arguments, printed, comparison_text(comparison), comparison_json(comparison));
+  with_resources(arguments, printed,
+                 [&](const Resources& resources) { comparison = compare_runs(runs, confidence, resources); });
+  const report::Document document = report_of(comparison);
+  save_report(arguments, document);
+  print_report(arguments, printed, document);
   return ExitStatus::done;
 }
 
 Command compare_command() {
   return {.name = "compare",
-          .summary = "Say which of two or more runs is better, on the instances they share",
+          .summary = "Rank two or more runs on the instances they share, and say whether one is better",
           .usage = "DIR DIR... [OPTION]...",
           .options = {{"html", "FILE", "also write one self-contained page with plots; - is standard output"},
                       {"csv", "FILE", "also write a row for each instance and run; - is standard output"},

@@ -1,11 +1,8 @@
-#include "arena/json.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/contest_options.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
-#include "cli/reports/table.hpp"
 #include "common/text/format.hpp"
-#include "common/text/user_text.hpp"
 #include "contest/organiser/organiser.hpp"
 #include "contest/server/verifier.hpp"
 #include "contest/store/queue.hpp"
@@ -13,52 +10,48 @@
 namespace seedjudge::cli {
 namespace {
 
-struct ContestAnswer {
-  std::string text;
-  Facts facts;
-};
-
 struct ContestAction {
   std::string name;
   std::string operand;  ///< Empty if it takes none.
-  ContestAnswer (*run)(const contest::DataFolder&, const std::string& operand);
+  report::Document (*run)(const contest::DataFolder&, const std::string& operand);
 };
 
-ContestAnswer check_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
+report::Document check_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
   const contest::Rules rules = contest::checked_rules(contest::existing(folder));
   contest::check_signing_key(folder);
-  Table table;
+  report::Document document;
+  document.show(report::Role::heading, formatted("{}: {}", folder.rules().native(), rules.title));
   std::vector<std::string> names;
   for (const contest::Board& board : rules.boards) {
     names.push_back(board.name);
-    table.add(board.name, formatted("{}: {} {}{}{}", name_of(board.kind), board.challenge->name(), board.track,
-                                    board.opens ? ", opens " + contest::plain_text(*board.opens) : "",
-                                    board.closes ? ", closes " + contest::plain_text(*board.closes) : ""));
+    document.show(board.name, formatted("{}: {} {}{}{}", name_of(board.kind), board.challenge->name(), board.track,
+                                        board.opens ? ", opens " + contest::plain_text(*board.opens) : "",
+                                        board.closes ? ", closes " + contest::plain_text(*board.closes) : ""));
   }
-  return {formatted("{}: {}\n{}", folder.rules().native(), printable(rules.title), table.text()),
-          {{"rules", folder.rules().string()}, {"title", rules.title}, {"boards", names}}};
+  document.add({{"rules", folder.rules().string()}, {"title", rules.title}, {"boards", names}});
+  return document;
 }
 
-ContestAnswer init_contest(const contest::DataFolder& folder, const std::string& operand) {
+report::Document init_contest(const contest::DataFolder& folder, const std::string& operand) {
   contest::prepare_folder(folder);
   return check_contest(folder, operand);
 }
 
-ContestAnswer issue_contest_token(const contest::DataFolder& folder, const std::string& name) {
+report::Document issue_contest_token(const contest::DataFolder& folder, const std::string& name) {
   const auto [replaced, token] = contest::Store{contest::existing(folder)}.write([&](contest::Database& database) {
     return std::pair{holds_token(database, name), issue_token(database, name)};
   });
   // Two people may well share a name.
   if (replaced) print_warning(formatted("{} had a token, which no longer works", quote(name)));
-  return {token + '\n', {{"entrant", name}, {"token", token}, {"replaced", replaced}}};
+  return report::plain(token + '\n', {{"entrant", name}, {"token", token}, {"replaced", replaced}});
 }
 
-ContestAnswer revoke_contest_token(const contest::DataFolder& folder, const std::string& name) {
+report::Document revoke_contest_token(const contest::DataFolder& folder, const std::string& name) {
   contest::Store{contest::existing(folder)}.write([&](contest::Database& database) { revoke_token(database, name); });
-  return {formatted("The token of {} no longer works.\n", name), {{"entrant", name}, {"revoked", true}}};
+  return report::plain(formatted("The token of {} no longer works.\n", name), {{"entrant", name}, {"revoked", true}});
 }
 
-ContestAnswer list_contest_entrants(const contest::DataFolder& folder, const std::string& /*operand*/) {
+report::Document list_contest_entrants(const contest::DataFolder& folder, const std::string& /*operand*/) {
   std::string text;
   std::vector<std::string> active;
   std::vector<std::string> revoked;
@@ -66,19 +59,19 @@ ContestAnswer list_contest_entrants(const contest::DataFolder& folder, const std
     (entrant.has_token ? active : revoked).push_back(entrant.name);
     text += formatted("{}{}\n", entrant.has_token ? "active   " : "revoked  ", entrant.name);
   }
-  return {text, {{"active", active}, {"revoked", revoked}}};
+  return report::plain(text, {{"active", active}, {"revoked", revoked}});
 }
 
-ContestAnswer back_up_contest(const contest::DataFolder& folder, const std::string& destination) {
+report::Document back_up_contest(const contest::DataFolder& folder, const std::string& destination) {
   const std::int64_t solutions = contest::back_up(contest::existing(folder), destination);
-  return {formatted("Copied the contest, with {} solutions, to {}\n", solutions, destination),
-          {{"output", destination}, {"solutions", solutions}}};
+  return report::plain(formatted("Copied the contest, with {} solutions, to {}\n", solutions, destination),
+                       {{"output", destination}, {"solutions", solutions}});
 }
 
-ContestAnswer requeue_in_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
+report::Document requeue_in_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
   const std::int64_t solutions = contest::Store{contest::existing(folder)}.write(
       [](contest::Database& database) { return requeue_unverifiable(database, contest::current_instant()); });
-  return {formatted("Queued {} unverifiable solutions again.\n", solutions), {{"solutions", solutions}}};
+  return report::plain(formatted("Queued {} unverifiable solutions again.\n", solutions), {{"solutions", solutions}});
 }
 
 ExitStatus administer_contest(const Arguments& arguments) {
@@ -103,8 +96,7 @@ ExitStatus administer_contest(const Arguments& arguments) {
     throw InputError{ErrorCode::missing_argument, formatted("usage: seedjudge contest {} --data DIR",
                                                             trim(formatted("{} {}", action.name, action.operand)))};
 
-  const ContestAnswer answer = action.run(data_folder_of(arguments), operands.back());
-  print_report(arguments, std::nullopt, answer.text, facts_json(answer.facts));
+  print_report(arguments, std::nullopt, action.run(data_folder_of(arguments), operands.back()));
   return ExitStatus::done;
 }
 

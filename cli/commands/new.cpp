@@ -1,9 +1,7 @@
-#include "arena/json.hpp"
 #include "challenges/registry.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
-#include "cli/reports/table.hpp"
 #include "cli/scaffold/scaffold.hpp"
 #include "common/text/format.hpp"
 
@@ -36,12 +34,13 @@ Scaffold scaffold_for(const Arguments& arguments) {
 ExitStatus start_project(const Arguments& arguments) {
   const Scaffold scaffold = scaffold_for(arguments);
   const std::string& folder = arguments.operands().back();
-  Table files;
-  files.add_list("", scaffold.files);
-  std::string text = formatted("Wrote to {}:\n{}In that folder, try:\n", quote(folder), files.text());
-  for (const std::string& command : scaffold.commands) text += formatted("    {}\n", command);
-  print_report(arguments, std::nullopt, text,
-               facts_json({{"folder", folder}, {"files", scaffold.files}, {"commands", scaffold.commands}}));
+  report::Document document;
+  document.show(report::Role::heading, formatted("Wrote to {}:", quote(folder)));
+  document.add({{"folder", folder}, {"files", scaffold.files, ""}, {"commands", scaffold.commands}});
+  std::string advice = "In that folder, try:\n";
+  for (const std::string& command : scaffold.commands) advice += formatted("    {}\n", command);
+  document.show(report::Role::verbatim, advice);
+  print_report(arguments, std::nullopt, document);
   return ExitStatus::done;
 }
 

@@ -1,6 +1,5 @@
 #include "contest/server/serve.hpp"
 
-#include "arena/json.hpp"
 #include "cli/options/contest_options.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
@@ -31,13 +30,12 @@ ExitStatus serve(const Arguments& arguments) {
     if (url.starts_with("http:") && job.endpoint.host != usual.host)
       print_warning("without --tls-certificate, tokens cross the network as they are");
     const std::string folder = job.folder.root;
-    print_report(
-        arguments, std::nullopt,
-        formatted(
-            "Serving {}{} at {}\nThe rules are in {}\nAdd an entrant with: seedjudge contest token NAME --data {}\n",
-            rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", url, job.folder.rules().native(),
-            folder),
-        facts_json({{"url", url}, {"data", folder}}));
+    print_report(arguments, std::nullopt,
+                 report::plain(formatted("Serving {}{} at {}\nThe rules are in {}\nAdd an entrant with: seedjudge "
+                                         "contest token NAME --data {}\n",
+                                         rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", url,
+                                         job.folder.rules().native(), folder),
+                               {{"url", url}, {"data", folder}}));
   });
   return ExitStatus::done;
 }

@@ -1,9 +1,7 @@
-#include "arena/json.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/run_support.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
-#include "cli/reports/tig_text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 #include "runs/tig/folder.hpp"
@@ -39,8 +37,9 @@ ExitStatus tig_seed(const Arguments& arguments) {
   const std::uint64_t nonce = tig_nonce(operands[3]);
   const auto benchmark = with_tig_statuses([&] { return tig::Benchmark{operands[1], operands[2]}; });
   const std::string seed = benchmark.seed(nonce).hex();
-  print_report(arguments, {}, seed + '\n',
-               facts_json({{"seed", seed}, {"nonce", std::to_string(nonce)}, {"settings", benchmark.settings()}}));
+  print_report(arguments, {},
+               report::plain(seed + '\n',
+                             {{"seed", seed}, {"nonce", std::to_string(nonce)}, {"settings", benchmark.settings()}}));
   return ExitStatus::done;
 }
 
@@ -56,8 +55,7 @@ ExitStatus tig_verify(const Arguments& arguments) {
   });
   const auto& rejection = verification.verdict.rejection;
   if (rejection) print_aside(formatted("Verification error: Invalid solution: {}\n", rejection->message));
-  print_report(arguments, {}, tig_verification_text(verification, arguments.has("verbose")),
-               tig::verification_json(verification));
+  print_report(arguments, {}, report_of(verification, arguments.has("verbose")));
   return rejection ? ExitStatus::rejected : ExitStatus::done;
 }
 
@@ -76,7 +74,7 @@ ExitStatus tig_run(const Arguments& arguments) {
       .out = *out};
   tig::RunReport report;
   with_resources(arguments, {}, [&](const Resources& resources) { report = tig::run(job, resources); });
-  print_report(arguments, {}, tig_run_text(report), tig::run_json(report));
+  print_report(arguments, {}, report_of(report));
   return report.valid() == report.results.size() ? ExitStatus::done : ExitStatus::rejected;
 }
 

@@ -1,4 +1,3 @@
-#include "arena/json.hpp"
 #include "cli/help/completion_words.hpp"
 #include "cli/options/command.hpp"
 #include "cli/reports/output.hpp"
@@ -34,14 +33,14 @@ ExitStatus complete(const Arguments& arguments) {
     const std::vector<std::string> words = completions_of(*line, all_commands());
     std::string text;
     for (const std::string& word : words) text += word + '\n';
-    print_report(arguments, std::nullopt, text, facts_json({{"words", words}}));
+    print_report(arguments, std::nullopt, report::plain(text, {{"words", words}}));
     return ExitStatus::done;
   }
   const auto& shells = arguments.operands();
   if (shells.size() != 1 || !completion_scripts.contains(shells[0]))
     throw InputError{ErrorCode::unknown_choice, "name a shell: bash, zsh or fish"};
   const std::string& script = completion_scripts.at(shells[0]);
-  print_report(arguments, std::nullopt, script, facts_json({{"script", script}}));
+  print_report(arguments, std::nullopt, report::plain(script, {{"script", script}}));
   return ExitStatus::done;
 }
 

@@ -1,4 +1,3 @@
-#include "arena/json.hpp"
 #include "challenges/registry.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/shared_options.hpp"
@@ -50,7 +49,7 @@ std::string manual_page() {
 ExitStatus print_manual(const Arguments& arguments) {
   arguments.refuse_operands();
   const std::string page = manual_page();
-  print_report(arguments, std::nullopt, page, facts_json({{"manual", page}}));
+  print_report(arguments, std::nullopt, report::plain(page, {{"manual", page}}));
   return ExitStatus::done;
 }
 

@@ -2,7 +2,7 @@
 
 #include "challenges/registry.hpp"
 #include "cli/options/shared_options.hpp"
-#include "cli/reports/table.hpp"
+#include "common/report/render.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::cli {
@@ -40,25 +40,25 @@ std::vector<std::string> Command::example_lines() const {
 }
 
 std::string Command::help() const {
-  Table table;
-  for (const Option& option : all_options()) table.add(option.synopsis(), option.help);
+  report::Document table;
+  for (const Option& option : all_options()) table.show(option.synopsis(), option.help);
   std::string lines;
   for (const std::string& line : example_lines()) lines += formatted("  {}\n", line);
   return formatted("{}.\n\nUsage: seedjudge {}\n\nOptions:\n{}\nExamples:\n{}", summary,
-                   trim(formatted("{} {}", name, usage)), table.text(), lines);
+                   trim(formatted("{} {}", name, usage)), rendered(table, report::as_text), lines);
 }
 
 std::string program_help(std::span<const Command> commands) {
-  Table table;
+  report::Document table;
   std::string examples;
   for (const Command& command : commands) {
-    table.add(command.name, command.summary);
+    table.show(command.name, command.summary);
     examples += formatted("  {}\n", command.example_lines().front());
   }
   return formatted(
       "{}.\n\nUsage: seedjudge COMMAND [OPTION]...\n       seedjudge COMMAND --help\n       seedjudge "
       "--version\n\nCommands:\n{}\nExamples:\n{}\nExit status: {}.\n",
-      program_summary, table.text(), examples, exit_statuses);
+      program_summary, rendered(table, report::as_text), examples, exit_statuses);
 }
 
 }  // namespace seedjudge::cli

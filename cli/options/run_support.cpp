@@ -1,6 +1,5 @@
 #include "cli/options/run_support.hpp"
 
-#include "arena/json.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "cli/reports/progress_bar.hpp"
@@ -54,7 +53,7 @@ void with_slice(const Arguments& arguments, Request request, const SliceWork& wo
 }
 
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary) {
-  print_report(arguments, arguments.value("output"), summary_text(summary), nested_json(facts_of(summary)));
+  print_report(arguments, arguments.value("output"), report_of(summary));
   // A launcher would kill the ranks that still work.
   const bool others_work = summary.effort && !summary.seal && runs::rank_of();
   return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "cli/options/command.hpp"
-#include "cli/reports/run_text.hpp"
 #include "runs/cluster/ranks.hpp"
 #include "runs/run_folder.hpp"
 #include "runs/summary.hpp"

@@ -4,12 +4,14 @@
 
 #include <cstdio>
 
-#include "arena/json.hpp"
+#include "arena/output_guard.hpp"
+#include "arena/reports.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/progress_bar.hpp"
-#include "cli/reports/report_text.hpp"
 #include "common/output_file.hpp"
+#include "common/report/render.hpp"
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge::cli {
 
@@ -37,17 +39,43 @@ void print_report(const Arguments& arguments, const std::optional<std::filesyste
     print(arguments.has("json") ? json : text);
 }
 
+void print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
+                  const report::Document& document) {
+  for (const auto& block : document.blocks)
+    if (const auto* prose = get_if<report::Document::Prose>(&block); prose && prose->role == report::Role::warning)
+      print_warning(printable(prose->text));
+  if (output && is_standard_output(*output))
+    report::as_text(document, print_aside);
+  else
+    report::save(document, arguments.has("json") ? report::as_json : report::as_text, "-");
+}
+
 ExitStatus print_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
-                        const Result& report) {
-  print_report(arguments, output, report_text(report), report_json(report));
-  return report.rejected() ? ExitStatus::rejected : ExitStatus::done;
+                        const Result& result) {
+  print_report(arguments, output, report_of(result));
+  return result.rejected() ? ExitStatus::rejected : ExitStatus::done;
+}
+
+std::optional<std::filesystem::path> check_report_files(const Arguments& arguments) {
+  std::optional<std::filesystem::path> printed;
+  for (const char* option : {"output", "html", "csv"}) {
+    const auto file = output_of(arguments, option);
+    check_files({}, file);
+    if (file && is_standard_output(*file)) printed = file;
+  }
+  return printed;
+}
+
+void save_report(const Arguments& arguments, const report::Document& document) {
+  if (const auto file = output_of(arguments, "html")) report::save(document, report::as_page, *file);
+  if (const auto file = output_of(arguments, "csv")) report::save(document, report::as_csv, *file);
 }
 
 ExitStatus run_and_report(const Arguments& arguments, const std::optional<std::filesystem::path>& output,
                           const std::function<Result(const Resources&)>& job) {
-  Result report;
-  with_resources(arguments, output, [&](const Resources& resources) { report = job(resources); });
-  return print_report(arguments, output, report);
+  Result result;
+  with_resources(arguments, output, [&](const Resources& resources) { result = job(resources); });
+  return print_report(arguments, output, result);
 }
 
 }  // namespace seedjudge::cli

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 // Numbers for people to read, the same in any locale.
 namespace seedjudge::pages {
@@ -11,5 +13,13 @@ std::string figure(double value, int digits = 4);
 std::string signed_figure(double value, int digits = 4);
 /// "850 µs", "12.3 ms" or "4.56 s".
 std::string duration_figure(double seconds);
+/// "4.2%" for 0.042.
+std::string percent_figure(double share);
+/// "1.25×".
+std::string ratio_figure(double ratio);
+/// `figure` with its usual digits, as a report's format.
+std::string plain_figure(double value);
+/// "1 nonce" or "1,200 nonces".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 }  // namespace seedjudge::pages

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// MappedBytes are built from these alone. Text is escaped on its way in, and nothing takes raw markup, so no user's
+// Pages are built from these alone. Text is escaped on its way in, and nothing takes raw markup, so no user's
 // text can become a tag. They need no script and no style attribute.
 namespace seedjudge::pages {
 

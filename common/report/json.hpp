@@ -13,6 +13,9 @@ namespace seedjudge {
 
 using Json = nlohmann::ordered_json;
 
+/// The object with `format` as its first field. Every JSON document of ours starts so.
+Json with_format(int version, const Json& fields);
+
 inline Json json_of(const Facts& facts) {
   Json json = Json::object();
   for (const Fact& fact : facts) std::visit([&](const auto& value) { json[fact.name] = value; }, fact.value);

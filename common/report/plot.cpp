@@ -1,6 +1,7 @@
 #include "common/report/plot.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -142,12 +143,46 @@ Html draw_series(const Series& series, const Scale& across, const Scale& up) {
   return path_element(series.style, series.mark, line_path(spots));
 }
 
+Html caption_of(const std::string& title, const std::string& description) {
+  return element("figcaption", element("strong", title) + styled("span", "note", description));
+}
+
 }  // namespace
 
 Html swatch(std::size_t style, Mark mark) {
   const char* path = mark == Mark::dots ? "M12 5h.1" : mark == Mark::bars ? "M4 0H20V10H4Z" : "M0 5H24";
   return element("svg", {{"class", "swatch"}, {"viewBox", "0 0 24 10"}, {"aria-hidden", "true"}},
                  path_element(style, mark, path));
+}
+
+Html draw(const Heatmap& heatmap) {
+  constexpr std::size_t shades = 10;
+  const double most = heatmap.cells.empty() ? 0 : std::ranges::max(heatmap.cells);
+  std::array<std::string, shades> paths;
+  for (std::size_t i = 0; i < heatmap.cells.size(); ++i) {
+    if (!(heatmap.cells[i] > 0)) continue;
+    const auto shade = static_cast<std::size_t>(heatmap.cells[i] / most * shades);
+    paths[std::min(shade, shades - 1)] += formatted("M{} {}h1v1h-1z", i % heatmap.size, i / heatmap.size);
+  }
+  Html cells = element("rect", {{"width", "100%"}, {"height", "100%"}}, {});
+  for (std::size_t shade = 0; shade < shades; ++shade)
+    cells += element("path", {{"d", paths[shade]}, {"fill-opacity", formatted("{}%", 100 * (shade + 1) / shades)}}, {});
+  const auto label = [](const char* x, const char* y, const char* anchor, const std::string& text) {
+    return element("text", {{"x", x}, {"y", y}, {"text-anchor", anchor}}, text);
+  };
+  const Html square = element("svg",
+                              {{"x", "50"},
+                               {"y", "20"},
+                               {"width", "350"},
+                               {"height", "350"},
+                               {"viewBox", formatted("0 0 {0} {0}", heatmap.size)}},
+                              cells);
+  const Html picture =
+      element("svg", {{"class", "heatmap"}, {"viewBox", "0 0 410 375"}, {"role", "img"}, {"aria-label", heatmap.title}},
+              square + label("50", "14", "start", heatmap.first_label) + label("400", "14", "end", heatmap.last_label) +
+                  label("44", "32", "end", heatmap.first_label) + label("44", "370", "end", heatmap.last_label));
+  const std::string description = formatted("{} The strongest shade is {}.", heatmap.description, figure(most));
+  return element("figure", caption_of(heatmap.title, description) + picture) + "\n";
 }
 
 Html draw(const Plot& plot) {
@@ -163,7 +198,7 @@ Html draw(const Plot& plot) {
       "svg", {{"role", "img"}, {"aria-label", formatted("{}. {}", plot.title, plot.description)}},
       grid(plot, across, up) +
           element("svg", {{"viewBox", formatted("0 0 {} {}", canvas, canvas)}, {"preserveAspectRatio", "none"}}, data));
-  const Html caption = element("figcaption", element("strong", plot.title) + styled("span", "note", plot.description));
+  const Html caption = caption_of(plot.title, plot.description);
   return element("figure", caption + styled("div", "axis y", plot.y.title) + styled("div", "frame", picture) +
                                styled("div", "axis x", plot.x.title) + styled("ul", "legend", legend)) +
          "\n";

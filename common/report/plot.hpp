@@ -48,6 +48,18 @@ struct Plot {
 /// are drawn once, so a series takes under 60 kB however long it is.
 Html draw(const Plot& plot);
 
+/// A square table of numbers that are not negative, drawn as shaded cells.
+struct Heatmap {
+  std::string title;
+  std::string description;
+  std::size_t size = 0;       ///< The number of rows, and of columns.
+  std::vector<double> cells;  ///< Row by row.
+  std::string first_label;    ///< Of the first row and column.
+  std::string last_label;
+};
+
+Html draw(const Heatmap& heatmap);
+
 /// A sample of a series' look, to go before its name.
 Html swatch(std::size_t style, Mark mark);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <numeric>
 
 namespace seedjudge::statistics {
@@ -34,6 +35,12 @@ double median(std::vector<double> values) {
   return middle_of_sorted(values);
 }
 
+Spread Spread::of(std::vector<double> values) {
+  const double average = statistics::mean(values);
+  std::ranges::sort(values);
+  return {average, middle_of_sorted(values), values.front(), values.back()};
+}
+
 double student_quantile(double probability, double degrees_of_freedom) {
   return quantile(boost::math::students_t{degrees_of_freedom}, probability);
 }
@@ -41,10 +48,9 @@ double student_quantile(double probability, double degrees_of_freedom) {
 Estimate estimate_mean(std::span<const double> values, double confidence) {
   const double centre = mean(values);
   if (values.size() < 2) return {centre};
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
+  const double variance = boost::math::statistics::sample_variance(values.begin(), values.end());
   const auto count = static_cast<double>(values.size());
-  const double reach = student_quantile((1 + confidence) / 2, count - 1) * std::sqrt(squares / (count - 1) / count);
+  const double reach = student_quantile((1 + confidence) / 2, count - 1) * std::sqrt(variance / count);
   return {centre, centre - reach, centre + reach};
 }
 

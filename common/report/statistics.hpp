@@ -18,6 +18,17 @@ struct Estimate {
 double mean(std::span<const double> values);
 double median(std::vector<double> values);
 
+/// The middle and the range of some values.
+struct Spread {
+  /// It needs one value at least.
+  static Spread of(std::vector<double> values);
+
+  double mean = 0;
+  double median = 0;
+  double least = 0;
+  double most = 0;
+};
+
 /// The value that Student's t stays below with that probability.
 double student_quantile(double probability, double degrees_of_freedom);
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <vector>
 
+#include "common/report/statistics.hpp"
 #include "common/system/memory.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
@@ -20,10 +21,9 @@ namespace {
 template <class TimeCopy>
 double median_copy_rate(std::size_t bytes, TimeCopy time_copy) {
   constexpr std::size_t copies = 7;
-  std::vector<Seconds> times(copies);
-  std::ranges::generate(times, time_copy);
-  std::sort(times.begin(), times.end());
-  return 2.0 * static_cast<double>(bytes) / times[copies / 2].count();
+  std::vector<double> seconds(copies);
+  for (double& time : seconds) time = Seconds{time_copy()}.count();
+  return 2.0 * static_cast<double>(bytes) / statistics::median(seconds);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "common/system/compiler.hpp"
 #include "common/text/format.hpp"
 #include "contest/web/parts.hpp"
-#include "runs/compare/page.hpp"
+#include "runs/compare/plots.hpp"
 
 namespace seedjudge::contest::web {
 namespace {

@@ -1,6 +1,6 @@
 #include "contest/web/documents.hpp"
 
-#include "common/report/csv.hpp"
+#include "common/report/render.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::contest {
@@ -83,7 +83,8 @@ std::string leaderboard_csv(const Board& board, const Leaderboard& leaderboard) 
     text += formatted("\n{}", api_format);
     for (const char* column : columns) {
       text += ',';
-      if (row.contains(column)) text += row[column].is_string() ? csv_text(text_at(row, column)) : row[column].dump();
+      if (row.contains(column))
+        text += row[column].is_string() ? report::csv_cell(text_at(row, column)) : row[column].dump();
     }
   }
   return text + '\n';

@@ -2,15 +2,53 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
+#include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "runs/store/job.hpp"
 
 namespace seedjudge {
 namespace {
 
+using Hash = decltype(Digest::bytes);
+
+std::set<Hash> instances_of(const Entrant& entrant) {
+  std::set<Hash> hashes;
+  for (const InstanceResult& result : entrant.results) hashes.insert(result.instance.bytes);
+  return hashes;
+}
+
+/// The parts between commas that both names have, as the folders of a sweep do, or else both names.
+std::string joint_name(const std::string& first, const std::string& second) {
+  const std::vector<std::string> theirs = pieces_of(second, ",");
+  std::string common;
+  for (const std::string& piece : pieces_of(first, ","))
+    if (std::ranges::count(theirs, piece) > 0) common += formatted("{}{}", common.empty() ? "" : ",", piece);
+  return common.empty() ? formatted("{}+{}", first, second) : common;
+}
+
+void join(Entrant& entrant, const Entrant& more) {
+  entrant.name = joint_name(entrant.name, more.name);
+  entrant.instances += "; " + more.instances;
+  entrant.processors.insert(more.processors.begin(), more.processors.end());
+  entrant.gpus.insert(more.gpus.begin(), more.gpus.end());
+  entrant.pending += more.pending;
+  entrant.sealed &= more.sealed;
+  entrant.proved &= more.proved;
+  entrant.verified &= more.verified;
+  entrant.timed &= more.timed;
+  for (InstanceResult result : more.results) {
+    const ScoredTrack& track = more.tracks[result.track];
+    result.track = std::ranges::find(entrant.tracks, track.name, &ScoredTrack::name) - entrant.tracks.begin();
+    if (result.track == entrant.tracks.size()) entrant.tracks.push_back(track);
+    entrant.results.push_back(std::move(result));
+  }
+}
+
 /// Drops the results that some entrant lacks, puts the rest in one order, and returns how many instances they are of.
 std::size_t keep_shared(std::vector<Entrant>& entrants) {
-  using Hash = decltype(Digest::bytes);
   std::map<Hash, std::vector<std::vector<std::size_t>>> positions;
   for (const InstanceResult& result : entrants.front().results)
     positions[result.instance.bytes].resize(entrants.size());
@@ -47,38 +85,78 @@ std::size_t keep_shared(std::vector<Entrant>& entrants) {
   throw InputError{ErrorCode::wrong_instance, message};
 }
 
-double score_of(const InstanceResult& result, Ranking ranking) {
-  if (!result.valid()) return failed_score;
+double merit_of(const InstanceResult& result, Ranking ranking) {
+  if (!result.valid()) return failed_merit;
   if (ranking == Ranking::quality) return static_cast<double>(result.quality);
-  return -std::log(std::max(compared_time_floor, result.seconds).count());
+  return -std::log(std::max(runs::scored_time_floor, result.seconds).count());
 }
 
 Standing standing_of(const Entrant& entrant, Ranking ranking) {
   Standing standing;
-  std::vector<double> valid_scores;
+  std::vector<double> valid_merits;
   std::vector<double> seconds;
   for (const InstanceResult& result : entrant.results) {
-    standing.scores.push_back(score_of(result, ranking));
-    if (result.valid()) valid_scores.push_back(standing.scores.back());
+    standing.merits.push_back(merit_of(result, ranking));
+    if (result.valid()) valid_merits.push_back(standing.merits.back());
     seconds.push_back(result.seconds.count());
   }
-  standing.valid = valid_scores.size();
-  standing.median = statistics::median(standing.scores);
-  if (!valid_scores.empty()) standing.valid_mean = statistics::mean(valid_scores);
+  standing.valid = valid_merits.size();
+  standing.median = statistics::median(standing.merits);
+  if (!valid_merits.empty()) standing.valid_mean = statistics::mean(valid_merits);
   standing.median_seconds = Seconds{statistics::median(std::move(seconds))};
   return standing;
 }
 
 void add_standings(Comparison& comparison) {
-  std::vector<double>& best = comparison.best_scores;
-  best.assign(comparison.entrants.front().results.size(), failed_score);
+  std::vector<double>& best = comparison.best_merits;
+  best.assign(comparison.entrants.front().results.size(), failed_merit);
   for (const Entrant& entrant : comparison.entrants) {
     const Standing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison.ranking));
-    for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.scores[i]);
+    for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.merits[i]);
   }
   for (Standing& standing : comparison.standings)
     for (std::size_t i = 0; i < best.size(); ++i)
-      if (best[i] != failed_score && standing.scores[i] == best[i]) ++standing.best;
+      if (best[i] != failed_merit && standing.merits[i] == best[i]) ++standing.best;
+}
+
+/// Shared instances are the same for all, so the first entrant says which track each belongs to.
+void add_scores(Comparison& comparison) {
+  const Entrant& first = comparison.entrants.front();
+  const bool by_time = comparison.ranking == Ranking::time;
+  for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
+    std::vector<runs::Score> scores;
+    scores.reserve(first.tracks.size());
+    for (const ScoredTrack& track : first.tracks) scores.emplace_back(comparison.ranking, track.lowest_quality);
+    for (std::size_t i = 0; i < comparison.instances(); ++i) {
+      const InstanceResult& result = comparison.entrants[who].results[i];
+      runs::Score& score = scores[first.results[i].track];
+      if (result.valid())
+        score.add_valid(result.quality, result.seconds);
+      else
+        score.add_failure();
+    }
+    Standing& standing = comparison.standings[who];
+    std::vector<double> terms;
+    for (std::size_t track = 0; track < scores.size(); ++track) {
+      if (scores[track].instances() == 0) continue;
+      if (who == 0) comparison.tracks.push_back(first.tracks[track].name);
+      const double score = standing.track_scores.emplace_back(scores[track].value());
+      terms.push_back(by_time ? std::log(score) : score);
+    }
+    standing.score = terms.size() == 1 ? standing.track_scores.front()
+                     : by_time         ? std::exp(statistics::mean(terms))
+                                       : statistics::mean(terms);
+  }
+}
+
+void add_ranks(Comparison& comparison) {
+  std::vector<std::size_t>& order = comparison.order;
+  order.resize(comparison.entrants.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t who) {
+    return std::tuple{comparison.winner != who, -comparison.standings[who].score, who};
+  });
+  for (std::size_t place = 0; place < order.size(); ++place) comparison.standings[order[place]].rank = place + 1;
 }
 
 void add_pairings(Comparison& comparison) {
@@ -91,7 +169,7 @@ void add_pairings(Comparison& comparison) {
     for (std::size_t second = first + 1; second < count; ++second) {
       Pairing pairing{
           first, second,
-          duel_of(comparison.standings[first].scores, comparison.standings[second].scores, confidence, margin)};
+          duel_of(comparison.standings[first].merits, comparison.standings[second].merits, confidence, margin)};
       if (pairing.duel.finding == Duel::Finding::better) {
         if (comparison.entrants[pairing.leader()].pending > 0)
           pairing.duel.finding = Duel::Finding::ahead_but_unfinished;
@@ -121,7 +199,7 @@ void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size
 
 void warn_of_weak_records(Comparison& comparison) {
   for (const Entrant& entrant : comparison.entrants) {
-    if (!entrant.sealed)
+    if (!entrant.sealed && !entrant.verified)
       comparison.warnings.push_back(formatted(
           "{} is unsealed, so its records may be unfinished or edited; audit --partial verifies them.", entrant.name));
     if (!entrant.proved)
@@ -152,7 +230,7 @@ void warn_of_unequal_terms(Comparison& comparison) {
     comparison.warnings.emplace_back(
         "An external solver's time includes starting and its files; a built-in one's does not.");
   const auto is_floored = [](const InstanceResult& result) {
-    return result.valid() && result.seconds < compared_time_floor;
+    return result.valid() && result.seconds < runs::scored_time_floor;
   };
   for (const Entrant& entrant : entrants)
     if (const auto floored = std::ranges::count_if(entrant.results, is_floored); by_time && floored > 0)
@@ -162,6 +240,44 @@ void warn_of_unequal_terms(Comparison& comparison) {
 }
 
 }  // namespace
+
+std::string Entrant::solver_with_settings() const {
+  return std::string{trim(formatted("{} {}", solver, runs::text_of(settings)))};
+}
+
+Duel Comparison::duel_between(std::size_t first, std::size_t second) const {
+  if (first > second) return duel_between(second, first).reversed();
+  // The pairs of all earlier entrants come before.
+  return pairings[first * (2 * entrants.size() - first - 1) / 2 + (second - first - 1)].duel;
+}
+
+bool share_an_instance(std::span<const Entrant> entrants) {
+  std::set<Hash> shared = instances_of(entrants.front());
+  for (const Entrant& entrant : entrants.subspan(1))
+    std::erase_if(shared, [own = instances_of(entrant)](const Hash& hash) { return !own.contains(hash); });
+  return !shared.empty();
+}
+
+std::vector<Entrant> spanning_tracks(std::vector<Entrant> entrants) {
+  if (share_an_instance(entrants)) return entrants;
+  std::vector<Entrant> joined;
+  for (const Entrant& entrant : entrants) {
+    const std::set<Hash> own = instances_of(entrant);
+    const auto twin = std::ranges::find_if(joined, [&](const Entrant& other) {
+      return other.solver_with_settings() == entrant.solver_with_settings() && other.time_limit == entrant.time_limit &&
+             std::ranges::none_of(other.results,
+                                  [&](const auto& result) { return own.contains(result.instance.bytes); });
+    });
+    if (twin == joined.end())
+      joined.push_back(entrant);
+    else
+      join(*twin, entrant);
+  }
+  for (std::size_t who = 0; who < joined.size(); ++who)
+    if (std::ranges::count(joined, joined[who].name, &Entrant::name) > 1)
+      joined[who].name += formatted(" ({})", who + 1);
+  return joined.size() > 1 && share_an_instance(joined) ? joined : entrants;
+}
 
 void check_entrant_count(std::size_t count) {
   if (count < 2 || count > max_entrants)
@@ -179,7 +295,9 @@ Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<
 
   Comparison comparison{std::move(challenge), ranking, confidence, std::move(entrants)};
   add_standings(comparison);
+  add_scores(comparison);
   add_pairings(comparison);
+  add_ranks(comparison);
   warn_of_unequal_instances(comparison, sizes, distinct);
   warn_of_unequal_terms(comparison);
   warn_of_weak_records(comparison);

@@ -16,6 +16,16 @@ Duel::Finding judge_leader(const Duel& duel) {
 
 }  // namespace
 
+Duel Duel::reversed() const {
+  Duel duel = *this;
+  duel.second_leads = finding != Finding::alike && finding != Finding::too_early && !second_leads;
+  std::swap(duel.wins, duel.losses);
+  std::swap(duel.first_failures, duel.second_failures);
+  for (auto* lead : {&duel.median_lead, &duel.mean_lead})
+    if (*lead) *lead = {-(*lead)->value, -(*lead)->high, -(*lead)->low};
+  return duel;
+}
+
 Duel duel_of(std::span<const double> first, std::span<const double> second, double confidence, double margin) {
   Duel duel;
   std::vector<double> untied_leads;
@@ -23,10 +33,10 @@ Duel duel_of(std::span<const double> first, std::span<const double> second, doub
   for (std::size_t i = 0; i < first.size(); ++i) {
     const double lead = lead_of(first[i], second[i]);
     ++(lead > 0 ? duel.wins : lead < 0 ? duel.losses : duel.ties);
-    duel.first_failures += first[i] == failed_score ? 1 : 0;
-    duel.second_failures += second[i] == failed_score ? 1 : 0;
+    duel.first_failures += first[i] == failed_merit ? 1 : 0;
+    duel.second_failures += second[i] == failed_merit ? 1 : 0;
     if (lead != 0) untied_leads.push_back(lead);
-    if (first[i] != failed_score && second[i] != failed_score) valid_leads.push_back(lead);
+    if (first[i] != failed_merit && second[i] != failed_merit) valid_leads.push_back(lead);
   }
   duel.both_valid = valid_leads.size();
   if (!valid_leads.empty()) duel.mean_lead = statistics::estimate_mean(valid_leads, confidence);

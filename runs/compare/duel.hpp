@@ -8,10 +8,10 @@
 
 namespace seedjudge {
 
-/// The score of an instance without a valid solution. Otherwise, higher scores are better.
-inline constexpr double failed_score = -HUGE_VAL;
+/// A result's merit is its quality, or minus the logarithm of its time, so higher is better. This is a failure's.
+inline constexpr double failed_merit = -HUGE_VAL;
 
-/// How much better the first score is. Two failures are a tie.
+/// How much better the first merit is. Two failures are a tie.
 inline double lead_of(double first, double second) { return first == second ? 0 : first - second; }
 
 /// Two solvers on the same instances, seen from the first.
@@ -37,6 +37,9 @@ struct Duel {
   /// Over the `both_valid` instances, if there are any. It can deny a solver the win, but never grant it.
   std::optional<statistics::Estimate> mean_lead;
   std::size_t both_valid = 0;
+
+  /// The same duel, seen from the second solver.
+  [[nodiscard]] Duel reversed() const;
 };
 
 /// Stable, for scripts.

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "arena/output_guard.hpp"
 #include "challenges/registry.hpp"
-#include "common/output_file.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
-#include "runs/compare/export.hpp"
-#include "runs/compare/page.hpp"
 #include "runs/store/stored_run.hpp"
+#include "runs/tig/results.hpp"
 
 namespace seedjudge {
 namespace {
@@ -37,10 +34,15 @@ std::vector<std::string> names_of(std::span<const Path> paths) {
   return names;
 }
 
-/// Two jobs with the same source have the same instance at each nonce.
-std::string source_of(const runs::Job& job, std::size_t seed_digits) {
+std::string track_of(const runs::Job& job) {
   std::string text = runs::text_of(job.track);
   for (const std::string& input : job.inputs) text += ", " + input;
+  return text;
+}
+
+/// Two jobs with the same source have the same instance at each nonce.
+std::string source_of(const runs::Job& job, std::size_t seed_digits) {
+  std::string text = track_of(job);
   if (job.seed) text += ", seed " + job.seed->hex().substr(0, seed_digits);
   return formatted("{}, generator {}", text, job.generator_version);
 }
@@ -51,12 +53,14 @@ std::string instances_phrase(const runs::Job& job) {
   return formatted("{}, nonces {}..{}", source_of(job, seed_digits), job.first, job.first + job.count - 1);
 }
 
+std::string fault_of(const Verdict& verdict) {
+  if (verdict.valid()) return "";
+  return verdict.rejection->code.empty() ? "invalid" : verdict.rejection->code;
+}
+
 InstanceResult instance_result(const runs::Record& record, std::uint64_t nonce, Seconds seconds) {
   const Verdict& verdict = record.judgement.verdict;
-  const std::string fault = verdict.valid()                   ? ""
-                            : verdict.rejection->code.empty() ? "invalid"
-                                                              : verdict.rejection->code;
-  return {record.instance_hash, nonce, fault, verdict.quality.value_or(0), seconds};
+  return {record.instance_hash, nonce, fault_of(verdict), verdict.quality.value_or(0), seconds};
 }
 
 void note_machine(Entrant& entrant, const Facts& machine) {
@@ -66,17 +70,20 @@ void note_machine(Entrant& entrant, const Facts& machine) {
       (fact.name == "cpu" ? entrant.processors : entrant.gpus).insert(printable(*model));
 }
 
-Entrant entrant_of(const StoredRun& receipt, std::string name) {
-  const runs::Job& job = receipt.job();
-  Entrant entrant{.name = std::move(name),
-                  .solver = printable(trim(formatted("{} {}", job.solver, runs::text_of(job.settings)))),
-                  .external = job.external,
-                  .instances = printable(instances_phrase(job)),
-                  .time_limit = job.time_limit,
-                  .sealed = receipt.seal().has_value()};
+Entrant entrant_of(const StoredRun& run, std::string name) {
+  const runs::Job& job = run.job();
+  Entrant entrant{
+      .name = std::move(name),
+      .solver = printable(job.solver),
+      .settings = job.settings,
+      .tracks = {{track_of(job), runs::lowest_quality_of(find_challenge(job.challenge).info(), job.inputs.empty())}},
+      .external = job.external,
+      .instances = printable(instances_phrase(job)),
+      .time_limit = job.time_limit,
+      .sealed = run.seal().has_value()};
   const bool sharded = job.kind == runs::JobKind::sharded;
   Seconds total{};
-  receipt.for_each([&](const runs::Record& record) {
+  run.for_each([&](const runs::Record& record) {
     note_machine(entrant, record.machine);
     entrant.proved &= record.judgement.verdict.proved();
     total += record.timings.of("solve");
@@ -85,34 +92,70 @@ Entrant entrant_of(const StoredRun& receipt, std::string name) {
       entrant.results.push_back(instance_result(record, record.unit, record.timings.of("solve")));
   });
   if (sharded) {
-    if (!receipt.seal() || !receipt.seal()->whole)
+    if (!run.seal() || !run.seal()->whole)
       throw InputError{
           ErrorCode::run_incomplete,
           formatted("{} is one instance in shards, and has no result until they are all merged", entrant.name)};
-    entrant.proved = receipt.seal()->whole->judgement.verdict.proved();
-    entrant.results.push_back(instance_result(*receipt.seal()->whole, job.nonce.value_or(0), total));
+    entrant.proved = run.seal()->whole->judgement.verdict.proved();
+    entrant.results.push_back(instance_result(*run.seal()->whole, job.nonce.value_or(0), total));
   }
   return entrant;
 }
 
+/// One path that is compared.
+struct Source {
+  std::string challenge;
+  Entrant entrant;
+  /// Sources that agree in this have the same instance at each nonce. It is empty for a long job.
+  std::string series;
+  std::function<bool(std::uint64_t nonce)> was_asked_for;
+};
+
+Source read_run(const Path& path, std::string name) {
+  const StoredRun run{path};
+  run.require_intact();
+  const runs::Job& job = run.job();
+  return {job.challenge, entrant_of(run, std::move(name)),
+          job.kind == runs::JobKind::batch ? source_of(job, SIZE_MAX) : "",
+          [job](std::uint64_t nonce) { return job.has_unit(nonce); }};
+}
+
+Source read_tig_folder(const Path& path, std::string name, const Resources& resources) {
+  const tig::FolderResults found = tig::verify_outputs(path, resources);
+  if (found.nonces.empty())
+    throw InputError{ErrorCode::run_incomplete, formatted("{} has no outputs yet", path.native())};
+  const std::uint64_t first = found.nonces.front().nonce;
+  const std::uint64_t last = found.nonces.back().nonce;
+  const std::string track = runs::text_of(found.track);
+  Entrant entrant{.name = std::move(name),
+                  .solver = printable(found.solver),
+                  .tracks = {{track, find_challenge(found.challenge).info().lowest_seeded_quality}},
+                  .instances = formatted("{}, nonces {}..{} of a TIG benchmark", track, first, last),
+                  .time_limit = found.time_limit,
+                  .sealed = false,
+                  .verified = true,
+                  .timed = false};
+  for (const auto& [nonce, instance_hash, verdict] : found.nonces)
+    entrant.results.push_back({instance_hash, nonce, fault_of(verdict), verdict.quality.value_or(0)});
+  // The folder does not say which nonces were asked for, but one that is missing between two others was.
+  return {found.challenge, std::move(entrant), found.benchmark,
+          [=](std::uint64_t nonce) { return first < nonce && nonce < last; }};
+}
+
 /// It goes by the results, so that a nonce is not shed by recording it as not sampled, or as another instance.
-std::size_t pending_of(std::size_t who, std::span<const StoredRun> runs, std::span<const Entrant> entrants) {
-  const runs::Job& job = runs[who].job();
-  const std::vector<InstanceResult>& own = entrants[who].results;
+std::size_t pending_of(const Source& source, std::span<const Source> all) {
+  const std::vector<InstanceResult>& own = source.entrant.results;
   std::set<std::uint64_t> pending;
-  for (std::size_t other = 0; other < runs.size(); ++other) {
-    const runs::Job& theirs = runs[other].job();
-    if (job.kind != runs::JobKind::batch || theirs.kind != job.kind ||
-        source_of(theirs, SIZE_MAX) != source_of(job, SIZE_MAX))
-      continue;
-    for (const InstanceResult& result : entrants[other].results) {
+  for (const Source& other : all) {
+    if (source.series.empty() || other.series != source.series) continue;
+    for (const InstanceResult& result : other.entrant.results) {
       const auto twin = std::ranges::lower_bound(own, result.nonce, {}, &InstanceResult::nonce);
       if (twin == own.end() || twin->nonce != result.nonce) {
-        if (job.has_unit(result.nonce)) pending.insert(result.nonce);
+        if (source.was_asked_for(result.nonce)) pending.insert(result.nonce);
       } else if (twin->instance != result.instance) {
         throw InputError{ErrorCode::results_disagree,
                          formatted("{} and {} disagree on the instance of nonce {}; audit shows which is false",
-                                   entrants[who].name, entrants[other].name, result.nonce)};
+                                   source.entrant.name, other.entrant.name, result.nonce)};
       }
     }
   }
@@ -121,35 +164,30 @@ std::size_t pending_of(std::size_t who, std::span<const StoredRun> runs, std::sp
 
 }  // namespace
 
-Comparison compare_runs(const CompareJob& job, Progress& progress) {
-  check_entrant_count(job.runs.size());
-  for (const auto& output : {job.html, job.csv}) check_files({}, output);
-  const std::vector<std::string> names = names_of(job.runs);
-  std::vector<StoredRun> runs;
-  std::vector<Entrant> entrants;
-  runs.reserve(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    progress.update("reading", static_cast<double>(i) / static_cast<double>(names.size()));
-    const StoredRun& run = runs.emplace_back(job.runs[i]);
-    run.require_intact();
-    if (run.job().challenge != runs.front().job().challenge)
+ComparedRuns read_entrants(std::span<const Path> paths, const Resources& resources) {
+  check_entrant_count(paths.size());
+  const std::vector<std::string> names = names_of(paths);
+  std::vector<Source> sources;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    resources.progress.update("reading", static_cast<double>(i) / static_cast<double>(paths.size()));
+    sources.push_back(tig::holds_outputs(paths[i]) ? read_tig_folder(paths[i], names[i], resources)
+                                                   : read_run(paths[i], names[i]));
+    if (sources.back().challenge != sources.front().challenge)
       throw InputError{ErrorCode::wrong_instance,
                        formatted("the runs share no instance: {} is of the challenge {} and {} of {}", names.front(),
-                                 quote(runs.front().job().challenge), names[i], quote(run.job().challenge))};
-    entrants.push_back(entrant_of(run, names[i]));
+                                 quote(sources.front().challenge), names[i], quote(sources.back().challenge))};
   }
-  for (std::size_t i = 0; i < runs.size(); ++i) entrants[i].pending = pending_of(i, runs, entrants);
+  for (Source& source : sources) source.entrant.pending = pending_of(source, sources);
+  std::vector<Entrant> entrants;
+  entrants.reserve(sources.size());
+  for (Source& source : sources) entrants.push_back(std::move(source.entrant));
+  const AnyChallenge& challenge = find_challenge(sources.front().challenge);
+  return {std::string{challenge.name()}, challenge.info().ranking, spanning_tracks(std::move(entrants))};
+}
 
-  const AnyChallenge& challenge = find_challenge(runs.front().job().challenge);
-  Comparison comparison =
-      compare_entrants(std::string{challenge.name()}, challenge.info().ranking, std::move(entrants), job.confidence);
-  if (job.html) write_file(*job.html, comparison_page(comparison));
-  if (job.csv) {
-    OutputFile file{*job.csv};
-    write_comparison_csv(comparison, file);
-    file.commit();
-  }
-  return comparison;
+Comparison compare_runs(std::span<const Path> paths, double confidence, const Resources& resources) {
+  auto [challenge, ranking, entrants] = read_entrants(paths, resources);
+  return compare_entrants(std::move(challenge), ranking, std::move(entrants), confidence);
 }
 
 }  // namespace seedjudge

@@ -2,19 +2,22 @@
 
 #include <filesystem>
 
+#include "arena/request.hpp"
 #include "runs/compare/comparison.hpp"
 
 namespace seedjudge {
 
-struct CompareJob {
-  std::vector<std::filesystem::path> runs;  ///< Folders or archives.
-  double confidence = default_confidence;
-  std::optional<std::filesystem::path> html;
-  std::optional<std::filesystem::path> csv;
+struct ComparedRuns {
+  std::string challenge;
+  Ranking ranking = Ranking::quality;
+  std::vector<Entrant> entrants;  ///< See `spanning_tracks`.
 };
 
-/// Reads the runs' receipts, compares them and writes the files. It believes the verdicts that they record, but
-/// refuses a run that is damaged or differs from its seal. Throws InputError.
-Comparison compare_runs(const CompareJob& job, Progress& progress);
+/// Reads run directories, their archives, and the folders of `tig run`. It believes the verdicts that a run records,
+/// but refuses a run that is damaged or differs from its manifest. A TIG folder records no verdicts, so its solutions
+/// are verified. Throws InputError.
+ComparedRuns read_entrants(std::span<const std::filesystem::path> paths, const Resources& resources);
+
+Comparison compare_runs(std::span<const std::filesystem::path> paths, double confidence, const Resources& resources);
 
 }  // namespace seedjudge

@@ -10,33 +10,15 @@ namespace {
 
 std::string count_figure(std::size_t count) { return pages::figure(static_cast<double>(count)); }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return formatted("{} {}{}", count_figure(count), noun, count == 1 ? "" : "s");
-}
+using pages::counted;
 
 std::string confidence_figure(const Comparison& comparison) {
   return pages::figure(100 * comparison.confidence, 8) + '%';
 }
 
-std::string score_figure(const Comparison& comparison, double score) {
-  if (score == failed_score) return "failed";
-  return comparison.ranking == Ranking::time ? pages::duration_figure(comparison.value_of(score))
-                                             : pages::figure(score);
-}
-
-std::string interval_figure(const Comparison& comparison, const statistics::Estimate& lead) {
-  const bool by_time = comparison.ranking == Ranking::time;
-  const auto end = [&](double value) -> std::string {
-    if (std::isfinite(value)) return lead_figure(comparison, value);
-    return value > 0 ? (by_time ? "∞" : "+∞") : (by_time ? "0×" : "-∞");
-  };
-  return formatted("{} to {}", end(lead.low), end(lead.high));
-}
-
 /// ", typically by 1,200 in quality (95% interval 900 to 1,500)", for the side that leads.
 std::string size_clause(const Comparison& comparison, const Duel& duel) {
-  statistics::Estimate lead = *duel.median_lead;
-  if (duel.second_leads) lead = {-lead.value, -lead.high, -lead.low};
+  const statistics::Estimate lead = *(duel.second_leads ? duel.reversed() : duel).median_lead;
   if (!std::isfinite(lead.value)) return ", mostly because the other fails";
   const std::string size = pages::figure(comparison.difference_of(lead.value), 3);
   return formatted("{} typically {}{}{} interval {})", duel.ties > 0 ? "; where they differ, it is" : ", and is", size,
@@ -55,14 +37,24 @@ std::string alike_sentence(const Comparison& comparison, const Pairing& pairing,
 }  // namespace
 
 std::string lead_figure(const Comparison& comparison, double lead) {
-  if (!std::isfinite(lead)) return lead > 0 ? "second fails" : "first fails";
+  if (!std::isfinite(lead)) return lead > 0 ? "the other fails" : "it fails";
   return comparison.ranking == Ranking::time ? pages::figure(comparison.difference_of(lead), 3) + "×"
                                              : pages::signed_figure(lead, 3);
 }
 
+std::string interval_figure(const Comparison& comparison, const statistics::Estimate& lead) {
+  const bool by_time = comparison.ranking == Ranking::time;
+  const auto end = [&](double value) -> std::string {
+    if (std::isfinite(value)) return lead_figure(comparison, value);
+    return value > 0 ? (by_time ? "∞" : "+∞") : (by_time ? "0×" : "-∞");
+  };
+  return formatted("{} to {}", end(lead.low), end(lead.high));
+}
+
 std::string scope_phrase(const Comparison& comparison) {
-  return formatted("{}, ranked by {}, on {}", comparison.challenge, name_of(comparison.ranking),
-                   counted(comparison.instances(), "shared instance"));
+  return formatted("{}, ranked by {}, on {}{}", comparison.challenge, name_of(comparison.ranking),
+                   counted(comparison.instances(), "shared instance"),
+                   comparison.tracks.size() > 1 ? " of " + counted(comparison.tracks.size(), "track") : "");
 }
 
 std::string pairing_sentence(const Comparison& comparison, const Pairing& pairing) {
@@ -107,56 +99,6 @@ std::string verdict_sentence(const Comparison& comparison) {
       comparison.pairings, [](const Pairing& pairing) { return pairing.duel.finding == Duel::Finding::too_early; });
   return open ? "It is too early to say that one run is better than all the others."
               : "No run is better than all the others.";
-}
-
-TextTable standings_table(const Comparison& comparison) {
-  const bool by_time = comparison.ranking == Ranking::time;
-  TextTable table{{"run", "valid", "best on", by_time ? "geometric mean" : "mean quality",
-                   by_time ? "median time" : "median quality"}};
-  if (!by_time) table.headings.emplace_back("median time");
-  for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
-    const Standing& standing = comparison.standings[who];
-    const bool flatters = standing.valid_mean && !standing.flawless();
-    const Entrant& entrant = comparison.entrants[who];
-    table.rows.push_back(
-        {formatted("{}{}{}", entrant.name, entrant.sealed ? "" : " (unsealed)", entrant.proved ? "" : " (sampled)"),
-         formatted("{} of {}", count_figure(standing.valid), count_figure(comparison.instances())),
-         count_figure(standing.best),
-         score_figure(comparison, standing.valid_mean.value_or(failed_score)) + (flatters ? "*" : ""),
-         score_figure(comparison, standing.median)});
-    if (!by_time) table.rows.back().push_back(pages::duration_figure(standing.median_seconds.count()));
-    if (flatters)
-      table.notes = {
-          "* Of its valid results alone, so it may flatter. Medians and wins count a failure as the worst result."};
-  }
-  return table;
-}
-
-TextTable pairings_table(const Comparison& comparison) {
-  const std::string lead = comparison.ranking == Ranking::time ? "speed-up" : "lead";
-  const std::string interval = confidence_figure(comparison) + " interval";
-  TextTable table{{"first", "second", "wins", "ties", "losses", "median " + lead, interval, "mean " + lead, interval},
-                  2};
-  bool partial = false;
-  for (const auto& [first, second, duel] : comparison.pairings) {
-    std::vector row{comparison.entrants[first].name, comparison.entrants[second].name, count_figure(duel.wins),
-                    count_figure(duel.ties), count_figure(duel.losses)};
-    for (const auto& estimate : {duel.median_lead, duel.mean_lead}) {
-      row.push_back(estimate ? lead_figure(comparison, estimate->value) : "none");
-      row.push_back(estimate ? interval_figure(comparison, *estimate) : "none");
-    }
-    if (duel.mean_lead && duel.both_valid < comparison.instances()) {
-      row[row.size() - 2] += '*';
-      partial = true;
-    }
-    table.rows.push_back(std::move(row));
-  }
-  table.notes = {"Seen from the first run. The median leaves out ties."};
-  if (comparison.pairings.size() > 1)
-    table.notes.push_back(
-        formatted("The intervals are widened to hold for all {} pairs at once.", comparison.pairings.size()));
-  if (partial) table.notes.emplace_back("* Only where both are valid, so it is no part of the verdict.");
-  return table;
 }
 
 }  // namespace seedjudge

@@ -13,16 +13,7 @@ std::string pairing_sentence(const Comparison& comparison, const Pairing& pairin
 std::string scope_phrase(const Comparison& comparison);
 /// "+1,200" or "1.5×". An infinite lead is named by who failed.
 std::string lead_figure(const Comparison& comparison, double lead);
-
-struct TextTable {
-  std::vector<std::string> headings;
-  std::size_t text_columns = 1;  ///< Those after them hold figures.
-  std::vector<std::vector<std::string>> rows;
-  std::vector<std::string> notes;
-};
-
-/// A row for each entrant, and for each pairing.
-TextTable standings_table(const Comparison& comparison);
-TextTable pairings_table(const Comparison& comparison);
+/// "+900 to +1,500".
+std::string interval_figure(const Comparison& comparison, const statistics::Estimate& lead);
 
 }  // namespace seedjudge

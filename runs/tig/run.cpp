@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "arena/json.hpp"
+#include "arena/reports.hpp"
 #include "arena/workers.hpp"
 #include "challenges/hypergraph/challenge.hpp"
 #include "challenges/registry.hpp"
@@ -146,26 +146,53 @@ RunReport run(const RunRequest& job, const Resources& resources) {
   return report;
 }
 
-std::string run_json(const RunReport& report) {
-  const auto nonce = [&](std::size_t i) { return std::to_string(report.first + i); };
-  Facts facts{{"challenge", std::string{challenge_name}},
-              {"track", report.track},
-              {"solver", report.solver},
-              {"valid", report.valid() == report.results.size()},
-              {"proved", true},
-              {"bundle_size", static_cast<std::int64_t>(report.bundle_size)}};
-  if (report.root) facts.push_back({"merkle_root", report.root->hex()});
-  FactRows bundles{"bundles"};
-  for (const std::int64_t median : report.bundle_medians)
-    bundles.rows.push_back({{"first_nonce", nonce(bundles.rows.size() * report.bundle_size)}, {"median", median}});
-  FactRows results{"results"};
-  for (const NonceResult& result : report.results)
-    results.rows.push_back({{"nonce", nonce(results.rows.size())},
-                            {"valid", result.quality.has_value()},
-                            {"proved", true},
-                            result.quality ? Fact{"quality", *result.quality} : Fact{"reason", result.reason},
-                            result.resumed ? Fact{"resumed", true} : Fact{"time_limited", result.time_limited}});
-  return facts_json(facts, std::array{std::move(bundles), std::move(results)});
+report::Document report_of(const RunReport& run) {
+  constexpr std::size_t most_faults = 10;
+  const std::vector<NonceResult>& results = run.results;
+  report::Document document;
+  document.show(report::Role::verdict,
+                formatted("{} of {} nonces of {} are valid", run.valid(), results.size(), run.track));
+  document.add({{"challenge", challenge_name},
+                {"track", run.track},
+                {"solver", run.solver, "solver"},
+                {"valid", run.valid() == results.size()},
+                {"proved", true}});
+  document.show("nonces", formatted("{}..{}, of which {} were solved before", run.first, run.first + results.size() - 1,
+                                    std::ranges::count(results, true, &NonceResult::resumed)));
+  if (const auto cut_short = std::ranges::count(results, true, &NonceResult::time_limited))
+    document.show("time limit", formatted("it shaped {} of the solutions, so another run may give others", cut_short));
+  for (std::size_t i = 0, faults = 0; i < results.size() && faults < most_faults; ++i) {
+    if (results[i].quality) continue;
+    document.show(formatted("nonce {}", run.first + i), "invalid: " + results[i].reason);
+    ++faults;
+  }
+  std::vector<std::string> medians;
+  std::vector<report::Fields> bundles;
+  for (const std::int64_t median : run.bundle_medians) {
+    medians.push_back(std::to_string(median));
+    bundles.push_back(
+        {{"first_nonce", std::to_string(run.first + bundles.size() * run.bundle_size)}, {"median", median}});
+  }
+  document.add({{"bundle_size", run.bundle_size, "bundle size"},
+                {"", std::move(medians), "bundle medians"},
+                {"bundles", std::move(bundles)},
+                {"merkle_root", report::hex_of(run.root)},
+                {"", run.root ? run.root->hex() : "none, as TIG's tree starts at nonce 0", "Merkle root"}});
+  for (const NonceResult& result : results) show_log(document, result.stdout_tail, result.stderr_tail);
+  document.show(report::Role::verbatim,
+                "Fuel and runtime signature are not reproduced, so these outputs cannot be sent to TIG's network.\n");
+  const auto row_of = [&run](std::size_t index) -> report::Fields {
+    const NonceResult& result = run.results[index];
+    return {{"nonce", std::to_string(run.first + index)},
+            {"valid", result.quality.has_value()},
+            {"proved", true},
+            {"quality", result.quality},
+            {"reason", report::when(!result.quality, result.reason)},
+            {"resumed", report::when(result.resumed, true)},
+            {"time_limited", report::when(!result.resumed, result.time_limited)}};
+  };
+  document.add("results", {results.size(), row_of});
+  return document;
 }
 
 }  // namespace seedjudge::tig

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/pipeline.hpp"
+#include "common/report/document.hpp"
 #include "runs/cluster/ranks.hpp"
 #include "runs/tig/benchmark.hpp"
 
@@ -41,6 +42,7 @@ struct RunReport {
 /// Solves the nonces that have no output in the folder yet. A solver that fails leaves an empty partition, as in TIG.
 RunReport run(const RunRequest& job, const Resources& resources);
 
-std::string run_json(const RunReport& report);
+/// The document refers to the run.
+report::Document report_of(const RunReport& run);
 
 }  // namespace seedjudge::tig

@@ -1,8 +1,9 @@
 #include "runs/tig/verify.hpp"
 
-#include "arena/json.hpp"
+#include "arena/reports.hpp"
 #include "challenges/hypergraph/challenge.hpp"
 #include "challenges/registry.hpp"
+#include "common/text/format.hpp"
 #include "runs/tig/json_text.hpp"
 #include "runs/tig/solution_string.hpp"
 
@@ -29,14 +30,16 @@ Verification verify(const Benchmark& benchmark, std::uint64_t nonce, std::string
   return verification;
 }
 
-std::string verification_json(const Verification& verification) {
+report::Document report_of(const Verification& verification, bool verbose) {
   const Verdict& verdict = verification.verdict;
-  if (verdict.valid())
-    return facts_json({{"valid", true}, {"proved", verdict.proved()}, {"quality", *verdict.quality}});
-  return facts_json({{"valid", false},
-                     {"proved", verdict.proved()},
-                     {"reason", verdict.rejection->message},
-                     {"code", verdict.rejection->code}});
+  if (!verdict.valid()) return report::plain("", fields_of(verdict));
+  std::string parts;
+  if (verbose)
+    for (const hypergraph::PartId part : verification.partition)
+      parts += formatted("{}{}", parts.empty() ? "" : ", ", part);
+  return report::plain(
+      formatted("{}quality: {}\n", verbose ? formatted("partition: [{}]\n", parts) : "", *verdict.quality),
+      fields_of(verdict));
 }
 
 }  // namespace seedjudge::tig

@@ -2,6 +2,7 @@
 
 #include "arena/pipeline.hpp"
 #include "challenges/hypergraph/instance.hpp"
+#include "common/report/document.hpp"
 #include "runs/tig/benchmark.hpp"
 
 namespace seedjudge::tig {
@@ -19,6 +20,7 @@ struct Verification {
 Verification verify(const Benchmark& benchmark, std::uint64_t nonce, std::string_view solution,
                     const Resources& resources);
 
-std::string verification_json(const Verification& verification);
+/// Its text is tig-verifier's standard output, which is empty for an invalid solution.
+report::Document report_of(const Verification& verification, bool verbose);
 
 }  // namespace seedjudge::tig

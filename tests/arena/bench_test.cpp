@@ -49,10 +49,10 @@ TEST(Bench, InterleavesTheSolversAndLeavesTheWarmUpOut) {
   const BenchReport report = bench({"actor:is=a", "actor:is=b,ms=4"});
 
   EXPECT_EQ(turns, "abbaabba");
-  const Spread spread = report.rows.at(0).measured.value().resident.value();
-  EXPECT_DOUBLE_EQ(spread.least.count(), 0.002);
-  EXPECT_DOUBLE_EQ(spread.median.count(), 0.003);
-  EXPECT_DOUBLE_EQ(spread.most.count(), 0.004);
+  const statistics::Spread spread = report.rows.at(0).measured.value().resident.value();
+  EXPECT_DOUBLE_EQ(spread.least, 0.002);
+  EXPECT_DOUBLE_EQ(spread.median, 0.003);
+  EXPECT_DOUBLE_EQ(spread.most, 0.004);
   EXPECT_DOUBLE_EQ(report.rows.at(1).speedup.value(), 0.25);
 }
 
@@ -116,7 +116,7 @@ TEST(Bench, RanksByTheJudgesClockBesideAnExternalSolver) {
                                     .conditions = {.isolation = {.sandboxed = false}}},
                        {threads, Device::cpu});
   const auto total = [&](std::size_t row) {
-    return std::max(report.rows.at(row).measured.value().total.median, time_floor);
+    return std::max(Seconds{report.rows.at(row).measured.value().total.median}, time_floor);
   };
   EXPECT_DOUBLE_EQ(report.rows.at(1).speedup.value(), total(0) / total(1));
 }

@@ -101,7 +101,7 @@ TEST(StoredRun, AWithheldSolutionEscapesNoSampleAndNoReplay) {
 TEST(StoredRun, ABadNonceCannotBeShed) {
   const Scratch scratch;
   const auto compared = [&](const char* name) {
-    return compare_runs({.runs = {scratch / name, fixture}}, Progress::silent());
+    return compare_runs(std::vector{scratch / name, fixture}, default_confidence, {threads});
   };
   forge(scratch / "unsampled", [](Record& record, std::string& solution) {
     record = {.unit = record.unit, .outcome = std::string{not_sampled}};

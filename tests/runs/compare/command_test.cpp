@@ -66,7 +66,7 @@ TEST(Compare, RefusesWhatCannotBeCompared) {
   const auto compare = [&](std::string_view rest) { return shell.run(concat("seedjudge compare greedy ", rest)); };
   EXPECT_TRUE(fails(compare("other"), 2, "other has 8: n_h_edges=300, seed "));
   EXPECT_TRUE(fails(compare("matrices"), 2, "share no instance"));
-  EXPECT_TRUE(fails(compare(""), 2, "from 2 to 32 runs"));
+  EXPECT_TRUE(fails(compare(""), 2, "from 2 to 256 runs"));
   EXPECT_TRUE(fails(compare("absent"), 2, "absent"));
   EXPECT_TRUE(fails(compare("greedy --confidence 0.05"), 2, "--confidence"));
   EXPECT_TRUE(fails(compare("greedy --html x --csv ./x"), 2, "the same file"));

@@ -7,13 +7,13 @@
 
 namespace seedjudge::test {
 
-/// Result i is of instance i, took a second, and is a crash if its quality is `failed_score`.
+/// Result i is of instance i, took a second, and is a crash if its quality is `failed_merit`.
 inline Entrant entrant_with(std::string name, const std::vector<double>& qualities) {
   Entrant entrant{.name = std::move(name), .results = std::vector<InstanceResult>(qualities.size())};
   for (std::uint64_t i = 0; i < qualities.size(); ++i) {
     InstanceResult& result = entrant.results[i] = {.nonce = i, .seconds = Seconds{1}};
     std::memcpy(result.instance.bytes.data(), &i, sizeof i);
-    if (qualities[i] == failed_score)
+    if (qualities[i] == failed_merit)
       result.fault = "crashed";
     else
       result.quality = std::llround(qualities[i]);

@@ -1,9 +1,9 @@
 #include "common/random.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/plot.hpp"
+#include "common/report/render.hpp"
 #include "common/text.hpp"
-#include "runs/compare/export.hpp"
-#include "runs/compare/page.hpp"
+#include "runs/compare/comparison_report.hpp"
 #include "tests/runs/compare/entrants.hpp"
 
 namespace seedjudge::test {
@@ -11,6 +11,12 @@ namespace {
 
 using pages::Scale;
 using Ticks = std::vector<double>;
+
+std::string rendered(const Comparison& comparison, report::Renderer render) {
+  return report::rendered(report_of(comparison), render);
+}
+
+std::string comparison_page(const Comparison& comparison) { return rendered(comparison, report::as_page); }
 
 TEST(Html, EscapesTextAndAttributesOnce) {
   const pages::Html link = pages::element("a", {{"title", "\"><x y='"}}, "<b>&\x1b");
@@ -61,7 +67,7 @@ TEST(Plot, PutsPointsWhereTheAxesSay) {
 }
 
 TEST(ComparisonPage, IsSelfContainedAndKeepsNamesAsText) {
-  Entrant odd = entrant_with("<script>x</script>", {1, failed_score, 3});
+  Entrant odd = entrant_with("<script>x</script>", {1, failed_merit, 3});
   odd.solver = odd.instances = "<img src=x>";
   odd.processors = {"<img src=x>"};
   const std::string page =
@@ -74,13 +80,13 @@ TEST(ComparisonPage, IsSelfContainedAndKeepsNamesAsText) {
 }
 
 TEST(ComparisonPage, HasOnlyRealNumbersWhenThereIsLittleToShow) {
-  const Ticks failures(8, failed_score);
+  const Ticks failures(8, failed_merit);
   for (const Ranking ranking : {Ranking::quality, Ranking::time})
     for (const Ticks& first : {Ticks{0}, Ticks(8, -5), failures})
       for (const Ticks& second : {Ticks(8, -5), failures}) {
         const Comparison comparison =
             compare_entrants("test", ranking, {entrant_with("a", first), entrant_with("b", second)});
-        const std::string text = comparison_section(comparison).markup() + comparison_json(comparison);
+        const std::string text = comparison_page(comparison) + rendered(comparison, report::as_json);
         for (const char* absent : {"nan", "inf<", "inf%", "null", "2147483648"})
           EXPECT_FALSE(contains(text, absent)) << absent;
       }
@@ -98,14 +104,12 @@ TEST(ComparisonPage, StaysSmallForAHundredThousandInstances) {
 }
 
 TEST(ComparisonCsv, HoldsNoFormula) {
-  Entrant odd = entrant_with("=1+1", {-7, failed_score});
+  Entrant odd = entrant_with("=1+1", {-7, failed_merit});
   odd.solver = "@run \"a,b\"";
-  const Scratch scratch;
-  OutputFile file{scratch / "rows.csv"};
-  write_comparison_csv(compare_entrants("test", Ranking::quality, {odd, entrant_with("b", {2, 2})}), file);
-  file.commit();
-  EXPECT_TRUE(contains(scratch.read("rows.csv"), R"(,0,"'=1+1","'@run ""a,b""",true,,-7,1)"));
-  EXPECT_TRUE(contains(scratch.read("rows.csv"), R"(,1,"'=1+1","'@run ""a,b""",false,"crashed",,1)"));
+  const std::string csv =
+      rendered(compare_entrants("test", Ranking::quality, {odd, entrant_with("b", {2, 2})}), report::as_csv);
+  EXPECT_TRUE(contains(csv, R"(,0,"'=1+1","'@run ""a,b""",true,,-7,1)"));
+  EXPECT_TRUE(contains(csv, R"(,1,"'=1+1","'@run ""a,b""",false,"crashed",,1)"));
 }
 
 }  // namespace

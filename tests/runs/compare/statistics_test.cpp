@@ -76,7 +76,7 @@ TEST(Duel, NeedsSixStraightWins) {
 
 TEST(Duel, WithholdsTheWinFromALeaderThatFailsMoreOrLosesBig) {
   Values leader(20, 1);
-  leader[0] = failed_score;
+  leader[0] = failed_merit;
   EXPECT_EQ(duel_of(leader, Values(20, 0), 0.95).finding, Finding::ahead_but_fails_more);
   EXPECT_EQ(duel_of(Values(20, 0), leader, 0.95).finding, Finding::ahead_but_fails_more);
   leader[0] = -100;
@@ -94,15 +94,15 @@ TEST(Duel, FailingNeverHelps) {
     Values own(6 + random.below(25));
     Values other(own.size());
     for (std::size_t i = 0; i < own.size(); ++i) {
-      own[i] = uniform(random) < failure_rate ? failed_score : std::round(lead + heavy_tailed(random));
-      other[i] = uniform(random) < failure_rate ? failed_score : 0;
+      own[i] = uniform(random) < failure_rate ? failed_merit : std::round(lead + heavy_tailed(random));
+      other[i] = uniform(random) < failure_rate ? failed_merit : 0;
     }
     const Duel before = duel_of(own, other, 0.95);
     seen.insert(favour(before));
-    for (double& score : own) {
-      const double kept = std::exchange(score, failed_score);
+    for (double& merit : own) {
+      const double kept = std::exchange(merit, failed_merit);
       const Duel after = duel_of(own, other, 0.95);
-      score = kept;
+      merit = kept;
       ASSERT_LE(favour(after), favour(before));
       if (!before.median_lead || !after.median_lead) continue;
       ASSERT_LE(after.median_lead->value, before.median_lead->value);
@@ -155,7 +155,7 @@ TEST(Comparison, PairsRepeatsOfOneInstanceInOrderAndSaysSo) {
   for (Entrant& entrant : entrants)
     for (InstanceResult& result : entrant.results) result.instance = {};
   const Comparison comparison = compare_entrants("test", Ranking::quality, entrants);
-  EXPECT_EQ(comparison.best_scores, (Values{2, 5, 9}));
+  EXPECT_EQ(comparison.best_merits, (Values{2, 5, 9}));
   EXPECT_TRUE(contains(comparison.warnings.at(0), "1 distinct among 3"));
 }
 

@@ -1,22 +1,27 @@
-#include "runs/compare/page.hpp"
+#include "runs/compare/plots.hpp"
 
 #include <algorithm>
 
 #include "common/report/figures.hpp"
 #include "common/report/plot.hpp"
 #include "common/text/format.hpp"
-#include "runs/compare/wording.hpp"
 
 namespace seedjudge {
 namespace {
 
 using pages::Axis;
-using pages::element;
 using pages::Html;
 using pages::Mark;
 using pages::Plot;
 using pages::Scale;
 using pages::styled;
+
+/// There are eight looks for a series.
+std::span<const std::size_t> plotted(const Comparison& comparison) {
+  return std::span{comparison.order}.first(std::min<std::size_t>(comparison.order.size(), 8));
+}
+
+std::size_t style_of(const Comparison& comparison, std::size_t who) { return comparison.standings[who].rank - 1; }
 
 Axis ratio_axis(std::string title) {
   return {std::move(title), Scale::Kind::logarithmic, {1}, [](double tick) { return pages::figure(tick, 8) + "×"; }};
@@ -31,12 +36,12 @@ Plot share_plot(const Comparison& comparison, std::string title, std::string des
             Axis{.title = "Share of instances", .includes = {0, 100}, .label = [](double tick) {
                    return pages::figure(tick) + '%';
                  }}};
-  for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
+  for (const std::size_t who : plotted(comparison)) {
     std::vector<double> costs;
     for (std::size_t i = 0; i < comparison.instances(); ++i)
       if (comparison.entrants[who].results[i].valid()) costs.push_back(cost(who, i));
     std::ranges::sort(costs);
-    pages::Series series{comparison.entrants[who].name, who, Mark::steps, {{-HUGE_VAL, 0}}};
+    pages::Series series{comparison.entrants[who].name, style_of(comparison, who), Mark::steps, {{-HUGE_VAL, 0}}};
     for (std::size_t i = 0; i < costs.size(); ++i)
       series.points.push_back(
           {costs[i], 100.0 * static_cast<double>(i + 1) / static_cast<double>(comparison.instances())});
@@ -52,7 +57,7 @@ Plot profile_plot(const Comparison& comparison) {
                     comparison.ranking == Ranking::time ? ratio_axis("Time, as a multiple of the best")
                                                         : Axis{"Quality below the best", Scale::Kind::whole, {0}},
                     [&](std::size_t who, std::size_t i) {
-                      return comparison.difference_of(comparison.best_scores[i] - comparison.standings[who].scores[i]);
+                      return comparison.difference_of(comparison.best_merits[i] - comparison.standings[who].merits[i]);
                     });
 }
 
@@ -64,8 +69,10 @@ Plot time_plot(const Comparison& comparison) {
         [&](std::size_t who, std::size_t i) { return comparison.entrants[who].results[i].seconds.count(); });
   Plot plot{"Quality against time", "A dot for each valid result. Up and to the left is better.", time_axis(),
             Axis{"Quality", Scale::Kind::whole}};
-  for (const Entrant& entrant : comparison.entrants) {
-    pages::Series series{entrant.name, plot.series.size(), Mark::dots};
+  for (const std::size_t who : plotted(comparison)) {
+    const Entrant& entrant = comparison.entrants[who];
+    if (!entrant.timed) continue;
+    pages::Series series{entrant.name, style_of(comparison, who), Mark::dots};
     for (const InstanceResult& result : entrant.results)
       if (result.valid()) series.points.push_back({result.seconds.count(), static_cast<double>(result.quality)});
     plot.series.push_back(std::move(series));
@@ -74,20 +81,21 @@ Plot time_plot(const Comparison& comparison) {
 }
 
 /// Ratios are drawn as their logarithms to base 2, so that bars rise from 1 and halving looks like doubling.
-Plot difference_plot(const Comparison& comparison, const Pairing& pairing) {
+Plot difference_plot(const Comparison& comparison, std::size_t one, std::size_t other) {
   const bool by_time = comparison.ranking == Ranking::time;
-  const std::string& first = comparison.entrants[pairing.first].name;
-  const std::string& second = comparison.entrants[pairing.second].name;
+  const std::string& first = comparison.entrants[one].name;
+  const std::string& second = comparison.entrants[other].name;
   std::vector<double> leads(comparison.instances());
   for (std::size_t i = 0; i < leads.size(); ++i)
-    leads[i] = lead_of(comparison.standings[pairing.first].scores[i], comparison.standings[pairing.second].scores[i]);
+    leads[i] = lead_of(comparison.standings[one].merits[i], comparison.standings[other].merits[i]);
   std::ranges::sort(leads);
 
   Plot plot{formatted("{} against {}", first, second),
             "A bar for each instance, from the first run's worst to its best.",
             Axis{"Instances, sorted", Scale::Kind::whole, {0, static_cast<double>(leads.size())}},
             Axis{formatted("{}{}", by_time ? "Speed-up of " : "Lead in quality of ", first), Scale::Kind::whole, {0}},
-            {{first + " wins", pairing.first, Mark::bars}, {second + " wins", pairing.second, Mark::bars}},
+            {{first + " wins", style_of(comparison, one), Mark::bars},
+             {second + " wins", style_of(comparison, other), Mark::bars}},
             0};
   if (by_time) {
     plot.y.kind = Scale::Kind::linear;
@@ -116,68 +124,18 @@ Plot difference_plot(const Comparison& comparison, const Pairing& pairing) {
   return plot;
 }
 
-Html html_table(const TextTable& text, bool with_swatches) {
-  std::vector<pages::Column> columns;
-  columns.reserve(text.headings.size());
-  for (const std::string& heading : text.headings) columns.push_back({heading, columns.size() >= text.text_columns});
-  std::vector<std::vector<Html>> rows;
-  for (const std::vector<std::string>& row : text.rows) {
-    rows.emplace_back(row.begin(), row.end());
-    if (with_swatches) rows.back().front() = pages::swatch(rows.size() - 1, Mark::line) + row.front();
-  }
-  Html notes;
-  for (const std::string& note : text.notes) notes += note + ' ';
-  return pages::table(columns, rows) + (text.notes.empty() ? Html{} : styled("p", "note", notes));
-}
-
-TextTable terms_table(const Comparison& comparison) {
-  TextTable table{{"run", "solver", "instances", "time limit", "machine"}, 5};
-  for (const Entrant& entrant : comparison.entrants) {
-    std::string machine;
-    for (const auto* models : {&entrant.processors, &entrant.gpus})
-      for (const std::string& model : *models) machine += formatted("{}{}", machine.empty() ? "" : "; ", model);
-    table.rows.push_back({entrant.name, entrant.solver, entrant.instances,
-                          entrant.time_limit ? pages::duration_figure(entrant.time_limit->count()) : "none", machine});
-  }
-  return table;
-}
-
 }  // namespace
 
-Html comparison_section(const Comparison& comparison) {
-  Html html = styled("p", "verdict", verdict_sentence(comparison));
-  for (const std::string& warning : comparison.warnings) html += styled("p", "warning", warning);
-  html += element("h2", "Results") + html_table(standings_table(comparison), /*with_swatches=*/true);
-  html += styled("div", "plots", draw(profile_plot(comparison)) + draw(time_plot(comparison)));
-
-  html += element("h2", "Head to head");
-  const std::size_t focus = comparison.winner.value_or(0);
-  Html sentences;
-  Html differences;
-  for (const Pairing& pairing : comparison.pairings) {
-    sentences += element("li", pairing_sentence(comparison, pairing));
-    if (pairing.first == focus || pairing.second == focus) differences += draw(difference_plot(comparison, pairing));
-  }
-  if (comparison.pairings.size() > 1) html += element("ul", sentences);
-  return html + html_table(pairings_table(comparison), /*with_swatches=*/false) + styled("div", "plots", differences);
+Html comparison_plots(const Comparison& comparison) {
+  Html html = draw(profile_plot(comparison));
+  if (std::ranges::any_of(comparison.entrants, &Entrant::timed)) html += draw(time_plot(comparison));
+  for (const std::size_t who : plotted(comparison).subspan(1))
+    html += draw(difference_plot(comparison, comparison.leader(), who));
+  return html;
 }
 
 Html ranking_plots(const Comparison& comparison) {
-  return styled("div", "plots",
-                draw(profile_plot(comparison)) + draw(difference_plot(comparison, comparison.pairings.front())));
-}
-
-std::string comparison_page(const Comparison& comparison) {
-  const std::vector<Entrant>& entrants = comparison.entrants;
-  const std::string title = entrants.size() == 2 ? formatted("{} against {}", entrants[0].name, entrants[1].name)
-                                                 : formatted("{} runs compared", entrants.size());
-  const Html footer = element("footer", "Made by " + element("code", "seedjudge compare") +
-                                            " from what the runs recorded; " + element("code", "seedjudge audit") +
-                                            " verifies their solutions again. Times are by the judge's clock.");
-  return pages::page(title, element("main", element("h1", title) + styled("p", "lead", scope_phrase(comparison)) +
-                                                comparison_section(comparison) + element("h2", "The runs") +
-                                                html_table(terms_table(comparison), /*with_swatches=*/true)) +
-                                footer);
+  return styled("div", "plots", draw(profile_plot(comparison)) + draw(difference_plot(comparison, 0, 1)));
 }
 
 }  // namespace seedjudge
