@@ -100,6 +100,7 @@ TEST(StoredRun, AWithheldSolutionEscapesNoSampleAndNoReplay) {
 
 TEST(StoredRun, ABadNonceCannotBeShed) {
   const Scratch scratch;
+  ThreadPool threads{1};
   const auto compared = [&](const char* name) {
     return compare_runs(std::vector{scratch / name, fixture}, default_confidence, {threads});
   };
