@@ -201,7 +201,7 @@ TEST(GpuBatch, HasOneRootWithAnyOverlapAndPassesAnAuditOnTheCpu) {
     EXPECT_EQ(run_with(2, {.folder = scratch / "two"}).seal->root, alone.seal->root);
     EXPECT_EQ(std::get<std::string>(alone.machine.front().value), "gpu");
     const StoredRun receipt{scratch / "alone"};
-    const Audit replayed = audit(receipt, {.replay = replay_of(receipt, {}, Device::gpu)}, {threads});
+    const Audit replayed = audit(receipt, {.replay = replay_request(receipt, {}, Device::gpu)}, {threads});
     EXPECT_TRUE(replayed.passed()) << challenge;
     EXPECT_EQ(replayed.verified + replayed.replayed, 16);
   }
