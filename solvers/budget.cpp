@@ -23,16 +23,18 @@ Budget Budget::keeping_back(Seconds reserve) const {
 
 Budget Budget::unreported() const {
   Budget quiet = *this;
-  quiet.progress_ = &Progress::silent();
+  quiet.reports_ = false;
   return quiet;
 }
 
 std::optional<Seconds> Budget::remaining() const {
+  progress_->heartbeat();
   if (!deadline_) return std::nullopt;
   return std::max<Seconds>(Seconds{0}, *deadline_ - std::chrono::steady_clock::now());
 }
 
 void Budget::report(double fraction_done) const {
+  if (!reports_) return progress_->heartbeat();
   progress_->update("solving", bar_begin_ + fraction_done * (bar_end_ - bar_begin_));
 }
 

@@ -21,7 +21,7 @@ class Budget {
   /// The same deadline, for work that runs beside the work that reports progress.
   [[nodiscard]] Budget unreported() const;
 
-  /// Nothing if there is no time limit.
+  /// Nothing if there is no time limit. Like `report`, it throws once the work has been cancelled.
   [[nodiscard]] std::optional<Seconds> remaining() const;
   [[nodiscard]] bool is_timed() const { return deadline_.has_value(); }
   [[nodiscard]] bool is_spent() const { return is_timed() && remaining() <= Seconds{0}; }
@@ -34,6 +34,7 @@ class Budget {
  private:
   std::optional<std::chrono::time_point<std::chrono::steady_clock, Seconds>> deadline_;
   Progress* progress_;
+  bool reports_ = true;
   double bar_begin_ = 0;
   double bar_end_ = 1;
 };
