@@ -9,7 +9,7 @@
 #include <ctime>
 #include <functional>
 
-#include "challenges/hypergraph/generator/lane_scan.hpp"
+#include "challenges/hypergraph/generator/cpu/lane_scan.hpp"
 #include "challenges/hypergraph/generator/sample.hpp"
 #include "common/system/clock.hpp"
 #include "common/text.hpp"

@@ -19,9 +19,10 @@ function(seedjudge_joint_sources target)
 endfunction()
 
 # Adds every source in the listed folders and below them. Each listed folder's C++ files may be compiled as one, but for
-# those after APART. Of the folder ".", it takes only the files that lie directly in it.
+# those after APART; with AS_ONE, those of all the folders may.
+# Of the folder ".", it takes only the files that lie directly in it.
 function(seedjudge_folders target)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "" APART)
+  cmake_parse_arguments(PARSE_ARGV 1 given AS_ONE "" APART)
   foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
     if(folder STREQUAL ".")
       file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
@@ -31,6 +32,9 @@ function(seedjudge_folders target)
     seedjudge_sources(${target} ${sources})
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     list(REMOVE_ITEM sources ${given_APART})
+    if(given_AS_ONE)
+      list(GET given_UNPARSED_ARGUMENTS 0 folder)
+    endif()
     file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
     string(MAKE_C_IDENTIFIER ${group} group)
     set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})

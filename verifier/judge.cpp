@@ -1,7 +1,7 @@
 #include "verifier/judge.hpp"
 
 #include "common/report/facts.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge {
 

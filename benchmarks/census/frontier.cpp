@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <ctime>
 
-#include "challenges/census/extension.hpp"
+#include "challenges/census/search/extension.hpp"
 #include "common/random.hpp"
 #include "common/text/user_text.hpp"
 

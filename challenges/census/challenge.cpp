@@ -1,16 +1,12 @@
 #include "challenges/census/challenge.hpp"
 
-#include "challenges/census/instance_file.hpp"
-#include "challenges/census/published_files.hpp"
-#include "challenges/census/solution_file.hpp"
-#include "challenges/census/solution_text.hpp"
-#include "challenges/census/verify.hpp"
-#include "challenges/registry.hpp"
+#include "challenges/census/files/instance_file.hpp"
+#include "challenges/census/files/published_files.hpp"
+#include "challenges/census/files/solution_file.hpp"
+#include "common/report/facts.hpp"
 
 namespace seedjudge::census {
 namespace {
-
-const ChallengeRegistration<Census> registration;
 
 Facts facts_of(const Sweep& sweep) {
   return {count_fact("vertices", sweep.family.vertices), count_fact("edges", sweep.family.edges()),
@@ -79,11 +75,6 @@ Digest Census::hash_solution(const Solution& solution, const Context& /*context*
   hash.add_text("seedjudge/census-solution/1");
   print_solution(solution, [&](std::string_view text) { hash.add_text(text); });
   return hash.finish();
-}
-
-Verdict Census::verify(const Instance& instance, const Solution& solution, const Seed& entropy,
-                       const Context& context) {
-  return verify_solution(instance, solution, entropy, context);
 }
 
 }  // namespace seedjudge::census

@@ -23,6 +23,7 @@ struct Census {
   static void write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context);
   static void check_output(const Instance& instance, const std::filesystem::path& file);
   static Digest hash_solution(const Solution& solution, const Context& context);
+  /// `verify` and the recount members are defined in verifier/census/.
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "challenges/census/bits.hpp"
+#include "challenges/census/graphs/bits.hpp"
 
 // The steps that decide whether a conflict graph can be coloured, shared by the CPU and the GPU. `rows[e]` is the set
 // of edges in conflict with edge e.

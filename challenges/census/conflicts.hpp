@@ -1,6 +1,6 @@
 #pragma once
 
-#include "challenges/census/bits.hpp"
+#include "challenges/census/graphs/bits.hpp"
 
 namespace seedjudge::census {
 

@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "challenges/census/extension.hpp"
-#include "challenges/census/ranks.hpp"
+#include "challenges/census/graphs/ranks.hpp"
+#include "challenges/census/search/extension.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
 #include "common/system/compiler.hpp"

@@ -3,8 +3,8 @@
 #include <variant>
 #include <vector>
 
-#include "challenges/census/decide.hpp"
 #include "challenges/census/instance.hpp"
+#include "challenges/census/search/decide.hpp"
 #include "common/random.hpp"
 
 namespace seedjudge::census {
@@ -53,9 +53,9 @@ using Answers = std::vector<Answer>;
 using Solution = std::variant<SweepResult, ClassList, Answers>;
 
 /// The list that a search's solution is, given its graphs.
-ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled);
-
-/// Sixteen hex digits.
-std::string digest_text(std::uint64_t digest);
+inline ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled) {
+  const int edges = graphs.empty() ? search.goal().least_edges : graphs.front().graph.edge_count();
+  return {search.vertices, edges, std::move(graphs), is_labelled};
+}
 
 }  // namespace seedjudge::census

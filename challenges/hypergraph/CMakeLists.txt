@@ -1,8 +1,5 @@
-seedjudge_joint_sources(seedjudge_challenges
-  balance_keys.cpp challenge.cpp feasibility.cpp file_lines.cpp formats.cpp greedy_bisection.cpp hashes.cpp
-  hmetis_file.cpp hypergraph.cpp load.cpp matrix_model.cpp metis_file.cpp partition_file.cpp patoh_file.cpp verify.cpp)
-# Alone, because Boost.Multiprecision is slow to compile. GCC 12 gives false warnings where it inlines that library.
-seedjudge_sources(seedjudge_challenges balance.cpp)
-set_source_files_properties(balance.cpp TARGET_DIRECTORY seedjudge_challenges PROPERTIES COMPILE_OPTIONS -fno-inline)
+seedjudge_folders(seedjudge_challenges . balance files AS_ONE APART balance/limits.cpp)
+seedjudge_folders(seedjudge_challenges generator APART generator/cpu/lane_scan.cpp generator/cpu/sample_cpu.cpp)
+# GCC 12 gives false warnings where it inlines Boost.Multiprecision.
+set_source_files_properties(balance/limits.cpp TARGET_DIRECTORY seedjudge_challenges PROPERTIES COMPILE_OPTIONS -fno-inline)
 target_link_libraries(seedjudge_challenges PRIVATE Boost::headers)
-add_subdirectory(generator)

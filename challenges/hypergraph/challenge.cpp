@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
-#include "challenges/hypergraph/balance.hpp"
-#include "challenges/hypergraph/formats.hpp"
+#include "challenges/hypergraph/balance/limits.hpp"
+#include "challenges/hypergraph/files/formats.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "challenges/hypergraph/generator/generator.hpp"
 #include "challenges/hypergraph/hashes.hpp"
-#include "challenges/hypergraph/hmetis_file.hpp"
 #include "challenges/hypergraph/load.hpp"
-#include "challenges/hypergraph/partition_file.hpp"
-#include "challenges/hypergraph/verify.hpp"
-#include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
-
-const ChallengeRegistration<Partitioning> registration;
 
 /// For each kind of weight, the limits of the first few parts, as in "62:21:21", or the one that they all have.
 std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
@@ -68,7 +63,7 @@ void Partitioning::check_track(const Settings& track, const std::optional<Seed>&
 Instance Partitioning::generate(const Settings& track, const std::optional<Seed>& seed, const Context& context) {
   const EdgeId edges = seeded_edges(track);
   SeededHypergraph seeded = generate_seeded(required(seed), edges, context);
-  const Weight baseline = costs_of(seeded.graph, seeded.baseline_partition, seeded_parts).km1;
+  const Weight baseline = seeded.baseline_km1();
   const Weight limit = tig_limits(seeded.graph.node_count(), seeded_parts).most;
   return {.graph = std::move(seeded.graph),
           .rules = {.parts = seeded_parts, .max_part_weight = limit},
@@ -137,11 +132,6 @@ void Partitioning::write_solution(const Solution& solution, const std::filesyste
 
 Digest Partitioning::hash_solution(const Solution& solution, const Context& /*context*/) {
   return hash_partition(solution);
-}
-
-Verdict Partitioning::verify(const Instance& instance, const Solution& solution, const Seed& /*entropy*/,
-                             const Context& /*context*/) {
-  return verify_partition(instance, solution);
 }
 
 }  // namespace seedjudge::hypergraph

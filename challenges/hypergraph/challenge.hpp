@@ -21,6 +21,7 @@ struct Partitioning {
   static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static void write_solution(const Solution& solution, const std::filesystem::path& file, const Context& context);
   static Digest hash_solution(const Solution& solution, const Context& context);
+  /// `verify` is defined in verifier/hypergraph/.
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "challenges/hypergraph/limits.hpp"
+#include "challenges/hypergraph/hypergraph.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 

@@ -1,9 +1,9 @@
 #include "challenges/hypergraph/load.hpp"
 
-#include "challenges/hypergraph/balance_keys.hpp"
+#include "challenges/hypergraph/balance/keys.hpp"
 #include "challenges/hypergraph/feasibility.hpp"
-#include "challenges/hypergraph/formats.hpp"
-#include "challenges/hypergraph/partition_file.hpp"
+#include "challenges/hypergraph/files/formats.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text/format.hpp"
 

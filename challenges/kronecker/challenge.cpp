@@ -1,18 +1,14 @@
 #include "challenges/kronecker/challenge.hpp"
 
-#include "challenges/kronecker/instance_file.hpp"
-#include "challenges/kronecker/solution_file.hpp"
-#include "challenges/kronecker/track.hpp"
-#include "challenges/kronecker/verify.hpp"
-#include "challenges/registry.hpp"
+#include "challenges/kronecker/files/instance_file.hpp"
+#include "challenges/kronecker/files/solution_file.hpp"
+#include "challenges/kronecker/jobs.hpp"
 #include "common/random.hpp"
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
-
-const ChallengeRegistration<Kronecker> registration;
 
 Facts facts_of(const Instance& instance) {
   if (const auto* list = std::get_if<ListJob>(&instance))
@@ -103,29 +99,6 @@ Digest Kronecker::hash_solution(const Solution& solution, const Context& /*conte
       .add_text("seedjudge/kronecker-values/1")
       .add_bytes(std::get<Coefficients>(solution).values.bytes())
       .finish();
-}
-
-Verdict Kronecker::verify(const Instance& instance, const Solution& solution, const Seed& entropy,
-                          const Context& context) {
-  const auto* table = std::get_if<TableJob>(&instance);
-  if ((table != nullptr) != std::holds_alternative<TableAnswer>(solution))
-    return {.rejection = Rejection{.code = "wrong_shape", .message = "this answers another kind of job"}};
-  if (table != nullptr) return verify_table(*table, std::get<TableAnswer>(solution), entropy, context);
-  const std::span<const Wide> values = std::get<Coefficients>(solution).values;
-  if (const auto* list = std::get_if<ListJob>(&instance)) return verify_list(*list, values, context);
-  return verify_block(std::get<BlockJob>(instance), values, entropy, context);
-}
-
-Seconds Kronecker::recount_cost(const Instance& instance) {
-  const auto* table = std::get_if<TableJob>(&instance);
-  return table != nullptr ? cost_of_all_units(*table) : Seconds{};
-}
-
-std::optional<std::uint64_t> Kronecker::unit_named_by(const Instance& instance, const Rejection& rejection) {
-  const auto* table = std::get_if<TableJob>(&instance);
-  const auto unit = find_fact<std::int64_t>(rejection.where, "unit");
-  if (table == nullptr || !unit || *unit < table->units().begin || *unit >= table->units().end) return std::nullopt;
-  return *unit - table->units().begin;
 }
 
 }  // namespace seedjudge::kronecker

@@ -23,6 +23,7 @@ struct Kronecker {
   static void write_solution(const Solution& solution, const Path& file, const Context& context);
   static void check_output(const Instance& instance, const Path& file);
   static Digest hash_solution(const Solution& solution, const Context& context);
+  /// `verify` and the recount members are defined in verifier/kronecker/.
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
 

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "challenges/kronecker/partitions.hpp"
-#include "challenges/kronecker/wide.hpp"
 #include "common/context.hpp"
 
 namespace seedjudge::kronecker {

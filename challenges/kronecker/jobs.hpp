@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <variant>
 
-#include "challenges/kronecker/layout.hpp"
+#include "challenges/kronecker/table/layout.hpp"
+#include "common/settings.hpp"
 #include "common/system/memory.hpp"
 
 namespace seedjudge::kronecker {
@@ -99,5 +101,11 @@ class EntryCounter {
 };
 
 Array<Wide> allocate_coefficients(std::size_t count);
+
+/// From the keys n, rows and bands.
+TableJob table_job_of(const Settings& track);
+
+/// In canonical spelling.
+std::string track_of(const Instance& instance);
 
 }  // namespace seedjudge::kronecker

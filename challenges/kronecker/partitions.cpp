@@ -74,4 +74,6 @@ std::size_t Partitions::home_of(Partition partition) const {
   return (partition.beads * golden_gamma) >> (std::countl_zero(slots_.size()) + 1);
 }
 
+std::string decimal(Wide value) { return formatted("{}", value); }
+
 }  // namespace seedjudge::kronecker

@@ -9,6 +9,13 @@
 
 namespace seedjudge::kronecker {
 
+/// Holds any character or coefficient up to n = 40: they stay under 2^76.
+using Wide = __int128;
+/// An integer modulo 2^128.
+using Wrapped = unsigned __int128;
+
+std::string decimal(Wide value);
+
 inline constexpr int max_n = 40;
 
 /// A partition of r parts, as r beads on a line: part i, from 0, has its bead at part + r - 1 - i.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "challenges/challenge.hpp"
-#include "challenges/sparse/files.hpp"
-#include "challenges/sparse/hash.hpp"
+#include "challenges/sparse/files/files.hpp"
 
 namespace seedjudge::sparse {
+
+/// The same for CSR and COO, and for any number of threads. The matrix need not be sound.
+Digest hash_matrix(const Matrix& matrix, ThreadPool& threads);
 
 /// The part of a challenge that follows from its solution being one matrix.
 struct MatrixAnswers {

@@ -1,8 +1,6 @@
 #include "challenges/spgemm/challenge.hpp"
 
-#include "challenges/registry.hpp"
-#include "challenges/sparse/generator.hpp"
-#include "challenges/spgemm/verify.hpp"
+#include "challenges/sparse/generator/generator.hpp"
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
 
@@ -10,8 +8,6 @@ namespace seedjudge::spgemm {
 namespace {
 
 using namespace sparse;
-
-const ChallengeRegistration<SparseProduct> registration;
 
 constexpr ValueRange seeded_values{.least = 1, .count = 4};
 /// With more entries in a row of A, a sum could round.
@@ -128,16 +124,6 @@ SolverFiles SparseProduct::write_solver_files(const Instance& instance, const So
 Matrix SparseProduct::read_solution(const Instance& instance, const std::filesystem::path& file,
                                     const Context& context) {
   return read_answer(file, instance.result_shape(), context.threads);
-}
-
-Verdict SparseProduct::verify(const Instance& instance, const Matrix& answer, const Seed& entropy,
-                              const Context& context) {
-  Verdict verdict = verify_product(instance, answer, entropy, context.threads);
-  verdict.metrics = sizes_of(answer);
-  verdict.metrics.push_back(count_fact("products", instance.products));
-  verdict.workload = {.bytes = instance.a.bytes() + instance.b.bytes() + answer.bytes(),
-                      .flops = 2 * instance.products};
-  return verdict;
 }
 
 }  // namespace seedjudge::spgemm

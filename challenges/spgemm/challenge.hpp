@@ -19,6 +19,7 @@ struct SparseProduct : sparse::MatrixAnswers {
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);
   static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
+  /// `verify` is defined in verifier/spgemm/.
   static Verdict verify(const Instance& instance, const Solution& answer, const Seed& entropy, const Context& context);
 };
 static_assert(Challenge<SparseProduct>);

@@ -1,1 +1,1 @@
-seedjudge_joint_sources(seedjudge_challenges challenge.cpp verify.cpp)
+seedjudge_folders(seedjudge_challenges .)

@@ -1,14 +1,10 @@
 #include "challenges/transpose/challenge.hpp"
 
-#include "challenges/registry.hpp"
-#include "challenges/sparse/generator.hpp"
-#include "challenges/transpose/verify.hpp"
+#include "challenges/sparse/generator/generator.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::transpose {
 namespace {
-
-const ChallengeRegistration<Transposition> registration;
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
   // As many values as float32 tells apart, so that a misplaced one shows.
@@ -67,14 +63,6 @@ SolverFiles Transposition::write_solver_files(const Instance& instance, const So
 sparse::Matrix Transposition::read_solution(const Instance& instance, const std::filesystem::path& file,
                                             const Context& context) {
   return sparse::read_answer(file, instance.matrix.transposed(), context.threads);
-}
-
-Verdict Transposition::verify(const Instance& instance, const Solution& answer, const Seed& /*entropy*/,
-                              const Context& context) {
-  return {.rejection = find_difference(instance.matrix, answer, context.threads),
-          .metrics = sparse::sizes_of(answer),
-          .evidence = {{"check", std::string{"exact"}}, {"error_probability", 0.0}},
-          .workload = {.bytes = instance.matrix.bytes() + instance.matrix.transposed().bytes()}};
 }
 
 }  // namespace seedjudge::transpose

@@ -22,6 +22,7 @@ struct Transposition : sparse::MatrixAnswers {
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);
   static Solution read_solution(const Instance& instance, const std::filesystem::path& file, const Context& context);
+  /// `verify` is defined in verifier/transpose/.
   static Verdict verify(const Instance& instance, const Solution& answer, const Seed& entropy, const Context& context);
 };
 static_assert(Challenge<Transposition>);

@@ -11,7 +11,7 @@
 #include "contest/server/log.hpp"
 #include "contest/server/router.hpp"
 #include "contest/server/verification.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge::contest {
 namespace {

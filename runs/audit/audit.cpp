@@ -5,13 +5,12 @@
 #include <mutex>
 #include <numeric>
 
-#include "challenges/sampling.hpp"
 #include "common/system/compiler.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/instances.hpp"
 #include "runs/audit/recheck.hpp"
 #include "runs/store/format.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge::runs {
 namespace {

@@ -7,7 +7,7 @@
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/instances.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge::runs {
 namespace {

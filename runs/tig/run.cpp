@@ -12,6 +12,7 @@
 #include "runs/tig/folder.hpp"
 #include "runs/tig/solution_string.hpp"
 #include "runs/tig/verify.hpp"
+#include "verifier/hypergraph/verify.hpp"
 
 namespace seedjudge::tig {
 namespace {

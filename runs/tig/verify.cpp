@@ -6,6 +6,7 @@
 #include "common/text/format.hpp"
 #include "runs/tig/json_text.hpp"
 #include "runs/tig/solution_string.hpp"
+#include "verifier/hypergraph/verify.hpp"
 
 namespace seedjudge::tig {
 

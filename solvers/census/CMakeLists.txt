@@ -1,4 +1,4 @@
-seedjudge_joint_sources(seedjudge_solvers estimates.cpp reference.cpp solvers.cpp)
+seedjudge_joint_sources(seedjudge_solvers reference.cpp solvers.cpp)
 if(SEEDJUDGE_HAS_CUDA)
   seedjudge_joint_sources(seedjudge_solvers gpu_sweep.cpp)
   seedjudge_sources(seedjudge_solvers gpu_passes.cu)

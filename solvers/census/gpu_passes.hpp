@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "challenges/census/ranks.hpp"
+#include "challenges/census/graphs/ranks.hpp"
 
 // The kernels of the sweep, each queued on the calling thread's stream. All pointers are to device memory.
 namespace seedjudge::census {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <bit>
 
-#include "challenges/census/sweep.hpp"
+#include "challenges/census/search/sweep.hpp"
 #include "common/error.hpp"
 #include "common/gpu/cuda.hpp"
 #include "common/system/threads.hpp"

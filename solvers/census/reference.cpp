@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "challenges/census/canonical.hpp"
+#include "challenges/census/graphs/canonical.hpp"
 #include "solvers/census/listing_limit.hpp"
 #include "solvers/census/tasks.hpp"
 

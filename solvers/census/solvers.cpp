@@ -2,13 +2,14 @@
 #include <cmath>
 
 #include "challenges/census/challenge.hpp"
-#include "challenges/census/sweep.hpp"
+#include "challenges/census/search/sweep.hpp"
 #include "common/report/facts.hpp"
 #include "solvers/census/gpu_sweep.hpp"
 #include "solvers/census/listing_limit.hpp"
 #include "solvers/census/reference.hpp"
 #include "solvers/census/tasks.hpp"
 #include "solvers/deadline.hpp"
+#include "solvers/estimates.hpp"
 
 namespace seedjudge::census {
 namespace {
@@ -143,6 +144,19 @@ const SolverRegistration<Census> gpu_solver{
                    "colour classes that the GPU tries for a graph before the CPU finishes it"}}},
     giving_up_in_time(solve_on_gpu)};
 #endif
+
+}  // namespace
+namespace {
+
+/// Only a sweep uses the GPU.
+Estimate estimate_solving(const Instance& instance) {
+  constexpr Seconds per_graph{0.5e-6};
+  const auto* sweep = std::get_if<Sweep>(&instance);
+  return sweep != nullptr ? Estimate{static_cast<double>(sweep->ranks.count) * per_graph} : Estimate{};
+}
+
+const EstimatesRegistration<Census> estimates{
+    {.generating = [](const Settings& /*track*/) { return Estimate{}; }, .solving = estimate_solving}};
 
 }  // namespace
 }  // namespace seedjudge::census

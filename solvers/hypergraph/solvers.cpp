@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "challenges/hypergraph/challenge.hpp"
-#include "challenges/hypergraph/partition_file.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "solvers/hypergraph/balance/rebalance.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "challenges/kronecker/published_files.hpp"
+#include "challenges/kronecker/files/published_files.hpp"
 #include "common/system/compiler.hpp"
 #include "solvers/kronecker/device_tally.cuh"
 #include "solvers/kronecker/gpu_products.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "challenges/kronecker/layout.hpp"
-#include "challenges/kronecker/residue_table.hpp"
+#include "challenges/kronecker/table/layout.hpp"
+#include "challenges/kronecker/table/residue_table.hpp"
 #include "common/launch.cuh"
 
 // What the kernels of the exact GPU solver hand to each other. A batch of slabs goes through these steps:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "challenges/kronecker/jobs.hpp"
-#include "challenges/kronecker/residue_table.hpp"
+#include "challenges/kronecker/table/residue_table.hpp"
 #include "common/launch.cuh"
 
 namespace seedjudge::kronecker {

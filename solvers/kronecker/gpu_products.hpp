@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "challenges/kronecker/products.hpp"
+#include "challenges/kronecker/table/products.hpp"
 
 namespace seedjudge::kronecker {
 

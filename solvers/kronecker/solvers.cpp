@@ -1,10 +1,11 @@
 #include <cmath>
 
 #include "challenges/kronecker/challenge.hpp"
-#include "challenges/kronecker/products.hpp"
+#include "challenges/kronecker/table/products.hpp"
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
 #include "solvers/deadline.hpp"
+#include "solvers/estimates.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/gpu/cuda.hpp"
@@ -127,6 +128,21 @@ const SolverRegistration<Kronecker> in_double{
     giving_up_in_time(solve_in_double)};
 
 #endif
+
+}  // namespace
+namespace {
+
+/// A list never uses the GPU.
+Estimate estimate_solving(const Instance& instance) {
+  constexpr Seconds per_term{2e-11};
+  if (const auto* table = std::get_if<TableJob>(&instance)) return {cost_of_all_units(*table)};
+  const auto* block = std::get_if<BlockJob>(&instance);
+  if (block == nullptr) return {};
+  return {static_cast<double>(block->size() * Partitions::of(block->n()).size()) * per_term};
+}
+
+const EstimatesRegistration<Kronecker> estimates{
+    {.generating = [](const Settings& /*track*/) { return Estimate{}; }, .solving = estimate_solving}};
 
 }  // namespace
 }  // namespace seedjudge::kronecker

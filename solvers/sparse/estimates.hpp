@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "challenges/sparse/recipe.hpp"
+#include "challenges/sparse/generator/recipe.hpp"
 #include "solvers/estimates.hpp"
 
 namespace seedjudge::sparse {

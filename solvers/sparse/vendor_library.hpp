@@ -5,8 +5,6 @@
 
 namespace seedjudge::sparse {
 
-using seedjudge::VendorLibrary;
-
 constexpr cudaDataType data_type_of(Precision precision) {
   return precision == Precision::f32 ? CUDA_R_32F : CUDA_R_64F;
 }

@@ -1,6 +1,6 @@
 #include "challenges/hypergraph/load.hpp"
-#include "challenges/hypergraph/verify.hpp"
 #include "tests/support/shell.hpp"
+#include "verifier/hypergraph/verify.hpp"
 
 namespace seedjudge::test {
 namespace {

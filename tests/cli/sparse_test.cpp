@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "challenges/sparse/files.hpp"
+#include "challenges/sparse/files/files.hpp"
 #include "tests/support/sanitizers.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/support.hpp"

@@ -14,6 +14,8 @@ inline constexpr EdgeId max_seeded_edges = 1'000'000;
 struct SeededHypergraph {
   Hypergraph graph;
   Partition baseline_partition;  ///< For the judge alone: solvers never see it.
+
+  [[nodiscard]] Weight baseline_km1() const;
 };
 
 /// TIG's instance for a seed, on the context's device. Every device and thread count gives the same bytes.

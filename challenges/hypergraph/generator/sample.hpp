@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "challenges/hypergraph/generator/generator.hpp"
-#include "challenges/hypergraph/generator/gpu_check.hpp"
+#include "challenges/hypergraph/generator/gpu/gpu_check.hpp"
 #include "challenges/hypergraph/generator/recipe.hpp"
 
 namespace seedjudge::hypergraph {

@@ -1,8 +1,7 @@
-#include "challenges/census/canonical.hpp"
-#include "challenges/census/rainbow.hpp"
-#include "challenges/census/verify.hpp"
+#include "challenges/census/graphs/canonical.hpp"
 #include "solvers/census/reference.hpp"
 #include "tests/challenges/census/support.hpp"
+#include "verifier/census/rainbow.hpp"
 
 namespace seedjudge::census {
 namespace {

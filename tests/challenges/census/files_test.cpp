@@ -1,9 +1,9 @@
-#include "challenges/census/published_files.hpp"
-#include "challenges/census/rainbow.hpp"
+#include "challenges/census/files/published_files.hpp"
 #include "tests/challenges/census/support.hpp"
 #include "tests/support/mpirun.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/support.hpp"
+#include "verifier/census/rainbow.hpp"
 
 namespace seedjudge::census {
 namespace {

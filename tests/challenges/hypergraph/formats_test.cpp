@@ -1,9 +1,6 @@
-#include "challenges/hypergraph/formats.hpp"
+#include "challenges/hypergraph/files/formats.hpp"
 
-#include "challenges/hypergraph/hmetis_file.hpp"
-#include "challenges/hypergraph/metis_file.hpp"
-#include "challenges/hypergraph/partition_file.hpp"
-#include "challenges/hypergraph/patoh_file.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,7 +1,7 @@
 #include "challenges/kronecker/characters.hpp"
 
-#include "challenges/kronecker/published_files.hpp"
-#include "challenges/kronecker/residue_table.hpp"
+#include "challenges/kronecker/files/published_files.hpp"
+#include "challenges/kronecker/table/residue_table.hpp"
 #include "tests/challenges/kronecker/examples.hpp"
 
 namespace seedjudge::kronecker {

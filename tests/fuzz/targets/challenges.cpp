@@ -2,7 +2,7 @@
 #include <list>
 
 #include "arena/instance_source.hpp"
-#include "challenges/hypergraph/hmetis_file.hpp"
+#include "challenges/hypergraph/files/formats.hpp"
 #include "challenges/registry.hpp"
 #include "challenges/spgemm/instance.hpp"
 #include "challenges/transpose/challenge.hpp"

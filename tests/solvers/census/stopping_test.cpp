@@ -1,5 +1,5 @@
-#include "challenges/census/extension.hpp"
-#include "challenges/census/sweep.hpp"
+#include "challenges/census/search/extension.hpp"
+#include "challenges/census/search/sweep.hpp"
 #include "solvers/census/reference.hpp"
 #include "tests/challenges/census/support.hpp"
 

@@ -1,5 +1,5 @@
-#include "challenges/hypergraph/balance.hpp"
-#include "challenges/hypergraph/partition_file.hpp"
+#include "challenges/hypergraph/balance/limits.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "tests/solvers/hypergraph/examples.hpp"
 #include "tests/support/scratch.hpp"

@@ -1,7 +1,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "challenges/hypergraph/partition_file.hpp"
+#include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "tests/solvers/hypergraph/examples.hpp"

@@ -1,4 +1,4 @@
-#include "challenges/kronecker/products.hpp"
+#include "challenges/kronecker/table/products.hpp"
 #include "tests/challenges/kronecker/examples.hpp"
 
 namespace seedjudge::kronecker {

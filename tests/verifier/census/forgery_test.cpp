@@ -4,7 +4,6 @@
 #include <numeric>
 #include <set>
 
-#include "challenges/census/verify.hpp"
 #include "solvers/census/reference.hpp"
 #include "tests/challenges/census/support.hpp"
 
@@ -240,7 +239,6 @@ TEST(CensusAudit, CatchesWrongChunksAsOftenAsItSays) {
   int caught = 0;
   for (int draw = 0; draw < 400; ++draw) caught += judge(instance, result, Recount::sample_of(6), draw).valid() ? 0 : 1;
   EXPECT_NEAR(caught, 100, 30);
-  EXPECT_NEAR(detection_probability(36688, 128, 367), 0.724, 0.002);
 }
 
 }  // namespace

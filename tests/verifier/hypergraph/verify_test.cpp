@@ -1,4 +1,4 @@
-#include "challenges/hypergraph/verify.hpp"
+#include "verifier/hypergraph/verify.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "challenges/sparse/binary_file.hpp"
+#include "challenges/sparse/files/binary_file.hpp"
 #include "challenges/spgemm/instance.hpp"
 #include "challenges/transpose/challenge.hpp"
 #include "tests/verifier/brute_force.hpp"

@@ -1,9 +1,9 @@
 #include <limits>
 #include <numeric>
 
-#include "challenges/spgemm/random_vector.hpp"
 #include "common/text.hpp"
 #include "tests/challenges/sparse/matrices.hpp"
+#include "verifier/spgemm/random_vector.hpp"
 
 namespace seedjudge::test {
 namespace {

@@ -7,9 +7,8 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "challenges/hypergraph/files/formats.hpp"
 #include "challenges/hypergraph/generator/sample.hpp"
-#include "challenges/hypergraph/hmetis_file.hpp"
-#include "challenges/hypergraph/verify.hpp"
 #include "common/hashing/sha256.hpp"
 #include "common/random.hpp"
 #include "common/text.hpp"
@@ -53,7 +52,7 @@ inline nlohmann::json fingerprint(const Recipe& recipe, const Sample& sample, co
           {"offsets", hash_of(graph.pins.offsets)},
           {"edge_pins", hash_of(graph.pins.ids)},
           {"baseline_partition", hash_of(instance.baseline_partition)},
-          {"baseline", costs_of(graph, instance.baseline_partition, seeded_parts).km1},
+          {"baseline", instance.baseline_km1()},
           {"hgr_sha256", hash_of(hmetis_text(graph))}};
 }
 

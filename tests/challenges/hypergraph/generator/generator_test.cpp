@@ -1,4 +1,4 @@
-#include "challenges/hypergraph/generator/lane_scan.hpp"
+#include "challenges/hypergraph/generator/cpu/lane_scan.hpp"
 #include "common/error.hpp"
 #include "tests/challenges/hypergraph/generator/expectations.hpp"
 #include "tests/support/sanitizers.hpp"

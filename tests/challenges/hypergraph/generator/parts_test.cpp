@@ -1,8 +1,8 @@
 #include "challenges/hypergraph/generator/filter.hpp"
+#include "challenges/hypergraph/generator/greedy_bisection.hpp"
 #include "challenges/hypergraph/generator/reservoir.hpp"
 #include "challenges/hypergraph/generator/special_functions.hpp"
 #include "challenges/hypergraph/generator/stable_order.hpp"
-#include "challenges/hypergraph/greedy_bisection.hpp"
 #include "tests/challenges/hypergraph/generator/expectations.hpp"
 
 namespace seedjudge::hypergraph {

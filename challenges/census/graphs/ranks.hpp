@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "challenges/census/graphs/graph.hpp"
+
+namespace seedjudge::census {
+
+inline constexpr int binomial_stride = pairs_of(max_vertices) + 1;
+
+/// C(n, k) is at n * binomial_stride + k. UINT64_MAX stands for anything larger.
+const std::vector<std::uint64_t>& binomials();
+inline std::uint64_t binomial(int n, int k) { return binomials()[n * binomial_stride + k]; }
+
+/// The graphs made of all the forced edges and `picks` of the free ones. Their ranks are colex over the free edges.
+struct Family {
+  int vertices = 0;
+  std::vector<int> forced;  ///< Edge indices, ascending.
+  std::vector<int> free;    ///< The same.
+  int picks = 0;
+
+  /// All graphs with so many edges.
+  static Family whole(int vertices, int edges);
+
+  [[nodiscard]] bool is_whole() const { return static_cast<int>(free.size()) == pairs_of(vertices); }
+  [[nodiscard]] int edges() const { return static_cast<int>(forced.size()) + picks; }
+  [[nodiscard]] std::uint64_t size() const { return binomial(static_cast<int>(free.size()), picks); }
+  [[nodiscard]] Graph graph_at(std::uint64_t rank) const;
+  /// Nothing if the graph is not of this family, or its rank does not fit in 64 bits.
+  [[nodiscard]] std::optional<std::uint64_t> rank_of(const Graph& graph) const;
+
+  bool operator==(const Family&) const = default;
+};
+
+/// The graphs of a family that agree on all but its first `undecided` free edges. Their ranks are consecutive.
+struct Branch {
+  Word128 edges;  ///< Those that all of them have.
+  std::uint64_t first_rank;
+  int undecided;
+  int picks;
+};
+
+/// A family as a binary tree of branches. It does not own its tables, which may be on the GPU.
+struct RankTree {
+  const std::uint64_t* binomials;
+  const Word128* free_edges;
+  Branch root;
+
+  /// How many graphs of the branch lack its highest undecided edge. They come first.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint64_t without_next(const Branch& branch) const {
+    return binomials[(branch.undecided - 1) * binomial_stride + branch.picks];
+  }
+
+  /// The smallest branch that holds the ranks from `first` to `last`. That of a single rank has no picks left.
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Branch narrow(Branch branch, std::uint64_t first, std::uint64_t last) const {
+    for (; branch.picks > 0; --branch.undecided) {
+      const std::uint64_t without = without_next(branch);
+      if (first - branch.first_rank >= without) {
+        branch.edges |= free_edges[branch.undecided - 1];
+        branch.first_rank += without;
+        --branch.picks;
+      } else if (last - branch.first_rank >= without) {
+        break;
+      }
+    }
+    return branch;
+  }
+};
+
+/// The tables behind a family's tree.
+class RankTables {
+ public:
+  explicit RankTables(const Family& family);
+
+  [[nodiscard]] RankTree tree() const { return {binomials().data(), free_edges_.data(), root_}; }
+  [[nodiscard]] const std::vector<Word128>& free_edges() const { return free_edges_; }
+
+ private:
+  std::vector<Word128> free_edges_;
+  Branch root_;
+};
+
+}  // namespace seedjudge::census

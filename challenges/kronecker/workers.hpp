@@ -1,9 +1,0 @@
-#pragma once
-
-#include "common/system/threads.hpp"
-
-namespace seedjudge::kronecker {
-
-using seedjudge::share_out;
-
-}  // namespace seedjudge::kronecker

@@ -1,0 +1,1 @@
+seedjudge_folders(seedjudge_verifier .)

@@ -1,0 +1,33 @@
+#include "verifier/recount.hpp"
+
+#include <cmath>
+
+#include "common/text/format.hpp"
+
+namespace seedjudge {
+namespace {
+
+/// Rounded up to two digits, which is more than an estimate deserves.
+std::string cost_text(Seconds cost) {
+  const double minutes = cost / std::chrono::minutes{1};
+  const bool in_hours = minutes >= 120;
+  const double count = in_hours ? minutes / 60 : minutes;
+  const double step = std::pow(10, std::floor(std::log10(count)) - 1);
+  return formatted("{}{}", std::llround(std::ceil(count / step) * step), in_hours ? " core-hours" : " core-minutes");
+}
+
+}  // namespace
+
+Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions,
+                std::string_view remedy) {
+  if (recount.scope != Recount::Scope::affordable) return recount;
+  const Seconds cost = challenge.recount_cost(instance) * static_cast<double>(solutions);
+  if (cost <= affordable_recount_cost) return Recount::all();
+  throw InputError{
+      ErrorCode::limit_exceeded,
+      formatted("only a full recount proves {}, and it would take about {}, past the default limit of {}; {}",
+                solutions == 1 ? "this answer" : formatted("these {} answers", solutions), cost_text(cost),
+                cost_text(affordable_recount_cost), remedy)};
+}
+
+}  // namespace seedjudge
