@@ -2,7 +2,7 @@
 
 #include "arena/device_choice.hpp"
 #include "arena/output_guard.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge {
 namespace {

@@ -3,7 +3,7 @@
 #include "arena/device_choice.hpp"
 #include "arena/output_guard.hpp"
 #include "solvers/estimates.hpp"
-#include "verifier/recount_cost.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge {
 

@@ -1,3 +1,5 @@
+link_libraries(seedjudge::exact_arithmetic)
+
 add_executable(generator_benchmark generator.cpp)
 target_link_libraries(generator_benchmark PRIVATE seedjudge::challenges)
 

@@ -16,11 +16,14 @@ seedjudge_find_boost()
 find_package(SQLite3 QUIET)
 find_package(CURL 7.68 QUIET)
 
-# nauty is linked statically too, in its variant for graphs of up to 32 vertices.
+# Programs link nauty statically too, in its variant for graphs of up to 32 vertices. Debian's archive is not
+# position-independent, so a shared object gets the shared library.
 if(NOT TARGET Nauty::Nauty)
   find_library(NAUTY_LIBRARY NAMES libnautyW1.a nautyW1 REQUIRED)
-  add_library(Nauty::Nauty UNKNOWN IMPORTED)
-  set_target_properties(Nauty::Nauty PROPERTIES IMPORTED_LOCATION ${NAUTY_LIBRARY})
+  find_library(NAUTY_SHARED_LIBRARY NAMES nautyW1 REQUIRED)
+  add_library(Nauty::Nauty INTERFACE IMPORTED)
+  target_link_libraries(Nauty::Nauty INTERFACE
+    "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${NAUTY_LIBRARY},${NAUTY_SHARED_LIBRARY}>")
 endif()
 
 if(NOT TARGET Seccomp::Seccomp)

@@ -49,13 +49,14 @@ function(seedjudge_publish name)
   set_property(GLOBAL APPEND PROPERTY SEEDJUDGE_PUBLISHED seedjudge_${name})
 endfunction()
 seedjudge_publish(flags)
+seedjudge_publish(exact_arithmetic)
 
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 
 # Declares the library seedjudge::NAME of one layer, on top of the listed layers.
 function(seedjudge_layer name)
   add_library(seedjudge_${name} STATIC)
-  target_link_libraries(seedjudge_${name} PUBLIC seedjudge_flags ${ARGN})
+  target_link_libraries(seedjudge_${name} PUBLIC seedjudge_flags ${ARGN} PRIVATE seedjudge_exact_arithmetic)
   # Headers alone, which no user of the installed libraries needs.
   target_include_directories(seedjudge_${name} SYSTEM PRIVATE ${FMT_INCLUDE_DIR})
   set_target_properties(seedjudge_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -28,7 +28,7 @@ endif()
 
 include(GNUInstallDirs)
 
-# Results are defined bit by bit, so no compiler may fuse a multiply with an add.
+# What all code that includes our headers needs.
 add_library(seedjudge_flags INTERFACE)
 target_include_directories(seedjudge_flags INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/seedjudge>)
@@ -36,9 +36,14 @@ target_compile_features(seedjudge_flags INTERFACE cxx_std_20)
 target_compile_definitions(seedjudge_flags INTERFACE SEEDJUDGE_HAS_CUDA=$<BOOL:${SEEDJUDGE_HAS_CUDA}>)
 # Each host thread has its own default stream, so that small jobs can share the GPU.
 target_compile_definitions(seedjudge_flags INTERFACE CUDA_API_PER_THREAD_DEFAULT_STREAM=1)
-target_compile_options(seedjudge_flags INTERFACE
+target_compile_options(seedjudge_flags INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
+
+# Our results are defined bit by bit, so no compiler may fuse a multiply with an add. The installed headers hold no such
+# arithmetic, so users' code gets this only if it asks.
+add_library(seedjudge_exact_arithmetic INTERFACE)
+target_compile_options(seedjudge_exact_arithmetic INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>
-  $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false --extended-lambda --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off>)
+  $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false -Xcompiler=-ffp-contract=off>)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall>")

@@ -12,24 +12,35 @@
 namespace seedjudge {
 namespace {
 
-/// By challenge, then by name.
-std::map<std::pair<std::string, std::string>, Solver>& registry() {
-  static std::map<std::pair<std::string, std::string>, Solver> solvers;
-  return solvers;
+struct Registered {
+  std::map<std::string, Solver> solvers;  ///< By name.
+  Estimates<AnyInstance> estimates;
+};
+
+/// By challenge.
+std::map<std::string, Registered, std::less<>>& registry() {
+  static std::map<std::string, Registered, std::less<>> all;
+  return all;
+}
+
+const Registered& registered_for(std::string_view challenge) {
+  static const Registered nothing;
+  const auto found = registry().find(challenge);
+  return found != registry().end() ? found->second : nothing;
 }
 
 }  // namespace
 
 void register_solver(Solver solver) {
-  std::pair key{solver.challenge, solver.info.name};
-  if (!registry().emplace(key, std::move(solver)).second)
-    throw std::logic_error{formatted("two solvers of {} are named {}", key.first, key.second)};
+  const std::string challenge = solver.challenge;
+  const std::string name = solver.info.name;
+  if (!registry()[challenge].solvers.emplace(name, std::move(solver)).second)
+    throw std::logic_error{formatted("two solvers of {} are named {}", challenge, name)};
 }
 
 std::vector<const Solver*> solvers_of(std::string_view challenge) {
   std::vector<const Solver*> solvers;
-  for (const auto& [key, solver] : registry())
-    if (solver.challenge == challenge) solvers.push_back(&solver);
+  for (const auto& [name, solver] : registered_for(challenge).solvers) solvers.push_back(&solver);
   return solvers;
 }
 
@@ -52,29 +63,16 @@ const Solver& best_solver(std::string_view challenge, Device device) {
   });
 }
 
-namespace {
-
-std::map<std::string_view, Estimates<AnyInstance>>& all_estimates() {
-  static std::map<std::string_view, Estimates<AnyInstance>> estimates;
-  return estimates;
+void register_estimates(std::string_view challenge, Estimates<AnyInstance> estimates) {
+  registry()[std::string{challenge}].estimates = std::move(estimates);
 }
 
-}  // namespace
+const Estimates<AnyInstance>& estimates_of(std::string_view challenge) { return registered_for(challenge).estimates; }
 
 bool Estimate::is_worth_a_gpu(unsigned threads) const {
   constexpr Seconds start{0.3};
   constexpr double bytes_per_second = 8e9;
   return on_one_core / threads > start + Seconds{copied_bytes / bytes_per_second};
-}
-
-void register_estimates(std::string_view challenge, Estimates<AnyInstance> estimates) {
-  all_estimates()[challenge] = std::move(estimates);
-}
-
-const Estimates<AnyInstance>& estimates_of(std::string_view challenge) {
-  static const Estimates<AnyInstance> none;
-  const auto found = all_estimates().find(challenge);
-  return found != all_estimates().end() ? found->second : none;
 }
 
 }  // namespace seedjudge

@@ -3,6 +3,7 @@ include(GoogleTest)
 
 # Tests spend their time in the libraries, so optimising their own code would only slow the build.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+link_libraries(seedjudge::exact_arithmetic)
 
 # Makes one program from every source in the listed folders.
 function(seedjudge_tests name)

@@ -30,4 +30,20 @@ Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstanc
                 cost_text(affordable_recount_cost), remedy)};
 }
 
+double chance_to_miss(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {
+  if (sample + wrong > units) return 0;
+  double chance = 1;
+  for (std::uint64_t draw = 0; draw < sample; ++draw)
+    chance *= static_cast<double>(units - wrong - draw) / static_cast<double>(units - draw);
+  return chance;
+}
+
+double chance_to_detect(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong) {
+  if (sample + wrong > units) return 1;
+  double log_of_miss = 0;
+  for (std::uint64_t draw = 0; draw < sample; ++draw)
+    log_of_miss += std::log1p(-static_cast<double>(wrong) / static_cast<double>(units - draw));
+  return std::abs(std::expm1(log_of_miss));
+}
+
 }  // namespace seedjudge

@@ -5,6 +5,19 @@
 
 namespace seedjudge::hypergraph {
 
+/// A hypergraph in the caller's memory. Nodes and edges count from 0. An array needs no owner if it outlives the
+/// instance.
+struct HypergraphArrays {
+  NodeId nodes = 0;
+  /// Edge e has the pins from offsets[e] up to offsets[e + 1].
+  Array<const std::uint32_t> offsets;
+  /// As in a file, an edge's pins may come in any order, and a repeated one counts once.
+  Array<const NodeId> pins;
+  std::vector<Array<const Weight>> node_weights;  ///< One array for each kind of weight. If there is none, all are 1.
+  Array<const Weight> edge_weights;               ///< If it is empty, all are 1.
+  std::span<const PartId> fixed;                  ///< Each node's part or `free_node`. If it is empty, all are free.
+};
+
 /// Balanced k-way hypergraph partitioning, on TIG's seeded instances or the user's own files.
 struct Partitioning {
   static constexpr std::string_view name = "hypergraph";
@@ -15,6 +28,10 @@ struct Partitioning {
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
+  /// Checks the arrays as a file is checked, and throws InputError. The track has the keys that go with a file, but for
+  /// `fixed`, `format` and `model`. The weights are borrowed, and so are the offsets and pins if the pins of each edge
+  /// strictly ascend. What is borrowed must not change while the instance lives.
+  static Instance from_arrays(const Settings& track, const HypergraphArrays& arrays);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);

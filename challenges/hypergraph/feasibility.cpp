@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 
@@ -132,7 +132,7 @@ class KindCheck {
 
   const Rules& rules_;
   WeightKind kind_;
-  const std::vector<Weight>& weights_;
+  const Weights& weights_;
   Weight total_;
   std::string label_;
   std::vector<PartId> by_size_;  ///< The parts, from the highest upper limit down.

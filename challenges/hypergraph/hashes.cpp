@@ -12,7 +12,7 @@ Digest hash_hypergraph(const Hypergraph& graph) {
       .add_array(graph.pins.ids)
       .add_array(graph.node_weights)
       .add_array(graph.edge_weights);
-  for (const std::vector<Weight>& of_kind : graph.further_node_weights) hash.add_array(of_kind);
+  for (const Weights& of_kind : graph.further_node_weights) hash.add_array(of_kind);
   return hash.finish();
 }
 

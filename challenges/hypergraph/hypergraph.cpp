@@ -1,23 +1,32 @@
 #include "challenges/hypergraph/hypergraph.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 namespace seedjudge::hypergraph {
 
-IdLists IdLists::transposed(std::uint32_t id_count) const {
-  // Counted two places up, each list's cursor ends as the next list's offset.
-  IdLists result{.offsets = std::vector<std::uint32_t>(std::size_t{id_count} + 2),
-                 .ids = std::vector<std::uint32_t>(ids.size())};
-  for (const std::uint32_t id : ids) ++result.offsets[id + 2];
-  std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
-  for (std::uint32_t list = 0; list < size(); ++list)
-    for (const std::uint32_t id : (*this)[list]) result.ids[result.offsets[id + 1]++] = list;
-  result.offsets.pop_back();
-  return result;
+void IdLists::end_set() {
+  ids.edit([start = offsets.back()](std::vector<std::uint32_t>& all) {
+    std::sort(all.begin() + start, all.end());
+    all.erase(std::unique(all.begin() + start, all.end()), all.end());
+  });
+  end_list();
 }
 
-Hypergraph Hypergraph::weighted(IdLists pins, std::vector<Weight> node_weights, std::vector<Weight> edge_weights) {
+IdLists IdLists::transposed(std::uint32_t id_count) const {
+  // The counts start two places up, so that each list's cursor ends as the next list's offset.
+  std::vector<std::uint32_t> cursors(std::size_t{id_count} + 2);
+  std::vector<std::uint32_t> lists(ids.size());
+  for (const std::uint32_t id : ids) ++cursors[id + 2];
+  std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
+  for (std::uint32_t list = 0; list < size(); ++list)
+    for (const std::uint32_t id : (*this)[list]) lists[cursors[id + 1]++] = list;
+  cursors.pop_back();
+  return {std::move(cursors), std::move(lists)};
+}
+
+Hypergraph Hypergraph::weighted(IdLists pins, Weights node_weights, Weights edge_weights) {
   IdLists incident = pins.transposed(static_cast<NodeId>(node_weights.size()));
   return {std::move(pins), std::move(incident), std::move(node_weights), std::move(edge_weights)};
 }

@@ -4,18 +4,21 @@
 #include <span>
 #include <vector>
 
+#include "common/system/borrowing_vector.hpp"
+
 namespace seedjudge::hypergraph {
 
 using NodeId = std::uint32_t;
 using EdgeId = std::uint32_t;
 using Weight = std::int64_t;
+using Weights = BorrowingVector<Weight>;
 /// One of the several weights that a node may have, such as area and power. The first is 0.
 using WeightKind = std::uint32_t;
 
 /// Lists of ids, stored end to end.
 struct IdLists {
-  std::vector<std::uint32_t> offsets{0};
-  std::vector<std::uint32_t> ids;
+  BorrowingVector<std::uint32_t> offsets{0};
+  BorrowingVector<std::uint32_t> ids;
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(offsets.size() - 1); }
   std::span<const std::uint32_t> operator[](std::uint32_t list) const {
@@ -23,6 +26,8 @@ struct IdLists {
   }
   /// Makes a list of the ids appended since the last one.
   void end_list() { offsets.push_back(static_cast<std::uint32_t>(ids.size())); }
+  /// The same, but sorts them and drops repeats.
+  void end_set();
   /// For each id below `id_count`, the lists that hold it, ascending.
   [[nodiscard]] IdLists transposed(std::uint32_t id_count) const;
 
@@ -31,13 +36,13 @@ struct IdLists {
 
 /// Every edge has at least one pin. Both kinds of list are strictly ascending. No weight is negative.
 struct Hypergraph {
-  IdLists pins;                      ///< The nodes of each edge.
-  IdLists incident;                  ///< The edges of each node.
-  std::vector<Weight> node_weights;  ///< Of the first kind, which is mostly the only one.
-  std::vector<Weight> edge_weights;
-  std::vector<std::vector<Weight>> further_node_weights;  ///< By kind, from the second on, and then by node.
+  IdLists pins;          ///< The nodes of each edge.
+  IdLists incident;      ///< The edges of each node.
+  Weights node_weights;  ///< Of the first kind, which is mostly the only one.
+  Weights edge_weights;
+  std::vector<Weights> further_node_weights;  ///< By kind, from the second on, and then by node.
 
-  static Hypergraph weighted(IdLists pins, std::vector<Weight> node_weights, std::vector<Weight> edge_weights);
+  static Hypergraph weighted(IdLists pins, Weights node_weights, Weights edge_weights);
   /// All weights are 1.
   static Hypergraph unweighted(IdLists pins, NodeId nodes);
 
@@ -45,24 +50,12 @@ struct Hypergraph {
   [[nodiscard]] EdgeId edge_count() const { return pins.size(); }
   [[nodiscard]] std::size_t pin_count() const { return pins.ids.size(); }
   [[nodiscard]] WeightKind weight_kinds() const { return static_cast<WeightKind>(1 + further_node_weights.size()); }
-  [[nodiscard]] const std::vector<Weight>& node_weights_of(WeightKind kind) const {
+  [[nodiscard]] const Weights& node_weights_of(WeightKind kind) const {
     return kind == 0 ? node_weights : further_node_weights[kind - 1];
   }
   [[nodiscard]] Weight total_node_weight(WeightKind kind = 0) const;
 
   bool operator==(const Hypergraph&) const = default;
 };
-
-}  // namespace seedjudge::hypergraph
-
-// What a hypergraph from a file may hold.
-namespace seedjudge::hypergraph {
-
-inline constexpr NodeId max_nodes = 50'000'000;
-inline constexpr EdgeId max_edges = 200'000'000;
-inline constexpr std::size_t max_pins = 2'000'000'000;
-inline constexpr WeightKind max_weight_kinds = 64;
-/// Bounds each weight, the total node weight and the largest possible km1, so that all are exact in JSON.
-inline constexpr Weight max_weight = (Weight{1} << 53) - 1;
 
 }  // namespace seedjudge::hypergraph

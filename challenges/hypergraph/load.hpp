@@ -7,7 +7,7 @@
 #include "common/settings.hpp"
 #include "common/system/threads.hpp"
 
-// From the user's files and track keys to an instance.
+// From the user's files or arrays, and track keys, to an instance.
 namespace seedjudge::hypergraph {
 
 std::vector<SettingSpec> input_track_keys();

@@ -87,6 +87,23 @@ struct Matrix : Shape {
   }
 };
 
+/// A matrix of float or double in the caller's arrays, which are neither copied nor checked.
+template <class T>
+Matrix csr_matrix(Index rows, Index cols, const Array<const Index>& offsets, const Array<const Index>& columns,
+                  const Array<const T>& values) {
+  static_assert(std::is_floating_point_v<T> && sizeof(T) <= sizeof(double));
+  const Shape shape{Layout::csr, precision_of<T>, rows, cols};
+  return {shape.with_entries(values.size(), "the matrix"), offsets, columns, values.bytes()};
+}
+
+/// The same for values that follow each other row by row.
+template <class T>
+Matrix dense_matrix(Index rows, Index cols, const Array<const T>& values) {
+  Matrix matrix = csr_matrix(rows, cols, {}, {}, values);
+  matrix.layout = Layout::dense;
+  return matrix;
+}
+
 /// A matrix that is being filled in.
 template <class T>
 struct Draft {

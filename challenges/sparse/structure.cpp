@@ -1,8 +1,10 @@
 #include "challenges/sparse/structure.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <mutex>
 
+#include "common/error.hpp"
 #include "common/text/format.hpp"
 #include "common/text/numbers.hpp"
 
@@ -29,6 +31,32 @@ Fault find_bad_row_ids(std::span<const Index> ids, Index rows) {
     return fault_in_row("rows_out_of_order", *drop, formatted("it has an entry after row {}", drop[-1] + 1ULL));
   if (!ids.empty() && ids.back() >= rows)
     return fault_in_row("row_out_of_range", ids.back(), formatted("there are only {} rows", rows));
+  return std::nullopt;
+}
+
+Fault find_infinite_value(const Matrix& matrix) {
+  const Index at = with_value_type(matrix.precision, [&]<class T>(T) -> Index {
+    const T* values = matrix.values_as<T>();
+    return std::find_if_not(values, values + matrix.entries, [](T value) { return std::isfinite(value); }) - values;
+  });
+  if (at == matrix.entries) return std::nullopt;
+  const bool dense = matrix.layout == Layout::dense;
+  const Index row =
+      dense ? at / matrix.cols : std::ranges::upper_bound(matrix.row_index, at) - matrix.row_index.begin() - 1;
+  return fault_at("not_finite", row, dense ? at % matrix.cols : matrix.columns[at],
+                  formatted("the value is not finite in {}", name_of(matrix.precision)));
+}
+
+/// What a file's header is checked for, and what its format ensures.
+std::optional<std::string> find_bad_header(const Matrix& matrix) {
+  if (matrix.layout > Layout::dense) return "the layout is unknown";
+  if (matrix.precision != Precision::f32 && matrix.precision != Precision::f64) return "the precision is unknown";
+  if (std::max(matrix.rows, matrix.cols) > max_dimension)
+    return formatted("{} x {} is past the limit of {} rows or columns", matrix.rows, matrix.cols, max_dimension);
+  if (matrix.entries > max_entries)
+    return formatted("{} entries are past the limit of {}", matrix.entries, max_entries);
+  if (reinterpret_cast<std::uintptr_t>(matrix.values.data()) % bytes_of(matrix.precision) != 0)
+    return formatted("the values are not aligned to {} bytes", bytes_of(matrix.precision));
   return std::nullopt;
 }
 
@@ -105,6 +133,27 @@ Fault find_bad_columns(const Matrix& csr, ThreadPool& threads) {
       if (Fault fault = find_bad_columns(csr, row)) return fault;
     return std::nullopt;
   });
+}
+
+Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view name, ThreadPool& threads) {
+  const auto refuse = [&](const Fault& fault) {
+    if (fault) throw format_error(ErrorCode::inconsistent, name, fault->message);
+  };
+  if (const auto cause = find_bad_header(matrix)) throw format_error(ErrorCode::bad_header, name, *cause);
+  refuse(find_bad_rows(matrix));
+  if (matrix.layout != Layout::dense) {
+    matrix = to_csr(matrix, threads);
+    refuse(find_bad_columns(matrix, threads));
+  }
+  matrix = to_precision(matrix, precision.value_or(matrix.precision));
+  refuse(find_infinite_value(matrix));
+  return matrix;
+}
+
+std::vector<Matrix> in_one_precision(std::vector<Matrix> matrices) {
+  if (std::ranges::count(matrices, Precision::f64, &Matrix::precision) > 0)
+    for (Matrix& matrix : matrices) matrix = to_precision(matrix, Precision::f64);
+  return matrices;
 }
 
 }  // namespace seedjudge::sparse

@@ -30,4 +30,10 @@ Fault find_bad_columns(const Matrix& csr, Index row);
 /// The same for every row.
 Fault find_bad_columns(const Matrix& csr, ThreadPool& threads);
 
+/// An input as canonical CSR or dense, with finite values in the precision asked for, if any. Arrays that need no
+/// conversion are shared. Throws a FormatError that begins with `name`.
+Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view name, ThreadPool& threads);
+/// Converts all of the matrices to float64 if one of them has it.
+std::vector<Matrix> in_one_precision(std::vector<Matrix> matrices);
+
 }  // namespace seedjudge::sparse

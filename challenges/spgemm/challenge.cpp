@@ -1,6 +1,7 @@
 #include "challenges/spgemm/challenge.hpp"
 
 #include "challenges/sparse/generator/generator.hpp"
+#include "challenges/sparse/structure.hpp"
 #include "common/report/facts.hpp"
 #include "common/text/format.hpp"
 
@@ -42,6 +43,17 @@ Recipes recipes_of(const Settings& track, const std::optional<Seed>& seed) {
   return {a, b, formatted("{},inner={}", outer, a.cols)};
 }
 
+/// The factors have been checked, and have one precision.
+Instance product_of(std::vector<Matrix> factors, ThreadPool& threads) {
+  if (factors.empty() || factors.size() > 2)
+    throw InputError{ErrorCode::unexpected_argument,
+                     formatted("spgemm takes one matrix or two, but was given {}", factors.size())};
+  for (Matrix& factor : factors) factor = to_csr(factor, threads);
+  Instance instance = make_instance(factors.front(), factors.back(), threads);
+  instance.track = formatted("precision={}", name_of(instance.a.precision));
+  return instance;
+}
+
 }  // namespace
 
 ChallengeInfo SparseProduct::info() {
@@ -74,15 +86,15 @@ Instance SparseProduct::generate(const Settings& track, const std::optional<Seed
 
 Instance SparseProduct::load(const Settings& track, std::span<const std::filesystem::path> files,
                              const Context& context) {
-  std::vector<Matrix> factors = read_inputs(files, precision_in(track), context.threads);
-  if (factors.size() > 2)
-    throw InputError{ErrorCode::unexpected_argument,
-                     formatted("spgemm takes one matrix or two, but was given {}", factors.size())};
-  for (Matrix& factor : factors) factor = to_csr(factor, context.threads);
-  Instance instance = make_instance(factors.front(), factors.back(), context.threads);
-  instance.track = formatted("precision={}", name_of(instance.a.precision));
+  Instance instance = product_of(read_inputs(files, precision_in(track), context.threads), context.threads);
   instance.factor_to_write = factor_in(track);
   return instance;
+}
+
+Instance SparseProduct::from_arrays(std::vector<Matrix> factors, const Context& context) {
+  for (Matrix& factor : factors)
+    factor = checked_input(factor, std::nullopt, &factor == factors.data() ? "A" : "B", context.threads);
+  return product_of(in_one_precision(std::move(factors)), context.threads);
 }
 
 Description SparseProduct::describe(const Instance& instance, const Context& context) {

@@ -15,6 +15,9 @@ struct SparseProduct : sparse::MatrixAnswers {
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
+  /// Takes A and B, or A alone for its square. They are checked as binary files are, and a fault is an InputError.
+  /// CSR factors of one precision are borrowed, and must not change while the instance lives.
+  static Instance from_arrays(std::vector<sparse::Matrix> factors, const Context& context);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);

@@ -25,7 +25,7 @@ struct Instance {
   /// Whether B is A itself, and not merely equal to it.
   [[nodiscard]] bool is_square_of_a() const {
     return a.row_index.data() == b.row_index.data() && a.columns.data() == b.columns.data() &&
-           a.values.data() == b.values.data() && a.cols == b.cols;
+           a.values.data() == b.values.data() && a.rows == b.rows && a.cols == b.cols;
   }
   /// As CSR, with the number of entries left at zero.
   [[nodiscard]] sparse::Shape result_shape() const { return {sparse::Layout::csr, a.precision, a.rows, b.cols}; }

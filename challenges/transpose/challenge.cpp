@@ -1,6 +1,7 @@
 #include "challenges/transpose/challenge.hpp"
 
 #include "challenges/sparse/generator/generator.hpp"
+#include "challenges/sparse/structure.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::transpose {
@@ -11,6 +12,10 @@ sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed)
   const sparse::Recipe recipe = sparse::read_recipe(track, seed, {.least = 0, .count = 1 << 24});
   recipe.check_size();
   return recipe;
+}
+
+Instance instance_of(const sparse::Matrix& checked) {
+  return {checked, formatted("precision={}", name_of(checked.precision))};
 }
 
 }  // namespace
@@ -38,7 +43,11 @@ Instance Transposition::load(const Settings& track, std::span<const std::filesys
   if (matrices.size() != 1)
     throw InputError{ErrorCode::unexpected_argument,
                      formatted("transpose takes one matrix, but was given {}", matrices.size())};
-  return {matrices.front(), formatted("precision={}", name_of(matrices.front().precision))};
+  return instance_of(matrices.front());
+}
+
+Instance Transposition::from_arrays(const sparse::Matrix& matrix, const Context& context) {
+  return instance_of(sparse::checked_input(matrix, std::nullopt, "the matrix", context.threads));
 }
 
 Description Transposition::describe(const Instance& instance, const Context& context) {

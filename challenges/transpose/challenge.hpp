@@ -18,6 +18,9 @@ struct Transposition : sparse::MatrixAnswers {
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
+  /// The matrix is checked as a binary file is, and a fault is an InputError. CSR and dense matrices are borrowed, and
+  /// must not change while the instance lives.
+  static Instance from_arrays(const sparse::Matrix& matrix, const Context& context);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);
   static SolverFiles write_solver_files(const Instance& instance, const SolverFilesRequest& request);

@@ -43,7 +43,6 @@ class Buffer {
   /// The contents are undefined.
   explicit Buffer(std::size_t size) : owner_{static_cast<T*>(allocate(size * sizeof(T)))}, size_{size} {}
   explicit Buffer(std::span<const T> host) : Buffer{host.size()} { copy(data(), host.data(), host.size_bytes()); }
-  explicit Buffer(const std::vector<T>& host) : Buffer{std::span{host}} {}
 
   static Buffer zeros(std::size_t size) {
     Buffer buffer(size);
@@ -75,5 +74,8 @@ class Buffer {
   std::unique_ptr<T, Free> owner_;
   std::size_t size_ = 0;
 };
+
+template <class Contiguous>
+Buffer(const Contiguous&) -> Buffer<typename Contiguous::value_type>;
 
 }  // namespace seedjudge::gpu

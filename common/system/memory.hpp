@@ -36,6 +36,12 @@ class Array : public std::span<T> {
   std::shared_ptr<const void> owner_;
 };
 
+/// The caller's numbers, without a copy. They must outlive every copy of the array, unless `owner` keeps them alive.
+template <class Contiguous>
+Array<const typename Contiguous::value_type> borrow(const Contiguous& values, std::shared_ptr<const void> owner = {}) {
+  return {values, std::move(owner)};
+}
+
 /// Numbers in a row, as they lie in memory and in our binary files.
 template <class Contiguous>
 std::string_view raw_bytes(const Contiguous& values) {

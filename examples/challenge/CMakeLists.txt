@@ -11,7 +11,8 @@ find_package(seedjudge 0.1 REQUIRED)
 
 # An object library, because a static one would drop the files that only register themselves.
 add_library(knapsack OBJECT knapsack.cpp greedy.cpp)
-target_link_libraries(knapsack PUBLIC seedjudge::solvers)
+# With exact arithmetic, a seed gives the same instance on every processor, even if the generator uses floating point.
+target_link_libraries(knapsack PUBLIC seedjudge::solvers PRIVATE seedjudge::exact_arithmetic)
 
 add_executable(judge)
 target_link_libraries(judge PRIVATE knapsack seedjudge::cli)

@@ -145,9 +145,6 @@ const SolverRegistration<Census> gpu_solver{
     giving_up_in_time(solve_on_gpu)};
 #endif
 
-}  // namespace
-namespace {
-
 /// Only a sweep uses the GPU.
 Estimate estimate_solving(const Instance& instance) {
   constexpr Seconds per_graph{0.5e-6};

@@ -4,7 +4,7 @@ if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_solvers baseline.cu gpu_products.cu)
   # Hopper's own instructions exist in no other architecture, so this one file has a target to itself.
   add_library(kronecker_hopper OBJECT hopper.cu)
-  target_link_libraries(kronecker_hopper PRIVATE seedjudge::common)
+  target_link_libraries(kronecker_hopper PRIVATE seedjudge::common seedjudge::exact_arithmetic)
   set_target_properties(kronecker_hopper PROPERTIES CUDA_ARCHITECTURES OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(kronecker_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   target_sources(seedjudge_solvers PRIVATE $<TARGET_OBJECTS:kronecker_hopper>)

@@ -129,9 +129,6 @@ const SolverRegistration<Kronecker> in_double{
 
 #endif
 
-}  // namespace
-namespace {
-
 /// A list never uses the GPU.
 Estimate estimate_solving(const Instance& instance) {
   constexpr Seconds per_term{2e-11};

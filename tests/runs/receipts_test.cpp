@@ -1,6 +1,5 @@
 
 #include "challenges/registry.hpp"
-#include "challenges/sampling.hpp"
 #include "runs/audit/audit.hpp"
 #include "runs/audit/replay.hpp"
 #include "runs/batch.hpp"
@@ -9,6 +8,7 @@
 #include "runs/store/merge.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/support.hpp"
+#include "verifier/recount.hpp"
 
 namespace seedjudge::runs {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "challenges/hypergraph/balance/limits.hpp"
 #include "challenges/hypergraph/files/partition_file.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
@@ -41,7 +41,7 @@ std::vector<Decimal> numbers_of(const Settings& track, std::string_view key, std
   return numbers;
 }
 
-std::string spelling_of(std::string_view key, std::span<const Decimal> numbers) {
+std::string assignment_of(std::string_view key, std::span<const Decimal> numbers) {
   std::string text{key};
   for (const Decimal& number : numbers) text += (&number == numbers.data() ? '=' : ':') + number.text();
   return text;
@@ -69,7 +69,7 @@ template <class Rule>
 Balance by_numbers(PartId parts, std::string_view key, const std::vector<Decimal>& numbers, Rule rule) {
   const bool is_list = numbers.size() > 1;
   return {.parts = parts,
-          .spelling = formatted("parts={},{}", parts, spelling_of(key, numbers)),
+          .track = formatted("parts={},{}", parts, assignment_of(key, numbers)),
           .kinds = static_cast<WeightKind>(is_list ? numbers.size() : 0),
           .source = std::string{key},
           .limits_of = [=](WeightKind kind, Weight total) { return rule(total, numbers[is_list ? kind : 0]); }};
@@ -90,7 +90,7 @@ Balance by_shares(const Settings& track) {
   const auto shares = numbers_of(track, "shares", "above 0", [](Decimal share) { return share.digits > 0; });
   Balance balance = by_numbers(parts_of(track, shares.size(), "shares"), "epsilon", epsilons_of(track),
                                [=](Weight total, Decimal epsilon) { return share_limits(total, shares, epsilon); });
-  balance.spelling += ',' + spelling_of("shares", shares);
+  balance.track += ',' + assignment_of("shares", shares);
   return balance;
 }
 
@@ -100,7 +100,7 @@ Balance by_file(const Settings& track) {
   const PartId parts = parts_of(track, by_kind[0].size(), file + ", with a line for each,");
   // The file's name is left out, so that a copy of it gives the same track.
   return {.parts = parts,
-          .spelling = formatted("parts={},max_part_weights=FILE", parts),
+          .track = formatted("parts={},max_part_weights=FILE", parts),
           .kinds = static_cast<WeightKind>(by_kind.size()),
           .source = file,
           .limits_of = [=](WeightKind kind, Weight total) {

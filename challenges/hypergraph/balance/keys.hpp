@@ -15,7 +15,7 @@ std::vector<SettingSpec> balance_keys();
 /// What a track asks for, waiting for the hypergraph's weights.
 struct Balance {
   PartId parts = 0;
-  std::string spelling;  ///< Of all the keys, in their canonical form.
+  std::string track;  ///< All the keys, in their canonical form.
   /// The number of kinds of weight that the limits are given for, or 0 if they suit any number.
   WeightKind kinds = 0;
   std::string source;  ///< What messages call the key or file that sets `kinds`.

@@ -2,24 +2,21 @@
 
 #include <algorithm>
 
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
 
 std::size_t take_pins(TextReader& text, NodeId first_node, NodeId nodes, IdLists& pins) {
   if (text.at_line_end()) text.fail(ErrorCode::missing_value, "the edge has a weight but no pin");
-  std::vector<NodeId>& ids = pins.ids;
+  auto& ids = pins.ids;
   while (!text.at_line_end()) {
     if (ids.size() == max_pins)
       text.fail(ErrorCode::limit_exceeded, formatted("more pins than the limit of {}", max_pins));
     ids.push_back(static_cast<NodeId>(text.integer("a pin", first_node, first_node + nodes - 1) - first_node));
   }
-  const auto first = ids.begin() + pins.offsets.back();
-  const std::size_t listed = ids.end() - first;
-  std::sort(first, ids.end());
-  ids.erase(std::unique(first, ids.end()), ids.end());
-  pins.end_list();
+  const std::size_t listed = ids.size() - pins.offsets.back();
+  pins.end_set();
   return listed;
 }
 
@@ -45,8 +42,7 @@ bool take_weights(TextReader& text, std::string_view what, std::vector<std::vect
 
 Hypergraph with_weights(IdLists pins, NodeWeights node_weights, std::vector<Weight> edge_weights) {
   Hypergraph graph = Hypergraph::weighted(std::move(pins), std::move(node_weights[0]), std::move(edge_weights));
-  node_weights.erase(node_weights.begin());
-  graph.further_node_weights = std::move(node_weights);
+  std::move(node_weights.begin() + 1, node_weights.end(), std::back_inserter(graph.further_node_weights));
   return graph;
 }
 

@@ -10,21 +10,13 @@
 #include "common/system/threads.hpp"
 #include "common/text_reader.hpp"
 
+// The file formats of hypergraphs, and how to tell which of them a file has.
 namespace seedjudge::hypergraph {
 
 enum class MatrixModel {
   row_net,     ///< The columns are the nodes, and each row that has an entry is an edge.
   column_net,  ///< The other way round.
 };
-
-/// Reads a Matrix Market file as a hypergraph with weights of 1. The pins are a coordinate file's stored entries, even
-/// if they are zero, or an array's non-zero values. `text` must not pass over comments. Throws InputError.
-Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& threads);
-
-}  // namespace seedjudge::hypergraph
-
-// Which of the formats a hypergraph's file has.
-namespace seedjudge::hypergraph {
 
 enum class Format { hmetis, metis, patoh, mtx };
 
@@ -59,5 +51,9 @@ bool is_metis_without_repeats(const TextReader& text);
 
 /// Reads a hypergraph in PaToH's format, which calls nodes cells and edges nets. Throws InputError.
 Hypergraph read_patoh(TextReader text);
+
+/// Reads a Matrix Market file as a hypergraph with weights of 1. The pins are a coordinate file's stored entries, even
+/// if they are zero, or an array's non-zero values. `text` must not pass over comments. Throws InputError.
+Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& threads);
 
 }  // namespace seedjudge::hypergraph

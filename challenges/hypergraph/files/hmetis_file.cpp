@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "challenges/hypergraph/files/file_lines.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"
@@ -100,7 +100,7 @@ bool counts_from_zero_as_hmetis(const TextReader& text) try {
   return false;
 }
 
-bool any_not_one(const std::vector<Weight>& weights) {
+bool any_not_one(std::span<const Weight> weights) {
   return std::ranges::any_of(weights, [](Weight weight) { return weight != 1; });
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "challenges/sparse/files/market_file.hpp"
 #include "common/text/format.hpp"
 
@@ -44,7 +44,7 @@ Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& th
   IdLists pins = columns_of_each_row(matrix);
   if (!rows_are_edges) pins = pins.transposed(matrix.cols);
   // An empty list repeats an offset.
-  pins.offsets.erase(std::unique(pins.offsets.begin(), pins.offsets.end()), pins.offsets.end());
+  pins.offsets.resize(std::unique(pins.offsets.begin(), pins.offsets.end()) - pins.offsets.begin());
   return Hypergraph::unweighted(std::move(pins), nodes);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "challenges/hypergraph/files/file_lines.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
 #include "common/text/format.hpp"
 

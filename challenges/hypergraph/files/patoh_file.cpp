@@ -1,7 +1,7 @@
 #include "challenges/hypergraph/files/formats.hpp"
 
 #include "challenges/hypergraph/files/file_lines.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {

@@ -1,7 +1,5 @@
 #include "challenges/sparse/files/files.hpp"
 
-#include <cmath>
-
 #include "challenges/challenge.hpp"
 #include "challenges/sparse/files/binary_file.hpp"
 #include "challenges/sparse/files/market_file.hpp"
@@ -11,36 +9,6 @@
 #include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
-namespace {
-
-Fault find_infinite_value(const Matrix& matrix) {
-  const Index at = with_value_type(matrix.precision, [&]<class T>(T) -> Index {
-    const T* values = matrix.values_as<T>();
-    return std::find_if_not(values, values + matrix.entries, [](T value) { return std::isfinite(value); }) - values;
-  });
-  if (at == matrix.entries) return std::nullopt;
-  const bool dense = matrix.layout == Layout::dense;
-  const Index row =
-      dense ? at / matrix.cols : std::ranges::upper_bound(matrix.row_index, at) - matrix.row_index.begin() - 1;
-  return fault_at("not_finite", row, dense ? at % matrix.cols : matrix.columns[at],
-                  formatted("the value is not finite in {}", name_of(matrix.precision)));
-}
-
-Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view file, ThreadPool& threads) {
-  const auto refuse = [&](const Fault& fault) {
-    if (fault) throw format_error(ErrorCode::inconsistent, file, fault->message);
-  };
-  refuse(find_bad_rows(matrix));
-  if (matrix.layout != Layout::dense) {
-    matrix = to_csr(matrix, threads);
-    refuse(find_bad_columns(matrix, threads));
-  }
-  matrix = to_precision(matrix, precision.value_or(matrix.precision));
-  refuse(find_infinite_value(matrix));
-  return matrix;
-}
-
-}  // namespace
 
 SettingSpec input_precision_key() {
   return precision_key("the type of the values; by default f64, or a binary file's own");
@@ -59,9 +27,7 @@ std::vector<Matrix> read_inputs(std::span<const std::filesystem::path> files, st
     for (const Matrix& matrix : read_binary(std::move(file)))
       matrices.push_back(checked_input(matrix, precision, name, threads));
   }
-  if (std::ranges::count(matrices, Precision::f64, &Matrix::precision) > 0)
-    for (Matrix& matrix : matrices) matrix = to_precision(matrix, Precision::f64);
-  return matrices;
+  return in_one_precision(std::move(matrices));
 }
 
 Matrix read_answer(const std::filesystem::path& file, const Shape& expected, ThreadPool& threads) try {

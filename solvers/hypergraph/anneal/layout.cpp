@@ -8,7 +8,7 @@
 namespace seedjudge::hypergraph::anneal {
 namespace {
 
-double scale_to_fit(const std::vector<Weight>& weights) {
+double scale_to_fit(const Weights& weights) {
   constexpr double largest_sum = 1 << 30;
   return std::min(1.0, largest_sum / static_cast<double>(std::reduce(weights.begin(), weights.end(), Weight{1})));
 }

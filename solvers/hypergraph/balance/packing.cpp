@@ -13,7 +13,7 @@ using PartsByLoad = std::set<std::pair<Weight, PartId>>;
 /// Gives each free node, heaviest first, the part choose(node, loads so far, the same in order).
 template <class Choose>
 Partition place_heaviest_first(const Problem& problem, const Choose& choose) {
-  const std::vector<Weight>& weights = problem.graph.node_weights;
+  const Weights& weights = problem.graph.node_weights;
   Partition partition(weights.size());
   std::vector<Weight> loads(problem.rules.parts);
   std::vector<NodeId> order;

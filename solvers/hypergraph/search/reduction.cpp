@@ -92,7 +92,7 @@ std::optional<Reduction> Reduction::of(const Problem& whole, const std::optional
 
 Reduction::Reduction(const Problem& whole, Contraction contraction, std::vector<NodeId> fillers)
     : whole_{whole}, contraction_{std::move(contraction)}, fillers_{std::move(fillers)} {
-  const std::vector<Weight>& weights = whole.graph.node_weights;
+  const Weights& weights = whole.graph.node_weights;
   std::ranges::stable_sort(fillers_, std::greater{}, [&](NodeId node) { return weights[node]; });
   for (const NodeId node : fillers_) contraction_.graph.node_weights[contraction_.cluster_of[node]] -= weights[node];
   // The fillers, if there are any, see to the lower limits.

@@ -1,7 +1,7 @@
 #include "challenges/hypergraph/balance/limits.hpp"
 #include "challenges/hypergraph/feasibility.hpp"
 #include "challenges/hypergraph/hashes.hpp"
-#include "challenges/hypergraph/hypergraph.hpp"
+#include "challenges/hypergraph/limits.hpp"
 #include "challenges/hypergraph/load.hpp"
 #include "common/error.hpp"
 #include "common/random.hpp"

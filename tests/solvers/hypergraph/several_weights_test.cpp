@@ -50,7 +50,7 @@ Instance planted_instance(Random& random) {
 /// Only the top quarter of the grid has weight of the second kind.
 Instance grid_with_a_band(NodeId side, PartId parts) {
   Instance instance = grid(side, parts);
-  std::vector<Weight>& band = instance.graph.further_node_weights.emplace_back(side * side / 4, 1);
+  Weights& band = instance.graph.further_node_weights.emplace_back(std::vector<Weight>(side * side / 4, 1));
   band.resize(instance.graph.node_count());
   std::vector limits(parts, instance.rules.limits(0));
   limits.insert(limits.end(), parts, epsilon_limits(instance.graph.total_node_weight(1), parts, {3, 2}));

@@ -46,7 +46,7 @@ Planted planted_partition(Random& random) {
 void give_own_limits(Planted& planted, Random& random) {
   auto& [graph, rules, track, baseline] = planted.instance;
   graph.further_node_weights.resize(random.below(3), graph.node_weights);
-  for (std::vector<Weight>& weights : graph.further_node_weights) random.shuffle(std::span{weights});
+  for (Weights& weights : graph.further_node_weights) random.shuffle(std::span{weights});
   std::vector<WeightLimits> limits(rules.parts * graph.weight_kinds());
   for (WeightKind kind = 0; kind < graph.weight_kinds(); ++kind)
     for (NodeId node = 0; node < graph.node_count(); ++node)

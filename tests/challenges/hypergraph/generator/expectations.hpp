@@ -56,14 +56,14 @@ inline nlohmann::json fingerprint(const Recipe& recipe, const Sample& sample, co
           {"hgr_sha256", hash_of(hmetis_text(graph))}};
 }
 
-/// Checks a form of the generator against every golden instance of up to `max_edges` edges.
-inline void expect_golden(EdgeId max_edges, const Form& sample_of) {
+/// Checks a form of the generator against every golden instance of up to `most_edges` edges.
+inline void expect_golden(EdgeId most_edges, const Form& sample_of) {
   const nlohmann::json instances = read_json("golden.json");
   ASSERT_EQ(instances.size(), 27U);
   ThreadPool threads{2};
   for (const nlohmann::json& golden : instances) {
     const EdgeId edges = golden["n_h_edges"];
-    if (edges > max_edges) continue;
+    if (edges > most_edges) continue;
     const Recipe recipe{Seed::from_text(golden["seed"].get<std::string>()), edges};
     const Sample sample = sample_of(recipe);
     const nlohmann::json found = fingerprint(recipe, sample, finish_instance(recipe, sample.pins, threads));
