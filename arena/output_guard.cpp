@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "arena/folder/exclusions.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "arena/sandbox/needs/shell_syntax.hpp"
 #include "common/error.hpp"
@@ -104,6 +105,8 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
     if (is_same_file(input == "-" ? "/dev/stdin" : input, output)) return "an input";
   for (const std::string& command : in_use.commands)
     if (belongs_to_solver(target, command)) return "a file of the solver";
+  if (const auto solver = folder::solver_that_owns(target))
+    return formatted("a file of the solver in {}", solver->lexically_proximate(fs::current_path()).native());
   // The working folder is where outputs go, so sharing it says nothing of them.
   for (const fs::path& shared : in_use.shared)
     if (const fs::path real = destination_of(shared);
@@ -118,6 +121,7 @@ void guard_output(const fs::path& output, const FilesInUse& in_use) {
   if (output == "-" || output.empty()) return;
   if (const auto loss = what_would_be_lost(output, in_use))
     throw InputError{formatted("the output {} would overwrite {}; choose another name", output.native(), *loss)};
+  if (std::error_code ignored; !exists(output, ignored)) folder::note_output(destination_of(output));
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {

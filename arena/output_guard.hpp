@@ -18,7 +18,8 @@ struct FilesInUse {
 };
 
 /// Throws InputError if writing `output` would replace a file in use, or what no output may replace: a key, a token, a
-/// program, an archive, or a file that belongs to a run or a contest.
+/// program, an archive, or a file that belongs to a run, a contest or a solver folder. A new output within a solver
+/// folder is noted there, so that it never becomes a part of the solver.
 void guard_output(const std::filesystem::path& output, const FilesInUse& in_use = {});
 
 /// Whether two names lead to one file, be it there or not.

@@ -101,6 +101,7 @@ Result execute(const Plan& plan, const WorkItem& item, const Resources& resource
   const Recount recount = item.is_judged ? plan.recount_for(instance, resources.recount) : Recount{};
 
   steps.run(plan.runner_for(instance, result.device, threads), instance, request.solver_seed, item);
+  if (request.solver.folder) result.solver->folder_hash = request.solver.folder->hash;
 
   if (const SolverRun& run = *result.solver; !run.solution)
     result.judgement = {.verdict = {Rejection{.code = std::string{name_of(run.outcome)}, .message = run.failure}}};

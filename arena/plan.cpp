@@ -1,6 +1,7 @@
 #include "arena/plan.hpp"
 
 #include "arena/device_choice.hpp"
+#include "arena/external/external.hpp"
 #include "arena/output_guard.hpp"
 #include "solvers/estimates.hpp"
 #include "verifier/recount.hpp"
@@ -12,6 +13,10 @@ Plan::Plan(Request request, std::optional<Device> demanded)
   std::vector<std::filesystem::path>& hidden = request_.solver.isolation.hidden;
   hidden.insert(hidden.end(), request_.private_paths.begin(), request_.private_paths.end());
   if (request_.output) hidden.push_back(*request_.output);
+  if (SolverRequest& solver = request_.solver; solver.name && names_folder(*solver.name) && !solver.folder) {
+    check_files(source_.files(), request_.output);  // A build may take minutes.
+    open_solver_folder(solver, challenge().name(), demanded);
+  }
 
   const auto runner_on = [this](Device offered) { return make_runner(challenge(), request_.solver, offered); };
   const bool device_is_open = !demanded && !request_.solver.name;

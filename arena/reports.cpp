@@ -21,21 +21,22 @@ std::string headline_of(const Result& result) {
 }
 
 Fields solver_fields(const SolverRun& run) {
-  const bool is_command = run.command.has_value();
+  const bool is_external = run.command || run.folder_hash;
   return {{"solver", run.name},
-          {"", solver_items(run.command.value_or(run.name), run.settings), "solver"},
+          {"", solver_items(run.folder_hash ? run.name : run.command.value_or(run.name), run.settings), "solver"},
+          {"solver_hash", run.folder_hash ? std::optional{run.folder_hash->hex()} : std::nullopt, "solver hash"},
           {"settings", run.settings},
           {"solver_seed", run.seed.hex()},
           {"command", run.command},
-          {"sandboxed", when(is_command, run.sandboxed)},
-          {"", when(is_command && !run.sandboxed, "none, so the solver was trusted"), "sandbox"},
+          {"sandboxed", when(is_external, run.sandboxed)},
+          {"", when(is_external && !run.sandboxed, "none, so the solver was trusted"), "sandbox"},
           {"outcome", name_of(run.outcome), run.outcome != Outcome::answered ? "outcome" : nullptr},
           {"notes", run.claims(), "solver's notes"},
           {"time_limit", run.time_limit},
           {"time_limited", run.time_limited},
           {"", when(run.time_limited, "shaped this result, so another run may give another"), "time limit"},
-          {"stdout_tail", when(is_command, run.stdout_tail)},
-          {"stderr_tail", when(is_command, run.stderr_tail)}};
+          {"stdout_tail", when(is_external, run.stdout_tail)},
+          {"stderr_tail", when(is_external, run.stderr_tail)}};
 }
 
 /// Shows the keys under the entry before them, and gives them as programs read them.

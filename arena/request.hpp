@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "arena/folder/solver_folder.hpp"
 #include "arena/instance_source.hpp"
 #include "arena/sandbox/limits.hpp"
 
@@ -10,12 +11,14 @@ namespace seedjudge {
 
 /// Who solves, and under what limits.
 struct SolverRequest {
-  std::optional<std::string> name;  ///< If it is absent, the best solver for the device runs.
+  /// If it has a slash, it is the path of a solver folder. If it is absent, the best solver for the device runs.
+  std::optional<std::string> name;
   Settings settings;
   std::optional<std::string> command;  ///< An external solver's shell command, in place of `name` and `settings`.
   bool binary_files = false;           ///< An external solver gets the instance in the challenge's binary format.
   Limits limits;
   Isolation isolation;
+  std::optional<SolverFolder> folder;  ///< The one that `name` stands for. A plan builds it, unless it is given.
 };
 
 struct Request {

@@ -20,6 +20,7 @@ struct SolverRun {
   Outcome outcome = Outcome::answered;
   std::string failure;                 ///< Why there is no solution, in a sentence.
   std::optional<std::string> command;  ///< An external solver's, as the user gave it.
+  std::optional<Digest> folder_hash;   ///< The identity of a solver folder.
   bool sandboxed = false;
   std::string stderr_tail;  ///< The last of what it wrote there, with control characters replaced.
   std::string stdout_tail;

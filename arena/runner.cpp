@@ -52,12 +52,21 @@ class LinkedRunner final : public Runner {
   Limits limits_;
 };
 
+const Solver& solver_named(std::string_view challenge, const std::string& name) try {
+  return find_solver(challenge, name);
+} catch (const InputError& error) {
+  if (std::error_code ignored; !std::filesystem::is_directory(name, ignored)) throw;
+  throw InputError{error, formatted("{}; for the folder of that name, write {}/", error.what(), name)};
+}
+
 }  // namespace
 
 std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered) {
-  if (request.command) return make_command_runner(request, offered);
+  if (request.folder && !std::holds_alternative<SolverManifest::Run>(request.folder->manifest.entry))
+    throw InputError{ErrorCode::unsupported, "this program cannot load libraries and functions"};
+  if (request.command || request.folder) return make_command_runner(request, offered);
   const Solver& solver =
-      request.name ? find_solver(challenge.name(), *request.name) : best_solver(challenge.name(), offered);
+      request.name ? solver_named(challenge.name(), *request.name) : best_solver(challenge.name(), offered);
   if (solver.info.device == Device::gpu && offered == Device::cpu)
     throw InputError{formatted("the solver {} runs on the GPU, so it does not go with --device cpu", solver.info.name)};
   return std::make_unique<LinkedRunner>(solver, request);

@@ -69,6 +69,7 @@ each_benchmark() {
   $visit batches-gpu-fast GPU "${batches[@]}" gpu --effort fast
   $visit batches-gpu-default GPU "${batches[@]}" gpu
   $visit sandbox sandbox run "$built/sandbox/sandbox_benchmark"
+  $visit edit-to-verdict sandbox run python3 benchmarks/sandbox/edit_to_verdict.py "$program"
   $visit contest-reads wrk "${contest[@]}" reads
   $visit contest-verification "" "${contest[@]}" verification
   $visit contest-kills "" "${contest[@]}" kills

@@ -35,6 +35,7 @@ void solve_shards(const RunPlan& run, const MadeInstance& whole, RunFolder& fold
 /// The shards may have been solved by other processes, so all that is known of them comes from the run directory.
 void add_whole(Result& result, const Plan& plan, const RunSummary& summary, const Whole& whole) {
   const Job& job = summary.job;
+  const std::optional<SolverFolder>& folder = plan.request().solver.folder;
   result.device = device_in(summary.machine);
   result.solver = {.name = plan.runner().info().name,
                    .settings = job.settings,
@@ -42,6 +43,7 @@ void add_whole(Result& result, const Plan& plan, const RunSummary& summary, cons
                    .time_limit = job.time_limit,
                    .time_limited = whole.record.time_limited,
                    .command = plan.request().solver.command,
+                   .folder_hash = folder ? std::optional{folder->hash} : std::nullopt,
                    .sandboxed = plan.runner().is_external() && plan.request().solver.isolation.sandboxed,
                    .solution = whole.solution,
                    .seconds = Seconds{summary.solve_seconds->mean * static_cast<double>(job.count)},

@@ -64,9 +64,10 @@ Job RunPlan::settle(JobKind kind, std::uint64_t first, std::uint64_t count) {
 
   plan_.settle_device();
   const Runner& runner = plan_.runner();
-  job.solver = solver.command.value_or(runner.info().name);
-  job.settings = solver.command ? external_settings(solver, solver_files_)
-                                : with_files_renamed(runner.settings(), runner.info().settings, keep);
+  job.solver = solver.folder ? solver.folder->identity() : solver.command.value_or(runner.info().name);
+  job.settings = solver.folder    ? folder_settings(plan_, solver_files_)
+                 : solver.command ? external_settings(solver, solver_files_)
+                                  : with_files_renamed(runner.settings(), runner.info().settings, keep);
   if (!holds_run(folder_)) return job;
 
   const Job older = read_job(folder_);

@@ -1,40 +1,13 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
+#include <memory>
 
-#include "common/gpu/device.hpp"
+#include "arena/folder/manifest.hpp"
+#include "arena/sandbox/limits.hpp"
 #include "common/hashing/sha256.hpp"
-#include "common/settings.hpp"
 
 // A solver from outside, as a folder with a solver.ini. docs/solver-folders.md describes it for its authors.
 namespace seedjudge {
-
-/// What a solver.ini says.
-struct SolverManifest {
-  /// A shell command that reads the instance from a file and writes the solution to another.
-  struct Run {
-    std::string command;
-  };
-  /// A shared object with the entry point of seedjudge.h.
-  struct Library {
-    std::filesystem::path file;  ///< Relative, and within the folder.
-  };
-  /// A Python function that gets and returns arrays.
-  struct Function {
-    std::filesystem::path file;  ///< Relative, and within the folder.
-    std::string name;
-  };
-
-  std::string challenge;
-  Device device = Device::cpu;
-  std::optional<std::string> build;  ///< A shell command.
-  std::variant<Run, Library, Function> entry;
-  std::vector<SettingSpec> settings;  ///< The keys that --set may give, with their defaults.
-};
 
 /// A solver folder that has been read, hashed and built.
 struct SolverFolder {
@@ -42,6 +15,22 @@ struct SolverFolder {
   SolverManifest manifest;
   Digest hash;                  ///< Of the source's content. It is the solver's identity.
   std::filesystem::path built;  ///< A copy that the build has run in. It is what a sandbox::Task names as its folder.
+  std::shared_ptr<const void> lease;  ///< The cache keeps `built` for as long as this lives.
+
+  /// What stored runs call the solver. It does not depend on where the folder lies.
+  [[nodiscard]] std::string identity() const { return std::string{identity_prefix} + hash.hex(); }
+  static constexpr std::string_view identity_prefix = "folder:";
 };
+
+/// Whether a solver's name is the path of a folder.
+inline bool names_folder(std::string_view name) { return name.find('/') != std::string_view::npos; }
+
+/// Reads the folder's solver.ini, which must be for this challenge. Throws InputError.
+SolverManifest manifest_in(const std::filesystem::path& folder, std::string_view challenge);
+
+/// Takes a copy of the folder and builds it, unless the cache has one. Edits after this make no difference. Throws
+/// InputError if the folder is past a limit, or its build fails or does not leave the file that the manifest names.
+SolverFolder build_solver_folder(const std::filesystem::path& folder, SolverManifest manifest,
+                                 const Isolation& isolation);
 
 }  // namespace seedjudge

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "arena/sandbox/toolchains.hpp"
 #include "arena/sandbox/usage.hpp"
 #include "arena/sandbox/view.hpp"
 #include "common/error.hpp"
@@ -27,20 +28,41 @@ constexpr const char* jit_cache_name = ".cuda-cache";
 
 std::uint64_t memory_for(const Task& task) { return task.limits.memory.value_or(usable_memory() / 4 * 3); }
 
+/// Those that find programs, libraries and GPUs. A folder holds its own Python packages, and may need a compiler.
+void add_search_variables(Variables& variables, bool is_folder) {
+  const auto add = [&](std::initializer_list<const char*> names) {
+    for (const char* name : names)
+      if (const char* value = std::getenv(name)) variables.try_emplace(name, value);
+  };
+  add({"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYENV_ROOT", "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER",
+       "CUDA_VISIBLE_DEVICES"});
+  if (is_folder)
+    add({"LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH", "JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"});
+  else
+    add({"PYTHONPATH", "VIRTUAL_ENV", "MAMBA_ROOT_PREFIX"});
+}
+
+void enter_virtual_environment(Variables& variables, const Task& task) {
+  const auto name = virtual_environment_in(*task.folder);
+  if (!name) return;
+  const fs::path environment = (task.isolation.sandboxed ? solver_folder : *task.folder) / *name;
+  variables["VIRTUAL_ENV"] = environment;
+  variables["PATH"].insert(0, (environment / "bin:").native());
+}
+
 Variables environment_of(const Task& task) {
   Variables variables = task.variables;
   if (task.isolation.sandboxed) {
-    for (const char* name :
-         {"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYTHONPATH", "VIRTUAL_ENV", "PYENV_ROOT", "PYENV_VERSION",
-          "CONDA_PREFIX", "MAMBA_ROOT_PREFIX", "CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES"})
-      if (const char* value = std::getenv(name)) variables.try_emplace(name, value);
+    add_search_variables(variables, task.folder.has_value());
     const std::string home =
         environment_variable("HOME").empty() ? scratch_folder : std::string{environment_variable("HOME")};
     variables.insert({{"HOME", home}, {"TMPDIR", scratch_folder}, {"USER", "nobody"}});
     if (task.with_gpu) variables["CUDA_CACHE_PATH"] = fs::path{scratch_folder} / jit_cache_name;
   } else {
     variables.merge(own_environment());
+    if (task.folder) variables["PYTHONDONTWRITEBYTECODE"] = "1";  // Nothing else keeps Python out of the built folder.
   }
+  if (task.folder) enter_virtual_environment(variables, task);
   // A JVM sizes its heap by the machine, and fills it before it collects garbage. Its user's own options come later,
   // and so prevail.
   if (task.limits.memory || usable_memory() < machine_memory())

@@ -23,6 +23,8 @@ struct Isolation {
   std::vector<std::filesystem::path> shared;  ///< Read-only, besides the system's and those the command names.
   std::vector<std::filesystem::path> hidden;  ///< The judge's own files and folders, even within what is shared.
   std::optional<unsigned> gpu;                ///< Its one GPU, among those that the judge sees; by default all.
+  /// Where the user keeps the solver folder. A virtual environment names its own files by this path.
+  std::filesystem::path folder_origin;
 };
 
 }  // namespace seedjudge

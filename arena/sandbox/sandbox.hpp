@@ -36,6 +36,7 @@ struct Task {
   /// A solver folder, in which the command starts. A sandbox shows all of it, read-only, as `solver_folder`, and does
   /// not search the command for other files that it may need.
   std::optional<std::filesystem::path> folder;
+  bool builds_folder = false;  ///< Then `solver_folder` can be written, and starts empty, for the caller to fill.
   /// Shown in `input_folder`. Their names are removed once the sandbox holds them, so a killed judge leaves none.
   std::vector<std::filesystem::path> inputs;
   std::filesystem::path answer;  ///< In `scratch_folder` or, without a sandbox, in a folder that the caller made.

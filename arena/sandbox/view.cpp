@@ -6,6 +6,7 @@
 #include <map>
 
 #include "arena/sandbox/needs/needs.hpp"
+#include "arena/sandbox/toolchains.hpp"
 #include "common/error.hpp"
 #include "common/text/format.hpp"
 
@@ -33,7 +34,8 @@ class View {
     std::error_code missing;
     if (!fs::exists(path, missing)) return;
     fs::path real;
-    for (const fs::path& name : path) {
+    for (auto part = path.begin(); part != path.end(); ++part) {
+      const fs::path& name = *part;
       const fs::path next = real / name;
       if (name == "..") {
         folders_.push_back(real);
@@ -42,7 +44,7 @@ class View {
         continue;
       } else if (fs::is_symlink(next)) {
         rules_.try_emplace(next, Rule::link);
-        if (name == path.filename()) share(real / fs::read_symlink(next));
+        if (std::next(part) == path.end()) share(real / fs::read_symlink(next));
         real = fs::canonical(next);
       } else {
         real = next;
@@ -60,6 +62,13 @@ class View {
     if (missing) return;
     std::erase_if(rules_, [&](const auto& rule) { return is_within(rule.first, real); });
     rules_[real] = Rule::hide;
+  }
+
+  /// Whether nothing is shown at this path, above it or below it.
+  [[nodiscard]] bool leaves_free(const fs::path& path) const {
+    return std::ranges::none_of(rules_, [&](const auto& rule) {
+      return rule.second != Rule::hide && (is_within(rule.first, path) || is_within(path, rule.first));
+    });
   }
 
   [[nodiscard]] std::vector<std::string> options() const {
@@ -108,6 +117,37 @@ const View& system_view() {
   return system;
 }
 
+void share_java_settings(View& view) {
+  for (const std::string& settings : matches_of("/etc/java*")) view.share(settings);
+}
+
+void share_needs_of_command(View& view, std::string_view command) {
+  for (const fs::path& path : needs_of(command)) {
+    view.share(path);
+    // Each mount adds to the cost of every run, so Java's settings come only with Java.
+    if (path.filename() == "java") share_java_settings(view);
+  }
+}
+
+void share_toolchains(View& view, const fs::path& folder) {
+  share_java_settings(view);
+  for (const fs::path& path : toolchain_paths()) view.share(path);
+  if (const auto environment = virtual_environment_in(folder))
+    for (const fs::path& path : base_of_virtual_environment(folder / *environment)) view.share(path);
+}
+
+std::vector<std::string> folder_options(const Task& task, const View& view) {
+  std::vector<std::string> options{"--chdir", solver_folder, "--dir", solver_folder};
+  if (!task.builds_folder) options.insert(options.end(), {"--ro-bind", *task.folder, solver_folder});
+  const fs::path& origin = task.isolation.folder_origin;
+  const auto is_taken = [&](const fs::path& path) { return is_within(path, origin); };
+  if (virtual_environment_in(*task.folder) && origin.is_absolute() && view.leaves_free(origin) &&
+      !is_taken(environment_variable("HOME")) && !is_taken("/tmp") && !is_taken("/dev/shm") &&
+      !is_within(origin, "/seedjudge"))
+    options.insert(options.end(), {"--symlink", solver_folder, origin});
+  return options;
+}
+
 }  // namespace
 
 void require_shareable(const fs::path& path) {
@@ -133,22 +173,17 @@ std::vector<std::string> view_options(const Task& task) {
   if (!is_shared && is_within(here.parent_path(), "/usr") && here != "/usr/bin" && !is_within(here, "/usr/lib"))
     view.cover(here);
   if (task.with_gpu) view.share("/sys");
-  for (const fs::path& path : task.folder ? std::set<fs::path>{"/usr/bin/java"} : needs_of(task.command)) {
-    view.share(path);
-    // Each mount adds to the cost of every run, so Java's settings come only with Java.
-    if (path.filename() == "java")
-      for (const std::string& settings : matches_of("/etc/java*")) view.share(settings);
-  }
+  if (task.folder)
+    share_toolchains(view, *task.folder);
+  else
+    share_needs_of_command(view, task.command);
   for (const fs::path& path : isolation.hidden) view.hide(path);
 
   std::vector<std::string> options{"--dir", "/tmp", "--dir", "/dev/shm"};
   const auto add = [&](const std::vector<std::string>& more) {
     options.insert(options.end(), more.begin(), more.end());
   };
-  if (task.folder)
-    add({"--ro-bind", *task.folder, solver_folder, "--chdir", solver_folder});
-  else
-    add({"--dir", here, "--chdir", here});
+  add(task.folder ? folder_options(task, view) : std::vector<std::string>{"--dir", here, "--chdir", here});
   add(view.options());
   add({"--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "fd/0", "/dev/stdin"});
   add({"--symlink", "fd/1", "/dev/stdout", "--symlink", "fd/2", "/dev/stderr", "--symlink", "urandom", "/dev/random"});

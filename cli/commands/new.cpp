@@ -8,12 +8,13 @@
 namespace seedjudge::cli {
 namespace {
 
-std::string language_of(const Arguments& arguments) {
-  const std::vector<std::string> languages{"cpp", "cuda", "python"};
-  std::string name = lower_case(arguments.value("language").value_or("cpp"));
-  if (name == "c++") return "cpp";
-  if (std::ranges::count(languages, name) == 0)
-    throw InputError{ErrorCode::unknown_choice, unknown_name("language", name, languages)};
+std::optional<std::string> choice_of(const Arguments& arguments, const std::string& option,
+                                     const std::vector<std::string>& choices) {
+  if (!arguments.has(option)) return std::nullopt;
+  std::string name = lower_case(*arguments.value(option));
+  if (name == "c++") name = "cpp";
+  if (std::ranges::count(choices, name) == 0)
+    throw InputError{ErrorCode::unknown_choice, unknown_name(option, name, choices)};
   return name;
 }
 
@@ -22,11 +23,14 @@ Scaffold scaffold_for(const Arguments& arguments) {
   const std::vector<std::string> kinds{"solver", "challenge"};
   if (!words.empty() && std::ranges::count(kinds, words[0]) == 0)
     throw InputError{ErrorCode::unknown_command, unknown_name("kind of project", words[0], kinds)};
+  const auto kind = choice_of(arguments, "kind", scaffold_kinds);
+  const auto language = choice_of(arguments, "language", scaffold_languages);
   if (words.size() == 3 && words[0] == "solver")
-    return scaffold_solver(find_challenge(words[1]).name(), language_of(arguments), words[2]);
+    return scaffold_solver(find_challenge(words[1]), kind, language, words[2]);
   if (words.size() != 2 || words[0] != "challenge")
     throw InputError{ErrorCode::missing_argument, "say 'new solver CHALLENGE DIR' or 'new challenge DIR'"};
-  if (language_of(arguments) != "cpp")
+  if (kind) throw InputError{ErrorCode::conflicting_options, "--kind is for solvers"};
+  if (language.value_or("cpp") != "cpp")
     throw InputError{ErrorCode::unsupported, "a challenge is written in C++; leave out --language"};
   return scaffold_challenge(words[1]);
 }
@@ -48,11 +52,14 @@ Command new_command() {
   const std::string_view challenge = example_challenges().front()->name();
   return {.name = "new",
           .summary = "Write a small working solver or challenge of your own into a new folder",
-          .usage = "(solver CHALLENGE DIR [--language LANGUAGE] | challenge DIR)",
-          .options = {{"language", "cpp|cuda|python", "the solver's language; by default C++"}},
+          .usage = "(solver CHALLENGE DIR [--kind KIND] [--language LANGUAGE] | challenge DIR)",
+          .options = {{"kind", "program|library|function|linked",
+                       "how the judge runs it; all but linked are solver folders"},
+                      {"language", "c|cpp|cuda|rust|python", "the solver's language; by default C++ or Python"}},
           .run = start_project,
           .plain_examples = {formatted("solver {} my-solver", challenge),
-                             formatted("solver {} my-solver --language python", challenge), "challenge my-challenge"}};
+                             formatted("solver {} my-solver --kind library --language c", challenge),
+                             formatted("solver {} my-solver --kind function", challenge), "challenge my-challenge"}};
 }
 
 const CommandRegistration new_registration{100, new_command};

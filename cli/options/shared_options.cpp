@@ -96,7 +96,7 @@ InstanceRequest instance_of(const Arguments& arguments) {
 
 std::vector<Option> solver_options() {
   return joined(
-      {{"solver", "NAME", "a built-in solver; by default the best one for the device"},
+      {{"solver", "NAME", "a built-in solver, or a folder such as ./mine; by default the best for the device"},
        {.name = "set",
         .value_name = "KEY=VALUE",
         .help = "a setting of the solver; may be repeated",

@@ -1,21 +1,27 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "challenges/registry.hpp"
 
 // Starts a project by copying files of examples/ to a folder, which must be new or empty. Throws InputError.
 namespace seedjudge {
 
 struct Scaffold {
   std::vector<std::string> files;
-  /// Shell commands that build and try the project from within its folder: the lines that its files mark with "$ ".
-  std::vector<std::string> commands;
+  std::vector<std::string> commands;  ///< They build and try the project from within its folder.
 };
 
-/// `language` is a folder of examples/, where a file named after the challenge is its solver.
-Scaffold scaffold_solver(std::string_view challenge, std::string_view language, const std::filesystem::path& folder);
+inline const std::vector<std::string> scaffold_kinds{"program", "library", "function", "linked"};
+inline const std::vector<std::string> scaffold_languages{"cpp", "c", "cuda", "rust", "python"};
+
+/// A solver of every kind but `linked` is a solver folder. Without a kind, C++ and CUDA give a linked solver, Python a
+/// script for --exec, and the other languages a library. Without a language, it takes the first that the kind has.
+Scaffold scaffold_solver(const AnyChallenge& challenge, const std::optional<std::string>& kind,
+                         const std::optional<std::string>& language, const std::filesystem::path& folder);
 Scaffold scaffold_challenge(const std::filesystem::path& folder);
 
 }  // namespace seedjudge

@@ -114,7 +114,7 @@ class Submission {
     // One instance on which it hangs should not cost the whole attempt.
     constexpr double share_for_solving = 0.8;
     const SolverRequest& solver = job_.solver;
-    if (solver.command && !solver.limits.time && !is("fixed"))
+    if (is_external() && !solver.limits.time && !is("fixed"))
       request.solver.limits.time = Seconds{share_for_solving * board_.at("seconds_per_nonce").get<double>()};
     plan_.emplace(std::move(request), resources_.device);
     plan_->settle_device();
@@ -123,11 +123,13 @@ class Submission {
     files_.emplace(plan_->request().solver);
     const std::string traits = runs::solver_version(*plan_, *files_);
     name_says_all_ = traits.empty() && !solver.limits.time;
+    const std::optional<SolverFolder>& folder = plan_->request().solver.folder;
     version_ = short_hash(
-        line_of({solver.command.value_or(built_in_name()), runs::text_of(solver.settings),
+        line_of({folder ? folder->identity() : solver.command.value_or(built_in_name()), runs::text_of(solver.settings),
                  runs::text_of(files_->fingerprints()), traits, solver.limits.time.value_or(Seconds{}).count()}));
   }
 
+  [[nodiscard]] bool is_external() const { return job_.solver.command || names_folder(job_.solver.name.value_or("")); }
   [[nodiscard]] const std::string& built_in_name() const { return plan_->runner().info().name; }
 
   [[nodiscard]] std::string with_version(std::string_view name) const {
@@ -138,7 +140,7 @@ class Submission {
   /// Attempts under one name are pooled, so a changed solver gets another.
   [[nodiscard]] std::string default_name() const {
     if (job_.solution) return "file";
-    if (job_.solver.command) return with_version("own solver");
+    if (is_external()) return with_version("own solver");
     const std::string settings = runs::text_of(job_.solver.settings);
     const std::string plain = formatted("{}{}{}", built_in_name(), settings.empty() ? "" : ":", settings);
     const std::string whole = name_says_all_ ? plain : with_version(plain);

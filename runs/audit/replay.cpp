@@ -11,6 +11,10 @@ Request request_to_replay(const StoredRun& run, const Instances& instances, Solv
   const Job& job = run.job();
   if (!job.external && solver.name && lower_case(*solver.name) == job.solver && solver.settings.values().empty())
     solver.settings = instances.located(job.settings, find_solver(job.challenge, job.solver).info.settings);
+  if (solver.name && names_folder(*solver.name))
+    for (const SettingSpec& declared : manifest_in(*solver.name, job.challenge).settings)
+      if (job.settings.has(declared.key) && !solver.settings.has(declared.key))
+        solver.settings.add(declared.key, job.settings.text(declared.key));
   return {.instance = instances.source().request(),
           .solver = std::move(solver),
           .solver_seed = job.solver_seed,
@@ -22,13 +26,19 @@ Request request_to_replay(const StoredRun& run, const Instances& instances, Solv
 ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::optional<Device> demanded) {
   const Job& job = run.job();
   const bool as_recorded = !chosen.name && !chosen.command;
+  if (as_recorded && (job.external ? job.solver.starts_with(SolverFolder::identity_prefix) : names_folder(job.solver)))
+    throw InputError{
+        ErrorCode::missing_argument,
+        formatted("this run's solver was {}; if you have that folder and trust it, give it with --solver PATH",
+                  printable(job.solver))};
   if (as_recorded && job.external)
     throw InputError{formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",
                                printable(job.solver))};
   if (as_recorded) chosen.name = job.solver;
   if (!chosen.limits.time) chosen.limits.time = job.time_limit;
   if (!chosen.limits.memory) chosen.limits.memory = job.memory_limit;
-  chosen.binary_files |= job.external && job.settings.has("binary");
+  chosen.binary_files |=
+      job.external && job.settings.has(job.solver.starts_with(SolverFolder::identity_prefix) ? "--binary" : "binary");
   return {std::move(chosen), demanded};
 }
 

@@ -11,8 +11,8 @@ struct ReplayRequest {
   std::optional<Device> device;
 };
 
-/// The solver of a stored run, under its recorded limits, or in its place the one that `chosen` names. A command that a
-/// run holds is never started, as anyone may have written it: the auditor must give it in `chosen`.
+/// The solver of a stored run, under its recorded limits, or in its place the one that `chosen` names. A command or
+/// folder that a run names is never started, as anyone may have written it: the auditor must give it in `chosen`.
 ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::optional<Device> demanded);
 
 /// Solves the work items of a stored run again.

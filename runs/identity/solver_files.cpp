@@ -67,8 +67,15 @@ std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::
 }  // namespace
 
 SolverFiles::SolverFiles(const SolverRequest& solver) {
-  if (!solver.command) return;
   const std::vector<std::filesystem::path>& hidden = solver.isolation.hidden;
+  if (solver.folder) {
+    std::vector<Digest> shared;
+    shared.reserve(solver.isolation.shared.size());
+    for (const std::filesystem::path& path : solver.isolation.shared)
+      shared.push_back(watched_.emplace_back(path, hidden).digest());
+    add_fingerprint(fingerprints_, "shared", shared);
+  }
+  if (!solver.command) return;
   std::vector<std::filesystem::path> covered;
 
   // Without a sandbox, a file of data may be one that the solver writes, so it is not watched.
@@ -121,10 +128,18 @@ Settings external_settings(const SolverRequest& solver, const SolverFiles& files
   return settings;
 }
 
+Settings folder_settings(const Plan& plan, const SolverFiles& files) {
+  Settings settings = plan.runner().settings();
+  // No name that a folder declares can start with a dash.
+  const Settings options = external_settings(plan.request().solver, files);
+  for (const auto& [key, value] : options.values()) settings.add("--" + key, value);
+  return settings;
+}
+
 std::string solver_version(const Plan& plan, const SolverFiles& files) {
   const SolverRequest& solver = plan.request().solver;
   Settings traits;
-  if (solver.command) {
+  if (solver.command || solver.folder) {
     const Settings settings = external_settings(solver, files);
     for (const auto& [key, value] : settings.values())
       if (key != "program") traits.add(key, value);

@@ -9,7 +9,8 @@
 // What tells two versions of a solver apart, so that nothing mixes their results.
 namespace seedjudge::runs {
 
-/// The files that an external solver can read, as they are now. A built-in solver has none.
+/// The files that an external solver can read, as they are now. A built-in solver has none, and a solver folder runs
+/// from a copy, so only the files that are shared with it count.
 class SolverFiles {
  public:
   explicit SolverFiles(const SolverRequest& solver);
@@ -27,6 +28,9 @@ class SolverFiles {
 
 /// The fingerprints, and the options of an external solver that differ from their defaults.
 Settings external_settings(const SolverRequest& solver, const SolverFiles& files);
+
+/// A solver folder's own settings, and those above.
+Settings folder_settings(const Plan& plan, const SolverFiles& files);
 
 /// What can change a solver's answer besides its name and settings, its command and own files, and the time limit: the
 /// other files that it reads, its other limits, and the program's build. It is empty if there is nothing of the kind.

@@ -35,7 +35,7 @@ struct Job {
   std::vector<std::string> inputs;     ///< Names of `files`. Empty if instances are generated.
   std::vector<KeptFile> files;
 
-  std::string solver;  ///< A built-in solver's name, or the command line of an external one.
+  std::string solver;  ///< A built-in solver's name, an external one's command line, or "folder:" and a hash.
   bool external = false;
   Settings settings;
   std::optional<Seed> solver_seed;  ///< If it does not follow from the instance's.

@@ -30,7 +30,8 @@ std::string describe_solver(const Plan& plan, const runs::SolverFiles& files) {
   const Settings& fingerprints = files.fingerprints();
   if (const auto& command = plan.request().solver.command)
     return *command + (fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
-  std::string text = plan.runner().info().name;
+  const std::optional<SolverFolder>& folder = plan.request().solver.folder;
+  std::string text = folder ? folder->identity() : plan.runner().info().name;
   for (const auto& [key, value] : plan.runner().settings().values())
     if (!value.empty()) text += formatted(" {}={}", key, value);
   return text;

@@ -1,1 +1,1 @@
-seedjudge_program_tests(arena_tests . sandbox)
+seedjudge_program_tests(arena_tests . folder sandbox)

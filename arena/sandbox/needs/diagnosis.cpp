@@ -6,6 +6,7 @@
 
 #include "arena/sandbox/needs/imports.hpp"
 #include "arena/sandbox/needs/needs.hpp"
+#include "arena/sandbox/needs/shell_syntax.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
@@ -24,16 +25,29 @@ bool tells_of_missing_file(const Ending& ending) {
                               "noclassdeffound", "cannot find module", "can't locate", "cannot load such file"});
 }
 
+/// The solver's own files that may be scripts, each with the name that its author knows.
+std::map<std::filesystem::path, std::filesystem::path> scripts_of(const std::string& command, const Task& task) {
+  std::map<std::filesystem::path, std::filesystem::path> scripts;
+  if (!task.folder)
+    for (const std::filesystem::path& file : own_files_of(command, /*with_data=*/false))
+      scripts[file] = file.lexically_proximate(std::filesystem::current_path());
+  else
+    for (const std::string& word : shell_words(command))
+      if (std::error_code missing; is_within(canonical(*task.folder / word, missing), *task.folder))
+        scripts[*task.folder / word] = word;
+  return scripts;
+}
+
 /// The kernel and the shell take such bytes for part of a word. Other interpreters do not mind, once they have started.
-std::string editor_marks(const std::string& command, const Ending& ending) {
+std::string editor_marks(const std::string& command, const Task& task, const Ending& ending) {
   constexpr std::size_t enough_bytes = 4096;
   constexpr int cannot_start = 126;
   constexpr int not_found = 127;
   if (command.find('\r') != std::string::npos)
     return "; the command holds a carriage return, as from a file with Windows line ends (CR LF)";
-  for (const std::filesystem::path& file : own_files_of(command, /*with_data=*/false)) {
+  for (const auto& [file, known_as] : scripts_of(command, task)) {
     const std::string start = start_of(file, enough_bytes);
-    const std::string name = printable(file.lexically_proximate(std::filesystem::current_path()).native());
+    const std::string name = printable(known_as.native());
     const bool is_started_by_name = access(file.c_str(), X_OK) == 0;
     if (start.starts_with("\xEF\xBB\xBF#!") && is_started_by_name && printed_any(ending, {"#!"}))
       return formatted("; {} has a byte order mark before its #!; save it as UTF-8 without one", name);
@@ -55,14 +69,18 @@ std::string java_heap(const std::string& command, const Ending& ending) {
 
 }  // namespace
 
-std::string likely_causes(const std::string& command, const Isolation& isolation, const Ending& ending) {
+std::string likely_causes(const std::string& command, const Task& task, const Ending& ending) {
   if (ending.outcome == Outcome::timed_out) return "";
-  if (std::string cause = editor_marks(command, ending) + java_heap(command, ending); !cause.empty()) return cause;
+  if (std::string cause = editor_marks(command, task, ending) + java_heap(command, ending); !cause.empty())
+    return cause;
   std::string causes;
   if (ending.outcome == Outcome::no_answer && command.find("{solution}") == std::string::npos)
     causes += "; the command does not name that file, and standard output is not taken as the answer";
-  if (!isolation.sandboxed) return causes;
-  if (tells_of_missing_file(ending)) causes += "; if it needs a file that the sandbox hides, add --share PATH";
+  if (!task.isolation.sandboxed) return causes;
+  if (tells_of_missing_file(ending))
+    causes += task.folder ? "; a solver sees only its own folder, so put what it needs there, or add --share PATH"
+                          : "; if it needs a file that the sandbox hides, add --share PATH, or give its folder a "
+                            "solver.ini and use --solver ./FOLDER, which shows it all";
   if (ending.outcome == Outcome::crashed && !has_own_proc())
     causes += formatted("; it may need /proc, as Java and CUDA do: {}; {}", masked_proc().cause, masked_proc().remedy);
   return causes;

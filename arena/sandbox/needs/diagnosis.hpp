@@ -7,7 +7,7 @@
 namespace seedjudge::sandbox {
 
 /// What probably kept a solver from answering, where its own complaint would mislead or it made none. Each cause
-/// starts with "; ", to go on from the ending's `failure`.
-std::string likely_causes(const std::string& command, const Isolation& isolation, const Ending& ending);
+/// starts with "; ", to go on from the ending's `failure`. The command still has its placeholders.
+std::string likely_causes(const std::string& command, const Task& task, const Ending& ending);
 
 }  // namespace seedjudge::sandbox

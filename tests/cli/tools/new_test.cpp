@@ -29,6 +29,25 @@ TEST(New, WritesOnlyWhatTheSolverNeeds) {
   EXPECT_EQ(files_of("spgemm s --language python"), (Names{"sjm.py", "spgemm.py"}));
 }
 
+TEST(New, WritesASolverFolderOfEachKind) {
+  const auto files_of = [](const char* words) {
+    return Shell{}.run(concat("seedjudge new solver --json ", words)).json().at("files").get<Names>();
+  };
+  EXPECT_EQ(files_of("spgemm s --kind program"), (Names{"sjm.py", "solver.ini", "spgemm.py"}));
+  EXPECT_EQ(files_of("census s --kind library --language cuda"),
+            (Names{"gpu.cuh", "solver.cu", "solver.ini", "sweep.h"}));
+  EXPECT_EQ(files_of("hypergraph s --language rust"), (Names{"seedjudge.rs", "solver.ini", "solver.rs"}));
+  EXPECT_EQ(files_of("transpose s --kind function"), (Names{"solver.ini", "solver.py"}));
+  EXPECT_EQ(files_of("transpose s --kind linked"), files_of("transpose s"));
+}
+
+TEST(New, ListsTheCombinationsThatExist) {
+  const Shell shell;
+  const Outcome outcome = shell.run("seedjudge new solver spgemm s --kind library --language rust");
+  EXPECT_TRUE(fails(outcome, 2, "--kind library --language cuda\n  --kind program --language python\n"));
+  EXPECT_EQ(shell.names().size(), 1U);
+}
+
 TEST(New, JoinsACommandThatGoesOnInTheNextLine) {
   EXPECT_TRUE(contains(Shell{}.run("seedjudge new solver transpose s --language python").out,
                        " --binary --exec 'python3 transpose.py {instance} {solution}'\n"));
@@ -56,7 +75,7 @@ TEST(New, ExplainsBadUsageAndWritesNothing) {
   EXPECT_TRUE(fails(shell.run("seedjudge new solver s"), 2, "new solver CHALLENGE DIR"));
   EXPECT_TRUE(fails(shell.run("seedjudge new solvr hypergraph s"), 2, "did you mean 'solver'"));
   EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergrap s"), 2, "did you mean 'hypergraph'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergraph s --language rust"), 2, "unknown language 'rust'"));
+  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergraph s --language cobol"), 2, "unknown language 'cobol'"));
   EXPECT_TRUE(fails(shell.run("seedjudge new challenge s --language python"), 2, "written in C++"));
   EXPECT_EQ(shell.names().size(), 1U);
 }

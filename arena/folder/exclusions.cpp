@@ -1,0 +1,155 @@
+#include "arena/folder/exclusions.hpp"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+
+#include "arena/sandbox/needs/needs.hpp"
+#include "common/error.hpp"
+#include "common/files/descriptor.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
+#include "common/text_reader.hpp"
+
+namespace seedjudge::folder {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_ignore_bytes = 1 << 20;
+constexpr std::size_t max_patterns = 200;
+
+/// What version control, editors, checkers and Slurm leave about, and change while a run lasts.
+constexpr std::array litter{ignore_file_name, ".git",        ".hg",         ".*.sw[op]",   "*~",          ".#*", "#*#",
+                            ".DS_Store",      ".mypy_cache", ".ruff_cache", "slurm-*.out", ".seedjudge-*"};
+
+bool fits(const std::string& pattern, const fs::path& path) { return fnmatch(pattern.c_str(), path.c_str(), 0) == 0; }
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return exists(symlink_status(path, ignored));
+}
+
+/// A run, an attempt at a contest, or a contest's data. Each holds seeds or solutions.
+bool is_kept_by_the_judge(const fs::path& folder) {
+  const auto has = [&](const char* name) { return is_there(folder / name); };
+  if (std::error_code ignored; !is_directory(symlink_status(folder, ignored))) return false;
+  return has(".locks/submit") || has("contest.db") ||
+         (has("job.json") && (has("journals") || has("receipt.json") || has("tree.txt") || has(".locks")));
+}
+
+/// Another program's settings may have the same name, but they name no challenge.
+bool is_solver_folder(const fs::path& folder) {
+  constexpr std::size_t enough_bytes = 1 << 16;
+  std::string start = sandbox::start_of(folder / manifest_name, enough_bytes);
+  std::erase(start, '\0');  // As in UTF-16.
+  return lower_case(start).find("challenge") != std::string::npos;
+}
+
+/// The solver folders around the file that do not leave it out, from the nearest on.
+std::vector<fs::path> owners_of(const fs::path& file) {
+  std::vector<fs::path> owners;
+  for (fs::path root = file.parent_path(); root.has_relative_path(); root = root.parent_path()) {
+    if (!is_solver_folder(root)) continue;
+    const Exclusions exclusions{root};
+    fs::path path = file.lexically_relative(root);
+    while (!path.empty() && !exclusions.covers(path)) path = path.parent_path();
+    if (path.empty()) owners.push_back(root);
+  }
+  return owners;
+}
+
+/// The line of an ignore file that stands for this path. A line cannot hold a control character or end in a space.
+std::string line_for(const fs::path& path) {
+  std::string line;
+  for (const char letter : path.native()) {
+    const bool is_special = std::string_view{"*?[\\"}.find(letter) != std::string_view::npos;
+    line +=
+        std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? "?" : formatted("{}{}", is_special ? "\\" : "", letter);
+  }
+  if (line.starts_with('#') || line.starts_with(' ')) line.insert(0, "./");
+  if (line.ends_with(' ')) line += '/';
+  return line;
+}
+
+}  // namespace
+
+Exclusions::Exclusions(fs::path root, std::span<const fs::path> hidden) : root_{std::move(root)} {
+  std::error_code ignored;
+  for (const fs::path& path : hidden)
+    paths_.insert(
+        (fs::weakly_canonical(fs::absolute(path, ignored), ignored) / "").parent_path().lexically_relative(root_));
+  if (is_there(root_ / ignore_file_name)) read_ignore_file();
+}
+
+void Exclusions::read_ignore_file() {
+  const fs::path file = root_ / ignore_file_name;
+  if (!is_regular_file(symlink_status(file)))
+    throw InputError{ErrorCode::not_a_file, formatted("{} is not a plain file", file.native())};
+  TextReader text{file, '#'};
+  if (text.bytes_left() > max_ignore_bytes)
+    text.fail_file(ErrorCode::limit_exceeded, formatted("past the limit of {} bytes", max_ignore_bytes));
+  while (text.next_filled_line()) {
+    std::string_view line = trim(text.rest_of_line());
+    if (line.starts_with("./")) line.remove_prefix(1);
+    if (line.starts_with('/')) line.remove_prefix(1);
+    if (line.ends_with('/')) line.remove_suffix(1);
+    if (line.find_first_of("*?[\\") == std::string_view::npos)
+      paths_.emplace(line);
+    else
+      patterns_.emplace_back(line);
+    if (patterns_.size() > max_patterns)
+      text.fail(ErrorCode::limit_exceeded, formatted("past the limit of {} lines with wildcards", max_patterns));
+  }
+}
+
+bool Exclusions::covers(const fs::path& path) const {
+  if (path == manifest_name) return false;
+  const fs::path name = path.filename();
+  // Python writes these as it runs, but for those of installed packages, without which it would start slowly.
+  if (name == "__pycache__" && !is_in_virtual_environment(path)) return true;
+  return paths_.contains(path) || std::ranges::any_of(litter, [&](const char* one) { return fits(one, name); }) ||
+         std::ranges::any_of(patterns_, [&](const std::string& one) { return fits(one, path); }) ||
+         is_kept_by_the_judge(root_ / path);
+}
+
+bool Exclusions::is_in_virtual_environment(const fs::path& path) const {
+  return is_there(root_ / *path.begin() / "pyvenv.cfg");
+}
+
+bool is_secret(const fs::path& file) {
+  constexpr std::size_t enough_bytes = 100;
+  constexpr std::string_view token_prefix = "sj_";
+  constexpr std::size_t token_digits = 64;
+  const std::string start = sandbox::start_of(file, enough_bytes);
+  const std::string_view line = trim(std::string_view{start}.substr(0, start.find_first_of("\r\n")));
+  const std::size_t token = line.find(token_prefix);
+  if (token != std::string_view::npos && line.size() == token + token_prefix.size() + token_digits)
+    return line.find_first_not_of("0123456789abcdef", token + token_prefix.size()) == std::string_view::npos;
+  return line.starts_with("-----BEGIN ") && line.ends_with("PRIVATE KEY-----");
+}
+
+std::optional<fs::path> solver_that_owns(const fs::path& file) {
+  const std::vector<fs::path> owners = owners_of(file);
+  return owners.empty() ? std::nullopt : std::optional{owners.front()};
+}
+
+void note_output(const fs::path& file) {
+  for (const fs::path& root : owners_of(file)) {
+    const fs::path list = root / ignore_file_name;
+    const std::string listed = sandbox::start_of(list, max_ignore_bytes);
+    if (listed.find('\0') != std::string::npos)
+      throw InputError{ErrorCode::bad_encoding,
+                       formatted("cannot add an output to {}; save that file as UTF-8", list.native())};
+    const char* before = listed.empty()           ? "# What is no part of the solver. seedjudge adds its outputs.\n"
+                         : listed.ends_with('\n') ? ""
+                                                  : "\n";
+    write_all(open_to_write(list, O_CREAT | O_APPEND | O_NOFOLLOW),
+              formatted("{}{}\n", before, line_for(file.lexically_relative(root))), list.native());
+  }
+}
+
+}  // namespace seedjudge::folder
