@@ -120,7 +120,8 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
 void guard_output(const fs::path& output, const FilesInUse& in_use) {
   if (output == "-" || output.empty()) return;
   if (const auto loss = what_would_be_lost(output, in_use))
-    throw InputError{formatted("the output {} would overwrite {}; choose another name", output.native(), *loss)};
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("the output {} would overwrite {}; choose another name", output.native(), *loss)};
   if (std::error_code ignored; !exists(output, ignored)) folder::note_output(destination_of(output));
 }
 
