@@ -31,6 +31,7 @@ mv first "$prefix"
 must_not grep --recursive --fixed-strings -e "$checkout/" -e "$build" "$prefix"/lib*/cmake
 main_job "$prefix/bin/seedjudge"
 use_libraries "$prefix"
+PATH=$prefix/bin:$PATH "$checkout/.ci/tutorial.sh" "$prefix/share/doc/seedjudge/docs/api.md" > /dev/null
 
 echo "-- The pages, the man page and the completion"
 python3 "$checkout/.ci/check_links.py" "$prefix"/share/doc/seedjudge/{,docs/}*.md

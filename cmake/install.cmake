@@ -1,8 +1,12 @@
 # Installs the program and the libraries, lets find_package(seedjudge) use them or the build folder, and packages them.
 get_property(published GLOBAL PROPERTY SEEDJUDGE_PUBLISHED)
 install(TARGETS seedjudge ${published} EXPORT seedjudgeTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/seedjudge)
-install(DIRECTORY common challenges verifier solvers arena runs contest cli DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge
-        FILES_MATCHING REGEX "\\.(hpp|cuh)$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/public-headers.txt)
+file(STRINGS cmake/public-headers.txt headers)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge/${folder})
+endforeach()
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC PATTERN __pycache__ EXCLUDE)
 if(SEEDJUDGE_HAS_CUDA)

@@ -29,6 +29,28 @@ TEST(IncludeCheck, NamesEachKindOfFault) {
   EXPECT_TRUE(fails(include_check_with("challenges/b.cpp", "struct BigMaze;"), 1, "may not name the challenge maze"));
 }
 
+/// What the check says of a tree that installs and documents common/a.hpp, once one of its files is replaced.
+Outcome header_check_with(const std::string& file, const std::string& text) {
+  const Shell shell;
+  shell.run("mkdir -p cmake common docs examples; touch common/{a,b}.hpp");
+  shell.write("cmake/public-headers.txt", "common/a.hpp\n");
+  shell.write("docs/api.md", "`common/a.hpp`\n");
+  shell.write(file, text);
+  return shell.run(concat("command -v python3 || exit 77; python3 ", ci_script("check_headers.py"), " . >&2"));
+}
+
+TEST(HeaderCheck, NamesEachKindOfFault) {
+  const auto sound = header_check_with("common/a.hpp", "#include <vector>");
+  if (sound.status == 77) GTEST_SKIP() << "no python3";
+  EXPECT_EQ(sound.status, 0) << sound.err;
+  EXPECT_TRUE(fails(header_check_with("common/a.hpp", "#include \"common/b.hpp\""), 1, "includes common/b.hpp"));
+  EXPECT_TRUE(fails(header_check_with("common/a.hpp", "#include <fmt/core.h>"), 1, "includes fmt/core.h"));
+  EXPECT_TRUE(fails(header_check_with("examples/c.cpp", "#include \"common/b.hpp\""), 1, "includes common/b.hpp"));
+  EXPECT_TRUE(fails(header_check_with("docs/api.md", ""), 1, "api.md lacks common/a.hpp"));
+  EXPECT_TRUE(fails(header_check_with("docs/api.md", "`common/a.hpp` `common/b.hpp`"), 1, "txt lacks common/b.hpp"));
+  EXPECT_TRUE(fails(header_check_with("cmake/public-headers.txt", "common/gone.hpp"), 1, "does not exist"));
+}
+
 Outcome link_check_of(std::string_view page) {
   const Shell shell;
   shell.write("other.md", "# The `--out` option\n## Twice\n## Twice\n```\n# Fenced\n```\n");
