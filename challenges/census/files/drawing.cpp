@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "common/system/compiler.hpp"
 #include "common/text.hpp"
