@@ -64,6 +64,7 @@ Device Plan::settle_device() {
   runner_ = start(/*wants_gpu=*/true);
   cpu_runner_ = nullptr;
   cpu_refusal_ = nullptr;
+  runner_->try_loading();
   return runner_->info().device;
 }
 

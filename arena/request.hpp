@@ -9,6 +9,13 @@
 // What a caller asks for. Nothing here has been checked yet: that is the work of `Plan`.
 namespace seedjudge {
 
+/// Where a linked solver runs.
+enum class Placement {
+  judge,        ///< In the judge's process, unless it has a memory limit.
+  own_process,  ///< So that a crash or a hang costs only one instance.
+  resident,     ///< The same, and it is warmed up and timed exactly as a resident solver is.
+};
+
 /// Who solves, and under what limits.
 struct SolverRequest {
   /// If it has a slash, it is the path of a solver folder. If it is absent, the best solver for the device runs.
@@ -19,6 +26,7 @@ struct SolverRequest {
   Limits limits;
   Isolation isolation;
   std::optional<SolverFolder> folder;  ///< The one that `name` stands for. A plan builds it, unless it is given.
+  Placement placement = Placement::judge;
 };
 
 struct Request {

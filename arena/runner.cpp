@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "arena/external/external.hpp"
-#include "arena/memory_cap.hpp"
+#include "arena/resident/linked_solver.hpp"
+#include "arena/resident/resident_runner.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
@@ -26,8 +27,6 @@ class LinkedRunner final : public Runner {
         .name = info().name, .settings = settings(), .seed = seed, .time_limit = limits_.time, .device = info().device};
     const Stopwatch stopwatch;
     try {
-      std::optional<MemoryCap> cap;
-      if (limits_.memory) cap.emplace(*limits_.memory);
       auto solved = solver_.solve(problem.instance, request);
       run.solution = std::move(solved.solution);
       run.device_cost = solved.resident;
@@ -38,10 +37,6 @@ class LinkedRunner final : public Runner {
     } catch (const SolverError& error) {
       run.outcome = Outcome::no_answer;
       run.failure = error.what();
-    } catch (const std::bad_alloc&) {
-      if (!limits_.memory) throw;
-      run.outcome = Outcome::out_of_memory;
-      run.failure = formatted("the solver passed the memory limit of {} bytes", *limits_.memory);
     }
     run.seconds = stopwatch.elapsed();
     return run;
@@ -63,13 +58,15 @@ const Solver& solver_named(std::string_view challenge, const std::string& name) 
 
 std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered) {
   if (request.folder && !std::holds_alternative<SolverManifest::Run>(request.folder->manifest.entry))
-    throw InputError{ErrorCode::unsupported, "this program cannot load libraries and functions"};
+    return make_resident_runner(challenge, request);
   if (request.command || request.folder) return make_command_runner(request, offered);
   const Solver& solver =
       request.name ? solver_named(challenge.name(), *request.name) : best_solver(challenge.name(), offered);
   if (solver.info.device == Device::gpu && offered == Device::cpu)
     throw InputError{formatted("the solver {} runs on the GPU, so it does not go with --device cpu", solver.info.name)};
-  return std::make_unique<LinkedRunner>(solver, request);
+  auto in_judge = std::make_unique<LinkedRunner>(solver, request);
+  if (request.placement == Placement::judge && !request.limits.memory) return in_judge;
+  return resident::make_hosted_runner(challenge, solver, request, std::move(in_judge));
 }
 
 }  // namespace seedjudge

@@ -25,6 +25,12 @@ class Runner {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// Whether the solver's code is no part of this program. Only such a solver reads `Problem::description`.
   [[nodiscard]] virtual bool is_external() const = 0;
+  /// Where its arrays lie, if it stays loaded in a process of its own.
+  [[nodiscard]] virtual std::optional<Device> resident_memory() const { return std::nullopt; }
+  /// Throws InputError if the solver cannot be loaded into such a process, as `run` would.
+  virtual void try_loading() {}
+  /// Ends any such process, so that nothing of the solver is left on the machine. The next run starts another.
+  virtual void release() {}
 
   /// Runs and times the solver on `info().device`. Several threads may call it at once. Whatever the solver does wrong
   /// is an outcome; bad input and faults of the machine are thrown.

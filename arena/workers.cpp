@@ -11,11 +11,8 @@ namespace {
 bool solves_on_gpu(const Plan& plan) { return plan.runner().info().device == Device::gpu; }
 bool is_ranked_by_time(const Plan& plan) { return plan.challenge().info().ranking == Ranking::time; }
 
-/// A linked solver's memory limit would count what other workers take.
-bool caps_this_process(const Plan& plan) { return !plan.runner().is_external() && plan.request().solver.limits.memory; }
-
 unsigned default_jobs(const Plan& plan, std::size_t items, unsigned threads) {
-  if (solves_on_gpu(plan) || is_ranked_by_time(plan) || caps_this_process(plan)) return 1;
+  if (solves_on_gpu(plan) || is_ranked_by_time(plan)) return 1;
   return std::clamp<std::size_t>(items, 1, threads);
 }
 
@@ -24,7 +21,7 @@ unsigned default_jobs(const Plan& plan, std::size_t items, unsigned threads) {
 Workers::Workers(const Plan& plan, std::optional<unsigned> jobs, std::size_t items, const Resources& resources)
     : plan_{plan}, resources_{resources}, turns_(jobs.value_or(default_jobs(plan, items, resources.threads.size()))) {
   constexpr unsigned workers_per_gpu_solver = 3;
-  size_ = turns_.size() * (solves_on_gpu(plan) && !caps_this_process(plan) ? workers_per_gpu_solver : 1);
+  size_ = turns_.size() * (solves_on_gpu(plan) ? workers_per_gpu_solver : 1);
 }
 
 void Workers::run(std::size_t count, const std::function<void(const Worker&, std::size_t)>& work) {

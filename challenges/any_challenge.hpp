@@ -44,6 +44,7 @@ class AnyChallenge {
   [[nodiscard]] virtual std::string compact_solution_name() const { return "solution.txt"; }
   virtual void check_output(const AnyInstance& /*instance*/, const Path& /*file*/) const {}
   [[nodiscard]] virtual std::string name_tag(const Path& /*file*/) const { return ""; }
+  [[nodiscard]] virtual const ArrayViews* array_views() const { return nullptr; }
   virtual void explain(const AnyInstance& /*instance*/, const AnySolution& /*solution*/,
                        report::Document& /*document*/) const {}
 
@@ -118,6 +119,10 @@ class ErasedChallenge final : public AnyChallenge {
   [[nodiscard]] std::string name_tag(const Path& file) const override {
     if constexpr (requires { C::name_tag; }) return C::name_tag(file);
     return AnyChallenge::name_tag(file);
+  }
+  [[nodiscard]] const ArrayViews* array_views() const override {
+    if constexpr (requires { C::array_views; }) return &C::array_views();
+    return nullptr;
   }
   void explain(const AnyInstance& instance, const AnySolution& solution, report::Document& document) const override {
     if constexpr (requires { C::explain; }) C::explain(typed(instance), typed(solution), document);

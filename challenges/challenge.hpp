@@ -69,6 +69,8 @@ struct SolverFilesRequest {
   const Context& context;
 };
 
+class ArrayViews;
+
 /// A challenge is a stateless type.
 ///  - An instance carries no seed, so solvers see only the problem.
 ///  - Tracks arrive checked against `info()`, with defaults filled in. A job that needs no seed ignores it.
@@ -87,6 +89,8 @@ struct SolverFilesRequest {
 ///    the letters, digits and underscores that a copy must have in its name to be read as the original is.
 ///  - `void explain(instance, solution, report::Document&)` adds tables and pictures that show what is good or bad in a
 ///    solution, for `seedjudge show`. The solution may be an invalid one.
+///  - `const ArrayViews& array_views()` turns instances and solutions into named arrays, for resident solvers (see
+///    arrays.hpp). Without it, they get the bytes of the instance's file, and answer with those of a solution's.
 template <class C>
 concept Challenge = requires(const Settings& track, const std::optional<Seed>& seed, const Seed& entropy,
                              const std::filesystem::path& file, std::span<const std::filesystem::path> files,

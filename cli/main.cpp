@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "arena/device_choice.hpp"
+#include "arena/resident/host.hpp"
 #include "cli/options/command.hpp"
 #include "cli/options/guard.hpp"
 #include "cli/reports/output.hpp"
@@ -89,6 +90,7 @@ ExitStatus run_program(const Words& words) try {
 }  // namespace seedjudge::cli
 
 int main(int argc, char** argv) {
+  seedjudge::resident::serve_if_asked(argc, argv);
   // A closed pipe and a limit on file size then reach the writer as errors, and do not kill the program.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -11,6 +11,8 @@
 #include "common/system/clock.hpp"
 #include "solvers/job_cache.hpp"
 
+struct seedjudge_call;
+
 namespace seedjudge {
 
 /// All that a solver is told besides the instance.
@@ -39,11 +41,16 @@ struct SolverInfo {
   std::vector<SettingSpec> settings;
 };
 
+/// A second way into a GPU solver, by which `bench` times it beside a resident solver: the instance and the answer stay
+/// in device memory, as seedjudge.h describes. It returns the solver's notes.
+using SolveOnDevice = std::function<Facts(const seedjudge_call&, const Settings&)>;
+
 /// A solver of any challenge. `solve` throws SolverError if it finds no solution.
 struct Solver {
   std::string challenge;
   SolverInfo info;
   std::function<Solved<AnySolution>(const AnyInstance&, const SolveRequest&)> solve;
+  SolveOnDevice solve_on_device;  ///< It may be empty.
 };
 
 void register_solver(Solver solver);
@@ -59,13 +66,13 @@ template <Challenge C>
 struct SolverRegistration {
   using Solve = std::function<Solved<typename C::Solution>(const typename C::Instance&, const SolveRequest&)>;
 
-  SolverRegistration(SolverInfo info, Solve solve) {
+  SolverRegistration(SolverInfo info, Solve solve, SolveOnDevice solve_on_device = {}) {
     auto solve_any = [typed = std::move(solve)](const AnyInstance& instance, const SolveRequest& request) {
       auto solved = typed(instance.as<typename C::Instance>(), request);
       return Solved<AnySolution>{AnySolution::holding(std::move(solved.solution)), solved.time_limited,
                                  std::move(solved.notes), solved.resident};
     };
-    register_solver({std::string{C::name}, std::move(info), std::move(solve_any)});
+    register_solver({std::string{C::name}, std::move(info), std::move(solve_any), std::move(solve_on_device)});
   }
 };
 

@@ -2,11 +2,13 @@
 
 #include <exception>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "arena/bench/bench_report.hpp"
 #include "arena/device_choice.hpp"
 #include "arena/output_guard.hpp"
+#include "arena/resident/resident_solver.hpp"
 #include "common/output_file.hpp"
 #include "common/report/render.hpp"
 #include "common/system/machine.hpp"
@@ -29,20 +31,22 @@ bool takes(const SolverInfo& solver, const std::string& key) {
   return std::ranges::count(solver.settings, key, &SettingSpec::key) > 0;
 }
 
-SolverRequest solver_labelled(const std::string& label, const BenchRequest& request) {
-  SolverRequest solver = request.conditions;
+Plan plan_for(const std::string& label, const BenchRequest& request, const InstanceSource& first,
+              std::optional<Device> device) {
+  Request one{first.request(), request.conditions};
+  if (request.csv) one.private_paths.push_back(*request.csv);
   if (std::ranges::count(request.commands, label) > 0) {
-    solver.command = label;
-    return solver;
+    one.solver.command = label;
+  } else {
+    const std::size_t colon = label.find(':');
+    one.solver.name = label.substr(0, colon);
+    one.solver.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
   }
-  const std::size_t colon = label.find(':');
-  solver.name = label.substr(0, colon);
-  solver.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
-  const SolverInfo& info = find_solver(request.instance.challenge.name(), *solver.name).info;
-  for (const auto& [key, value] : request.settings.values())
-    if (takes(info, key) && !solver.settings.has(key)) solver.settings.add(key, value);
-  return solver;
+  return {std::move(one), device};
 }
+
+bool is_external(const Contender& one) { return one.plan.runner().is_external(); }
+bool is_resident(const Contender& one) { return is_external(one) && one.plan.runner().resident_memory(); }
 
 /// Each solver has one plan, which serves every track.
 std::vector<Contender> contenders_of(const BenchRequest& request, const InstanceSource& first,
@@ -54,10 +58,19 @@ std::vector<Contender> contenders_of(const BenchRequest& request, const Instance
   if (labels.empty()) labels.push_back(best_solver(request.instance.challenge.name(), choose_device(device)).info.name);
 
   std::vector<Contender> contenders;
-  for (const std::string& label : labels) {
-    Request one{first.request(), solver_labelled(label, request)};
-    if (request.csv) one.private_paths.push_back(*request.csv);
-    contenders.push_back({label, Plan{std::move(one), device}, std::ranges::count(request.baselines, label) > 0});
+  contenders.reserve(labels.size());
+  for (const std::string& label : labels)
+    contenders.push_back(
+        {label, plan_for(label, request, first, device), std::ranges::count(request.baselines, label) > 0});
+  // Only the plans tell which settings each solver has, and whether any is resident, so they are now made again.
+  const bool has_resident = std::ranges::any_of(contenders, is_resident);
+  for (Contender& one : std::exchange(contenders, {})) {
+    Request completed = one.plan.request();
+    if (has_resident) completed.solver.placement = Placement::resident;
+    for (const auto& [key, value] : request.settings.values())
+      if (takes(one.plan.runner().info(), key) && !completed.solver.settings.has(key))
+        completed.solver.settings.add(key, value);
+    contenders.push_back({one.label, Plan{std::move(completed), device}, one.is_baseline});
     check_files(contenders.back().plan.input_files(), request.csv);
   }
   if (request.baselines.empty()) contenders.front().is_baseline = true;
@@ -68,9 +81,31 @@ std::vector<Contender> contenders_of(const BenchRequest& request, const Instance
   return contenders;
 }
 
-/// A solver from outside could carry answers within it, so it meets no generated instance twice.
-bool varies_the_nonce(const BenchRequest& request) {
-  return request.fresh || (!request.commands.empty() && request.instance.inputs.empty());
+/// One solver's rounds in a row, during which no other solver has a process. A round's number gives its nonce.
+struct Turn {
+  std::size_t solver;
+  std::vector<unsigned> rounds;
+};
+
+/// Each lap starts with another solver, so that none always follows the same one. A lap is one round, unless solvers
+/// are resident: their processes are slow to start, so there are few laps, and each has its own warm-ups.
+std::vector<Turn> schedule(const BenchRequest& request, std::size_t solvers, bool has_resident) {
+  constexpr unsigned most_resident_laps = 3;
+  const unsigned laps =
+      has_resident ? std::min(request.repeats, most_resident_laps) : request.warmups + request.repeats;
+  // A process that gets a file is replaced after every round, and warms up by itself.
+  const unsigned warmups = request.instance.inputs.empty() ? request.warmups : 0;
+  std::vector<Turn> turns;
+  for (unsigned lap = 0; lap < laps; ++lap) {
+    std::vector<unsigned> rounds{lap};
+    if (has_resident) {
+      rounds.resize(warmups);
+      std::iota(rounds.begin(), rounds.end(), 0);
+      for (unsigned repeat = lap; repeat < request.repeats; repeat += laps) rounds.push_back(request.warmups + repeat);
+    }
+    for (std::size_t place = 0; place < solvers; ++place) turns.push_back({(lap + place) % solvers, rounds});
+  }
+  return turns;
 }
 
 /// Lines that the last solver pinned in the GPU's cache would help it in its next turn, and hinder the others.
@@ -81,8 +116,11 @@ void unpin_cache([[maybe_unused]] Device device) {
 #endif
 }
 
-std::string doubt_about(const BenchRow& row, bool may_be_stored) {
-  if (may_be_stored) return "the instance is not fresh, so it could have stored the answer, and gets no speed-up";
+std::string doubt_about(const BenchRow& row, const Contender& contender) {
+  if (!row.fresh && is_resident(contender))
+    return "the instance is not fresh, so an author who knew it could have put the answer in the solver";
+  if (!row.fresh && is_external(contender))
+    return "the instance is not fresh, so it could have stored the answer, and gets no speed-up";
   if (row.measured->working_time() <= time_floor) return "too quick to measure, so it counts as a microsecond";
   return row.copy_share > 1.0 ? "faster than a copy, so it may be measuring a cache" : "";
 }
@@ -172,6 +210,8 @@ class Bench {
     return facts;
   }
 
+  [[nodiscard]] bool has_external() const { return std::ranges::any_of(contenders_, is_external); }
+
  private:
   [[nodiscard]] Device device_for(const Contender& one) const {
     const Runner& runner = one.plan.runner();
@@ -209,26 +249,45 @@ class Bench {
     std::vector<Recount> recounts;
     for (const Contender& one : contenders_)
       recounts.push_back(one.plan.recount_for(*item.instance, resources_.recount, rounds));
-    std::set<std::string> hashes;
-    for (unsigned round = 0; round < rounds; ++round) {
-      if (varies_the_nonce(request_) && round > 0) item = item_for(first, round);
-      if (round == request_.warmups) label(rows, *item.description);
-      hashes.insert(item.description->hash.hex());
-      // Each round starts with another solver, so that none always follows the same one.
-      for (std::size_t turn = 0; turn < rows.size(); ++turn) {
-        const std::size_t i = (round + turn) % rows.size();
-        resources_.progress.update(rows[i].track, 1.0 * (round * rows.size() + turn) / (rounds * rows.size()));
+    // A solver from outside could carry answers within it, so it meets no generated instance twice.
+    const bool varies_the_nonce = request_.fresh || (has_external() && first.is_generated());
+    std::set<std::string> hashes{item.description->hash.hex()};
+    const std::vector<Turn> turns = schedule(request_, rows.size(), std::ranges::any_of(contenders_, is_resident));
+    unsigned item_round = 0;
+    for (const Turn& turn : turns) {
+      BenchRow& row = rows[turn.solver];
+      const Plan& plan = contenders_[turn.solver].plan;
+      resources_.progress.update(row.track, 1.0 * (&turn - turns.data()) / turns.size());
+      for (const unsigned round : turn.rounds) {
+        if (varies_the_nonce && std::exchange(item_round, round) != round) item = item_for(first, round);
+        if (round == request_.warmups) label(rows, *item.description);
+        hashes.insert(item.description->hash.hex());
         Rounds warmup;
         item.cache = {};  // No work passes from one timed run to the next.
-        if (rows[i].failure.empty())
-          run_once(contenders_[i].plan, item, recounts[i], round < request_.warmups ? warmup : counted[i], rows[i]);
+        if (row.failure.empty())
+          run_once(plan, item, recounts[turn.solver], round < request_.warmups ? warmup : counted[turn.solver], row);
       }
+      plan.runner().release();
     }
     // A single round is fresh if a second would have been.
-    if (rounds == 1 && varies_the_nonce(request_)) hashes.insert(item_for(first, 1).description->hash.hex());
+    if (rounds == 1 && varies_the_nonce) hashes.insert(item_for(first, 1).description->hash.hex());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       rows[i].fresh = hashes.size() == std::max(rounds, 2U);
       if (rows[i].failure.empty()) rows[i].measured = counted[i].finish();
+    }
+    add_protocol_costs(rows);
+  }
+
+  void add_protocol_costs(std::vector<BenchRow>& rows) {
+    const auto solved = std::exchange(last_solved_, std::nullopt);
+    std::map<Device, Seconds> costs;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto memory = contenders_[i].plan.runner().resident_memory();
+      if (!memory || !solved || !rows[i].measured) continue;
+      if (!costs.contains(*memory))
+        costs[*memory] = resident::protocol_cost(request_.instance.challenge, solved->first, solved->second, *memory,
+                                                 {resources_.threads});
+      rows[i].measured->protocol = costs[*memory];
     }
   }
 
@@ -243,6 +302,8 @@ class Bench {
       row.sampled |= !verdict.proved();
       rounds.add(run, verdict);
       row.rejected = !verdict.valid();
+      if (verdict.valid() && plan.request().solver.placement == Placement::resident)
+        last_solved_.emplace(*item.instance, *run.solution);
       if (verdict.rejection) row.failure = "rejected: " + verdict.rejection->message;
     }
     if (!row.failure.empty()) row.stderr_tail = run.stderr_tail;
@@ -292,11 +353,10 @@ class Bench {
   void compare(std::vector<BenchRow>& rows) {
     const auto total = [](const BenchRow& row) { return std::max(Seconds{row.measured->total.median}, time_floor); };
     // An external solver can claim no time of its own, so beside one nobody's claim ranks.
-    const auto ranked = [&](const BenchRow& row) {
-      return request_.commands.empty() ? row.measured->working_time() : total(row);
-    };
+    const auto ranked = [&](const BenchRow& row) { return has_external() ? total(row) : row.measured->working_time(); };
     const auto may_be_stored = [&](const BenchRow& row) {
-      return !row.fresh && std::ranges::count(request_.commands, row.solver) > 0;
+      const Contender& one = contenders_[&row - rows.data()];
+      return !row.fresh && is_external(one) && !is_resident(one);
     };
     const BenchRow* baseline = nullptr;
     for (const BenchRow& row : rows)
@@ -309,7 +369,7 @@ class Bench {
         row.total_speedup = total(*baseline) / total(row);
       }
       add_rates(row);
-      row.doubt = doubt_about(row, may_be_stored(row));
+      row.doubt = doubt_about(row, contenders_[&row - rows.data()]);
     }
   }
 
@@ -317,10 +377,11 @@ class Bench {
   const Resources& resources_;
   std::vector<Contender> contenders_;
   std::map<Device, double> copy_rates_;
+  std::optional<std::pair<AnyInstance, AnySolution>> last_solved_;  ///< The protocol's cost is measured on it.
   std::exception_ptr first_failure_;
 };
 
-Facts setup_of(const BenchRequest& request, bool fresh) {
+Facts setup_of(const BenchRequest& request, bool fresh, bool has_external) {
   Facts facts{{"challenge", std::string{request.instance.challenge.name()}}};
   std::vector<std::string> inputs{request.instance.inputs.begin(), request.instance.inputs.end()};
   if (!inputs.empty()) facts.push_back({"inputs", std::move(inputs)});
@@ -333,7 +394,7 @@ Facts setup_of(const BenchRequest& request, bool fresh) {
   facts.insert(
       facts.end(),
       {{"warmups", std::int64_t{request.warmups}}, {"repeats", std::int64_t{request.repeats}}, {"fresh", fresh}});
-  if (!request.commands.empty()) facts.push_back({"sandboxed", request.conditions.isolation.sandboxed});
+  if (has_external) facts.push_back({"sandboxed", request.conditions.isolation.sandboxed});
   return facts;
 }
 
@@ -364,7 +425,7 @@ BenchReport bench(const BenchRequest& request, const Resources& resources) {
     for (BenchRow& row : bench.run_track(source)) report.rows.push_back(std::move(row));
   if (std::ranges::none_of(report.rows, [](const BenchRow& row) { return row.measured || row.rejected; }))
     bench.rethrow_failure();
-  report.setup = setup_of(request, std::ranges::all_of(report.rows, &BenchRow::fresh));
+  report.setup = setup_of(request, std::ranges::all_of(report.rows, &BenchRow::fresh), bench.has_external());
   report.machine = bench.machine();
   if (request.csv) save(report_of(report), report::as_csv, *request.csv);
   return report;

@@ -42,6 +42,8 @@ struct Measurement {
   std::optional<statistics::Spread> resident;  ///< From device memory to device memory, as a built-in solver claims it.
   std::optional<std::size_t> peak_device_bytes;
   std::optional<std::int64_t> quality;  ///< The median.
+  /// What `total` would be for a solver that did nothing, if it was timed as a resident solver.
+  std::optional<Seconds> protocol;
   Workload workload;
   Facts notes;
 

@@ -7,5 +7,7 @@ namespace seedjudge::resident {
 
 /// The text of seedjudge.h.
 extern const std::string_view header_text;
+/// The text of host.py.
+extern const std::string_view python_host_text;
 
 }  // namespace seedjudge::resident

@@ -13,6 +13,7 @@ struct Kronecker {
   using Path = std::filesystem::path;
 
   static ChallengeInfo info();
+  static const ArrayViews& array_views();
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const Path> files, const Context& context);

@@ -12,6 +12,7 @@ struct SparseProduct : sparse::MatrixAnswers {
   using Instance = spgemm::Instance;
 
   static ChallengeInfo info();
+  static const ArrayViews& array_views();
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);

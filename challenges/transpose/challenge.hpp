@@ -15,6 +15,7 @@ struct Transposition : sparse::MatrixAnswers {
   using Instance = transpose::Instance;
 
   static ChallengeInfo info();
+  static const ArrayViews& array_views();
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);

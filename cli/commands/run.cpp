@@ -2,6 +2,7 @@
 #include "cli/options/shared_options.hpp"
 #include "common/text/format.hpp"
 #include "runs/batch.hpp"
+#include "runs/identity/version.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -16,7 +17,8 @@ std::uint64_t keep_bytes_of(const Arguments& arguments) {
 }
 
 ExitStatus run_nonces(const Arguments& arguments) {
-  const Request request{instance_of(arguments), solver_of(arguments)};
+  Request request{instance_of(arguments), solver_of(arguments)};
+  if (!runs::has_only_built_in_solvers()) request.solver.placement = Placement::own_process;
   const runs::BatchOptions batch{.nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
                                  .jobs = jobs_of(arguments),
                                  .keep_bytes = keep_bytes_of(arguments)};

@@ -32,7 +32,11 @@ void* allocate(std::size_t bytes);
 void copy(void* to, const void* from, std::size_t bytes);
 
 struct Free {
-  void operator()(void* memory) const { cudaFreeAsync(memory, nullptr); }
+  void operator()(void* memory) const {
+    if (is_owner) cudaFreeAsync(memory, nullptr);
+  }
+
+  bool is_owner = true;
 };
 
 /// The one owner of an array on the device.
@@ -43,6 +47,14 @@ class Buffer {
   /// The contents are undefined.
   explicit Buffer(std::size_t size) : owner_{static_cast<T*>(allocate(size * sizeof(T)))}, size_{size} {}
   explicit Buffer(std::span<const T> host) : Buffer{host.size()} { copy(data(), host.data(), host.size_bytes()); }
+
+  /// The exception to the rule: memory that another owns, and that must outlive the buffer.
+  static Buffer borrowing(const void* memory, std::size_t size) {
+    Buffer buffer;
+    buffer.owner_ = {static_cast<T*>(const_cast<void*>(memory)), Free{false}};
+    buffer.size_ = size;
+    return buffer;
+  }
 
   static Buffer zeros(std::size_t size) {
     Buffer buffer(size);

@@ -49,6 +49,8 @@ Fact build_fact() {
 
 void declare_no_linked_solvers() noexcept { may_have_linked_solvers = false; }
 
+bool has_only_built_in_solvers() { return !may_have_linked_solvers; }
+
 bool is_frozen(std::string_view solver) {
   return !may_have_linked_solvers && (solver == "reference" || solver == "greedy");
 }

@@ -12,6 +12,7 @@ Fact build_fact();
 
 /// The project's own program says so as it starts. Any other may have solvers from outside.
 void declare_no_linked_solvers() noexcept;
+bool has_only_built_in_solvers();
 
 /// Whether a solver is one of the project's own baselines, which are never tuned and answer alike in every build.
 bool is_frozen(std::string_view solver);

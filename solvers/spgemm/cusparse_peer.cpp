@@ -80,33 +80,46 @@ DeviceMatrix multiply_with(cusparseSpGEMMAlg_t algorithm, float chunk_fraction, 
 /// Users number them from 1, as cuSPARSE does.
 constexpr std::array algorithms{CUSPARSE_SPGEMM_ALG1, CUSPARSE_SPGEMM_ALG2, CUSPARSE_SPGEMM_ALG3};
 
-Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest& request) {
+/// Has `solve` use the algorithm that the settings choose, or each in turn until one succeeds. Returns the notes.
+Facts choose_algorithm(const Settings& settings, Progress& progress,
+                       const std::function<void(const Multiply&)>& solve) {
   // These faults come first, because no other algorithm would mend them.
-  const double chunk_fraction = static_cast<double>(request.settings.integer("chunk", 1, 100)) / 100;
-  refuse_plainly_oversized(instance);
+  const double chunk_fraction = static_cast<double>(settings.integer("chunk", 1, 100)) / 100;
   const std::string version = Cusparse::get().version();
 
   const auto solve_with = [&](std::size_t number) {
     const cusparseSpGEMMAlg_t algorithm = algorithms.at(number - 1);
-    Solved<Matrix> solved =
-        solve_on_gpu(instance, request, [&](const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
-          return with_value_type(
-              a.precision, [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b, allocate); });
-        });
-    solved.notes = {{"cusparse", version}, {"algorithm", formatted("ALG{}", number)}};
-    if (algorithm == CUSPARSE_SPGEMM_ALG3) solved.notes.push_back({"chunk_fraction", chunk_fraction});
-    return solved;
+    solve([&](const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
+      return with_value_type(a.precision,
+                             [&]<class T>(T) { return multiply_with<T>(algorithm, chunk_fraction, a, b, allocate); });
+    });
+    Facts notes{{"cusparse", version}, {"algorithm", formatted("ALG{}", number)}};
+    if (algorithm == CUSPARSE_SPGEMM_ALG3) notes.push_back({"chunk_fraction", chunk_fraction});
+    return notes;
   };
-  if (request.settings.text("algorithm") != "auto")
-    return solve_with(request.settings.integer("algorithm", 1, algorithms.size()));
+  if (settings.text("algorithm") != "auto") return solve_with(settings.integer("algorithm", 1, algorithms.size()));
   for (std::size_t number = 1; number < algorithms.size(); ++number) {
     try {
       return solve_with(number);
     } catch (const std::runtime_error& error) {
-      request.context.progress.warn(formatted("cuSPARSE's ALG{} gave up: {}", number, error.what()));
+      progress.warn(formatted("cuSPARSE's ALG{} gave up: {}", number, error.what()));
     }
   }
   return solve_with(algorithms.size());
+}
+
+Solved<Matrix> solve_with_cusparse(const Instance& instance, const SolveRequest& request) {
+  refuse_plainly_oversized(instance);
+  Solved<Matrix> solved;
+  Facts notes = choose_algorithm(request.settings, request.context.progress,
+                                 [&](const Multiply& multiply) { solved = solve_on_gpu(instance, request, multiply); });
+  solved.notes = std::move(notes);
+  return solved;
+}
+
+Facts solve_call_with_cusparse(const seedjudge_call& call, const Settings& settings) {
+  return choose_algorithm(settings, Progress::silent(),
+                          [&](const Multiply& multiply) { solve_call(call, settings, multiply); });
 }
 
 const SolverRegistration<SparseProduct> peer{
@@ -116,7 +129,8 @@ const SolverRegistration<SparseProduct> peer{
      .settings = {result_setting(),
                   {"algorithm", "auto", "auto takes the first that succeeds", {"auto", "1", "2", "3"}},
                   {"chunk", "20", "the percentage of the products that algorithm 3 holds at once"}}},
-    solve_with_cusparse};
+    solve_with_cusparse,
+    solve_call_with_cusparse};
 
 }  // namespace
 }  // namespace seedjudge::spgemm

@@ -2,10 +2,18 @@
 
 #include <utility>
 
+#include "solvers/sparse/device_call.hpp"
 #include "solvers/spgemm/result.hpp"
 
 namespace seedjudge::spgemm {
 namespace {
+
+SolveOnDevice on_device(const Multiply& multiply) {
+  return [multiply](const seedjudge_call& call, const Settings& settings) {
+    solve_call(call, settings, multiply);
+    return Facts{};
+  };
+}
 
 const SolverRegistration<SparseProduct> simple{
     {.name = "gpu-simple",
@@ -14,7 +22,8 @@ const SolverRegistration<SparseProduct> simple{
      .settings = {result_setting()}},
     [](const Instance& instance, const SolveRequest& request) {
       return solve_on_gpu(instance, request, multiply_simply);
-    }};
+    },
+    on_device(multiply_simply)};
 
 const SolverRegistration<SparseProduct> tuned{
     {.name = "gpu",
@@ -24,7 +33,8 @@ const SolverRegistration<SparseProduct> tuned{
      .settings = {result_setting()}},
     [](const Instance& instance, const SolveRequest& request) {
       return solve_on_gpu(instance, request, multiply_tuned);
-    }};
+    },
+    on_device(multiply_tuned)};
 
 }  // namespace
 
@@ -53,6 +63,19 @@ Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest
     return c;
   };
   return sparse::solve_on_device(compute, request.context.threads);
+}
+
+void solve_call(const seedjudge_call& call, const Settings& settings, const Multiply& multiply) {
+  const DeviceMatrix a = sparse::matrix_in(call, "a_", sparse::Layout::csr, "rows", "inner");
+  const DeviceMatrix b = sparse::matrix_in(call, "b_", sparse::Layout::csr, "inner", "cols");
+  const sparse::Shape shape{sparse::Layout::csr, a.precision, a.rows, b.cols};
+  const DeviceMatrix c = multiply(a, b, [&](std::uint64_t entries, gpu::Buffer<sparse::Index> offsets) {
+    return sparse::allocate_answer(call, shape.with_entries(entries, product_name), std::move(offsets));
+  });
+  if (settings.text("result") == "coo")
+    return list_row_of_each_entry(c, sparse::allocate_indices(call, "row_ids", c.entries).data());
+  gpu::copy(sparse::allocate_indices(call, "offsets", c.row_index.size()).data(), c.row_index.data(),
+            c.row_index.size() * sizeof(sparse::Index));
 }
 
 }  // namespace seedjudge::spgemm

@@ -13,4 +13,7 @@ using Multiply = std::function<DeviceMatrix(const DeviceMatrix& a, const DeviceM
 /// not fit on the GPU or the host is refused as soon as it is counted.
 Solved<sparse::Matrix> solve_on_gpu(const Instance& instance, const SolveRequest& request, const Multiply& multiply);
 
+/// The same for a call whose factors and result stay on the device.
+void solve_call(const seedjudge_call& call, const Settings& settings, const Multiply& multiply);
+
 }  // namespace seedjudge::spgemm

@@ -2,6 +2,7 @@
 
 #include "challenges/transpose/challenge.hpp"
 #include "common/text/format.hpp"
+#include "solvers/sparse/device_call.hpp"
 
 namespace seedjudge::transpose {
 namespace {
@@ -20,6 +21,10 @@ const SolverRegistration<Transposition> simple{
     [](const Instance& instance, const SolveRequest& request) {
       require_layout(instance.matrix, sparse::Layout::dense, "gpu-simple");
       return solve_on_gpu(instance.matrix, request, transpose_through_global_memory);
+    },
+    [](const seedjudge_call& call, const Settings& /*settings*/) {
+      solve_call(call, transpose_through_global_memory, sparse::Layout::dense, "gpu-simple");
+      return Facts{};
     }};
 
 const SolverRegistration<Transposition> tuned{
@@ -29,7 +34,18 @@ const SolverRegistration<Transposition> tuned{
      .preference = 1},
     [](const Instance& instance, const SolveRequest& request) {
       return solve_on_gpu(instance.matrix, request, transpose_tuned);
+    },
+    [](const seedjudge_call& call, const Settings& /*settings*/) {
+      solve_call(call, transpose_tuned);
+      return Facts{};
     }};
+
+void transpose_into(const DeviceMatrix& matrix, DeviceMatrix& out, const Transposer& fill) {
+  if (matrix.entries > 0)
+    fill(matrix, out);
+  else
+    out.row_index.fill_bytes(0);
+}
 
 }  // namespace
 
@@ -37,16 +53,25 @@ Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveReq
   const DeviceMatrix given = DeviceMatrix::upload(matrix);
   const auto compute = [&] {
     DeviceMatrix out = DeviceMatrix::for_result(given.transposed());
-    if (given.entries > 0)
-      fill(given, out);
-    else
-      out.row_index.fill_bytes(0);
+    transpose_into(given, out, fill);
     return out;
   };
   return sparse::solve_on_device(compute, request.context.threads);
 }
 
-void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver) {
+void solve_call(const seedjudge_call& call, const Transposer& fill, std::optional<sparse::Layout> layout,
+                std::string_view solver) {
+  const bool is_dense = seedjudge_get_parameter(&call, "dense") != 0;
+  const DeviceMatrix given =
+      sparse::matrix_in(call, "", is_dense ? sparse::Layout::dense : sparse::Layout::csr, "rows", "cols");
+  if (layout) require_layout(given, *layout, solver);
+  const sparse::Shape shape = given.transposed();
+  DeviceMatrix out =
+      sparse::allocate_answer(call, shape, sparse::allocate_indices(call, "offsets", shape.row_index_size()));
+  transpose_into(given, out, fill);
+}
+
+void require_layout(const sparse::Shape& matrix, sparse::Layout layout, std::string_view solver) {
   if (matrix.layout != layout)
     throw InputError{ErrorCode::unsupported, formatted("the solver {} takes only {} matrices", solver,
                                                        layout == sparse::Layout::dense ? "dense" : "sparse")};

@@ -11,7 +11,12 @@ using Transposer = std::function<void(const DeviceMatrix& matrix, const DeviceMa
 /// Uploads the matrix, measures the allocation of the result and `fill`, and fetches the result.
 Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveRequest& request, const Transposer& fill);
 
+/// The same for a call whose matrix and result stay on the device. `layout` is the only one that `solver` takes, if it
+/// does not take both.
+void solve_call(const seedjudge_call& call, const Transposer& fill, std::optional<sparse::Layout> layout = {},
+                std::string_view solver = {});
+
 /// Throws InputError if the matrix is not of the one layout that a solver takes.
-void require_layout(const sparse::Matrix& matrix, sparse::Layout layout, std::string_view solver);
+void require_layout(const sparse::Shape& matrix, sparse::Layout layout, std::string_view solver);
 
 }  // namespace seedjudge::transpose

@@ -38,8 +38,18 @@ struct Cublas : VendorLibrary {
                out.values_as<T>(), a.rows, out.values_as<T>(), a.rows);
   }
 
+  static const Cublas& get() {
+    static const Cublas library;
+    return library;
+  }
+
   cublasHandle_t handle = nullptr;
 };
+
+void transpose_by_geam(const DeviceMatrix& a, const DeviceMatrix& out) {
+  if (a.precision == Precision::f32) return Cublas::get().geam<float, decltype(cublasSgeam)>("cublasSgeam", a, out);
+  Cublas::get().geam<double, decltype(cublasDgeam)>("cublasDgeam", a, out);
+}
 
 const SolverRegistration<Transposition> cusparse_peer{
     {.name = "cusparse", .summary = "A peer, sparse only: NVIDIA's cusparseCsr2cscEx2", .device = Device::gpu},
@@ -49,20 +59,24 @@ const SolverRegistration<Transposition> cusparse_peer{
       Solved<Matrix> solved = solve_on_gpu(instance.matrix, request, csr_to_csc);
       solved.notes = {{"cusparse", version}};
       return solved;
+    },
+    [](const seedjudge_call& call, const Settings& /*settings*/) {
+      solve_call(call, csr_to_csc, Layout::csr, "cusparse");
+      return Facts{{"cusparse", Cusparse::get().version()}};
     }};
 
 const SolverRegistration<Transposition> cublas_peer{
     {.name = "cublas", .summary = "A peer, dense only: NVIDIA's cublasSgeam or cublasDgeam", .device = Device::gpu},
     [](const Instance& instance, const SolveRequest& request) {
       require_layout(instance.matrix, Layout::dense, "cublas");
-      static const Cublas library;
-      Solved<Matrix> solved =
-          solve_on_gpu(instance.matrix, request, [](const DeviceMatrix& a, const DeviceMatrix& out) {
-            if (a.precision == Precision::f32) return library.geam<float, decltype(cublasSgeam)>("cublasSgeam", a, out);
-            library.geam<double, decltype(cublasDgeam)>("cublasDgeam", a, out);
-          });
-      solved.notes = {{"cublas", library.version()}};
+      const std::string version = Cublas::get().version();
+      Solved<Matrix> solved = solve_on_gpu(instance.matrix, request, transpose_by_geam);
+      solved.notes = {{"cublas", version}};
       return solved;
+    },
+    [](const seedjudge_call& call, const Settings& /*settings*/) {
+      solve_call(call, transpose_by_geam, Layout::dense, "cublas");
+      return Facts{{"cublas", Cublas::get().version()}};
     }};
 
 }  // namespace

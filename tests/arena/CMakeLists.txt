@@ -1,1 +1,3 @@
 seedjudge_program_tests(arena_tests . folder sandbox)
+
+add_subdirectory(resident)

@@ -1,0 +1,5 @@
+if(SEEDJUDGE_HAS_CUDA)
+  add_library(product_library MODULE product.cpp)
+  target_link_libraries(product_library PRIVATE seedjudge::solvers)
+  set_target_properties(product_library PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+endif()
