@@ -18,7 +18,7 @@ void warn_of_unusable_gpu_through(void (*warn)(std::string_view)) { unusable_gpu
 Device choose_device(std::optional<Device> demanded) {
   if (demanded == Device::cpu) return Device::cpu;
   const auto why = why_no_gpu();
-  if (why && demanded) throw MachineError{"a GPU was asked for, but none can be used: " + *why};
+  if (why && demanded) throw MachineError{ErrorCode::no_gpu, "a GPU was asked for, but none can be used: " + *why};
   if (!why) return Device::gpu;
   if (const auto warn = unusable_gpu_listener.exchange(nullptr); warn != nullptr && has_visible_gpu())
     warn("working on the CPU, as the GPU cannot be used: " + *why);

@@ -16,8 +16,8 @@ Settings completed_track(const Settings& track, const ChallengeInfo& info, bool 
   const auto& other_keys = generated ? info.input_keys : info.seeded_keys;
   for (const auto& [key, value] : track.values())
     if (!lists(own_keys, key) && lists(other_keys, key))
-      throw InputError{
-          formatted("the track key {}{} with --input", quote(key), generated ? " goes only" : " does not go")};
+      throw InputError{ErrorCode::conflicting_options, formatted("the track key {}{} with --input", quote(key),
+                                                                 generated ? " goes only" : " does not go")};
   return track.completed(own_keys, "track key");
 }
 

@@ -133,7 +133,7 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
 
 void check_files(std::span<const std::filesystem::path> inputs, const std::optional<std::filesystem::path>& output) {
   if (std::ranges::count(inputs, std::filesystem::path{"-"}) > 1)
-    throw InputError{"only one file can come from standard input"};
+    throw InputError{ErrorCode::conflicting_options, "only one file can come from standard input"};
   for (const std::filesystem::path& input : inputs) require_readable(input);
   if (!output) return;
   guard_output(*output, {.inputs = {inputs.begin(), inputs.end()}});

@@ -124,7 +124,7 @@ Result solve(Request request, const Resources& resources) {
   if (plan.request().solver.name && plan.runner().info().device == Device::gpu) granted.device = Device::gpu;
   Result result = execute(plan, {}, granted);
   if (!plan.runner().is_external() && result.solver->outcome == Outcome::no_answer)
-    throw SolverError{result.solver->failure};
+    throw SolverError{result.solver->error_code(), result.solver->failure};
   if (plan.request().output) write_output(plan.challenge(), *plan.request().output, result, resources);
   return result;
 }

@@ -50,8 +50,8 @@ struct Resources {
 };
 
 /// Thrown once `Resources::stop` has been requested.
-struct Cancelled : std::exception {
-  [[nodiscard]] const char* what() const noexcept override { return "the work was cancelled"; }
+struct Cancelled : Error {
+  Cancelled() : Error{ErrorCode::cancelled, "the work was cancelled"} {}
 };
 
 }  // namespace seedjudge

@@ -28,7 +28,14 @@ struct SolverRun {
   std::optional<AnySolution> solution;
   Seconds seconds{};  ///< By the judge's clock.
   Device device = Device::cpu;
-  std::optional<DeviceCost> device_cost;  ///< A linked solver's own claim.
+  std::optional<DeviceCost> device_cost;              ///< A linked solver's own claim.
+  ErrorCode failure_code = ErrorCode::solver_failed;  ///< That of the SolverError which a linked solver threw.
+
+  /// For a caller that cannot go on without the solution.
+  [[nodiscard]] ErrorCode error_code() const {
+    if (outcome == Outcome::timed_out) return ErrorCode::time_limit;
+    return outcome == Outcome::out_of_memory ? ErrorCode::out_of_memory : failure_code;
+  }
 
   /// The notes, followed by the device cost if there is one.
   [[nodiscard]] Facts claims() const {

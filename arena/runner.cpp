@@ -37,6 +37,7 @@ class LinkedRunner final : public Runner {
     } catch (const SolverError& error) {
       run.outcome = Outcome::no_answer;
       run.failure = error.what();
+      run.failure_code = error.code;
     }
     run.seconds = stopwatch.elapsed();
     return run;

@@ -42,7 +42,8 @@ ExitStatus dispatch(Words words) {
     const auto typed = std::ranges::find_if(words, [](const std::string& word) { return !word.starts_with('-'); });
     if (typed != words.end()) throw InputError{ErrorCode::unknown_command, unknown_name("command", *typed, names)};
     if (wants_help) return answer(words, {"help", program_help(commands)}, program_help(commands));
-    if (!words.empty() && words.front() != "--json")
+    std::erase(words, "--json");
+    if (!words.empty())
       throw InputError{ErrorCode::unknown_option, unknown_name("option", words.front(), Words{"--help", "--version"})};
     throw InputError{ErrorCode::unknown_command,
                      "no command was given\n\n" + std::string{trim(program_help(commands))}};

@@ -9,7 +9,8 @@ configure_file(report/stylesheet.cpp.in stylesheet.cpp @ONLY)
 seedjudge_sources(seedjudge_common ${CMAKE_CURRENT_BINARY_DIR}/stylesheet.cpp)
 set_source_files_properties(text/format.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json LibArchive::LibArchive OpenSSL::Crypto ZLIB::ZLIB)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json LibArchive::LibArchive OpenSSL::Crypto Utf8proc::Utf8proc
+          ZLIB::ZLIB)
 # Headers alone, which no user of the installed libraries needs.
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 target_include_directories(seedjudge_common SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

@@ -59,11 +59,10 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::string_view hex = "0123456789abcdef";
   std::string quoted = "'";
   for (const char letter : text.substr(0, longest_quote)) {
     const auto byte = static_cast<unsigned char>(letter);
-    quoted += byte >= ' ' && byte <= '~' ? std::string{letter} : formatted("\\x{}{}", hex[byte / 16], hex[byte % 16]);
+    quoted += byte >= ' ' && byte <= '~' ? std::string{letter} : formatted("\\x{:02x}", byte);
   }
   return quoted + (text.size() > longest_quote ? "...'" : "'");
 }

@@ -6,10 +6,6 @@
 // JSON between the server, its verifiers and its clients. Every fault in reading is an InputError.
 namespace seedjudge::contest {
 
-using seedjudge::integer_at;
-using seedjudge::Json;
-using seedjudge::text_at;
-
 inline constexpr int api_format = 1;
 
 /// One line of ASCII. Bytes that are not UTF-8 become U+FFFD.

@@ -21,7 +21,8 @@ void solve_shards(const RunPlan& run, const MadeInstance& whole, RunFolder& fold
     const Result result = run.execute(
         {.instance = shard_of(challenge, whole.instance, {index, count}), .is_judged = false, .cache = cache}, quiet);
     const SolverRun& solver = *result.solver;
-    if (!solver.solution) throw SolverError{formatted("shard {}: {}{}", index, solver.failure, solver.last_words())};
+    if (!solver.solution)
+      throw SolverError{solver.error_code(), formatted("shard {}: {}{}", index, solver.failure, solver.last_words())};
 
     Record record = record_of(result, index, machine);
     record.instance_hash = whole.result.instance.hash;

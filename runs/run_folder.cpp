@@ -20,11 +20,9 @@ void advising_repair(const Job& job, const Work& work) {
   try {
     work();
   } catch (const FormatError& error) {
-    throw FormatError{error.code,
+    throw FormatError{error,
                       formatted("{}. The sound {}s are kept: add --repair to drop what is damaged and compute it again",
-                                error.what(), job.unit_noun()),
-                      {},
-                      error.line};
+                                error.what(), job.unit_noun())};
   }
 }
 
@@ -47,10 +45,12 @@ void require_same_solver(const StoredRun& receipt, const Plan& plan) {
   const bool sandboxed = plan.request().solver.isolation.sandboxed;
   if (is_external && has_another(receipt, {"sandboxed", sandboxed}))
     throw InputError{
+        ErrorCode::different_build,
         formatted("{} has results from {} the sandbox; go on {} --no-sandbox, or start afresh in another folder",
                   receipt.path().native(), sandboxed ? "outside" : "inside", sandboxed ? "with" : "without")};
   if (!is_external && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
     throw InputError{
+        ErrorCode::different_build,
         formatted("{} has results from another build of this program, whose solver may differ; go on with that build, "
                   "or start afresh in another folder",
                   receipt.path().native())};
@@ -60,7 +60,7 @@ StoredRun open_donor(const std::filesystem::path& run, const Job& job) {
   StoredRun donor{run};
   donor.require_intact();
   if (const auto differs = difference_but_for_range(donor.job(), job))
-    throw InputError{formatted("cannot reuse {}: {}", run.native(), *differs)};
+    throw InputError{ErrorCode::different_job, formatted("cannot reuse {}: {}", run.native(), *differs)};
   return donor;
 }
 
@@ -70,6 +70,7 @@ void refuse_another_range(const std::filesystem::path& folder, const Job& job) {
   const Job held = read_job(folder);
   if (const auto differs = difference(held, job); differs && !difference_but_for_range(held, job))
     throw InputError{
+        ErrorCode::different_job,
         formatted("{} holds another job: {}; choose another folder, and keep these results with --reuse {}",
                   folder.native(), *differs, folder.native())};
 }
@@ -170,8 +171,8 @@ void RunFolder::fill(const std::function<void()>& work) {
     }
     throw;
   } catch (const MachineError& error) {
-    throw MachineError{formatted("{}. The finished {}s are kept in {}: run the command again to resume", error.what(),
-                                 job_.unit_noun(), options_.folder.native())};
+    throw MachineError{error, formatted("{}. The finished {}s are kept in {}: run the command again to resume",
+                                        error.what(), job_.unit_noun(), options_.folder.native())};
   }
   journal_->sync();
   journal_.reset();

@@ -14,7 +14,7 @@ namespace seedjudge::runs {
 namespace {
 
 Request hiding_the_run(Request request, const RunOptions& options) {
-  if (options.folder.empty()) throw InputError{"name the run's folder with --out DIR"};
+  if (options.folder.empty()) throw InputError{ErrorCode::missing_argument, "name the run's folder with --out DIR"};
   request.private_paths.push_back(options.folder);
   if (options.reused) request.private_paths.push_back(*options.reused);
   if (request.output) request.private_paths.push_back(*std::exchange(request.output, std::nullopt));
@@ -38,7 +38,8 @@ RunPlan::RunPlan(Request request, const RunOptions& options, std::optional<Devic
 
 Job RunPlan::settle(JobKind kind, std::uint64_t first, std::uint64_t count) {
   if (count == 0 || count > max_units)
-    throw InputError{formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
   const InstanceRequest& instance = plan_.source().request();
   const SolverRequest& solver = plan_.request().solver;
   const ChallengeInfo& info = plan_.challenge().info();

@@ -77,7 +77,8 @@ std::vector<Contender> contenders_of(const BenchRequest& request, const Instance
   for (const auto& setting : request.settings.values())
     if (std::ranges::none_of(contenders,
                              [&](const Contender& one) { return takes(one.plan.runner().info(), setting.first); }))
-      throw InputError{formatted("none of the solvers has the setting {}", quote(setting.first))};
+      throw InputError{ErrorCode::unknown_setting,
+                       formatted("none of the solvers has the setting {}", quote(setting.first))};
   return contenders;
 }
 
@@ -138,7 +139,7 @@ std::vector<InstanceSource> sources_of(const BenchRequest& request) {
     sources.emplace_back(instance);
   }
   if (request.fresh && !sources.front().is_generated())
-    throw InputError{"only a generated instance can be fresh each round"};
+    throw InputError{ErrorCode::unsupported, "only a generated instance can be fresh each round"};
   return sources;
 }
 

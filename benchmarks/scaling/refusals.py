@@ -24,7 +24,8 @@ def main(program: Path) -> int:
             f"| {case['limit']} | {cost.status} | {cost.wall_seconds:.2f} | {cost.cpu_seconds:.2f} "
             f"| {cost.peak_mb:.0f} |"
         )
-        refused = cost.status == case.get("status", 2) and case["says"] in cost.output
+        facts = case["names"] if "code" in case else [case["says"]]
+        refused = cost.status == case.get("status", 2) and all(fact in cost.output for fact in facts)
         if not refused or cost.wall_seconds >= 1:
             missed += 1
             print(f"MISSED: {cost.output[:300]}", file=sys.stderr)

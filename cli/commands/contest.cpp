@@ -1,14 +1,26 @@
+#include <unistd.h>
+
+#include <fstream>
+
 #include "cli/options/command.hpp"
 #include "cli/options/contest_options.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "common/text/format.hpp"
 #include "contest/organiser/organiser.hpp"
-#include "contest/server/verifier.hpp"
+#include "contest/server/verifier_process.hpp"
 #include "contest/store/queue.hpp"
 
 namespace seedjudge::cli {
 namespace {
+
+/// The server's requests get the processor first, and if memory runs out, this process is killed in its place.
+void yield_to_the_server() {
+  constexpr int niceness = 10;
+  constexpr int first_to_be_killed = 1000;
+  std::ignore = nice(niceness);
+  std::ofstream{"/proc/self/oom_score_adj"} << first_to_be_killed;
+}
 
 struct ContestAction {
   std::string name;
@@ -17,7 +29,7 @@ struct ContestAction {
 };
 
 report::Document check_contest(const contest::DataFolder& folder, const std::string& /*operand*/) {
-  const contest::Rules rules = contest::checked_rules(contest::existing(folder));
+  const contest::ContestRules rules = contest::checked_rules(contest::existing(folder));
   contest::check_signing_key(folder);
   report::Document document;
   document.show(report::Role::heading, formatted("{}: {}", folder.rules().native(), rules.title));
@@ -77,6 +89,7 @@ report::Document requeue_in_contest(const contest::DataFolder& folder, const std
 ExitStatus administer_contest(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if (operands == std::vector<std::string>{"verifier"}) {  // What `serve` starts.
+    yield_to_the_server();
     ThreadPool threads{threads_of(arguments)};
     contest::verify_for_server(threads);
     return ExitStatus::done;

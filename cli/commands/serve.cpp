@@ -1,12 +1,37 @@
 #include "contest/server/serve.hpp"
 
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+
 #include "cli/options/contest_options.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "common/text/format.hpp"
+#include "contest/http/acceptor.hpp"
 
 namespace seedjudge::cli {
 namespace {
+
+/// From now on SIGINT and SIGTERM reach only the returned function. Threads inherit that, so none may exist yet.
+contest::WaitForStop catch_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return [signals](std::chrono::nanoseconds longest) {
+    const timespec timeout{.tv_sec = longest.count() / std::nano::den, .tv_nsec = longest.count() % std::nano::den};
+    return sigtimedwait(&signals, nullptr, &timeout) >= 0;
+  };
+}
+
+void raise_open_file_limit(rlim_t wanted) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::clamp(wanted, files.rlim_cur, files.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &files);
+}
 
 ExitStatus serve(const Arguments& arguments) {
   constexpr unsigned highest_port = 65535;
@@ -26,7 +51,7 @@ ExitStatus serve(const Arguments& arguments) {
       .verifier_command = {"/proc/self/exe", "contest", "verifier", "--threads", formatted("{}", threads)},
       .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(contest::usual_verifiers(threads))};
 
-  contest::serve(job, [&](const std::string& url, const contest::Rules& rules) {
+  const auto announce = [&](const std::string& url, const contest::ContestRules& rules) {
     if (url.starts_with("http:") && job.endpoint.host != usual.host)
       print_warning("without --tls-certificate, tokens cross the network as they are");
     const std::string folder = job.folder.root;
@@ -36,7 +61,9 @@ ExitStatus serve(const Arguments& arguments) {
                                          rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", url,
                                          job.folder.rules().native(), folder),
                                {{"url", url}, {"data", folder}}));
-  });
+  };
+  raise_open_file_limit(contest::descriptors_for(contest::max_connections));
+  contest::serve(job, announce, catch_stop_signals());
   return ExitStatus::done;
 }
 

@@ -37,7 +37,7 @@ ExitStatus submit(const Arguments& arguments) {
                          .nonce = count_of(arguments, "nonce", 0, contest::max_nonces - 1),
                          .solution = arguments.value("solution"),
                          .folder = arguments.value("out"),
-                         .rehearses = !arguments.has("no-rehearsal"),
+                         .has_dry_run = !arguments.has("no-rehearsal"),
                          .waits = !arguments.has("no-wait"),
                          .receipt = output_of(arguments, "receipt"),
                          .token_file = arguments.value("token-file")};

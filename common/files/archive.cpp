@@ -101,7 +101,7 @@ std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file)
       continue;
     if (archive_entry_sparse_count(entry) > 0)
       throw format_error(ErrorCode::unsupported, file,
-                         formatted("{} is stored with holes; unpack the archive first", quote(name)));
+                         formatted("{} is stored with holes; extract the archive first", quote(name)));
     const TarFile& added =
         files.emplace_back(TarFile{name, static_cast<std::uint64_t>(archive_filter_bytes(reader.get(), 0)),
                                    static_cast<std::uint64_t>(archive_entry_size(entry))});
@@ -163,7 +163,7 @@ void ArchiveWriter::check(std::int64_t status) const {
   if (status >= 0) return;
   const char* cause = archive_error_string(archive_.get());
   throw MachineError{ErrorCode::machine_fault,
-                     formatted("cannot pack a file: {}", cause != nullptr ? cause : "out of memory")};
+                     formatted("cannot compress a file: {}", cause != nullptr ? cause : "out of memory")};
 }
 
 }  // namespace seedjudge

@@ -6,7 +6,7 @@
 namespace seedjudge {
 
 /// A file's text as UTF-8 without a byte order mark. It lies in `bytes` if those are UTF-8, and otherwise in `decoded`.
-/// Throws a FormatError that names `file` if it is damaged, or of a well-known format that nothing here reads.
+/// Throws a FormatError that names `file` if it is binary or damaged.
 std::string_view text_in(std::string_view bytes, std::string& decoded, std::string_view file);
 
 }  // namespace seedjudge

@@ -111,7 +111,7 @@ class Decompressor {
     output_.extend(made);
     if (output_.bytes().size() > limit_)
       throw format_error(ErrorCode::limit_exceeded, file_,
-                         formatted("unpacks to more than the limit of {} bytes{}", limit_, remedy_));
+                         formatted("decompresses to more than the limit of {} bytes{}", limit_, remedy_));
   }
   [[noreturn]] void fail(std::string_view state) const {
     throw format_error(ErrorCode::damaged_archive, file_, formatted("the gzip data is {}", state));

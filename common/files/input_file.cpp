@@ -58,7 +58,7 @@ MappedBytes decompressed(std::string_view compressed, const std::string& name, T
   decompress(compressed, name, [&](std::string_view piece) {
     if (pages.bytes().size() + piece.size() > limit)
       throw format_error(ErrorCode::limit_exceeded, name,
-                         formatted("unpacks to more than the limit of {} bytes; unpack it first", limit));
+                         formatted("decompresses to more than the limit of {} bytes; decompress it first", limit));
     while (!piece.empty()) {
       const std::span<char> room = pages.room();
       const std::size_t copied = piece.copy(room.data(), room.size());
@@ -91,7 +91,7 @@ void InputFile::choose_file_in_tar() {
   };
   if (std::ranges::count_if(files, is_main) != 1)
     throw format_error(ErrorCode::wrong_format, name_,
-                       formatted("this tar archive holds {} files, such as {} and {}; unpack it and name one",
+                       formatted("this tar archive holds {} files, such as {} and {}; extract it and name one",
                                  files.size(), quote(files[0].name), quote(files[1].name)));
   const TarFile& chosen = *std::ranges::find_if(files, is_main);
   name_ += formatted(" ({})", quote(chosen.name));

@@ -2,16 +2,15 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
-
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge {
 
 VendorLibrary::VendorLibrary(const std::string& name, int major_version) : name_{name} {
   const std::string file = formatted("lib{}.so.{}", name, major_version);
-  const char* home = std::getenv("CUDA_HOME");
-  for (const std::string& path : {file, formatted("{}/lib64/{}", home != nullptr ? home : "/usr/local/cuda", file)})
+  const std::string_view home = environment_variable("CUDA_HOME");
+  for (const std::string& path : {file, formatted("{}/lib64/{}", home.empty() ? "/usr/local/cuda" : home, file)})
     if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (handle_ == nullptr)
     throw MachineError{ErrorCode::missing_dependency,

@@ -25,21 +25,11 @@ std::vector<std::string> pieces_of(std::string_view text, std::string_view separ
   return pieces;
 }
 
-std::string_view environment_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+std::optional<std::string_view> find_environment_variable(const char* name) {
+  if (const char* value = std::getenv(name)) return value;
+  return std::nullopt;
 }
 
-std::string printable(std::string_view text, std::string_view kept) {
-  std::string shown{text};
-  for (std::size_t i = 0; i < shown.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(shown[i]);
-    // U+0080 to U+009F, of which U+009B starts an escape sequence.
-    const bool is_wide_control = byte == 0xc2 && (static_cast<unsigned char>(shown[i + 1]) & 0xe0) == 0x80;
-    if (is_wide_control) shown[i + 1] = '?';
-    if (is_wide_control || ((byte < ' ' || byte == 0x7f) && kept.find(shown[i]) == kept.npos)) shown[i] = '?';
-  }
-  return shown;
-}
+std::string_view environment_variable(const char* name) { return find_environment_variable(name).value_or(""); }
 
 }  // namespace seedjudge

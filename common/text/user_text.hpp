@@ -24,6 +24,8 @@ std::optional<double> parse_size(std::string_view text, double most);
 /// What lies between any of the `separators`, without the empty pieces.
 std::vector<std::string> pieces_of(std::string_view text, std::string_view separators);
 
+/// Nothing if it is not set.
+std::optional<std::string_view> find_environment_variable(const char* name);
 /// Empty if it is not set.
 std::string_view environment_variable(const char* name);
 

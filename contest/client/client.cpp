@@ -53,7 +53,7 @@ Refusal refusal_in(const Query& query, const Reply& reply) {
       return {status, code_named(text_at(json, "code")).value_or(ErrorCode::refused),
               "the server says: " + printable(text_at(json, "error"))};
   } catch (const InputError&) {
-    // A proxy's own page.
+    // The answer is not our JSON, so it is a proxy's own page.
   }
   const bool from_proxy = std::ranges::count(std::array{401, 403, 407, 413, 429, 502, 503, 504}, reply.status) > 0;
   return {status, from_proxy ? ErrorCode::proxy_refused : ErrorCode::not_a_contest, foreign_cause(query, reply)};

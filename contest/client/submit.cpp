@@ -37,7 +37,8 @@ bool has_cache_folder() {
 fs::path cache_folder() {
   if (const auto cache = environment_variable("XDG_CACHE_HOME"); !cache.empty()) return cache;
   if (const auto home = environment_variable("HOME"); !home.empty()) return fs::path{home} / ".cache";
-  throw InputError{"there is no home folder in which to keep the attempt; name a folder with --out"};
+  throw InputError{ErrorCode::missing_argument,
+                   "there is no home folder in which to keep the attempt; name a folder with --out"};
 }
 
 void write_bytes(const fs::path& file, std::string_view bytes) {
@@ -81,26 +82,34 @@ class Submission {
   void warn(std::string_view message) const { resources_.progress.warn(message); }
 
   void check_job() const {
-    if (job_.server.token.empty()) throw InputError{"there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
+    if (job_.server.token.empty())
+      throw InputError{ErrorCode::no_token, "there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
     if (text_at(board_, "phase") == "upcoming")
-      throw InputError{formatted("board {} opens at {}", job_.board, printable(text_at(board_, "opens")))};
+      throw InputError{ErrorCode::not_open,
+                       formatted("board {} opens at {}", job_.board, printable(text_at(board_, "opens")))};
     if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
-      throw InputError{formatted("the server has another version of the generator of {}", challenge_.name())};
+      throw InputError{ErrorCode::unsupported_version,
+                       formatted("the server has another version of the generator of {}", challenge_.name())};
     if (job_.receipt) require_writable(*job_.receipt);
-    if (job_.receipt && !job_.waits) throw InputError{"a receipt needs the verdict, so it does not go with --no-wait"};
+    if (job_.receipt && !job_.waits)
+      throw InputError{ErrorCode::conflicting_options, "a receipt needs the verdict, so it does not go with --no-wait"};
     if (job_.solution && (job_.solver.name || job_.solver.command))
-      throw InputError{"give a solution or a solver, not both"};
+      throw InputError{ErrorCode::conflicting_options, "give a solution or a solver, not both"};
     if (!is("fixed")) {
       if (job_.solution || job_.nonce)
-        throw InputError{formatted(
-            "board {} gives each attempt a fresh seed, so it takes a solver, and neither --solution nor --nonce",
-            job_.board)};
+        throw InputError{
+            ErrorCode::wrong_kind,
+            formatted(
+                "board {} gives each attempt a fresh seed, so it takes a solver, and neither --solution nor --nonce",
+                job_.board)};
       return;
     }
     const std::int64_t instances = integer_at(board_, "instances");
-    if (job_.nonces) throw InputError{formatted("board {} has fixed instances; --nonce picks one", job_.board)};
+    if (job_.nonces)
+      throw InputError{ErrorCode::wrong_kind, formatted("board {} has fixed instances; --nonce picks one", job_.board)};
     if (job_.nonce ? *job_.nonce >= instances : instances > 1 && (job_.solution || job_.receipt))
-      throw InputError{formatted("board {} has the nonces 0 to {}; pick one with --nonce", job_.board, instances - 1)};
+      throw InputError{ErrorCode::missing_argument,
+                       formatted("board {} has the nonces 0 to {}; pick one with --nonce", job_.board, instances - 1)};
   }
 
   void prepare_solver() {
@@ -156,7 +165,7 @@ class Submission {
   [[nodiscard]] std::string unpooled(const std::string& name) const {
     if (job_.solution || !fs::exists(holder_of(name)) || trim(InputFile{holder_of(name)}.bytes()) == version_)
       return name;
-    warn(formatted("another version of the solver has played as {}, so this one plays as {}", quote(name),
+    warn(formatted("another version of the solver was submitted as {}, so this one is submitted as {}", quote(name),
                    quote(with_version(name))));
     return with_version(name);
   }
@@ -175,11 +184,11 @@ class Submission {
   std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
     const Stopwatch stopwatch;
     // The check only spares the entrant a bad attempt. The verdict is the server's.
-    const seedjudge::Result result = execute(*plan_, {.seed = seed, .is_judged = verifies, .cache = cache_},
-                                             {.threads = resources_.threads,
-                                              .device = generator_,
-                                              .recount = Recount::self_check(),
-                                              .stop = resources_.stop});
+    const Result result = execute(*plan_, {.seed = seed, .is_judged = verifies, .cache = cache_},
+                                  {.threads = resources_.threads,
+                                   .device = generator_,
+                                   .recount = Recount::self_check(),
+                                   .stop = resources_.stop});
     latest_solving_time_ = stopwatch.elapsed() - result.timings.of("hash_solution") - result.timings.of("verify");
     files_->require_unchanged();
     if (!result.solver->solution) return result.solver->failure + result.solver->last_words();
@@ -196,7 +205,7 @@ class Submission {
 
   Json send_fixed(std::int64_t nonce, const fs::path& file) {
     const std::string hash = hash_file(file).hex();
-    if (const auto fault = too_large(file)) throw InputError{*fault};
+    if (const auto fault = too_large(file)) throw InputError{ErrorCode::too_large, *fault, file.native()};
     const std::string query = formatted("?nonce={}&solver={}&hash={}", nonce, url_encoded(name_), hash);
     return client_.upload(Client::Method::post, formatted("{}/solutions{}", board_path_, query), file);
   }
@@ -217,7 +226,8 @@ class Submission {
         client_.download(formatted("{}/inputs/{}", board_path_, files.size()), scratch.path() / "download");
         fs::rename(scratch.path() / "download", file);
         if (hash_file(file) != hash)
-          throw InputError{formatted("{} is not the file that the server announced", file.native())};
+          throw InputError{ErrorCode::checksum_mismatch,
+                           formatted("{} is not the file that the server announced", file.native())};
       }
       files.push_back(file);
     }
@@ -235,7 +245,7 @@ class Submission {
       const fs::path file = file_for(nonce, identity_ + line_of(board_));
       if (!fs::exists(file))
         if (const auto fault = solve(seed, file, /*verifies=*/true))
-          throw SolverError{formatted("nonce {}: {}", nonce, *fault)};
+          throw SolverError{ErrorCode::solver_failed, formatted("nonce {}: {}", nonce, *fault)};
       hold_name();
       attempts[index] = send_fixed(nonce, file);
     }
@@ -250,17 +260,20 @@ class Submission {
     return now ? std::min<Seconds>(allowed, *closes - *now) : allowed;
   }
 
-  /// A late attempt counts as the floor, and would spoil the earlier ones under its name.
-  void rehearse(std::int64_t nonces) {
-    resources_.progress.update("rehearsing", 0);
+  /// A late attempt counts as the penalty score, and would spoil the earlier ones under its name.
+  void dry_run(std::int64_t nonces) {
+    resources_.progress.update("dry run", 0);
     const fs::path answer = folder_ / ("rehearsal-" + challenge_.compact_solution_name());
     const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
     fs::remove(answer);
-    if (fault) throw SolverError{"the solver failed its rehearsal, so no attempt was registered: " + *fault};
+    if (fault)
+      throw SolverError{ErrorCode::solver_failed,
+                        "the solver failed its dry run, so no attempt was registered: " + *fault};
     const Seconds needed = nonces * latest_solving_time_;
     if (const Seconds available = std::max(time_for(nonces), Seconds{}); needed > available)
       throw SolverError{
-          formatted("at the pace of its rehearsal the solver needs {}, but the attempt would have {}, so none was "
+          ErrorCode::time_limit,
+          formatted("at the pace of its dry run the solver needs {}, but the attempt would have {}, so none was "
                     "registered; --no-rehearsal registers it all the same",
                     pages::duration_figure(needed.count()), pages::duration_figure(available.count()))};
   }
@@ -271,12 +284,14 @@ class Submission {
     if (fs::exists(file)) {
       const std::vector<std::string> words = pieces_of(InputFile{file}.bytes(), " \r\n");
       if (words.size() == 2 && words[1] == version_) return words[0];
-      throw InputError{formatted(
-          "{} holds an attempt of another version of the solver; restore that to go on, or choose another folder",
-          folder_.native())};
+      throw InputError{
+          ErrorCode::different_job,
+          formatted(
+              "{} holds an attempt of another version of the solver; restore that to go on, or choose another folder",
+              folder_.native())};
     }
     // On a closed board the server's refusal says more.
-    if (job_.rehearses && text_at(board_, "phase") == "open") rehearse(nonces);
+    if (job_.has_dry_run && text_at(board_, "phase") == "open") dry_run(nonces);
     std::string key = Seed::from_entropy().hex();
     hold_name();
     write_bytes(file, formatted("{} {}\n", key, version_));
@@ -323,17 +338,17 @@ class Submission {
     Solutions solutions;
     for (std::int64_t nonce = 0; nonce < nonces; ++nonce) {
       resources_.progress.update("solving", static_cast<double>(nonce) / nonces);
-      const std::string lap = formatted("{}/laps/{}", path, nonce);
-      const Seed seed = is("timed")
-                            ? Seed::from_text(text_at(client_.send(Client::Method::post, lap, Json::object()), "seed"))
-                            : Seed::from_text(text_at(attempt, "seed")).with_nonce(nonce);
+      const std::string clock_path = formatted("{}/laps/{}", path, nonce);
+      const Seed seed =
+          is("timed") ? Seed::from_text(text_at(client_.send(Client::Method::post, clock_path, Json::object()), "seed"))
+                      : Seed::from_text(text_at(attempt, "seed")).with_nonce(nonce);
       const fs::path& file = solutions.files.emplace_back(file_for(nonce, seed.hex()));
       if (const auto fault = fs::exists(file) ? too_large(file) : solve(seed, file, /*verifies=*/false)) {
         warn(formatted("nonce {} gets an empty solution: {}", nonce, *fault));
         write_bytes(file, "");
       }
       solutions.hashes.push_back(hash_file(file));
-      if (is("timed")) client_.send(Client::Method::put, lap, {{"hash", solutions.hashes.back().hex()}});
+      if (is("timed")) client_.send(Client::Method::put, clock_path, {{"hash", solutions.hashes.back().hex()}});
     }
     return solutions;
   }
@@ -407,7 +422,7 @@ class Submission {
 
 std::string read_token(const fs::path& file) {
   TextReader text{file, '#'};
-  if (!text.next_filled_line()) text.fail_file("there is no token in it");
+  if (!text.next_filled_line()) text.fail_file(ErrorCode::empty_file, "there is no token in it");
   return std::string{text.word()};
 }
 

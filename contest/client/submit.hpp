@@ -28,8 +28,8 @@ struct SubmitJob {
   /// Where the attempt is kept until it is over, so that the same job goes on with it. Without one, a folder in the
   /// user's cache serves and is then removed, so that the same job makes a new attempt.
   std::optional<std::filesystem::path> folder;
-  bool rehearses = true;  ///< Tries the solver before anything is on the record.
-  bool waits = true;      ///< For the verdict.
+  bool has_dry_run = true;  ///< Tries the solver before anything is on the record.
+  bool waits = true;        ///< For the verdict.
   std::optional<std::filesystem::path> receipt;
   std::optional<std::filesystem::path> token_file;  ///< No solver sees it.
 };
@@ -40,7 +40,7 @@ struct SubmitReport {
   std::string json;
 };
 
-/// Plays the entrant's whole part. Throws SolverError if the rehearsal fails.
+/// Does all that an entrant must do to submit. Throws SolverError if the dry run fails.
 SubmitReport submit(const SubmitJob& job, const Resources& resources);
 
 }  // namespace seedjudge::contest

@@ -131,7 +131,7 @@ Reply Transport::send(const Query& query) {
     curl_easy_setopt(curl, CURLOPT_READDATA, file.get());
     const auto size = static_cast<curl_off_t>(std::filesystem::file_size(query.file));
     curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, size);
-    // Asking leave to send costs a round trip, or a second behind a proxy that ignores the question.
+    // Sending Expect: 100-continue costs a round trip, or a second behind a proxy that ignores it.
     if (size < 1 << 20) add_header("Expect:");
   } else if (!query.json.empty()) {
     add_header("Content-Type: application/json");
@@ -153,7 +153,7 @@ Reply Transport::send(const Query& query) {
   if (char* target = nullptr; curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target != nullptr)
     reply.redirect = target;
   has_answered_ |= reply.status != 0;
-  // Whoever refuses an upload may hang up on the rest of it.
+  // A server or proxy that refuses an upload may close the connection before all of it is sent.
   if (code == CURLE_OK || reply.status == 413) return reply;
 
   const std::string cause = printable(detail.front() != '\0' ? detail.data() : curl_easy_strerror(code));

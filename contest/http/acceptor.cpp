@@ -17,6 +17,9 @@
 namespace seedjudge::contest {
 namespace {
 
+constexpr rlim_t descriptors_per_peer = 2;  ///< A socket and a file.
+constexpr rlim_t other_descriptors = 100;
+
 /// A peer and the thread that serves them.
 class Conversation {
  public:
@@ -33,7 +36,7 @@ class Conversation {
 
   [[nodiscard]] bool is_over() const { return over_; }
   [[nodiscard]] bool was_dropped() const { return dropped_; }
-  /// The least is dropped first.
+  /// The peer with the smallest value is dropped first.
   [[nodiscard]] auto claim() const { return std::tuple{dropped_, peer_.uploading.load(), peer_.awaited_since.load()}; }
 
   void drop() {
@@ -102,14 +105,13 @@ void Acceptor::accept_until(const std::stop_token& stop) const {
   }
 }
 
+std::size_t descriptors_for(std::size_t peers) { return descriptors_per_peer * peers + other_descriptors; }
+
 std::size_t affordable_peers(std::size_t wanted) {
-  constexpr rlim_t for_each_peer = 2;  // Their socket, and a file.
-  constexpr rlim_t for_the_rest = 100;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::min<rlim_t>(files.rlim_max, std::max(files.rlim_cur, for_each_peer * wanted + for_the_rest));
-  setrlimit(RLIMIT_NOFILE, &files);
-  return std::min(wanted, (std::max(files.rlim_cur, 2 * for_the_rest) - for_the_rest) / for_each_peer);
+
+  return std::min(wanted, (std::max(files.rlim_cur, 2 * other_descriptors) - other_descriptors) / descriptors_per_peer);
 }
 
 }  // namespace seedjudge::contest

@@ -37,7 +37,9 @@ class Acceptor {
   std::jthread thread_;
 };
 
-/// How many of `wanted` peers this process has descriptors for, once it has raised its limit as far as need be.
+/// How many open files a server needs for that many peers.
+std::size_t descriptors_for(std::size_t peers);
+/// How many of `wanted` peers fit within this process's limit on open files.
 std::size_t affordable_peers(std::size_t wanted);
 
 }  // namespace seedjudge::contest

@@ -97,7 +97,7 @@ bool Connection::write(std::string_view bytes) {
 void Connection::close() {
   if (error_) return;
   if (tls_) {
-    // Says goodbye without waiting for the client to, who may be in the middle of a body.
+    // This does not wait for the client to close too, as it may be in the middle of sending a body.
     SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
     tls_->shutdown(error_);
   }

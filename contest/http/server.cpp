@@ -12,8 +12,6 @@ namespace {
 
 namespace asio = boost::asio;
 
-constexpr std::size_t max_connections = 1000;
-
 std::optional<asio::ssl::context> tls_context_for(const Endpoint& endpoint) {
   if (endpoint.tls_certificate.empty() != endpoint.tls_key.empty())
     throw InputError{ErrorCode::conflicting_options, "TLS needs both a certificate and its key"};
@@ -32,7 +30,7 @@ std::optional<asio::ssl::context> tls_context_for(const Endpoint& endpoint) {
   return context;
 }
 
-/// On the first of the host's addresses that will do.
+/// Listens on the first of the host's addresses that can be bound.
 asio::ip::tcp::acceptor listen_on(const Endpoint& endpoint, asio::io_context& context) {
   using asio::ip::tcp;
   boost::system::error_code error;

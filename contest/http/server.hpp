@@ -34,6 +34,8 @@ struct HttpResponse {
 /// As JSON.
 HttpResponse response_to(const Refusal& refusal);
 
+inline constexpr std::size_t max_connections = 1000;
+
 struct Endpoint {
   std::string host = "127.0.0.1";
   int port = 8080;  ///< Zero takes any that is free.

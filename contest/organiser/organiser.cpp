@@ -40,8 +40,8 @@ const DataFolder& existing(const DataFolder& folder) {
   return folder;
 }
 
-Rules checked_rules(const DataFolder& folder) {
-  Rules rules = read_rules(folder.rules());
+ContestRules checked_rules(const DataFolder& folder) {
+  ContestRules rules = read_rules(folder.rules());
   ThreadPool threads{available_cores()};
   for (const Board& board : rules.boards)
     if (!board.inputs.empty()) std::ignore = InstanceSource{board.instance(std::nullopt, 0)}.make({threads});
@@ -51,7 +51,7 @@ Rules checked_rules(const DataFolder& folder) {
   return rules;
 }
 
-Rules with_own_inputs(Rules rules, const DataFolder& folder) {
+ContestRules with_own_inputs(ContestRules rules, const DataFolder& folder) {
   for (Board& board : rules.boards)
     for (Input& input : board.inputs) input.file = own_copy_of(input, folder);
   return rules;

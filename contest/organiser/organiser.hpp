@@ -16,9 +16,9 @@ const DataFolder& existing(const DataFolder& folder);
 
 /// Reads the contest file, and the input files as instances. Throws InputError, also if a board with attempts has been
 /// redefined.
-Rules checked_rules(const DataFolder& folder);
+ContestRules checked_rules(const DataFolder& folder);
 
 /// The same rules, with copies in place of the input files, so that editing one cannot change a verdict.
-Rules with_own_inputs(Rules rules, const DataFolder& folder);
+ContestRules with_own_inputs(ContestRules rules, const DataFolder& folder);
 
 }  // namespace seedjudge::contest

@@ -1,7 +1,5 @@
 #include "contest/referee/receipt.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "challenges/registry.hpp"
@@ -14,13 +12,7 @@
 namespace seedjudge::contest {
 namespace {
 
-MappedBytes mapped(const std::filesystem::path& file) {
-  const std::size_t size = std::filesystem::file_size(file);
-  return size == 0 ? MappedBytes{}
-                   : MappedBytes::map(Descriptor{open(file.c_str(), O_RDONLY | O_CLOEXEC)}, size).value();
-}
-
-runs::Record record_for(const StoredAttempt& attempt, std::int64_t nonce, const Result* result) {
+runs::Record record_for(const StoredAttempt& attempt, std::int64_t nonce, const StoredResult* result) {
   runs::Record record{.unit = static_cast<std::uint64_t>(nonce), .outcome = std::string{runs::not_sampled}};
   record.judgement.verdict.rejection = {.code = record.outcome, .message = "the contest did not ask for this solution"};
   if (result == nullptr) return record;
@@ -39,7 +31,7 @@ runs::Record record_for(const StoredAttempt& attempt, std::int64_t nonce, const 
   return record;
 }
 
-void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& results, const Board& board,
+void write_receipt(const StoredAttempt& attempt, const std::vector<StoredResult>& results, const Board& board,
                    const DataFolder& folder, const std::filesystem::path& archive) {
   const InstanceSource source{board.instance(attempt.seed, 0)};
   runs::Job job{.challenge = std::string{board.challenge->name()},
@@ -61,12 +53,12 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& resu
 
   runs::JournalWriter journal{run, job};
   for (std::int64_t nonce = attempt.first_nonce; nonce < attempt.first_nonce + attempt.nonces; ++nonce) {
-    const auto found = std::ranges::find(results, nonce, &Result::nonce);
-    const Result* result = found == results.end() ? nullptr : &*found;
-    // What crashed the verifier would crash the audit.
+    const auto found = std::ranges::find(results, nonce, &StoredResult::nonce);
+    const StoredResult* result = found == results.end() ? nullptr : &*found;
+    // A solution that crashed the verifier would crash an audit too.
     std::optional<MappedBytes> solution;
     if (result != nullptr && result->record->judgement.solution_hash)
-      solution = mapped(folder.uploads() / result->upload);
+      solution = map_file(folder.uploads() / result->upload);
     journal.add(record_for(attempt, nonce, result), solution ? std::optional{solution->bytes()} : std::nullopt);
   }
   journal.sync();
@@ -79,14 +71,14 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<Result>& resu
 
 }  // namespace
 
-std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector<Result>& results, const Board& board,
-                                 const DataFolder& folder) {
+std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector<StoredResult>& results,
+                                 const Board& board, const DataFolder& folder) {
   // With the time in it, the name cannot be that of a receipt from an earlier database.
   const std::string name =
       formatted("{}-{}-{}.tar", attempt.id, attempt.revision, attempt.registered.time_since_epoch().count());
   std::filesystem::path archive = folder.receipts() / name;
   if (std::filesystem::exists(archive)) return archive;
-  // One at a time, which bounds the memory and disk that readers can make the server use.
+  // Receipts are made one at a time, which bounds the memory and disk that readers can make the server use.
   static std::mutex making;
   const std::lock_guard lock{making};
   make_folder(archive.parent_path());

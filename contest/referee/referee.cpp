@@ -73,17 +73,17 @@ void require_nonce(std::int64_t nonce, std::int64_t count) {
                   formatted("there is no nonce {}; they go from 0 to {}", nonce, count - 1)};
 }
 
-void require_root_of_laps(Database& database, const StoredAttempt& attempt, const Digest& root) {
+void require_root_of_timed_solves(Database& database, const StoredAttempt& attempt, const Digest& root) {
   std::vector<Digest> hashes;
-  Rows laps =
+  Rows timed_solves =
       database.query("SELECT file_hash FROM laps WHERE attempt = ? AND stopped NOTNULL ORDER BY nonce", attempt.id);
-  while (laps.next()) hashes.push_back(runs::parse_digest(laps.text(0)).value());
+  while (timed_solves.next()) hashes.push_back(runs::parse_digest(timed_solves.text(0)).value());
   if (std::ssize(hashes) < attempt.nonces)
     throw Refusal{HttpStatus::conflict, ErrorCode::laps_missing,
-                  formatted("only {} of the {} laps have been stopped", hashes.size(), attempt.nonces)};
+                  formatted("only {} of the {} timed solves have been stopped", hashes.size(), attempt.nonces)};
   if (commitment_root(hashes) != root)
     throw Refusal{HttpStatus::conflict, ErrorCode::wrong_root,
-                  "the root is not that of the hashes which stopped the laps"};
+                  "the root is not that of the hashes which stopped the timed solves"};
 }
 
 /// `times` is empty unless the board is timed.
@@ -102,7 +102,7 @@ void accept(Database& database, const StoredAttempt& attempt, std::int64_t nonce
   database.run("UPDATE entrants SET stored_bytes = stored_bytes + ? WHERE id = ?", body.bytes, attempt.entrant.id);
   enqueue(database, attempt, nonce);
   settle(database, attempt.id, now);
-  // Before the commit, since one that reports a fault may have reached the disk all the same.
+  // This comes before the commit, since a commit that reports a fault may have reached the disk all the same.
   upload.keep();
 }
 
@@ -119,7 +119,7 @@ void require_not_redefined(Database& database, const Board& board) {
                   board.name, stored.text(0), board.definition())};
 }
 
-Referee::Referee(const Rules& rules, Store& store, Clock clock)
+Referee::Referee(const ContestRules& rules, Store& store, Clock clock)
     : rules_{rules}, store_{store}, time_{rules, store, std::move(clock)} {
   store_.write([&](Database& database) {
     for (const Board& board : rules_.boards) record_definition(database, board);
@@ -154,7 +154,7 @@ std::optional<Seed> Referee::visible_seed(const StoredAttempt& attempt, const st
   return viewer && viewer->id == attempt.entrant.id && !too_early ? attempt.seed : std::nullopt;
 }
 
-StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registration& registration) {
+StoredAttempt Referee::register_attempt(const Entrant& entrant, const AttemptRequest& registration) {
   const Board& chosen = board(registration.board);
   if (chosen.kind == BoardKind::fixed)
     throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
@@ -191,20 +191,20 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const Registrati
   return registered;
 }
 
-StoredAttempt Referee::attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
-                                         std::int64_t nonce) const {
+StoredAttempt Referee::timed_attempt(Database& database, const Entrant& entrant, std::int64_t id,
+                                     std::int64_t nonce) const {
   StoredAttempt attempt = own_attempt(database, entrant, id);
   if (board(attempt.board).kind != BoardKind::timed)
     throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
-                  formatted("board {} is not timed, so has no laps", attempt.board)};
+                  formatted("board {} is not timed, so it has no clock to start or stop", attempt.board)};
   require_nonce(nonce, attempt.nonces);
   return attempt;
 }
 
-Seed Referee::start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce) {
+Seed Referee::start_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce) {
   std::optional<Seed> seed;
   time_.write(entrant.id, [&](Database& database, Instant arrival) {
-    const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
+    const StoredAttempt attempt = timed_attempt(database, entrant, id, nonce);
     if (database.run("INSERT OR IGNORE INTO laps (attempt, nonce, started) VALUES (?, ?, ?)", id, nonce, now()) > 0)
       require_in_time(attempt, arrival);
     seed = attempt.seed;
@@ -212,22 +212,24 @@ Seed Referee::start_lap(const Entrant& entrant, std::int64_t id, std::int64_t no
   return seed.value().with_nonce(nonce);
 }
 
-Seconds Referee::stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash) {
+Seconds Referee::stop_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce,
+                                  const Digest& file_hash) {
   Duration time{};
   time_.write(entrant.id, [&](Database& database, Instant arrival) {
-    const StoredAttempt attempt = attempt_with_laps(database, entrant, id, nonce);
+    const StoredAttempt attempt = timed_attempt(database, entrant, id, nonce);
     if (database.run("UPDATE laps SET stopped = max(?, started), file_hash = ? "
                      "WHERE attempt = ? AND nonce = ? AND stopped ISNULL",
                      arrival, file_hash.hex(), id, nonce) > 0)
       require_in_time(attempt, arrival);
-    Rows lap = database.query(
+    Rows timed_solve = database.query(
         "SELECT max(0, stopped - started - lost), file_hash FROM laps WHERE attempt = ? AND nonce = ?", id, nonce);
-    if (!lap.next())
-      throw Refusal{HttpStatus::conflict, ErrorCode::lap_not_started, formatted("lap {} has not started", nonce)};
-    if (lap.text(1) != file_hash.hex())
+    if (!timed_solve.next())
+      throw Refusal{HttpStatus::conflict, ErrorCode::lap_not_started,
+                    formatted("the timed solve of nonce {} has not started", nonce)};
+    if (timed_solve.text(1) != file_hash.hex())
       throw Refusal{HttpStatus::conflict, ErrorCode::already_committed,
-                    formatted("lap {} was stopped with another hash", nonce)};
-    time = Duration{lap.integer(0)};
+                    formatted("the timed solve of nonce {} was stopped with another hash", nonce)};
+    time = Duration{timed_solve.integer(0)};
   });
   return time;
 }
@@ -235,18 +237,18 @@ Seconds Referee::stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t 
 void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root) {
   time_.write(entrant.id, [&](Database& database, Instant arrival) {
     const StoredAttempt attempt = own_attempt(database, entrant, id);
-    const Board& played = board(attempt.board);
+    const Board& its_board = board(attempt.board);
     if (attempt.root == root) return;
-    if (attempt.root || played.kind == BoardKind::fixed)
+    if (attempt.root || its_board.kind == BoardKind::fixed)
       throw Refusal{HttpStatus::conflict, ErrorCode::already_committed,
                     formatted("attempt {} has other solutions already", id)};
     require_in_time(attempt, arrival);
-    if (played.kind == BoardKind::timed) require_root_of_laps(database, attempt, root);
-    const auto times = played.kind == BoardKind::timed ? lap_times(database, id) : std::vector<Duration>{};
+    if (its_board.kind == BoardKind::timed) require_root_of_timed_solves(database, attempt, root);
+    const auto times = its_board.kind == BoardKind::timed ? solve_times(database, id) : std::vector<Duration>{};
     database.run("UPDATE attempts SET root = ?, committed = ? WHERE id = ?", root.hex(), arrival, id);
     if (!times) return set_status(database, id, Status::annulled, arrival);
     draw_sample(database, attempt, *times);
-    set_status(database, id, Status::committed, arrival, arrival + played.upload_time);
+    set_status(database, id, Status::committed, arrival, arrival + its_board.upload_time);
   });
 }
 
@@ -270,7 +272,7 @@ Upload Referee::store_upload(const Entrant& entrant, const Board& board, const B
 void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
                       const Body& body) {
   StoredAttempt attempt;
-  // Asked before the body is read, to refuse early, and again when it is in.
+  // This is checked before the body is read, to refuse early, and again once it has arrived.
   const auto is_wanted = [&](Database& database) {
     attempt = own_attempt(database, entrant, id);
     if (attempt.status == Status::abandoned || attempt.status == Status::annulled) require_in_time(attempt, now());
@@ -341,7 +343,7 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
 
 void Referee::expire() {
   time_.beat([&](Database& database, Instant time) {
-    // What came just in time may still be waiting for its turn to write.
+    // A request that came just in time may still be waiting for its turn to write.
     while (const auto id = database.number("SELECT id FROM attempts WHERE deadline < ?", time - slowest_write)) {
       const bool excused = database.number("SELECT excused FROM attempts WHERE id = ?", *id) == 1;
       set_status(database, *id, excused ? Status::annulled : Status::abandoned, time);

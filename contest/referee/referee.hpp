@@ -8,7 +8,7 @@
 
 namespace seedjudge::contest {
 
-struct Registration {
+struct AttemptRequest {
   std::string board;
   std::string solver;
   std::int64_t nonces = 0;
@@ -31,9 +31,9 @@ void require_not_redefined(Database& database, const Board& board);
 class Referee {
  public:
   /// Takes up the contest where it stopped. Throws InputError if a board with attempts has been redefined.
-  Referee(const Rules& rules, Store& store, Clock clock);
+  Referee(const ContestRules& rules, Store& store, Clock clock);
 
-  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] const ContestRules& rules() const { return rules_; }
   [[nodiscard]] Store& store() const { return store_; }
   [[nodiscard]] Instant now() const { return time_.now(); }
   /// The board with the closing time that is in force, which an outage may have put off.
@@ -45,11 +45,11 @@ class Referee {
                                                  const std::optional<Entrant>& viewer) const;
 
   /// Puts an attempt on the record, and only then is there a seed.
-  StoredAttempt register_attempt(const Entrant& entrant, const Registration& registration);
+  StoredAttempt register_attempt(const Entrant& entrant, const AttemptRequest& registration);
   /// On a timed board: starts the clock of one nonce, and gives the seed of its instance.
-  Seed start_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
+  Seed start_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
   /// Stops that clock, as the solution can no longer change. Gives the time without any outage.
-  Seconds stop_lap(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
+  Seconds stop_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
   /// Takes the root, and only then draws the nonces whose solutions it wants.
   void commit(const Entrant& entrant, std::int64_t id, const Digest& root);
   void receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
@@ -65,10 +65,9 @@ class Referee {
  private:
   Upload store_upload(const Entrant& entrant, const Board& board, const Body& body);
   void require_room(Database& database, const Entrant& entrant, const Body& body) const;
-  StoredAttempt attempt_with_laps(Database& database, const Entrant& entrant, std::int64_t id,
-                                  std::int64_t nonce) const;
+  StoredAttempt timed_attempt(Database& database, const Entrant& entrant, std::int64_t id, std::int64_t nonce) const;
 
-  const Rules& rules_;
+  const ContestRules& rules_;
   Store& store_;
   mutable Timekeeper time_;
 };

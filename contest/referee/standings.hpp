@@ -23,10 +23,11 @@ struct Standing {
 /// A board at one moment.
 class Leaderboard {
  public:
-  Leaderboard(std::int64_t revision, std::int64_t floor, std::vector<std::shared_ptr<const Standing>> standings);
+  Leaderboard(std::int64_t revision, std::int64_t penalty_score,
+              std::vector<std::shared_ptr<const Standing>> standings);
 
   [[nodiscard]] std::int64_t revision() const { return revision_; }
-  [[nodiscard]] std::int64_t floor() const { return floor_; }
+  [[nodiscard]] std::int64_t penalty_score() const { return penalty_score_; }
   /// By rank. Those without a score come last.
   [[nodiscard]] const std::vector<std::shared_ptr<const Standing>>& standings() const { return standings_; }
   /// On a fixed board: the best known solution of each solved instance, with whose it is.
@@ -38,7 +39,7 @@ class Leaderboard {
 
  private:
   std::int64_t revision_;
-  std::int64_t floor_;
+  std::int64_t penalty_score_;
   std::vector<std::shared_ptr<const Standing>> standings_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<const std::string>> renderings_;
@@ -62,7 +63,7 @@ class Standings {
   /// Ranks those whose attempts have changed after a revision, and gives the latest revision.
   std::int64_t rank_again(Database& database, std::int64_t after);
 
-  Board board_;  ///< With the floor as it has sunk.
+  Board board_;  ///< With the penalty score as it has sunk.
   Store& store_;
   std::mutex updating_;
   std::uint64_t writes_seen_ = 0;

@@ -9,7 +9,7 @@ namespace {
 
 /// The two clocks are not read at the very same moment.
 constexpr std::chrono::milliseconds smallest_step{100};
-/// For an entrant who was told to send something again later.
+/// The allowance for an entrant who was told to send something again later.
 constexpr std::chrono::seconds time_to_send_again{10};
 
 /// A board that closed during an outage is open after it for the time that it lost.
@@ -22,7 +22,7 @@ void record_heartbeat(Database& database, Instant now) { database.run("UPDATE he
 
 }  // namespace
 
-Timekeeper::Timekeeper(const Rules& rules, Store& store, Clock clock)
+Timekeeper::Timekeeper(const ContestRules& rules, Store& store, Clock clock)
     : rules_{rules}, store_{store}, clock_{std::move(clock)} {
   store_.read([&](Database& database) {
     made_up_until_ = Instant{Duration{database.number("SELECT time FROM heartbeat").value_or(0)}};
@@ -100,7 +100,7 @@ void Timekeeper::make_up() {
     if (step != Duration{}) move_with_the_clock(database, step);
     for (const Board& board : rules_.boards) {
       if (!board.closes) continue;
-      // A step forward skips time, as an outage does. A step back takes back what a closing was put off by.
+      // A step forward skips time, as an outage does. A step back undoes the delay that a closing was given.
       const Instant closes = step > Duration{} ? closing_after_outage(closing_of(board), now, now + step)
                                                : std::max(closing_of(board) + step, *board.closes);
       database.run("REPLACE INTO closings VALUES (?, ?, ?)", board.name, *board.closes, closes);

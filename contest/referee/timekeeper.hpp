@@ -21,7 +21,7 @@ class Timekeeper {
   using Work = std::function<void(Database&, Instant arrival)>;
 
   /// The time from the last server's last beat to this one's first write is an outage.
-  Timekeeper(const Rules& rules, Store& store, Clock clock);
+  Timekeeper(const ContestRules& rules, Store& store, Clock clock);
 
   Instant now();
   /// Later than the rules say, if the server was out then.
@@ -48,7 +48,7 @@ class Timekeeper {
   void note_outage(Period outage);
   [[nodiscard]] Instant closing_of(const Board& board) const;
 
-  const Rules& rules_;
+  const ContestRules& rules_;
   Store& store_;
   Clock clock_;
   std::mutex writing_;  ///< Held from making up to the end of the write, so that no step of the clock falls between.

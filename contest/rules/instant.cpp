@@ -5,17 +5,14 @@
 #include <ctime>
 
 #include "common/text.hpp"
+#include "common/text/time.hpp"
 #include "common/text/user_text.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
 std::string written_as(Instant instant, const char* format) {
-  const std::time_t seconds = std::chrono::floor<std::chrono::seconds>(instant).time_since_epoch().count();
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 40> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+  return utc_text(std::chrono::floor<std::chrono::seconds>(instant).time_since_epoch().count(), format);
 }
 
 /// How far ahead of UTC a zone in lower case is. Names such as IST and CST each stand for several, so they give
@@ -50,12 +47,12 @@ std::string iso_text(Instant instant) { return written_as(instant, "%Y-%m-%dT%H:
 std::string plain_text(Instant instant) { return written_as(instant, "%Y-%m-%d %H:%M UTC"); }
 
 std::optional<Instant> parse_instant(std::string_view text) {
-  std::string spelled = lower_case(text);
-  if (const std::size_t mark = spelled.find_first_of(" \tt"); mark != std::string::npos) spelled[mark] = ' ';
+  std::string written = lower_case(text);
+  if (const std::size_t mark = written.find_first_of(" \tt"); mark != std::string::npos) written[mark] = ' ';
 
   for (const char* format : {"%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M"}) {
     std::tm parts{};
-    const char* zone = strptime(spelled.c_str(), format, &parts);
+    const char* zone = strptime(written.c_str(), format, &parts);
     const auto offset = zone == nullptr ? std::nullopt : offset_of_zone(zone);
     if (!offset) continue;
     const auto date = std::chrono::year{parts.tm_year + 1900} / (parts.tm_mon + 1) / parts.tm_mday;

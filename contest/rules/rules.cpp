@@ -32,8 +32,8 @@ std::string Board::input_name(std::size_t index) const {
 }
 
 double Board::worst_value() const {
-  // One instance may use the time of several, so no lap is worse than the longest attempt.
-  return kind == BoardKind::timed ? -Seconds{time_per_nonce}.count() * most_nonces : static_cast<double>(floor);
+  // One instance may use the time of several, so no timed solve is worse than the longest attempt.
+  return kind == BoardKind::timed ? -Seconds{time_per_nonce}.count() * most_nonces : static_cast<double>(penalty_score);
 }
 
 std::string Board::definition() const {
@@ -45,7 +45,7 @@ std::string Board::definition() const {
   return text;
 }
 
-const Board* Rules::find(std::string_view name) const {
+const Board* ContestRules::find(std::string_view name) const {
   const auto found = std::ranges::find(boards, lower_case(name), &Board::name);
   return found == boards.end() ? nullptr : &*found;
 }

@@ -15,7 +15,7 @@ inline constexpr std::int64_t max_nonces = 10'000;
 /// An entry on a fresh board has no score until this many instances count.
 inline constexpr std::int64_t least_ranked_instances = 16;
 /// Twice the baseline's cost, where qualities are millionths above a baseline.
-inline constexpr std::int64_t default_floor = -1'000'000;
+inline constexpr std::int64_t default_penalty_score = -1'000'000;
 
 enum class BoardKind {
   fresh,  ///< Each attempt gets a seed of its own, and quality counts.
@@ -42,7 +42,7 @@ struct Board {
   std::optional<Instant> opens;
   std::optional<Instant> closes;
   std::int64_t attempts_per_day = 50;
-  std::int64_t max_upload = 256 << 20;  ///< Bytes of one solution, packed or unpacked.
+  std::int64_t max_upload = 256 << 20;  ///< Bytes of one solution, before and after decompression.
   Duration verify_time = std::chrono::minutes{10};
   Recount recount;  ///< Of a count, which has no certificate.
 
@@ -53,8 +53,8 @@ struct Board {
   Duration time_per_nonce = std::chrono::minutes{1};
   Duration upload_time = std::chrono::hours{1};
   /// The quality of a missing or rejected solution, and the least that a valid one counts.
-  std::int64_t floor = default_floor;
-  bool floor_sinks = true;  ///< See `floor_under`.
+  std::int64_t penalty_score = default_penalty_score;
+  bool penalty_sinks = true;  ///< See `penalty_score_after`.
 
   // Fixed boards.
   std::optional<Seed> seed;
@@ -74,7 +74,7 @@ struct Board {
   [[nodiscard]] std::string definition() const;
 };
 
-struct Rules {
+struct ContestRules {
   std::string title = "A seedjudge contest";
   std::int64_t requests_per_second = 100;             ///< For each entrant, and each address without a token.
   std::int64_t max_storage = std::int64_t{20} << 30;  ///< Bytes of all of one entrant's solutions.

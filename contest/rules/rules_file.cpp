@@ -74,7 +74,7 @@ Recount recount_in(const Assignment& given) {
 }
 
 /// Whether the key is one of the whole contest's.
-bool set_contest_key(Rules& rules, const Assignment& given) {
+bool set_contest_key(ContestRules& rules, const Assignment& given) {
   if (given.key == "title")
     rules.title = given.value;
   else if (given.key == "requests_per_second")
@@ -92,9 +92,9 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
     const std::filesystem::path file = std::filesystem::absolute(folder / given.value).lexically_normal();
     board.inputs.push_back({file, hash_file(file)});
   };
-  const auto set_floor = [&] {
-    board.floor = whole_number(given, -most_exact_in_double, most_exact_in_double);
-    board.floor_sinks = false;
+  const auto set_penalty_score = [&] {
+    board.penalty_score = whole_number(given, -most_exact_in_double, most_exact_in_double);
+    board.penalty_sinks = false;
   };
   const std::vector<std::pair<std::string, std::function<void()>>> setters{
       {"challenge", [&] { board.challenge = &find_challenge(lower_case(given.value)); }},
@@ -109,7 +109,7 @@ void set_board_key(Board& board, const Assignment& given, const std::filesystem:
       {"sample", [&] { board.sample = whole_number(given, 1, max_nonces); }},
       {"time_per_nonce", [&] { board.time_per_nonce = duration_in(given); }},
       {"upload_time", [&] { board.upload_time = duration_in(given); }},
-      {"floor", set_floor},
+      {"floor", set_penalty_score},
       {"seed", [&] { board.seed = Seed::from_text(given.value); }},
       {"instances", [&] { board.instances = whole_number(given, 1, max_nonces); }},
       {"input", add_input}};
@@ -170,7 +170,7 @@ void complete(Board& board, const Section& section) {
 
 }  // namespace
 
-Rules read_rules(const std::filesystem::path& file) {
+ContestRules read_rules(const std::filesystem::path& file) {
   TextReader text{file, '#'};
   const auto on_line = [&](std::size_t line, const std::string& subject, const std::function<void()>& step) {
     try {
@@ -180,7 +180,7 @@ Rules read_rules(const std::filesystem::path& file) {
     }
   };
 
-  Rules rules;
+  ContestRules rules;
   Board defaults;
   for (const Section& section : ini::read_sections(text, {.repeatable = {"input"}, .free_text = {"title"}})) {
     Board board = defaults;

@@ -5,7 +5,7 @@
 namespace seedjudge::contest {
 
 /// Throws a FormatError that names the line and the cause. Input files are named relative to the contest file.
-Rules read_rules(const std::filesystem::path& file);
+ContestRules read_rules(const std::filesystem::path& file);
 
 /// A contest file with a board for each challenge, and a fixed one too where quality counts.
 std::string default_rules_text();

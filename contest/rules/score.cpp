@@ -14,7 +14,7 @@ namespace {
 constexpr double total_error = 0.05;
 
 /// Says whether the attempt improved on the entry's best for its instance.
-bool improve(Entry& entry, const Played& attempt) {
+bool improve(Entry& entry, const ScoredAttempt& attempt) {
   if (attempt.values.empty() || !attempt.values.front()) return false;
   const Best found{attempt.first_nonce, *attempt.values.front(), attempt.id};
   const auto place = std::ranges::lower_bound(entry.bests, found.nonce, {}, &Best::nonce);
@@ -72,13 +72,13 @@ Interval shown(const Board& board, const Interval& interval) {
   return board.kind == BoardKind::timed ? Interval{std::max(-interval.high, 0.0), -interval.low} : interval;
 }
 
-std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const Played> attempts) {
+std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const ScoredAttempt> attempts) {
   const bool fixed = board.kind == BoardKind::fixed;
   const double worst = board.worst_value();
   std::map<std::string, Entry> by_solver;
   // Attempts count in the order of registration, or a good one could be finished while a bad one is left open.
   std::set<std::string> held_up;
-  for (const Played& attempt : attempts) {
+  for (const ScoredAttempt& attempt : attempts) {
     const Entry first{.id = attempt.id, .entrant = entrant, .solver = attempt.solver, .latest_attempt = attempt.id};
     Entry& entry = by_solver.try_emplace(fixed ? "" : attempt.solver, first).first->second;
     ++entry.attempts;
@@ -99,23 +99,24 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
   std::vector<Entry> entries;
   entries.reserve(by_solver.size());
   for (auto& [solver, entry] : by_solver) {
-    give_score(entry, board, std::ranges::count(attempts, false, &Played::annulled));
+    give_score(entry, board, std::ranges::count(attempts, false, &ScoredAttempt::annulled));
     entries.push_back(std::move(entry));
   }
   std::ranges::sort(entries, ranks_before);
   return entries;
 }
 
-std::int64_t floor_under(const Board& board, std::span<const Played> attempts) {
-  if (board.kind != BoardKind::fresh || !board.floor_sinks) return board.floor;
+std::int64_t penalty_score_after(const Board& board, std::span<const ScoredAttempt> attempts) {
+  if (board.kind != BoardKind::fresh || !board.penalty_sinks) return board.penalty_score;
   constexpr std::int64_t lowest = std::numeric_limits<std::int64_t>::min();
   double worst = 0;
-  for (const Played& attempt : attempts)
+  for (const ScoredAttempt& attempt : attempts)
     for (const auto& value : attempt.values) worst = std::min(worst, value.value_or(0));
-  if (worst > default_floor) return board.floor;
-  std::int64_t floor = board.floor;
-  while (floor > lowest && floor > 2 * worst) floor = floor < lowest / 10 ? lowest : 10 * floor;
-  return floor;
+  if (worst > default_penalty_score) return board.penalty_score;
+  std::int64_t penalty_score = board.penalty_score;
+  while (penalty_score > lowest && penalty_score > 2 * worst)
+    penalty_score = penalty_score < lowest / 10 ? lowest : 10 * penalty_score;
+  return penalty_score;
 }
 
 bool ranks_before(const Entry& first, const Entry& second) {

@@ -27,7 +27,7 @@ Interval interval_of(std::vector<double> values, std::int64_t attempts);
 Interval shown(const Board& board, const Interval& interval);
 
 /// What the ranking needs to know of an attempt.
-struct Played {
+struct ScoredAttempt {
   std::int64_t id = 0;
   std::string solver;
   std::int64_t first_nonce = 0;
@@ -62,11 +62,11 @@ struct Entry {
 };
 
 /// The entries of an entrant, best first, from all their attempts on the board in the order of registration.
-std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const Played> attempts);
+std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const ScoredAttempt> attempts);
 
-/// The board's floor, once these attempts count too. Unless the organiser has set it, it stays under every valid
-/// result: when one reaches the default, it sinks by powers of ten to twice the worst or below.
-std::int64_t floor_under(const Board& board, std::span<const Played> attempts);
+/// The board's penalty score, once these attempts count too. Unless the organiser has set it, it stays under every
+/// valid result: when one reaches the default, it sinks by powers of ten to twice the worst or below.
+std::int64_t penalty_score_after(const Board& board, std::span<const ScoredAttempt> attempts);
 
 /// By score. On a fixed board more solved instances come first. A tie goes to whoever got there first.
 bool ranks_before(const Entry& first, const Entry& second);

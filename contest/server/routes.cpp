@@ -34,7 +34,7 @@ std::int64_t Call::number(const std::string& name) const {
   return value;
 }
 
-std::pair<StoredAttempt, std::vector<Result>> Call::attempt() const {
+std::pair<StoredAttempt, std::vector<StoredResult>> Call::attempt() const {
   const std::int64_t id = number("attempt");
   return contest.referee.store().read([&](Database& database) {
     return std::pair{attempt_numbered(database, id), results_of(database, id)};
@@ -48,7 +48,7 @@ std::vector<StoredAttempt> Call::attempts(std::int64_t limit) const {
 
 Board Call::in_force(const Board& board) const {
   Board current = contest.referee.in_force(board);
-  current.floor = leaderboard(board)->floor();
+  current.penalty_score = leaderboard(board)->penalty_score();
   return current;
 }
 

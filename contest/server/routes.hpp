@@ -28,12 +28,12 @@ struct Call {
   [[nodiscard]] std::int64_t number(const std::string& name) const;
   [[nodiscard]] const Board& board() const { return contest.referee.board(text("board")); }
   /// The attempt of the path, with its results, as they were at one moment.
-  [[nodiscard]] std::pair<StoredAttempt, std::vector<Result>> attempt() const;
+  [[nodiscard]] std::pair<StoredAttempt, std::vector<StoredResult>> attempt() const;
   /// Those of the board that the query asks for.
   [[nodiscard]] std::vector<StoredAttempt> attempts(std::int64_t limit) const;
 
   [[nodiscard]] Phase phase(const Board& of) const { return contest.referee.phase(of); }
-  /// With the closing time and the floor that are in force.
+  /// With the closing time and the penalty score that are in force.
   [[nodiscard]] Board in_force(const Board& board) const;
   /// An entrant sees their own latest verdict in it.
   [[nodiscard]] std::shared_ptr<const Leaderboard> leaderboard(const Board& of) const;

@@ -3,20 +3,19 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "common/files/descriptor.hpp"
 #include "common/text/format.hpp"
 #include "contest/organiser/organiser.hpp"
 #include "contest/server/log.hpp"
 #include "contest/server/router.hpp"
-#include "contest/server/verification.hpp"
+#include "contest/server/verifier_pool.hpp"
 #include "verifier/recount.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
-/// A second server would take the first one's unrecorded uploads for litter.
+/// A second server would delete the uploads that the first one has not recorded yet.
 Descriptor lock_for_serving(const DataFolder& folder) {
   Descriptor lock{open(folder.uploads().c_str(), O_RDONLY | O_CLOEXEC)};
   if (!lock) throw_file_error("read", folder.uploads().native());
@@ -42,25 +41,20 @@ void require_affordable_recount(const Board& board) {
 
 unsigned usual_verifiers(unsigned threads) { return std::clamp(threads, 2U, 8U) + 1; }
 
-void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready) {
-  // Threads and verifiers inherit the mask, so only the loop below hears these.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  for (const int signal : {SIGINT, SIGTERM}) sigaddset(&stop_signals, signal);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-
+void serve(const ServeJob& job, const std::function<void(const std::string& url, const ContestRules&)>& ready,
+           const WaitForStop& wait_for_stop) {
   prepare_folder(job.folder);
   check_signing_key(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
-  const Rules rules = with_own_inputs(checked_rules(job.folder), job.folder);
+  const ContestRules rules = with_own_inputs(checked_rules(job.folder), job.folder);
   std::ranges::for_each(rules.boards, require_affordable_recount);
   Store store{job.folder};
   ServerClock clock;
   Referee referee{rules, store, [&] { return clock.read(); }};
   std::map<std::string, Standings> standings;
   for (const Board& board : rules.boards) standings.try_emplace(board.name, board, store);
-  Verification verification{rules, store, job.verifier_command, job.verifiers};
-  Router router{{referee, standings, [&] { verification.wake(); }}};
+  VerifierPool verifiers{rules, store, job.verifier_command, job.verifiers};
+  Router router{{referee, standings, [&] { verifiers.wake(); }}};
   const HttpServer server{job.endpoint, [&](const HttpRequest& request) { return router.answer(request); }};
   const auto expire = [&] {
     try {
@@ -72,8 +66,7 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
   expire();
   ready(server.url(), rules);
 
-  constexpr timespec tick{.tv_nsec = 500'000'000};
-  while (sigtimedwait(&stop_signals, nullptr, &tick) < 0) expire();
+  while (!wait_for_stop(std::chrono::milliseconds{500})) expire();
 }
 
 }  // namespace seedjudge::contest

@@ -16,8 +16,11 @@ struct ServeJob {
 /// One more than the threads, as one is kept free of any one entrant's backlog; from 3 to 9.
 unsigned usual_verifiers(unsigned threads);
 
-/// Runs a contest until SIGINT or SIGTERM, making the default one if the folder has none. Call it before starting any
-/// thread. `ready` gets the server's address and its rules.
-void serve(const ServeJob& job, const std::function<void(const std::string& url, const Rules&)>& ready);
+/// Waits for at most the given time, and says whether the server is to stop.
+using WaitForStop = std::function<bool(std::chrono::nanoseconds)>;
+
+/// Runs a contest, and makes the default one if the folder has none. `ready` gets the server's address and its rules.
+void serve(const ServeJob& job, const std::function<void(const std::string& url, const ContestRules&)>& ready,
+           const WaitForStop& wait_for_stop);
 
 }  // namespace seedjudge::contest

@@ -45,7 +45,7 @@ StoredAttempt attempt_in(const Rows& row) {
           .revision = row.integer(15)};
 }
 
-/// Of a row whose columns from `first` on are a result's state, quality and time.
+/// Reads a row whose columns from `first` on are a result's state, quality and time.
 std::optional<double> value_in(const Rows& row, int first, const Board& board) {
   if (row.text(first) != name_of(ResultState::valid)) return std::nullopt;
   if (board.kind == BoardKind::timed) return -Seconds{Duration{row.integer(first + 2)}}.count();
@@ -112,14 +112,14 @@ std::vector<StoredAttempt> list_attempts(Database& database, const AttemptFilter
   return attempts;
 }
 
-std::vector<Result> results_of(Database& database, std::int64_t attempt) {
+std::vector<StoredResult> results_of(Database& database, std::int64_t attempt) {
   Rows rows = database.query(
       "SELECT nonce, state, upload, microseconds, record FROM results LEFT JOIN verdicts USING (attempt, nonce) "
       "WHERE attempt = ? ORDER BY nonce",
       attempt);
-  std::vector<Result> results;
+  std::vector<StoredResult> results;
   while (rows.next()) {
-    Result result{rows.integer(0), stored_enum<ResultState>(state_names, rows.text(1)), rows.text(2)};
+    StoredResult result{rows.integer(0), stored_enum<ResultState>(state_names, rows.text(1)), rows.text(2)};
     if (!rows.is_null(3)) result.time = Duration{rows.integer(3)};
     if (!rows.is_null(4)) result.record = std::get<runs::RecordLine>(runs::parse_line(rows.text(4))).record;
     results.push_back(std::move(result));
@@ -127,21 +127,21 @@ std::vector<Result> results_of(Database& database, std::int64_t attempt) {
   return results;
 }
 
-std::vector<Played> played_by(Database& database, const Board& board, std::int64_t entrant) {
+std::vector<ScoredAttempt> scored_attempts_of(Database& database, const Board& board, std::int64_t entrant) {
   Rows rows = database.query(
       "SELECT id, solver, first_nonce, counted, status, registered, finished, state, quality, microseconds "
       "FROM attempts INDEXED BY attempts_of_entrant LEFT JOIN results ON attempt = id "
       "WHERE board = ? AND entrant = ? ORDER BY id",
       board.name, entrant);
-  std::vector<Played> attempts;
+  std::vector<ScoredAttempt> attempts;
   while (rows.next()) {
     const auto status = stored_enum<Status>(status_names, rows.text(4));
     if (attempts.empty() || attempts.back().id != rows.integer(0)) {
-      Played& played = attempts.emplace_back(Played{rows.integer(0), rows.text(1), rows.integer(2)});
-      if (!rows.is_null(6)) played.time = rows.instant(board.kind == BoardKind::fixed ? 5 : 6);
-      played.abandoned = status == Status::abandoned;
-      played.annulled = status == Status::annulled;
-      if (played.abandoned) played.values.resize(rows.integer(3));
+      ScoredAttempt& scored = attempts.emplace_back(ScoredAttempt{rows.integer(0), rows.text(1), rows.integer(2)});
+      if (!rows.is_null(6)) scored.time = rows.instant(board.kind == BoardKind::fixed ? 5 : 6);
+      scored.abandoned = status == Status::abandoned;
+      scored.annulled = status == Status::annulled;
+      if (scored.abandoned) scored.values.resize(rows.integer(3));
     }
     if (status == Status::accepted || status == Status::rejected)
       attempts.back().values.push_back(value_in(rows, 7, board));

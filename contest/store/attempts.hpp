@@ -45,7 +45,7 @@ struct StoredAttempt {
 };
 
 /// What has become of a nonce that the server asked for.
-struct Result {
+struct StoredResult {
   std::int64_t nonce = 0;
   ResultState state = ResultState::wanted;
   std::string upload;           ///< The name of its file.
@@ -74,7 +74,7 @@ struct AttemptFilter {
 /// The latest first.
 std::vector<StoredAttempt> list_attempts(Database& database, const AttemptFilter& filter);
 
-std::vector<Result> results_of(Database& database, std::int64_t attempt);
-std::vector<Played> played_by(Database& database, const Board& board, std::int64_t entrant);
+std::vector<StoredResult> results_of(Database& database, std::int64_t attempt);
+std::vector<ScoredAttempt> scored_attempts_of(Database& database, const Board& board, std::int64_t entrant);
 
 }  // namespace seedjudge::contest

@@ -1,34 +1,16 @@
 #include "contest/store/entrants.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "common/error.hpp"
 #include "common/seed.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text/unicode.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
 /// A token is 256 random bits, so a fast hash without salt is enough.
 std::string hash_of_token(std::string_view token) { return Sha256{}.add_text(token).finish().hex(); }
-
-bool is_plain_text(std::string_view text) {
-  const auto holds = [&](std::string_view from, std::string_view to) {
-    for (std::size_t at = 0; at < text.size(); ++at)
-      if (const std::string_view piece = text.substr(at, from.size()); piece >= from && piece <= to) return true;
-    return false;
-  };
-  // The control characters, then U+2028 to U+202E and U+2066 to U+2069, which break lines or turn the writing round.
-  if (holds({"\0", 1}, "\x1f") || holds("\x7f", "\x7f") || holds("\xc2\x80", "\xc2\x9f") ||
-      holds("\xe2\x80\xa8", "\xe2\x80\xae") || holds("\xe2\x81\xa6", "\xe2\x81\xa9"))
-    return false;
-  try {
-    return !nlohmann::ordered_json(text).dump().empty();
-  } catch (const nlohmann::ordered_json::type_error&) {
-    return false;  // It is not UTF-8.
-  }
-}
 
 }  // namespace
 

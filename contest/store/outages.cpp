@@ -11,13 +11,13 @@ namespace {
 /// After an outage this long, an entrant may have stopped waiting.
 constexpr std::chrono::minutes discouraging_outage{1};
 
-constexpr std::string_view running_laps =
+constexpr std::string_view running_solves =
     " WHERE stopped ISNULL AND attempt IN (SELECT id FROM attempts WHERE deadline NOTNULL)";
 
 }  // namespace
 
-void make_up_for_outage(Database& database, const Rules& rules, Instant from, Instant to) {
-  database.run(formatted("UPDATE laps SET lost = lost + max(0, ?2 - max(?1, started)){}", running_laps), from, to);
+void make_up_for_outage(Database& database, const ContestRules& rules, Instant from, Instant to) {
+  database.run(formatted("UPDATE laps SET lost = lost + max(0, ?2 - max(?1, started)){}", running_solves), from, to);
   if (to - from >= long_outage)
     while (const auto id =
                database.number("SELECT id FROM attempts WHERE deadline BETWEEN ? AND ? AND root ISNULL", from, to))
@@ -36,14 +36,14 @@ void make_up_for_outage(Database& database, const Rules& rules, Instant from, In
 
 void make_up_for_turning_away(Database& database, std::int64_t entrant, Instant from, Instant to) {
   database.run(formatted("UPDATE laps SET lost = lost + ?{} AND (SELECT entrant FROM attempts WHERE id = attempt) = ?",
-                         running_laps),
+                         running_solves),
                (to - from).count(), entrant);
   database.run("UPDATE attempts SET deadline = max(deadline, ?), excused = 1 WHERE deadline >= ? AND +entrant = ?", to,
                from, entrant);
 }
 
 void move_with_the_clock(Database& database, Duration step) {
-  database.run(formatted("UPDATE laps SET started = started + ?{}", running_laps), step.count());
+  database.run(formatted("UPDATE laps SET started = started + ?{}", running_solves), step.count());
   database.run(
       "UPDATE attempts SET deadline = deadline + ?1, registered = registered + ?1, committed = committed + ?1 "
       "WHERE deadline NOTNULL",
@@ -51,14 +51,15 @@ void move_with_the_clock(Database& database, Duration step) {
   database.run("UPDATE queue SET not_before = not_before + ? WHERE not_before > 0", step.count());
 }
 
-std::optional<std::vector<Duration>> lap_times(Database& database, std::int64_t attempt) {
+std::optional<std::vector<Duration>> solve_times(Database& database, std::int64_t attempt) {
   constexpr double tolerated_share = 0.1;
   std::vector<std::pair<Duration, Duration>> bounds;
   std::vector<double> undisturbed;
-  Rows laps = database.query("SELECT stopped - started, lost FROM laps WHERE attempt = ? ORDER BY nonce", attempt);
-  while (laps.next()) {
-    const Duration whole{laps.integer(0)};
-    const Duration lost = std::min(Duration{laps.integer(1)}, whole);
+  Rows timed_solves =
+      database.query("SELECT stopped - started, lost FROM laps WHERE attempt = ? ORDER BY nonce", attempt);
+  while (timed_solves.next()) {
+    const Duration whole{timed_solves.integer(0)};
+    const Duration lost = std::min(Duration{timed_solves.integer(1)}, whole);
     bounds.emplace_back(whole - lost, whole);
     if (lost <= tolerated_share * whole) undisturbed.push_back((whole - lost).count());
   }

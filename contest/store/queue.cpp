@@ -15,7 +15,8 @@ Duration delay_after(std::int64_t starts) {
   return std::chrono::seconds{std::int64_t{1} << std::min(starts - free_starts, most_doublings)};
 }
 
-void end_task(Database& database, const Task& task, ResultState state, const runs::Record& record, Instant now) {
+void end_task(Database& database, const QueuedSolution& task, ResultState state, const runs::Record& record,
+              Instant now) {
   database.run("DELETE FROM queue WHERE id = ?", task.id);
   database.run("UPDATE results SET state = ?, quality = ? WHERE attempt = ? AND nonce = ?", name_of(state),
                record.judgement.verdict.quality, task.attempt.id, task.nonce);
@@ -34,9 +35,9 @@ void enqueue(Database& database, const StoredAttempt& attempt, std::int64_t nonc
       attempt.id, nonce, attempt.entrant.id);
 }
 
-std::optional<Task> start_task(Database& database, const Rules& rules,
-                               const std::map<std::int64_t, std::int64_t>& running, std::int64_t most_each,
-                               Instant now) {
+std::optional<QueuedSolution> start_task(Database& database, const ContestRules& rules,
+                                         const std::map<std::int64_t, std::int64_t>& running, std::int64_t most_each,
+                                         Instant now) {
   std::int64_t busiest = 0;
   std::map<std::int64_t, std::int64_t> tasks_of;
   for (const auto& [task, entrant] : running)
@@ -49,8 +50,8 @@ std::optional<Task> start_task(Database& database, const Rules& rules,
       now, busiest);
   while (rows.next()) {
     if (running.contains(rows.integer(0)) || rules.find(rows.text(6)) == nullptr) continue;
-    Task task{rows.integer(0), attempt_numbered(database, rows.integer(1)), rows.integer(2), rows.text(3),
-              rows.integer(4)};
+    QueuedSolution task{rows.integer(0), attempt_numbered(database, rows.integer(1)), rows.integer(2), rows.text(3),
+                        rows.integer(4)};
     database.run("UPDATE queue SET starts = starts + 1, not_before = ? WHERE id = ?",
                  now + delay_after(rows.integer(5) + 1), task.id);
     return task;
@@ -58,11 +59,11 @@ std::optional<Task> start_task(Database& database, const Rules& rules,
   return std::nullopt;
 }
 
-void finish_task(Database& database, const Task& task, const runs::Record& record, Instant now) {
+void finish_task(Database& database, const QueuedSolution& task, const runs::Record& record, Instant now) {
   end_task(database, task, record.valid() ? ResultState::valid : ResultState::rejected, record, now);
 }
 
-void fail_task(Database& database, const Task& task, const std::string& cause, Instant now) {
+void fail_task(Database& database, const QueuedSolution& task, const std::string& cause, Instant now) {
   if (task.failures + 1 < max_failures) {
     database.run("UPDATE queue SET failures = failures + 1 WHERE id = ?", task.id);
     return;

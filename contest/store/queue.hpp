@@ -10,7 +10,7 @@ namespace seedjudge::contest {
 /// How often the verifier may fail on a solution before it is given up.
 inline constexpr std::int64_t max_failures = 3;
 
-struct Task {
+struct QueuedSolution {
   std::int64_t id = 0;
   StoredAttempt attempt;
   std::int64_t nonce = 0;
@@ -26,13 +26,13 @@ void enqueue(Database& database, const StoredAttempt& attempt, std::int64_t nonc
 ///
 /// The start is counted before the work. A task that was started several times without an end may be what brings the
 /// server down, so it waits twice as long each time, and the others go first.
-std::optional<Task> start_task(Database& database, const Rules& rules,
-                               const std::map<std::int64_t, std::int64_t>& running, std::int64_t most_each,
-                               Instant now);
+std::optional<QueuedSolution> start_task(Database& database, const ContestRules& rules,
+                                         const std::map<std::int64_t, std::int64_t>& running, std::int64_t most_each,
+                                         Instant now);
 
-void finish_task(Database& database, const Task& task, const runs::Record& record, Instant now);
+void finish_task(Database& database, const QueuedSolution& task, const runs::Record& record, Instant now);
 /// The verifier crashed or ran out of time or memory. The last failure makes the solution unverifiable.
-void fail_task(Database& database, const Task& task, const std::string& cause, Instant now);
+void fail_task(Database& database, const QueuedSolution& task, const std::string& cause, Instant now);
 
 /// Queues the unverifiable solutions again, and says how many there were.
 std::int64_t requeue_unverifiable(Database& database, Instant now);

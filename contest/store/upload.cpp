@@ -19,16 +19,16 @@ namespace {
 
 constexpr std::size_t upload_name_size = 32;
 
-/// Counts what a stream of gzip members unpacks to, and keeps none of it. It stops at what is not gzip.
-class UnpackedSize {
+/// Counts what a stream of gzip members decompresses to, and keeps none of it. It stops at what is not gzip.
+class DecompressedSize {
  public:
-  explicit UnpackedSize(std::int64_t limit) : left_{limit} {
+  explicit DecompressedSize(std::int64_t limit) : left_{limit} {
     constexpr int gzip_only = 16 + MAX_WBITS;
     if (inflateInit2(&stream_, gzip_only) != Z_OK) throw std::bad_alloc{};
   }
-  ~UnpackedSize() { inflateEnd(&stream_); }
-  UnpackedSize(const UnpackedSize&) = delete;
-  UnpackedSize& operator=(const UnpackedSize&) = delete;
+  ~DecompressedSize() { inflateEnd(&stream_); }
+  DecompressedSize(const DecompressedSize&) = delete;
+  DecompressedSize& operator=(const DecompressedSize&) = delete;
 
   /// Says whether it is still within the limit.
   bool add(std::string_view piece) {
@@ -51,17 +51,17 @@ class UnpackedSize {
   bool is_gzip_ = true;
 };
 
-Refusal unpacks_past(std::int64_t limit) {
+Refusal decompresses_past(std::int64_t limit) {
   return {HttpStatus::too_large, ErrorCode::too_large,
-          formatted("the solution unpacks to more than this board's limit of {} bytes", limit)};
+          formatted("the solution decompresses to more than this board's limit of {} bytes", limit)};
 }
 
 /// The same count for bzip2, xz and zstd, once the file is whole. Damage is left for the verifier to name.
-void require_unpacks_within(const std::filesystem::path& file, std::int64_t limit) try {
+void require_decompresses_within(const std::filesystem::path& file, std::int64_t limit) try {
   const auto pages = map_file(file);
   if (is_gzip(pages.bytes()) || compression_of(pages.bytes()) == Compression::none) return;
   decompress(pages.bytes(), "the solution", [&, left = limit](std::string_view piece) mutable {
-    if ((left -= std::ssize(piece)) < 0) throw unpacks_past(limit);
+    if ((left -= std::ssize(piece)) < 0) throw decompresses_past(limit);
   });
 } catch (const FormatError&) {
   return;
@@ -79,14 +79,14 @@ Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64
                   formatted("the solution has {} bytes, past this board's limit of {}", body.bytes, limit)};
   OutputFile output{file_};
   Sha256 hash;
-  UnpackedSize unpacked{limit};
+  DecompressedSize decompressed{limit};
   body.read([&](std::string_view piece) {
-    if (!unpacked.add(piece)) throw unpacks_past(limit);
+    if (!decompressed.add(piece)) throw decompresses_past(limit);
     hash.add_text(piece);
     output.write(piece);
   });
   output.commit();
-  require_unpacks_within(file_, limit);
+  require_decompresses_within(file_, limit);
   sync_to_disk(folder);
   hash_ = hash.finish();
 }

@@ -21,7 +21,7 @@ struct Body {
 /// A solution file that is safely on the disk. It is removed again unless it is kept.
 class Upload {
  public:
-  /// Throws a Refusal if the body, or what it unpacks to, is past `limit`, and MachineError if the disk is full.
+  /// Throws a Refusal if the body, or what it decompresses to, is past `limit`, and MachineError if the disk is full.
   Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit);
   ~Upload();
   Upload(const Upload&) = delete;

@@ -104,23 +104,24 @@ HttpResponse post_solution(const Call& call) {
 HttpResponse post_attempt(const Call& call) {
   const Entrant& entrant = call.entrant();
   const Json body = json_body(call);
-  const Registration registration{text_at(body, "board"), text_at(body, "solver"), integer_at(body, "nonces"),
-                                  text_at(body, "key")};
+  const AttemptRequest registration{text_at(body, "board"), text_at(body, "solver"), integer_at(body, "nonces"),
+                                    text_at(body, "key")};
   return attempt_response(call, call.contest.referee.register_attempt(entrant, registration).id);
 }
 
 HttpResponse get_attempt(const Call& call) { return attempt_response(call, call.number("attempt")); }
 
-HttpResponse post_lap(const Call& call) {
+HttpResponse post_timed_solve(const Call& call) {
   const Entrant& entrant = call.entrant();
-  const Seed seed = call.contest.referee.start_lap(entrant, call.number("attempt"), call.number("nonce"));
+  const Seed seed = call.contest.referee.start_timed_solve(entrant, call.number("attempt"), call.number("nonce"));
   return json_response({{"seed", seed.hex()}});
 }
 
-HttpResponse put_lap(const Call& call) {
+HttpResponse put_timed_solve(const Call& call) {
   const Entrant& entrant = call.entrant();
   const Digest hash = digest_in("hash", text_at(json_body(call), "hash"));
-  const Seconds time = call.contest.referee.stop_lap(entrant, call.number("attempt"), call.number("nonce"), hash);
+  const Seconds time =
+      call.contest.referee.stop_timed_solve(entrant, call.number("attempt"), call.number("nonce"), hash);
   return json_response({{"seconds", time.count()}});
 }
 
@@ -166,8 +167,8 @@ std::vector<Route> api_routes() {
           {"POST", "/api/v1/boards/{board}/solutions", post_solution},
           {"POST", "/api/v1/attempts", post_attempt},
           {"GET", "/api/v1/attempts/{attempt}", get_attempt},
-          {"POST", "/api/v1/attempts/{attempt}/laps/{nonce}", post_lap},
-          {"PUT", "/api/v1/attempts/{attempt}/laps/{nonce}", put_lap},
+          {"POST", "/api/v1/attempts/{attempt}/laps/{nonce}", post_timed_solve},
+          {"PUT", "/api/v1/attempts/{attempt}/laps/{nonce}", put_timed_solve},
           {"PUT", "/api/v1/attempts/{attempt}/root", put_root},
           {"PUT", "/api/v1/attempts/{attempt}/solutions/{nonce}", put_solution},
           {"GET", "/api/v1/attempts/{attempt}/receipt", get_receipt}};

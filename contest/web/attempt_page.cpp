@@ -13,16 +13,16 @@ struct MetricText {
   std::string operator()(const std::vector<std::string>& texts) const { return formatted("{} values", texts.size()); }
 };
 
-std::optional<double> shown_value(const Result& result) {
+std::optional<double> shown_value(const StoredResult& result) {
   if (result.state != ResultState::valid) return std::nullopt;
   return result.time ? result.time->count() : result.record->judgement.verdict.quality.value_or(0);
 }
 
-Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std::vector<Result>& results) {
-  const auto count = [&](ResultState state) { return std::ranges::count(results, state, &Result::state); };
+Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std::vector<StoredResult>& results) {
+  const auto count = [&](ResultState state) { return std::ranges::count(results, state, &StoredResult::state); };
   const auto valid = count(ResultState::valid);
   double sum = 0;
-  for (const Result& result : results) sum += shown_value(result).value_or(0);
+  for (const StoredResult& result : results) sum += shown_value(result).value_or(0);
   const std::string measure = board.kind == BoardKind::timed ? "time" : "quality";
   const std::string mean = figure_on(board, valid > 0 ? sum / valid : 0);
   const auto due = [&] { return plain_text(attempt.deadline.value()); };
@@ -40,7 +40,8 @@ Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std
                     valid == 1 ? formatted("The solution is valid, with a {} of {}.", measure, mean)
                                : formatted("All {} solutions are valid, with a mean {} of {}.", valid, measure, mean));
     case Status::rejected: {
-      const Result& first = *std::ranges::find_if(results, [](const Result& result) { return !shown_value(result); });
+      const StoredResult& first =
+          *std::ranges::find_if(results, [](const StoredResult& result) { return !shown_value(result); });
       const std::string which =
           results.size() == 1
               ? "Rejected: "
@@ -73,9 +74,9 @@ Html attempt_facts(const StoredAttempt& attempt, const std::optional<Seed>& seed
   return definitions(terms);
 }
 
-Html results_plot(const Board& board, const std::vector<Result>& results) {
+Html results_plot(const Board& board, const std::vector<StoredResult>& results) {
   pages::Series series{.mark = pages::Mark::dots};
-  for (const Result& result : results)
+  for (const StoredResult& result : results)
     if (const auto value = shown_value(result)) series.points.push_back({static_cast<double>(result.nonce), *value});
   if (series.points.size() < 2) return {};
   return pages::draw({.title = "Instance by instance",
@@ -85,10 +86,10 @@ Html results_plot(const Board& board, const std::vector<Result>& results) {
                       .series = {series}});
 }
 
-Html results_table(const Board& board, const std::vector<Result>& results) {
+Html results_table(const Board& board, const std::vector<StoredResult>& results) {
   if (results.empty()) return {};
   TableRows rows;
-  for (const Result& result : results) {
+  for (const StoredResult& result : results) {
     Html details;
     if (result.record && !result.record->valid()) {
       details = styled("span", "bad", result.record->judgement.verdict.rejection->message);

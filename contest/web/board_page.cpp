@@ -6,7 +6,7 @@ namespace seedjudge::contest::web {
 namespace {
 
 constexpr std::size_t most_rows = 100;
-/// Those who get a line in the plot, and whose intervals set the scale of the bars.
+/// How many entrants get a line in the plot. Their intervals set the scale of the bars.
 constexpr std::size_t most_leaders = 8;
 
 /// The interval and the mean, on a scale that all rows share, with better to the right.
@@ -109,7 +109,7 @@ std::string score_explained(const Board& board) {
       "missing or rejected solution counts as {}{}",
       board.kind == BoardKind::timed ? "time, by the server's clock," : "quality", least_ranked_instances,
       figure_on(board, board.shown(board.worst_value())),
-      board.kind == BoardKind::timed || board.floor_sinks ? "." : ", as does a worse one.");
+      board.kind == BoardKind::timed || board.penalty_sinks ? "." : ", as does a worse one.");
 }
 
 Html instances_of(const Board& board, Phase phase) {

@@ -7,7 +7,7 @@
 namespace seedjudge::contest::web {
 namespace {
 
-/// Of a line in a plot. An entry gains instances without end.
+/// The most points of a line in a plot, as an entry can gain any number of instances.
 constexpr std::size_t most_points = 500;
 
 using EntryPair = std::array<const Entry*, 2>;
@@ -103,7 +103,7 @@ Html unpaired_comparison(const Board& board, const EntryPair& pair) {
          styled("div", "plots", pages::draw(ordered) + pages::draw(running));
 }
 
-/// Those that have results, by rank.
+/// The entries that have results, by rank.
 std::vector<const Entry*> comparable_entries(const Leaderboard& leaderboard) {
   std::vector<const Entry*> entries;
   for (const auto& standing : leaderboard.standings())

@@ -108,9 +108,9 @@ Json attempt_json(const StoredAttempt& attempt, const std::optional<Seed>& visib
   return json;
 }
 
-Json results_json(const std::vector<Result>& results) {
+Json results_json(const std::vector<StoredResult>& results) {
   Json list = Json::array();
-  for (const Result& result : results) {
+  for (const StoredResult& result : results) {
     Json& json = list.emplace_back(Json{{"nonce", result.nonce}, {"state", name_of(result.state)}});
     if (result.time) json["seconds"] = result.time->count();
     if (!result.record) continue;

@@ -13,6 +13,6 @@ Json leaderboard_json(const Board& board, const Leaderboard& leaderboard);
 std::string leaderboard_csv(const Board& board, const Leaderboard& leaderboard);
 
 Json attempt_json(const StoredAttempt& attempt, const std::optional<Seed>& visible_seed);
-Json results_json(const std::vector<Result>& results);
+Json results_json(const std::vector<StoredResult>& results);
 
 }  // namespace seedjudge::contest

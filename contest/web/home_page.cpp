@@ -36,7 +36,7 @@ Html board_card(const Call& call, const Board& board) {
                      next_date(call.in_force(board), call.phase(board))));
 }
 
-/// The first that is open, or else the first.
+/// The first board that is open, or else the first of all.
 const Board& suggested_board(const Call& call) {
   const auto& boards = call.contest.referee.rules().boards;
   const auto open = std::ranges::find(boards, Phase::open, [&](const Board& board) { return call.phase(board); });
@@ -46,7 +46,7 @@ const Board& suggested_board(const Call& call) {
 }  // namespace
 
 HttpResponse home_page(const Call& call) {
-  const Rules& rules = call.contest.referee.rules();
+  const ContestRules& rules = call.contest.referee.rules();
   Html cards;
   for (const Board& board : rules.boards) cards += board_card(call, board);
   const Html content =

@@ -21,7 +21,7 @@ HttpResponse upload_page(const Call& call) {
       field("Your solver's name",
             element("input", {{"name", "solver"}, {"maxlength", formatted("{}", max_name_bytes)}, {"required", ""}},
                     {})) +
-      field("Solution file, plain or packed",
+      field("Solution file, plain or compressed",
             element("input", {{"name", "file"}, {"type", "file"}, {"required", ""}}, {})) +
       token_field() + element("button", "Upload") + element("output", {{"role", "status"}}, {});
   const Html content =

@@ -200,7 +200,9 @@ class Auditor {
   }
 
   void check_unit(const Instances& instances, std::size_t position) {
-    const auto refuse = [&](std::string_view cause) { throw FormatError{receipt_.damage_at(position, cause).message}; };
+    const auto refuse = [&](std::string_view cause) {
+      throw FormatError{ErrorCode::run_damaged, receipt_.damage_at(position, cause).message};
+    };
     const AnyChallenge& challenge = instances.challenge();
     const Record record = receipt_.record(position);
     const Verdict& recorded = record.judgement.verdict;

@@ -13,9 +13,10 @@ Instances::Instances(const StoredRun& receipt, const Context& context)
     : job_{receipt.job()}, challenge_{find_challenge(job_.challenge)} {
   const ChallengeInfo& info = challenge_.info();
   if (job_.generator_version != info.generator_version)
-    throw InputError{formatted("{} needs version {} of the generator of {}, and this program has version {}",
-                               receipt.path().native(), job_.generator_version, challenge_.name(),
-                               info.generator_version)};
+    throw InputError{
+        ErrorCode::unsupported_version,
+        formatted("{} needs version {} of the generator of {}, and this program has version {}",
+                  receipt.path().native(), job_.generator_version, challenge_.name(), info.generator_version)};
   if (!job_.files.empty()) copies_.emplace();
   for (const KeptFile& file : job_.files)
     write_copy(path_of(file.name), [&](const ByteSink& sink) { receipt.read_file(file, sink); });
@@ -45,7 +46,8 @@ Settings Instances::located(const Settings& settings, std::span<const SettingSpe
 
 std::filesystem::path Instances::path_of(const std::string& name) const {
   if (std::ranges::find(job_.files, name, &KeptFile::name) == job_.files.end())
-    throw FormatError{formatted("the job names the file {}, which is no part of the run", quote(name))};
+    throw FormatError{ErrorCode::run_damaged,
+                      formatted("the job names the file {}, which is no part of the run", quote(name))};
   return copies_->path() / name;
 }
 
@@ -60,7 +62,9 @@ AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Sh
 
 AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context) {
-  const auto fault = [&](std::string_view cause) { return FormatError{receipt.damage_at(position, cause).message}; };
+  const auto fault = [&](std::string_view cause) {
+    return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
+  };
   if (!receipt.has_solution(position)) throw fault("its solution is not stored");
   const MemoryFile file;
   receipt.read_solution(position, [&](std::string_view piece) { file.append(piece); });
@@ -78,7 +82,8 @@ AnySolution load_solution(const StoredRun& receipt, std::size_t position, const 
 Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash) {
   const std::size_t count = receipt.job().count;
   if (receipt.job().first != 0 || judge.challenge.shard_work(judge.instance).size() != count)
-    throw FormatError{formatted("{} is not cut into the shards that its instance has", receipt.path().native())};
+    throw FormatError{ErrorCode::run_damaged,
+                      formatted("{} is not cut into the shards that its instance has", receipt.path().native())};
   Record record{.instance_hash = instance_hash};
   const Context quiet{judge.context.threads};
   const AnySolution merged = record.timings.measure("merge", [&] {
@@ -88,7 +93,8 @@ Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& in
       judge.context.progress.update("merging", static_cast<double>(index) / static_cast<double>(count));
       const Record piece = receipt.record(index);
       if (piece.instance_hash != instance_hash)
-        throw FormatError{receipt.damage_at(index, "it is a shard of another instance").message};
+        throw FormatError{ErrorCode::run_damaged,
+                          receipt.damage_at(index, "it is a shard of another instance").message};
       record.time_limited |= piece.time_limited;
       const AnyInstance shard = shard_of(judge.challenge, judge.instance, {index, count});
       pieces.push_back(load_solution(receipt, index, judge.challenge, shard, quiet));

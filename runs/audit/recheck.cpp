@@ -97,7 +97,9 @@ void require_true_nonces(const StoredRun& receipt, const Context& context,
   std::atomic<std::size_t> bare_hashes = 0;
   check_each(positions.size(), /*may_overlap=*/true, "verifying stored results", context, [&](std::size_t index) {
     const std::size_t position = positions[index];
-    const auto refuse = [&](std::string_view cause) { throw InputError{receipt.damage_at(position, cause).message}; };
+    const auto refuse = [&](std::string_view cause) {
+      throw InputError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
+    };
     const Record record = receipt.record(position);
     if (record.outcome == not_sampled && !record.valid()) return;
     const Context matching = to_match(record.judgement.verdict, context, Progress::silent());
@@ -123,7 +125,8 @@ void require_true_whole(const StoredRun& receipt, const Record& sealed, const Co
       sealed.judgement.verdict, {instances.challenge(), made.instance, matching},
       [&](const Judge& judge) { return judge_whole(receipt, judge, made.description.hash).record.judgement; });
   if (const auto differs = contradiction(sealed, made.description.hash, found))
-    throw InputError{formatted("{}: the merged solution: {}", receipt.path().native(), *differs)};
+    throw InputError{ErrorCode::run_damaged,
+                     formatted("{}: the merged solution: {}", receipt.path().native(), *differs)};
 }
 
 }  // namespace seedjudge::runs

@@ -32,7 +32,8 @@ ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::op
         formatted("this run's solver was {}; if you have that folder and trust it, give it with --solver PATH",
                   printable(job.solver))};
   if (as_recorded && job.external)
-    throw InputError{formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",
+    throw InputError{ErrorCode::unsupported,
+                     formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",
                                printable(job.solver))};
   if (as_recorded) chosen.name = job.solver;
   if (!chosen.limits.time) chosen.limits.time = job.time_limit;
@@ -56,6 +57,7 @@ std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& 
   const SolverRun run = *execute(plan_, item, {threads}).solver;
   if (run.time_limited)
     throw MachineError{
+        ErrorCode::time_limit,
         formatted("the replay of {} {} met the time limit, which the run did not; give a longer --time-limit",
                   job_.unit_noun(), unit)};
   return run.solution;

@@ -22,22 +22,14 @@ namespace {
 
 constexpr const char* visible_gpus = "CUDA_VISIBLE_DEVICES";
 
-/// A child's answer starts with one of these.
-enum class Ending : char { done = 'd', bad_input = 'i', unsolved = 's', machine_fault = 'm' };
+/// A child's answer starts with one of these, which is followed by its count or by an encoded error.
+constexpr char done_mark = 'd';
+constexpr char error_mark = 'e';
 
-std::string answer_of(const std::function<std::uint64_t()>& work) {
-  const auto answer = [](Ending ending, const auto& text) {
-    return formatted("{}{}", static_cast<char>(ending), text);
-  };
-  try {
-    return answer(Ending::done, work());
-  } catch (const InputError& error) {
-    return answer(Ending::bad_input, error.what());
-  } catch (const SolverError& error) {
-    return answer(Ending::unsolved, error.what());
-  } catch (const std::exception& error) {
-    return answer(Ending::machine_fault, error.what());
-  }
+std::string answer_of(const std::function<std::uint64_t()>& work) try {
+  return formatted("{}{}", done_mark, work());
+} catch (const std::exception&) {
+  return error_mark + encode_current_error();
 }
 
 std::pair<pid_t, Descriptor> start_child(const std::function<std::uint64_t()>& work) {
@@ -47,7 +39,7 @@ std::pair<pid_t, Descriptor> start_child(const std::function<std::uint64_t()>& w
   const Descriptor writing{ends[1]};
   const pid_t parent = getpid();
   const pid_t child = fork();
-  if (child < 0) throw MachineError{"cannot start a process for each GPU"};
+  if (child < 0) throw MachineError{ErrorCode::process_failed, "cannot start a process for each GPU"};
   if (child > 0) return {child, std::move(reading)};
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() == parent) write_all(writing, answer_of(work), "a pipe");
@@ -60,17 +52,14 @@ std::uint64_t await_child(pid_t child, const Descriptor& pipe, const std::string
   for (ssize_t count = 0; (count = read(pipe.number(), piece.data(), piece.size())) > 0;)
     answer.append(piece.data(), count);
   waitpid(child, nullptr, 0);
-  if (answer.empty()) throw MachineError{formatted("the process for {} died; run the command again to resume", name)};
-  const std::string text = answer.substr(1);
-  switch (static_cast<Ending>(answer.front())) {
-    case Ending::done:
-      return std::stoull(text);
-    case Ending::bad_input:
-      throw InputError{text};
-    case Ending::unsolved:
-      throw SolverError{text};
-    default:
-      throw MachineError{formatted("{}: {}", name, text)};
+  if (answer.empty())
+    throw MachineError{ErrorCode::process_failed,
+                       formatted("the process for {} died; run the command again to resume", name)};
+  if (answer.front() == done_mark) return std::stoull(answer.substr(1));
+  try {
+    throw_encoded_error(answer.substr(1));
+  } catch (const MachineError& error) {
+    throw MachineError{error, formatted("{}: {}", name, error.what())};
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
+
 #include <numeric>
 #include <queue>
 
@@ -31,7 +31,7 @@ std::optional<std::size_t> number_in(const Environment& environment, const std::
   const auto text = environment(name);
   if (!text) return std::nullopt;
   const auto number = parse_number<std::size_t>(*text);
-  if (!number) throw InputError{formatted("{} is {}, not a whole number", name, quote(*text))};
+  if (!number) throw InputError{ErrorCode::bad_number, formatted("{} is {}, not a whole number", name, quote(*text))};
   return number;
 }
 
@@ -79,23 +79,23 @@ bool is_in_interactive_step(const Environment& environment) {
 NonceRange parse_nonces(std::string_view text) {
   const auto [first, last] = numbers_around(text, "..");
   if (!first || !last || *last < *first)
-    throw InputError{formatted("--nonces is {}; it must be FIRST..LAST with both included, as in 0..99", quote(text))};
+    throw InputError{ErrorCode::bad_value,
+                     formatted("--nonces is {}; it must be FIRST..LAST with both included, as in 0..99", quote(text))};
   if (*last - *first >= max_units)
-    throw InputError{formatted("--nonces is {}, past the limit of {} nonces in a run", quote(text), max_units)};
+    throw InputError{ErrorCode::limit_exceeded,
+                     formatted("--nonces is {}, past the limit of {} nonces in a run", quote(text), max_units)};
   return {*first, *last - *first + 1};
 }
 
 Shard parse_shard(std::string_view text) {
   const auto [index, count] = numbers_around(text, "/");
   if (index && count && is_possible({*index, *count})) return {*index, *count};
-  throw InputError{
-      formatted("--shard is {}; it must be I/N, with I from 0 to N-1 and N up to {}", quote(text), max_shares)};
+  throw InputError{ErrorCode::bad_value, formatted("--shard is {}; it must be I/N, with I from 0 to N-1 and N up to {}",
+                                                   quote(text), max_shares)};
 }
 
 std::optional<std::string> system_environment(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  if (value == nullptr) return std::nullopt;
-  return value;
+  return std::optional<std::string>{find_environment_variable(name.c_str())};
 }
 
 std::optional<Shard> array_task_of(const std::filesystem::path& folder, const Environment& environment) {
@@ -107,6 +107,7 @@ std::optional<Shard> array_task_of(const std::filesystem::path& folder, const En
   const std::size_t most = number_in(environment, "SLURM_ARRAY_TASK_MAX").value_or(least + (*count - 1) * step);
   if (!is_possible({0, *count}) || *task < least || *task > most || most - least < *count - 1)
     throw InputError{
+        ErrorCode::out_of_range,
         formatted("SLURM_ARRAY_TASK_ID is {}, which fits no array of {} tasks from {} to {}; give --shard I/N", *task,
                   *count, least, most)};
   // Its place if the tasks are evenly spaced. Of a list, such as 1,3,5, Slurm tells only the ends and the length.
@@ -134,7 +135,8 @@ std::optional<Rank> rank_of(const Environment& environment) {
     const bool is_from_srun = !environment(names.local_size) && !std::string_view{names.rank}.starts_with("OMPI");
     if (is_from_srun && is_in_interactive_step(environment)) return std::nullopt;
     if (!is_possible({*rank, *size}))
-      throw InputError{formatted("{} is {}, but {} is {}", names.rank, *rank, names.size, *size)};
+      throw InputError{ErrorCode::out_of_range,
+                       formatted("{} is {}, but {} is {}", names.rank, *rank, names.size, *size)};
     const std::size_t local_rank =
         number_in(environment, names.local_rank).value_or(number_in(environment, "SLURM_LOCALID").value_or(*rank));
     return Rank{{*rank, *size},

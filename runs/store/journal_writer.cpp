@@ -9,6 +9,7 @@
 
 #include "common/files/descriptor.hpp"
 #include "common/text/format.hpp"
+#include "common/text/time.hpp"
 #include "runs/store/field_hash.hpp"
 #include "runs/store/format.hpp"
 
@@ -25,11 +26,8 @@ void wait_for_disk(const Descriptor& file, const fs::path& name) {
 std::string new_journal_name() {
   timespec now{};
   timespec_get(&now, TIME_UTC);
-  std::tm calendar{};
-  std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%dT%H%M%S.", gmtime_r(&now.tv_sec, &calendar));
-  const std::string nanoseconds = formatted("{}", 1'000'000'000 + now.tv_nsec).substr(1);
-  return formatted("{}{}{}Z-{}", journal_folder, stamp.data(), nanoseconds, Seed::from_entropy().hex().substr(0, 12));
+  return formatted("{}{}.{:09}Z-{}", journal_folder, utc_text(now.tv_sec, "%Y%m%dT%H%M%S"), now.tv_nsec,
+                   Seed::from_entropy().hex().substr(0, 12));
 }
 
 }  // namespace

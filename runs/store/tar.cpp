@@ -1,7 +1,5 @@
 #include "runs/store/tar.hpp"
 
-#include <fcntl.h>
-
 #include "common/error.hpp"
 #include "common/files/archive.hpp"
 #include "common/files/mapped_bytes.hpp"
@@ -11,15 +9,13 @@
 namespace seedjudge::runs {
 
 std::vector<TarMember> files_in_tar(const std::filesystem::path& archive) {
-  const std::uint64_t size = file_size(archive);
-  if (size == 0) return {};
-  const auto pages = MappedBytes::map(Descriptor{open(archive.c_str(), O_RDONLY | O_CLOEXEC)}, size);
-  if (!pages) throw_file_error("read", archive.native());
-  if (compression_of(pages->bytes()) != Compression::none)
+  const MappedBytes pages = map_file(archive);
+  if (pages.bytes().empty()) return {};
+  if (compression_of(pages.bytes()) != Compression::none)
     throw InputError{ErrorCode::wrong_format,
-                     formatted("{} is packed; unpack it to a plain .tar first", archive.native())};
+                     formatted("{} is compressed; decompress it to a plain .tar first", archive.native())};
   std::vector<TarMember> members;
-  for (const TarFile& file : seedjudge::files_in_tar(pages->bytes(), archive.native()))
+  for (const TarFile& file : seedjudge::files_in_tar(pages.bytes(), archive.native()))
     members.push_back({std::filesystem::path{file.name}.lexically_normal(), {archive, file.offset, file.bytes}});
   return members;
 }

@@ -13,9 +13,10 @@ namespace seedjudge::tig {
 Benchmark::Benchmark(const std::string& settings, std::string rand_hash) : rand_hash_{std::move(rand_hash)} {
   const JsonObject given =
       names_json_file(settings) ? JsonObject::from_file(settings) : JsonObject{settings, "SETTINGS"};
+  nlohmann::json known;
   for (const char* key : {"algorithm_id", "block_id", "challenge_id", "player_id", "track_id"})
-    settings_ += formatted("{}\"{}\":{}", settings_.empty() ? '{' : ',', key, to_json_string(given.text(key)));
-  settings_ += '}';
+    known[key] = given.text(key);
+  settings_ = canonical_json(known);
   challenge_id_ = given.text("challenge_id");
   track_id_ = given.text("track_id");
 }
@@ -31,7 +32,7 @@ Settings Benchmark::track() const {
         formatted("challenge_id is {}; only c005, hypergraph partitioning, is supported", quote(challenge_id_))};
   std::string_view text = track_id_;
   if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
-  // Our own tracks may be spelled loosely, but here another spelling is another seed.
+  // Our own tracks may be written loosely, but here any other text gives another seed.
   constexpr std::string_view key = "n_h_edges=";
   if (!text.starts_with(key) || text.find_first_not_of("0123456789", key.size()) != std::string_view::npos)
     throw InputError{ErrorCode::bad_value,

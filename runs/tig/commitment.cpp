@@ -12,16 +12,11 @@ constexpr std::string_view hex_digits = "0123456789abcdef";
 constexpr std::size_t capacity_digits = 16;
 constexpr std::size_t leaf_digits = 2 * sizeof(Digest);
 
-std::string in_hex(std::uint64_t number, std::size_t digits) {
-  std::string text(digits, '0');
-  for (; number > 0; number /= 16) text.at(--digits) = hex_digits[number % 16];
-  return text;
-}
-
-/// The fields that an output and its metadata share, in canonical order.
-std::string counters_of(const Output& output) {
-  return formatted("\"fuel_consumed\":{},\"nonce\":{},\"runtime_signature\":{}", output.fuel_consumed, output.nonce,
-                   output.runtime_signature);
+/// The fields that an output and its metadata share.
+nlohmann::json counters_of(const Output& output) {
+  return {{"fuel_consumed", output.fuel_consumed},
+          {"nonce", output.nonce},
+          {"runtime_signature", output.runtime_signature}};
 }
 
 }  // namespace
@@ -41,14 +36,18 @@ Output Output::from_file(const std::filesystem::path& file) {
 }
 
 std::string Output::json() const {
-  return formatted("{{\"cpu_arch\":{},{},\"solution\":{}}}", to_json_string(cpu_arch), counters_of(*this),
-                   to_json_string(solution));
+  nlohmann::json object = counters_of(*this);
+  object["cpu_arch"] = cpu_arch;
+  object["solution"] = solution;
+  return canonical_json(object);
 }
 
-std::uint64_t Output::solution_signature() const { return Seed{blake3(to_json_string(solution))}.word(0); }
+std::uint64_t Output::solution_signature() const { return Seed{blake3(canonical_json(solution))}.word(0); }
 
 std::string Output::metadata_json() const {
-  return formatted("{{{},\"solution_signature\":{}}}", counters_of(*this), solution_signature());
+  nlohmann::json object = counters_of(*this);
+  object["solution_signature"] = solution_signature();
+  return canonical_json(object);
 }
 
 Digest Output::leaf() const { return blake3(metadata_json()); }
@@ -59,7 +58,7 @@ Digest hash_pair(const Digest& left, const Digest& right) {
 }
 
 std::string tree_text(std::span<const Digest> leaves) {
-  std::string text = in_hex(std::bit_ceil(leaves.size()), capacity_digits);
+  std::string text = formatted("{:0{}x}", std::bit_ceil(leaves.size()), capacity_digits);
   for (const Digest& leaf : leaves) text += leaf.hex();
   return text;
 }
@@ -76,7 +75,7 @@ std::optional<std::vector<Digest>> leaves_of_tree(std::string_view text) {
 
 std::string branch_text(const MerkleBranch& branch) {
   std::string text;
-  for (const MerkleSibling& sibling : branch) text += in_hex(sibling.level, 2) + sibling.digest.hex();
+  for (const MerkleSibling& sibling : branch) text += formatted("{:02x}{}", sibling.level, sibling.digest.hex());
   return text;
 }
 

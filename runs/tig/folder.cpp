@@ -29,7 +29,7 @@ void Folder::claim(const Terms& terms) const {
       throw InputError{ErrorCode::unsupported_version, formatted("{} has format {}; this version knows {}",
                                                                  path_.native(), job.number("format"), folder_version)};
     for (const auto& [name, value] : terms)
-      if (to_json_string(job.has(name) ? job.text(name) : "") != to_json_string(value))
+      if (canonical_json(job.has(name) ? job.text(name) : "") != canonical_json(value))
         throw InputError{ErrorCode::different_job,
                          formatted("{} holds a run with another {}, as its {} shows; give --out a new folder",
                                    path_.native(), name, job_name)};
@@ -40,9 +40,10 @@ void Folder::claim(const Terms& terms) const {
   if (!std::filesystem::is_empty(path_, error))
     throw InputError{ErrorCode::output_would_overwrite,
                      formatted("{} is not empty and holds no TIG run; give --out a new folder", path_.native())};
-  std::string json = formatted("{{\n  \"format\": {}", folder_version);
-  for (const auto& [name, value] : terms) json += formatted(",\n  \"{}\": {}", name, to_json_string(value));
-  write_file(path_ / job_name, json + "\n}\n");
+  nlohmann::ordered_json job{{"format", folder_version}};
+  for (const auto& [name, value] : terms) job[name] = value;
+  write_file(path_ / job_name,
+             job.dump(/*indent=*/2, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace) + '\n');
 }
 
 std::optional<Output> Folder::output(std::uint64_t nonce) const {
@@ -72,7 +73,7 @@ std::string Folder::proof(std::uint64_t nonce) const {
   if (!merkle_branch_holds(*merkle_root(*leaves, hash_pair), leaves->size(), nonce, leaf.leaf(), branch, hash_pair))
     throw InputError{ErrorCode::checksum_mismatch, formatted("{} is not the output that {} has for that nonce",
                                                              output_path(nonce).native(), tree.name())};
-  return concat(R"({"branch":")", branch_text(branch), R"(","leaf":)", leaf.json(), "}\n");
+  return canonical_json({{"branch", branch_text(branch)}, {"leaf", nlohmann::json::parse(leaf.json())}}) + '\n';
 }
 
 std::filesystem::path Folder::output_path(std::uint64_t nonce) const { return path_ / formatted("{}.json", nonce); }

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "common/error.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/encoding.hpp"
@@ -14,18 +12,16 @@
 namespace seedjudge::tig {
 namespace {
 
-using Json = nlohmann::json;
-
-/// Keeps the fields of the outermost object and builds nothing else, however large or deep. A text that is one
-/// string becomes the field "".
-class FieldCollector final : public nlohmann::json_sax<Json> {
+/// Keeps the fields of the outermost object and builds nothing else. The library's own builder takes three times the
+/// memory on deep nesting, even if it is told to discard it. A text that is one string becomes the field "".
+class FieldCollector final : public nlohmann::json_sax<nlohmann::json> {
  public:
   std::map<std::string, JsonObject::Value> fields;
 
   explicit FieldCollector(std::string_view text) : text_{text} {
     // The parser would take a zero byte for the end.
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) fail(zero + 1, "a zero byte");
-    Json::sax_parse(text, this);
+    nlohmann::json::sax_parse(text, this);
   }
 
   bool string(string_t& value) override { return keep(std::move(value)); }
@@ -43,7 +39,8 @@ class FieldCollector final : public nlohmann::json_sax<Json> {
     key_ = std::move(name);
     return true;
   }
-  bool parse_error(std::size_t position, const std::string& token, const Json::exception& /*error*/) override {
+  bool parse_error(std::size_t position, const std::string& token,
+                   const nlohmann::json::exception& /*error*/) override {
     constexpr std::size_t shown = 20;
     fail(position, position > text_.size() ? "it ends too early"
                                            : "the fault is at the end of " +
@@ -99,7 +96,7 @@ JsonObject::JsonObject(std::string_view text, std::string source) : source_{std:
   try {
     fields_ = FieldCollector{text}.fields;
   } catch (const FormatError& error) {
-    throw FormatError{error, formatted("{}, {}", source_, error.what())};
+    throw FormatError{error.code, formatted("{}, {}", source_, error.what()), source_, error.line};
   }
 }
 
@@ -125,8 +122,8 @@ std::uint64_t JsonObject::number(const std::string& key) const {
   return field<std::uint64_t>(key, "a whole number from 0 to 2^64 - 1");
 }
 
-std::string to_json_string(std::string_view text) {
-  return Json(text).dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+std::string canonical_json(const nlohmann::json& value) {
+  return value.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string from_json_string(std::string_view json) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -19,7 +20,8 @@ bool names_json_file(std::string_view argument);
 /// The bytes of a file, or of standard input for "-". Throws InputError, also past `max_text_bytes`.
 std::string read_text(const std::filesystem::path& file);
 
-/// The top level of an object. Every fault is a FormatError that names where the text came from.
+/// The top level of an object, read with nlohmann/json. Every fault is a FormatError that names where the text came
+/// from.
 class JsonObject {
  public:
   /// A field of another type, or one that is given twice, is a monostate.
@@ -41,8 +43,9 @@ class JsonObject {
   std::map<std::string, Value> fields_;
 };
 
-/// In quotes, with the canonical escapes.
-std::string to_json_string(std::string_view text);
+/// TIG hashes these bytes: no spaces, the keys in alphabetical order, and the shortest escapes. A byte that is not
+/// UTF-8 becomes U+FFFD.
+std::string canonical_json(const nlohmann::json& value);
 /// Throws FormatError unless it is one JSON string, with at most whitespace around it.
 std::string from_json_string(std::string_view json);
 

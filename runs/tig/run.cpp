@@ -21,9 +21,10 @@ constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
 
 void check_sizes(const RunRequest& job) {
   if (job.nonces.count == 0 || job.nonces.count > max_nonces)
-    throw InputError{formatted("a TIG run takes from 1 to {} nonces", max_nonces)};
+    throw InputError{ErrorCode::out_of_range, formatted("a TIG run takes from 1 to {} nonces", max_nonces)};
   if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.count % *job.bundle_size != 0))
-    throw InputError{formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
 }
 
 std::string describe_solver(const Plan& plan, const runs::SolverFiles& files) {

@@ -39,8 +39,8 @@ std::optional<Partition> read_start(const Problem& problem, const Settings& sett
   Partition start = read_partition(file, problem.graph.node_count());
   for (NodeId node = 0; node < start.size(); ++node) {
     if (start[node] >= problem.rules.parts)
-      throw InputError{
-          concat(file, ": node ", node + 1, " is in part ", start[node], "; parts are 0 to ", problem.rules.parts - 1)};
+      throw InputError{ErrorCode::out_of_range, concat(file, ": node ", node + 1, " is in part ", start[node],
+                                                       "; parts are 0 to ", problem.rules.parts - 1)};
     if (!problem.is_free(node)) start[node] = problem.fixed_part(node);
   }
   return start;

@@ -14,7 +14,7 @@ TEST(BenchCommand, KeepsTheOtherTracksIfOneFails) {
   for (const int row : {0, 1, 2}) EXPECT_EQ(results.at(row).at("valid"), row != 1);
   EXPECT_TRUE(contains(results.at(1).at("reason"), "at least 2500000000 entries"));
   EXPECT_EQ(std::ranges::count(shell.read("times.csv"), '\n'), 4);
-  EXPECT_TRUE(fails(shell.run(bench + "50000"), 2, "at least 2500000000 entries"));
+  EXPECT_TRUE(fails(shell.run_json(bench + "50000"), 2, because(ErrorCode::limit_exceeded, "2500000000")));
 }
 
 TEST(BenchCommand, NamesTheFirstFreshInstanceThatIsTimed) {
@@ -56,11 +56,13 @@ TEST(BenchCommand, TakesAnyChallengeAndKeepsFileNamesFromBecomingFormulas) {
 TEST(BenchCommand, RefusesBadRequestsBeforeAnyWork) {
   const Shell shell;
   const std::string bench = "seedjudge bench spgemm --track family=uniform --seed a --solver cpu ";
-  EXPECT_TRUE(fails(shell.run(bench + "--sweep n=1000000,0"), 2, "n is '0'"));
-  EXPECT_TRUE(fails(shell.run(bench + "--baseline cpus"), 2, "did you mean 'cpu'"));
-  EXPECT_TRUE(fails(shell.run(bench + "--set effort=best"), 2, "none of the solvers has the setting 'effort'"));
-  EXPECT_TRUE(fails(shell.run(bench + "--repeats 0"), 2, "--repeats is '0'"));
-  EXPECT_TRUE(fails(shell.run(bench + "--csv missing/times.csv"), 2, "cannot write"));
+  EXPECT_TRUE(fails(shell.run_json(bench + "--sweep n=1000000,0"), 2, because(ErrorCode::out_of_range, "n", "'0'")));
+  EXPECT_TRUE(fails(shell.run_json(bench + "--baseline cpus"), 2,
+                    because(ErrorCode::unknown_solver, "'cpus'", "did you mean 'cpu'")));
+  EXPECT_TRUE(fails(shell.run_json(bench + "--set effort=best"), 2, because(ErrorCode::unknown_setting, "'effort'")));
+  EXPECT_TRUE(fails(shell.run_json(bench + "--repeats 0"), 2, because(ErrorCode::out_of_range, "--repeats", "'0'")));
+  EXPECT_TRUE(fails(shell.run_json(bench + "--csv missing/times.csv"), 2,
+                    because(ErrorCode::file_not_found, "missing/times.csv")));
 }
 
 }  // namespace

@@ -33,13 +33,14 @@ TEST(HmetisCases, EachEndsAsListed) {
 
     EXPECT_EQ(outcome.status, expected.at("exit")) << outcome.err;
     if (expected.contains("names")) {
-      EXPECT_TRUE(contains(outcome.json().at("error"), expected.at("names").get<std::string>()));
+      EXPECT_TRUE(fails(outcome, 2, cause_in(expected)));
     } else if (expected.contains("cut")) {
       for (const char* metric : {"km1", "cut"}) EXPECT_EQ(outcome.json().at("metrics").at(metric), expected.at(metric));
     } else if (expected.contains("km1")) {
       ThreadPool threads{1};
       EXPECT_EQ(optimum_of(hypergraph::load_instance(Settings::parse(track), std::vector{folder / file}, threads)),
                 expected.at("km1"));
+      EXPECT_EQ(outcome.json().at("metrics").at("km1"), expected.at("km1"));
     }
   }
 }

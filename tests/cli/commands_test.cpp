@@ -40,8 +40,8 @@ TEST(Generate, ConvertsAMetisGraphWithoutATrack) {
   shell.write("a b.GRAPH", "4 3\n2\n1 3\n2 4\n3\n");
   EXPECT_EQ(shell.run("seedjudge generate hypergraph --track format=metis --input - < a*").out, shell.read("path.hgr"));
   EXPECT_EQ(shell.run("gzip a* && seedjudge generate hypergraph --input a*").out, shell.read("path.hgr"));
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge generate hypergraph --input path.hgr -o x.graph"), 2, "name an hMETIS file .hgr"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge generate hypergraph --input path.hgr -o x.graph"), 2,
+                    because(ErrorCode::bad_output_name, "x.graph", ".hgr")));
 }
 
 TEST(Generate, TakesTheNumberOfPartsFromAList) {
@@ -129,48 +129,68 @@ TEST(Help, LeadsWithTheMainJob) {
   EXPECT_TRUE(contains(shell.run("seedjudge solve --help").out, "Examples:\n  seedjudge solve hypergraph "));
   EXPECT_TRUE(contains(shell.run("seedjudge --help").out, "\n  seedjudge new solver hypergraph "));
   EXPECT_TRUE(contains(shell.run("seedjudge --help").out, "\n  seedjudge submit hypergraph "));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve"), 2, "such as hypergraph"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve"), 2, because(ErrorCode::missing_argument, "hypergraph")));
 }
 
 TEST(Usage, SuggestsTheNameThatWasMeant) {
   const Shell shell;
-  EXPECT_TRUE(fails(shell.run("seedjudge slove"), 2, "did you mean 'solve'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge --verison"), 2, "did you mean '--version'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve hypergrahp"), 2, "did you mean 'hypergraph'"));
-  for (const auto& [typed, meant] : {std::pair{"--sede=1", "--seed"},
-                                     {"--solver gredy", "greedy"},
-                                     {"--track epsilom=1", "epsilon"},
-                                     {"--track objective=cat", "cut"},
-                                     {"--device cuu", "cpu"}})
-    EXPECT_TRUE(fails(shell.run("seedjudge solve" + bisect_path + typed), 2, concat("did you mean '", meant)));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge slove"), 2, because(ErrorCode::unknown_command, "did you mean 'solve'")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge --verison"), 2, because(ErrorCode::unknown_option, "did you mean '--version'")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve hypergrahp"), 2,
+                    because(ErrorCode::unknown_challenge, "did you mean 'hypergraph'")));
+  for (const auto& [typed, meant] :
+       {std::pair{"--sede=1", because(ErrorCode::unknown_option, "did you mean '--seed'")},
+        {"--solver gredy", because(ErrorCode::unknown_solver, "did you mean 'greedy'")},
+        {"--track epsilom=1", because(ErrorCode::unknown_setting, "did you mean 'epsilon'")},
+        {"--track objective=cat", because(ErrorCode::unknown_choice, "did you mean 'cut'")},
+        {"--device cuu", because(ErrorCode::unknown_choice, "did you mean 'cpu'")}})
+    EXPECT_TRUE(fails(shell.run_json("seedjudge solve" + bisect_path + typed), 2, meant));
 }
 
 TEST(Usage, NamesWhatIsWrongWithTheCommandLine) {
   const Shell shell;
-  for (const auto& [options, cause] : {std::pair{"--threads 0", "--threads is '0'"},
-                                       {"--time-limit nan", "--time-limit is 'nan'"},
-                                       {"--nonce -1", "--nonce is '-1'"},
-                                       {"--seed a --seed b", "--seed is given twice"},
-                                       {"--seed --json", "--seed needs a value"},
-                                       {"--seed", "'--seed' is missing"},
-                                       {"stray", "unexpected 'stray'"},
-                                       {"--set nonsense=1", "setting 'nonsense'"},
-                                       {"--track n_h_edges=128", "does not go with --input"},
-                                       {"--input absent", "cannot read absent"},
-                                       {"--input - --track fixed=-", "only one file can come from standard input"},
-                                       {"-o ./path.hgr", "would overwrite an input"},
-                                       {"-o no/folder", "cannot write no/folder"},
-                                       {"--json -o /dev/stdout", "--json needs standard output"}})
-    EXPECT_TRUE(fails(shell.run("seedjudge solve" + bisect_path + options), 2, cause)) << options;
-  EXPECT_TRUE(fails(shell.run("seedjudge"), 2, "Usage:"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve hypergraph --track n_h_edges=128"), 2, "needs a seed"));
-  EXPECT_TRUE(fails(shell.run("seedjudge verify" + bisect_path), 2, "--solution FILE"));
+  for (const auto& [options, cause] :
+       {std::pair{"--threads 0", because(ErrorCode::out_of_range, "--threads", "'0'")},
+        {"--time-limit nan", because(ErrorCode::out_of_range, "--time-limit", "'nan'")},
+        {"--nonce -1", because(ErrorCode::bad_number, "--nonce", "'-1'")},
+        {"--seed a --seed b", because(ErrorCode::duplicate, "--seed")},
+        {"--seed --json", because(ErrorCode::missing_argument, "--seed")},
+        {"--seed", because(ErrorCode::missing_argument, "'--seed'")},
+        {"stray", because(ErrorCode::unexpected_argument, "'stray'")},
+        {"--set nonsense=1", because(ErrorCode::unknown_setting, "'nonsense'")},
+        {"--track n_h_edges=128", because(ErrorCode::conflicting_options, "--input")},
+        {"--input absent", because(ErrorCode::file_not_found, "absent")},
+        {"--input - --track fixed=-", because(ErrorCode::conflicting_options, "standard input")},
+        {"-o ./path.hgr", because(ErrorCode::output_would_overwrite, "path.hgr", "an input")},
+        {"-o no/folder", because(ErrorCode::file_not_found, "no/folder")},
+        {"--json -o /dev/stdout", because(ErrorCode::conflicting_options, "--json")}})
+    EXPECT_TRUE(fails(shell.run_json("seedjudge solve" + bisect_path + options), 2, cause)) << options;
+  EXPECT_TRUE(fails(shell.run_json("seedjudge"), 2, because(ErrorCode::unknown_command, "Usage:")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve hypergraph --track n_h_edges=128"), 2,
+                    because(ErrorCode::missing_seed, "--seed")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge verify" + bisect_path), 2, because(ErrorCode::missing_argument, "--solution")));
+}
+
+TEST(Json, GivesAnErrorsCodeAndItsFileAndLineIfTheyAreKnown) {
+  const Shell shell;
+  shell.write("bad.hgr", "2 3\n1 2\n2 x\n");
+  const auto fields_of = [&](const std::string& options) {
+    nlohmann::json json = shell.run("seedjudge generate hypergraph --json " + options).json();
+    EXPECT_EQ(json.erase("error"), 1);
+    return json.dump();
+  };
+  EXPECT_EQ(fields_of("--input bad.hgr"), R"({"code":"bad_number","file":"bad.hgr","format":1,"line":3})");
+  EXPECT_EQ(fields_of("--input absent"), R"({"code":"file_not_found","file":"absent","format":1})");
+  EXPECT_EQ(fields_of("--track n_h_edges=128"), R"({"code":"missing_seed","format":1})");
 }
 
 TEST(Json, IsOneObjectEvenForAnErrorAboutBytesThatAreNotUtf8) {
   const Outcome outcome = Shell{}.run("seedjudge solve hypergraph --json --track parts=2 --input 'a\xff'");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_EQ(outcome.json().at("error"), "cannot read a\xef\xbf\xbd: No such file or directory");
+  EXPECT_EQ(outcome.json().at("file"), "a\xef\xbf\xbd");
+  EXPECT_TRUE(contains(outcome.json().at("error"), "a\xef\xbf\xbd"));
 }
 
 }  // namespace

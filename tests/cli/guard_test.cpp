@@ -9,9 +9,9 @@ class Guard : public testing::Test {
   testing::AssertionResult refuses(const std::string& command, const std::string& cause) const {
     const std::string listing = "find . -type f | sort | xargs cksum";
     const std::string before = shell.run(listing).out;
-    const Outcome outcome = shell.run("seedjudge " + command);
+    const Outcome outcome = shell.run_json("seedjudge " + command);
     if (shell.run(listing).out != before) return testing::AssertionFailure() << command << " changed a file";
-    return fails(outcome, 2, "would overwrite " + cause) << " from " << command;
+    return fails(outcome, 2, because(ErrorCode::output_would_overwrite, cause)) << " from " << command;
   }
   void make_run(const std::string& seed) const {
     ASSERT_EQ(shell
@@ -59,7 +59,8 @@ TEST_F(Guard, SparesWhatTheCommandNames) {
 
 TEST_F(Guard, SparesTheNamesOfARunBeforeTheyAreThere) {
   shell.run("ln -s j/receipt.json link");
-  EXPECT_TRUE(fails(shell.run("seedjudge solve" + path + "--out j -o j/job.json"), 2, "a file of the run j"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve" + path + "--out j -o j/job.json"), 2,
+                    because(ErrorCode::output_would_overwrite, "a file of the run j")));
   EXPECT_TRUE(refuses("solve" + path + "--out j -o path.hgr", "an input"));
   for (const char* name : {"j/job.json", "j/receipt.json", "./j/journals/x", "j/inputs/x", "link"})
     EXPECT_TRUE(refuses("solve" + path + "--out j -o " + name, "a file of the run j"));

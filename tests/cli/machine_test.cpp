@@ -10,17 +10,20 @@ namespace {
 TEST(Machine, IsBlamedForAMissingGpuOnlyWhenTheInputIsGood) {
   const Shell shell;
   const std::string solve = "seedjudge solve hypergraph --device gpu ";
-  EXPECT_TRUE(fails(shell.run(solve + "--track n_h_edges=128 --seed a"), 3, "a GPU was asked for"));
-  EXPECT_TRUE(fails(shell.run(solve + "--input path.hgr --track parts=2"), 3, "a GPU was asked for"));
-  EXPECT_TRUE(fails(shell.run(solve + "--track n_h_edges=1000001 --seed a"), 2, "the limit of 1000000"));
-  EXPECT_TRUE(fails(shell.run(solve + "--input path.hgr --track parts=5"), 2, "no valid partition exists"));
+  EXPECT_TRUE(fails(shell.run_json(solve + "--track n_h_edges=128 --seed a"), 3, because(ErrorCode::no_gpu)));
+  EXPECT_TRUE(fails(shell.run_json(solve + "--input path.hgr --track parts=2"), 3, because(ErrorCode::no_gpu)));
+  EXPECT_TRUE(fails(shell.run_json(solve + "--track n_h_edges=1000001 --seed a"), 2,
+                    because(ErrorCode::out_of_range, "1000000")));
+  EXPECT_TRUE(
+      fails(shell.run_json(solve + "--input path.hgr --track parts=5"), 2, because(ErrorCode::infeasible, "5", "4")));
 }
 
 TEST(Machine, IsBlamedForAFullDiskWhichLeavesNoFile) {
   const Shell shell;
   const std::string generate = "seedjudge generate hypergraph --track n_h_edges=1000 --seed a ";
   EXPECT_TRUE(fails(shell.run(generate + "> /dev/full"), 3, "No space left on device"));
-  EXPECT_TRUE(fails(shell.run("ulimit -f 4; " + generate + "-o g.hgr"), 3, "cannot write g.hgr"));
+  EXPECT_TRUE(
+      fails(shell.run_json("ulimit -f 4; " + generate + "-o g.hgr"), 3, because(ErrorCode::disk_full, "g.hgr")));
   EXPECT_EQ(shell.names(), std::set<std::string>{"path.hgr"});
   EXPECT_EQ(shell.run(generate + "--json -o /dev/null > /dev/null").status, 0);
 }
@@ -28,11 +31,11 @@ TEST(Machine, IsBlamedForAFullDiskWhichLeavesNoFile) {
 TEST(Memory, FollowsWhatAFileHoldsNotWhatItsHeaderPromises) {
   SKIP_UNDER_SANITIZERS(memory_cap);
   const auto read_in_300_mb = [](const char* text) {
-    return Shell{}.run(
+    return Shell{}.run_json(
         concat("ulimit -v 300000; printf '", text, "' | seedjudge generate hypergraph --threads 1 --input -"));
   };
-  EXPECT_TRUE(fails(read_in_300_mb("200000000 50000000\\n1 2\\n"), 2, "ends after 1 of the 200000000 edges"));
-  EXPECT_TRUE(fails(read_in_300_mb("0 50000000\\n"), 3, "out of memory"));
+  EXPECT_TRUE(fails(read_in_300_mb("200000000 50000000\\n1 2\\n"), 2, because(ErrorCode::truncated, "1", "200000000")));
+  EXPECT_TRUE(fails(read_in_300_mb("0 50000000\\n"), 3, because(ErrorCode::out_of_memory)));
 }
 
 TEST(ClosedPipe, IsNoError) {

@@ -31,7 +31,7 @@ void expect_the_listed_cases(const std::string& options) {
 
     ASSERT_EQ(outcome.status, expected.at("exit")) << outcome.err;
     if (expected.contains("names")) {
-      EXPECT_TRUE(contains(outcome.json().at("error"), expected.at("names").get<std::string>()));
+      EXPECT_TRUE(fails(outcome, 2, cause_in(expected)));
       continue;
     }
     const sparse::Matrix result = triples_in(shell / "out.mtx");
@@ -97,7 +97,8 @@ TEST(SeededProduct, IsVerifiedFromFilesWithASeedThatReplays) {
     EXPECT_EQ(verified.at("evidence").at("verifier_seed"), seed);
     EXPECT_EQ(verified.at("evidence").at("check"), "random_projection");
   }
-  EXPECT_TRUE(fails(shell.run("seedjudge generate" + instance), 2, "add write=a or write=b"));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge generate" + instance), 2, because(ErrorCode::unsupported, "write=a", "write=b")));
 }
 
 TEST(SeededProduct, IsRejectedForANanInItsFile) {
@@ -110,9 +111,9 @@ TEST(SeededProduct, IsRejectedForANanInItsFile) {
 
 TEST(SeededProduct, IsRefusedWithItsSizeIfItCannotFitInMemory) {
   SKIP_UNDER_SANITIZERS(memory_cap);
-  EXPECT_TRUE(fails(Shell{}.run("ulimit -v 1000000; seedjudge solve spgemm --threads 1 --device cpu --seed a"
-                                " --track family=dense,rows=20000,inner=1"),
-                    3, "the product needs 3200080004 bytes"));
+  EXPECT_TRUE(fails(Shell{}.run_json("ulimit -v 1000000; seedjudge solve spgemm --threads 1 --device cpu --seed a"
+                                     " --track family=dense,rows=20000,inner=1"),
+                    3, because(ErrorCode::out_of_memory, "3200080004")));
 }
 
 TEST(SeededProduct, NeedsMemoryForItsEntriesAndNotForEachMultiplication) {
@@ -182,10 +183,10 @@ TEST_F(ShortOfMemory, ConversionsAreRefusedWithTheirSize) {
     EXPECT_TRUE(fails(
         run(concat(
             "solve spgemm --device cpu --seed a --track family=dense,rows=6500,inner=1 --set result=coo --solver ",
-            solver)),
-        3, "the product needs 507026004 bytes"));
-  EXPECT_TRUE(fails(run("solve transpose --device cpu --seed a --track family=dense,rows=6500,precision=f64"), 3,
-                    "converting the values to f64 needs 338000000 bytes"));
+            solver, " --json")),
+        3, because(ErrorCode::out_of_memory, "507026004")));
+  EXPECT_TRUE(fails(run("solve transpose --device cpu --seed a --track family=dense,rows=6500,precision=f64 --json"), 3,
+                    because(ErrorCode::out_of_memory, "f64", "338000000")));
 }
 
 TEST_F(ShortOfMemory, BenchKeepsItsTimesWithoutACopyRateOrALaterInstance) {

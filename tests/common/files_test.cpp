@@ -11,34 +11,36 @@
 namespace seedjudge {
 namespace {
 
-std::string packed(std::string_view bytes) {
+std::string compressed(std::string_view bytes) {
   GzipCompressor compressor;
   const std::string start = compressor.compress(bytes);
   return start + compressor.finish();
 }
 
-TEST(InputFile, UnpacksEveryGzipMemberWhateverTheName) {
+TEST(InputFile, DecompressesEveryGzipMemberWhateverTheName) {
   const test::Scratch scratch;
-  EXPECT_EQ(InputFile{scratch.write("plain.txt", packed("one") + packed("two"))}.bytes(), "onetwo");
+  EXPECT_EQ(InputFile{scratch.write("plain.txt", compressed("one") + compressed("two"))}.bytes(), "onetwo");
   EXPECT_EQ(InputFile{scratch.write("not-packed.gz", "three")}.bytes(), "three");
 }
 
 TEST(InputFile, RefusesAnEndlessDevice) {
-  EXPECT_TRUE(test::contains(test::message_of<InputError>([] { return InputFile{"/dev/zero"}; }), "it is a device"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([] { return InputFile{"/dev/zero"}; }),
+                            test::because(ErrorCode::not_a_file, "/dev/zero")));
   EXPECT_EQ(InputFile{"/dev/null"}.bytes(), "");
 }
 
 TEST(Gunzip, RefusesDataThatIsCutShortDamagedOrTooLarge) {
-  const std::string whole = packed(std::string(1000, 'x'));
+  const std::string whole = compressed(std::string(1000, 'x'));
   std::string wrong_checksum = whole;
   wrong_checksum[whole.size() - 8] ^= 1;
   const auto fault = [](std::string_view bytes, std::size_t limit) {
-    return test::message_of<FormatError>([&] { gunzip(bytes, limit, "f"); });
+    return test::error_of<FormatError>([&] { gunzip(bytes, limit, "f"); });
   };
   EXPECT_EQ(gunzip(whole, 1000, "f").bytes().size(), 1000U);
-  EXPECT_EQ(fault(whole, 999), "f: unpacks to more than the limit of 999 bytes; gunzip it first");
-  EXPECT_EQ(fault(whole.substr(0, whole.size() - 1), 1000), "f: the gzip data is cut short");
-  EXPECT_EQ(fault(wrong_checksum, 1000), "f: the gzip data is damaged");
+  EXPECT_TRUE(test::matches(fault(whole, 999), test::because(ErrorCode::limit_exceeded, "f", "999")));
+  EXPECT_TRUE(test::matches(fault(whole.substr(0, whole.size() - 1), 1000),
+                            test::because(ErrorCode::damaged_archive, "f", "cut short")));
+  EXPECT_TRUE(test::matches(fault(wrong_checksum, 1000), test::because(ErrorCode::damaged_archive, "f", "damaged")));
 }
 
 TEST(OutputFile, StreamsMegabytesThroughGzip) {

@@ -40,11 +40,12 @@ TEST(TextReader, ReadsEverySpellingOfAFileAlike) {
 TEST(TextReader, FindsNoLineInAnEmptyFile) { EXPECT_EQ(digits_in(""), ""); }
 
 TEST(TextReader, NamesTheFileTheLineAndTheCause) {
-  const auto fault = [](std::string_view bytes) { return test::message_of<FormatError>([&] { digits_in(bytes); }); };
-  EXPECT_TRUE(test::contains(fault("1\n%\n1.5"), "n.txt, line 3: a digit is '1.5', which is not a whole number"));
-  EXPECT_TRUE(test::contains(fault("-1"), "line 1: a digit is '-1'; it must be from 0 to the limit of 9"));
-  EXPECT_TRUE(test::contains(fault("18446744073709551617"), "'18446744073709551617'; it must be from 0"));
-  EXPECT_TRUE(test::contains(fault("12\x01\xff"), "'12\\x01\\xff'"));
+  const auto fault = [](std::string_view bytes) { return test::error_of<FormatError>([&] { digits_in(bytes); }); };
+  EXPECT_TRUE(test::matches(fault("1\n%\n1.5"), test::because(ErrorCode::bad_number, "n.txt", "line 3", "'1.5'")));
+  EXPECT_TRUE(test::matches(fault("-1"), test::because(ErrorCode::out_of_range, "line 1", "'-1'", "0", "9")));
+  EXPECT_TRUE(test::matches(fault("18446744073709551617"),
+                            test::because(ErrorCode::out_of_range, "'18446744073709551617'", "0")));
+  EXPECT_TRUE(test::matches(fault("12\x01\xff"), test::because(ErrorCode::bad_number, "'12\\x01\\xff'")));
 }
 
 }  // namespace

@@ -54,10 +54,13 @@ TEST(ThreadPool, ReusesTheThreadsOfEarlierPoolsAndEndsNone) {
     Life() { ++begun; }
     ~Life() { ++ended; }
   };
-  constexpr int pools = 200;
-  for (int pool = 0; pool < pools; ++pool) run_on_every_thread(4, [] { thread_local const Life life; });
-  EXPECT_EQ(ended, 0);
-  EXPECT_LT(begun, pools);  // Four, and any that other tests left idle.
+  // A forked child starts without the threads that other tests have left idle.
+  const auto count_threads = [] {
+    for (int pool = 0; pool < 200; ++pool) run_on_every_thread(4, [] { thread_local const Life life; });
+    std::cerr << begun << " begun, " << ended << " ended";
+    _exit(0);
+  };
+  EXPECT_EXIT(count_threads(), testing::ExitedWithCode(0), "(^|\n)4 begun, 0 ended");
 }
 
 TEST(ThreadPool, WorksInAForkedChild) {

@@ -4,6 +4,9 @@
 
 #include <cstdint>
 
+#include "common/text.hpp"
+#include "common/text/unicode.hpp"
+
 namespace seedjudge {
 namespace {
 
@@ -27,6 +30,23 @@ TEST(UserText, IsShownWithoutNarrowOrWideControlCharacters) {
   EXPECT_EQ(printable("\x1b[J \xc2\x9bJ \x7f\n"), "?[J ??J ??");
   EXPECT_EQ(printable("\t\n", /*kept=*/"\n"), "?\n");
   EXPECT_EQ(printable("Erdős, 5 µs \xc2"), "Erdős, 5 µs \xc2");
+}
+
+TEST(PlainText, IsUtf8WithoutControlsBreaksOrChangesOfDirection) {
+  EXPECT_TRUE(is_plain_text("Erdős 李 \u05d0 \U0001f600"));
+  // The last four are cut short, overlong, a surrogate and past U+10FFFF.
+  for (const char* text : {"a\tb", "\x7f", "\xc2\x9b", "\xe2\x80\xa8", "\xe2\x80\xa9", "\xc2", "\xc0\xaf",
+                           "\xed\xa0\x80", "\xf4\x90\x80\x80"})
+    EXPECT_FALSE(is_plain_text(text)) << quote(text);
+  for (const char last : {'\xaa', '\xab', '\xac', '\xad', '\xae'})
+    EXPECT_FALSE(is_plain_text(concat("\xe2\x80", last)));
+  for (const char last : {'\xa6', '\xa7', '\xa8', '\xa9'}) EXPECT_FALSE(is_plain_text(concat("\xe2\x81", last)));
+}
+
+TEST(DisplayWidth, CountsWideCharactersTwiceAndAccentsNotAtAll) {
+  EXPECT_EQ(display_width("5 µs"), 4);
+  EXPECT_EQ(display_width("李明"), 4);
+  EXPECT_EQ(display_width("e\u0301\xff"), 2);
 }
 
 }  // namespace

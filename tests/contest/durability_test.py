@@ -110,7 +110,7 @@ class Durability(unittest.TestCase):
         (contest.folder / "r.tar").write_bytes(receipt)
         self.assertEqual(contest.run("audit", "r.tar")["verified"], 1)
 
-        self.assertIn("undo the change", contest.run("contest", "check", "--data", "data", status=2)["error"])
+        contest.error("contest", "check", "--data", "data").expect("board_changed")
         contest.run("contest", "backup", "copy", "--data", "data")
         self.assertEqual([file.read_text() for file in contest.folder.glob("copy/served-inputs/*/*")], [PATH_HGR])
 
@@ -118,7 +118,7 @@ class Durability(unittest.TestCase):
         contest = self.contest
         attempt = contest.send(self.ada, ONE_CUT).json()["id"]
         self.assertEqual(contest.run("contest", "backup", "copy", "--data", "data")["solutions"], 1)
-        self.assertIn("exists", contest.run("contest", "backup", "copy", "--data", "data", status=2)["error"])
+        contest.error("contest", "backup", "copy", "--data", "data").expect("output_would_overwrite", "copy")
         contest.stop()
         shutil.rmtree(contest.data)
         contest.data = contest.folder / "copy"

@@ -103,6 +103,17 @@ class Answer:
         return self.status, self.json().get("code")
 
 
+@dataclass(frozen=True)
+class Error:
+    """What a command that failed has printed."""
+
+    code: str
+    message: str
+
+    def expect(self, code: str, *facts: object) -> None:
+        assert self.code == code and all(str(fact) in self.message for fact in facts), self
+
+
 class Contest:
     """Serves the folder `data` from the start of a `with` block to its end."""
 
@@ -175,6 +186,10 @@ class Contest:
 
     def run(self, *words: object, token: str = "", status: int = 0) -> Any:
         return outcome(self.spawn(*words, token=token), status)
+
+    def error(self, *words: object, token: str = "", status: int = 2) -> Error:
+        report = self.run(*words, token=token, status=status)
+        return Error(report["code"], report["error"])
 
     def token(self, name: str) -> str:
         return str(self.run("contest", "token", name, "--data", self.data)["token"])

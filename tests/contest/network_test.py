@@ -8,7 +8,7 @@ import unittest
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
-from harness import ONE_CUT, Contest, enter
+from harness import ONE_CUT, Contest, Error, enter
 from proxies import PREFIX, Proxy
 
 NO_PROXIES = {
@@ -23,9 +23,9 @@ class Proxied(unittest.TestCase):
         self.proxy = enter(self, Proxy(self.contest))
         (self.contest.folder / "best").write_bytes(ONE_CUT)
 
-    def failure(self, status: int = 2) -> str:
+    def failure(self, status: int = 2) -> Error:
         words = ("submit", "path", "--solution", "best", "--server", self.proxy.url, "--patience", 0.1)
-        return str(self.contest.run(*words, token=self.ada, status=status)["error"])
+        return self.contest.error(*words, token=self.ada, status=status)
 
     def test_submit_works_under_a_sub_path(self) -> None:
         for board, url in [("path", self.proxy.url), ("fresh", self.proxy.url + "/")]:
@@ -53,18 +53,18 @@ class Proxied(unittest.TestCase):
         self.proxy.interceptions = {"/solutions": (413, {})}
         for size in (10, 1_000_000, 1 << 20):
             (self.contest.folder / "best").write_bytes(b"\n" * size)
-            self.assertRegex(self.failure(), f"a proxy .* of {size} bytes as too large")
+            self.failure().expect("proxy_refused", f" {size} bytes", 413)
 
     def test_a_redirect_is_named_and_not_followed(self) -> None:
         for status in (301, 302, 307, 308):
             self.proxy.interceptions = {PREFIX: (status, {"Location": f"{self.contest.url}/api/v1/boards/path"})}
-            self.assertIn(f"redirects to {self.contest.url};", self.failure())
+            self.failure().expect("not_a_contest", f"{self.contest.url};")
         self.assertEqual(self.contest.log.read_text(), "")
 
     def test_a_proxys_other_answers_are_not_taken_for_the_contests(self) -> None:
-        for answer, status, cause in [(200, 2, "is not a seedjudge"), (401, 2, "denies"), (502, 3, "cannot reach")]:
+        for answer, status, code in [(200, 2, "not_a_contest"), (401, 2, "proxy_refused"), (502, 3, "server_unreachable")]:
             self.proxy.interceptions = {PREFIX: (answer, {})}
-            self.assertIn(cause, self.failure(status))
+            self.failure(status).expect(code, f"status {answer}")
 
     def test_http_proxy_is_heeded_except_for_this_machine(self) -> None:
         self.contest.environment = NO_PROXIES | {"http_proxy": self.proxy.origin}
@@ -88,19 +88,20 @@ class Tls(unittest.TestCase):
         self.ada = enter(self, contest).token("ada")
         self.receipts = 0
 
-    def submit(self, *words: str, status: int = 0) -> str:
+    def submit(self, *words: str, status: int = 0) -> Error:
         self.receipts += 1
         solving = ("submit", "timed", "--nonces", 2, "--receipt", f"{self.receipts}.tar")
-        return str(self.contest.run(*solving, *words, token=self.ada, status=status).get("error"))
+        report = self.contest.run(*solving, *words, token=self.ada, status=status)
+        return Error(report.get("code", ""), report.get("error", ""))
 
     def test_submit_trusts_only_the_certificate_it_is_given(self) -> None:
         self.serve()
         self.assertTrue(self.contest.url.startswith("https://"))
-        self.assertIn("cannot trust", self.submit(status=2))
-        self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
+        self.submit(status=2).expect("untrusted_certificate")
+        self.submit("--certificate", "stranger.pem", status=2).expect("untrusted_certificate")
         # The second is how a libcurl with GnuTLS says it.
-        unreadable = "cannot read the PEM|CAfile: data/path.hgr"
-        self.assertRegex(self.submit("--certificate", "data/path.hgr", status=2), unreadable)
+        unreadable = self.submit("--certificate", "data/path.hgr", status=2)
+        self.assertTrue(unreadable.code == "bad_key" or "CAfile: data/path.hgr" in unreadable.message, unreadable)
         self.submit("--certificate", "server.pem")
 
     def test_a_certificate_that_an_authority_issued_is_trusted_by_either(self) -> None:
@@ -108,10 +109,10 @@ class Tls(unittest.TestCase):
         self.submit("--certificate", "server.pem")
         self.submit("--certificate", "authority.pem")
         misnamed = ("--server", f"https://localhost:{self.contest.port}")
-        self.assertIn("cannot trust", self.submit("--certificate", "server.pem", *misnamed, status=2))
+        self.submit("--certificate", "server.pem", *misnamed, status=2).expect("untrusted_certificate")
         self.contest.environment["SSL_CERT_FILE"] = "authority.pem"
         self.submit()
-        self.assertIn("cannot trust", self.submit("--certificate", "stranger.pem", status=2))
+        self.submit("--certificate", "stranger.pem", status=2).expect("untrusted_certificate")
 
     def test_the_wrong_one_of_http_and_https_is_named(self) -> None:
         self.serve()
@@ -120,7 +121,7 @@ class Tls(unittest.TestCase):
             (self.contest.url.replace("https", "http"), "https"),
             (plain.replace("http", "https"), "http"),
         ]:
-            self.assertIn(f"give {remedy}://", self.submit("--server", url, "--patience", "0.1", status=3))
+            self.submit("--server", url, "--patience", "0.1", status=3).expect("server_unreachable", f"give {remedy}://")
 
     def test_https_proxy_and_no_proxy_are_heeded(self) -> None:
         self.serve()
@@ -132,7 +133,7 @@ class Tls(unittest.TestCase):
         self.submit(*words)
         self.assertEqual(set(proxy.targets), {"contest.invalid:443"})
         proxy.interceptions = {"": (407, {})}
-        self.assertIn("wants a user and a password", self.submit(*words, status=2))
+        self.submit(*words, status=2).expect("proxy_refused", 407, "password")
 
 
 if __name__ == "__main__":

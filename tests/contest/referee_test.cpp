@@ -83,11 +83,11 @@ struct Staged {
     untold_pause = Pause{now.time_since_epoch(), now.time_since_epoch() + time};
     now += time;
   }
-  /// A lap with the file "1".
-  Seconds lap(std::int64_t id, std::int64_t nonce, const std::function<void()>& meanwhile) {
-    referee->start_lap(ada, id, nonce);
+  /// A timed solve with the file "1".
+  Seconds timed_solve(std::int64_t id, std::int64_t nonce, const std::function<void()>& meanwhile) {
+    referee->start_timed_solve(ada, id, nonce);
     meanwhile();
-    return referee->stop_lap(ada, id, nonce, sha256_of("1"));
+    return referee->stop_timed_solve(ada, id, nonce, sha256_of("1"));
   }
   std::string send_fixed(const Body& body) {
     return code_of([&] { referee->receive(ada, {"fixed", "solver"}, body); });
@@ -98,7 +98,7 @@ struct Staged {
   StoredAttempt stored(std::int64_t id) {
     return store.read([&](Database& database) { return attempt_numbered(database, id); });
   }
-  std::vector<Result> results(std::int64_t id) {
+  std::vector<StoredResult> results(std::int64_t id) {
     return store.read([&](Database& database) { return results_of(database, id); });
   }
   /// Commits to the files, and sends those that are asked for.
@@ -106,14 +106,14 @@ struct Staged {
     std::vector<Digest> hashes(files.size());
     std::ranges::transform(files, hashes.begin(), sha256_of);
     referee->commit(entrant, id, commitment_root(hashes));
-    for (const Result& result : results(id))
+    for (const StoredResult& result : results(id))
       referee->receive(entrant, id, result.nonce, commitment_branch(hashes, result.nonce),
                        body_with(files[result.nonce]));
   }
-  std::optional<Task> next_task(const std::map<std::int64_t, std::int64_t>& running = {}) {
+  std::optional<QueuedSolution> next_task(const std::map<std::int64_t, std::int64_t>& running = {}) {
     return store.write([&](Database& database) { return start_task(database, rules, running, 2, now); });
   }
-  void finish(const Task& task) {
+  void finish(const QueuedSolution& task) {
     runs::Record record{.judgement = {.solution_hash = Digest{}}};
     if (const std::string file = scratch.read("uploads/" + task.upload); file == "wrong")
       record.judgement.verdict.rejection = Rejection{"wrong"};
@@ -124,7 +124,7 @@ struct Staged {
   /// Fails on the next task until it is given up.
   void give_up() {
     for (int failure = 0; failure < max_failures; ++failure) {
-      const Task task = *next_task();
+      const QueuedSolution task = *next_task();
       store.write([&](Database& database) { fail_task(database, task, "it crashed", now); });
     }
   }
@@ -141,7 +141,7 @@ struct Staged {
   Instant now{24h};
   Duration wall_error{};
   std::optional<Pause> untold_pause;
-  Rules rules;
+  ContestRules rules;
   std::optional<Referee> referee;
   Entrant ada;
   Entrant bob;
@@ -150,7 +150,7 @@ struct Staged {
 
 TEST(ContestReferee, GivesEachAttemptASeedOfItsOwnAndTheSameKeyTheSameAttempt) {
   Staged staged;
-  const Registration registration{"fresh", "solver", 2, "key"};
+  const AttemptRequest registration{"fresh", "solver", 2, "key"};
   const StoredAttempt first = staged.referee->register_attempt(staged.ada, registration);
   EXPECT_EQ(staged.referee->register_attempt(staged.ada, registration).seed, first.seed);
   EXPECT_NE(staged.referee->register_attempt(staged.bob, registration).seed, first.seed);
@@ -192,8 +192,9 @@ TEST(ContestStandings, ShowTheServersWritesAtOnceAndThoseOfAnotherProcessSoon) {
   Standings other{*staged.rules.find("fresh"), elsewhere};
   staged.begin(staged.ada, "fresh", 2);
   EXPECT_EQ(own.current(Standings::Freshness::recent)->standings().size(), 1);
-  std::this_thread::sleep_for(100ms);
-  EXPECT_EQ(other.current(Standings::Freshness::recent)->standings().size(), 1);
+  const auto seen_elsewhere = [&] { return other.current(Standings::Freshness::recent)->standings().size(); };
+  for (const Stopwatch waited; seen_elsewhere() == 0 && waited.elapsed() < 1s;) std::this_thread::yield();
+  EXPECT_EQ(seen_elsewhere(), 1);
 }
 
 TEST(ContestReferee, CountsOnlyWhatItSampledSoUnsolvedNoncesCostTheirShare) {
@@ -204,7 +205,8 @@ TEST(ContestReferee, CountsOnlyWhatItSampledSoUnsolvedNoncesCostTheirShare) {
   staged.hand_in(staged.ada, id, files);
 
   const Entry entry = staged.leader("fresh");
-  const auto solved = std::ranges::count_if(staged.results(id), [](const Result& result) { return result.nonce < 16; });
+  const auto solved =
+      std::ranges::count_if(staged.results(id), [](const StoredResult& result) { return result.nonce < 16; });
   EXPECT_EQ(entry.values.size(), 16);
   EXPECT_EQ(entry.mean, (10.0 * solved - 1e6 * (16 - solved)) / 16);
   EXPECT_LT(solved, 14);  // By chance, once in 10^12 runs.
@@ -281,10 +283,10 @@ TEST(ContestOutage, NeitherLengthensALapNorShortensIt) {
   for (const Outage outage : outages) {
     Staged staged;
     const std::int64_t id = staged.begin(staged.ada, "timed", 4);
-    staged.lap(id, 0, [&] { staged.run_for(2s); });
-    staged.lap(id, 1, [&] { staged.run_for(4s); });
-    EXPECT_EQ(staged.lap(id, 2, [&] { outage(staged, 50s); }), 0s);
-    staged.lap(id, 3, [&] {
+    staged.timed_solve(id, 0, [&] { staged.run_for(2s); });
+    staged.timed_solve(id, 1, [&] { staged.run_for(4s); });
+    EXPECT_EQ(staged.timed_solve(id, 2, [&] { outage(staged, 50s); }), 0s);
+    staged.timed_solve(id, 3, [&] {
       staged.run_for(9s);
       outage(staged, 50s);
     });
@@ -296,8 +298,8 @@ TEST(ContestOutage, NeitherLengthensALapNorShortensIt) {
 TEST(ContestOutage, InMostLapsAnnulsTheAttempt) {
   Staged staged;
   const std::int64_t id = staged.begin(staged.ada, "timed", 3);
-  staged.lap(id, 0, [&] { staged.run_for(1s); });
-  for (const int nonce : {1, 2}) staged.lap(id, nonce, [&] { staged.stand_still_for(5s); });
+  staged.timed_solve(id, 0, [&] { staged.run_for(1s); });
+  for (const int nonce : {1, 2}) staged.timed_solve(id, nonce, [&] { staged.stand_still_for(5s); });
   staged.hand_in(staged.ada, id, {"1", "1", "1"});
   EXPECT_EQ(staged.stored(id).status, Status::annulled);
   EXPECT_TRUE(staged.leader("timed").values.empty());
@@ -345,7 +347,7 @@ TEST(ContestClock, MayStepWithoutChangingALapOrADeadline) {
     Staged staged;
     const std::int64_t id = staged.begin(staged.ada, "timed", 1);
     const std::int64_t idle = staged.begin(staged.bob, "timed", 1);
-    staged.lap(id, 0, [&] {
+    staged.timed_solve(id, 0, [&] {
       staged.now += 2s;
       staged.wall_error = step;
     });
@@ -375,8 +377,9 @@ TEST(ContestStandings, KeepTheDefaultFloorUnderEveryValidResult) {
   EXPECT_EQ(play(staged.bob, "-2000000"), (std::vector{-2e6, -9e6, -1e8}));
 
   staged.scratch.write("contest.ini", concat("floor = -3000000", three_boards.substr(0, three_boards.find("[fixed]"))));
-  const Rules own_floor = read_rules(staged.store.folder().rules());
-  EXPECT_EQ(Standings(*own_floor.find("fresh"), staged.store).current(Standings::Freshness::exact)->floor(), -3e6);
+  const ContestRules own_floor = read_rules(staged.store.folder().rules());
+  EXPECT_EQ(Standings(*own_floor.find("fresh"), staged.store).current(Standings::Freshness::exact)->penalty_score(),
+            -3e6);
 }
 
 TEST(ContestReferee, TimesEachInstanceFromItsRevealingToItsHash) {
@@ -384,17 +387,17 @@ TEST(ContestReferee, TimesEachInstanceFromItsRevealingToItsHash) {
   const std::int64_t id = staged.begin(staged.ada, "timed", 2);
   Referee& referee = *staged.referee;
   EXPECT_FALSE(referee.visible_seed(staged.stored(id), staged.ada));
-  EXPECT_EQ(code_of([&] { referee.stop_lap(staged.ada, id, 0, sha256_of("1")); }), "lap_not_started");
+  EXPECT_EQ(code_of([&] { referee.stop_timed_solve(staged.ada, id, 0, sha256_of("1")); }), "lap_not_started");
   for (const int nonce : {0, 1}) {
     EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, id, {"1", "1"}); }), "laps_missing");
-    EXPECT_EQ(referee.start_lap(staged.ada, id, nonce), staged.stored(id).seed->with_nonce(nonce));
+    EXPECT_EQ(referee.start_timed_solve(staged.ada, id, nonce), staged.stored(id).seed->with_nonce(nonce));
     staged.now += 2s + nonce * 1s;
-    referee.start_lap(staged.ada, id, nonce);  // Asking again does not turn the clock back.
-    referee.stop_lap(staged.ada, id, nonce, sha256_of("1"));
+    referee.start_timed_solve(staged.ada, id, nonce);  // Asking again does not turn the clock back.
+    referee.stop_timed_solve(staged.ada, id, nonce, sha256_of("1"));
     staged.now += 1s;
   }
-  EXPECT_EQ(referee.stop_lap(staged.ada, id, 0, sha256_of("1")), 2s);
-  EXPECT_EQ(code_of([&] { referee.stop_lap(staged.ada, id, 0, sha256_of("2")); }), "already_committed");
+  EXPECT_EQ(referee.stop_timed_solve(staged.ada, id, 0, sha256_of("1")), 2s);
+  EXPECT_EQ(code_of([&] { referee.stop_timed_solve(staged.ada, id, 0, sha256_of("2")); }), "already_committed");
   EXPECT_EQ(code_of([&] { staged.hand_in(staged.ada, id, {"2", "1"}); }), "wrong_root");
   staged.hand_in(staged.ada, id, {"1", "1"});
   EXPECT_EQ(staged.leader("timed").values, (std::vector{-2.0, -3.0}));
@@ -423,7 +426,8 @@ TEST(ContestReferee, RefusesToRedefineABoardThatHasAttempts) {
   staged.scratch.write("contest.ini", concat(three_boards, "attempts_per_day = 9"));
   staged.restart();
   staged.scratch.write("contest.ini", concat(three_boards, "time_per_nonce = 9s"));
-  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { staged.restart(); }), "give the board a new name"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { staged.restart(); }),
+                            test::because(ErrorCode::board_changed, "new name")));
 }
 
 TEST(ContestReferee, RemovesItsOwnLitterAndNothingElse) {
@@ -440,8 +444,8 @@ TEST(ContestReferee, RemovesItsOwnLitterAndNothingElse) {
 TEST(ContestQueue, LetsEntrantsTakeTurnsAndKeepsAVerifierForOthers) {
   Staged staged;
   staged.hand_in(staged.ada, staged.begin(staged.ada, "fresh", 8), std::vector<std::string>(8, "1"));
-  const Task first = *staged.next_task();
-  const Task second = *staged.next_task({{first.id, staged.ada.id}});
+  const QueuedSolution first = *staged.next_task();
+  const QueuedSolution second = *staged.next_task({{first.id, staged.ada.id}});
   EXPECT_FALSE(staged.next_task({{first.id, staged.ada.id}, {second.id, staged.ada.id}}));
 
   staged.hand_in(staged.bob, staged.begin(staged.bob, "fresh", 1), {"1"});
@@ -456,7 +460,7 @@ TEST(ContestQueue, PutsOffWhatKeepsBringingTheServerDown) {
     EXPECT_EQ(staged.next_task()->nonce, 0);
     staged.restart();
   }
-  const Task other = *staged.next_task();
+  const QueuedSolution other = *staged.next_task();
   EXPECT_EQ(other.nonce, 1);
   staged.finish(other);
   EXPECT_FALSE(staged.next_task());
@@ -487,7 +491,7 @@ TEST(ContestReceipt, ShowsOneMomentEvenIfTheOrganiserRequeuesMeanwhile) {
   const Contest contest{*staged.referee, standings};
   const HttpRequest request;
   const Call call{contest, request, {{"attempt", concat(id)}}};
-  const auto record_at = [&](const std::pair<StoredAttempt, std::vector<Result>>& moment) {
+  const auto record_at = [&](const std::pair<StoredAttempt, std::vector<StoredResult>>& moment) {
     const auto archive = receipt_of(moment.first, moment.second, *staged.rules.find("fresh"), staged.store.folder());
     return runs::StoredRun{archive}.record(0);
   };

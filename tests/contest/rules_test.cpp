@@ -5,18 +5,20 @@
 namespace seedjudge::contest {
 namespace {
 
+using test::because;
+
 using namespace std::chrono_literals;
 
 const std::string small_board = "[small]\nchallenge = hypergraph\ntrack = n_h_edges=128\n";
 
-Rules rules_in(std::string_view text) { return read_rules(test::Scratch{}.write("contest.ini", text)); }
+ContestRules rules_in(std::string_view text) { return read_rules(test::Scratch{}.write("contest.ini", text)); }
 
-std::string complaint_about(std::string_view text) {
-  return test::message_of<FormatError>([&] { rules_in(text); });
+test::Thrown complaint_about(std::string_view text) {
+  return test::error_of<FormatError>([&] { rules_in(text); });
 }
 
 TEST(ContestFile, TheDefaultHasABoardForEveryChallenge) {
-  const Rules rules = rules_in(default_rules_text());
+  const ContestRules rules = rules_in(default_rules_text());
   for (const AnyChallenge* challenge : all_challenges()) {
     const Board* board = rules.find(challenge->name());
     ASSERT_NE(board, nullptr) << challenge->name();
@@ -34,7 +36,7 @@ TEST(ContestFile, ReadsAsPeopleSaveIt) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : text) utf16 += {letter, '\0'};
   for (const std::string& saved : {text, "\xef\xbb\xbf" + text, utf16}) {
-    const Rules rules = rules_in(saved);
+    const ContestRules rules = rules_in(saved);
     const Board& board = rules.boards.at(0);
     EXPECT_EQ(rules.title, "Contest #3");
     EXPECT_EQ(board.definition(), "fresh hypergraph version 1 n_h_edges=128, 120000 ms a nonce");
@@ -49,7 +51,16 @@ TEST(ContestFile, TakesNoBreakSpacesForSpacesAndQuotedTextAsItIs) {
   EXPECT_EQ(rules_in("title\xc2\xa0=\xc2\xa0\"Round # 2\" ; ours\n\xc2\xa0\n" + small_board).title, "Round # 2");
 }
 
-TEST(ContestFile, ReadsAZoneAsCallsForEntriesSpellIt) {
+TEST(ContestFile, ReadsLongLinesAndBoardsThatHaveOnlyTheDefaults) {
+  const std::string title = "a; b #1 " + std::string(100'000, 'x');
+  const ContestRules rules =
+      rules_in("title = " + title + "\nchallenge = hypergraph\ntrack = n_h_edges=128\n[a]\n[b] ; last");
+  EXPECT_EQ(rules.title, title);
+  ASSERT_EQ(rules.boards.size(), 2);
+  EXPECT_EQ(rules.boards[1].name, "b");
+}
+
+TEST(ContestFile, ReadsAZoneAsCallsForEntriesWriteIt) {
   const std::vector<std::pair<std::string, Duration>> zones{
       {"GMT", 0h},   {"utc", 0h},         {"Z", 0h},         {"UTC-12", -12h},     {"UTC \u2212 12", -12h},
       {"AoE", -12h}, {"(UTC-12)", -12h},  {"GMT+1", 1h},     {"UTC+5:30", 330min}, {"GMT+0545", 345min},
@@ -62,31 +73,32 @@ TEST(ContestFile, ReadsAZoneAsCallsForEntriesSpellIt) {
 }
 
 TEST(ContestFile, NamesTheLineAndTheCause) {
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {"closess = 1", "line 4: unknown key 'closess'; did you mean 'closes'?"},
-      {"closes = 2030-01-31 18:00", "line 4: closes is '2030-01-31 18:00'; it must be a date, a time and a zone"},
-      {"closes = 2030-02-30 18:00 UTC", "line 4: closes is"},
-      {"nonces = 9..3", "line 4: nonces is '3'; it must be a whole number from 9"},
-      {"max_upload = 1,5M", "line 4: max_upload is '1,5M'; it must be a size"},
-      {"upload_time = nan", "line 4: upload_time is 'nan'"},
-      {"track = n_h_edges=256", "line 4: 'track' was given on line 3 already"},
-      {"title = Late", "line 4: title is for the whole contest"},
-      {"sample", "line 4: expected KEY = VALUE"},
-      {"[SMALL]", "line 4: 'small' was begun"},
-      {"[../x]", "line 4: the board's name is '../x'"},
-      {"input = absent.hgr", "line 4: cannot read"},
-      {"seed = a\nsample = 3", "line 1: board small: sample does not go with a seed"},
-      {"opens = 2031-01-01 00:00Z\ncloses = 2030-01-01 00:00Z", "line 1: board small: it closes before it opens"},
-      {"[bare]", "line 4: board bare: it names no challenge"},
-      {"[tiny]\nchallenge = hypergraph\ntrack = n_h_edges=1", "line 4: board tiny: n_h_edges is '1'"}};
+  const std::vector<std::pair<std::string, test::Cause>> faults{
+      {"closess = 1", because(ErrorCode::unknown_setting, "line 4", "'closess'", "did you mean 'closes'")},
+      {"closes = 2030-01-31 18:00", because(ErrorCode::bad_value, "line 4", "closes", "'2030-01-31 18:00'", "zone")},
+      {"closes = 2030-02-30 18:00 UTC", because(ErrorCode::bad_value, "line 4", "closes")},
+      {"nonces = 9..3", because(ErrorCode::out_of_range, "line 4", "nonces", "'3'", "9")},
+      {"max_upload = 1,5M", because(ErrorCode::bad_value, "line 4", "max_upload", "'1,5M'")},
+      {"upload_time = nan", because(ErrorCode::bad_value, "line 4", "upload_time", "'nan'")},
+      {"track = n_h_edges=256", because(ErrorCode::duplicate, "line 4", "'track'", "line 3")},
+      {"title = Late", because(ErrorCode::conflicting_options, "line 4", "title")},
+      {"sample", because(ErrorCode::bad_syntax, "line 4")},
+      {"[SMALL]", because(ErrorCode::duplicate, "line 4", "'small'")},
+      {"[../x]", because(ErrorCode::bad_value, "line 4", "'../x'")},
+      {"input = absent.hgr", because(ErrorCode::file_not_found, "line 4", "absent.hgr")},
+      {"seed = a\nsample = 3", because(ErrorCode::conflicting_options, "line 1", "small", "sample", "seed")},
+      {"opens = 2031-01-01 00:00Z\ncloses = 2030-01-01 00:00Z", because(ErrorCode::inconsistent, "line 1", "small")},
+      {"[bare]", because(ErrorCode::missing_setting, "line 4", "bare", "challenge")},
+      {"[tiny]\nchallenge = hypergraph\ntrack = n_h_edges=1",
+       because(ErrorCode::out_of_range, "line 4", "tiny", "n_h_edges", "'1'")}};
   for (const auto& [lines, complaint] : faults)
-    EXPECT_TRUE(test::contains(complaint_about(small_board + lines), complaint));
-  EXPECT_TRUE(test::contains(complaint_about("title = Empty"), "there is no board"));
+    EXPECT_TRUE(test::matches(complaint_about(small_board + lines), complaint));
+  EXPECT_TRUE(test::matches(complaint_about("title = Empty"), because(ErrorCode::missing_setting, "board")));
 }
 
 TEST(ContestFile, RefusesARaceWhoseAnswerCanBeComputedInAdvance) {
-  EXPECT_TRUE(test::contains(complaint_about("[race]\nchallenge = transpose\ntrack = family=fem\nseed = known"),
-                             "could be computed before the clock starts"));
+  EXPECT_TRUE(test::matches(complaint_about("[race]\nchallenge = transpose\ntrack = family=fem\nseed = known"),
+                            because(ErrorCode::conflicting_options, "race", "seed")));
 }
 
 TEST(ContestFile, ABoardIsOpenFromItsOpeningToItsClosing) {

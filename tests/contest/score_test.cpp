@@ -33,12 +33,12 @@ class Career {
     attempts_.push_back({std::ssize(attempts_) + 1, solver, 0, Instant{}, true, {}});
     attempts_.back().values.resize(nonces);
   }
-  /// The higher the floor, the less a cheat risks.
-  double score() const { return entries_of(Board{.floor = 0}, "ada", attempts_).front().score.value_or(0); }
+  /// The higher the penalty score, the less a cheat risks.
+  double score() const { return entries_of(Board{.penalty_score = 0}, "ada", attempts_).front().score.value_or(0); }
 
  private:
   Random random_;
-  std::vector<Played> attempts_;
+  std::vector<ScoredAttempt> attempts_;
 };
 
 struct Payoff {
@@ -167,7 +167,7 @@ TEST(ContestEntry, HasNoScoreBelowSixteenInstances) {
 
 TEST(ContestEntry, WaitsForAnEarlierAttemptThatIsLeftOpen) {
   const std::vector<std::optional<double>> good(16, 9.0);
-  const std::vector<Played> attempts{
+  const std::vector<ScoredAttempt> attempts{
       {1, "one"}, {2, "one", 0, Instant{}, false, good}, {3, "two", 0, Instant{}, false, good}};
   const std::vector<Entry> entries = entries_of(Board{}, "ada", attempts);
   EXPECT_EQ(entries.front().solver, "two");
@@ -177,14 +177,14 @@ TEST(ContestEntry, WaitsForAnEarlierAttemptThatIsLeftOpen) {
 
 TEST(ContestEntry, CountsAMissingLapAsTheLongestAttempt) {
   const Board board{.kind = BoardKind::timed, .most_nonces = 20, .time_per_nonce = std::chrono::seconds{3}};
-  const std::vector<Played> attempts{{1, "one", 0, Instant{}, false, {-2.0, std::nullopt}}};
+  const std::vector<ScoredAttempt> attempts{{1, "one", 0, Instant{}, false, {-2.0, std::nullopt}}};
   EXPECT_EQ(entries_of(board, "ada", attempts).front().values, (std::vector{-2.0, -60.0}));
 }
 
 TEST(ContestEntry, OnAFixedBoardKeepsEachBestAndPutsACopyBehindItsOriginal) {
   const Board board{.kind = BoardKind::fixed, .instances = 2};
   const auto entry_with = [&](const std::vector<std::tuple<int, int, double>>& solutions) {
-    std::vector<Played> attempts;
+    std::vector<ScoredAttempt> attempts;
     attempts.reserve(solutions.size());
     for (const auto& [id, nonce, value] : solutions) attempts.push_back({id, "any", nonce, Instant{}, false, {value}});
     return entries_of(board, "someone", attempts).front();

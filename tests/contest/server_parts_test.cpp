@@ -7,7 +7,7 @@
 #include "challenges/registry.hpp"
 #include "contest/http/acceptor.hpp"
 #include "contest/server/rate_limit.hpp"
-#include "contest/server/verifier.hpp"
+#include "contest/server/verifier_process.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -99,10 +99,10 @@ TEST(ContestRateLimit, AllowsABurstAndThenTheRateToEachClient) {
 
 TEST(ContestVerifier, ReportsAProcessThatCrashesOrHangsAndStartsAnother) {
   const InstanceRequest instance{find_challenge("hypergraph")};
-  Verifier crashing{{"/bin/sh", "-c", "read line; kill -9 $$"}};
+  VerifierProcess crashing{{"/bin/sh", "-c", "read line; kill -9 $$"}};
   for (int time = 0; time < 2; ++time)
     EXPECT_EQ(std::get<std::string>(crashing.verify(instance, "file", 60s, {})), "it was ended by signal 9");
-  Verifier hanging{{"/bin/sh", "-c", "read line; read never"}};
+  VerifierProcess hanging{{"/bin/sh", "-c", "read line; read never"}};
   EXPECT_EQ(std::get<std::string>(hanging.verify(instance, "file", 10ms, {})), "it ran past the board's time limit");
 }
 

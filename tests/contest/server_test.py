@@ -88,8 +88,7 @@ class Submit(Served):
 
     def test_an_external_solver_takes_part_and_a_broken_one_costs_no_attempt(self) -> None:
         own = ("--no-sandbox", "--nonces", 2, "--exec")
-        failure = self.contest.run("submit", "fresh", *own, "false", token=self.ada, status=1)
-        self.assertIn("no attempt was registered", failure["error"])
+        self.contest.error("submit", "fresh", *own, "false", token=self.ada, status=1).expect("solver_failed")
         report = self.contest.run("submit", "fresh", *own, f'test -z "$SEEDJUDGE_TOKEN" && {DEAL}', token=self.ada)
         self.assertEqual((report["standing"]["attempts"], report["standing"]["instances"]), (1, 2))
 
@@ -125,22 +124,22 @@ class Submit(Served):
             f"[brief]\ntime_per_nonce = 0.000001s\n[last]\nnonces = 10000\ncloses = {closes:%Y-%m-%d %H:%M} UTC\n"
         )
         for words in [("brief", *GREEDY), ("last", "--no-sandbox", "--exec", f"sleep 0.2; {DEAL}")]:
-            self.assertIn("none was registered", self.contest.run("submit", *words, token=self.ada, status=1)["error"])
+            self.contest.error("submit", *words, token=self.ada, status=1).expect("time_limit")
         self.assertEqual(self.contest.request("GET", "attempts/1").status, 404)
         self.assertIn(f"Closes {closes:%Y-%m-%d %H:%M} UTC".encode(), self.contest.request("GET", "/").body)
 
     def test_mistakes_are_named(self) -> None:
-        for words, token, cause in [
-            (("frseh",), self.ada, "did you mean 'fresh'"),
-            (("fresh",), "", "there is no token"),
-            (("fresh",), "sj_wrong", "this token is wrong"),
-            (("fresh", *GREEDY, "--nonces", 65), self.ada, "from 1 to 64 nonces"),
-            (("fresh", "--name", "x" * 65), self.ada, "--name is"),
-            (("fresh", "--solution", "log"), self.ada, "fresh seed"),
-            (("seeded", "--solution", "log"), self.ada, "pick one with --nonce"),
-            (("fresh", "--server", "localhost"), self.ada, "http://HOST:PORT"),
+        for words, token, code, fact in [
+            (("frseh",), self.ada, "no_such_board", "did you mean 'fresh'"),
+            (("fresh",), "", "no_token", "SEEDJUDGE_TOKEN"),
+            (("fresh",), "sj_wrong", "bad_token", "token"),
+            (("fresh", *GREEDY, "--nonces", 65), self.ada, "bad_request", "1 to 64"),
+            (("fresh", "--name", "x" * 65), self.ada, "bad_value", "--name"),
+            (("fresh", "--solution", "log"), self.ada, "wrong_kind", "--solution"),
+            (("seeded", "--solution", "log"), self.ada, "missing_argument", "--nonce"),
+            (("fresh", "--server", "localhost"), self.ada, "bad_value", "http://HOST:PORT"),
         ]:
-            self.assertIn(cause, self.contest.run("submit", *words, token=token, status=2)["error"])
+            self.contest.error("submit", *words, token=token).expect(code, fact)
 
 
 class DefaultContest(Served):
@@ -159,15 +158,14 @@ class DefaultContest(Served):
             self.assertEqual((self.contest.data / name).stat().st_mode & 0o077, 0, name)
 
     def test_neither_folder_nor_port_takes_a_second_server(self) -> None:
-        for data, port, cause in [("data", 0, "another server"), ("other", self.contest.port, "cannot listen")]:
-            self.assertIn(cause, self.contest.run("serve", "--data", data, "--port", port, status=2)["error"])
+        for data, port, code in [("data", 0, "in_use"), ("other", self.contest.port, "cannot_listen")]:
+            self.contest.error("serve", "--data", data, "--port", port).expect(code)
 
     def test_a_key_that_cannot_sign_is_refused_before_anyone_enters(self) -> None:
         self.contest.run("contest", "init", "--data", "other")
         (self.contest.folder / "other/signing-key.pem").write_bytes(self.contest.request("GET", "key.pem").body)
         for words in [("contest", "check"), ("serve", "--port", self.contest.port)]:
-            error = self.contest.run(*words, "--data", "other", status=2)["error"]
-            self.assertIn("signing-key.pem is not an unencrypted Ed25519 private key", error)
+            self.contest.error(*words, "--data", "other").expect("bad_key", "signing-key.pem", "Ed25519")
 
 
 class SecondWeek(Served):

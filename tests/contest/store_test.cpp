@@ -17,8 +17,8 @@ TEST(ContestDatabase, RunsEachMigrationOnceAndAllOrNone) {
   EXPECT_THROW(database.migrate(scripts), MachineError);
   EXPECT_EQ(database.number("SELECT a FROM t"), 2);
   EXPECT_EQ(database.number("PRAGMA user_version"), 2);
-  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { database.migrate(std::span{scripts}.first(1)); }),
-                             "use a later seedjudge"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { database.migrate(std::span{scripts}.first(1)); }),
+                            test::because(ErrorCode::unsupported_version, "2", "1")));
 }
 
 TEST(ContestNames, AreAnyShortTextThatSteersNothing) {

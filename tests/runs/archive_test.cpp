@@ -39,7 +39,7 @@ TEST(Archive, OfSeveralRunsIsNotTakenForOneOfThem) {
   shell.run(partitions +
             "--out other; tar cf both.tar r other; mv other r; tar cf nested.tar r/other r/j* r/receipt.json");
 
-  EXPECT_TRUE(fails(shell.run("seedjudge audit both.tar"), 2, "several runs, such as 'other' and 'r'"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge audit both.tar"), 2, because(ErrorCode::not_a_run, "'other'", "'r'")));
   EXPECT_EQ(shell.root_of("seedjudge audit nested.tar"), root);
 }
 

@@ -7,13 +7,18 @@ TEST(Merge, RefusesGapsForeignPartsAndDisagreement) {
   const RunShell shell;
   shell.run(concat("for i in 0 1 2; do ", long_job, "--shard $i/3 --out p$i; done; SQUARES_ERROR=1 ", long_job,
                    "--shard 1/3 --out wrong; ", long_job, "--seed other --shard 2/3 --out foreign"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 --out m"), 2, "no part has shards 2, 5, 8, 11, 14"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge merge p0 p1 --out m"), 2,
+                    because(ErrorCode::run_incomplete, "2", "5", "8", "11", "14")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge merge p0 p1 foreign --out m"), 2,
+                    because(ErrorCode::different_job, "foreign", "p0", "seed")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge merge p0 p1 p2 wrong --out m"), 2,
+                    because(ErrorCode::results_disagree, "p1", "wrong", "shard 1")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge merge p0 p1 p2 --out m.tar.gz"), 2,
+                    because(ErrorCode::bad_output_name, "m.tar.gz")));
   EXPECT_TRUE(
-      fails(shell.run("seedjudge merge p0 p1 foreign --out m"), 2, "foreign belongs to another job than p0: its seed"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 wrong --out m"), 2, "p1 and wrong disagree on shard 1"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out m.tar.gz"), 2, "a plain .tar"));
-  EXPECT_TRUE(fails(shell.run("seedjudge merge p0 p1 p2 --out p0"), 2, "holds a run already"));
-  EXPECT_TRUE(fails(shell.run("cp foreign/journals/* p0/journals; seedjudge merge p0 p1 --out m"), 2, "another job"));
+      fails(shell.run_json("seedjudge merge p0 p1 p2 --out p0"), 2, because(ErrorCode::output_would_overwrite, "p0")));
+  EXPECT_TRUE(fails(shell.run_json("cp foreign/journals/* p0/journals; seedjudge merge p0 p1 --out m"), 2,
+                    because(ErrorCode::run_damaged, "another job")));
   EXPECT_EQ(shell.names(), (std::set<std::string>{"foreign", "p0", "p1", "p2", "path.hgr", "wrong"}));
 }
 
@@ -22,7 +27,7 @@ TEST(Audit, FailsAnUnfinishedRunUnlessAsked) {
   shell.json_of(batch + "--shard 0/2 --out r");
   EXPECT_TRUE(reports(shell.run("seedjudge audit r"), 1, "is not finished"));
   EXPECT_EQ(shell.json_of("seedjudge audit r --partial")["verified"], 20);
-  EXPECT_TRUE(fails(shell.run("seedjudge audit path.hgr"), 2, "has no job.json"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge audit path.hgr"), 2, because(ErrorCode::not_a_run, "job.json")));
 }
 
 TEST(Audit, NeedsAReplayWhereOnlyHashesAreKept) {

@@ -51,7 +51,8 @@ TEST(Run, ResumesAfterAKillAndRepeatsNothing) {
 
 TEST(Run, ResumesAfterALimitOnFileSize) {
   const RunShell shell;
-  EXPECT_TRUE(fails(shell.run("ulimit -f 8; SQUARES_LOG=log " + batch + "--out r"), 3, "finished nonces are kept"));
+  EXPECT_TRUE(fails(shell.run_json("ulimit -f 8; SQUARES_LOG=log " + batch + "--out r"), 3,
+                    because(ErrorCode::disk_full, "finished nonces are kept")));
   const auto attempts = shell.lines_in("log");
   ASSERT_GT(attempts, 5);
   const auto resumed = shell.json_of(batch + "--out r");
@@ -92,8 +93,9 @@ TEST(Run, LetsProcessesShareAFolder) {
 TEST(Run, TakesOverTheNoncesOfAShorterRun) {
   const RunShell shell;
   shell.json_of("seedjudge run squares --track n=100 --nonces 30..49 --out short");
-  EXPECT_TRUE(fails(shell.run(batch + "--out short"), 2, "with --reuse short"));
-  EXPECT_TRUE(fails(shell.run(batch + "--solver twin --reuse short --out other"), 2, "its solver is multiply"));
+  EXPECT_TRUE(fails(shell.run_json(batch + "--out short"), 2, because(ErrorCode::different_job, "--reuse short")));
+  EXPECT_TRUE(fails(shell.run_json(batch + "--solver twin --reuse short --out other"), 2,
+                    because(ErrorCode::different_job, "solver", "multiply")));
   EXPECT_FALSE(shell.names().contains("other"));
 
   shell.json_of("SQUARES_LOG=log " + batch + "--reuse short --shard 0/2 --out r");
@@ -105,29 +107,34 @@ TEST(Run, TakesOverTheNoncesOfAShorterRun) {
 TEST(Run, RefusesAFolderThatIsNotItsOwn) {
   const RunShell shell;
   shell.json_of(batch + "--out r");
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge run squares --track n=99 --nonces 0..39 --out r"), 2, "its track is n=100, not n=99"));
-  EXPECT_TRUE(fails(shell.run("seedjudge run squares --track n=100 --out r"), 2, "is 0..39, not 0..29"));
-  EXPECT_TRUE(fails(shell.run(batch + "--solver twin --out r"), 2, "its solver is multiply, not twin"));
-  EXPECT_TRUE(fails(shell.run(long_job + "--out r"), 2, "holds another job"));
-  EXPECT_TRUE(fails(shell.run(batch + "--out ."), 2, "holds other files"));
-  EXPECT_TRUE(fails(shell.run(batch + "--out path.hgr"), 2, "not a folder"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge run squares --track n=99 --nonces 0..39 --out r"), 2,
+                    because(ErrorCode::different_job, "track", "n=100", "n=99")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge run squares --track n=100 --out r"), 2,
+                    because(ErrorCode::different_job, "0..39", "0..29")));
+  EXPECT_TRUE(fails(shell.run_json(batch + "--solver twin --out r"), 2,
+                    because(ErrorCode::different_job, "solver", "multiply", "twin")));
+  EXPECT_TRUE(fails(shell.run_json(long_job + "--out r"), 2, because(ErrorCode::different_job, "r")));
+  EXPECT_TRUE(fails(shell.run_json(batch + "--out ."), 2, because(ErrorCode::output_would_overwrite)));
+  EXPECT_TRUE(fails(shell.run_json(batch + "--out path.hgr"), 2, because(ErrorCode::not_a_folder, "path.hgr")));
 }
 
 TEST(Run, RefusesBadOptionsBeforeItMakesAFolder) {
   const RunShell shell;
   const std::string run = "seedjudge run squares --track n=5 --out r ";
   for (const char* nonces : {"5", "9..3", "..3", "1..", "1...3", "-1..3", "0..18446744073709551616"})
-    EXPECT_TRUE(fails(shell.run(concat(run, "--nonces=", nonces)), 2, "FIRST..LAST")) << nonces;
-  EXPECT_TRUE(fails(shell.run(run + "--nonces 0..18446744073709551615"), 2, "past the limit"));
+    EXPECT_TRUE(
+        fails(shell.run_json(concat(run, "--nonces=", nonces)), 2, because(ErrorCode::bad_value, "FIRST..LAST")))
+        << nonces;
+  EXPECT_TRUE(fails(shell.run_json(run + "--nonces 0..18446744073709551615"), 2,
+                    because(ErrorCode::limit_exceeded, "10000000")));
   for (const char* shard : {"2/2", "1", "0/0", "a/b"})
-    EXPECT_TRUE(fails(shell.run(concat(run, "--shard ", shard)), 2, "I/N"));
-  EXPECT_TRUE(fails(shell.run(run + "--sign path.hgr"), 2, "Ed25519 private key"));
-  EXPECT_TRUE(fails(shell.run(run + "--device gpu"), 3, "GPU"));
-  EXPECT_TRUE(fails(shell.run("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2,
-                    "a plain file and not standard input"));
-  EXPECT_TRUE(fails(shell.run("seedjudge run squares"), 2, "--out DIR"));
-  EXPECT_TRUE(fails(shell.run(long_job + "--shard 0/2"), 2, "only with --out"));
+    EXPECT_TRUE(fails(shell.run_json(concat(run, "--shard ", shard)), 2, because(ErrorCode::bad_value, "I/N")));
+  EXPECT_TRUE(fails(shell.run_json(run + "--sign path.hgr"), 2, because(ErrorCode::bad_key, "path.hgr", "Ed25519")));
+  EXPECT_TRUE(fails(shell.run_json(run + "--device gpu"), 3, because(ErrorCode::no_gpu)));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge run hypergraph --input - --track parts=2 --out r < path.hgr"), 2,
+                    because(ErrorCode::not_a_file, "standard input")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge run squares"), 2, because(ErrorCode::missing_argument, "--out")));
+  EXPECT_TRUE(fails(shell.run_json(long_job + "--shard 0/2"), 2, because(ErrorCode::conflicting_options, "--out")));
   EXPECT_FALSE(shell.names().contains("r"));
   EXPECT_EQ(shell.json_of(run + "--nonces 18446744073709551614..18446744073709551615")["finished"], 2);
 }
@@ -156,10 +163,10 @@ TEST(Run, TakesAnExternalSolverAndNoticesItsChange) {
   const std::string job = "seedjudge run squares --track n=3 --nonces 0..1 --out r " + solver;
   shell.write("solver.sh", R"(printf '0\n1\n4\n' > $1)");
   EXPECT_EQ(shell.json_of(job)["valid"], true);
-  EXPECT_TRUE(fails(shell.run("seedjudge audit r --replay"), 2, "if you trust it"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge audit r --replay"), 2, because(ErrorCode::missing_argument, "--exec")));
   EXPECT_EQ(shell.json_of("seedjudge audit r --replay " + solver)["replayed"], 2);
   shell.write("solver.sh", "echo oops >&2; exit 4");
-  EXPECT_TRUE(fails(shell.run(job), 2, "its fingerprint of the solver's files is program="));
+  EXPECT_TRUE(fails(shell.run_json(job), 2, because(ErrorCode::different_job, "fingerprint", "program=")));
   const Outcome crashed = shell.run("rm -r r; " + job);
   EXPECT_TRUE(fails(crashed, 1, "oops"));
   EXPECT_TRUE(contains(crashed.out, "crashed 2"));
@@ -178,7 +185,8 @@ TEST(Run, NoticesAChangeToAnyFileOfTheSolver) {
   const std::string root = shell.root_of(job("a"));
   EXPECT_EQ(shell.root_of("cp -r a moved; echo more > moved/log.txt; " + job("moved")), root);
   for (const char* file : {"my dir/solver.sh", "my dir/square.awk", "my dir/tables/deep.py", "count.txt"})
-    EXPECT_TRUE(fails(shell.run(concat("rm -rf b; cp -r a b; echo >> 'b/", file, "'; ", job("b"))), 2, "fingerprint"))
+    EXPECT_TRUE(fails(shell.run_json(concat("rm -rf b; cp -r a b; echo >> 'b/", file, "'; ", job("b"))), 2,
+                      because(ErrorCode::different_job, "fingerprint")))
         << file;
 }
 
@@ -189,7 +197,8 @@ TEST(Run, StopsWhenTheSolverIsEditedMeanwhile) {
               R"(printf '0\n1\n4\n' > $1; touch solver.sh; echo >> calls; [ $(wc -l < calls) != 3 ] || echo >> solver.sh
 )");
   const std::string job = "cp solver.sh first; seedjudge run squares --track n=3 --nonces 0..4 " + solver;
-  EXPECT_TRUE(fails(shell.run("touch -d yesterday solver.sh; " + job), 2, "solver.sh changed while the solver ran"));
+  EXPECT_TRUE(
+      fails(shell.run_json("touch -d yesterday solver.sh; " + job), 2, because(ErrorCode::file_changed, "solver.sh")));
   EXPECT_EQ(shell.json_of("cp first solver.sh; " + job)["ran"], 3);
 }
 
@@ -197,12 +206,12 @@ TEST(Run, RecordsNoCrashWhenTheSandboxIsKilledFromOutside) {
   const RunShell shell;
   if (const auto why = why_no_sandbox()) GTEST_SKIP() << "no sandbox: " << *why;
   const Outcome outcome = shell.run(
-      "seedjudge run squares --track n=3 --nonces 0..0 --out r --exec 'sleep 20' & judge=$!; "
+      "seedjudge run squares --track n=3 --nonces 0..0 --out r --exec 'sleep 20' --json & judge=$!; "
       "children() { for parent; do cat /proc/$parent/task/*/children; done 2> /dev/null; }; "
       "while [ ! -e r/job.json -o ! \"$(children $(children $(children $judge)))\" ] && kill -0 $judge; do sleep 0.01; "
       "done; "
       "kill -TERM $(children $judge); wait $judge");
-  EXPECT_TRUE(fails(outcome, 3, "killed from outside"));
+  EXPECT_TRUE(fails(outcome, 3, because(ErrorCode::sandbox_failed)));
   EXPECT_EQ(shell.json_of("seedjudge audit r --partial")["finished"], 0);
 }
 
@@ -273,12 +282,13 @@ TEST(LongJob, RejectsAWrongWhole) {
 TEST(LongJob, NamesDamageAndKeepsTheSoundShards) {
   const std::string root = RunShell{}.root_of(long_job + "--out r");
   for (const auto& [damage, cause] :
-       {std::pair{"sed -i '4s/answered/answerex/' r/journals/*.jsonl", ".jsonl:4: shard 2: "},
-        {"sed -i 's/^441$/442/' r/journals/*.solutions", "shard 2: its solution"},
-        {"truncate -s -1 r/journals/*.solutions", "is cut short"}}) {
+       {std::pair{"sed -i '4s/answered/answerex/' r/journals/*.jsonl",
+                  because(ErrorCode::run_damaged, ".jsonl:4", "shard 2")},
+        {"sed -i 's/^441$/442/' r/journals/*.solutions", because(ErrorCode::run_damaged, "shard 2", "solution")},
+        {"truncate -s -1 r/journals/*.solutions", because(ErrorCode::run_damaged, "cut short")}}) {
     const RunShell shell;
     shell.run(concat("SQUARES_KILL=8 ", long_job, "--out r; ", damage));
-    EXPECT_TRUE(fails(shell.run(long_job + "--out r"), 2, cause));
+    EXPECT_TRUE(fails(shell.run_json(long_job + "--out r"), 2, cause));
     const auto repaired = shell.json_of(long_job + "--out r --repair");
     EXPECT_EQ(repaired["ran"], 9);
     EXPECT_EQ(repaired["root"], root);

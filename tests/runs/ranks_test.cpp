@@ -99,10 +99,12 @@ TEST(Workers, SeeOneDeviceEachAndPassOnTheirErrors) {
   const auto before = system_environment("CUDA_VISIBLE_DEVICES");
   EXPECT_EQ(GpuWorkers(gpus, [&](std::size_t index) { return index * std::stoul(visible()); }).wait(), 1030);
   EXPECT_EQ(visible(), "4");
-  const auto full = [](std::size_t) -> std::uint64_t { throw MachineError{"full"}; };
-  EXPECT_EQ(test::message_of<MachineError>([&] { GpuWorkers(gpus, full).wait(); }), "GPU 30: full");
+  const auto full = [](std::size_t) -> std::uint64_t { throw MachineError{ErrorCode::disk_full, "full"}; };
+  EXPECT_TRUE(test::matches(test::error_of<MachineError>([&] { GpuWorkers(gpus, full).wait(); }),
+                            test::because(ErrorCode::disk_full, "GPU 30", "full")));
   const auto killed = [](std::size_t) -> std::uint64_t { return raise(SIGKILL); };
-  EXPECT_TRUE(test::contains(test::message_of<MachineError>([&] { GpuWorkers(gpus, killed).wait(); }), "GPU 30 died"));
+  EXPECT_TRUE(test::matches(test::error_of<MachineError>([&] { GpuWorkers(gpus, killed).wait(); }),
+                            test::because(ErrorCode::process_failed, "GPU 30")));
   before ? see_only_gpu(*before) : static_cast<void>(unsetenv("CUDA_VISIBLE_DEVICES"));
 }
 

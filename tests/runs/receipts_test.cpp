@@ -50,10 +50,10 @@ TEST(StoredRun, AnyChangedByteFailsTheAuditAndNamesItsFile) {
     std::fstream file{extent.file, std::ios::in | std::ios::out | std::ios::binary};
     for (std::size_t place = 0; place < sound.size(); ++place) {
       file.seekp(place).put(static_cast<char>(sound[place] ^ 1)).flush();
-      const std::string fault = test::message_of<FormatError>([&] {
-        if (const Audit audit = audit_of(scratch / "r", options); !audit.passed())
-          throw FormatError{audit.faults.front()};
-      });
+      const std::string fault = test::error_of<FormatError>([&] {
+                                  if (const Audit audit = audit_of(scratch / "r", options); !audit.passed())
+                                    throw FormatError{audit.faults.front()};
+                                }).message;
       const bool loses_last_line = name.ends_with(records_suffix) && place + 1 == sound.size();
       ASSERT_TRUE(contains(fault, loses_last_line ? "no record of nonce" : name)) << "byte " << place;
       file.seekp(place).put(sound[place]).flush();
@@ -113,8 +113,8 @@ TEST(StoredRun, ABadNonceCannotBeShed) {
   EXPECT_EQ(compared("unsampled").entrants.front().pending, 1);
 
   forge(scratch / "foreign", [](Record& record, std::string&) { record.instance_hash.bytes[0] ^= 1; });
-  EXPECT_TRUE(
-      contains(test::message_of<InputError>([&] { compared("foreign"); }), "disagree on the instance of nonce 1"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { compared("foreign"); }),
+                            test::because(ErrorCode::results_disagree, "nonce 1")));
 }
 
 TEST(StoredRun, TheSignatureCoversTimesAndTheRootDoesNot) {
@@ -172,11 +172,13 @@ TEST(StoredRun, ALeafIsWhatTheManualSays) {
 }
 
 TEST(StoredRun, RefusesJobsThatReachOutsideOrPastItsLimits) {
-  const auto fault_of = [](const std::string& json) { return test::message_of<FormatError>([&] { parse_job(json); }); };
-  EXPECT_TRUE(contains(fault_of(job_json({.files = {{"inputs/../../x"}}})), "is not the name of a kept file"));
-  EXPECT_TRUE(contains(fault_of(job_json({.count = max_units + 1})), "from 1 to 10000000"));
-  EXPECT_TRUE(contains(fault_of(std::string(100'000, '[')), "nested too deeply"));
-  EXPECT_TRUE(contains(fault_of(R"({"format": 2})"), "it has format 2"));
+  const auto fault_of = [](const std::string& json) { return test::error_of<FormatError>([&] { parse_job(json); }); };
+  EXPECT_TRUE(test::matches(fault_of(job_json({.files = {{"inputs/../../x"}}})),
+                            test::because(ErrorCode::bad_json, "inputs/../../x")));
+  EXPECT_TRUE(
+      test::matches(fault_of(job_json({.count = max_units + 1})), test::because(ErrorCode::bad_json, "1", "10000000")));
+  EXPECT_TRUE(test::matches(fault_of(std::string(100'000, '[')), test::because(ErrorCode::limit_exceeded, "nested")));
+  EXPECT_TRUE(test::matches(fault_of(R"({"format": 2})"), test::because(ErrorCode::unsupported_version, "2")));
 
   const Scratch scratch;
   const std::string outside = scratch.write("outside.hgr", "1 2\n1 2\n");

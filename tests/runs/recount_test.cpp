@@ -45,9 +45,9 @@ TEST(Recount, PastItsCostIsRefusedBeforeTheSolverRuns) {
         std::string{"verify census --track n=12,k=30,method=sweep,count=1000000000000 --solution path.hgr"},
         "solve kronecker --track n=40" + exec, "solve kronecker --track n=40 --out long" + exec,
         "run kronecker --track n=26 --nonces 0..9999 --out batch" + exec, "bench kronecker --track n=40" + exec}) {
-    const Outcome outcome = shell.run("seedjudge " + command);
-    for (const char* part : {"would take about", "--recount all", "--recount N"})
-      EXPECT_TRUE(fails(outcome, 2, part)) << command;
+    EXPECT_TRUE(fails(shell.run_json("seedjudge " + command), 2,
+                      because(ErrorCode::limit_exceeded, "about", "--recount all", "--recount N")))
+        << command;
   }
   EXPECT_FALSE(shell.names().contains("ran"));
 }

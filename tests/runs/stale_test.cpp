@@ -27,12 +27,16 @@ TEST(Version, CoversSharedFoldersAndLimits) {
   shell.run(concat(small_batch, solver, "--out r; ", tig_batch, solver, "--out t"));
   EXPECT_EQ(shell.json_of("touch build/deep/answer; " + small_batch + solver + "--out r")["ran"], 0);
   const auto expect_refusals = [&](std::string_view options) {
-    EXPECT_TRUE(fails(shell.run(concat(small_batch, solver, options, " --out r")), 2, "another job"));
-    EXPECT_TRUE(fails(shell.run(concat(small_batch, solver, options, " --reuse r --out new")), 2, "cannot reuse"));
-    EXPECT_TRUE(fails(shell.run(concat(tig_batch, solver, options, " --out t")), 2, "another solver_version"));
+    EXPECT_TRUE(fails(shell.run_json(concat(small_batch, solver, options, " --out r")), 2,
+                      because(ErrorCode::different_job, "r")));
+    EXPECT_TRUE(fails(shell.run_json(concat(small_batch, solver, options, " --reuse r --out new")), 2,
+                      because(ErrorCode::different_job, "r")));
+    EXPECT_TRUE(fails(shell.run_json(concat(tig_batch, solver, options, " --out t")), 2,
+                      because(ErrorCode::different_job, "solver_version")));
   };
   for (const char* option : {"--memory-limit 1G", "--process-limit 7", "--output-limit 1M"}) expect_refusals(option);
-  EXPECT_TRUE(fails(shell.run(small_batch + solver + "--no-sandbox --out r"), 2, "inside the sandbox"));
+  EXPECT_TRUE(fails(shell.run_json(small_batch + solver + "--no-sandbox --out r"), 2,
+                    because(ErrorCode::different_build, "inside the sandbox")));
   shell.run("echo >> build/deep/answer");
   expect_refusals("");
 }
@@ -45,7 +49,9 @@ TEST(Version, CoversWhatAWrapperCallsWithoutASandbox) {
     const std::string job = small_batch + "--no-sandbox --exec 'sh tools/run.sh {solution}' --out r";
     shell.json_of(job);
     EXPECT_EQ(shell.json_of(job)["ran"], 0);
-    EXPECT_TRUE(fails(shell.run("echo >> tools/build/solver; " + job), 2, "fingerprint")) << call;
+    EXPECT_TRUE(fails(shell.run_json("echo >> tools/build/solver; " + job), 2,
+                      because(ErrorCode::different_job, "fingerprint")))
+        << call;
   }
 }
 
@@ -58,7 +64,9 @@ TEST(Version, CoversAProgramInAnEnteredFolderOrOnTheSearchPath) {
         concat("PATH=$PWD/tools:$PATH ", small_batch, "--no-sandbox --exec '", command, "' --out r");
     shell.json_of(job);
     EXPECT_EQ(shell.json_of(job)["ran"], 0);
-    EXPECT_TRUE(fails(shell.run("echo >> tools/solver; " + job), 2, "fingerprint")) << command;
+    EXPECT_TRUE(
+        fails(shell.run_json("echo >> tools/solver; " + job), 2, because(ErrorCode::different_job, "fingerprint")))
+        << command;
   }
 }
 
@@ -68,7 +76,8 @@ TEST(Version, TellsSharedFilesThatChangedPlaces) {
   const std::string job =
       small_batch + R"(--no-sandbox --exec 'printf "0\n1\n4\n" > {solution}' --share a --share b --out r)";
   shell.json_of(job);
-  EXPECT_TRUE(fails(shell.run("mv a c; mv b a; mv c b; " + job), 2, "fingerprint"));
+  EXPECT_TRUE(
+      fails(shell.run_json("mv a c; mv b a; mv c b; " + job), 2, because(ErrorCode::different_job, "fingerprint")));
 }
 
 TEST(Version, CoversTheBuildOfATunedOrLinkedSolver) {
@@ -77,13 +86,16 @@ TEST(Version, CoversTheBuildOfATunedOrLinkedSolver) {
   shell.run(concat(tuned, "--shard 0/2 --out a; ", own_program, tuned, "--shard 1/2 --out b; ", tig_batch,
                    "--set effort=fast --out t"));
   for (const std::string& command : {tuned + "--out a", tuned + "--reuse a --out c", {"seedjudge merge a b --out m"}})
-    EXPECT_TRUE(fails(shell.run(own_program + command), 2, "another build")) << command;
-  EXPECT_TRUE(fails(shell.run(own_program + tig_batch + "--set effort=fast --out t"), 2, "another solver_version"));
+    EXPECT_TRUE(fails(shell.run_json(own_program + command), 2, because(ErrorCode::different_build, "another build")))
+        << command;
+  EXPECT_TRUE(fails(shell.run_json(own_program + tig_batch + "--set effort=fast --out t"), 2,
+                    because(ErrorCode::different_job, "solver_version")));
 
   // Only the project's own program knows that its baseline is the frozen one.
   shell.json_of(partitions + "--shard 0/2 --out frozen");
   EXPECT_EQ(shell.json_of(own_program + partitions + "--out frozen")["ran"], 6);
-  EXPECT_TRUE(fails(shell.run(partitions + "--out frozen"), 2, "another build"));
+  EXPECT_TRUE(
+      fails(shell.run_json(partitions + "--out frozen"), 2, because(ErrorCode::different_build, "another build")));
 }
 
 TEST(Version, LetsAnExactLongJobOutliveItsBuild) {
@@ -113,7 +125,7 @@ TEST(ForgedRecords, AreNeitherReusedNorSealedNorSigned) {
        {partitions + "--reuse forged --out reused", partitions + "--sign key.pem --out forged",
         partitions + "--out forged", std::string{"seedjudge merge forged --out merged"},
         std::string{"seedjudge merge forged --sign key.pem --hashes-only --out merged"}})
-    EXPECT_TRUE(fails(shell.run(command), 2, "its quality is recorded as 900000")) << command;
+    EXPECT_TRUE(fails(shell.run_json(command), 2, because(ErrorCode::run_damaged, "quality", "900000"))) << command;
   EXPECT_EQ(shell.run("ls */receipt.json").out, "honest/receipt.json\n");
 }
 

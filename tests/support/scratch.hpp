@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "tests/support/errors.hpp"
+
 namespace seedjudge::test {
 
 /// A folder of the test's own, removed afterwards.

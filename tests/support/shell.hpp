@@ -32,8 +32,28 @@ class Shell : public Scratch {
         std::system(concat("cd '", (streams / ".").native(), "' && bash script < /dev/null > out 2> err").c_str());
     return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
   }
+  /// The same with --json for each call of the program, so that an error shows its code.
+  Outcome run_json(std::string_view commands) const {
+    return run(concat(R"(seedjudge() { command seedjudge --json "$@"; }; )", commands));
+  }
 };
 
+/// The error that an entry of a cases.json expects.
+inline Cause cause_in(const nlohmann::json& entry) {
+  return {code_named(entry.at("code").get<std::string>()).value(), entry.at("names").get<std::vector<std::string>>()};
+}
+
+/// For an error. The last line of standard output must be its JSON, and standard error must have the message.
+inline testing::AssertionResult fails(const Outcome& outcome, int status, const Cause& cause) {
+  const std::string_view out = trim(outcome.out);
+  const auto json = nlohmann::json::parse(out.substr(out.rfind('\n') + 1), nullptr, /*allow_exceptions=*/false);
+  if (outcome.status != status || !json.contains("error"))
+    return testing::AssertionFailure() << "exit " << outcome.status << ": " << outcome.out << outcome.err;
+  if (auto shown = contains(outcome.err, json.at("error").get<std::string>()); !shown) return shown;
+  return matches({json.at("code"), json.at("error")}, cause);
+}
+
+/// For what is no error and so has no error code, such as a rejection, a warning or a script's complaint.
 inline testing::AssertionResult fails(const Outcome& outcome, int status, std::string_view cause) {
   if (outcome.status != status) return testing::AssertionFailure() << "exit " << outcome.status << ": " << outcome.err;
   return contains(outcome.err, cause);

@@ -15,9 +15,9 @@
 namespace seedjudge::test {
 
 /// The environment's SEEDJUDGE_TRIALS asks for a longer run.
-inline int trial_count() {
+inline int trial_count(int usual) {
   const char* asked = std::getenv("SEEDJUDGE_TRIALS");
-  return asked != nullptr ? std::stoi(asked) : 10'000;
+  return asked != nullptr ? std::stoi(asked) : usual;
 }
 
 template <class Items>
@@ -38,17 +38,22 @@ inline Verdict verdict_on_file(std::string_view challenge, const AnyInstance& in
 /// Counts verdicts, so that a test can tell that its damage reached every check.
 class Tally {
  public:
-  void add(const Verdict& verdict) { ++counts_[verdict.valid() ? "valid" : verdict.rejection->code]; }
+  void add(const Verdict& verdict) {
+    ++total_;
+    ++counts_[verdict.valid() ? "valid" : verdict.rejection->code];
+  }
 
-  void expect_each(std::initializer_list<const char*> outcomes) {
-    for (const char* outcome : outcomes) EXPECT_GE(counts_[outcome], trial_count() / 500) << outcome;
-    std::cout << trial_count() << " damaged solutions:";
+  /// Each of the outcomes must make up more than `least_share` of the verdicts.
+  void expect_each(double least_share, std::initializer_list<const char*> outcomes) {
+    for (const char* outcome : outcomes) EXPECT_GT(counts_[outcome], least_share * total_) << outcome;
+    std::cout << total_ << " damaged solutions:";
     for (const auto& [outcome, count] : counts_) std::cout << ' ' << outcome << '=' << count;
     std::cout << '\n';
   }
 
  private:
   std::map<std::string, int> counts_;
+  int total_ = 0;
 };
 
 }  // namespace seedjudge::test

@@ -1,7 +1,5 @@
 #include "challenges/census/files/checksums.hpp"
 
-#include <fstream>
-
 #include "common/error.hpp"
 #include "common/hashing/sha256.hpp"
 #include "common/output_file.hpp"
@@ -16,12 +14,7 @@ std::filesystem::path list_beside(const std::filesystem::path& file) { return fi
 
 /// Of the bytes on the disk, as sha256sum sees them.
 std::string checksum_of(const std::filesystem::path& file) {
-  std::ifstream stream{file, std::ios::binary};
-  std::vector<char> block(1 << 16);
-  Sha256 hash;
-  while (stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
-    hash.add_array(std::span{block}.first(stream.gcount()));
-  return hash.finish().hex();
+  return Sha256{}.add_array(std::span{map_file(file).bytes()}).finish().hex();
 }
 
 bool is_plain_file(const std::filesystem::path& file) {

@@ -1,7 +1,5 @@
 #include "challenges/census/files/published_files.hpp"
 
-#include <fcntl.h>
-
 #include <array>
 #include <cstdio>
 #include <cstring>
@@ -33,7 +31,7 @@ class RecordReader {
     check_against_nearby_lists(path);
     // Some counts begin as gzip does, so here the name alone says that a file is packed.
     if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
-      mapped_ = MappedBytes::map(Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)}, file_size(path));
+      mapped_ = map_file(path);
     rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();
   }
 

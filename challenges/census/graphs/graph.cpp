@@ -115,8 +115,8 @@ std::string to_sparse6(const Graph& graph) {
 }
 
 Graph from_graph6(std::string_view text) {
-  const auto refuse = [text](std::string_view cause) {
-    return InputError{ErrorCode::bad_syntax, formatted("{} {}", quote(text), cause)};
+  const auto refuse = [text](std::string_view cause, ErrorCode code = ErrorCode::bad_syntax) {
+    return InputError{code, formatted("{} {}", quote(text), cause)};
   };
   if (text.starts_with('&') || text.starts_with(">>digraph6<<")) throw refuse("is digraph6, and graphs are undirected");
   if (text.starts_with(';')) throw refuse("is incremental sparse6; nauty's copyg -g converts it to graph6");
@@ -132,7 +132,8 @@ Graph from_graph6(std::string_view text) {
   if (text.empty() || text[0] == graph6_zero) throw refuse("has no vertices");
   Graph graph{.vertices = text[0] - graph6_zero};
   if (graph.vertices > max_vertices)
-    throw refuse(formatted("is not {}, or is past the limit of {} vertices", format, max_vertices));
+    throw refuse(formatted("is not {}, or is past the limit of {} vertices", format, max_vertices),
+                 ErrorCode::limit_exceeded);
   if (is_sparse6) {
     if (const std::string fault = add_sparse6_edges(graph, text.substr(1)); !fault.empty()) throw refuse(fault);
     return graph;

@@ -106,8 +106,10 @@ class Readings {
     for (const FormatNames& other : formats) {
       if (other.format == stated) continue;
       if (other.format == Format::mtx ? has_market_banner(text_) : attempt(other.format).has_value())
-        throw with_remark(
-            error, formatted("it is not {} but {}, so give format={}", title_of(stated), other.title, other.key));
+        throw FormatError{ErrorCode::wrong_format,
+                          formatted("{} (it is not {} but {}, so give format={})", error.what(), title_of(stated),
+                                    other.title, other.key),
+                          error.file, error.line};
     }
     refuse_if_foreign();
     throw;

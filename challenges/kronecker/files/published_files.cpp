@@ -26,10 +26,6 @@ bool begins_with_one_over_n(std::string_view bytes) {
   return entry_at<double>(bytes, 0) >= 0.99 / max_n && entry_at<double>(bytes, 0) <= 1;
 }
 
-[[noreturn]] void refuse_file(const InputFile& file, std::string_view cause) {
-  throw format_error(ErrorCode::bad_format, file.name(), cause);
-}
-
 /// The first row is all ones and the second begins with -1, which gives the number of classes. If they are damaged,
 /// the size still tells a whole table.
 TableJob job_of_table(const InputFile& file) {
@@ -51,10 +47,11 @@ TableJob job_of_table(const InputFile& file) {
   if (const auto whole = n_with(side); whole && side * side * entry_bytes == size)
     return TableJob::whole(*whole, *whole);
   if (!n)
-    refuse_file(file, formatted("it begins with {} ones, but the trivial character of S_n has p(n), for an n up to {}",
-                                ones, max_n));
-  refuse_file(
-      file,
+    throw format_error(
+        ErrorCode::bad_header, file.name(),
+        formatted("it begins with {} ones, but the trivial character of S_n has p(n), for an n up to {}", ones, max_n));
+  throw format_error(
+      ErrorCode::count_mismatch, file.name(),
       formatted(
           "its {} bytes are neither the character table of S_{}, which has {}, nor its part for partitions of few rows",
           size, *n, ones * ones * entry_bytes));
@@ -65,21 +62,24 @@ void check_table(const InputFile& file, const Layout& layout, const Context& con
   const Array<std::int64_t> right = int64_table(layout, context);
   for (std::size_t at = 0; at < right.size(); ++at)
     if (const auto found = entry_at<std::int64_t>(file.bytes(), at); found != right[at])
-      refuse_file(file, formatted("row {}, column {} (from 0) is {}, but the character [{}] is {} on the class [{}]",
-                                  at / classes.size(), at % classes.size(), found,
-                                  layout.partitions()[at / classes.size()].text(), right[at],
-                                  classes[at % classes.size()].text()));
+      throw format_error(
+          ErrorCode::inconsistent, file.name(),
+          formatted("row {}, column {} (from 0) is {}, but the character [{}] is {} on the class [{}]",
+                    at / classes.size(), at % classes.size(), found, layout.partitions()[at / classes.size()].text(),
+                    right[at], classes[at % classes.size()].text()));
 }
 
 void check_z_inv(const InputFile& file, int n) {
   constexpr double tolerance = 0x1p-48;  // Other programs may round several times.
   const std::vector<double> right = inverse_centralisers(n);
   if (file.bytes().size() != right.size() * entry_bytes)
-    refuse_file(file, formatted("it has {} bytes, but 1/z for the {} classes of S_{} takes {}", file.bytes().size(),
-                                right.size(), n, right.size() * entry_bytes));
+    throw format_error(ErrorCode::count_mismatch, file.name(),
+                       formatted("it has {} bytes, but 1/z for the {} classes of S_{} takes {}", file.bytes().size(),
+                                 right.size(), n, right.size() * entry_bytes));
   for (std::size_t at = 0; at < right.size(); ++at)
     if (!(std::abs(entry_at<double>(file.bytes(), at) / right[at] - 1) <= tolerance))
-      refuse_file(file, formatted("entry {} (from 0) is not 1/z of the class [{}]", at, Partitions::of(n)[at].text()));
+      throw format_error(ErrorCode::inconsistent, file.name(),
+                         formatted("entry {} (from 0) is not 1/z of the class [{}]", at, Partitions::of(n)[at].text()));
 }
 
 }  // namespace
@@ -121,12 +121,15 @@ bool is_published_file(std::string_view bytes) {
 TableJob import_published(std::span<const InputFile> files, const Context& context) {
   const InputFile* table = nullptr;
   for (const InputFile& file : files) {
-    if (!is_published_file(file.bytes())) refuse_file(file, "this is neither a char_table nor a z_inv file");
+    if (!is_published_file(file.bytes()))
+      throw format_error(ErrorCode::wrong_format, file.name(), "this is neither a char_table nor a z_inv file");
     if (begins_with_one_over_n(file.bytes())) continue;
-    if (table != nullptr) refuse_file(file, "this is a second character table");
+    if (table != nullptr) throw format_error(ErrorCode::duplicate, file.name(), "this is a second character table");
     table = &file;
   }
-  if (table == nullptr) refuse_file(files.front(), "a z_inv file needs its char_table file as another --input");
+  if (table == nullptr)
+    throw format_error(ErrorCode::missing_argument, files.front().name(),
+                       "a z_inv file needs its char_table file as another --input");
   TableJob job = job_of_table(*table);
   for (const InputFile& file : files)
     if (&file != table) check_z_inv(file, job.layout->n());

@@ -140,7 +140,8 @@ void fail_to_pack(const Rules& rules) {
   const std::string limits = rules.part_limits.empty()
                                  ? concat("of weight ", rules.min_part_weight, " to ", rules.max_part_weight)
                                  : "within their limits";
-  throw SolverError{concat("no packing was found that puts the nodes into ", rules.parts, " parts ", limits,
+  throw SolverError{ErrorCode::no_solution_found,
+                    concat("no packing was found that puts the nodes into ", rules.parts, " parts ", limits,
                            "; there may be none, so try a looser balance")};
 }
 

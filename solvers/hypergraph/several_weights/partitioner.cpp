@@ -39,7 +39,8 @@ Partition valid_parts(Attempt attempt, const Demands& demands) {
                                                     : concat("weight ", static_cast<Weight>(loads[at]), " of kind ",
                                                              kind, ", against a limit of ",
                                                              static_cast<Weight>(std::clamp(loads[at], least, most)));
-    throw SolverError{concat("no packing was found that keeps all parts within their limits: at best, part ",
+    throw SolverError{ErrorCode::no_solution_found,
+                      concat("no packing was found that keeps all parts within their limits: at best, part ",
                              at / demands.kinds, " has ", fault, "; there may be none, so try a looser balance")};
   }
   return std::move(attempt.parts);

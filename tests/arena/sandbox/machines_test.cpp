@@ -61,8 +61,8 @@ TEST(Obstacles, ReachTheErrorAndTheDoctor) {
   shell.write("bwrap", "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1\n");
   const std::string program = "chmod +x bwrap; PATH=$PWD:$PATH seedjudge ";
 
-  EXPECT_TRUE(fails(shell.run(program + "solve hypergraph --input path.hgr --track parts=2 --exec :"), 3,
-                    "sudo apparmor_parser -r"));
+  EXPECT_TRUE(fails(shell.run_json(program + "solve hypergraph --input path.hgr --track parts=2 --exec :"), 3,
+                    because(ErrorCode::no_sandbox, "sudo apparmor_parser -r")));
   EXPECT_TRUE(contains(shell.run(program + "doctor --device cpu").out, "AppArmor restricts user namespaces"));
 }
 

@@ -86,8 +86,9 @@ TEST_F(External, ReadsFurtherFilesOnlyIfTheyAreShared) {
 
   EXPECT_TRUE(contains(judge("cd tables && cat *")["reason"], "add --share PATH"));
   EXPECT_EQ(sight_of("cd tables; cat t; echo 0 > t || echo refused", "--share tables"), "42\nrefused\n");
-  EXPECT_TRUE(fails(shell.run(command_for(":", "--share absent")), 2, "cannot share absent"));
-  EXPECT_TRUE(fails(shell.run(command_for(":", "--share /proc")), 2, "would show the judge"));
+  EXPECT_TRUE(
+      fails(shell.run_json(command_for(":", "--share absent")), 2, because(ErrorCode::file_not_found, "absent")));
+  EXPECT_TRUE(fails(shell.run_json(command_for(":", "--share /proc")), 2, because(ErrorCode::bad_value, "/proc")));
 }
 
 TEST_F(External, IsToldToShareAModuleThatItsRuntimeMisses) {
@@ -245,8 +246,8 @@ TEST(NoSandbox, IsSaidAndNeedsAFlag) {
   const std::string solve = concat("PATH= '" SEEDJUDGE_PROGRAM "' solve hypergraph --input path.hgr --track parts=2 ",
                                    "--exec \"", save_best, '"');
 
-  EXPECT_TRUE(fails(shell.run(solve), 3, "bubblewrap (bwrap) is not installed"));
-  EXPECT_TRUE(fails(shell.run(solve), 3, "add --no-sandbox"));
+  EXPECT_TRUE(fails(shell.run(solve + " --json"), 3, because(ErrorCode::no_sandbox, "bwrap")));
+  EXPECT_TRUE(fails(shell.run(solve + " --json"), 3, because(ErrorCode::no_sandbox, "--no-sandbox")));
   EXPECT_TRUE(contains(shell.run(solve + " --no-sandbox").out, "VALID"));
 }
 
@@ -254,11 +255,15 @@ TEST(SolverOptions, RefuseWhatMakesNoSense) {
   const Shell shell;
   const std::string solve = "seedjudge solve hypergraph --input path.hgr --track parts=2 ";
 
-  EXPECT_TRUE(fails(shell.run(solve + "--exec : --solver greedy"), 2, "not both"));
-  EXPECT_TRUE(fails(shell.run(solve + "--exec : --set effort=fast"), 2, "in its command"));
-  EXPECT_TRUE(fails(shell.run(solve + "--exec ' '"), 2, "is empty"));
+  EXPECT_TRUE(fails(shell.run_json(solve + "--exec : --solver greedy"), 2,
+                    because(ErrorCode::conflicting_options, "--solver", "--exec")));
+  EXPECT_TRUE(
+      fails(shell.run_json(solve + "--exec : --set effort=fast"), 2, because(ErrorCode::conflicting_options, "--set")));
+  EXPECT_TRUE(fails(shell.run_json(solve + "--exec ' '"), 2, because(ErrorCode::missing_argument, "--exec")));
   for (const char* size : {"0", "G", "nan", "-1G", "4X", "2000T"})
-    EXPECT_TRUE(fails(shell.run(solve + "--memory-limit=" + size), 2, "a size such as")) << size;
+    EXPECT_TRUE(
+        fails(shell.run_json(solve + "--memory-limit=" + size), 2, because(ErrorCode::bad_value, "--memory-limit")))
+        << size;
 }
 
 TEST(BuiltIn, CannotAllocatePastAMemoryLimit) {

@@ -8,6 +8,8 @@
 namespace seedjudge::census {
 namespace {
 
+using test::because;
+
 using namespace std::string_literals;
 using test::fails;
 using test::Shell;
@@ -81,25 +83,29 @@ TEST(CensusCommands, DamagedBinaryFilesAreRefused) {
     return shell.run("seedjudge verify census --track n=5,k=7" + rest);
   };
 
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input cut.bin"), 2,
-                    "truncated: the header counts 60 witnesses, but it holds 5"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input huge.bin"), 2, "truncated"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input long.bin"), 2, "1 bytes follow"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input w.bin"), 2, "SHA-256 of w.bin does not match"));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge solve census --input cut.bin"), 2, because(ErrorCode::truncated, "60", "5")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge solve census --input huge.bin"), 2, because(ErrorCode::truncated, "huge.bin")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge solve census --input long.bin"), 2, because(ErrorCode::trailing_data, "1")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve census --input w.bin"), 2,
+                    because(ErrorCode::checksum_mismatch, "256", "w.bin")));
   EXPECT_TRUE(contains(verify(" --solution w.bin").out, "does not match"));
   EXPECT_TRUE(contains(verify(" --solution fewer.bin").out, "has 60 labellings, of which 59 are listed"));
   EXPECT_EQ(verify(",method=sweep --solution fewer.bin --json").json()["code"], "wrong_count");
-  EXPECT_TRUE(
-      fails(shell.run("mv w.bin.sha256 SHA256SUMS; seedjudge solve census --input w.bin"), 2, "does not match"));
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge solve census --input fewer.bin --track sums=SHA256SUMS"), 2, "has no SHA-256 for"));
+  EXPECT_TRUE(fails(shell.run_json("mv w.bin.sha256 SHA256SUMS; seedjudge solve census --input w.bin"), 2,
+                    because(ErrorCode::checksum_mismatch, "SHA-256")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve census --input fewer.bin --track sums=SHA256SUMS"), 2,
+                    because(ErrorCode::checksum_mismatch, "SHA256SUMS", "fewer.bin")));
 }
 
 TEST(CensusCommands, AFileOfALaterVersionIsRefusedByItsVersion) {
   const Shell shell;
   const std::string cause = "line 1: the format's version is 2; this program reads version 1";
 
-  EXPECT_TRUE(fails(shell.run("echo census-instance 2 sweep | seedjudge solve census --input -"), 2, cause));
+  EXPECT_TRUE(fails(shell.run("echo census-instance 2 sweep | seedjudge solve census --input - --json"), 2,
+                    because(ErrorCode::unsupported_version, "line 1", "2", "1")));
   EXPECT_TRUE(
       fails(shell.run("echo census-solution 2 | seedjudge verify census --track n=5 --solution - >&2"), 1, cause));
 }
@@ -112,24 +118,28 @@ TEST(CensusCommands, SettleAResidueFile) {
 
   EXPECT_EQ(report["metrics"]["colourable"], 60);
   EXPECT_EQ(report["metrics"]["refuted"], 60);
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input residue.bin"), 2, "give --track n=...,k=..."));
-  EXPECT_TRUE(
-      fails(shell.run("seedjudge solve census --input residue.bin --track n=5,k=8"), 2, "rank 45, past the end"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve census --input residue.bin"), 2,
+                    because(ErrorCode::missing_setting, "--track n=...,k=...")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve census --input residue.bin --track n=5,k=8"), 2,
+                    because(ErrorCode::out_of_range, "45")));
 }
 
 TEST(CensusCommands, NoListOfHashesIsSilentlyPassedOver) {
   const Shell shell;
   shell.run("seedjudge solve census --track n=5 -o 'a  b.bin'; seedjudge solve census --track n=4 -o w.bin");
   const auto read = [&](const std::string& before, const std::string& rest) {
-    return shell.run(before + "; seedjudge solve census --input " + rest);
+    return shell.run_json(before + "; seedjudge solve census --input " + rest);
   };
 
   EXPECT_EQ(read("cp a*.bin new.bin; cp a*.sha256 new.bin.sha256", "new.bin").status, 0);
-  EXPECT_TRUE(fails(read("cp w.bin new.bin", "new.bin"), 2, "its hash matches no line"));
-  EXPECT_TRUE(fails(read(": > new.bin.sha256", "new.bin"), 2, "its hash matches no line"));
+  EXPECT_TRUE(fails(read("cp w.bin new.bin", "new.bin"), 2,
+                    because(ErrorCode::checksum_mismatch, "new.bin.sha256", "new.bin")));
+  EXPECT_TRUE(fails(read(": > new.bin.sha256", "new.bin"), 2,
+                    because(ErrorCode::checksum_mismatch, "new.bin.sha256", "new.bin")));
   EXPECT_EQ(read("sha256sum --tag *.bin > SHA256SUMS; rm *.sha256", "a*.bin --track sums=SHA256SUMS").status, 0);
-  EXPECT_TRUE(fails(read("cp w.bin a*.bin", "a*.bin"), 2, "does not match"));
-  EXPECT_TRUE(fails(read("true", "<(echo Cl) --track sums=SHA256SUMS"), 2, "only a plain file"));
+  EXPECT_TRUE(fails(read("cp w.bin a*.bin", "a*.bin"), 2, because(ErrorCode::checksum_mismatch, "SHA-256")));
+  EXPECT_TRUE(
+      fails(read("true", "<(echo Cl) --track sums=SHA256SUMS"), 2, because(ErrorCode::not_a_file, "SHA256SUMS")));
 }
 
 TEST(CensusFiles, ACountThatBeginsAsGzipDoesIsACount) {
@@ -161,10 +171,12 @@ TEST(CensusCommands, AWitnessFileThatCannotBeWrittenIsRefusedBeforeSolving) {
   shell.write("mixed.g6", "C~\nCl\n");
   const std::string command = "seedjudge solve census --time-limit 0.000001 -o w.bin ";
 
-  EXPECT_TRUE(fails(shell.run(command + "--track size=large --seed 1"), 2, "at most 11 vertices"));
-  EXPECT_TRUE(fails(shell.run(command + "--track n=12 --out run"), 2, "at most 11 vertices"));
-  EXPECT_TRUE(fails(shell.run(command + "--track n=10,k=20,method=sweep"), 2, "past the limit of 16777216 graphs"));
-  EXPECT_TRUE(fails(shell.run(command + "--input mixed.g6"), 2, "equal numbers of vertices and of edges"));
+  EXPECT_TRUE(fails(shell.run_json(command + "--track size=large --seed 1"), 2, because(ErrorCode::unsupported, "11")));
+  EXPECT_TRUE(fails(shell.run_json(command + "--track n=12 --out run"), 2, because(ErrorCode::unsupported, "11")));
+  EXPECT_TRUE(fails(shell.run_json(command + "--track n=10,k=20,method=sweep"), 2,
+                    because(ErrorCode::limit_exceeded, "16777216")));
+  EXPECT_TRUE(
+      fails(shell.run_json(command + "--input mixed.g6"), 2, because(ErrorCode::unsupported, "vertices", "edges")));
 }
 
 TEST(CensusCommands, SolversStopAtTheTimeLimit) {
@@ -173,8 +185,8 @@ TEST(CensusCommands, SolversStopAtTheTimeLimit) {
   for (const char* solver : {"reference", "cpu"})
     for (const char* instance : {"--track size=small --seed 1", "--track n=9", "--input list.g6"})
       EXPECT_TRUE(
-          fails(shell.run(concat("seedjudge solve census --time-limit 0.000001 --solver ", solver, ' ', instance)), 1,
-                "time limit"));
+          fails(shell.run_json(concat("seedjudge solve census --time-limit 0.000001 --solver ", solver, ' ', instance)),
+                1, because(ErrorCode::time_limit)));
 }
 
 TEST(CensusCommands, JudgeAUsersOwnColouring) {
@@ -189,7 +201,8 @@ TEST(CensusCommands, JudgeAUsersOwnColouring) {
   EXPECT_EQ(verify("Cl\t0 1 2 0")["where"]["cycle"], "0-1-2-3");
   EXPECT_EQ(verify("Uncolourable")["code"], "wrongly_refuted");
   EXPECT_EQ(verify("0 1 2 259")["code"], "malformed_solution");
-  EXPECT_TRUE(fails(shell.run("seedjudge solve census --input bad.g6"), 2, "bad.g6, line 2"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve census --input bad.g6"), 2,
+                    because(ErrorCode::bad_syntax, "bad.g6", "line 2")));
 }
 
 TEST(Sparse6, GivesTheGraphsOfGraph6AndReadsBackAsItIsWritten) {
@@ -204,12 +217,12 @@ TEST(Sparse6, GivesTheGraphsOfGraph6AndReadsBackAsItIsWritten) {
 }
 
 TEST(Sparse6, IsRefusedUnlessTheGraphIsSimple) {
-  for (const auto& [text, cause] : {std::pair{":AF", "has a loop at vertex 0"},
-                                    {":Ab", "has the edge 0-1 twice"},
-                                    {":C~~~", "goes on past"},
-                                    {":P", "limit of 16"},
-                                    {"&C?", "digraph6"}})
-    EXPECT_TRUE(contains(message_of<InputError>([text = text] { from_graph6(text); }), cause));
+  for (const auto& [text, cause] : {std::pair{":AF", because(ErrorCode::bad_syntax, "loop", "vertex 0")},
+                                    {":Ab", because(ErrorCode::bad_syntax, "0-1", "twice")},
+                                    {":C~~~", because(ErrorCode::bad_syntax, "past")},
+                                    {":P", because(ErrorCode::limit_exceeded, "16")},
+                                    {"&C?", because(ErrorCode::bad_syntax, "digraph6")}})
+    EXPECT_TRUE(matches(error_of<InputError>([text = text] { from_graph6(text); }), cause));
 }
 
 TEST(CensusCommands, ReadAndWriteSparse6) {

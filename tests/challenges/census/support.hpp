@@ -10,9 +10,11 @@
 
 namespace seedjudge::census {
 
+using test::because;
 using test::contains;
+using test::error_of;
 using test::fact;
-using test::message_of;
+using test::matches;
 using test::two_threads;
 
 inline const nlohmann::json& known() {

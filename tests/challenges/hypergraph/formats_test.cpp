@@ -7,6 +7,8 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+using test::because;
+
 using Reader = std::function<Hypergraph(const TextReader&)>;
 
 std::string as_hmetis(const Reader& read, std::string_view text) {
@@ -15,8 +17,8 @@ std::string as_hmetis(const Reader& read, std::string_view text) {
   return scratch.read("out");
 }
 
-testing::AssertionResult is_refused(const Reader& read, std::string_view text, std::string_view cause) {
-  return test::contains(test::message_of<FormatError>([&] { as_hmetis(read, text); }), cause);
+testing::AssertionResult is_refused(const Reader& read, std::string_view text, const test::Cause& cause) {
+  return test::matches(test::error_of<FormatError>([&] { as_hmetis(read, text); }), cause);
 }
 
 TEST(HmetisFile, ReadsWeightsAndCountsARepeatedPinOnce) {
@@ -35,26 +37,24 @@ TEST(HmetisFile, WritesOnlyTheWeightsThatAreNeeded) {
 
 TEST(HmetisFile, TakesABlankLineForAnEmptyEdgeOnlyIfTheCountsNeedIt) {
   EXPECT_EQ(as_hmetis(read_hmetis, "\n2 3\n\n1 2\n\n2 3\n"), "2 3\n1 2\n2 3\n");
-  EXPECT_TRUE(is_refused(read_hmetis, "3 3\n1 2\n\n2 3\n", "line 3: an edge has no pin"));
-  EXPECT_TRUE(is_refused(read_hmetis, "2 2 10\n1 2\n\n1\n1\n", "line 3: an edge has no pin"));
+  EXPECT_TRUE(is_refused(read_hmetis, "3 3\n1 2\n\n2 3\n", because(ErrorCode::missing_value, "line 3")));
+  EXPECT_TRUE(is_refused(read_hmetis, "2 2 10\n1 2\n\n1\n1\n", because(ErrorCode::missing_value, "line 3")));
 }
 
 TEST(HmetisFile, NamesWhatIsWrong) {
-  EXPECT_TRUE(is_refused(read_hmetis, "% only this\n", "the file is empty"));
-  EXPECT_TRUE(is_refused(read_hmetis, "5\n", "line 1: the header's number of nodes is missing"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2 2\n1 2\n", "fmt is 2; it must be 0, 1, 10 or 11"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2\n1 3\n", "line 2: a pin is '3'; it must be from 1 to the limit of 2"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2 1\n-4 1 2\n", "line 2: an edge weight is '-4'"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2\n1 2\n1 2\n", "line 3: more lines than the header promises"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1\n", "ends after 1 of the 2 node weights"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1\n1 1\n",
-                         "line 4 holds another number of weights than the first node's 1"));
-  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1 1\n1\n", "line 4 holds another number of weights"));
-  EXPECT_TRUE(
-      is_refused(read_hmetis, "2 3\n1 2\n0 1\n",
-                 "line 3: a pin is '0'; it must be from 1 to the limit of 3; the file counts its nodes from 0"));
-  EXPECT_TRUE(is_refused(read_hmetis, "4000000000 2\n1 2\n", "the limit of 200000000"));
-  EXPECT_TRUE(is_refused(read_hmetis, "0 50000001\n", "the limit of 50000000"));
+  EXPECT_TRUE(is_refused(read_hmetis, "% only this\n", because(ErrorCode::empty_file)));
+  EXPECT_TRUE(is_refused(read_hmetis, "5\n", because(ErrorCode::missing_value, "line 1", "number of nodes")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2 2\n1 2\n", because(ErrorCode::bad_header, "2", "0", "1", "10", "11")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2\n1 3\n", because(ErrorCode::out_of_range, "line 2", "'3'", "1", "2")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2 1\n-4 1 2\n", because(ErrorCode::out_of_range, "line 2", "'-4'")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2\n1 2\n1 2\n", because(ErrorCode::trailing_data, "line 3")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1\n", because(ErrorCode::truncated, "1", "2")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1\n1 1\n", because(ErrorCode::count_mismatch, "line 4", "1")));
+  EXPECT_TRUE(is_refused(read_hmetis, "1 2 10\n1 2\n1 1\n1\n", because(ErrorCode::count_mismatch, "line 4")));
+  EXPECT_TRUE(is_refused(read_hmetis, "2 3\n1 2\n0 1\n",
+                         because(ErrorCode::out_of_range, "line 3", "'0'", "1", "3", "from 0")));
+  EXPECT_TRUE(is_refused(read_hmetis, "4000000000 2\n1 2\n", because(ErrorCode::out_of_range, "200000000")));
+  EXPECT_TRUE(is_refused(read_hmetis, "0 50000001\n", because(ErrorCode::out_of_range, "50000000")));
 }
 
 TEST(MetisFile, ReadsEveryFormatCode) {
@@ -75,24 +75,25 @@ TEST(MetisFile, TakesABlankLineForAnIsolatedNode) {
 
 TEST(MetisFile, NamesWhatIsWrong) {
   EXPECT_TRUE(is_refused(read_metis, "3 1\n2\n3\n2\n",
-                         "line 2: the graph is not symmetric: node 1 lists node 2, which on line 3 does not list it"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1 1\n2 7\n1 8\n", "gives their edge weight 8, not 7"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1 1\n2\n1 8\n", "line 2: an edge weight is missing"));
-  EXPECT_TRUE(is_refused(read_metis, "2 2\n2\n1\n", "promises 2 edges, but the file holds 1"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1\n1 2\n1\n", "node 1 lists itself"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1\n2 2\n1 1\n", "node 1 lists neighbour 2 twice"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1 10 65\n", "ncon (weights per node) is '65'"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1 0 2\n2\n1\n", "the nodes have no weights"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1 20\n2\n1\n", "each of its digits must be 0 or 1"));
-  EXPECT_TRUE(is_refused(read_metis, "9 1\n2\n1\n", "ends before all of the 9 nodes"));
-  EXPECT_TRUE(is_refused(read_metis, "2 1\n\n2\n1\n", "line 3: node 2 lists itself"));
+                         because(ErrorCode::inconsistent, "line 2", "node 1", "node 2", "line 3")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1 1\n2 7\n1 8\n", because(ErrorCode::inconsistent, "8", "7")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1 1\n2\n1 8\n", because(ErrorCode::missing_value, "line 2", "edge weight")));
+  EXPECT_TRUE(is_refused(read_metis, "2 2\n2\n1\n", because(ErrorCode::count_mismatch, "2", "1")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1\n1 2\n1\n", because(ErrorCode::inconsistent, "node 1")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1\n2 2\n1 1\n", because(ErrorCode::duplicate, "node 1", "neighbour 2")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1 10 65\n", because(ErrorCode::out_of_range, "ncon", "'65'")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1 0 2\n2\n1\n", because(ErrorCode::bad_header, "line 1", "ncon")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1 20\n2\n1\n", because(ErrorCode::bad_header, "fmt", "20")));
+  EXPECT_TRUE(is_refused(read_metis, "9 1\n2\n1\n", because(ErrorCode::truncated, "9")));
+  EXPECT_TRUE(is_refused(read_metis, "2 1\n\n2\n1\n", because(ErrorCode::inconsistent, "line 3", "node 2")));
 }
 
 TEST(MetisFile, SaysSoIfTheNodesCountFromZero) {
-  EXPECT_TRUE(is_refused(read_metis, "4 4\n1 3\n0 2\n1 3\n0 2\n", "line 2: the file counts its nodes from 0"));
-  EXPECT_TRUE(is_refused(read_metis, "3 1 1\n2 7\n\n0 7\n", "counts its nodes from 0"));
+  EXPECT_TRUE(
+      is_refused(read_metis, "4 4\n1 3\n0 2\n1 3\n0 2\n", because(ErrorCode::out_of_range, "line 2", "from 0")));
+  EXPECT_TRUE(is_refused(read_metis, "3 1 1\n2 7\n\n0 7\n", because(ErrorCode::out_of_range, "from 0")));
   // Node 0 has no neighbour, so no 0 appears.
-  EXPECT_TRUE(is_refused(read_metis, "3 1\n\n2\n1\n", "counts its nodes from 0"));
+  EXPECT_TRUE(is_refused(read_metis, "3 1\n\n2\n1\n", because(ErrorCode::out_of_range, "from 0")));
 }
 
 TEST(SeveralWeights, AreReadFromEachFormatAndWrittenBack) {
@@ -111,21 +112,23 @@ TEST(PatohFile, ReadsBothBasesAndEveryScheme) {
 }
 
 TEST(PatohFile, NamesWhatIsWrong) {
-  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 3\n1 2\n", "promises 3 pins, but the file holds 2"));
-  EXPECT_TRUE(is_refused(read_patoh, "1 2 2 3\n1 2\n", "ends after 1 of the 2 nets"));
-  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 2 1\n1 2\n4\n", "ends after the weights of 1 of the 2 cells"));
-  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 2 1\n1 2\n4 5 6\n", "line 3: more numbers than"));
-  EXPECT_TRUE(is_refused(read_patoh, "0 2 1 2\n1 2\n", "line 2: a pin is '2'"));
+  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 3\n1 2\n", because(ErrorCode::count_mismatch, "3", "2")));
+  EXPECT_TRUE(is_refused(read_patoh, "1 2 2 3\n1 2\n", because(ErrorCode::truncated, "1", "2")));
+  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 2 1\n1 2\n4\n", because(ErrorCode::truncated, "1", "2")));
+  EXPECT_TRUE(is_refused(read_patoh, "1 2 1 2 1\n1 2\n4 5 6\n", because(ErrorCode::trailing_data, "line 3")));
+  EXPECT_TRUE(is_refused(read_patoh, "0 2 1 2\n1 2\n", because(ErrorCode::out_of_range, "line 2", "'2'")));
 }
 
-/// The hypergraph in hMETIS's format, or else why the file is refused.
-std::string reading_of(const std::string& name, std::string_view text, MatrixModel model = MatrixModel::row_net) try {
+/// The hypergraph in hMETIS's format.
+std::string reading_of(const std::string& name, std::string_view text, MatrixModel model = MatrixModel::row_net) {
   const test::Scratch scratch;
   ThreadPool threads{1};
   write_hmetis(read_hypergraph(scratch.write(name, text), format_by_name(name), model, threads), scratch / "out");
   return scratch.read("out");
-} catch (const FormatError& error) {
-  return error.what();
+}
+
+test::Thrown refusal_of(const std::string& name, std::string_view text) {
+  return test::error_of<FormatError>([&] { reading_of(name, text); });
 }
 
 TEST(MatrixFile, GivesAnEdgeForEachRowOrColumnThatHasAnEntry) {
@@ -135,8 +138,8 @@ TEST(MatrixFile, GivesAnEdgeForEachRowOrColumnThatHasAnEntry) {
   EXPECT_EQ(reading_of("a.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n"),
             "2 2\n1 2\n1\n");
   EXPECT_EQ(reading_of("a.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n0\n2\n3\n"), "2 2\n1 2\n2\n");
-  EXPECT_TRUE(test::contains(reading_of("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 0 0\n"),
-                             "the matrix has 0 columns"));
+  EXPECT_TRUE(test::matches(refusal_of("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 0 0\n"),
+                            because(ErrorCode::out_of_range, "0 columns")));
 }
 
 constexpr const char* two_triangles = "6 7\n2 3\n1 3\n1 2 4\n3 5 6\n4 6\n4 5\n";
@@ -149,63 +152,61 @@ TEST(UnnamedFormat, IsTheOnlyOneThatFits) {
 }
 
 TEST(UnnamedFormat, IsRefusedIfTwoFit) {
-  EXPECT_TRUE(test::contains(
-      reading_of("f.txt", two_triangles),
-      "both as an hMETIS hypergraph of 7 nodes and 6 edges and as a METIS graph of 6 nodes and 7 edges"));
+  EXPECT_TRUE(test::matches(refusal_of("f.txt", two_triangles),
+                            because(ErrorCode::ambiguous_format, "hMETIS", "7", "6", "METIS", "6", "7")));
   EXPECT_EQ(reading_of("f.hgr", two_triangles), two_triangles);
   EXPECT_TRUE(reading_of("f.graph", two_triangles).starts_with("7 6\n"));
 }
 
 TEST(UnnamedFormat, IsNotHmetisForAGraphThatCountsEachEdgeTwice) {
-  EXPECT_TRUE(test::contains(reading_of("f", "3 4\n2\n1 3\n2\n"), "promises 4 edges, but the file holds 2"));
+  EXPECT_TRUE(test::matches(refusal_of("f", "3 4\n2\n1 3\n2\n"), because(ErrorCode::count_mismatch, "4", "2")));
 }
 
 TEST(UnnamedFormat, IsNotHmetisForAGraphThatRepeatsANeighbour) {
   for (const char* text : {"3 3\n2 3 2\n1 3\n1 2\n", "3 3\n2 2\n1 1 3\n2\n", "3 3 1\n2 1 3 2 2 1\n1 1 3 1\n1 2 2 1\n"})
-    EXPECT_TRUE(test::contains(reading_of("f", text), "line 2: node 1 lists neighbour 2 twice"));
+    EXPECT_TRUE(test::matches(refusal_of("f", text), because(ErrorCode::duplicate, "line 2", "node 1", "neighbour 2")));
   EXPECT_EQ(reading_of("f", "2 3\n1 2 1\n2 3\n"), "2 3\n1 2\n2 3\n");
 }
 
 TEST(WrongFormat, IsNamed) {
-  for (const auto& [name, text, cause] : std::vector<std::array<const char*, 3>>{
-           {"f.hgr", "3 2\n2\n1 3\n2\n", "but a METIS graph, so give format=metis"},
-           {"f.graph", "2 3\n1 2\n2 3\n", "but an hMETIS hypergraph, so give format=hmetis"},
-           {"f.hgr", "1 3 2 4\n1 2\n2 3\n", "but a PaToH hypergraph"},
+  for (const auto& [name, text, cause] : std::vector<std::tuple<const char*, const char*, test::Cause>>{
+           {"f.hgr", "3 2\n2\n1 3\n2\n", because(ErrorCode::wrong_format, "format=metis")},
+           {"f.graph", "2 3\n1 2\n2 3\n", because(ErrorCode::wrong_format, "format=hmetis")},
+           {"f.hgr", "1 3 2 4\n1 2\n2 3\n", because(ErrorCode::wrong_format, "PaToH")},
            {"f.hgr", "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 1\n2 2\n",
-            "but a Matrix Market matrix"},
-           {"f", "1 3 2 4\n1 2\n2 9\n", "taken for a PaToH hypergraph"},
-           {"f", "4 4\n1 3\n0 2\n1 3\n0 2\n", "a METIS graph counts from 1"},
-           {"f", "p edge 2 1\ne 1 2\n", "a DIMACS graph"},
-           {"f.graph", "graph [\n]\n", "a GML graph"},
-           {"f", "<?xml version=\"1.0\"?>\n", "XML"},
-           {"f", "# SNAP\n0 1\n1 2\n2 0\n", "a list of edges"}})
-    EXPECT_TRUE(test::contains(reading_of(name, text), cause));
+            because(ErrorCode::wrong_format, "Matrix Market")},
+           {"f", "1 3 2 4\n1 2\n2 9\n", because(ErrorCode::out_of_range, "PaToH")},
+           {"f", "4 4\n1 3\n0 2\n1 3\n0 2\n", because(ErrorCode::out_of_range, "METIS", "from 1")},
+           {"f", "p edge 2 1\ne 1 2\n", because(ErrorCode::wrong_format, "DIMACS")},
+           {"f.graph", "graph [\n]\n", because(ErrorCode::wrong_format, "GML")},
+           {"f", "<?xml version=\"1.0\"?>\n", because(ErrorCode::wrong_format, "XML")},
+           {"f", "# SNAP\n0 1\n1 2\n2 0\n", because(ErrorCode::wrong_format, "list of edges")}})
+    EXPECT_TRUE(test::matches(refusal_of(name, text), cause));
 }
 
 TEST(LimitsFile, HasALineForEachPartAndANumberForEachKind) {
   const test::Scratch scratch;
   const auto fault = [&](std::string_view text) {
-    return test::message_of<FormatError>([&] { read_part_weights(scratch.write("l", text)); });
+    return test::error_of<FormatError>([&] { read_part_weights(scratch.write("l", text)); });
   };
   EXPECT_EQ(read_part_weights(scratch.write("l", "% LUT DSP\n9 1\n\n8\t0\r\n7 3")),
             (std::vector<std::vector<Weight>>{{9, 8, 7}, {1, 0, 3}}));
-  EXPECT_TRUE(test::contains(fault("% nothing\n"), "the file is empty"));
-  EXPECT_TRUE(
-      test::contains(fault("9 1\n8\n"), "line 2: part 1 has another number of limits than part 0, which has 2"));
-  EXPECT_TRUE(test::contains(fault("9\n-1\n"), "line 2: a part's limit is '-1'"));
+  EXPECT_TRUE(test::matches(fault("% nothing\n"), because(ErrorCode::empty_file)));
+  EXPECT_TRUE(test::matches(fault("9 1\n8\n"), because(ErrorCode::count_mismatch, "line 2", "part 1", "part 0", "2")));
+  EXPECT_TRUE(test::matches(fault("9\n-1\n"), because(ErrorCode::out_of_range, "line 2", "'-1'")));
 }
 
 TEST(PartitionFile, NeedsExactlyOneNumberForEachNode) {
   const test::Scratch scratch;
   const auto fault = [&](std::string_view text) {
-    return test::message_of<FormatError>([&] { read_partition(scratch.write("p", text), 2); });
+    return test::error_of<FormatError>([&] { read_partition(scratch.write("p", text), 2); });
   };
   EXPECT_EQ(read_partition(scratch.write("p", "% parts\n1\n\n0"), 2), (Partition{1, 0}));
-  EXPECT_TRUE(test::contains(fault("0\n"), "ends after 1 of the hypergraph's 2 nodes"));
-  EXPECT_TRUE(test::contains(fault("0\n1\n1\n"), "line 3: more lines than the hypergraph's 2 nodes"));
-  EXPECT_TRUE(test::contains(fault("0 1\n"), "line 1: unexpected '1'"));
-  EXPECT_TRUE(test::contains(fault("0\n-1\n"), "line 2: the node's part is '-1'"));
-  EXPECT_TRUE(test::contains(fault("0\n4294967297\n"), "line 2: the node's part is '4294967297'"));
+  EXPECT_TRUE(test::matches(fault("0\n"), because(ErrorCode::truncated, "1", "2")));
+  EXPECT_TRUE(test::matches(fault("0\n1\n1\n"), because(ErrorCode::trailing_data, "line 3", "2")));
+  EXPECT_TRUE(test::matches(fault("0 1\n"), because(ErrorCode::trailing_data, "line 1", "'1'")));
+  EXPECT_TRUE(test::matches(fault("0\n-1\n"), because(ErrorCode::out_of_range, "line 2", "'-1'")));
+  EXPECT_TRUE(test::matches(fault("0\n4294967297\n"), because(ErrorCode::out_of_range, "line 2", "'4294967297'")));
 }
 
 TEST(FixFile, MarksFreeNodesAndRefusesUnknownParts) {

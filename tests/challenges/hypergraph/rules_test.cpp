@@ -10,6 +10,8 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+using test::because;
+
 /// If there are `limits`, the track gets them as its max_part_weights.
 Instance loaded(std::string_view hmetis, std::string_view track, std::string_view fixed = "",
                 std::string_view limits = "") {
@@ -22,9 +24,9 @@ Instance loaded(std::string_view hmetis, std::string_view track, std::string_vie
   return load_instance(keys.completed(input_track_keys(), "track key"), files, threads);
 }
 
-std::string refusal(std::string_view hmetis, std::string_view track, std::string_view fixed = "",
-                    std::string_view limits = "") {
-  return test::message_of<InputError>([&] { loaded(hmetis, track, fixed, limits); });
+test::Thrown refusal(std::string_view hmetis, std::string_view track, std::string_view fixed = "",
+                     std::string_view limits = "") {
+  return test::error_of<InputError>([&] { loaded(hmetis, track, fixed, limits); });
 }
 
 Digest hash_of(const Instance& instance) { return hash_instance(hash_hypergraph(instance.graph), instance.rules); }
@@ -90,17 +92,17 @@ TEST(Track, TakesFloatsAsPythonPrintsThem) {
 }
 
 TEST(Track, RefusesListsThatDoNotFit) {
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=2,shares=3:1:1"),
-                             "parts is 2, but the number of parts that shares lists is 3"));
-  EXPECT_TRUE(test::contains(refusal("bad", "shares=3:0"), "shares holds '0'; it must be above 0"));
-  EXPECT_TRUE(test::contains(refusal("bad", "shares=3::1"), "shares holds ''"));
-  EXPECT_TRUE(test::contains(refusal("bad", "shares=3:1,ubfactor=2"), "shares goes with epsilon"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=3", "", "5\n5\n"), "parts is 3, but"));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=2,shares=3:1:1"), because(ErrorCode::dimension_mismatch, "2", "3")));
+  EXPECT_TRUE(test::matches(refusal("bad", "shares=3:0"), because(ErrorCode::bad_value, "shares", "'0'", "0")));
+  EXPECT_TRUE(test::matches(refusal("bad", "shares=3::1"), because(ErrorCode::bad_value, "shares", "''")));
+  EXPECT_TRUE(test::matches(refusal("bad", "shares=3:1,ubfactor=2"),
+                            because(ErrorCode::conflicting_options, "shares", "epsilon")));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=3", "", "5\n5\n"), because(ErrorCode::dimension_mismatch, "3")));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=2,format=metis,model=row-net"),
+                            because(ErrorCode::conflicting_options, "model", "format=metis")));
+  EXPECT_TRUE(test::matches(refusal(two_kinds, "", "", "5\n5\n"), because(ErrorCode::dimension_mismatch, "1", "2")));
   EXPECT_TRUE(
-      test::contains(refusal("bad", "parts=2,format=metis,model=row-net"), "model is for a Matrix Market file"));
-  EXPECT_TRUE(
-      test::contains(refusal(two_kinds, "", "", "5\n5\n"), "has limits for 1 kind of weight, but the nodes have 2"));
-  EXPECT_TRUE(test::contains(refusal("0 4", "parts=2,epsilon=0:1"), "epsilon has limits for 2 kinds"));
+      test::matches(refusal("0 4", "parts=2,epsilon=0:1"), because(ErrorCode::dimension_mismatch, "epsilon", "2")));
 }
 
 TEST(Track, IsSpelledOneWayAndSetsTheRules) {
@@ -116,55 +118,53 @@ TEST(Track, IsSpelledOneWayAndSetsTheRules) {
 }
 
 TEST(Track, RefusesBadValuesBeforeReadingTheFile) {
-  EXPECT_TRUE(test::contains(refusal("bad", "epsilon=0.1"), "the number of parts"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=65537"), "the limit of 65536"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=2,epsilon=-0.1"), "epsilon is '-0.1'"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=2,ubfactor=50"), "it must be below 50"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=2,epsilon=0.1,ubfactor=5"), "only one of"));
-  EXPECT_TRUE(test::contains(refusal("bad", "parts=2,fixed=f", "0\n"), "at most one fix file"));
+  EXPECT_TRUE(test::matches(refusal("bad", "epsilon=0.1"), because(ErrorCode::missing_setting, "parts")));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=65537"), because(ErrorCode::out_of_range, "65536")));
+  EXPECT_TRUE(
+      test::matches(refusal("bad", "parts=2,epsilon=-0.1"), because(ErrorCode::bad_value, "epsilon", "'-0.1'")));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=2,ubfactor=50"), because(ErrorCode::bad_value, "ubfactor", "50")));
+  EXPECT_TRUE(test::matches(refusal("bad", "parts=2,epsilon=0.1,ubfactor=5"),
+                            because(ErrorCode::conflicting_options, "epsilon", "ubfactor")));
+  EXPECT_TRUE(
+      test::matches(refusal("bad", "parts=2,fixed=f", "0\n"), because(ErrorCode::unexpected_argument, "fix file")));
 }
 
 TEST(Feasibility, NamesWhyNoPartitionExists) {
-  EXPECT_TRUE(test::contains(refusal("0 3", "parts=4"), "4 parts need a node each, but the hypergraph has 3"));
-  EXPECT_TRUE(test::contains(refusal("0 2 10\n1\n9", "parts=2"), "node 2 has weight 9, above a part's limit of 5"));
-  EXPECT_TRUE(test::contains(refusal("0 7", "parts=2,max_part_weight=3"), "cannot hold the total weight of 7"));
-  EXPECT_TRUE(test::contains(refusal("0 11", "parts=4,ubfactor=5"), "cannot fill 4 parts of weight at least 3"));
-  EXPECT_TRUE(test::contains(refusal("0 3 10\n4\n4\n4", "parts=2"), "3 nodes each have more than half"));
+  EXPECT_TRUE(test::matches(refusal("0 3", "parts=4"), because(ErrorCode::infeasible, "4", "3")));
+  EXPECT_TRUE(test::matches(refusal("0 2 10\n1\n9", "parts=2"), because(ErrorCode::infeasible, "node 2", "9", "5")));
+  EXPECT_TRUE(
+      test::matches(refusal("0 7", "parts=2,max_part_weight=3"), because(ErrorCode::infeasible, "total weight", "7")));
+  EXPECT_TRUE(test::matches(refusal("0 11", "parts=4,ubfactor=5"), because(ErrorCode::infeasible, "4", "3")));
+  EXPECT_TRUE(test::matches(refusal("0 3 10\n4\n4\n4", "parts=2"), because(ErrorCode::infeasible, "3 nodes", "half")));
 }
 
 TEST(Feasibility, NamesWhyTheFixedNodesLeaveNoPartition) {
-  EXPECT_TRUE(
-      test::contains(refusal("0 4", "parts=2", "1\n1\n1\n-1"), "fixed in part 1 have weight 3, above the limit of 2"));
-  EXPECT_TRUE(test::contains(refusal("0 3", "parts=3,epsilon=2", "0\n0\n-1"),
-                             "too few free nodes (1) for the parts that have no fixed node (2)"));
-  EXPECT_TRUE(test::contains(refusal("0 4 10\n2\n2\n3\n1", "parts=2", "0\n1\n-1\n-1"), "a free node has weight 3"));
-  EXPECT_TRUE(test::contains(refusal("0 4 10\n30\n30\n20\n20", "parts=4,ubfactor=5", "0\n1\n-1\n-1"),
-                             "the parts need weight 42"));
+  EXPECT_TRUE(test::matches(refusal("0 4", "parts=2", "1\n1\n1\n-1"),
+                            because(ErrorCode::infeasible, "fixed", "part 1", "3", "2")));
+  EXPECT_TRUE(test::matches(refusal("0 3", "parts=3,epsilon=2", "0\n0\n-1"),
+                            because(ErrorCode::infeasible, "free nodes", "1", "2")));
+  EXPECT_TRUE(test::matches(refusal("0 4 10\n2\n2\n3\n1", "parts=2", "0\n1\n-1\n-1"),
+                            because(ErrorCode::infeasible, "free node", "3")));
+  EXPECT_TRUE(test::matches(refusal("0 4 10\n30\n30\n20\n20", "parts=4,ubfactor=5", "0\n1\n-1\n-1"),
+                            because(ErrorCode::infeasible, "42")));
 }
 
 TEST(Feasibility, NamesThePartAndTheKindOfWeight) {
   const auto cause = [](std::string_view limits, std::string_view fixed = "") {
     return refusal(two_kinds, "", fixed, limits);
   };
-  EXPECT_TRUE(test::contains(cause("9 50\n9 49"),
-                             "in weight kind 2, parts 0 to 1, with limits that add up to 99, cannot hold"));
+  EXPECT_TRUE(test::matches(cause("9 50\n9 49"), because(ErrorCode::infeasible, "kind 2", "parts 0", "1", "99")));
+  EXPECT_TRUE(test::matches(cause("9 35\n9 39\n9 35"),
+                            because(ErrorCode::infeasible, "kind 2", "node 1", "40", "39", "part 1")));
+  EXPECT_TRUE(test::matches(cause("10 100\n10 9"), because(ErrorCode::infeasible, "kind 2", "part 1", "9", "10")));
   EXPECT_TRUE(
-      test::contains(cause("9 35\n9 39\n9 35"),
-                     "in weight kind 2, node 1 has weight 40, above the highest limit, which is 39 for part 1"));
+      test::matches(cause("1 99\n9 99\n1 99"), because(ErrorCode::infeasible, "kind 1", "part 0", "1", "those")));
+  EXPECT_TRUE(test::matches(cause("9 69\n9 25\n9 25"), because(ErrorCode::infeasible, "kind 2", "part 1", "25", "70")));
   EXPECT_TRUE(
-      test::contains(cause("10 100\n10 9"),
-                     "in weight kind 2, part 1 has a limit of 9 and needs a node, but the lightest has weight 10"));
-  EXPECT_TRUE(test::contains(cause("1 99\n9 99\n1 99"),
-                             "in weight kind 1, part 0 has a limit of 1 and needs a node, but those"));
-  EXPECT_TRUE(test::contains(
-      cause("9 69\n9 25\n9 25"),
-      "in weight kind 2, the nodes that are too heavy for part 1, with its limit of 25, have weight 70"));
-  EXPECT_TRUE(test::contains(cause("9 99\n9 60", "1\n1\n-1\n-1"),
-                             "in weight kind 2, the nodes fixed in part 1 have weight 70"));
-  EXPECT_TRUE(test::contains(cause("10 100\n1 10"),
-                             "part 1 needs a node, but each is too heavy for it in some kind; in weight kind 2"));
-  EXPECT_TRUE(
-      test::contains(refusal("0 4 10\n5 5\n1 1\n1 1\n1 1", "", "", "8 4\n4 8"), "node 1 is too heavy for every part"));
+      test::matches(cause("9 99\n9 60", "1\n1\n-1\n-1"), because(ErrorCode::infeasible, "kind 2", "part 1", "70")));
+  EXPECT_TRUE(test::matches(cause("10 100\n1 10"), because(ErrorCode::infeasible, "part 1", "kind 2")));
+  EXPECT_TRUE(test::matches(refusal("0 4 10\n5 5\n1 1\n1 1\n1 1", "", "", "8 4\n4 8"),
+                            because(ErrorCode::infeasible, "node 1", "every part")));
 }
 
 TEST(Feasibility, NeverRefusesLimitsThatAPartitionMeets) {
@@ -188,8 +188,10 @@ TEST(Feasibility, NeverRefusesLimitsThatAPartitionMeets) {
 
 TEST(Limits, KeepEverySumExactInJson) {
   EXPECT_EQ(loaded("1 2 11\n9007199254740991 1 2\n9007199254740990\n1", "parts=1").rules.max_part_weight, max_weight);
-  EXPECT_TRUE(test::contains(refusal("0 2 10\n9007199254740991\n1", "parts=1"), "total node weight is past the limit"));
-  EXPECT_TRUE(test::contains(refusal("1 3 1\n4503599627370496 1 2 3", "parts=1"), "km1 could pass the limit"));
+  EXPECT_TRUE(test::matches(refusal("0 2 10\n9007199254740991\n1", "parts=1"),
+                            because(ErrorCode::limit_exceeded, "total node weight", "9007199254740991")));
+  EXPECT_TRUE(test::matches(refusal("1 3 1\n4503599627370496 1 2 3", "parts=1"),
+                            because(ErrorCode::overflow, "km1", "9007199254740991")));
 }
 
 // The expected values come from Python's hashlib and struct, following docs/hypergraph.md.

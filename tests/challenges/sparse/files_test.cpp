@@ -15,8 +15,8 @@ Matrix read_text(std::string_view text, std::optional<Precision> precision = std
   return read_file(scratch.write("m.mtx", text), precision);
 }
 
-std::string refusal_of(std::string_view text, std::optional<Precision> precision = std::nullopt) {
-  return message_of<FormatError>([&] { read_text(text, precision); });
+test::Thrown refusal_of(std::string_view text, std::optional<Precision> precision = std::nullopt) {
+  return test::error_of<FormatError>([&] { read_text(text, precision); });
 }
 
 std::string written(const Matrix& matrix, const std::string& name, ThreadPool& threads = on_cpu().threads) {
@@ -69,26 +69,29 @@ TEST(MatrixMarket, ReadsFortranExponents) {
                                     {"1D-999", 0}})
     EXPECT_EQ(entries_of(read_text(start + text)), (Entries{{{0, 0}, value}})) << text;
   for (const char* text : {"1D", "D2", "1e2D2", "1-100", "1.5-2", "1.5D2x"})
-    EXPECT_TRUE(contains(refusal_of(start + text), "is not a number")) << text;
-  EXPECT_TRUE(contains(refusal_of(start + "1.0+309"), "overflows f64"));
+    EXPECT_TRUE(matches(refusal_of(start + text), because(ErrorCode::bad_number, "line 3", "not a number"))) << text;
+  EXPECT_TRUE(matches(refusal_of(start + "1.0+309"), because(ErrorCode::bad_number, "overflows", "f64")));
 }
 
 TEST(MatrixMarket, RefusesAnEntryBesideItsMirrorImage) {
   for (const char* symmetry : {"symmetric", "skew-symmetric", "hermitian"}) {
     const std::string start = concat("%%MatrixMarket matrix coordinate real ", symmetry, "\n3 3 3\n2 1 3\n1 3 4\n");
-    EXPECT_TRUE(contains(refusal_of(start + "1 2 3\n"), "line 5: this entry mirrors that of line 3"));
+    EXPECT_TRUE(matches(refusal_of(start + "1 2 3\n"), because(ErrorCode::duplicate, "line 5", "line 3")));
     EXPECT_EQ(entries_of(read_text(start + "2 1 3\n")).at({1, 0}), 6);
   }
-  EXPECT_TRUE(contains(refusal_of("%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n2\n1\n"), "both triangles"));
+  EXPECT_TRUE(matches(refusal_of("%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n2\n1\n"),
+                      because(ErrorCode::count_mismatch, "both triangles")));
 }
 
 TEST(MatrixMarket, NeverRoundsAnInteger) {
   const std::string banner = "%%MatrixMarket matrix coordinate integer general\n";
   const std::string start = banner + "1 1 1\n1 1 ";
   for (const char* text : {"9007199254740993", "-9007199254740993", "9223372036854775807", "18446744073709551615"})
-    EXPECT_TRUE(contains(refusal_of(start + text), "f64 cannot hold exactly")) << text;
-  EXPECT_TRUE(contains(refusal_of(start + "16777217", Precision::f32), "f32 cannot hold exactly"));
-  EXPECT_TRUE(contains(refusal_of(banner + "1 1 2\n1 1 9007199254740992\n1 1 1\n"), "column 1 is not exact in f64"));
+    EXPECT_TRUE(matches(refusal_of(start + text), because(ErrorCode::bad_number, "f64", "exactly"))) << text;
+  EXPECT_TRUE(
+      matches(refusal_of(start + "16777217", Precision::f32), because(ErrorCode::bad_number, "f32", "exactly")));
+  EXPECT_TRUE(matches(refusal_of(banner + "1 1 2\n1 1 9007199254740992\n1 1 1\n"),
+                      because(ErrorCode::overflow, "column 1", "f64")));
   EXPECT_EQ(entries_of(read_text(start + "9223372036854775808")), (Entries{{{0, 0}, 0x1p63}}));
 }
 
@@ -108,40 +111,46 @@ TEST(MatrixMarket, TellsOverflowFromUnderflowInVeryLongNumbers) {
   const std::string start = general_banner + "1 1 1\n1 1 ";
   const std::string zeros(5000, '0');
   for (const std::string& huge : {"1" + zeros + "e-1", "-1" + zeros, "0." + zeros + "1E+9999", "1e1" + zeros})
-    EXPECT_TRUE(contains(refusal_of(start + huge), "overflows f64"));
+    EXPECT_TRUE(matches(refusal_of(start + huge), because(ErrorCode::bad_number, "overflows", "f64")));
   for (const std::string& tiny : {"0." + zeros + "1", "-." + zeros + "1e+1", "1" + zeros + "E-9999", "1e-1" + zeros})
     EXPECT_EQ(entries_of(read_text(start + tiny)), (Entries{{{0, 0}, 0}}));
 }
 
 TEST(MatrixMarket, NamesTheLineAndCauseOfEachFault) {
-  const std::vector<std::pair<std::string, const char*>> faults{
-      {"", "the file is empty"},
-      {"2 2 1\n1 1 1\n", "line 1: found '2' in place of a banner"},
-      {"%%MatrixMarket matrix coordinate complex general\n", "line 1: complex matrices are not supported"},
-      {"%%MatrixMarket matrix coordinate complex Hermitian\n", "line 1: complex matrices are not supported"},
-      {"A title  KEY\n 4 1 1 2\nRUA 2 2 2 0\n", "this is a Harwell-Boeing"},
-      {"# Nodes: 2\n0 1\n", "an edge list"},
-      {"\x93NUMPY\x01", "this is a NumPy array"},
-      {"MATLAB 5.0 MAT-file", "this is a MATLAB file"},
-      {"<!DOCTYPE html>", "this is a web page"},
-      {general_banner + "2 2 1\n0 1 1\n", "line 3: the row is '0', but Matrix Market counts from 1"},
-      {"%%MatrixMarket matrix array unsigned-integer general\n1 1\n-1\n", "is not an unsigned integer"},
-      {"%%MatrixMarket matrix coordinate real symmetric\n2 3 0\n", "line 2: a symmetric matrix must be square"},
-      {"%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n1 1 4\n", "line 3: the diagonal"},
-      {"%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 1.5\n", "line 3: the value is '1.5'"},
-      {"%%MatrixMarket matrix array real general\n60000 60000\n", "line 2: an array of 3600000000 entries is past"},
-      {"%%MatrixMarket matrix array real general\n40000 40000\n1\n", "call for 1600000000 entries, but the file has 1"},
-      {general_banner + "268435457 1 0\n", "line 2: the number of rows is '268435457'"},
-      {general_banner + "2 2 1\n1 1 1\n2 2 1\n", "line 2: the sizes call for 1 entries, but the file has 2"},
-      {general_banner + "2 2 1\n\n1 3 1\n", "line 4: the column is '3'"},
-      {general_banner + "2 2 1\n1 1\n", "line 3: the value is missing"},
-      {general_banner + "2 2 1\n1 1 1 0\n", "line 3: unexpected '0'"},
-      {general_banner + "2 2 1\n1 1 1,5\n", "line 3: the value is '1,5', which is not a number"},
-      {general_banner + "2 2 1\n1 1 NaN\n", "line 3: the value is 'NaN', which is not finite"},
-      {general_banner + "2 2 1\n1 1 1e309\n", "line 3: the value is '1e309', which overflows f64"},
-      {general_banner + "2 2 2\n2 1 1e308\n2 1 1e308\n", "row 2, column 1 overflows"}};
-  for (const auto& [text, cause] : faults) EXPECT_TRUE(contains(refusal_of(text), cause));
-  EXPECT_TRUE(contains(refusal_of(general_banner + "1 1 1\n1 1 1e39\n", Precision::f32), "overflows f32"));
+  const std::vector<std::pair<std::string, test::Cause>> faults{
+      {"", because(ErrorCode::empty_file)},
+      {"2 2 1\n1 1 1\n", because(ErrorCode::wrong_format, "line 1", "'2'")},
+      {"%%MatrixMarket matrix coordinate complex general\n", because(ErrorCode::unsupported, "line 1", "complex")},
+      {"%%MatrixMarket matrix coordinate complex Hermitian\n", because(ErrorCode::unsupported, "line 1", "complex")},
+      {"A title  KEY\n 4 1 1 2\nRUA 2 2 2 0\n", because(ErrorCode::wrong_format, "Harwell-Boeing")},
+      {"# Nodes: 2\n0 1\n", because(ErrorCode::wrong_format, "edge list")},
+      {"\x93NUMPY\x01", because(ErrorCode::wrong_format, "NumPy")},
+      {"MATLAB 5.0 MAT-file", because(ErrorCode::wrong_format, "MATLAB")},
+      {"<!DOCTYPE html>", because(ErrorCode::wrong_format, "web page")},
+      {general_banner + "2 2 1\n0 1 1\n", because(ErrorCode::out_of_range, "line 3", "'0'", "1")},
+      {"%%MatrixMarket matrix array unsigned-integer general\n1 1\n-1\n",
+       because(ErrorCode::bad_number, "'-1'", "unsigned")},
+      {"%%MatrixMarket matrix coordinate real symmetric\n2 3 0\n", because(ErrorCode::dimension_mismatch, "line 2")},
+      {"%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n1 1 4\n",
+       because(ErrorCode::inconsistent, "line 3")},
+      {"%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 1.5\n",
+       because(ErrorCode::bad_number, "line 3", "'1.5'")},
+      {"%%MatrixMarket matrix array real general\n60000 60000\n",
+       because(ErrorCode::limit_exceeded, "line 2", "3600000000")},
+      {"%%MatrixMarket matrix array real general\n40000 40000\n1\n",
+       because(ErrorCode::count_mismatch, "1600000000", "1")},
+      {general_banner + "268435457 1 0\n", because(ErrorCode::out_of_range, "line 2", "'268435457'")},
+      {general_banner + "2 2 1\n1 1 1\n2 2 1\n", because(ErrorCode::count_mismatch, "line 2", "1", "2")},
+      {general_banner + "2 2 1\n\n1 3 1\n", because(ErrorCode::out_of_range, "line 4", "'3'")},
+      {general_banner + "2 2 1\n1 1\n", because(ErrorCode::missing_value, "line 3")},
+      {general_banner + "2 2 1\n1 1 1 0\n", because(ErrorCode::trailing_data, "line 3", "'0'")},
+      {general_banner + "2 2 1\n1 1 1,5\n", because(ErrorCode::bad_number, "line 3", "'1,5'")},
+      {general_banner + "2 2 1\n1 1 NaN\n", because(ErrorCode::bad_number, "line 3", "'NaN'", "finite")},
+      {general_banner + "2 2 1\n1 1 1e309\n", because(ErrorCode::bad_number, "line 3", "'1e309'", "f64")},
+      {general_banner + "2 2 2\n2 1 1e308\n2 1 1e308\n", because(ErrorCode::overflow, "row 2", "column 1")}};
+  for (const auto& [text, cause] : faults) EXPECT_TRUE(test::matches(refusal_of(text), cause));
+  EXPECT_TRUE(matches(refusal_of(general_banner + "1 1 1\n1 1 1e39\n", Precision::f32),
+                      because(ErrorCode::bad_number, "overflows", "f32")));
 }
 
 TEST(MatrixMarket, NamesTheFirstBadLineOfAFileThatIsReadInPieces) {
@@ -149,7 +158,7 @@ TEST(MatrixMarket, NamesTheFirstBadLineOfAFileThatIsReadInPieces) {
     std::string text = general_banner + "9 9 500000\n";
     for (int line = 3; line < 500003; ++line)
       text += concat(line == 300000 || line == 490000 ? "1 0 1" : "1 1 1", line_end);
-    EXPECT_TRUE(contains(refusal_of(text), "line 300000: the column is '0'"));
+    EXPECT_TRUE(matches(refusal_of(text), because(ErrorCode::out_of_range, "line 300000", "'0'")));
   }
 }
 
@@ -165,19 +174,21 @@ TEST(BinaryMatrix, IsLaidOutAsDocumented) {
 TEST(BinaryMatrix, IsRefusedIfDamaged) {
   const std::string good = written(matrix_of(1, 3, {{{0, 2}, 1}}, Precision::f32), "m.sjm");
   const auto with_byte = [&](std::size_t at, char byte) { return std::string{good}.replace(at, 1, 1, byte); };
-  EXPECT_TRUE(contains(refusal_of(good.substr(0, 200)), "cut short"));
-  EXPECT_TRUE(contains(refusal_of(with_byte(8, 2)), "version is 2"));
-  EXPECT_TRUE(contains(refusal_of(with_byte(52, 1)), "past the limit"));
-  EXPECT_TRUE(contains(refusal_of(with_byte(68, 9)), "the offsets run from 0 to 9"));
-  EXPECT_TRUE(contains(refusal_of(with_byte(128, 3)), "row 1, column 4: there are only 3 columns"));
-  EXPECT_TRUE(contains(refusal_of(with_byte(195, '\x7f')), "row 1, column 3: the value is not finite"));
+  EXPECT_TRUE(matches(refusal_of(good.substr(0, 200)), because(ErrorCode::truncated)));
+  EXPECT_TRUE(matches(refusal_of(with_byte(8, 2)), because(ErrorCode::unsupported_version, "2")));
+  EXPECT_TRUE(matches(refusal_of(with_byte(52, 1)), because(ErrorCode::limit_exceeded, "2147483647")));
+  EXPECT_TRUE(matches(refusal_of(with_byte(68, 9)), because(ErrorCode::inconsistent, "offsets", "0", "9")));
+  EXPECT_TRUE(matches(refusal_of(with_byte(128, 3)), because(ErrorCode::inconsistent, "row 1", "column 4", "3")));
+  EXPECT_TRUE(
+      matches(refusal_of(with_byte(195, '\x7f')), because(ErrorCode::inconsistent, "row 1", "column 3", "finite")));
 }
 
 TEST(BlockGzip, IsRefusedIfDamagedOrCutShort) {
   std::string packed = written(seeded<Transposition>("family=uniform,n=2000").matrix, "m.mtx.gz");
-  EXPECT_TRUE(contains(refusal_of(packed.substr(0, packed.size() / 2)), "cut short"));
+  EXPECT_TRUE(
+      matches(refusal_of(packed.substr(0, packed.size() / 2)), because(ErrorCode::damaged_archive, "cut short")));
   packed[packed.size() / 2] ^= 1;
-  EXPECT_TRUE(contains(refusal_of(packed), "damaged"));
+  EXPECT_TRUE(matches(refusal_of(packed), because(ErrorCode::damaged_archive)));
 }
 
 }  // namespace

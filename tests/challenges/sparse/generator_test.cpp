@@ -104,15 +104,16 @@ TEST(SeededMatrices, DependOnEveryPartOfTheSeed) {
 }
 
 TEST(SeededMatrices, AreRefusedPastTheirLimits) {
-  for (const auto& [track, cause] : {std::pair{"family=dense,rows=50000", "2500000000 entries"},
-                                     {"family=dense,rows=1,inner=1048576,cols=1", "limit of 1048575"},
-                                     {"family=random,density=1.5", "from 0 to 1"},
-                                     {"family=stencil,g=401", "limit of 400"},
-                                     {"family=road,g=5", "'g' does not go with family=road"},
-                                     {"family=dense,n=5", "'n' does not go with family=dense"},
-                                     {"family=rmat,n=5", "'n' does not go with family=rmat"}})
-    EXPECT_TRUE(contains(
-        message_of<InputError>([track = track] { SparseProduct::check_track(Settings::parse(track), Seed{}); }),
+  for (const auto& [track, cause] :
+       {std::pair{"family=dense,rows=50000", because(ErrorCode::limit_exceeded, "2500000000")},
+        {"family=dense,rows=1,inner=1048576,cols=1", because(ErrorCode::limit_exceeded, "1048575")},
+        {"family=random,density=1.5", because(ErrorCode::bad_number, "0", "1")},
+        {"family=stencil,g=401", because(ErrorCode::out_of_range, "400")},
+        {"family=road,g=5", because(ErrorCode::conflicting_options, "'g'", "family=road")},
+        {"family=dense,n=5", because(ErrorCode::conflicting_options, "'n'", "family=dense")},
+        {"family=rmat,n=5", because(ErrorCode::conflicting_options, "'n'", "family=rmat")}})
+    EXPECT_TRUE(test::matches(
+        test::error_of<InputError>([track = track] { SparseProduct::check_track(Settings::parse(track), Seed{}); }),
         cause));
 }
 

@@ -84,8 +84,8 @@ TEST_P(SavedFile, MayHaveAnyNameOrComeThroughAPipe) {
 TEST(SavedMatrix, IsRefusedForADecimalComma) {
   const Shell shell;
   shell.write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1,5\n");
-  EXPECT_TRUE(fails(shell.run("seedjudge generate transpose --input a.mtx"), 2,
-                    "line 3: the value is '1,5', which is not a number; the decimal mark is a point"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge generate transpose --input a.mtx"), 2,
+                    because(ErrorCode::bad_number, "line 3", "'1,5'", "decimal mark")));
 }
 
 TEST(SavedMatrix, IsReadFromTheArchiveThatItCameInAndPackedForOtherTools) {

@@ -91,7 +91,8 @@ TEST(AutoDevice, IsTheCpuUnderADriverThatIsTooOldAndSaysSo) {
   if (shell.run("cc -shared -fPIC driver.c -o libcuda.so.1").status != 0) GTEST_SKIP() << "no C compiler";
 
   EXPECT_TRUE(falls_back(shell.run("LD_LIBRARY_PATH=$PWD" + solve_path), "starting the GPU"));
-  EXPECT_TRUE(fails(shell.run("LD_LIBRARY_PATH=$PWD" + solve_path + " --device gpu"), 3, "driver version"));
+  EXPECT_TRUE(fails(shell.run_json("LD_LIBRARY_PATH=$PWD" + solve_path + " --device gpu"), 3,
+                    because(ErrorCode::no_gpu, "driver version")));
 }
 
 TEST(AutoDevice, IsTheCpuWithoutAWordWhereNoGpuShows) { EXPECT_EQ(Shell{}.run(solve_path).err, ""); }

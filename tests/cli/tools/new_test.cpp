@@ -62,21 +62,28 @@ TEST(New, TellsCMakeWhereTheProgramIsInstalled) {
 
 TEST(New, LeavesAFolderAloneUnlessItIsEmpty) {
   const Shell shell;
-  EXPECT_TRUE(fails(shell.run("seedjudge new challenge ."), 2, "'.' is not empty"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new challenge path.hgr"), 2, "cannot make the folder path.hgr"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new challenge ''"), 2, "cannot make the folder"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new challenge ."), 2, because(ErrorCode::output_would_overwrite, "'.'")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge new challenge path.hgr"), 2, because(ErrorCode::not_a_folder, "path.hgr")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new challenge ''"), 2, because(ErrorCode::file_error)));
   EXPECT_EQ(shell.names().size(), 1U);
   EXPECT_EQ(shell.run("mkdir empty && seedjudge new challenge empty").status, 0);
 }
 
 TEST(New, ExplainsBadUsageAndWritesNothing) {
   const Shell shell;
-  EXPECT_TRUE(fails(shell.run("seedjudge new"), 2, "new solver CHALLENGE DIR"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new solver s"), 2, "new solver CHALLENGE DIR"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new solvr hypergraph s"), 2, "did you mean 'solver'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergrap s"), 2, "did you mean 'hypergraph'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new solver hypergraph s --language cobol"), 2, "unknown language 'cobol'"));
-  EXPECT_TRUE(fails(shell.run("seedjudge new challenge s --language python"), 2, "written in C++"));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge new"), 2, because(ErrorCode::missing_argument, "new solver CHALLENGE DIR")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new solver s"), 2,
+                    because(ErrorCode::missing_argument, "new solver CHALLENGE DIR")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new solvr hypergraph s"), 2,
+                    because(ErrorCode::unknown_command, "did you mean 'solver'")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new solver hypergrap s"), 2,
+                    because(ErrorCode::unknown_challenge, "did you mean 'hypergraph'")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge new solver hypergraph s --language cobol"), 2,
+                    because(ErrorCode::unknown_choice, "'cobol'")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge new challenge s --language python"), 2, because(ErrorCode::unsupported, "C++")));
   EXPECT_EQ(shell.names().size(), 1U);
 }
 

@@ -76,7 +76,7 @@ class OwnServer {
 
  private:
   contest::DataFolder folder_ = new_contest();
-  contest::Rules rules_ = contest::checked_rules(folder_);
+  contest::ContestRules rules_ = contest::checked_rules(folder_);
   contest::Store store_{folder_};
   std::string token_ = store_.write([](contest::Database& database) { return issue_token(database, "ada"); });
   contest::Referee referee_{rules_, store_,

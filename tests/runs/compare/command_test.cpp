@@ -1,3 +1,6 @@
+#include <cmath>
+#include <sstream>
+
 #include "tests/support/shell.hpp"
 
 namespace seedjudge::test {
@@ -56,23 +59,34 @@ TEST(Compare, RanksSomeChallengesByTime) {
   const auto report = shell.run("seedjudge compare a b --json").json();
   EXPECT_EQ(report["ranking"], "time");
   EXPECT_FALSE(report.contains("winner"));
-  EXPECT_GT(report["pairs"][0]["mean_speedup"], 0);
+  // The speed-up is the geometric mean of the ratios of the times that the runs have recorded.
+  const auto log_of_times = [&](const std::string& run) {
+    double sum = 0;
+    std::istringstream lines{shell.run("grep -h '^{\"unit\"' " + run + "/journals/*.jsonl").out};
+    for (std::string line; std::getline(lines, line);)
+      sum += std::log(nlohmann::json::parse(line).at("seconds").at("solve").get<double>());
+    return sum;
+  };
+  EXPECT_NEAR(std::log(report["pairs"][0]["mean_speedup"].get<double>()), (log_of_times("b") - log_of_times("a")) / 3,
+              1e-6);
 }
 
 TEST(Compare, RefusesWhatCannotBeCompared) {
   const CompareShell shell;
   shell.batch("--solver greedy --out other", "another");
   shell.run("seedjudge run transpose --track family=uniform,n=50 --seed s --nonces 0..1 --out matrices");
-  const auto compare = [&](std::string_view rest) { return shell.run(concat("seedjudge compare greedy ", rest)); };
-  EXPECT_TRUE(fails(compare("other"), 2, "other has 8: n_h_edges=300, seed "));
-  EXPECT_TRUE(fails(compare("matrices"), 2, "share no instance"));
-  EXPECT_TRUE(fails(compare(""), 2, "from 2 to 256 runs"));
-  EXPECT_TRUE(fails(compare("absent"), 2, "absent"));
-  EXPECT_TRUE(fails(compare("greedy --confidence 0.05"), 2, "--confidence"));
-  EXPECT_TRUE(fails(compare("greedy --html x --csv ./x"), 2, "the same file"));
-  EXPECT_TRUE(fails(compare("greedy --csv $(find greedy -type f | head -1)"), 2, "would overwrite a file of the run"));
+  const auto compare = [&](std::string_view rest) { return shell.run_json(concat("seedjudge compare greedy ", rest)); };
+  EXPECT_TRUE(fails(compare("other"), 2, because(ErrorCode::wrong_instance, "other", "8", "n_h_edges=300", "seed")));
+  EXPECT_TRUE(fails(compare("matrices"), 2, because(ErrorCode::wrong_instance, "hypergraph", "transpose")));
+  EXPECT_TRUE(fails(compare(""), 2, because(ErrorCode::out_of_range, "2", "256")));
+  EXPECT_TRUE(fails(compare("absent"), 2, because(ErrorCode::file_not_found, "absent")));
+  EXPECT_TRUE(fails(compare("greedy --confidence 0.05"), 2, because(ErrorCode::out_of_range, "--confidence")));
+  EXPECT_TRUE(
+      fails(compare("greedy --html x --csv ./x"), 2, because(ErrorCode::output_would_overwrite, "--html", "--csv")));
+  EXPECT_TRUE(fails(compare("greedy --csv $(find greedy -type f | head -1)"), 2,
+                    because(ErrorCode::output_would_overwrite, "a file of the run")));
   shell.run(R"(cp -r greedy forged; grep -rl '"quality":' forged | xargs sed -i 's/"quality":-*/"quality":9/')");
-  EXPECT_TRUE(fails(compare("forged"), 2, "forged"));
+  EXPECT_TRUE(fails(compare("forged"), 2, because(ErrorCode::run_damaged, "forged")));
 }
 
 }  // namespace

@@ -70,22 +70,29 @@ TEST(TigVerify, RejectsWithTigsLineAndNothingOnStandardOutput) {
 
 TEST(TigVerify, HasTigsExitStatuses) {
   const TigShell shell;
-  const auto verify = [&](std::string_view rest) { return shell.run(concat("seedjudge tig verify ", rest)); };
+  const auto verify = [&](std::string_view rest) { return shell.run_json(concat("seedjudge tig verify ", rest)); };
   const auto with = [&](const std::string& settings) { return verify(concat('\'', settings, "' r 0 x")); };
-  EXPECT_TRUE(fails(with(settings_with("c099", "n_h_edges=500")), 101, "only c005"));
-  for (const char* track : {"N_H_EDGES=500", "n_h_edges=500,", "n_h_edges=", "n_h_edges=99999999999"})
-    EXPECT_TRUE(fails(with(settings_with("c005", track)), 1, "n_h_edges")) << track;
-  EXPECT_TRUE(fails(with("{}"), 1, "'algorithm_id' is missing"));
-  EXPECT_TRUE(fails(with(R"({"algorithm_id": 1})"), 1, "must be a string"));
-  EXPECT_TRUE(fails(with(R"({"algorithm_id": "a", "algorithm_id": "b"})"), 1, "given once"));
-  EXPECT_TRUE(fails(with("{\n\n oops}"), 1, "SETTINGS, line 3: not JSON"));
-  EXPECT_TRUE(fails(verify("absent.json r 0 x"), 1, "absent.json"));
-  EXPECT_TRUE(fails(verify("s.json r 0 s.json"), 1, "'solution' is missing"));
-  EXPECT_TRUE(fails(verify("s.json r 0 - < /dev/zero"), 1, "longer than the limit"));
-  EXPECT_TRUE(fails(verify("s.json r 0"), 2, "usage"));
-  EXPECT_TRUE(fails(verify("s.json r 18446744073709551616 x"), 2, "nonce"));
-  EXPECT_TRUE(fails(verify("s.json r 0 x --out dir"), 2, "goes with tig run"));
-  EXPECT_TRUE(fails(shell.run("seedjudge tig verfy"), 2, "did you mean 'verify'"));
+  EXPECT_TRUE(fails(with(settings_with("c099", "n_h_edges=500")), 101,
+                    because(ErrorCode::unknown_challenge, "'c099'", "c005")));
+  for (const auto& [track, code] : {std::pair{"N_H_EDGES=500", ErrorCode::bad_value},
+                                    {"n_h_edges=500,", ErrorCode::bad_value},
+                                    {"n_h_edges=", ErrorCode::bad_syntax},
+                                    {"n_h_edges=99999999999", ErrorCode::out_of_range}})
+    EXPECT_TRUE(fails(with(settings_with("c005", track)), 1, because(code, "n_h_edges"))) << track;
+  EXPECT_TRUE(fails(with("{}"), 1, because(ErrorCode::missing_value, "'algorithm_id'")));
+  EXPECT_TRUE(fails(with(R"({"algorithm_id": 1})"), 1, because(ErrorCode::bad_json, "'algorithm_id'", "string")));
+  EXPECT_TRUE(fails(with(R"({"algorithm_id": "a", "algorithm_id": "b"})"), 1,
+                    because(ErrorCode::bad_json, "'algorithm_id'", "once")));
+  EXPECT_TRUE(fails(with("{\n\n oops}"), 1, because(ErrorCode::bad_json, "SETTINGS", "line 3")));
+  EXPECT_TRUE(fails(verify("absent.json r 0 x"), 1, because(ErrorCode::file_not_found, "absent.json")));
+  EXPECT_TRUE(fails(verify("s.json r 0 s.json"), 1, because(ErrorCode::missing_value, "'solution'")));
+  EXPECT_TRUE(fails(verify("s.json r 0 - < /dev/zero"), 1, because(ErrorCode::limit_exceeded, "25165824")));
+  EXPECT_TRUE(fails(verify("s.json r 0"), 2, because(ErrorCode::missing_argument, "tig verify")));
+  EXPECT_TRUE(
+      fails(verify("s.json r 18446744073709551616 x"), 2, because(ErrorCode::bad_number, "'18446744073709551616'")));
+  EXPECT_TRUE(fails(verify("s.json r 0 x --out dir"), 2, because(ErrorCode::conflicting_options, "--out", "tig run")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge tig verfy"), 2, because(ErrorCode::unknown_command, "did you mean 'verify'")));
 }
 
 TEST(TigRun, WritesOutputsThatVerifyAndCommitsToThem) {
@@ -110,7 +117,8 @@ TEST(TigRun, WritesOutputsThatVerifyAndCommitsToThem) {
   const auto proof = shell.run("seedjudge tig proof a 4").json();
   EXPECT_EQ(proof["leaf"].dump(), shell.read("a/4.json"));
   EXPECT_EQ(proof["branch"], tig::branch_text(merkle_branch(leaves, 4, tig::hash_pair)));
-  EXPECT_TRUE(fails(shell.run("cp a/3.json a/4.json; seedjudge tig proof a 4"), 2, "is not the output"));
+  EXPECT_TRUE(fails(shell.run_json("cp a/3.json a/4.json; seedjudge tig proof a 4"), 2,
+                    because(ErrorCode::checksum_mismatch, "4.json")));
 }
 
 TEST(TigRun, ResumesAndSolvesAgainWhatIsMissingOrDamaged) {
@@ -144,9 +152,9 @@ TEST(TigRun, TakesAnExternalSolverAndLeavesAnEmptyPartitionIfItFails) {
   const auto dealt = shell.run(run + "--json --out a --exec 'bash deal.sh {solution} {nodes}'").json();
   EXPECT_EQ(shell.run("seedjudge tig verify s.json r 0 a/0.json").out,
             concat("quality: ", dealt["results"][0]["quality"].dump(), '\n'));
-  EXPECT_TRUE(fails(shell.run("seedjudge audit a"), 2, "a folder of TIG outputs"));
-  EXPECT_TRUE(fails(shell.run("echo >> deal.sh; " + run + "--out a --exec 'bash deal.sh {solution} {nodes}'"), 2,
-                    "another solver"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge audit a"), 2, because(ErrorCode::not_a_run, "TIG")));
+  EXPECT_TRUE(fails(shell.run_json("echo >> deal.sh; " + run + "--out a --exec 'bash deal.sh {solution} {nodes}'"), 2,
+                    because(ErrorCode::different_job, "solver")));
   const Outcome failed = shell.run(run + "--output b --exec 'echo last gasp >&2; exit 3'");
   EXPECT_EQ(failed.status, 1);
   EXPECT_TRUE(contains(failed.out, "| last gasp"));
@@ -156,11 +164,15 @@ TEST(TigRun, TakesAnExternalSolverAndLeavesAnEmptyPartitionIfItFails) {
 TEST(TigRun, RefusesAFolderOfAnotherJobAndBrokenBundles) {
   const TigShell shell;
   ASSERT_EQ(shell.run(greedy_run + "0 --out a").status, 0);
-  EXPECT_TRUE(fails(shell.run("seedjudge tig run s.json other 0 --solver greedy --out a"), 2, "another rand_hash"));
-  EXPECT_TRUE(fails(shell.run("seedjudge tig run s.json r 0 --out a"), 2, "another solver"));
-  EXPECT_TRUE(fails(shell.run(greedy_run + "0 --out ."), 2, "not empty"));
-  EXPECT_TRUE(fails(shell.run(greedy_run + "--nonces 0..4 --bundle-size 2 --out a"), 2, "whole bundles"));
-  EXPECT_TRUE(fails(shell.run(greedy_run + "--nonces 0..100000 --out a"), 2, "100000"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge tig run s.json other 0 --solver greedy --out a"), 2,
+                    because(ErrorCode::different_job, "rand_hash")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge tig run s.json r 0 --out a"), 2, because(ErrorCode::different_job, "solver")));
+  EXPECT_TRUE(fails(shell.run_json(greedy_run + "0 --out ."), 2, because(ErrorCode::output_would_overwrite)));
+  EXPECT_TRUE(fails(shell.run_json(greedy_run + "--nonces 0..4 --bundle-size 2 --out a"), 2,
+                    because(ErrorCode::conflicting_options, "5", "2")));
+  EXPECT_TRUE(
+      fails(shell.run_json(greedy_run + "--nonces 0..100000 --out a"), 2, because(ErrorCode::out_of_range, "100000")));
 }
 
 }  // namespace

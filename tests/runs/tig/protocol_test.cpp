@@ -125,8 +125,8 @@ TEST(TigSolution, ADamagedStringIsRefusedOrMeansTheSame) {
 
 TEST(TigSolution, StopsUnpackingAtTheLimit) {
   const std::string bomb = tig::encode_solution(Partition(tig::max_payload_bytes / sizeof(hypergraph::PartId)));
-  EXPECT_EQ(message_of<FormatError>([&] { tig::decode_solution(bomb); }),
-            "its payload: unpacks to more than the limit of 16777216 bytes");
+  EXPECT_TRUE(matches(error_of<FormatError>([&] { tig::decode_solution(bomb); }),
+                      because(ErrorCode::limit_exceeded, "payload", "16777216")));
 }
 
 TEST(TigBundle, HalvesTheMiddleTwoTowardZero) {

@@ -5,6 +5,8 @@
 namespace seedjudge::census {
 namespace {
 
+using test::because;
+
 /// The metrics of a valid solution.
 Facts metrics_of(const Instance& instance, std::string_view solver = "cpu") {
   const Verdict verdict = judge(instance, solve(instance, solver), Recount::sample_of(8));
@@ -93,19 +95,21 @@ TEST(CensusSolvers, ThreadsAndShardsLeaveNoTraceInTheSolution) {
 }
 
 TEST(CensusTracks, BadOnesAreRefusedWithTheCause) {
-  for (const auto& [track, cause] : {std::pair{"n=4,k=7", "at most 6 edges, not 7"},
-                                     {"n=4,k=3,start=20", "past the end: the ranks are 0 to 19"},
-                                     {"n=4,k=3,start=10,count=11", "past the end: the ranks are 0 to 19"},
-                                     {"n=11,k=35,method=sweep", "limit of 2^44"},
-                                     {"n=16,k=60,method=sweep", "limit of 2^44"},
-                                     {"n=16,k=60,start=9223372036854775800,count=100", "limit of 2^63"},
-                                     {"n=17", "limit of 16"},
-                                     {"n=9,method=sweep", "k=... is needed"},
-                                     {"size=tiny,n=9", "does not go with size"},
-                                     {"n=9,k=20,method=classes,start=1", "only with a sweep"},
-                                     {"n=5,f=6,m=5,j=1", "limit of 4"}})
-    EXPECT_TRUE(contains(message_of<InputError>([name = track] { make(name); }), cause));
-  EXPECT_TRUE(contains(message_of<InputError>([] { solve(make("n=12,k=24")); }), "limit of 16777216 witnesses"));
+  for (const auto& [track, cause] :
+       {std::pair{"n=4,k=7", because(ErrorCode::out_of_range, "6", "7")},
+        {"n=4,k=3,start=20", because(ErrorCode::out_of_range, "0", "19")},
+        {"n=4,k=3,start=10,count=11", because(ErrorCode::out_of_range, "0", "19")},
+        {"n=11,k=35,method=sweep", because(ErrorCode::limit_exceeded, "2^44")},
+        {"n=16,k=60,method=sweep", because(ErrorCode::limit_exceeded, "2^44")},
+        {"n=16,k=60,start=9223372036854775800,count=100", because(ErrorCode::limit_exceeded, "2^63")},
+        {"n=17", because(ErrorCode::out_of_range, "16")},
+        {"n=9,method=sweep", because(ErrorCode::missing_setting, "k=")},
+        {"size=tiny,n=9", because(ErrorCode::conflicting_options, "'n'", "size")},
+        {"n=9,k=20,method=classes,start=1", because(ErrorCode::conflicting_options, "'start'", "sweep")},
+        {"n=5,f=6,m=5,j=1", because(ErrorCode::out_of_range, "4")}})
+    EXPECT_TRUE(test::matches(test::error_of<InputError>([name = track] { make(name); }), cause));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([] { solve(make("n=12,k=24")); }),
+                            because(ErrorCode::limit_exceeded, "16777216")));
   EXPECT_THROW(Census::check_track(Settings::parse("size=tiny"), std::nullopt), InputError);
 }
 

@@ -108,8 +108,8 @@ TEST(SeveralWeights, NameThePartAndTheKindThatCouldNotBePacked) {
   Instance instance = with_parts(Hypergraph::unweighted({}, 3), 2, 3);
   instance.graph.further_node_weights = {{2, 2, 2}};
   instance.rules.set_limits({{0, 3}, {0, 3}, {0, 3}, {0, 3}});
-  EXPECT_TRUE(test::contains(test::message_of<SolverError>([&] { partition_with(default_solver(), instance); }),
-                             "part 0 has weight 4 of kind 2, against a limit of 3"));
+  EXPECT_TRUE(test::matches(test::error_of<SolverError>([&] { partition_with(default_solver(), instance); }),
+                            test::because(ErrorCode::no_solution_found, "part 0", "4", "2", "3")));
 }
 
 }  // namespace

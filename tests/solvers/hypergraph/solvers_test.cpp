@@ -81,8 +81,8 @@ TEST(Greedy, FindsAPerfectPackingThatNoGreedyOrderDoes) {
 }
 
 TEST(Greedy, SaysWhenItFoundNoPacking) {
-  EXPECT_TRUE(test::contains(test::message_of<SolverError>([] { solve_with(greedy(), unpackable()); }),
-                             "no packing was found"));
+  EXPECT_TRUE(test::matches(test::error_of<SolverError>([] { solve_with(greedy(), unpackable()); }),
+                            test::because(ErrorCode::no_solution_found)));
 }
 
 TEST(Greedy, ComesCloseToTheBaselineOfASeededInstance) {
@@ -294,8 +294,8 @@ TEST_P(Annealing, ImprovesAStartingPartitionAndNeverSpoilsOne) {
 
   quadrants[6] = 4;
   write_partition(quadrants, scratch / "start.part");
-  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { solve(instance, from_file); }),
-                             "start.part: node 7 is in part 4; parts are 0 to 3"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { solve(instance, from_file); }),
+                            test::because(ErrorCode::out_of_range, "start.part", "node 7", "part 4", "0", "3")));
 }
 
 TEST_P(Annealing, ReturnsAValidPartitionHoweverShortTheTimeAndSaysItWasLimited) {

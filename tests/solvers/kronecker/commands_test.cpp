@@ -5,6 +5,8 @@
 namespace seedjudge::kronecker {
 namespace {
 
+using test::because;
+
 using test::fails;
 using test::Shell;
 
@@ -31,7 +33,9 @@ TEST(KroneckerCommands, AFirstTripleIsNeverTakenForAHeading) {
   for (const char* line : {"lambda=[3,1] mu=[3,1] nu=[4]", "λ=3,1 μ=3,1 ν=4", "lambda 4 mu 4 nu 4", "λ4 μ4 ν4",
                            "Lambda,4,mu,4,nu,4", "lambda: 3,1 3,1 4"}) {
     shell.write("triples.txt", concat(line, "\n4 4 4\n"));
-    EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input triples.txt"), 2, "line 1: unexpected")) << line;
+    EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --input triples.txt"), 2,
+                      because(ErrorCode::bad_number, "line 1")))
+        << line;
   }
 }
 
@@ -49,45 +53,54 @@ TEST(KroneckerCommands, CsvColumnsAreFoundByTheirNames) {
     EXPECT_EQ(shell.run("seedjudge verify kronecker --input triple.txt --solution table.csv").status, 0) << table;
   }
   shell.write("table.csv", "g,lambda,mu,nu\n2,3,2,1,4,2,4,1,1");
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input table.csv"), 2, "line 2: this row has 9 cells"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --input table.csv"), 2,
+                    because(ErrorCode::count_mismatch, "line 2", "9")));
 }
 
 TEST(KroneckerCommands, BadInstancesAreNamed) {
   const Shell shell;
-  for (const auto& [line, cause] :
-       std::vector<std::pair<std::string, std::string>>{{"3,1 2,2 2,1", "[2,1] is a partition of 3, but [3,1] of 4"},
-                                                        {"1,3 2,2 4", "the parts are out of order: 3 follows 1"},
-                                                        {"41 41 41", "n is past the limit of 40"},
-                                                        {"1^99999999999 4 4", "n is past the limit of 40"},
-                                                        {"3,1 2,2", "expected three partitions"},
-                                                        {"4 4 4 4", "expected three partitions"},
-                                                        {"[3,1 2,2 4", "the parts are out of order"},
-                                                        {"4 4 [4", "a bracket or quote is not closed"},
-                                                        {"[[[[[[[[[4", "brackets are nested past the limit of 8"},
-                                                        {"[3,1) 4 4", "a bracket closes that was not opened"},
-                                                        {"[3,1] [] [2,2] [4]", "a partition has no part above 0"},
-                                                        {"1^{4 4 4", "^{ must be closed"},
-                                                        {"1⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹ 4 4", "n is past the limit of 40"},
-                                                        {"[3,1]' [3,1]' [4]", "unexpected"},
-                                                        {"5,-1 4 4", "unexpected '-1 4 4'"},
-                                                        {"3,,1 4 4", "a part is missing"},
-                                                        {"0 0 0", "a partition has no part above 0"}}) {
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, Cause>>{
+           {"3,1 2,2 2,1", because(ErrorCode::dimension_mismatch, "[2,1]", "3", "[3,1]", "4")},
+           {"1,3 2,2 4", because(ErrorCode::inconsistent, "3", "1")},
+           {"41 41 41", because(ErrorCode::limit_exceeded, "40")},
+           {"1^99999999999 4 4", because(ErrorCode::limit_exceeded, "40")},
+           {"3,1 2,2", because(ErrorCode::bad_syntax, "three partitions")},
+           {"4 4 4 4", because(ErrorCode::bad_syntax, "three partitions")},
+           {"[3,1 2,2 4", because(ErrorCode::inconsistent)},
+           {"4 4 [4", because(ErrorCode::bad_syntax, "not closed")},
+           {"[[[[[[[[[4", because(ErrorCode::limit_exceeded, "8")},
+           {"[3,1) 4 4", because(ErrorCode::bad_syntax, "not opened")},
+           {"[3,1] [] [2,2] [4]", because(ErrorCode::bad_syntax, "0")},
+           {"1^{4 4 4", because(ErrorCode::bad_syntax, "^{")},
+           {"1⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹⁹ 4 4", because(ErrorCode::limit_exceeded, "40")},
+           {"[3,1]' [3,1]' [4]", because(ErrorCode::bad_number)},
+           {"5,-1 4 4", because(ErrorCode::bad_number, "'-1 4 4'")},
+           {"3,,1 4 4", because(ErrorCode::missing_value)},
+           {"0 0 0", because(ErrorCode::bad_syntax, "0")}}) {
     shell.write("bad.txt", concat("4 4 4\n", line));
-    EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input bad.txt"), 2, concat("bad.txt, line 2: ", cause)));
+    const Outcome outcome = shell.run("seedjudge solve kronecker --input bad.txt --json");
+    EXPECT_TRUE(fails(outcome, 2, cause));
+    EXPECT_TRUE(contains(outcome.err, "bad.txt, line 2: "));
   }
-  EXPECT_TRUE(fails(shell.run("echo 4 4 4 | seedjudge solve kronecker --input - --track n=5"), 2, "but n is 5"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input /dev/null"), 2, "there is no triple"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=41"), 2, "limit of 40"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=9,m=4"), 2, "--seed"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --track n=12,bands=1..2"), 2, "within 0..1"));
-  EXPECT_TRUE(fails(shell.run("seedjudge generate kronecker --track n=36 -o char_table_n36.bin"), 2, "overflow int64"));
+  EXPECT_TRUE(fails(shell.run_json("echo 4 4 4 | seedjudge solve kronecker --input - --track n=5"), 2,
+                    because(ErrorCode::dimension_mismatch, "5")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --input /dev/null"), 2, because(ErrorCode::empty_file)));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge solve kronecker --track n=41"), 2, because(ErrorCode::out_of_range, "40")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --track n=9,m=4"), 2,
+                    because(ErrorCode::missing_seed, "--seed")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --track n=12,bands=1..2"), 2,
+                    because(ErrorCode::bad_value, "0..1")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge generate kronecker --track n=36 -o char_table_n36.bin"), 2,
+                    because(ErrorCode::overflow, "int64")));
 }
 
 TEST(KroneckerCommands, AFileOfALaterVersionIsRefusedByItsVersion) {
   const Shell shell;
   const std::string cause = "line 1: the format's version is 2; this program reads version 1";
   for (const char* text : {"kronecker-table/2 n=5", "Kronecker-Block/2 4 1"})
-    EXPECT_TRUE(fails(shell.run(concat("echo ", text, " | seedjudge solve kronecker --input -")), 2, cause));
+    EXPECT_TRUE(fails(shell.run(concat("echo ", text, " | seedjudge solve kronecker --input - --json")), 2,
+                      because(ErrorCode::unsupported_version, "line 1", "2", "1")));
   for (const char* text : {"kronecker-summary/2", "kronecker-summary/2 packed"})
     EXPECT_TRUE(fails(shell.run(concat("echo ", text, " | seedjudge verify kronecker --track n=5 --solution - >&2")), 1,
                       cause));
@@ -141,8 +154,8 @@ TEST(KroneckerCommands, CsvIsProvedWhateverTheSample) {
 TEST(KroneckerCommands, ATableTooLargeForCsvIsRefusedBeforeItIsSolved) {
   const Shell shell;
   for (const char* folder : {"", " --out run"})
-    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --track n=40 -o x.CSV.gz", folder)), 2,
-                      "up to 640 partitions"));
+    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --json --track n=40 -o x.CSV.gz", folder)),
+                      2, because(ErrorCode::bad_output_name, "640")));
 }
 
 TEST(KroneckerCommands, SolversGiveUpAtTheTimeLimit) {
@@ -150,8 +163,8 @@ TEST(KroneckerCommands, SolversGiveUpAtTheTimeLimit) {
   shell.write("list.txt", "3,1 2,2 2,1,1\n");
   for (const char* job : {"--track n=30 --solver cpu", "--track n=30 --solver reference", "--track n=30 --out run",
                           "--track n=30,m=64 --seed s", "--input list.txt"})
-    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --time-limit 0.000001 ", job)), 1,
-                      "the time limit"))
+    EXPECT_TRUE(fails(shell.run(concat("timeout 60 seedjudge solve kronecker --json --time-limit 0.000001 ", job)), 1,
+                      because(ErrorCode::time_limit)))
         << job;
   EXPECT_EQ(report_of(shell, "solve kronecker --track n=8 --time-limit 1000")["metrics"]["nonzero"], 995);
 }
@@ -191,19 +204,21 @@ TEST(KroneckerCommands, PublishedFilesAreExportedAndCheckedOnImport) {
   const auto imported = [&](const std::string& table, const std::string& z_inv) {
     shell.write("table.bin", table);
     shell.write("z.bin", z_inv);
-    return shell.run("seedjudge solve kronecker --input table.bin --input z.bin");
+    return shell.run("seedjudge solve kronecker --input table.bin --input z.bin --json");
   };
   const std::string table = shell.read("few.bin");
   const std::string z_inv = shell.read("z_inv_n20.bin");
   const auto flipped = [](std::string bytes, std::size_t at) { return bytes[at] ^= 1, bytes; };
-  EXPECT_TRUE(fails(imported(flipped(table, 8 * (2 * 627 - 1)), z_inv), 2, "is 18, but the character [19,1] is 19"));
+  EXPECT_TRUE(fails(imported(flipped(table, 8 * (2 * 627 - 1)), z_inv), 2,
+                    because(ErrorCode::inconsistent, "18", "[19,1]", "19")));
   EXPECT_TRUE(fails(imported(flipped(shell.read("char_table_n20.bin"), std::size_t{8} * 5), z_inv), 2,
-                    "row 0, column 5 (from 0) is 0"));
-  EXPECT_TRUE(fails(imported(table.substr(0, table.size() - 8), z_inv), 2, "neither the character table of S_20"));
+                    because(ErrorCode::inconsistent, "row 0", "column 5", "is 0")));
+  EXPECT_TRUE(fails(imported(table.substr(0, table.size() - 8), z_inv), 2, because(ErrorCode::count_mismatch, "S_20")));
   EXPECT_TRUE(
-      fails(imported(table, flipped(z_inv, 8 + 3)), 2, "z.bin: entry 1 (from 0) is not 1/z of the class [19,1]"));
-  EXPECT_TRUE(fails(imported(table, z_inv.substr(0, 800)), 2, "627 classes"));
-  EXPECT_TRUE(fails(shell.run("seedjudge solve kronecker --input z_inv_n20.bin"), 2, "needs its char_table"));
+      fails(imported(table, flipped(z_inv, 8 + 3)), 2, because(ErrorCode::inconsistent, "z.bin", "entry 1", "[19,1]")));
+  EXPECT_TRUE(fails(imported(table, z_inv.substr(0, 800)), 2, because(ErrorCode::count_mismatch, "627")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve kronecker --input z_inv_n20.bin"), 2,
+                    because(ErrorCode::missing_argument, "char_table")));
 }
 
 TEST(KroneckerCommands, ALongJobSurvivesAKillAndRefusesADamagedCheckpoint) {
@@ -217,7 +232,7 @@ TEST(KroneckerCommands, ALongJobSurvivesAKillAndRefusesADamagedCheckpoint) {
   EXPECT_EQ(resumed["solution_hash"], report_of(shell, "solve kronecker --track n=22 --recount 1")["solution_hash"]);
 
   shell.run("sed -i '0,/^nonzero/s//NONZERO/' $(grep -l 'bands=0[.]' run/journals/*.solutions)");
-  EXPECT_TRUE(fails(shell.run(concat("seedjudge ", job)), 2, "--repair"));
+  EXPECT_TRUE(fails(shell.run_json(concat("seedjudge ", job)), 2, because(ErrorCode::run_damaged, "--repair")));
   const nlohmann::json repaired = report_of(shell, concat(job, " --repair"));
   EXPECT_EQ(repaired["ran"], 1);
   EXPECT_EQ(repaired["root"], resumed["root"]);

@@ -127,7 +127,8 @@ TEST(KroneckerGpu, ABlockIsExactPast64Bits) {
 TEST(KroneckerGpu, TheBaselineRefusesWhatItCannotBeTrustedWith) {
   SKIP_WITHOUT_GPU();
   const Instance instance = generated("n=30,bands=0");
-  EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { solved(instance, "gpu-fp64"); }), "unsafe=yes"));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { solved(instance, "gpu-fp64"); }),
+                            test::because(ErrorCode::unsupported, "unsafe=yes")));
   EXPECT_TRUE(judged(instance, solved(instance, "gpu-fp64", "unsafe=yes")).valid());
 }
 

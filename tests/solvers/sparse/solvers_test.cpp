@@ -130,15 +130,16 @@ void expect_the_same_entries_as_coo(const char* solver) {
 
 void expect_refusal_of_too_many_entries(const char* solver) {
   const auto plain = seeded<SparseProduct>("family=dense,rows=1000000,inner=1");
-  EXPECT_TRUE(
-      contains(message_of<InputError>([&] { solve(solver, plain); }), "would have at least 1000000000000 entries"));
+  EXPECT_TRUE(matches(test::error_of<InputError>([&] { solve(solver, plain); }),
+                      because(ErrorCode::limit_exceeded, "1000000000000")));
 
   // Each row of B has half of the columns, so only counting shows the size.
   Entries halves;
   for (Index column = 0; column < 50000; ++column) halves[{column / 25000, column}] = 1;
   const auto instance = product_of(seeded<SparseProduct>("family=dense,rows=50000,inner=2,cols=1").a,
                                    matrix_of(2, 50000, halves, Precision::f32));
-  EXPECT_TRUE(contains(message_of<InputError>([&] { solve(solver, instance); }), "would have 2500000000 entries"));
+  EXPECT_TRUE(matches(test::error_of<InputError>([&] { solve(solver, instance); }),
+                      because(ErrorCode::limit_exceeded, "2500000000")));
 }
 
 const std::vector sparse_tracks{"family=uniform,n=1",
@@ -232,8 +233,8 @@ TEST(CusparsePeer, BlamesNoAlgorithmForABadSetting) {
   const auto instance = seeded<SparseProduct>("family=uniform,n=1");
   const Context context{on_cpu().threads, Device::gpu, warnings};
 
-  EXPECT_TRUE(
-      contains(message_of<InputError>([&] { solve("cusparse", instance, "chunk=0", context); }), "chunk is '0'"));
+  EXPECT_TRUE(matches(test::error_of<InputError>([&] { solve("cusparse", instance, "chunk=0", context); }),
+                      because(ErrorCode::bad_value, "chunk", "'0'")));
   EXPECT_EQ(warnings.text, "");
 }
 
@@ -248,7 +249,7 @@ TEST(GpuPeers, GiveValidAnswers) {
     expect_exact_transposes("cusparse", sparse_tracks);
     expect_exact_transposes("cublas", dense_tracks);
   } catch (const MachineError& error) {
-    if (!contains(error.what(), "cannot load")) throw;
+    if (error.code != ErrorCode::missing_dependency) throw;
     GTEST_SKIP() << error.what();
   }
 }

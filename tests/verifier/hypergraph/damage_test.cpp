@@ -81,7 +81,9 @@ void damage(Lines& lines, PartId parts, Random& random) {
       [&] { line = "% " + line; },
       [&] { line.clear(); },
       [&] { lines.push_back(part); }};
-  any_of(ways, random)();
+  // The first ways leave a well-formed file. They are chosen more often, as only they can reach the later checks.
+  constexpr std::size_t well_formed = 6;
+  ways[random.below(random.below(3) > 0 ? well_formed : ways.size())]();
 }
 
 std::optional<Weight> quality_of_lines(const Instance& instance, const Lines& lines) {
@@ -97,7 +99,7 @@ std::optional<Weight> quality_of_lines(const Instance& instance, const Lines& li
 TEST(DamagedPartitions, AreJudgedAsByBruteForce) {
   Random random{1};
   Tally tally;
-  for (int trial = 0; trial < trial_count(); ++trial) {
+  for (int trial = 0; trial < trial_count(20'000); ++trial) {
     Planted planted = planted_partition(random);
     if (trial % 2 == 1) give_own_limits(planted, random);
     const auto& [instance, partition] = planted;
@@ -114,8 +116,8 @@ TEST(DamagedPartitions, AreJudgedAsByBruteForce) {
     ASSERT_EQ(verdict.valid(), verdict.quality.has_value()) << "trial " << trial;
     tally.add(verdict);
   }
-  tally.expect_each({"valid", "malformed_solution", "part_out_of_range", "fixed_node_moved", "part_empty",
-                     "part_too_heavy", "part_too_light"});
+  tally.expect_each(0.025, {"valid", "malformed_solution", "part_out_of_range", "fixed_node_moved", "part_empty",
+                            "part_too_heavy", "part_too_light"});
 }
 
 }  // namespace

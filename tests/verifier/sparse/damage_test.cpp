@@ -93,6 +93,8 @@ void damage(Listing& listing, const DueMatrix& due, Random& random) {
       [&] { entry.value += 1, other.value -= 1; },
       [&] { std::swap(entry.value, other.value); },
       [&] { std::swap(entry, other); },
+      [&] { std::ranges::reverse(entries); },
+      [&] { std::swap(entries.front(), entries.back()); },
       [&] { std::swap(entry.row, entry.column), listing.sort(); },
       [&] { entry.row = stray.row, listing.sort(); },
       [&] { entry.column = stray.column, listing.sort(); },
@@ -146,7 +148,7 @@ using MakeProblem = std::function<Problem(Precision, Values, Random&)>;
 void compare_with_brute_force(std::string_view challenge, const MakeProblem& make_problem) {
   Random random{1};
   Tally tally;
-  for (int trial = 0; trial < trial_count(); ++trial) {
+  for (int trial = 0; trial < trial_count(10'000); ++trial) {
     const auto [instance, due] =
         make_problem(trial % 2 == 0 ? Precision::f32 : Precision::f64, static_cast<Values>(random.below(4)), random);
     Listing listing{due.rows, due.cols, due.precision};
@@ -165,9 +167,9 @@ void compare_with_brute_force(std::string_view challenge, const MakeProblem& mak
     ASSERT_EQ(verdict.valid(), due.admits(answer)) << "trial " << trial;
     tally.add(verdict);
   }
-  tally.expect_each({"valid", "malformed_solution", "wrong_value", "missing_entry", "extra_entry", "wrong_shape",
-                     "wrong_precision", "wrong_array_length", "bad_offsets", "rows_out_of_order", "row_out_of_range",
-                     "columns_out_of_order", "column_out_of_range"});
+  tally.expect_each(0.01, {"valid", "malformed_solution", "wrong_value", "missing_entry", "extra_entry", "wrong_shape",
+                           "wrong_precision", "wrong_array_length", "bad_offsets", "rows_out_of_order",
+                           "row_out_of_range", "columns_out_of_order", "column_out_of_range"});
 }
 
 Index any_side(Random& random) { return 1 + random.below(5); }

@@ -210,10 +210,10 @@ TEST(ProductVerdict, AllowsAnyOrderOfSummationFusedOrNot) {
 
 TEST(ProductInstance, IsRefusedOnlyIfMagnitudesReallyOverflow) {
   const Matrix row = matrix_of(1, 2, {{{0, 0}, 1e308}, {{0, 1}, -1e308}});
-  EXPECT_TRUE(contains(message_of<InputError>([&] {
-                         product_of(row, matrix_of(2, 1, {{{0, 0}, 1}, {{1, 0}, 1}}));
-                       }),
-                       "row 1, column 1 of the product overflows"));
+  EXPECT_TRUE(matches(test::error_of<InputError>([&] {
+                        product_of(row, matrix_of(2, 1, {{{0, 0}, 1}, {{1, 0}, 1}}));
+                      }),
+                      because(ErrorCode::overflow, "row 1", "column 1")));
   EXPECT_EQ(product_of(row, matrix_of(2, 2, {{{0, 0}, 1}, {{1, 1}, 1}})).products, 2U);
 }
 

@@ -9,26 +9,26 @@
 
 namespace seedjudge::contest {
 
-class Verifier;
+class VerifierProcess;
 
 /// Works through the queue with several verifiers, of which one entrant gets all but one.
-class Verification {
+class VerifierPool {
  public:
   /// `command` starts a process that calls `verify_for_server`.
-  Verification(const Rules& rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
+  VerifierPool(const ContestRules& rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
 
   /// There may be a new task.
   void wake();
 
  private:
-  void work(Verifier& verifier, const std::stop_token& stop);
+  void work(VerifierProcess& verifier, const std::stop_token& stop);
   /// Says whether there was one, and its outcome was stored.
-  bool do_task(Verifier& verifier, const std::stop_token& stop);
-  std::optional<Task> take_task();
-  void carry_out(const Task& task, Verifier& verifier, const std::stop_token& stop);
+  bool do_task(VerifierProcess& verifier, const std::stop_token& stop);
+  std::optional<QueuedSolution> take_task();
+  void carry_out(const QueuedSolution& task, VerifierProcess& verifier, const std::stop_token& stop);
   std::uint64_t wakes();
 
-  const Rules& rules_;
+  const ContestRules& rules_;
   Store& store_;
   std::int64_t most_each_;
   std::mutex running_mutex_;

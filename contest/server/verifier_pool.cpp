@@ -1,32 +1,32 @@
-#include "contest/server/verification.hpp"
+#include "contest/server/verifier_pool.hpp"
 
 #include "contest/server/log.hpp"
-#include "contest/server/verifier.hpp"
+#include "contest/server/verifier_process.hpp"
 
 namespace seedjudge::contest {
 
-Verification::Verification(const Rules& rules, Store& store, const std::vector<std::string>& command,
+VerifierPool::VerifierPool(const ContestRules& rules, Store& store, const std::vector<std::string>& command,
                            unsigned verifiers)
     : rules_{rules}, store_{store}, most_each_{std::max(verifiers - 1, 1U)}, threads_(verifiers) {
   for (std::jthread& thread : threads_)
     thread = std::jthread{[this, command](const std::stop_token& stop) {
-      Verifier verifier{command};
+      VerifierProcess verifier{command};
       work(verifier, stop);
     }};
 }
 
-void Verification::wake() {
+void VerifierPool::wake() {
   const std::lock_guard lock{wakes_mutex_};
   ++wakes_;
   woken_.notify_all();
 }
 
-std::uint64_t Verification::wakes() {
+std::uint64_t VerifierPool::wakes() {
   const std::lock_guard lock{wakes_mutex_};
   return wakes_;
 }
 
-std::optional<Task> Verification::take_task() {
+std::optional<QueuedSolution> VerifierPool::take_task() {
   const std::lock_guard lock{running_mutex_};
   auto task = store_.write_lazily(
       [&](Database& database) { return start_task(database, rules_, running_, most_each_, current_instant()); });
@@ -34,15 +34,15 @@ std::optional<Task> Verification::take_task() {
   return task;
 }
 
-bool Verification::do_task(Verifier& verifier, const std::stop_token& stop) {
-  std::optional<Task> task;
+bool VerifierPool::do_task(VerifierProcess& verifier, const std::stop_token& stop) {
+  std::optional<QueuedSolution> task;
   bool done = false;
   try {
     task = take_task();
     if (task) carry_out(*task, verifier, stop);
     done = task.has_value();
   } catch (const std::exception& error) {
-    // Such as a full disk. The task is still in the queue, and no failure counts against it.
+    // The disk may be full, for example. The task is still in the queue, and no failure counts against it.
     log_line({{"error", error.what()}});
   }
   if (task) {
@@ -52,7 +52,7 @@ bool Verification::do_task(Verifier& verifier, const std::stop_token& stop) {
   return done;
 }
 
-void Verification::work(Verifier& verifier, const std::stop_token& stop) {
+void VerifierPool::work(VerifierProcess& verifier, const std::stop_token& stop) {
   // Time makes tasks due too, and the organiser's commands add some, without waking anyone.
   constexpr std::chrono::seconds longest_sleep{1};
   while (!stop.stop_requested()) {
@@ -63,7 +63,7 @@ void Verification::work(Verifier& verifier, const std::stop_token& stop) {
   }
 }
 
-void Verification::carry_out(const Task& task, Verifier& verifier, const std::stop_token& stop) {
+void VerifierPool::carry_out(const QueuedSolution& task, VerifierProcess& verifier, const std::stop_token& stop) {
   const Board& board = *rules_.find(task.attempt.board);
   const auto outcome = verifier.verify(board.instance(task.attempt.seed, task.nonce),
                                        store_.folder().uploads() / task.upload, board.verify_time, stop, board.recount);

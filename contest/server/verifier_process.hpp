@@ -15,9 +15,9 @@ namespace seedjudge::contest {
 void verify_for_server(ThreadPool& threads);
 
 /// The server's end. It starts the process when it needs one.
-class Verifier {
+class VerifierProcess {
  public:
-  explicit Verifier(std::vector<std::string> command) : command_{std::move(command)} {}
+  explicit VerifierProcess(std::vector<std::string> command) : command_{std::move(command)} {}
 
   /// The record, or why there is none. Throws MachineError if no process can be started.
   std::variant<runs::Record, std::string> verify(const InstanceRequest& instance, const std::filesystem::path& solution,

@@ -1,10 +1,9 @@
-#include "contest/server/verifier.hpp"
+#include "contest/server/verifier_process.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <fstream>
 #include <iostream>
 
 #include "arena/pipeline.hpp"
@@ -42,7 +41,7 @@ runs::Record carry_out(const Json& order, ThreadPool& threads) {
   const Recount recount = order.contains("recount") ? Recount::sample_of(integer_at(order, "recount")) : Recount::all();
   runs::Record record = runs::record_of(
       verify(instance, solution, {.threads = threads, .device = Device::cpu, .recount = recount}), nonce, {});
-  // The reason is published, and the server's paths are nobody's business.
+  // The reason is published, so it must not show the server's paths.
   if (auto& rejection = record.judgement.verdict.rejection;
       rejection && rejection->message.starts_with(solution.native()))
     rejection->message.replace(0, solution.native().size(), "the solution");
@@ -52,12 +51,6 @@ runs::Record carry_out(const Json& order, ThreadPool& threads) {
 }  // namespace
 
 void verify_for_server(ThreadPool& threads) {
-  // Requests come first.
-  constexpr int niceness = 10;
-  std::ignore = nice(niceness);
-  // If memory runs out, the server is spared.
-  constexpr int first_to_be_killed = 1000;
-  std::ofstream{"/proc/self/oom_score_adj"} << first_to_be_killed;
   for (std::string line; std::getline(std::cin, line); std::cout.flush()) {
     try {
       std::cout << runs::line_json(runs::RecordLine{carry_out(parse_object(line), threads)});
@@ -67,23 +60,24 @@ void verify_for_server(ThreadPool& threads) {
   }
 }
 
-void Verifier::start_process() {
+void VerifierProcess::start_process() {
   Ends ends = make_socket_pair();
   channel_ = std::move(ends.reading);
   const int theirs = ends.writing.number();
   process_.emplace(Launch{.arguments = command_, .descriptors = {theirs, theirs, STDERR_FILENO}});
 }
 
-Exit Verifier::end_process() {
+Exit VerifierProcess::end_process() {
   process_->kill();
   const Exit exit = process_->wait();
   process_.reset();
   return exit;
 }
 
-std::variant<runs::Record, std::string> Verifier::verify(const InstanceRequest& instance,
-                                                         const std::filesystem::path& solution, Seconds time_limit,
-                                                         const std::stop_token& stop, Recount recount) {
+std::variant<runs::Record, std::string> VerifierProcess::verify(const InstanceRequest& instance,
+                                                                const std::filesystem::path& solution,
+                                                                Seconds time_limit, const std::stop_token& stop,
+                                                                Recount recount) {
   constexpr int poll_milliseconds = 50;
   if (!process_) start_process();
   const std::string order = order_for(instance, solution, recount);
