@@ -16,19 +16,13 @@ namespace {
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
-/// Once reading has failed, the file's real format is a better cause to give than the place where it failed.
-void blame_foreign_format(const InputFile& file) {
-  if (const auto format = foreign_format_of(file.bytes()))
-    throw format_error(ErrorCode::wrong_format, file.name(), formatted("this is {}", *format));
-}
-
 }  // namespace
 
 TextReader::Source::Source(InputFile opened) : file{std::move(opened)} {
   try {
     text = text_in(file.bytes(), decoded, file.name());
   } catch (const FormatError&) {
-    blame_foreign_format(file);
+    blame_foreign_format(file.bytes(), file.name());
     throw;
   }
 }
@@ -115,7 +109,7 @@ void TextReader::expect_version(std::int64_t stated, std::int64_t known) const {
 }
 
 void TextReader::fail_at(ErrorCode code, std::size_t line, std::string_view cause) const {
-  blame_foreign_format(source_->file);
+  blame_foreign_format(source_->file.bytes(), file_name());
   TextReader before = *this;
   before.cursor_ = source_->text.data();
   before.end_ = start_;
@@ -124,7 +118,7 @@ void TextReader::fail_at(ErrorCode code, std::size_t line, std::string_view caus
 }
 
 void TextReader::fail_file(ErrorCode code, std::string_view cause) const {
-  blame_foreign_format(source_->file);
+  blame_foreign_format(source_->file.bytes(), file_name());
   throw format_error(code, file_name(), cause);
 }
 

@@ -3,11 +3,13 @@
 #include <array>
 #include <utility>
 
+#include "common/error.hpp"
 #include "common/files/archive.hpp"
+#include "common/text/format.hpp"
 
 namespace seedjudge {
 
-std::optional<std::string_view> foreign_format_of(std::string_view bytes) {
+void blame_foreign_format(std::string_view bytes, std::string_view file) {
   constexpr std::string_view web_page = "a web page, as a failed download leaves; fetch the file itself";
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 19> formats{
       {{"PK\x03\x04", "a zip archive or a workbook, or NumPy's .npz; extract it, or save it as text"},
@@ -30,10 +32,9 @@ std::optional<std::string_view> foreign_format_of(std::string_view bytes) {
        {"<html", web_page},
        {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"}}};
   for (const auto& [start, format] : formats)
-    if (bytes.starts_with(start)) return format;
+    if (bytes.starts_with(start)) throw format_error(ErrorCode::wrong_format, file, formatted("this is {}", format));
   if (compression_of(bytes) != Compression::none || is_tar(bytes))
-    return "still compressed or archived; extract it first";
-  return std::nullopt;
+    throw format_error(ErrorCode::wrong_format, file, "this is still compressed or archived; extract it first");
 }
 
 }  // namespace seedjudge

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 namespace seedjudge {
 
-/// What a file that could not be read as text seems to be, with advice: "a PDF document". It names what people give by
-/// mistake, so that they are not told of a bad number on line 1.
-std::optional<std::string_view> foreign_format_of(std::string_view bytes);
+/// Call this once a file has failed to read as text. If its bytes begin as a well-known other format does, such as PDF,
+/// it throws a FormatError that says so, which helps more than the report of a bad number on line 1.
+void blame_foreign_format(std::string_view bytes, std::string_view file);
 
 }  // namespace seedjudge

@@ -4,6 +4,7 @@
 #include "common/report/figures.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text/unicode.hpp"
 #include "common/text/user_text.hpp"
 
 // Text, pages and CSV. JSON is in json.cpp, because its library is slow to compile.
@@ -46,10 +47,6 @@ struct Column {
   bool numeric = false;
 };
 
-std::size_t width_of(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
 std::string cell_of(const Field& field) { return printable(text_of(field.value, field.format)); }
 
 std::vector<Column> columns_of(const Table& table, std::size_t rows) {
@@ -58,10 +55,10 @@ std::vector<Column> columns_of(const Table& table, std::size_t rows) {
     const Fields row = table.row(index);
     columns.resize(row.size());
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::size_t width = row[i].label != nullptr ? width_of(cell_of(row[i])) : 0;
+      const std::size_t width = row[i].label != nullptr ? display_width(cell_of(row[i])) : 0;
       if (width == 0) continue;
       const auto& data = row[i].value.data;
-      columns[i] = {i, row[i].label, std::max({columns[i].width, width, width_of(row[i].label)}),
+      columns[i] = {i, row[i].label, std::max({columns[i].width, width, display_width(row[i].label)}),
                     columns[i].numeric || row[i].format != nullptr || holds_alternative<std::int64_t>(data) ||
                         holds_alternative<double>(data)};
     }
@@ -76,7 +73,7 @@ void write_table(const Table& table, const Sink& sink) {
     std::string line;
     for (const Column& column : columns) {
       const std::string cell = cell_in(column);
-      const std::string padding(column.width - width_of(cell), ' ');
+      const std::string padding(column.width - display_width(cell), ' ');
       line += "  " + (column.numeric ? padding + cell : cell + padding);
     }
     sink(line.erase(line.find_last_not_of(' ') + 1) + '\n');

@@ -32,7 +32,7 @@ ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::op
         formatted("this run's solver was {}; if you have that folder and trust it, give it with --solver PATH",
                   printable(job.solver))};
   if (as_recorded && job.external)
-    throw InputError{ErrorCode::unsupported,
+    throw InputError{ErrorCode::missing_argument,
                      formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",
                                printable(job.solver))};
   if (as_recorded) chosen.name = job.solver;

@@ -6,6 +6,7 @@
 #include "common/error.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/encoding.hpp"
+#include "common/files/foreign_formats.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 
@@ -103,7 +104,12 @@ JsonObject::JsonObject(std::string_view text, std::string source) : source_{std:
 JsonObject JsonObject::from_file(const std::filesystem::path& file) {
   const std::string bytes = read_text(file);
   std::string decoded;
-  return {text_in(bytes, decoded, file.native()), file};
+  try {
+    return {text_in(bytes, decoded, file.native()), file};
+  } catch (const FormatError&) {
+    blame_foreign_format(bytes, file.native());
+    throw;
+  }
 }
 
 template <class Type>

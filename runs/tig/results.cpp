@@ -48,7 +48,7 @@ FolderResults verify_outputs(const std::filesystem::path& path, const Resources&
   const JsonObject job = JsonObject::from_file(path / "job.json");
   // These are texts of the folder, so the settings must not be taken for the name of a file.
   if (names_json_file(job.text("settings")))
-    throw FormatError{formatted("{}: its settings are not JSON", (path / "job.json").native())};
+    throw format_error(ErrorCode::bad_json, (path / "job.json").native(), "its settings are not JSON");
   const Benchmark benchmark{job.text("settings"), job.text("rand_hash")};
   const AnyChallenge& challenge = find_challenge(hypergraph::Partitioning::name);
   FolderResults results{.challenge = std::string{challenge.name()},

@@ -97,8 +97,8 @@ TEST(SeededProduct, IsVerifiedFromFilesWithASeedThatReplays) {
     EXPECT_EQ(verified.at("evidence").at("verifier_seed"), seed);
     EXPECT_EQ(verified.at("evidence").at("check"), "random_projection");
   }
-  EXPECT_TRUE(
-      fails(shell.run_json("seedjudge generate" + instance), 2, because(ErrorCode::unsupported, "write=a", "write=b")));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge generate -o both.mtx" + instance), 2,
+                    because(ErrorCode::unsupported, "write=a", "write=b")));
 }
 
 TEST(SeededProduct, IsRejectedForANanInItsFile) {

@@ -62,7 +62,11 @@ class Proxied(unittest.TestCase):
         self.assertEqual(self.contest.log.read_text(), "")
 
     def test_a_proxys_other_answers_are_not_taken_for_the_contests(self) -> None:
-        for answer, status, code in [(200, 2, "not_a_contest"), (401, 2, "proxy_refused"), (502, 3, "server_unreachable")]:
+        for answer, status, code in [
+            (200, 2, "not_a_contest"),
+            (401, 2, "proxy_refused"),
+            (502, 3, "server_unreachable"),
+        ]:
             self.proxy.interceptions = {PREFIX: (answer, {})}
             self.failure(status).expect(code, f"status {answer}")
 
@@ -121,7 +125,9 @@ class Tls(unittest.TestCase):
             (self.contest.url.replace("https", "http"), "https"),
             (plain.replace("http", "https"), "http"),
         ]:
-            self.submit("--server", url, "--patience", "0.1", status=3).expect("server_unreachable", f"give {remedy}://")
+            self.submit("--server", url, "--patience", "0.1", status=3).expect(
+                "server_unreachable", f"give {remedy}://"
+            )
 
     def test_https_proxy_and_no_proxy_are_heeded(self) -> None:
         self.serve()

@@ -60,25 +60,25 @@ TEST(HypergraphFromArrays, HashesAsItsFilesDo) {
 }
 
 TEST(HypergraphFromArrays, NamesWhatIsWrong) {
-  const std::vector<std::pair<Netlist, std::string>> cases{
-      {{.nodes = 0}, "there are 0 nodes"},
-      {{.nodes = max_nodes + 1}, "there are 50000001 nodes"},
-      {{.offsets = {}}, "from 0 to 5"},
-      {{.offsets = {1, 2, 5}}, "from 0 to 5"},
-      {{.offsets = {0, 2, 6}}, "from 0 to 5"},
-      {{.offsets = {0, 900, 5}}, "offsets[1] is 900"},
-      {{.offsets = {0, 0, 5}}, "offsets[0] is 0"},
-      {{.pins = {0, 1, 1, 2, 4}}, "pins[4] is 4"},
-      {{.node_weights = {{1, 1, 1, 1}, {1}}}, "node_weights[1] has 1"},
-      {{.node_weights = {{1, -1, 1, 1}}}, "node_weights[0][1] is -1"},
-      {{.node_weights = {{max_weight, 1, 1, 1}}}, "total node weight"},
-      {{.node_weights = {{9, 1, 1, 1}}}, "no valid partition"},
-      {{.edge_weights = {1}}, "edge_weights has 1"},
-      {{.edge_weights = {1, max_weight + 1}}, "edge_weights[1]"},
-      {{.fixed = {0}}, "fixed has 1"},
-      {{.fixed = {0, 2, 0, 0}}, "fixed[1] is 2"}};
+  const std::vector<std::pair<Netlist, test::Cause>> cases{
+      {{.nodes = 0}, test::because(ErrorCode::out_of_range, "0 nodes")},
+      {{.nodes = max_nodes + 1}, test::because(ErrorCode::out_of_range, "50000001 nodes")},
+      {{.offsets = {}}, test::because(ErrorCode::inconsistent, "offsets", "0", "5")},
+      {{.offsets = {1, 2, 5}}, test::because(ErrorCode::inconsistent, "offsets", "0", "5")},
+      {{.offsets = {0, 2, 6}}, test::because(ErrorCode::inconsistent, "offsets", "0", "5")},
+      {{.offsets = {0, 900, 5}}, test::because(ErrorCode::inconsistent, "offsets[1]", "900")},
+      {{.offsets = {0, 0, 5}}, test::because(ErrorCode::inconsistent, "offsets[0]", "0")},
+      {{.pins = {0, 1, 1, 2, 4}}, test::because(ErrorCode::out_of_range, "pins[4]", "4")},
+      {{.node_weights = {{1, 1, 1, 1}, {1}}}, test::because(ErrorCode::count_mismatch, "node_weights[1]", "1")},
+      {{.node_weights = {{1, -1, 1, 1}}}, test::because(ErrorCode::out_of_range, "node_weights[0][1]", "-1")},
+      {{.node_weights = {{max_weight, 1, 1, 1}}}, test::because(ErrorCode::limit_exceeded, "total node weight")},
+      {{.node_weights = {{9, 1, 1, 1}}}, test::because(ErrorCode::infeasible, "9")},
+      {{.edge_weights = {1}}, test::because(ErrorCode::count_mismatch, "edge_weights", "1")},
+      {{.edge_weights = {1, max_weight + 1}}, test::because(ErrorCode::out_of_range, "edge_weights[1]")},
+      {{.fixed = {0}}, test::because(ErrorCode::count_mismatch, "fixed", "1")},
+      {{.fixed = {0, 2, 0, 0}}, test::because(ErrorCode::out_of_range, "fixed[1]", "2")}};
   for (const auto& one : cases)
-    EXPECT_TRUE(test::contains(test::message_of<InputError>([&] { (void)one.first.instance(); }), one.second));
+    EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { (void)one.first.instance(); }), one.second));
   EXPECT_THROW((void)Netlist{}.instance("parts=2,format=metis"), InputError);
 }
 

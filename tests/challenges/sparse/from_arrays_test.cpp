@@ -68,37 +68,38 @@ TEST(MatricesFromArrays, FactorsOfTwoPrecisionsBecomeFloat64) {
 }
 
 TEST(MatricesFromArrays, AMalformedOneIsRefusedWithItsCause) {
-  const auto expect_refused = [](const Matrix& matrix, std::string_view cause) {
+  const auto expect_refused = [](const Matrix& matrix, const Cause& cause) {
     const CallersCsr sound;
-    EXPECT_TRUE(contains(message_of<InputError>([&] { Transposition::from_arrays(matrix, on_cpu()); }), cause));
-    EXPECT_TRUE(contains(message_of<InputError>([&] {
-                           SparseProduct::from_arrays({sound.matrix(), matrix}, on_cpu());
-                         }),
-                         cause));
+    EXPECT_TRUE(matches(error_of<InputError>([&] { Transposition::from_arrays(matrix, on_cpu()); }), cause));
+    EXPECT_TRUE(matches(error_of<InputError>([&] {
+                          SparseProduct::from_arrays({sound.matrix(), matrix}, on_cpu());
+                        }),
+                        cause));
   };
-  const std::vector<std::pair<CallersCsr, std::string>> cases{{{.rows = 3}, "do not fit"},
-                                                              {{.cols = sparse::max_dimension + 1}, "past the limit"},
-                                                              {{.offsets = {}}, "do not fit"},
-                                                              {{.offsets = {0, 2, 4}}, "from 0 to 3"},
-                                                              {{.offsets = {0, 900, 3}}, "row 2"},
-                                                              {{.columns = {0, 1}}, "do not fit"},
-                                                              {{.columns = {0, 2, 1}}, "only 2 columns"},
-                                                              {{.columns = {1, 0, 1}}, "must ascend"},
-                                                              {{.values = {1, NAN, 3}}, "not finite"}};
+  const std::vector<std::pair<CallersCsr, Cause>> cases{
+      {{.rows = 3}, because(ErrorCode::inconsistent, "arrays")},
+      {{.cols = sparse::max_dimension + 1}, because(ErrorCode::bad_header, "268435456")},
+      {{.offsets = {}}, because(ErrorCode::inconsistent, "arrays")},
+      {{.offsets = {0, 2, 4}}, because(ErrorCode::inconsistent, "offsets", "3")},
+      {{.offsets = {0, 900, 3}}, because(ErrorCode::inconsistent, "row 2")},
+      {{.columns = {0, 1}}, because(ErrorCode::inconsistent, "arrays")},
+      {{.columns = {0, 2, 1}}, because(ErrorCode::inconsistent, "2 columns")},
+      {{.columns = {1, 0, 1}}, because(ErrorCode::inconsistent, "ascend")},
+      {{.values = {1, NAN, 3}}, because(ErrorCode::inconsistent, "finite")}};
   for (const auto& [csr, cause] : cases) expect_refused(csr.matrix(), cause);
 
   const CallersCsr csr;
   Matrix matrix = csr.matrix();
   matrix.layout = static_cast<Layout>(3);
-  expect_refused(matrix, "layout");
+  expect_refused(matrix, because(ErrorCode::bad_header, "layout"));
   matrix = csr.matrix();
   matrix.precision = {};
-  expect_refused(matrix, "precision");
+  expect_refused(matrix, because(ErrorCode::bad_header, "precision"));
   matrix = csr.matrix();
   const Array<std::byte> bytes(matrix.value_bytes() + 1);
   matrix.values = {bytes.subspan(1), nullptr};
-  expect_refused(matrix, "aligned");
-  expect_refused(sparse::dense_matrix(2, 2, borrow(csr.values)), "do not fit");
+  expect_refused(matrix, because(ErrorCode::bad_header, "aligned"));
+  expect_refused(sparse::dense_matrix(2, 2, borrow(csr.values)), because(ErrorCode::inconsistent, "arrays"));
   EXPECT_THROW(SparseProduct::from_arrays({}, on_cpu()), InputError);
 }
 

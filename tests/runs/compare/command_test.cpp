@@ -55,16 +55,17 @@ TEST(Compare, SaysWhatAnUnfinishedRunLacks) {
 TEST(Compare, RanksSomeChallengesByTime) {
   const Shell shell;
   shell.run(
-      "for out in a b; do seedjudge run transpose --track family=uniform,n=50 --seed s --nonces 0..2 --out $out; done");
+      "for out in a b; do seedjudge run transpose --track family=uniform,n=100000 --seed s --nonces 0..2 --out $out; "
+      "done");
   const auto report = shell.run("seedjudge compare a b --json").json();
   EXPECT_EQ(report["ranking"], "time");
   EXPECT_FALSE(report.contains("winner"));
-  // The speed-up is the geometric mean of the ratios of the times that the runs have recorded.
+  // The speed-up is the geometric mean of the ratios of the recorded times, each taken as at least 0.1 ms.
   const auto log_of_times = [&](const std::string& run) {
     double sum = 0;
     std::istringstream lines{shell.run("grep -h '^{\"unit\"' " + run + "/journals/*.jsonl").out};
     for (std::string line; std::getline(lines, line);)
-      sum += std::log(nlohmann::json::parse(line).at("seconds").at("solve").get<double>());
+      sum += std::log(std::max(1e-4, nlohmann::json::parse(line).at("seconds").at("solve").get<double>()));
     return sum;
   };
   EXPECT_NEAR(std::log(report["pairs"][0]["mean_speedup"].get<double>()), (log_of_times("b") - log_of_times("a")) / 3,
