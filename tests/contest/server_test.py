@@ -364,7 +364,7 @@ class Api(Served):
         for path, methods in document["paths"].items():
             answer = self.contest.request("PATCH", re.sub(r"\{\w+\}", "1", path[1:]))
             self.assertEqual(set(answer.headers["Allow"].lower().split(", ")), set(methods))
-        codes = set(re.findall(r'HttpStatus::\w+,\s+"(\w+)"', source)) - {"no_such_entry"}  # Of a page.
+        codes = set(re.findall(r"HttpStatus::\w+,\s+ErrorCode::(\w+)", source)) - {"no_such_entry"}  # Of a page.
         self.assertEqual(set(document["components"]["schemas"]["Refusal"]["properties"]["code"]["enum"]), codes)
 
 
