@@ -64,7 +64,8 @@ std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverR
   const Solver& solver =
       request.name ? solver_named(challenge.name(), *request.name) : best_solver(challenge.name(), offered);
   if (solver.info.device == Device::gpu && offered == Device::cpu)
-    throw InputError{formatted("the solver {} runs on the GPU, so it does not go with --device cpu", solver.info.name)};
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("the solver {} runs on the GPU, so it does not go with --device cpu", solver.info.name)};
   auto in_judge = std::make_unique<LinkedRunner>(solver, request);
   if (request.placement == Placement::judge && !request.limits.memory) return in_judge;
   return resident::make_hosted_runner(challenge, solver, request, std::move(in_judge));

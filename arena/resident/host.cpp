@@ -23,19 +23,21 @@ using EntryPoint = int(const seedjudge_call*);
 EntryPoint* load_library(const std::string& file) {
   constexpr int most_versions = 100;
   void* library = dlopen(("./" + file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw InputError{formatted("cannot load the library: {}", dlerror())};
+  if (library == nullptr)
+    throw InputError{ErrorCode::missing_dependency, formatted("cannot load the library: {}", dlerror())};
   const auto entry_point = [&](int version) {
     return dlsym(library, formatted("seedjudge_solve_v{}", version).c_str());
   };
   if (void* found = entry_point(SEEDJUDGE_HEADER_VERSION)) return reinterpret_cast<EntryPoint*>(found);
   for (int version = 0; version < most_versions; ++version)
     if (entry_point(version) != nullptr)
-      throw InputError{formatted("{} was built with version {} of seedjudge.h, and this program needs version {}", file,
+      throw InputError{ErrorCode::unsupported_version,
+                       formatted("{} was built with version {} of seedjudge.h, and this program needs version {}", file,
                                  version, SEEDJUDGE_HEADER_VERSION)};
-  throw InputError{
-      formatted("{} has no entry point: include seedjudge.h and define seedjudge_solve, whose symbol is "
-                "seedjudge_solve_v{}",
-                file, SEEDJUDGE_HEADER_VERSION)};
+  throw InputError{ErrorCode::missing_value,
+                   formatted("{} has no entry point: include seedjudge.h and define seedjudge_solve, whose symbol is "
+                             "seedjudge_solve_v{}",
+                             file, SEEDJUDGE_HEADER_VERSION)};
 }
 
 [[noreturn]] void serve_library(SolverSide& side, const std::string& file) {

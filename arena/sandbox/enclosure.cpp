@@ -32,7 +32,7 @@ std::uint64_t memory_for(const Task& task) { return task.limits.memory.value_or(
 void add_search_variables(Variables& variables, bool is_folder) {
   const auto add = [&](std::initializer_list<const char*> names) {
     for (const char* name : names)
-      if (const char* value = std::getenv(name)) variables.try_emplace(name, value);
+      if (const auto value = find_environment_variable(name)) variables.try_emplace(name, *value);
   };
   add({"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYENV_ROOT", "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER",
        "CUDA_VISIBLE_DEVICES"});

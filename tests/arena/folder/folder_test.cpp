@@ -109,7 +109,8 @@ TEST_F(Folders, GetTheirSettingsAsPlaceholdersAndVariables) {
 
 TEST_F(Folders, BuildOnceOnACopyEvenIfCommandsAskAtOnce) {
   write_manifest("build = sleep 0.3; date +%N > made\nrun = cat made");
-  EXPECT_EQ(run(concat("for i in 1 2 3; do ", solve, "& done | grep -o 'stdout_tail[^,]*' | sort -u | wc -l")).out, "1\n");
+  EXPECT_EQ(run(concat("for i in 1 2 3; do ", solve, "& done | grep -o 'stdout_tail[^,]*' | sort -u | wc -l")).out,
+            "1\n");
   const std::string made = result().at("stdout_tail");
   EXPECT_EQ(made.size(), 10U);
   EXPECT_EQ(result().at("stdout_tail"), made);
@@ -172,7 +173,8 @@ TEST_F(Folders, HaveALimitOnTheirBuildsTime) {
   const auto build = [&] {
     folder::build(source, {.build = "echo started; sleep 100"}, {}, commands / ".", Seconds{0.5});
   };
-  EXPECT_TRUE(contains(message_of<InputError>(build), "0.5 seconds: echo started; sleep 100\nstarted"));
+  EXPECT_TRUE(matches(error_of<InputError>(build),
+                      because(ErrorCode::build_failed, "0.5", "echo started; sleep 100\nstarted")));
 }
 
 TEST_F(Folders, NameTheLineOfABrokenManifest) {
