@@ -59,7 +59,7 @@ TEST(KroneckerCommands, CsvColumnsAreFoundByTheirNames) {
 
 TEST(KroneckerCommands, BadInstancesAreNamed) {
   const Shell shell;
-  for (const auto& [line, cause] : std::vector<std::pair<std::string, Cause>>{
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, test::Cause>>{
            {"3,1 2,2 2,1", because(ErrorCode::dimension_mismatch, "[2,1]", "3", "[3,1]", "4")},
            {"1,3 2,2 4", because(ErrorCode::inconsistent, "3", "1")},
            {"41 41 41", because(ErrorCode::limit_exceeded, "40")},
@@ -78,9 +78,9 @@ TEST(KroneckerCommands, BadInstancesAreNamed) {
            {"3,,1 4 4", because(ErrorCode::missing_value)},
            {"0 0 0", because(ErrorCode::bad_syntax, "0")}}) {
     shell.write("bad.txt", concat("4 4 4\n", line));
-    const Outcome outcome = shell.run("seedjudge solve kronecker --input bad.txt --json");
+    const test::Outcome outcome = shell.run("seedjudge solve kronecker --input bad.txt --json");
     EXPECT_TRUE(fails(outcome, 2, cause));
-    EXPECT_TRUE(contains(outcome.err, "bad.txt, line 2: "));
+    EXPECT_TRUE(test::contains(outcome.err, "bad.txt, line 2: "));
   }
   EXPECT_TRUE(fails(shell.run_json("echo 4 4 4 | seedjudge solve kronecker --input - --track n=5"), 2,
                     because(ErrorCode::dimension_mismatch, "5")));
