@@ -30,10 +30,12 @@ try_solver() {
 export -f build_only try_solver
 export has_gpu
 
-# Without --kind, Python gives a script for --exec, and C++ and CUDA give the same as --kind linked.
+# Without --kind, Python gives the script of --kind program, of which the slow ones run only once. C++ and CUDA
+# give the same as --kind linked.
 kinds_of() {
   case $1:$2 in
-    *:python) echo default program function ;;
+    hypergraph:python | spgemm:python | transpose:python) echo default program function ;;
+    *:python) echo program function ;;
     hypergraph:cpp) echo default library program ;;
     hypergraph:c) echo library program ;;
     *:cpp | *:cuda) echo default library ;;
@@ -49,7 +51,7 @@ done | xargs --max-args=3 --max-procs="$(nproc)" bash -euo pipefail -c 'try_solv
 
 if [[ " $* " == *" cuda "* ]]; then
   # Its blocks are marked bash, so that the stage for tutorials, which needs no CUDA, passes them over.
-  sed 's/^```bash$/```sh/' "$ci/../docs/cuda-transpose.md" > tutorial.md
+  sed -E 's/^(`{3})bash$/\1sh/' "$ci/../docs/cuda-transpose.md" > tutorial.md
   [[ $has_gpu == true ]] || sed -i 's/^seedjudge /build_only /' tutorial.md
   "$ci/tutorial.sh" tutorial.md
 fi

@@ -17,45 +17,68 @@ def colouring(conflicts: Conflicts, left: list[int], classes: list[int], colours
     if not left:
         return classes
     classes = classes + [0] if all(classes) and len(classes) < colours else classes
-    options = ((edge, [i for i, members in enumerate(classes) if not members & conflicts[edge]]) for edge in left)
-    edge, open_colours = min(options, key=lambda option: len(option[1]))
+    edge, choices = 0, list(range(colours + 1))
+    for other in left:
+        row = conflicts[other]
+        if len(fitting := [i for i, members in enumerate(classes) if not members & row]) < len(choices):
+            edge, choices = other, fitting
+        if len(choices) <= 1:
+            break
     rest = [other for other in left if other != edge]
-    for i in open_colours:
+    for i in choices:
         if found := colouring(conflicts, rest, [*classes[:i], classes[i] | edge, *classes[i + 1 :]], colours):
             return found
     return None
+
+
+def recoloured(conflicts: Conflicts, earlier: list[int], colours: int) -> list[int] | None:
+    """The edges of a clique need a colour each. Unless one refutes the graph, an earlier colouring is tried first."""
+    clique, candidates = [], sum(conflicts)
+    for edge in sorted(conflicts, key=lambda edge: -conflicts[edge].bit_count()):
+        if edge & candidates:
+            clique.append(edge)
+            candidates &= conflicts[edge]
+    if len(clique) > colours:
+        return None
+    loose = [edge for edge, row in conflicts.items() if not any(edge & one and not row & one for one in earlier)]
+    kept = [rest for members in earlier if (rest := members & ~sum(loose))]
+    others = [edge for edge in conflicts if edge not in clique]
+    return colouring(conflicts, loose, kept, colours) or colouring(conflicts, others, clique, colours)
 
 
 def colourable_graphs(instance: Any) -> Iterator[tuple[int, list[int]]]:
     """Each one's rank and colouring, by rising rank."""
     n, free = instance.vertices, [1 << index for index in instance.free.tolist()]
     bit = {pair: 1 << index for index, pair in enumerate(combinations(range(n), 2))}
-    cycles_at: dict[int, list[int]] = {edge: [] for edge in bit.values()}
+    cycles_at: dict[int, dict[int, list[int]]] = {edge: {} for edge in bit.values()}
     for a, b, c, d in combinations(range(n), 4):
         for one, other in combinations([[bit[a, b], bit[c, d]], [bit[a, c], bit[b, d]], [bit[a, d], bit[b, c]]], 2):
             for edge in one + other:
-                cycles_at[edge].append(sum(one + other))
+                cycles_at[edge][sum(one + other)] = one + other
 
     def with_edge(conflicts: Conflicts, edge: int) -> Conflicts:
         conflicts, absent = {**conflicts, edge: 0}, ~(sum(conflicts) | edge)
         for cycle in (cycle for cycle in cycles_at[edge] if not cycle & absent):
-            conflicts.update({one: others | cycle ^ one for one, others in conflicts.items() if one & cycle})
+            for member in cycles_at[edge][cycle]:
+                conflicts[member] |= cycle ^ member
         return conflicts
 
-    def search(conflicts: Conflicts, below: int, picks: int, rank: int) -> Iterator[tuple[int, list[int]]]:
+    def search(
+        conflicts: Conflicts, earlier: list[int], below: int, picks: int, rank: int
+    ) -> Iterator[tuple[int, list[int]]]:
         if not instance.first_rank - comb(below, picks) < rank < instance.first_rank + instance.rank_count:
             return
-        classes = colouring(conflicts, sorted(conflicts, key=lambda edge: -conflicts[edge].bit_count()), [], n)
+        classes = recoloured(conflicts, earlier, n)
         if classes is not None and picks == 0:
             yield rank, classes
         elif classes is not None:
             for top in range(picks - 1, below):
-                yield from search(with_edge(conflicts, free[top]), top, picks - 1, rank + comb(top, picks))
+                yield from search(with_edge(conflicts, free[top]), classes, top, picks - 1, rank + comb(top, picks))
 
     start: Conflicts = {}
     for index in instance.forced.tolist():
         start = with_edge(start, 1 << index)
-    return search(start, len(free), instance.picks, 0)
+    return search(start, [], len(free), instance.picks, 0)
 
 
 def digests_of(ranks: np.ndarray) -> np.ndarray:
