@@ -103,6 +103,19 @@ class Submit(Served):
         self.assertEqual(first, again)
         self.assertNotEqual(first, changed)
 
+    def test_a_solver_folder_keeps_its_name_until_it_changes(self) -> None:
+        def submit(folder: str, comment: str) -> Any:
+            (self.contest.folder / folder).mkdir()
+            (self.contest.folder / folder / "solver.ini").write_text(
+                f"# {comment}\nchallenge = hypergraph\nrun = {DEAL}"
+            )
+            words = ("--no-sandbox", "--no-rehearsal", "--nonces", 1, "--solver", f"./{folder}")
+            return self.contest.run("submit", "fresh", *words, token=self.ada)["attempts"][0]["solver"]
+
+        first, moved, changed = submit("a", "one"), submit("b", "one"), submit("c", "two")
+        self.assertEqual(first, moved)
+        self.assertNotEqual(first, changed)
+
     def test_solvers_below_the_baseline_are_told_apart(self) -> None:
         report = self.contest.run("submit", "fresh", "--no-sandbox", "--nonces", 1, "--exec", DEAL, token=self.ada)
         quality = report["attempts"][0]["results"][0]["quality"]

@@ -13,6 +13,8 @@ if(SEEDJUDGE_FUZZ)
     target_compile_options(seedjudge_${layer} PRIVATE
       -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/untraced.txt)
   endforeach()
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/arena/folder/manifest.cpp ${PROJECT_SOURCE_DIR}/arena/folder/exclusions.cpp
+    TARGET_DIRECTORY seedjudge_arena PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   add_executable(fuzz program/fuzz.cpp)
   target_link_libraries(fuzz PRIVATE fuzz_targets)
   target_link_libraries(fuzz PRIVATE seedjudge::builtins)

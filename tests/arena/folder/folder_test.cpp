@@ -225,6 +225,29 @@ TEST_F(Folders, AreReplayedOnlyIfTheAuditorNamesThem) {
   EXPECT_EQ(run("seedjudge audit a --replay --solver ./mine --set turn=2").status, 1);
 }
 
+TEST_F(Folders, SolveForTigAndResumeOnlyTheirOwnOutputs) {
+  write_manifest(deal);
+  shell.write("s.json", R"({"player_id": "p", "block_id": "b", "algorithm_id": "a", "challenge_id": "c005",
+                            "track_id": "n_h_edges=500"})");
+  const std::string tig = "seedjudge tig run s.json r 0 --json --solver ./mine --out mine/outputs";
+  EXPECT_EQ(run(tig).status, 0);
+  EXPECT_EQ(run(tig).status, 0);
+  EXPECT_EQ(error_of(tig + " --set turn=1"), "different_job");
+  EXPECT_EQ(error_of("touch mine/new; " + tig), "different_job");
+}
+
+TEST_F(Folders, TakeTurnsInBenchWithSettingsOfTheirOwn) {
+  write_manifest(deal);
+  const Json rows = run("cp -r mine v:2; seedjudge bench hypergraph --track n_h_edges=1000 --seed s --repeats 1 --json "
+                        "--set turn=1 --solver ./mine:turn=x/0 --solver ./v:2 --baseline ./v:2:turn=2")
+                        .json()
+                        .at("rows");
+  ASSERT_EQ(rows.size(), 3U);
+  EXPECT_EQ(rows[0].at("valid"), false);  // awk divides by zero.
+  EXPECT_EQ(rows[1].at("fresh"), true);
+  EXPECT_EQ(rows[1].at("baseline"), "./v:2:turn=2");
+}
+
 TEST_F(Folders, HoldAVirtualEnvironment) {
   if (run("cd mine && python3 -m venv --without-pip .venv").status != 0) GTEST_SKIP() << "no python3 with venv";
   ASSERT_EQ(run("cd mine; echo 'print(7)' > $(echo .venv/lib/python3*/site-packages)/seven.py\n"
