@@ -12,7 +12,7 @@ export XDG_CACHE_HOME=$scratch/cache
 has_gpu=$(seedjudge doctor --json | jq 'any(.findings[]; .topic == "GPU" and .state == "ok")')
 
 # The judge builds a solver folder before it looks for the GPU.
-build_only() { { command seedjudge "$@" --json || true; } | jq --exit-status '.code == "no_gpu"' > /dev/null; }
+build_only() { { seedjudge "$@" --json || true; } | jq --exit-status '.code == "no_gpu"' > /dev/null; }
 
 try_solver() {
   local challenge=$1 language=$2 kind=$3 folder="$1 $3 in $2" options=(--language "$2") commands
@@ -52,6 +52,6 @@ done | xargs --max-args=3 --max-procs="$(nproc)" bash -euo pipefail -c 'try_solv
 if [[ " $* " == *" cuda "* ]]; then
   # Its blocks are marked bash, so that the stage for tutorials, which needs no CUDA, passes them over.
   sed -E 's/^(`{3})bash$/\1sh/' "$ci/../docs/cuda-transpose.md" > tutorial.md
-  [[ $has_gpu == true ]] || sed -i 's/^seedjudge /build_only /' tutorial.md
+  [[ $has_gpu == true ]] || sed -i 's/^seedjudge solve /build_only solve /; s/^seedjudge bench /: /' tutorial.md
   "$ci/tutorial.sh" tutorial.md
 fi

@@ -27,6 +27,16 @@ struct Contender {
   bool is_baseline = false;
 };
 
+/// Where the settings begin in NAME:KEY=VALUE. A folder's own path may hold colons.
+std::size_t end_of_name(const std::string& label) {
+  std::size_t colon = label.find(':');
+  for (std::error_code ignored; colon != std::string::npos; colon = label.find(':', colon + 1))
+    if (const std::string name = label.substr(0, colon);
+        !names_folder(name) || std::filesystem::is_directory(name, ignored))
+      break;
+  return colon;
+}
+
 bool takes(const SolverInfo& solver, const std::string& key) {
   return std::ranges::count(solver.settings, key, &SettingSpec::key) > 0;
 }
@@ -38,7 +48,7 @@ Plan plan_for(const std::string& label, const BenchRequest& request, const Insta
   if (std::ranges::count(request.commands, label) > 0) {
     one.solver.command = label;
   } else {
-    const std::size_t colon = label.find(':');
+    const std::size_t colon = end_of_name(label);
     one.solver.name = label.substr(0, colon);
     one.solver.settings = Settings::parse(colon == std::string::npos ? "" : label.substr(colon + 1));
   }

@@ -8,6 +8,11 @@
 #else
 #define ANYWHERE
 #endif
+#ifdef __CUDA_ARCH__
+#define COUNT_BITS __popcll
+#else
+#define COUNT_BITS __builtin_popcountll
+#endif
 
 enum { MAX_VERTICES = 16, MAX_PAIRS = 120, MAX_EDGES = 64, NO_EDGE = 255 };
 
@@ -38,20 +43,40 @@ ANYWHERE static uint64_t digest_of(uint64_t rank) {
   return mixed ^ mixed >> 31;
 }
 
-// Backtracks over the edges, always taking one with the fewest colours open. Conflicting edges need different colours.
+// The candidate that conflicts with the most others.
+ANYWHERE static int busiest_edge(const uint64_t* conflicts, int edges, uint64_t candidates) {
+  int busiest = 0;
+  for (int edge = 0, most = -1; edge < edges; ++edge)
+    if (candidates >> edge & 1 && COUNT_BITS(conflicts[edge] & candidates) > most)
+      most = COUNT_BITS(conflicts[edge] & candidates), busiest = edge;
+  return busiest;
+}
+
+// Conflicting edges need different colours, so a clique of them either refutes the graph or starts the colouring. The
+// search then backtracks over the other edges, always taking one with the fewest colours open.
 ANYWHERE static int colour_edges(const uint64_t* conflicts, int edges, int colours, uint8_t* colour_of) {
   uint64_t members[MAX_VERTICES] = {0}, done = 0;
+  int clique = 0;
+  for (uint64_t candidates = edges == 0 ? 0 : ~0ULL >> (64 - edges); candidates != 0; ++clique) {
+    if (clique == colours) return 0;
+    const int edge = busiest_edge(conflicts, edges, candidates);
+    colour_of[edge] = (uint8_t)clique;
+    done |= members[clique] = 1ULL << edge;
+    candidates &= conflicts[edge];
+  }
+
   int edge_at[MAX_EDGES];
   uint32_t untried[MAX_EDGES];
-  for (int depth = 0; depth < edges; ++depth) {
-    for (int edge = 0, fewest = colours + 1; edge < edges && fewest > 0; ++edge) {
+  for (int depth = 0; depth < edges - clique; ++depth) {
+    for (int edge = 0, best = INT32_MAX; edge < edges && best > 0; ++edge) {
       if (done >> edge & 1) continue;
       uint32_t open = 0;
       int count = 0;
       // Of the colours that are still unused, only the first is worth a try.
       for (int colour = 0; colour < colours && (colour == 0 || members[colour - 1] != 0); ++colour)
         if ((members[colour] & conflicts[edge]) == 0) open |= 1U << colour, ++count;
-      if (count < fewest) fewest = count, edge_at[depth] = edge, untried[depth] = open;
+      const int rank = count * MAX_EDGES - COUNT_BITS(conflicts[edge] & ~done);  // Ties go to the busiest edge.
+      if (rank < best) best = rank, edge_at[depth] = edge, untried[depth] = open;
     }
     while (untried[depth] == 0) {
       if (depth-- == 0) return 0;

@@ -241,7 +241,7 @@ TEST_F(Folders, TakeTurnsInBenchWithSettingsOfTheirOwn) {
   const Json rows = run("cp -r mine v:2; seedjudge bench hypergraph --track n_h_edges=1000 --seed s --repeats 1 --json "
                         "--set turn=1 --solver ./mine:turn=x/0 --solver ./v:2 --baseline ./v:2:turn=2")
                         .json()
-                        .at("rows");
+                        .at("results");
   ASSERT_EQ(rows.size(), 3U);
   EXPECT_EQ(rows[0].at("valid"), false);  // awk divides by zero.
   EXPECT_EQ(rows[1].at("fresh"), true);
