@@ -10,5 +10,4 @@ seedjudge_sources(seedjudge_arena ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 
 if(SEEDJUDGE_INSTALL)
   install(FILES ${header} TYPE INCLUDE)
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/seedjudge/solvers)
 endif()

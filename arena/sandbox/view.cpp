@@ -9,6 +9,7 @@
 #include "arena/sandbox/toolchains.hpp"
 #include "common/error.hpp"
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge::sandbox {
 

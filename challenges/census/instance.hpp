@@ -67,7 +67,7 @@ using Instance = std::variant<Sweep, ClassSearch, GraphList>;
 std::vector<SettingSpec> track_keys();
 /// Throws InputError if the track names no instance.
 Instance instance_of(const Settings& track, const std::optional<Seed>& seed);
-/// In canonical spelling.
+/// The track in canonical form.
 std::string track_of(const Instance& instance);
 
 /// These throw InputError, naming the cause.

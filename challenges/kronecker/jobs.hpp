@@ -105,7 +105,7 @@ Array<Wide> allocate_coefficients(std::size_t count);
 /// From the keys n, rows and bands.
 TableJob table_job_of(const Settings& track);
 
-/// In canonical spelling.
+/// The track in canonical form.
 std::string track_of(const Instance& instance);
 
 }  // namespace seedjudge::kronecker

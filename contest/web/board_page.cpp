@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "common/report/figures.hpp"
 #include "common/text/format.hpp"
 #include "contest/web/parts.hpp"

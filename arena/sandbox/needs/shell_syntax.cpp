@@ -5,6 +5,7 @@
 #include <cctype>
 #include <optional>
 
+#include "common/text.hpp"
 #include "common/text/user_text.hpp"
 
 namespace seedjudge::sandbox {

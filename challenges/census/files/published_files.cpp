@@ -29,7 +29,7 @@ class RecordReader {
  public:
   explicit RecordReader(const std::filesystem::path& path) : name_{path.native()} {
     check_against_nearby_lists(path);
-    // Some counts begin as gzip does, so here the name alone says that a file is packed.
+    // Some counts begin as gzip does, so here the name alone says that a file is compressed.
     if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
       mapped_ = map_file(path);
     rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();

@@ -30,7 +30,7 @@ struct Recipe {
   [[nodiscard]] std::uint64_t mean_row_length() const;
   /// Throws InputError if the matrix is expected to have more than `max_entries`.
   void check_size() const;
-  /// The track in canonical spelling.
+  /// The track in canonical form.
   [[nodiscard]] std::string track() const;
 };
 
