@@ -56,6 +56,16 @@ class Steps final : Progress {
                                        : judge.judge(std::get<AnySolution>(solution), result.timings);
   }
 
+  /// This is in none of the timings, which are those of the final answer.
+  void judge_saves(const AnyInstance& instance, Recount recount) {
+    const Context context{resources_.threads, Device::cpu, *this, recount};
+    for (SolverRun::Save& save : result.solver->saves)
+      if (const auto solution = std::exchange(save.solution, std::nullopt))
+        if (const Verdict verdict = challenge_.verify(instance, *solution, Seed::from_entropy(), context);
+            verdict.valid())
+          save.quality = verdict.quality;
+  }
+
   Result result;
 
  private:
@@ -107,6 +117,7 @@ Result execute(const Plan& plan, const WorkItem& item, const Resources& resource
     result.judgement = {.verdict = {Rejection{.code = std::string{name_of(run.outcome)}, .message = run.failure}}};
   else if (item.is_judged)
     steps.judge(instance, *run.solution, recount, request.verifier_seed);
+  if (item.is_judged) steps.judge_saves(instance, recount);
   return std::move(result);
 }
 

@@ -4,13 +4,25 @@
 #include <optional>
 
 #include "arena/outcome.hpp"
+#include "arena/sandbox/limits.hpp"
 #include "common/text.hpp"
 #include "verifier/judge.hpp"
 
 namespace seedjudge {
 
+inline std::string usual_tail_of(const std::string& log) {
+  return log.substr(log.size() - std::min(log.size(), usual_tail_bytes));
+}
+
 /// One run of a solver on one instance, before any verdict.
 struct SolverRun {
+  /// An answer that the solver saved while it worked. The pipeline verifies it, and then keeps only its quality.
+  struct Save {
+    Seconds time{};                       ///< By the judge's clock, from the solver's start.
+    std::optional<AnySolution> solution;  ///< Absent if it could not be read.
+    std::optional<std::int64_t> quality;  ///< Absent if it is not valid.
+  };
+
   std::string name;  ///< "exec" for a command.
   Settings settings;
   Seed seed;
@@ -28,7 +40,9 @@ struct SolverRun {
   std::optional<AnySolution> solution;
   Seconds seconds{};  ///< By the judge's clock.
   Device device = Device::cpu;
-  std::optional<DeviceCost> device_cost;              ///< A linked solver's own claim.
+  std::optional<DeviceCost> device_cost;         ///< A linked solver's own claim.
+  std::vector<Save> saves;                       ///< The oldest first. They are kept only where quality ranks.
+  std::optional<std::string> unreadable_answer;  ///< The file of a garbled answer, unless it is very large.
   ErrorCode failure_code = ErrorCode::solver_failed;  ///< That of the SolverError which a linked solver threw.
 
   /// For a caller that cannot go on without the solution.
@@ -49,8 +63,8 @@ struct SolverRun {
   /// Both tails, each starting on a new line, to follow a message.
   [[nodiscard]] std::string last_words() const {
     std::string text;
-    for (const std::string_view tail : {trim(stdout_tail), trim(stderr_tail)})
-      if (!tail.empty()) text += concat('\n', tail);
+    for (const std::string& tail : {usual_tail_of(stdout_tail), usual_tail_of(stderr_tail)})
+      if (!trim(tail).empty()) text += concat('\n', trim(tail));
     return text;
   }
 };

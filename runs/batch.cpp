@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "arena/workers.hpp"
+#include "common/files/input_file.hpp"
 #include "common/files/memory_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/progress.hpp"
@@ -51,7 +52,8 @@ class Batch {
     if (!record.valid() && !told_of_failure_.exchange(true))
       warnings_.warn(formatted("nonce {} failed: {}{}", record.unit, record.judgement.verdict.rejection->message,
                                result.solver->last_words()));
-    if (!record.valid() || !keeps_) return folder_.add(std::move(record), {});
+    if (!record.valid()) return store_failure(*result.solver, std::move(record), file, context);
+    if (!keeps_) return folder_.add(std::move(record), {});
     run_.plan().challenge().write_solution(*result.solver->solution, file.path(), context);
     const bool fits = file_size(file.path()) <= options_.keep_bytes;
     if (!fits && keeps_.exchange(false))
@@ -62,12 +64,30 @@ class Batch {
     file.clear();
   }
 
+  void store_failure(const SolverRun& run, Record record, const NamedMemoryFile& file, const Context& context) {
+    std::optional<std::string> answer = run.unreadable_answer;
+    if (run.solution && rejected_bytes_ < options_.keep_bytes) {
+      try {
+        run_.plan().challenge().write_solution(*run.solution, file.path(), context);
+        answer = InputFile{file.path()}.bytes();
+      } catch (const std::exception&) {
+        answer.reset();  // A wrong answer need not be fit for the challenge's files, and the batch must go on.
+      }
+      file.clear();
+    }
+    if (answer && options_.keep_bytes > 0 && (rejected_bytes_ += answer->size()) <= options_.keep_bytes)
+      folder_.add_rejected(std::move(record), *answer);
+    else
+      folder_.add(std::move(record), {});
+  }
+
   const RunPlan& run_;
   const BatchOptions& options_;
   WorkItem shared_;
   RunFolder& folder_;
   WarningsOnly warnings_;
   std::atomic<bool> keeps_ = options_.keep_bytes > 0;
+  std::atomic<std::uint64_t> rejected_bytes_ = 0;
   std::atomic<bool> told_of_failure_ = false;
   std::atomic<double> busy_seconds_ = 0;
 };
@@ -77,15 +97,14 @@ class Batch {
 RunSummary run_batch(RunPlan& run, const BatchOptions& batch, const RunOptions& options, const Resources& resources) {
   const Stopwatch stopwatch;
   const InstanceSource& source = run.plan().source();
-  if (source.request().nonce)
-    throw InputError{ErrorCode::conflicting_options, "a batch takes --nonces FIRST..LAST, not --nonce"};
-  Job job = run.settle(JobKind::batch, batch.nonces.first, batch.nonces.count);
+  if (source.request().nonce) throw InputError{ErrorCode::conflicting_options, "a batch takes --nonces FIRST..LAST, not --nonce"};
+  Job job = run.settle(JobKind::batch, batch.nonces);
   WorkItem shared;
   if (!source.is_generated()) {
     const MadeInstance made = make_instance(source, resources);
     shared = {.instance = made.instance, .description = made.result.instance};
   }
-  RunFolder folder{options, run, std::move(job), std::vector<double>(batch.nonces.count, 1), resources};
+  RunFolder folder{options, run, std::move(job), std::vector<double>(batch.nonces.size(), 1), resources};
   Seconds busy{};
   folder.fill([&] { busy = Batch{run, batch, std::move(shared), folder, resources.progress}.run(resources); });
 

@@ -9,10 +9,11 @@ namespace seedjudge::runs {
 inline constexpr std::uint64_t default_keep_bytes = 256 << 20;
 
 struct BatchOptions {
-  NonceRange nonces;
+  NonceList nonces{0, 1};
   /// How many nonces are solved at once. By default one for each thread, but one in all on a GPU or where time ranks.
   std::optional<unsigned> jobs;
-  /// Valid solutions are stored until one takes more bytes than this, and from then on only their hashes.
+  /// Valid solutions are stored until one takes more bytes than this, and from then on only their hashes. Rejected
+  /// answers are kept until they take this many bytes together.
   std::uint64_t keep_bytes = default_keep_bytes;
 };
 

@@ -69,7 +69,7 @@ LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& r
                        plan.recount_for(instance, resources.recount)};
 
   const std::vector<double> work = challenge.shard_work(instance);
-  RunFolder folder{options, run, run.settle(JobKind::sharded, 0, work.size()), work, resources};
+  RunFolder folder{options, run, run.settle(JobKind::sharded, {0, work.size()}), work, resources};
   run.check_output_file();
   folder.fill([&] { solve_shards(run, made, folder, resources); });
 

@@ -29,6 +29,7 @@ void advising_repair(const Job& job, const Work& work) {
 std::optional<std::string> difference_but_for_range(Job its, const Job& ours) {
   its.first = ours.first;
   its.count = ours.count;
+  its.listed = ours.listed;
   return difference(its, ours);
 }
 
@@ -110,7 +111,7 @@ RunFolder::RunFolder(const RunOptions& options, const RunPlan& run, Job job, std
   std::uint64_t failed = 0;
   advising_repair(job_, [&] { failed = find_pending(); });
   if (donor) failed += take_from(*donor);
-  for (const std::uint64_t unit : pending_) pending_work_ += work_[unit - job_.first];
+  for (const std::uint64_t unit : pending_) pending_work_ += work_[*job_.index_of(unit)];
   if (failed > 0)
     progress_.warn(formatted(
         "{} {}{} failed earlier and will not be tried again; to try other options, start afresh in another folder",
@@ -127,12 +128,12 @@ std::uint64_t RunFolder::find_pending() {
   std::uint64_t failed = 0;
   for (const std::uint32_t index : share) {
     share_work_ += work_[index];
-    const auto position = receipt.position_of(job_.first + index);
-    if (position && receipt.has_solution(*position)) receipt.read_solution(*position, {});
+    const auto position = receipt.position_of(job_.unit_at(index));
+    if (position && receipt.has_file(*position)) receipt.read_solution(*position, {});
     if (position)
       failed += has_failed(receipt, *position);
     else
-      pending_.push_back(job_.first + index);
+      pending_.push_back(job_.unit_at(index));
   }
   return failed;
 }
@@ -147,9 +148,9 @@ std::uint64_t RunFolder::take_from(const StoredRun& donor) {
     // A bare hash cannot be verified, so its nonce is solved again.
     (is_failure || (position && donor.has_solution(*position)) ? taken : pending_).push_back(nonce);
   }
-  for (const std::uint64_t nonce : taken) is_verified_[nonce - job_.first] = true;
+  for (const std::uint64_t nonce : taken) is_verified_[*job_.index_of(nonce)] = true;
   require_true_nonces(donor, verifying(),
-                      [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[nonce - job_.first]; });
+                      [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[*job_.index_of(nonce)]; });
   for (const std::uint64_t nonce : taken) journal_->copy(donor, *donor.position_of(nonce));
   return failed;
 }
@@ -182,11 +183,22 @@ void RunFolder::fill(const std::function<void()>& work) {
 }
 
 void RunFolder::add(Record record, const std::filesystem::path& solution_file) {
-  const std::uint64_t index = record.unit - job_.first;
+  const std::uint64_t unit = record.unit;
   if (solution_file.empty())
     journal_->add(std::move(record), std::nullopt);
   else
     journal_->add(std::move(record), InputFile{solution_file}.bytes());
+  count_finished(unit);
+}
+
+void RunFolder::add_rejected(Record record, std::string_view answer) {
+  const std::uint64_t unit = record.unit;
+  journal_->add_rejected(std::move(record), answer);
+  count_finished(unit);
+}
+
+void RunFolder::count_finished(std::uint64_t unit) {
+  const std::uint64_t index = job_.index_of(unit).value();
   const std::lock_guard lock{mutex_};
   ++ran_;
   is_verified_.at(index) = true;
@@ -221,7 +233,7 @@ void RunFolder::conclude(const std::function<void(const StoredRun&)>& conclude) 
 Manifest RunFolder::seal(const StoredRun& receipt, Manifest seal) const {
   const bool was_signed = options_.key && receipt.seal() && is_signed_by(*receipt.seal(), *options_.key);
   if (options_.key && !was_signed) {
-    const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[nonce - job_.first]; };
+    const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[*job_.index_of(nonce)]; };
     // A sharded job without a seal has just been verified.
     if (!seal.whole)
       require_true_nonces(receipt, verifying(), is_unverified);
@@ -231,8 +243,8 @@ Manifest RunFolder::seal(const StoredRun& receipt, Manifest seal) const {
     // Other shares are left out, or the last rank of a cluster would repeat the verifying of all.
     std::vector<bool> is_resumed(work_.size());
     for (const std::uint32_t index : share_of(work_, options_.cuts))
-      is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.first + index));
-    require_true_nonces(receipt, verifying(), [&](std::uint64_t nonce) { return is_resumed[nonce - job_.first]; });
+      is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.unit_at(index)));
+    require_true_nonces(receipt, verifying(), [&](std::uint64_t nonce) { return is_resumed[*job_.index_of(nonce)]; });
   }
   if (options_.key) seal.signature = options_.key->sign(seal);
   write_manifest(options_.folder, seal);

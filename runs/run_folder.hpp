@@ -28,6 +28,7 @@ class RunFolder {
   void fill(const std::function<void()>& work);
   /// From any thread. An empty `solution_file` keeps only the hash.
   void add(Record record, const std::filesystem::path& solution_file);
+  void add_rejected(Record record, std::string_view answer);
 
   /// The units that this process and those it started have run.
   [[nodiscard]] std::uint64_t ran() const { return ran_; }
@@ -43,6 +44,7 @@ class RunFolder {
   /// Takes the pending units that `donor` has, and gives how many of those are failures.
   std::uint64_t take_from(const StoredRun& donor);
   [[nodiscard]] Context verifying() const;
+  void count_finished(std::uint64_t unit);
   void show_progress() const;
 
   const RunOptions& options_;

@@ -13,8 +13,9 @@ namespace seedjudge::runs {
 
 namespace {
 
-Request hiding_the_run(Request request, const RunOptions& options) {
+Request as_part_of_a_run(Request request, const RunOptions& options) {
   if (options.folder.empty()) throw InputError{ErrorCode::missing_argument, "name the run's folder with --out DIR"};
+  request.solver.limits.log = kept_log_bytes;
   request.private_paths.push_back(options.folder);
   if (options.reused) request.private_paths.push_back(*options.reused);
   if (request.output) request.private_paths.push_back(*std::exchange(request.output, std::nullopt));
@@ -31,15 +32,14 @@ Settings with_defaults(Settings settings, std::span<const SettingSpec> keys) {
 RunPlan::RunPlan(Request request, const RunOptions& options, std::optional<Device> demanded)
     : folder_{options.folder},
       output_{request.output},
-      plan_{hiding_the_run(std::move(request), options), demanded},
+      plan_{as_part_of_a_run(std::move(request), options), demanded},
       solver_files_{plan_.request().solver} {
   holds_run(folder_);  // It refuses a folder of other files.
 }
 
-Job RunPlan::settle(JobKind kind, std::uint64_t first, std::uint64_t count) {
-  if (count == 0 || count > max_units)
-    throw InputError{ErrorCode::out_of_range,
-                     formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
+Job RunPlan::settle(JobKind kind, const NonceList& units) {
+  if (units.size() == 0 || units.size() > max_units)
+    throw InputError{ErrorCode::out_of_range, formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
   const InstanceRequest& instance = plan_.source().request();
   const SolverRequest& solver = plan_.request().solver;
   const ChallengeInfo& info = plan_.challenge().info();
@@ -51,9 +51,9 @@ Job RunPlan::settle(JobKind kind, std::uint64_t first, std::uint64_t count) {
           .external = plan_.runner().is_external(),
           .solver_seed = plan_.request().solver_seed,
           .time_limit = solver.limits.time,
-          .memory_limit = solver.limits.memory,
-          .first = first,
-          .count = count};
+          .memory_limit = solver.limits.memory};
+  job.set_units(units);
+  originals_.clear();
   const auto keep = [&](const std::filesystem::path& file) {
     KeptFile kept = describe_file(file, plan_.challenge().name_tag(file));
     if (originals_.emplace(kept.name, file).second) job.files.push_back(kept);
@@ -118,10 +118,12 @@ Record record_of(const Result& result, std::uint64_t unit, Facts machine) {
   record.outcome = name_of(run.outcome);
   record.time_limited = run.time_limited;
   record.notes = run.claims();
+  record.trace = {run.stdout_tail, run.stderr_tail};
+  for (const SolverRun::Save& save : run.saves) record.trace.saves.push_back({save.time, save.quality});
   if (run.outcome != Outcome::answered && !run.stderr_tail.empty())
-    record.notes.push_back({"stderr_tail", run.stderr_tail});
+    record.notes.push_back({"stderr_tail", usual_tail_of(run.stderr_tail)});
   if (run.outcome != Outcome::answered && !run.stdout_tail.empty())
-    record.notes.push_back({"stdout_tail", run.stdout_tail});
+    record.notes.push_back({"stdout_tail", usual_tail_of(run.stdout_tail)});
   return record;
 }
 

@@ -10,6 +10,9 @@
 
 namespace seedjudge::runs {
 
+/// A run keeps so much of the end of each stream that a solver prints to.
+inline constexpr std::size_t kept_log_bytes = 16 << 10;
+
 struct RunOptions {
   std::filesystem::path folder;
   std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
@@ -29,8 +32,8 @@ class RunPlan {
   RunPlan(Request request, const RunOptions& options, std::optional<Device> demanded);
 
   /// Settles the device, and gives the job as the run directory states it. If the directory has the same job, written
-  /// when there were fewer defaults, it is that one. Call it once, before any of the functions below but `plan`.
-  [[nodiscard]] Job settle(JobKind kind, std::uint64_t first, std::uint64_t count);
+  /// when there were fewer defaults, it is that one. Call it before any of the functions below but `plan`.
+  [[nodiscard]] Job settle(JobKind kind, const NonceList& units);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   /// The solution's file. The plan only hides it, as it may lie in a directory that is not there yet.

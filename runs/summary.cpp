@@ -124,7 +124,7 @@ std::string title_of(const Job& job) {
   for (const std::string& input : job.inputs) title += ' ' + input;
   if (!job.track.values().empty()) title += ' ' + text_of(job.track);
   if (job.kind == JobKind::sharded) return formatted("{}, {}", title, pages::counted(job.count, "shard"));
-  return formatted("{}, nonces {}..{}", title, job.first, job.first + (job.count - 1));
+  return formatted("{}, nonces {}", title, job.units_text());
 }
 
 report::Fields fields_of(const Job& job) {
@@ -138,7 +138,8 @@ report::Fields fields_of(const Job& job) {
           {"", std::move(solver), "solver"},
           {"unit", job.unit_noun()},
           {"first", std::to_string(job.first)},
-          {"count", job.count}};
+          {"count", job.count},
+          {"nonces", when(job.kind == JobKind::batch, job.units_text())}};
 }
 
 Facts manifest_facts(const RunSummary& summary) {

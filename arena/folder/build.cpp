@@ -84,14 +84,15 @@ void build(const Source& source, const SolverManifest& manifest, const Isolation
   write_file(include.path() / "seedjudge.h", resident::header_text);
   // A sandbox builds in its own memory, which bounds what the build can write.
   const fs::path folder = isolation.sandboxed ? sandbox::solver_folder : target;
-  const sandbox::Task task{.command = "exec 2>&1; " + manifest.build.value(),
-                           .variables = {{"CPATH", isolation.sandboxed ? sandbox::input_folder : include.path()}},
-                           .folder = isolation.sandboxed ? source.root() : target,
-                           .builds_folder = true,
-                           .inputs = {include.path() / "seedjudge.h"},
-                           .with_gpu = manifest.device == Device::gpu,
-                           .tail_bytes = most_bytes_kept,
-                           .isolation = isolation};
+  sandbox::Task task{.command = "exec 2>&1; " + manifest.build.value(),
+                     .variables = {{"CPATH", isolation.sandboxed ? sandbox::input_folder : include.path()}},
+                     .folder = isolation.sandboxed ? source.root() : target,
+                     .builds_folder = true,
+                     .inputs = {include.path() / "seedjudge.h"},
+                     .with_gpu = manifest.device == Device::gpu,
+                     .tail_bytes = most_bytes_kept,
+                     .isolation = isolation};
+  task.isolation.under.reset();  // A debugger is for the solver, and not for its compiler.
   sandbox::Enclosure enclosure{task, isolation.sandboxed && sandbox::has_own_proc()};
   const Descriptor inside = enclosure.open_inside(folder);
   const fs::path copy_inside = formatted("/proc/self/fd/{}", inside.number());

@@ -84,6 +84,14 @@ std::optional<std::vector<std::string>> options_of(const Task& task, bool with_p
   return options;
 }
 
+/// A debugger takes a program, and `exec` is only a word of the shell.
+std::string command_of(const Task& task) {
+  if (!task.isolation.under) return task.command;
+  constexpr std::string_view exec = "exec ";
+  return formatted("{} {}", *task.isolation.under,
+                   task.command.substr(task.command.starts_with(exec) ? exec.size() : 0));
+}
+
 std::string crash_text(int status) {
   constexpr int not_found = 127;
   if (const char* name = status > signal_status ? sigabbrev_np(status - signal_status) : nullptr)
@@ -117,14 +125,16 @@ Enclosure::Enclosure(const Task& task, bool with_proc, int socket)
       sandboxed_{task.isolation.sandboxed},
       keeps_jit_cache_{task.keeps_jit_cache},
       memory_{memory_for(task)},
-      process_{{.command = task.command,
+      process_{{.command = command_of(task),
                 .options = options_of(task, with_proc),
                 .environment = environment_of(task),
                 .folder = sandboxed_ ? fs::path{} : task.folder.value_or(fs::path{}),
                 .socket = socket,
-                .tail_bytes = task.tail_bytes}},
+                .tail_bytes = std::max(task.tail_bytes, task.limits.log),
+                .attached = task.isolation.under.has_value()}},
       scratch_{sandboxed_ ? open_inside(scratch_folder) : Descriptor{}},
       proc_{with_proc ? open_inside("/proc") : Descriptor{}} {
+  if (task.isolation.under) return;
   process_.restrict(limits_);
   if (sandboxed_) {
     if (task.jit_cache != nullptr) write_jit_cache(*task.jit_cache, path_of(scratch_) / jit_cache_name);

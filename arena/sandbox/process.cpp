@@ -38,7 +38,9 @@ std::string leader_script(const Start& start) {
   // Without `source`, dash would go on outside the environment that the command meant to enter.
   const std::string_view run = R"(alias source=.; eval "shift; $1")";
   return formatted("{}echo >&3 && read -r go <&3 && (exec {} 4>&- 5>&- 6>&- 7>&- 8>&-; {}); exit",
-                   start.options ? "" : "(read -r never <&4; kill -KILL 0) 3>&- 8>&- >&- 2>&- & ",
+                   start.options    ? ""
+                   : start.attached ? "trap : INT; "
+                                    : "(read -r never <&4; kill -KILL 0) 3>&- 8>&- >&- 2>&- & ",
                    start.socket == Launch::nothing ? "3>&-" : "3<&8",
                    needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run});
 }
@@ -116,15 +118,16 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
   for (const Descriptor* pipe : {&stdout_, &stderr_}) fcntl(pipe->number(), F_SETFL, O_NONBLOCK);
   const auto for_sandbox = [&](std::string_view bytes) { return options ? pipe_holding(bytes) : Descriptor{}; };
   // Bubblewrap and the lifeline see to its death with the judge, and they end all that it has started too.
-  child_.emplace(
-      Launch{.arguments = std::move(words),
-             .environment = start.environment,
-             .folder = start.folder,
-             .descriptors = {Launch::nothing, out.writing.number(), err.writing.number(), gate.writing.number(),
-                             line.writing.number(), for_sandbox(call_filter()).number(), for_sandbox(users).number(),
-                             for_sandbox(hosts).number(), start.socket},
-             .in_own_session = true,
-             .dies_with_parent = false});
+  child_.emplace(Launch{.arguments = std::move(words),
+                        .environment = start.environment,
+                        .folder = start.folder,
+                        .descriptors = {start.attached ? STDIN_FILENO : Launch::nothing,
+                                        start.attached ? STDERR_FILENO : out.writing.number(),
+                                        start.attached ? STDERR_FILENO : err.writing.number(), gate.writing.number(),
+                                        line.writing.number(), for_sandbox(call_filter()).number(),
+                                        for_sandbox(users).number(), for_sandbox(hosts).number(), start.socket},
+                        .in_own_session = !start.attached,
+                        .dies_with_parent = start.attached});
   for (Ends* ends : {&out, &err, &gate, &line}) ends->writing = {};
 
   if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_->id();

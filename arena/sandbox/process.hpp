@@ -20,6 +20,8 @@ struct Start {
   std::filesystem::path folder;  ///< The working folder, where there is no sandbox; by default the judge's.
   int socket = Launch::nothing;  ///< The command inherits it as descriptor 3.
   std::size_t tail_bytes = 0;    ///< How much of each stream is kept.
+  /// The command reads the judge's standard input, prints to its standard error, and stays in its session.
+  bool attached = false;
 };
 
 struct Printed {

@@ -19,13 +19,19 @@ class Run {
     Process& process = enclosure_.process();
     Seconds seconds{};
     Descriptor last_save;
-    std::jthread keeper = task_.limits.time ? keep_checking([this] { saves_.keep_copy(); }) : std::jthread{};
+    const std::optional<Seconds> limit = task_.isolation.under ? std::nullopt : task_.limits.time;
+    const Stopwatch since_setup;
+    const auto keep_copy = [&] {
+      saves_.keep_copy(task_.keeps_history ? std::optional{since_setup.elapsed()} : std::nullopt);
+    };
+    std::jthread keeper = limit ? keep_checking(keep_copy) : std::jthread{};
 
     const Stopwatch clock;
+    const Seconds head_start = since_setup.elapsed();
     process.release();
     for (bool ended = false; !ended && !enclosure_.breach();) {
-      ended = enclosure_.listen(task_.limits.time ? *task_.limits.time - clock.elapsed() : Seconds{60});
-      if (task_.limits.time && clock.elapsed() >= *task_.limits.time) {
+      ended = enclosure_.listen(limit ? *limit - clock.elapsed() : Seconds{60});
+      if (limit && clock.elapsed() >= *limit) {
         seconds = clock.elapsed();
         last_save = saves_.hold();
         keeper = {};  // The kill closes a half-written file, which would then look whole.
@@ -39,6 +45,8 @@ class Run {
     const auto answer = saves_.status();
     Ending ending = enclosure_.finish(answer && S_ISREG(answer->st_mode) ? answer->st_size : 0);
     ending.seconds = seconds;
+    ending.history = saves_.take_history();
+    for (TimedSave& save : ending.history) save.time = std::clamp(save.time - head_start, Seconds{}, seconds);
     if (ending.outcome == Outcome::timed_out) ending.answers = saves_.take_copies();
     if (ending.outcome == Outcome::answered) last_save = saves_.hold();
     if (ending.outcome == Outcome::answered && !last_save) {

@@ -9,6 +9,7 @@
 #include "arena/sandbox/jit_cache.hpp"
 #include "arena/sandbox/limits.hpp"
 #include "arena/sandbox/obstacles.hpp"
+#include "arena/sandbox/saves.hpp"
 #include "common/files/descriptor.hpp"
 
 // Running a command that nobody trusts, under limits. It needs neither root nor control groups.
@@ -46,6 +47,7 @@ struct Task {
   std::size_t tail_bytes = 2000;        ///< How much the ending has of each stream.
   Limits limits;
   Isolation isolation;
+  bool keeps_history = false;  ///< Under a time limit, the ending is to have the answers that were saved on the way.
 };
 
 struct Ending {
@@ -58,6 +60,7 @@ struct Ending {
   JitCache jit_cache;
   /// The answer or, after a time-out, the last few that were saved whole, newest first. Nothing can change them.
   std::deque<Descriptor> answers;
+  std::vector<TimedSave> history;
 };
 
 /// Several threads may call it at once. Throws MachineError if the sandbox does not start.

@@ -6,10 +6,18 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "common/files/descriptor.hpp"
+#include "common/system/clock.hpp"
 
 namespace seedjudge::sandbox {
+
+/// A version of the answer's file, and when the judge saw it whole.
+struct TimedSave {
+  Seconds time{};
+  std::string bytes;
+};
 
 /// The versions of a file that a running solver saves. It follows no link and opens nothing but a plain file.
 class Saves {
@@ -23,16 +31,22 @@ class Saves {
   [[nodiscard]] Descriptor hold() const;
 
   /// Copies the file if it is whole and new, since the solver may write over it and be killed halfway.
-  void keep_copy();
+  /// With a `time`, the copy also goes into the history.
+  void keep_copy(std::optional<Seconds> time = {});
   /// The last few, newest first.
   std::deque<Descriptor> take_copies() { return std::move(copies_); }
+  /// At most 64 versions and 64 MiB, oldest first. Where there were more, they are spread over the whole time.
+  std::vector<TimedSave> take_history() { return std::move(history_); }
 
  private:
+  void remember(const Descriptor& copy, Seconds time);
+
   const Descriptor& folder_;
   std::string name_;
   std::uint64_t largest_;
   struct stat copied_ {};
   std::deque<Descriptor> copies_;
+  std::vector<TimedSave> history_;
 };
 
 }  // namespace seedjudge::sandbox

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "challenges/challenge.hpp"
+#include "challenges/any_challenge.hpp"
 #include "challenges/hypergraph/instance.hpp"
 
 namespace seedjudge::hypergraph {
@@ -42,6 +42,8 @@ struct Partitioning {
   /// `verify` is defined in verifier/hypergraph/.
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
+  /// Shows the parts' loads, the costliest edges, and which parts share them.
+  static void explain(const Instance& instance, const Solution& solution, report::Document& document);
 };
 static_assert(Challenge<Partitioning>);
 

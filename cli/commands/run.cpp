@@ -1,13 +1,15 @@
 #include "cli/options/run_support.hpp"
 #include "cli/options/shared_options.hpp"
+#include "cli/reports/output.hpp"
 #include "common/text/format.hpp"
 #include "runs/batch.hpp"
 #include "runs/identity/version.hpp"
+#include "runs/workbench/sweep.hpp"
 
 namespace seedjudge::cli {
 namespace {
 
-constexpr std::string_view default_nonces = "0..29";
+constexpr const char* default_nonces = "0..29";
 
 std::uint64_t keep_bytes_of(const Arguments& arguments) {
   const std::string choice = lower_case(arguments.value("keep").value_or(""));
@@ -16,12 +18,31 @@ std::uint64_t keep_bytes_of(const Arguments& arguments) {
   return size_of(arguments, "keep").value_or(runs::default_keep_bytes);
 }
 
+ExitStatus run_sweep(const Arguments& arguments, const Request& request, const runs::BatchOptions& batch) {
+  std::vector<Sweep> sweeps;
+  for (const std::string& sweep : arguments.values("sweep")) sweeps.push_back(Sweep::parse(sweep));
+  runs::SweepPlan plan{without_key(arguments, request), sweeps, run_options_of(arguments), device_of(arguments)};
+  runs::SweepPlan::Outcome outcome;
+  on_slice(arguments, plan.first_options(), plan.may_use_gpu(),
+           [&](const runs::RunOptions& slice, const Resources& resources) {
+             outcome = plan.run(batch, slice, resources);
+             return outcome.ran;
+           });
+  print_report(arguments, std::nullopt, report_of(outcome));
+  const bool all_done = std::ranges::all_of(outcome.summaries, [&](const runs::RunSummary& summary) {
+    // The ranks of a launcher may still work on a later run of the sweep.
+    return status_of(summary) == ExitStatus::done || (runs::rank_of() && !outcome.summaries.back().seal);
+  });
+  return all_done ? ExitStatus::done : ExitStatus::rejected;
+}
+
 ExitStatus run_nonces(const Arguments& arguments) {
   Request request{instance_of(arguments), solver_of(arguments)};
   if (!runs::has_only_built_in_solvers()) request.solver.placement = Placement::own_process;
-  const runs::BatchOptions batch{.nonces = nonces_of(arguments).value_or(runs::parse_nonces(default_nonces)),
+  const runs::BatchOptions batch{.nonces = runs::NonceList::parse(arguments.value("nonces").value_or(default_nonces)),
                                  .jobs = jobs_of(arguments),
                                  .keep_bytes = keep_bytes_of(arguments)};
+  if (arguments.has("sweep")) return run_sweep(arguments, request, batch);
   runs::RunSummary summary;
   with_slice(arguments, request, [&](runs::RunPlan& plan, const runs::RunOptions& options, const Resources& resources) {
     summary = runs::run_batch(plan, batch, options, resources);
@@ -35,7 +56,12 @@ Command run_command() {
   std::erase_if(options, [](const Option& option) { return option.name == "nonce"; });
   options = joined(
       options,
-      {{"nonces", "FIRST..LAST", formatted("both included; by default {}", default_nonces)},
+      {{"nonces", "FIRST..LAST",
+        formatted("both included, or a list such as 1,5,10..19; by default {}", default_nonces)},
+       {.name = "sweep",
+        .value_name = "KEY=VALUE,VALUE,...",
+        .help = "a run for each of these values of a setting or track key, in subfolders of --out; may be repeated",
+        .repeatable = true},
        {"out", "DIR", "the run's folder; the same command resumes it"},
        {"reuse", "DIR", "verify and copy the finished nonces of this run, which differs only in --nonces"},
        jobs_option(),

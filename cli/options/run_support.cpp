@@ -34,29 +34,45 @@ std::vector<Option> folder_options() {
           {"repair", "", "drop what is damaged in the folder, and compute it again"}};
 }
 
-void with_slice(const Arguments& arguments, Request request, const SliceWork& work) {
+runs::RunOptions run_options_of(const Arguments& arguments) {
   runs::RunOptions options{.folder = arguments.value("out").value_or(""),
                            .key = signing_key_of(arguments),
                            .repair = arguments.has("repair"),
                            .reused = arguments.value("reuse")};
   if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
-  const std::optional<Device> device = device_of(arguments);
-  const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
+  return options;
+}
+
+Request without_key(const Arguments& arguments, Request request) {
   for (const std::string& key : arguments.values("sign")) request.private_paths.emplace_back(key);
-  runs::RunPlan plan{std::move(request), options, device};
-  const bool may_use_gpu = plan.plan().runner().info().device == Device::gpu;
+  return request;
+}
+
+void on_slice(const Arguments& arguments, const runs::RunOptions& options, bool may_use_gpu,
+              const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work) {
+  const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
   runs::run_slice(options, may_use_gpu, threads_asked, [&](const runs::RunOptions& slice, unsigned thread_count) {
     ProgressBar progress{slice.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
     ThreadPool threads{thread_count};
-    return work(plan, slice, {threads, device, progress, recount_of(arguments)});
+    return work(slice, {threads, device_of(arguments), progress, recount_of(arguments)});
   });
+}
+
+void with_slice(const Arguments& arguments, Request request, const SliceWork& work) {
+  const runs::RunOptions options = run_options_of(arguments);
+  runs::RunPlan plan{without_key(arguments, std::move(request)), options, device_of(arguments)};
+  on_slice(arguments, options, plan.plan().runner().info().device == Device::gpu,
+           [&](const runs::RunOptions& slice, const Resources& resources) { return work(plan, slice, resources); });
+}
+
+ExitStatus status_of(const runs::RunSummary& summary) {
+  const bool others_work = summary.effort && !summary.seal && runs::rank_of();
+  return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;
 }
 
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary) {
   print_report(arguments, arguments.value("output"), report_of(summary));
-  // A launcher would kill the ranks that still work.
-  const bool others_work = summary.effort && !summary.seal && runs::rank_of();
-  return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;
+  return status_of(summary);
 }
 
 }  // namespace seedjudge::cli

@@ -82,6 +82,11 @@ const AnyChallenge& challenge_of(const Arguments& arguments) {
   return challenge;
 }
 
+std::optional<std::uint64_t> nonce_of(const Arguments& arguments) {
+  return number_of<std::uint64_t>(arguments, "nonce", 0, std::numeric_limits<std::uint64_t>::max(),
+                                  "a whole number from 0 to 2^64 - 1");
+}
+
 InstanceRequest instance_of(const Arguments& arguments) {
   std::string track;
   for (const std::string& piece : arguments.values("track")) track += piece + ',';
@@ -89,8 +94,7 @@ InstanceRequest instance_of(const Arguments& arguments) {
   return {.challenge = challenge_of(arguments),
           .track = Settings::parse(track),
           .seed = seed_of(arguments, "seed"),
-          .nonce = number_of<std::uint64_t>(arguments, "nonce", 0, std::numeric_limits<std::uint64_t>::max(),
-                                            "a whole number from 0 to 2^64 - 1"),
+          .nonce = nonce_of(arguments),
           .inputs = {inputs.begin(), inputs.end()}};
 }
 

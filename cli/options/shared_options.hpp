@@ -15,6 +15,7 @@ std::optional<Device> device_of(const Arguments& arguments);
 std::vector<Option> instance_options();
 /// The one operand.
 const AnyChallenge& challenge_of(const Arguments& arguments);
+std::optional<std::uint64_t> nonce_of(const Arguments& arguments);
 InstanceRequest instance_of(const Arguments& arguments);
 
 /// --solver, --set and --exec, then `limit_options`.

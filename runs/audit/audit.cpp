@@ -107,7 +107,7 @@ class Auditor {
     std::vector<std::size_t> sound;
     for (std::size_t position = 0; position < receipt_.size(); ++position) {
       context_.progress.update("hashing", static_cast<double>(position) / static_cast<double>(receipt_.size()));
-      if (!receipt_.has_solution(position) || guarded([&] { receipt_.read_solution(position, {}); }))
+      if (!receipt_.has_file(position) || guarded([&] { receipt_.read_solution(position, {}); }))
         sound.push_back(position);
     }
     return sound;

@@ -62,10 +62,8 @@ AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Sh
 
 AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context) {
-  const auto fault = [&](std::string_view cause) {
-    return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
-  };
-  if (!receipt.has_solution(position)) throw fault("its solution is not stored");
+  const auto fault = [&](std::string_view cause) { return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message}; };
+  if (!receipt.has_file(position)) throw fault("its solution is not stored");
   const MemoryFile file;
   receipt.read_solution(position, [&](std::string_view piece) { file.append(piece); });
   try {
@@ -79,28 +77,28 @@ AnySolution load_solution(const StoredRun& receipt, std::size_t position, const 
   throw fault("its solution is not the one whose hash is recorded");
 }
 
+AnySolution merge_shards(const StoredRun& run, const AnyChallenge& challenge, const AnyInstance& whole,
+                         const Digest& instance_hash, const Context& context) {
+  const std::size_t count = run.job().count;
+  if (run.job().first != 0 || challenge.shard_work(whole).size() != count)
+    throw FormatError{ErrorCode::run_damaged, formatted("{} is not cut into the shards that its instance has", run.path().native())};
+  std::vector<AnySolution> pieces;
+  pieces.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    context.progress.update("merging", static_cast<double>(index) / static_cast<double>(count));
+    if (run.record(index).instance_hash != instance_hash)
+      throw FormatError{ErrorCode::run_damaged, run.damage_at(index, "it is a shard of another instance").message};
+    const AnyInstance shard = shard_of(challenge, whole, {index, count});
+    pieces.push_back(load_solution(run, index, challenge, shard, {context.threads}));
+  }
+  return count == 1 ? pieces.front() : challenge.merge(whole, pieces);
+}
+
 Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash) {
-  const std::size_t count = receipt.job().count;
-  if (receipt.job().first != 0 || judge.challenge.shard_work(judge.instance).size() != count)
-    throw FormatError{ErrorCode::run_damaged,
-                      formatted("{} is not cut into the shards that its instance has", receipt.path().native())};
   Record record{.instance_hash = instance_hash};
-  const Context quiet{judge.context.threads};
-  const AnySolution merged = record.timings.measure("merge", [&] {
-    std::vector<AnySolution> pieces;
-    pieces.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) {
-      judge.context.progress.update("merging", static_cast<double>(index) / static_cast<double>(count));
-      const Record piece = receipt.record(index);
-      if (piece.instance_hash != instance_hash)
-        throw FormatError{ErrorCode::run_damaged,
-                          receipt.damage_at(index, "it is a shard of another instance").message};
-      record.time_limited |= piece.time_limited;
-      const AnyInstance shard = shard_of(judge.challenge, judge.instance, {index, count});
-      pieces.push_back(load_solution(receipt, index, judge.challenge, shard, quiet));
-    }
-    return count == 1 ? pieces.front() : judge.challenge.merge(judge.instance, pieces);
-  });
+  const AnySolution merged = record.timings.measure(
+      "merge", [&] { return merge_shards(receipt, judge.challenge, judge.instance, instance_hash, judge.context); });
+  receipt.for_each([&](const Record& piece) { record.time_limited |= piece.time_limited; });
   record.judgement = judge.judge(merged, record.timings);
   return {merged, std::move(record)};
 }

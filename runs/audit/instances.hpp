@@ -45,12 +45,16 @@ AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Sh
 AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context);
 
+/// Merges the solutions of a complete sharded job.
+AnySolution merge_shards(const StoredRun& run, const AnyChallenge& challenge, const AnyInstance& whole,
+                         const Digest& instance_hash, const Context& context);
+
 struct Whole {
   AnySolution solution;
   Record record;  ///< Without a machine.
 };
 
-/// Merges the solutions of a complete sharded job, and verifies the result.
+/// Merges them, and verifies the result.
 Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash);
 
 }  // namespace seedjudge::runs

@@ -21,6 +21,7 @@ class Replay {
   /// Starts the GPU, if the solver uses it.
   Replay(const StoredRun& run, const Instances& instances, const ReplayRequest& request);
 
+  [[nodiscard]] const Plan& plan() const { return plan_; }
   /// `instance` is that of the nonce, or the shard. Gives nothing if the solver finds no solution.
   [[nodiscard]] std::optional<AnySolution> solve(std::uint64_t unit, const AnyInstance& instance,
                                                  ThreadPool& threads) const;

@@ -20,17 +20,19 @@ std::set<Hash> instances_of(const Entrant& entrant) {
   return hashes;
 }
 
-/// The parts between commas that both names have, as the folders of a sweep do, or else both names.
-std::string joint_name(const std::string& first, const std::string& second) {
-  const std::vector<std::string> theirs = pieces_of(second, ",");
+/// The parts between commas that both names have, as the folders of a sweep do. Without any, it is the name of a linked
+/// solver, or else both names.
+std::string joint_name(const Entrant& first, const Entrant& second) {
+  const std::vector<std::string> theirs = pieces_of(second.name, ",");
   std::string common;
-  for (const std::string& piece : pieces_of(first, ","))
+  for (const std::string& piece : pieces_of(first.name, ","))
     if (std::ranges::count(theirs, piece) > 0) common += formatted("{}{}", common.empty() ? "" : ",", piece);
-  return common.empty() ? formatted("{}+{}", first, second) : common;
+  if (!common.empty()) return common;
+  return first.external ? formatted("{}+{}", first.name, second.name) : first.solver;
 }
 
 void join(Entrant& entrant, const Entrant& more) {
-  entrant.name = joint_name(entrant.name, more.name);
+  entrant.name = joint_name(entrant, more);
   entrant.instances += "; " + more.instances;
   entrant.processors.insert(more.processors.begin(), more.processors.end());
   entrant.gpus.insert(more.gpus.begin(), more.gpus.end());

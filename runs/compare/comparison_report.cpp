@@ -41,7 +41,8 @@ std::string_view finding_for_first(const Duel& duel) {
 Fields leader_columns(const Comparison& comparison, std::size_t who) {
   const bool trails = who != comparison.leader();
   const Duel duel = trails ? comparison.duel_between(who, comparison.leader()) : Duel{};
-  return {{"", when(trails, formatted("{}/{}/{}", duel.wins, duel.ties, duel.losses)), "won/tied/lost"},
+  return {{"", when(trails, formatted("{}/{}/{}", duel.wins, duel.ties, duel.losses)), "won/tied/lost",
+           pages::plain_figure},
           {"", duel.median_lead ? Value(lead_figure(comparison, duel.median_lead->value)) : Value(),
            comparison.ranking == Ranking::time ? "speed-up" : "lead", pages::plain_figure},
           {"", when(trails, finding_for_first(duel)), "finding"}};
@@ -64,7 +65,7 @@ Fields standing_row(const Comparison& comparison, std::size_t who) {
              {"proved", entrant.proved},
              {"valid", standing.valid},
              {"invalid", comparison.instances() - standing.valid},
-             {"", formatted("{} of {}", standing.valid, comparison.instances()), "valid"},
+             {"", formatted("{} of {}", standing.valid, comparison.instances()), "valid", pages::plain_figure},
              {"best", standing.best},
              {"mean", when(standing.flawless(), mean)},
              {"mean_of_valid", mean},
@@ -143,7 +144,9 @@ pages::Html duels_html(const Comparison& comparison) {
     }
     row.push_back({"", duel.both_valid, "both valid on"});
   }
-  return report::html_of(Table::of(std::move(rows)));
+  const std::string note = formatted("With {}% confidence, the medians' intervals hold for all pairs of runs at once.",
+                                     pages::figure(100 * comparison.confidence, 8));
+  return report::html_of(Table::of(std::move(rows))) + pages::styled("p", "note", note);
 }
 
 pages::Html terms_html(const Comparison& comparison) {

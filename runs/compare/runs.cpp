@@ -50,7 +50,7 @@ std::string source_of(const runs::Job& job, std::size_t seed_digits) {
 std::string instances_phrase(const runs::Job& job) {
   constexpr std::size_t seed_digits = 12;
   if (job.kind == runs::JobKind::sharded) return formatted("{}, in {} shards", source_of(job, seed_digits), job.count);
-  return formatted("{}, nonces {}..{}", source_of(job, seed_digits), job.first, job.first + job.count - 1);
+  return formatted("{}, nonces {}", source_of(job, seed_digits), job.units_text());
 }
 
 std::string fault_of(const Verdict& verdict) {

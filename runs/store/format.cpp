@@ -13,6 +13,8 @@ namespace seedjudge::runs {
 namespace {
 
 constexpr int format_version = 1;
+/// Only a job with a list of nonces has this format, so every other job keeps its bytes and its hash.
+constexpr int listed_job_version = 2;
 constexpr std::string_view unit_opening = R"({"unit":")";
 
 std::string dump(const Json& json, int indent) {
@@ -133,6 +135,33 @@ bool has_verdict(const Record& record) {
          std::ranges::any_of(record.timings.steps, [](const auto& step) { return step.first == "verify"; });
 }
 
+void put_stored(Json& json, const char* key, const std::optional<StoredSolution>& stored) {
+  if (stored) json[key] = {{"offset", stored->offset}, {"bytes", stored->bytes}, {"sha256", stored->file_hash.hex()}};
+}
+
+StoredSolution stored_at(const Json& json, const char* key) {
+  const Json& stored = json.at(key);
+  return {count_at(stored, "offset"), count_at(stored, "bytes"), digest_at(stored, "sha256")};
+}
+
+void put_trace(Json& json, const Trace& trace) {
+  if (!trace.stdout_tail.empty()) json["stdout_tail"] = trace.stdout_tail;
+  if (!trace.stderr_tail.empty()) json["stderr_tail"] = trace.stderr_tail;
+  for (const auto& [time, quality] : trace.saves) {
+    Json& save = json["saves"].emplace_back(Json{{"seconds", time.count()}});
+    if (quality) save["quality"] = *quality;
+  }
+}
+
+Trace trace_in(const Json& json) {
+  Trace trace{if_present(text_at, json, "stdout_tail").value_or(""),
+              if_present(text_at, json, "stderr_tail").value_or("")};
+  if (json.contains("saves"))
+    for (const Json& save : json.at("saves").get_ref<const Json::array_t&>())
+      trace.saves.push_back({seconds_at(save, "seconds"), if_present(integer_at, save, "quality")});
+  return trace;
+}
+
 Json object_of(const Record& record) {
   const Verdict& verdict = record.judgement.verdict;
   Json json;
@@ -154,11 +183,9 @@ Json object_of(const Record& record) {
   json["seconds"] = Json::object();
   for (const auto& [step, time] : record.timings.steps) json["seconds"][step] = time.count();
   put_facts(json, "notes", record.notes);
-  if (record.stored) {
-    json["stored"]["offset"] = record.stored->offset;
-    json["stored"]["bytes"] = record.stored->bytes;
-    json["stored"]["sha256"] = record.stored->file_hash.hex();
-  }
+  put_stored(json, "stored", record.stored);
+  put_stored(json, "rejected", record.rejected);
+  put_trace(json, record.trace);
   return json;
 }
 
@@ -185,18 +212,18 @@ Record record_of(const Json& json) {
   const Json& seconds = json.at("seconds");
   for (const auto& step : seconds.get_ref<const Json::object_t&>())
     record.timings.steps.emplace_back(step.first, seconds_at(seconds, step.first.c_str()));
-  if (json.contains("stored")) {
-    const Json& stored = json.at("stored");
-    record.stored = {count_at(stored, "offset"), count_at(stored, "bytes"), digest_at(stored, "sha256")};
-  }
+  record.stored = if_present(stored_at, json, "stored");
+  record.rejected = if_present(stored_at, json, "rejected");
+  if (record.rejected && (record.valid() || record.stored)) refuse("rejected", "the only file of a failure");
+  record.trace = trace_in(json);
   return record;
 }
 
-void require_known_format(const Json& json) {
-  if (const std::uint64_t version = count_at(json, "format"); version != format_version)
+void require_known_format(const Json& json, std::uint64_t newest = format_version) {
+  if (const std::uint64_t version = count_at(json, "format"); version < format_version || version > newest)
     throw FormatError{
         ErrorCode::unsupported_version,
-        formatted("it has format {}, and this version of seedjudge reads format {}", version, format_version)};
+        formatted("it has format {}, and this version of seedjudge reads up to format {}", version, newest)};
 }
 
 /// The name becomes a path when the run is unpacked.
@@ -210,7 +237,7 @@ void require_input_name(const std::string& name) {
 }
 
 Job job_of(const Json& json) {
-  require_known_format(json);
+  require_known_format(json, listed_job_version);
   const std::string kind = text_at(json, "kind");
   if (kind != "batch" && kind != "sharded") refuse("kind", "batch or sharded");
   Job job{.kind = kind == "batch" ? JobKind::batch : JobKind::sharded,
@@ -235,6 +262,10 @@ Job job_of(const Json& json) {
   }
   if (job.count == 0 || job.count > max_units || job.first + (job.count - 1) < job.first)
     refuse("count", formatted("a number of units from 1 to {}", max_units));
+  if (count_at(json, "format") == listed_job_version) {
+    job.set_units(NonceList::parse(text_at(json, "nonces")));
+    if (job.kind != JobKind::batch) refuse("nonces", "a field of a long job");
+  }
   if (hash_of(job) != digest_at(json, "job_hash"))
     throw FormatError{ErrorCode::checksum_mismatch, "the job does not match its hash"};
   return job;
@@ -260,7 +291,7 @@ std::string closing_of(std::string_view body) {
 
 std::string job_json(const Job& job) {
   Json json;
-  json["format"] = format_version;
+  json["format"] = job.listed ? listed_job_version : format_version;
   json["kind"] = job.kind == JobKind::batch ? "batch" : "sharded";
   json["challenge"] = job.challenge;
   json["generator_version"] = job.generator_version;
@@ -278,6 +309,7 @@ std::string job_json(const Job& job) {
   if (job.memory_limit) json["memory_limit"] = *job.memory_limit;
   json["first"] = std::to_string(job.first);
   json["count"] = job.count;
+  if (job.listed) json["nonces"] = job.listed->text();
   json["job_hash"] = hash_of(job).hex();
   try {
     return json.dump(2) + '\n';

@@ -42,15 +42,28 @@ std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
           {"solver seed", seed_text(job.solver_seed)},
           {"time limit", job.time_limit ? std::to_string(job.time_limit->count()) : ""},
           {"memory limit", number_text(job.memory_limit)},
-          {formatted("range of {}s", job.unit_noun()), formatted("{}..{}", job.first, job.first + (job.count - 1))}};
+          {formatted("range of {}s", job.unit_noun()), job.units_text()}};
 }
 
 }  // namespace
 
+void Job::set_units(const NonceList& units) {
+  first = units.at(0);
+  count = units.size();
+  listed = units.has_gaps() ? std::optional{units} : std::nullopt;
+}
+
+std::optional<std::uint64_t> Job::index_of(std::uint64_t unit) const {
+  if (listed) return listed->index_of(unit);
+  return unit >= first && unit - first < count ? std::optional{unit - first} : std::nullopt;
+}
+
 Digest hash_of(const Job& job) {
-  return FieldHash::of("seedjudge/job/1", job.kind == JobKind::sharded, job.challenge, job.generator_version,
-                       job.track.values(), job.seed, job.nonce, job.inputs, file_hashes(job), job.solver, job.external,
-                       job.settings.values(), job.solver_seed, job.time_limit, job.memory_limit, job.first, job.count);
+  const Digest hash =
+      FieldHash::of("seedjudge/job/1", job.kind == JobKind::sharded, job.challenge, job.generator_version,
+                    job.track.values(), job.seed, job.nonce, job.inputs, file_hashes(job), job.solver, job.external,
+                    job.settings.values(), job.solver_seed, job.time_limit, job.memory_limit, job.first, job.count);
+  return job.listed ? FieldHash::of("seedjudge/job/2", hash, job.listed->text()) : hash;
 }
 
 std::string text_of(const Settings& settings) {

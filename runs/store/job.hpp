@@ -9,10 +9,9 @@
 #include "common/seed.hpp"
 #include "common/settings.hpp"
 #include "common/system/clock.hpp"
+#include "runs/store/nonce_list.hpp"
 
 namespace seedjudge::runs {
-
-inline constexpr std::uint64_t max_units = 10'000'000;
 
 /// A job is cut into numbered units: the nonces of a batch, or the shards of one long instance.
 enum class JobKind { batch, sharded };
@@ -44,8 +43,16 @@ struct Job {
 
   std::uint64_t first = 0;  ///< The first unit's number.
   std::uint64_t count = 1;
+  /// The nonces of a batch that leaves some out. Then `first` is the lowest, and `count` says how many there are.
+  std::optional<NonceList> listed;
 
-  [[nodiscard]] bool has_unit(std::uint64_t unit) const { return unit >= first && unit - first < count; }
+  void set_units(const NonceList& units);
+  /// Indexes go from 0 to `count`, by rising unit.
+  [[nodiscard]] std::uint64_t unit_at(std::uint64_t index) const { return listed ? listed->at(index) : first + index; }
+  [[nodiscard]] std::optional<std::uint64_t> index_of(std::uint64_t unit) const;
+  [[nodiscard]] bool has_unit(std::uint64_t unit) const { return index_of(unit).has_value(); }
+  /// "0..99" or "1,5,10..19".
+  [[nodiscard]] std::string units_text() const { return listed.value_or(NonceList{first, count}).text(); }
   /// "nonce" or "shard".
   [[nodiscard]] std::string unit_noun() const { return kind == JobKind::batch ? "nonce" : "shard"; }
 };

@@ -30,6 +30,11 @@ std::string new_journal_name() {
                    Seed::from_entropy().hex().substr(0, 12));
 }
 
+/// Its offset is filled in when it is written.
+StoredSolution unplaced(std::string_view file) {
+  return {.bytes = file.size(), .file_hash = Sha256{}.add_text(file).finish()};
+}
+
 }  // namespace
 
 struct JournalWriter::State {
@@ -64,13 +69,26 @@ struct JournalWriter::State {
     std::string text = is_new ? line_json(MachineLine{job_hash, line.machine, line.record.machine}) : "";
     if (solution) {
       write_all(solutions, *solution, solutions_name.native());
-      line.record.stored->offset = std::exchange(solution_bytes, solution_bytes + solution->size());
+      (line.record.stored ? line.record.stored : line.record.rejected)->offset =
+          std::exchange(solution_bytes, solution_bytes + solution->size());
     }
     text += line_json(std::move(line));
     const bool due = since_sync.elapsed() > sync_interval;
     if (due) wait_for_disk(solutions, solutions_name);
     write_all(records, text, records_name.native());
     if (due) sync();
+  }
+
+  void add(Record record, std::optional<std::string_view> file) {
+    const std::lock_guard lock{mutex};
+    // Nothing may follow a write that was cut off.
+    if (failure) std::rethrow_exception(failure);
+    try {
+      append({std::move(record)}, file);
+    } catch (...) {
+      failure = std::current_exception();
+      throw;
+    }
   }
 
   void sync() {
@@ -88,24 +106,22 @@ JournalWriter::JournalWriter(const fs::path& folder, const Job& job) : state_{st
 JournalWriter::~JournalWriter() = default;
 
 void JournalWriter::add(Record record, std::optional<std::string_view> solution) {
+  record.stored = solution ? std::optional{unplaced(*solution)} : std::nullopt;
+  record.rejected.reset();
+  state_->add(std::move(record), solution);
+}
+
+void JournalWriter::add_rejected(Record record, std::string_view answer) {
   record.stored.reset();
-  if (solution) record.stored = {.bytes = solution->size(), .file_hash = Sha256{}.add_text(*solution).finish()};
-  const std::lock_guard lock{state_->mutex};
-  // Nothing may follow a write that was cut off.
-  if (state_->failure) std::rethrow_exception(state_->failure);
-  try {
-    state_->append({std::move(record)}, solution);
-  } catch (...) {
-    state_->failure = std::current_exception();
-    throw;
-  }
+  record.rejected = unplaced(answer);
+  state_->add(std::move(record), answer);
 }
 
 void JournalWriter::copy(const StoredRun& from, std::size_t position) {
-  std::optional<std::string> solution;
-  if (from.has_solution(position))
-    from.read_solution(position, [&bytes = solution.emplace()](std::string_view piece) { bytes += piece; });
-  add(from.record(position), solution);
+  std::optional<std::string> file;
+  if (from.has_file(position))
+    from.read_solution(position, [&bytes = file.emplace()](std::string_view piece) { bytes += piece; });
+  state_->add(from.record(position), file);
 }
 
 void JournalWriter::sync() {

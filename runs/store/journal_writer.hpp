@@ -20,7 +20,9 @@ class JournalWriter {
 
   /// `solution` holds the bytes of the solution's file. Throws MachineError if the disk is full.
   void add(Record record, std::optional<std::string_view> solution);
-  /// Adds a record of another run, with its solution if that is stored.
+  /// Adds the record of a failure, with the answer that was rejected.
+  void add_rejected(Record record, std::string_view answer);
+  /// Adds a record of another run, with its file if it has one.
   void copy(const StoredRun& from, std::size_t position);
   /// Waits until all is on the disk.
   void sync();

@@ -77,13 +77,16 @@ void copy_records(std::span<const StoredRun> parts, const std::filesystem::path&
   JournalWriter journal{folder, job};
   for (std::uint64_t index = 0; index < job.count; ++index) {
     progress.update("copying", static_cast<double>(index) / static_cast<double>(job.count));
-    const std::uint64_t unit = job.first + index;
+    const std::uint64_t unit = job.unit_at(index);
     const auto [part, position] = origin_of(parts, unit).value();
     // Shards count only together, so none is left out.
-    if (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit))
+    if (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit)) {
       journal.copy(*part, position);
-    else
-      journal.add(part->record(position), std::nullopt);
+      continue;
+    }
+    Record record = part->record(position);
+    record.trace = {};  // A log may give away as much as a solution does.
+    journal.add(std::move(record), std::nullopt);
   }
   journal.sync();
 }
@@ -150,7 +153,7 @@ void require_no_loss(const std::filesystem::path& archive, const StoredRun& succ
     refuse("a signature that the new archive lacks");
   for (std::size_t i = 0; i < present->size(); ++i)
     if (const auto place = successor.position_of(present->unit(i));
-        present->has_solution(i) && !(place && successor.has_solution(*place)))
+        present->has_file(i) && !(place && successor.has_file(*place)))
       refuse("solutions that the new archive lacks");
 }
 

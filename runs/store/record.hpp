@@ -17,6 +17,19 @@ struct StoredSolution {
   Digest file_hash;
 };
 
+/// What a run keeps of a solver's work for its developer. No hash and no signature covers it.
+struct Trace {
+  /// An answer that the solver saved while it worked.
+  struct Save {
+    Seconds time{};                       ///< By the judge's clock.
+    std::optional<std::int64_t> quality;  ///< Absent if the answer was not valid.
+  };
+
+  std::string stdout_tail;
+  std::string stderr_tail;
+  std::vector<Save> saves;
+};
+
 /// The outcome of a nonce that a contest did not sample. Its record claims nothing, not even an instance hash.
 inline constexpr std::string_view not_sampled = "not_sampled";
 
@@ -33,6 +46,10 @@ struct Record {
   Facts notes;                           ///< The solver's own claims.
   Facts machine;                         ///< "cpu", "gpu", "device", "threads", "system", "version".
   std::optional<StoredSolution> stored;  ///< Set by the reader. Absent if the run has only the solution's hash.
+  /// A rejected answer that is kept only to be looked at. Unlike a stored one it is no evidence, since an answer may be
+  /// rejected for a reason that its file does not show.
+  std::optional<StoredSolution> rejected;
+  Trace trace;
 
   [[nodiscard]] bool valid() const { return judgement.verdict.valid(); }
 };

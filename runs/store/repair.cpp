@@ -48,7 +48,7 @@ std::vector<std::string> repair_folder(const fs::path& folder) {
   std::vector<Damage> damage = receipt->damage();
   for (std::size_t position = 0; position < receipt->size(); ++position) {
     try {
-      if (receipt->has_solution(position)) receipt->read_solution(position, {});
+      if (receipt->has_file(position)) receipt->read_solution(position, {});
     } catch (const FormatError& error) {
       damage.push_back(receipt->damage_at(position, ""));
       damage.back().message = error.what();

@@ -80,7 +80,8 @@ void StoredRun::index_journal(const std::string& name, const Extent& lines) {
       if (!job_.has_unit(record.unit)) throw FormatError{ErrorCode::different_job, "it is no part of this job"};
       record.machine = machines.at(machine);
       entries_.push_back({record.unit, offset, static_cast<std::uint32_t>(text.size()), number, line,
-                          record.stored.has_value(), leaf_of(job_hash_, record), details_of(record)});
+                          record.stored.has_value(), record.stored || record.rejected, leaf_of(job_hash_, record),
+                          details_of(record)});
     } catch (const FormatError& error) {
       if (damage_.size() == max_damage)
         throw FormatError{ErrorCode::run_damaged,
@@ -150,7 +151,8 @@ bool StoredRun::any_machine(const std::function<bool(const Facts&)>& test) const
 }
 
 void StoredRun::read_solution(std::size_t position, const ByteSink& sink) const {
-  const StoredSolution stored = record(position).stored.value();
+  const Record held = record(position);
+  const StoredSolution stored = held.stored ? *held.stored : held.rejected.value();
   const std::string name =
       std::filesystem::path{journals_[entries_[position].journal].name}.replace_extension(solutions_suffix);
   const auto refuse = [&](std::string_view fault) {
@@ -221,13 +223,15 @@ std::string missing_units(const Job& job, const std::function<bool(std::uint64_t
   std::uint64_t missing = 0;
   int ranges = 0;
   for (std::uint64_t index = 0; index < job.count; ++index) {
-    const std::uint64_t start = index;
-    while (index < job.count && !present(job.first + index)) ++index;
-    missing += index - start;
-    if (index == start || ranges++ >= most_ranges) continue;
+    if (present(job.unit_at(index))) continue;
+    const std::uint64_t first = job.unit_at(index);
+    std::uint64_t last = first;
+    for (; index + 1 < job.count && job.unit_at(index + 1) == last + 1 && !present(last + 1); ++index) ++last;
+    missing += last - first + 1;
+    if (ranges++ >= most_ranges) continue;
     listed = missing;
-    list += formatted("{}{}", list.empty() ? " " : ", ", job.first + start);
-    if (index - start > 1) list += formatted("..{}", job.first + index - 1);
+    list += formatted("{}{}", list.empty() ? " " : ", ", first);
+    if (last > first) list += formatted("..{}", last);
   }
   return formatted("{}{}{}{}", job.unit_noun(), missing == 1 ? "" : "s", list,
                    missing > listed ? formatted(" and {} more", missing - listed) : "");

@@ -49,6 +49,8 @@ class StoredRun {
   [[nodiscard]] std::uint64_t unit(std::size_t position) const { return entries_.at(position).unit; }
   [[nodiscard]] const Digest& leaf(std::size_t position) const { return entries_.at(position).leaf; }
   [[nodiscard]] bool has_solution(std::size_t position) const { return entries_.at(position).has_solution; }
+  /// Whether it has a stored solution or a rejected answer.
+  [[nodiscard]] bool has_file(std::size_t position) const { return entries_.at(position).has_file; }
   [[nodiscard]] Record record(std::size_t position) const;
   void for_each(const std::function<void(const Record&)>& visit) const;
   /// Whether the facts of any machine in the journals pass the test.
@@ -57,8 +59,8 @@ class StoredRun {
   /// The journal and line of a record, with a message that names them.
   [[nodiscard]] Damage damage_at(std::size_t position, std::string_view cause) const;
 
-  /// Passes on the file of a stored solution. Then throws FormatError if those were not the bytes that were stored.
-  /// An empty sink only checks.
+  /// Passes on the file of a stored solution or rejected answer. Then throws FormatError if those were not the bytes
+  /// that were stored. An empty sink only checks.
   void read_solution(std::size_t position, const ByteSink& sink) const;
   /// The same for one of the job's files.
   void read_file(const KeptFile& file, const ByteSink& sink) const;
@@ -83,6 +85,7 @@ class StoredRun {
     std::uint32_t journal;
     std::uint32_t line;
     bool has_solution;
+    bool has_file;
     Digest leaf;
     Digest details;
   };

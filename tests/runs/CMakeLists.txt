@@ -10,3 +10,4 @@ target_compile_definitions(runs_tests PRIVATE
 add_dependencies(runs_tests runs_program seedjudge)
 
 seedjudge_program_tests(compare_and_tig_tests compare tig)
+seedjudge_program_tests(workbench_tests workbench)

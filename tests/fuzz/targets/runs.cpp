@@ -52,6 +52,14 @@ bool fuzz_archive(std::string_view bytes) {
   return !bundle.empty();
 }
 
+bool fuzz_nonces(std::string_view text) {
+  const runs::NonceList list = runs::NonceList::parse(text);
+  require(runs::NonceList::parse(list.text()).text() == list.text(), "a list reads back as itself");
+  require(list.index_of(list.at(list.size() - 1)) == list.size() - 1, "a list finds its last nonce");
+  return true;
+}
+
+const Registration nonces_target{"nonces", fuzz_nonces};
 const Registration run_target{"run", fuzz_run};
 const Registration archive_target{"archive", fuzz_archive};
 
