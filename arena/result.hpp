@@ -40,9 +40,9 @@ struct SolverRun {
   std::optional<AnySolution> solution;
   Seconds seconds{};  ///< By the judge's clock.
   Device device = Device::cpu;
-  std::optional<DeviceCost> device_cost;         ///< A linked solver's own claim.
-  std::vector<Save> saves;                       ///< The oldest first. They are kept only where quality ranks.
-  std::optional<std::string> unreadable_answer;  ///< The file of a garbled answer, unless it is very large.
+  std::optional<DeviceCost> device_cost;              ///< A linked solver's own claim.
+  std::vector<Save> saves;                            ///< The oldest first. They are kept only where quality ranks.
+  std::optional<std::string> unreadable_answer;       ///< The file of a garbled answer, unless it is very large.
   ErrorCode failure_code = ErrorCode::solver_failed;  ///< That of the SolverError which a linked solver threw.
 
   /// For a caller that cannot go on without the solution.

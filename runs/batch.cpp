@@ -97,7 +97,8 @@ class Batch {
 RunSummary run_batch(RunPlan& run, const BatchOptions& batch, const RunOptions& options, const Resources& resources) {
   const Stopwatch stopwatch;
   const InstanceSource& source = run.plan().source();
-  if (source.request().nonce) throw InputError{ErrorCode::conflicting_options, "a batch takes --nonces FIRST..LAST, not --nonce"};
+  if (source.request().nonce)
+    throw InputError{ErrorCode::conflicting_options, "a batch takes --nonces FIRST..LAST, not --nonce"};
   Job job = run.settle(JobKind::batch, batch.nonces);
   WorkItem shared;
   if (!source.is_generated()) {

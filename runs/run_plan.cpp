@@ -39,7 +39,8 @@ RunPlan::RunPlan(Request request, const RunOptions& options, std::optional<Devic
 
 Job RunPlan::settle(JobKind kind, const NonceList& units) {
   if (units.size() == 0 || units.size() > max_units)
-    throw InputError{ErrorCode::out_of_range, formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
+    throw InputError{ErrorCode::out_of_range,
+                     formatted("a run has from 1 to the limit of {} nonces or shards", max_units)};
   const InstanceRequest& instance = plan_.source().request();
   const SolverRequest& solver = plan_.request().solver;
   const ChallengeInfo& info = plan_.challenge().info();

@@ -46,7 +46,7 @@ class Run {
     Ending ending = enclosure_.finish(answer && S_ISREG(answer->st_mode) ? answer->st_size : 0);
     ending.seconds = seconds;
     ending.history = saves_.take_history();
-    for (TimedSave& save : ending.history) save.time = std::clamp(save.time - head_start, Seconds{}, seconds);
+    for (auto& save : ending.history.saves) save.time = std::clamp(save.time - head_start, Seconds{}, seconds);
     if (ending.outcome == Outcome::timed_out) ending.answers = saves_.take_copies();
     if (ending.outcome == Outcome::answered) last_save = saves_.hold();
     if (ending.outcome == Outcome::answered && !last_save) {

@@ -9,7 +9,7 @@
 #include "arena/sandbox/jit_cache.hpp"
 #include "arena/sandbox/limits.hpp"
 #include "arena/sandbox/obstacles.hpp"
-#include "arena/sandbox/saves.hpp"
+#include "arena/save_history.hpp"
 #include "common/files/descriptor.hpp"
 
 // Running a command that nobody trusts, under limits. It needs neither root nor control groups.
@@ -60,7 +60,7 @@ struct Ending {
   JitCache jit_cache;
   /// The answer or, after a time-out, the last few that were saved whole, newest first. Nothing can change them.
   std::deque<Descriptor> answers;
-  std::vector<TimedSave> history;
+  SaveHistory<std::string> history;
 };
 
 /// Several threads may call it at once. Throws MachineError if the sandbox does not start.

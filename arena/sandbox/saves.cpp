@@ -38,26 +38,10 @@ Descriptor Saves::hold() const {
 }
 
 void Saves::remember(const Descriptor& copy, Seconds time) {
-  constexpr std::size_t most_saves = 64;
-  constexpr std::size_t most_bytes = 64 << 20;
   const auto size = static_cast<std::size_t>(copied_.st_size);
-  if (size > most_bytes / 4) return;
+  if (size > SaveHistory<std::string>::largest_answer) return;
   std::string bytes(size, '\0');
-  if (pread(copy.number(), bytes.data(), size, 0) != copied_.st_size) return;
-  history_.push_back({time, std::move(bytes)});
-  const auto is_too_long = [&] {
-    std::size_t held = 0;
-    for (const TimedSave& save : history_) held += save.bytes.size();
-    return history_.size() > most_saves || held > most_bytes;
-  };
-  // The first and the last stay. Of the others, the one whose neighbours are closest in time is missed the least.
-  while (is_too_long()) {
-    const auto gap_around = [&](std::size_t i) { return history_[i + 1].time - history_[i - 1].time; };
-    std::size_t dropped = 1;
-    for (std::size_t i = 2; i + 1 < history_.size(); ++i)
-      if (gap_around(i) < gap_around(dropped)) dropped = i;
-    history_.erase(history_.begin() + static_cast<std::ptrdiff_t>(dropped));
-  }
+  if (pread(copy.number(), bytes.data(), size, 0) == copied_.st_size) history_.add(time, std::move(bytes), size);
 }
 
 void Saves::keep_copy(std::optional<Seconds> time) {

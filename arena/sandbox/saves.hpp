@@ -6,18 +6,11 @@
 #include <deque>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "arena/save_history.hpp"
 #include "common/files/descriptor.hpp"
-#include "common/system/clock.hpp"
 
 namespace seedjudge::sandbox {
-
-/// A version of the answer's file, and when the judge saw it whole.
-struct TimedSave {
-  Seconds time{};
-  std::string bytes;
-};
 
 /// The versions of a file that a running solver saves. It follows no link and opens nothing but a plain file.
 class Saves {
@@ -35,8 +28,7 @@ class Saves {
   void keep_copy(std::optional<Seconds> time = {});
   /// The last few, newest first.
   std::deque<Descriptor> take_copies() { return std::move(copies_); }
-  /// At most 64 versions and 64 MiB, oldest first. Where there were more, they are spread over the whole time.
-  std::vector<TimedSave> take_history() { return std::move(history_); }
+  SaveHistory<std::string> take_history() { return std::move(history_); }
 
  private:
   void remember(const Descriptor& copy, Seconds time);
@@ -46,7 +38,7 @@ class Saves {
   std::uint64_t largest_;
   struct stat copied_ {};
   std::deque<Descriptor> copies_;
-  std::vector<TimedSave> history_;
+  SaveHistory<std::string> history_;
 };
 
 }  // namespace seedjudge::sandbox

@@ -62,7 +62,9 @@ AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Sh
 
 AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context) {
-  const auto fault = [&](std::string_view cause) { return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message}; };
+  const auto fault = [&](std::string_view cause) {
+    return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
+  };
   if (!receipt.has_file(position)) throw fault("its solution is not stored");
   const MemoryFile file;
   receipt.read_solution(position, [&](std::string_view piece) { file.append(piece); });
@@ -81,7 +83,8 @@ AnySolution merge_shards(const StoredRun& run, const AnyChallenge& challenge, co
                          const Digest& instance_hash, const Context& context) {
   const std::size_t count = run.job().count;
   if (run.job().first != 0 || challenge.shard_work(whole).size() != count)
-    throw FormatError{ErrorCode::run_damaged, formatted("{} is not cut into the shards that its instance has", run.path().native())};
+    throw FormatError{ErrorCode::run_damaged,
+                      formatted("{} is not cut into the shards that its instance has", run.path().native())};
   std::vector<AnySolution> pieces;
   pieces.reserve(count);
   for (std::size_t index = 0; index < count; ++index) {

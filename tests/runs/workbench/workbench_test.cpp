@@ -1,5 +1,6 @@
 #include "runs/score.hpp"
 
+#include "arena/save_history.hpp"
 #include "common/random.hpp"
 #include "tests/runs/run_shell.hpp"
 
@@ -132,6 +133,17 @@ TEST(Show, VerifiesAndTimesEachSavedAnswer) {
   EXPECT_EQ(saves[2]["quality"], -1);
   EXPECT_GE(saves[2]["seconds"], 0.79);
   EXPECT_TRUE(contains(shell.read("r.html"), "Quality against time"));
+}
+
+TEST(SaveHistory, KeepsTheEndsAndSpreadsTheRestOverTheWholeTime) {
+  SaveHistory<int> history;
+  for (int i = 0; i <= 10'000; ++i) history.add(Seconds{i}, i, 1);
+  ASSERT_EQ(history.saves.size(), 64);
+  EXPECT_EQ(history.saves.front().answer, 0);
+  EXPECT_EQ(history.saves.back().answer, 10'000);
+  for (std::size_t i = 1; i < 64; ++i) EXPECT_LT(history.saves[i].answer - history.saves[i - 1].answer, 400);
+  for (int i = 1; i <= 5; ++i) history.add(Seconds{10'000 * (i + 1)}, -i, 16 << 20);
+  EXPECT_LE(std::ranges::count(history.saves, 16U << 20, &SaveHistory<int>::Save::bytes), 4);
 }
 
 TEST(Show, OpensRunsOfTheFirstFormat) {
