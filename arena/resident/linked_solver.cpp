@@ -109,6 +109,7 @@ class HostedRunner final : public Runner {
     if (kind == "warning") progress.warn(remark.take());
     if (kind == "time_limited") run.time_limited = true;
     if (kind == "cost") run.device_cost = {Seconds{remark.take_number<double>()}, remark.take_number<std::size_t>()};
+    if (kind == "code") run.failure_code = code_named(remark.take()).value_or(run.failure_code);
     if (kind == "error") throw_error_in(remark);
     if (kind == "out_of_memory") run.outcome = Outcome::out_of_memory;
     if (kind == "garbled") run.outcome = Outcome::garbled_answer;
@@ -161,6 +162,7 @@ class LinkedHost final : Progress {
     for (const Fact& note : notes) send(note_remark(note));
     return std::nullopt;
   } catch (const SolverError& error) {
+    send(Message{"remark", "code", code_name(error.code)});
     return error.what();
   } catch (const MalformedSolution& error) {
     send(Message{"remark", "garbled"});

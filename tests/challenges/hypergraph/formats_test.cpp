@@ -180,7 +180,7 @@ TEST(WrongFormat, IsNamed) {
            {"f", "p edge 2 1\ne 1 2\n", because(ErrorCode::wrong_format, "DIMACS")},
            {"f.graph", "graph [\n]\n", because(ErrorCode::wrong_format, "GML")},
            {"f", "<?xml version=\"1.0\"?>\n", because(ErrorCode::wrong_format, "XML")},
-           {"f", "# SNAP\n0 1\n1 2\n2 0\n", because(ErrorCode::wrong_format, "list of edges")}})
+           {"f", "# SNAP\n0 1\n1 2\n2 0\n", because(ErrorCode::bad_number, "list of edges")}})
     EXPECT_TRUE(test::matches(refusal_of(name, text), cause));
 }
 

@@ -43,8 +43,10 @@ TEST(New, WritesASolverFolderOfEachKind) {
 
 TEST(New, ListsTheCombinationsThatExist) {
   const Shell shell;
-  const Outcome outcome = shell.run("seedjudge new solver spgemm s --kind library --language rust");
-  EXPECT_TRUE(fails(outcome, 2, "--kind library --language cuda\n  --kind program --language python\n"));
+  const Outcome outcome = shell.run_json("seedjudge new solver spgemm s --kind library --language rust");
+  EXPECT_TRUE(
+      fails(outcome, 2,
+            because(ErrorCode::unsupported, "--kind library --language cuda\n  --kind program --language python\n")));
   EXPECT_EQ(shell.names().size(), 1U);
 }
 
