@@ -20,7 +20,7 @@ class Folders : public Judging {
   }
   [[nodiscard]] Json result(const std::string& options = "") const { return run(solve + options).json(); }
   [[nodiscard]] std::string hash(const std::string& options = "") const { return result(options).at("solver_hash"); }
-  [[nodiscard]] std::string error_of(const std::string& command) const {
+  [[nodiscard]] std::string refusal_of(const std::string& command) const {
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.status, 2) << outcome.out;
     return outcome.json().at("code");
@@ -92,7 +92,7 @@ TEST_F(Folders, CannotBeOverwrittenByAnOutput) {
   shell.write("mine/table.txt", "precious");
   fs::create_symlink("mine/table.txt", shell / "link");
   for (const char* output : {"mine/table.txt", "mine/solver.ini", "link"})
-    EXPECT_EQ(error_of(concat(solve, "-o ", output)), "output_would_overwrite");
+    EXPECT_EQ(refusal_of(concat(solve, "-o ", output)), "output_would_overwrite");
   EXPECT_EQ(shell.read("mine/table.txt"), "precious");
 }
 
@@ -101,10 +101,10 @@ TEST_F(Folders, GetTheirSettingsAsPlaceholdersAndVariables) {
       "run = echo {heat} $SEEDJUDGE_HEAT \"$SEEDJUDGE_WORDS\"  # so\n[settings]  # all\nheat = 0.3\nwords = a, b");
   EXPECT_EQ(result().at("stdout_tail"), "0.3 0.3 a, b\n");
   EXPECT_EQ(result("--set Heat=1 --set 'words=$(id)'").at("stdout_tail"), "1 1 $(id)\n");
-  EXPECT_EQ(error_of(solve + "--set cold=1"), "unknown_setting");
+  EXPECT_EQ(refusal_of(solve + "--set cold=1"), "unknown_setting");
   EXPECT_EQ(run(solve + "--set 'heat=$(id)'").status, 2);
   write_manifest("run = true\n[settings]\nparts = 3");
-  EXPECT_EQ(error_of(solve), "duplicate");
+  EXPECT_EQ(refusal_of(solve), "duplicate");
 }
 
 TEST_F(Folders, BuildOnceOnACopyEvenIfCommandsAskAtOnce) {
@@ -130,7 +130,7 @@ TEST_F(Folders, BuildWithoutTheNetworkOrTheUsersFiles) {
 TEST_F(Folders, ShowTheCompilersWordsAndThenBuildTheMendedSource) {
   write_manifest("build = cc main.c -o main\nrun = ./main > {solution}");
   shell.write("mine/main.c", "#include <seedjudge.h>\nint main() { return misspelt; }");
-  EXPECT_EQ(error_of(solve), "build_failed");
+  EXPECT_EQ(refusal_of(solve), "build_failed");
   EXPECT_TRUE(contains(run(solve).json().at("error"), "main.c:2:21"));
   shell.write("mine/main.c", "#include <seedjudge.h>\nint main() { puts(\"0\\n0\\n1\\n1\"); }");
   EXPECT_EQ(result().at("valid"), true);
@@ -160,10 +160,10 @@ TEST_F(Folders, MakeRoomInTheCacheButSpareWhatIsInUse) {
 
 TEST_F(Folders, AreRefusedPastTheirLimits) {
   write_manifest("run = true");
-  EXPECT_EQ(error_of("truncate -s 11G mine/big; " + solve), "limit_exceeded");
-  EXPECT_EQ(error_of("rm mine/big; mkdir -p mine/$(printf 'a/%.0s' {1..70}); " + solve), "limit_exceeded");
+  EXPECT_EQ(refusal_of("truncate -s 11G mine/big; " + solve), "limit_exceeded");
+  EXPECT_EQ(refusal_of("rm mine/big; mkdir -p mine/$(printf 'a/%.0s' {1..70}); " + solve), "limit_exceeded");
   write_manifest("build = truncate -s 3G a b c d\nrun = true");
-  EXPECT_EQ(error_of("rm -r mine/a; " + solve), "limit_exceeded");
+  EXPECT_EQ(refusal_of("rm -r mine/a; " + solve), "limit_exceeded");
 }
 
 TEST_F(Folders, HaveALimitOnTheirBuildsTime) {
@@ -204,8 +204,8 @@ TEST_F(Folders, NameTheLineOfABrokenManifest) {
         << lines;
   }
   shell.write("mine/solver.ini", "challenge = spgemm\nrun = a");
-  EXPECT_EQ(error_of(solve), "conflicting_options");
-  EXPECT_EQ(error_of("mv mine/solver.ini .; ln -s ../solver.ini mine; " + solve), "file_not_found");
+  EXPECT_EQ(refusal_of(solve), "conflicting_options");
+  EXPECT_EQ(refusal_of("mv mine/solver.ini .; ln -s ../solver.ini mine; " + solve), "file_not_found");
 }
 
 TEST_F(Folders, ResumeOnlyTheirOwnRunsWhereverTheyLie) {
@@ -213,14 +213,14 @@ TEST_F(Folders, ResumeOnlyTheirOwnRunsWhereverTheyLie) {
   const Json first = run(batch + "--solver ./mine --out mine/runs/a").json();
   EXPECT_EQ(first.at("solver"), "folder:" + hash());
   EXPECT_EQ(run("mv mine moved; " + batch + "--solver moved/ --out moved/runs/a").json().at("root"), first.at("root"));
-  EXPECT_EQ(error_of(batch + "--solver moved/ --set turn=1 --out moved/runs/a"), "different_job");
-  EXPECT_EQ(error_of("touch moved/new; " + batch + "--solver moved/ --out moved/runs/a"), "different_job");
+  EXPECT_EQ(refusal_of(batch + "--solver moved/ --set turn=1 --out moved/runs/a"), "different_job");
+  EXPECT_EQ(refusal_of("touch moved/new; " + batch + "--solver moved/ --out moved/runs/a"), "different_job");
 }
 
 TEST_F(Folders, AreReplayedOnlyIfTheAuditorNamesThem) {
   write_manifest(deal);
   ASSERT_EQ(run(batch + "--solver ./mine --set turn=1 --out a").status, 0);
-  EXPECT_EQ(error_of("seedjudge audit a --replay --json"), "missing_argument");
+  EXPECT_EQ(refusal_of("seedjudge audit a --replay --json"), "missing_argument");
   EXPECT_EQ(run("seedjudge audit a --replay --solver ./mine").status, 0);
   EXPECT_EQ(run("seedjudge audit a --replay --solver ./mine --set turn=2").status, 1);
 }
@@ -232,8 +232,8 @@ TEST_F(Folders, SolveForTigAndResumeOnlyTheirOwnOutputs) {
   const std::string tig = "seedjudge tig run s.json r 0 --json --solver ./mine --out mine/outputs";
   EXPECT_EQ(run(tig).status, 0);
   EXPECT_EQ(run(tig).status, 0);
-  EXPECT_EQ(error_of(tig + " --set turn=1"), "different_job");
-  EXPECT_EQ(error_of("touch mine/new; " + tig), "different_job");
+  EXPECT_EQ(refusal_of(tig + " --set turn=1"), "different_job");
+  EXPECT_EQ(refusal_of("touch mine/new; " + tig), "different_job");
 }
 
 TEST_F(Folders, TakeTurnsInBenchWithSettingsOfTheirOwn) {
