@@ -78,6 +78,10 @@ void serve_if_asked(int argc, char** argv) {
     if (words.at(1) == "library") serve_library(side, words.at(2));
     if (words.at(1) == "linked") serve_linked(side, words.at(2), words.at(3), std::stoull(words.at(4)));
     side.serve(solve_nothing);
+  } catch (const Breakdown& breakdown) {
+    // The judge has hung up, as it does under a profiler, which may write its data in an exit handler.
+    if (breakdown.outcome == Outcome::crashed) std::exit(EXIT_SUCCESS);
+    end_process(breakdown);
   } catch (const std::exception& error) {
     end_process(error);
   }

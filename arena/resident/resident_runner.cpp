@@ -33,6 +33,7 @@ class ResidentRunner final : public Runner {
                request.settings.completed(request.folder->manifest.settings, request.name.value() + " setting")},
         folder_{*request.folder},
         time_limit_{request.limits.time},
+        cutoff_{request.isolation.under ? std::nullopt : time_limit_},
         sandboxed_{request.isolation.sandboxed},
         solver_{challenge, {info().name, task_for(folder_, request), info().device, /*warms_up=*/true}} {}
 
@@ -49,13 +50,19 @@ class ResidentRunner final : public Runner {
                   .folder_hash = folder_.hash,
                   .sandboxed = sandboxed_,
                   .device = info().device};
-    solver_.run(problem.instance, {settings(), seed, time_limit_, time_limit_}, context, run);
+    const resident::RoundTerms terms{.settings = settings(),
+                                     .seed = seed,
+                                     .time_limit = time_limit_,
+                                     .cutoff = cutoff_,
+                                     .keeps_saves = problem.challenge.info().ranking == Ranking::quality};
+    solver_.run(problem.instance, terms, context, run);
     return run;
   }
 
  private:
   SolverFolder folder_;  ///< It keeps the built copy in the cache.
   std::optional<Seconds> time_limit_;
+  std::optional<Seconds> cutoff_;  ///< A solver under a debugger has none.
   bool sandboxed_;
   resident::ResidentSolver solver_;
 };

@@ -102,7 +102,7 @@ ResidentSolver::ResidentSolver(const AnyChallenge& challenge, Hosting hosting)
     : hosting_{std::move(hosting)},
       file_views_{challenge},
       views_{challenge.array_views() != nullptr ? *challenge.array_views() : file_views_},
-      warms_up_{hosting_.warms_up && challenge.info().ranking == Ranking::time} {}
+      warms_up_{hosting_.warms_up && !hosting_.task.isolation.under && challenge.info().ranking == Ranking::time} {}
 
 ResidentSolver::~ResidentSolver() = default;
 
@@ -112,7 +112,7 @@ void ResidentSolver::release() {
 }
 
 void ResidentSolver::try_loading() try {
-  if (has_loaded_) return;
+  if (has_loaded_ || hosting_.task.isolation.under) return;
   Process process{hosting_, /*threads=*/1};
   load(process, Progress::silent());
 } catch (const Breakdown&) {
@@ -139,7 +139,9 @@ std::unique_ptr<ResidentSolver::Process> ResidentSolver::take_idle(const Instanc
 
 void ResidentSolver::load(Process& process, Progress& progress) {
   try {
-    if (const auto cause = process.timer.await_loading(time_to_load, progress)) {
+    // A debugger waits for its user before it starts the solver.
+    const Seconds limit = hosting_.task.isolation.under ? Seconds::max() : time_to_load;
+    if (const auto cause = process.timer.await_loading(limit, progress)) {
       if (!has_loaded_) throw InputError{ErrorCode::unsupported, formatted("{}: {}", hosting_.name, *cause)};
       throw Breakdown{Outcome::no_answer, *cause};  // A solver that has loaded before must not end the batch.
     }
@@ -203,6 +205,13 @@ std::vector<Message> ResidentSolver::run(const AnyInstance& instance, const Roun
   run.seconds = round.seconds;
   run.outcome = round.outcome;
   run.failure = round.failure;
+  for (const auto& save : round.history.saves) {
+    try {
+      run.saves.push_back({save.time, views_.to_solution(instance, save.answer)});
+    } catch (const MalformedSolution&) {
+      run.saves.push_back({save.time});
+    }
+  }
   if (!round.answer) return std::move(round.remarks);
   try {
     run.solution = views_.to_solution(instance, *round.answer);

@@ -154,6 +154,9 @@ void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, con
     }
     if (verb == "save") {
       round.answer = fetch(keep_answer(message, view, context.threads), context.threads);
+      std::size_t bytes = 0;
+      for (const NamedArray& array : round.answer->arrays) bytes += array.bytes.size();
+      if (terms.keeps_saves) round.history.add(clock.elapsed(), *round.answer, bytes);
       channel_.send(Message{"saved"});
     } else if (verb == "allocate") {
       const Declared array = take_declared(message, view);

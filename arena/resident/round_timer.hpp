@@ -4,6 +4,7 @@
 
 #include "arena/resident/channel.hpp"
 #include "arena/resident/memory.hpp"
+#include "arena/save_history.hpp"
 #include "challenges/arrays.hpp"
 
 namespace seedjudge::resident {
@@ -15,6 +16,7 @@ struct RoundTerms {
   std::optional<Seconds> time_limit;
   std::optional<Seconds> cutoff;  ///< When the judge stops waiting.
   std::uint64_t job = 0;          ///< The shards of one instance have the same number.
+  bool keeps_saves = false;
 };
 
 /// How a round ended.
@@ -25,6 +27,7 @@ struct Round {
   std::optional<Arrays> answer;
   Seconds seconds{};
   std::vector<Message> remarks;
+  SaveHistory<Arrays> history;
 
   /// Whether the solver's process can take another round.
   [[nodiscard]] bool ended_in_order() const { return outcome == Outcome::answered || outcome == Outcome::no_answer; }

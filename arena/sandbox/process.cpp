@@ -36,13 +36,14 @@ std::string leader_script(const Start& start) {
   // A subshell starts sooner than a new shell, but would take $$ for the leader.
   const bool needs_own_shell = start.command.find("$$") != std::string::npos;
   // Without `source`, dash would go on outside the environment that the command meant to enter.
-  const std::string_view run = R"(alias source=.; eval "shift; $1")";
+  // Each shell around a debugger must outlive Ctrl-C.
+  const std::string run = concat(start.attached ? "trap : INT; " : "", R"(alias source=.; eval "shift; $1")");
   return formatted("{}echo >&3 && read -r go <&3 && (exec {} 4>&- 5>&- 6>&- 7>&- 8>&-; {}); exit",
                    start.options    ? ""
                    : start.attached ? "trap : INT; "
                                     : "(read -r never <&4; kill -KILL 0) 3>&- 8>&- >&- 2>&- & ",
                    start.socket == Launch::nothing ? "3>&-" : "3<&8",
-                   needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : std::string{run});
+                   needs_own_shell ? concat("exec /bin/sh -c '", run, R"(' /bin/sh "$1")") : run);
 }
 
 [[noreturn]] void throw_machine_error(std::string_view action, int cause) {
@@ -131,6 +132,8 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
   for (Ends* ends : {&out, &err, &gate, &line}) ends->writing = {};
 
   if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_->id();
+  // Ctrl-C is then meant for the debugger, and the judge must outlive it.
+  if (leader_ > 0 && start.attached) usual_interrupt_ = std::signal(SIGINT, SIG_IGN);
   if (leader_ > 0) return;
   gate_ = {};
   finish();
@@ -140,6 +143,7 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
 Process::~Process() {
   kill();
   finish();
+  if (usual_interrupt_) std::signal(SIGINT, *usual_interrupt_);
 }
 
 void Process::restrict(const Limits& limits) const {

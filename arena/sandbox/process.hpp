@@ -67,6 +67,7 @@ class Process {
   bool sandboxed_;
   std::size_t tail_bytes_;
   bool torn_down_ = false;
+  std::optional<void (*)(int)> usual_interrupt_;  ///< The judge's handler of Ctrl-C, while an attached command runs.
   std::optional<Subprocess> child_;
   pid_t leader_ = 0;
   Descriptor gate_;      ///< Hangs up when the leader ends.

@@ -1,9 +1,12 @@
 #include "arena/sandbox/session.hpp"
 
+#include <sys/socket.h>
+
 namespace seedjudge::sandbox {
 
 Session::Session(const Task& task)
-    : enclosure_{task, task.isolation.sandboxed && has_own_proc(), sockets_.writing.number()} {
+    : attached_{task.isolation.under.has_value()},
+      enclosure_{task, task.isolation.sandboxed && has_own_proc(), sockets_.writing.number()} {
   sockets_.writing = {};
   listener_ = std::jthread{[this] {
     while (!enclosure_.listen(Seconds{60})) continue;
@@ -15,7 +18,10 @@ Session::Session(const Task& task)
 Session::~Session() { kill(); }
 
 void Session::kill(Outcome reason) {
-  if (is_running_) enclosure_.stop(reason);
+  if (attached_)
+    shutdown(socket().number(), SHUT_RDWR);
+  else if (is_running_)
+    enclosure_.stop(reason);
 }
 
 Ending Session::finish() {

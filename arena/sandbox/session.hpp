@@ -24,11 +24,13 @@ class Session {
   Printed take_printed() { return enclosure_.process().take_printed(); }
 
   /// Kills the command. Unless it had ended or passed a limit, `reason` becomes its outcome. Any thread may call it.
+  /// Under a debugger or profiler it only hangs up, so that the tool can finish its work.
   void kill(Outcome reason = Outcome::timed_out);
   /// Waits until the command has ended and nothing is left of it. Exit status 0 counts as `answered`.
   Ending finish();
 
  private:
+  bool attached_;
   Ends sockets_ = make_socket_pair();
   Enclosure enclosure_;
   std::atomic<bool> is_running_ = true;

@@ -218,6 +218,34 @@ TEST(Rerun, BuildsAFolderAndRunsOnlyItsSolverUnderTheTool) {
   EXPECT_EQ(again.json()["same_as_recorded"], true);
 }
 
+TEST(Rerun, LetsTheToolAroundALibraryFinishAndKeepsItsSaves) {
+  const RunShell shell;
+  shell.write("tool.sh", R"(echo started; "$@"; sleep 0.2; echo finished)");
+  const std::string cached = "export XDG_CACHE_HOME=$PWD/cache; ";
+  shell.run(cached +
+            "seedjudge new solver hypergraph mine --kind library --language c; seedjudge run hypergraph "
+            "--track n_h_edges=200 --seed s --nonces 0..0 --solver ./mine --time-limit 20 --out r");
+  const auto result = shell.json_of("seedjudge show r")["results"][0];
+  ASSERT_TRUE(result.contains("saves"));
+  EXPECT_EQ(result["saves"].back()["quality"], result["quality"]);
+  EXPECT_LE(result["saves"].back()["seconds"], result["seconds"]);
+
+  const Outcome again =
+      shell.run(cached + "seedjudge rerun r --nonce 0 --solver ./mine --under \"sh $PWD/tool.sh\" --json");
+  EXPECT_EQ(again.err, "started\nfinished\n");
+  EXPECT_EQ(again.json()["same_as_recorded"], true);
+}
+
+TEST(Rerun, LeavesCtrlCToTheTool) {
+  const RunShell shell;
+  shell.run(on_path + answering("0 0 1 1") + "--nonces 0..0 --out r");
+  // The new session makes a process group of the command alone, as a terminal's foreground is.
+  shell.write("tool.sh", R"(trap : INT; kill -INT 0; sleep 0.1; "$@")");
+  const auto again = shell.json_of(R"(setsid --wait env --default-signal=INT seedjudge rerun r --nonce 0 )"
+                                   R"(--under 'sh tool.sh' --exec 'printf "0\n0\n1\n1\n" > {solution}')");
+  EXPECT_EQ(again["same_as_recorded"], true);
+}
+
 const std::string sweep = "seedjudge run hypergraph --seed s --nonces 0..1 ";
 
 TEST(Sweep, RunsEachCombinationAndRanksTheSettingsAcrossTracks) {
