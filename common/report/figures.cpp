@@ -38,6 +38,12 @@ std::string ratio_figure(double ratio) { return figure(ratio, 3) + "×"; }
 
 std::string plain_figure(double value) { return figure(value); }
 
+std::string shortened(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return std::string{text};
+  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return formatted("{}...", text.substr(0, bytes));
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return formatted("{} {}{}", figure(static_cast<double>(count)), noun, count == 1 ? "" : "s");
 }

@@ -19,6 +19,8 @@ std::string percent_figure(double share);
 std::string ratio_figure(double ratio);
 /// `figure` with its usual digits, as a report's format.
 std::string plain_figure(double value);
+/// The text, or as many whole characters as fit in `bytes`, followed by "...".
+std::string shortened(std::string_view text, std::size_t bytes);
 /// "1 nonce" or "1,200 nonces".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -19,7 +19,9 @@ using report::when;
 
 /// The solver with those of its settings that tell it from another entrant.
 std::string distinctive_solver(const Comparison& comparison, const Entrant& entrant) {
-  std::string text = entrant.solver;
+  // A command or a folder's hash would crowd out the figures.
+  constexpr std::size_t longest = 24;
+  std::string text = pages::shortened(entrant.solver, longest);
   for (const auto& setting : entrant.settings.values()) {
     const auto differs = [&](const Entrant& other) {
       return other.solver == entrant.solver && std::ranges::count(other.settings.values(), setting) == 0;

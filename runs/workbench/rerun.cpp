@@ -20,7 +20,7 @@ Rerun rerun(const StoredRun& run, const RerunRequest& request, const Resources& 
   if (const auto position = run.position_of(request.nonce))
     again.repeats = run.record(*position).judgement.solution_hash == result.judgement->solution_hash;
   if (request.output && result.solver->solution) {
-    instances.challenge().write_solution(*result.solver->solution, *request.output, context);
+    write_answer(instances.challenge(), *result.solver->solution, !result.rejected(), *request.output, context);
     result.written = request.output;
   }
   return again;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "arena/reports.hpp"
+#include "common/files/input_file.hpp"
+#include "common/files/memory_file.hpp"
 #include "common/output_file.hpp"
 #include "common/report/figures.hpp"
 #include "common/report/plot.hpp"
@@ -38,10 +40,7 @@ Facts notes_of(const Record& record) {
 std::string last_line_of(const Trace& trace) {
   constexpr std::size_t longest = 60;
   const std::string_view log = trim(trim(trace.stderr_tail).empty() ? trace.stdout_tail : trace.stderr_tail);
-  const std::string_view line = log.substr(log.rfind('\n') + 1);
-  std::size_t end = std::min(line.size(), longest);
-  while (end > 0 && end < line.size() && (line[end] & 0xc0) == 0x80) --end;  // A character of UTF-8 stays whole.
-  return formatted("{}{}", line.substr(0, end), end < line.size() ? "..." : "");
+  return pages::shortened(log.substr(log.rfind('\n') + 1), longest);
 }
 
 Fields result_row(const Job& job, const Record& record, bool with_logs) {
@@ -216,10 +215,7 @@ void open_solution(report::Document& document, const StoredRun& run, std::size_t
   }
   if (solution) challenge.explain(instance, *solution, document);
   if (!output) return;
-  if (solution) {
-    challenge.check_output(instance, *output);
-    return challenge.write_solution(*solution, *output, context);
-  }
+  if (solution) return write_answer(challenge, *solution, record.valid(), *output, context);
   // What cannot be read as a solution is given as it was kept.
   OutputFile file{*output};
   run.read_solution(position, [&](std::string_view piece) { file.write(piece); });
@@ -259,6 +255,25 @@ void write_merged_solution(const StoredRun& run, const std::filesystem::path& ou
 }
 
 }  // namespace
+
+void write_answer(const AnyChallenge& challenge, const AnySolution& solution, bool is_valid,
+                  const std::filesystem::path& output, const Context& context) {
+  if (is_valid) return challenge.write_solution(solution, output, context);
+  const auto bytes_as = [&](const std::string& name) {
+    const NamedMemoryFile file{name};
+    challenge.write_solution(solution, file.path(), context);
+    return std::string{InputFile{file.path()}.bytes()};
+  };
+  const std::filesystem::path compact = challenge.compact_solution_name();
+  std::string bytes;
+  try {
+    bytes = bytes_as(output.extension() == compact.extension() ? compact.string() : "solution.txt");
+  } catch (const InputError& error) {
+    context.progress.warn(formatted("{}; it is written as a {} file", error.what(), compact.extension().native()));
+    bytes = bytes_as(compact);
+  }
+  write_file(output, bytes);
+}
 
 void require_nonce(const StoredRun& run, std::uint64_t nonce) {
   const Job& job = run.job();

@@ -17,6 +17,11 @@ struct ShowOptions {
 /// run records. The document refers to the run. Throws InputError, and FormatError for a damaged run.
 report::Document show(const StoredRun& run, const ShowOptions& options, const Context& context);
 
+/// Writes a valid solution in the format that the file's name asks for. Other formats may rely on a solution being
+/// right, so a rejected one is written as plain text, or else in the challenge's compact format.
+void write_answer(const AnyChallenge& challenge, const AnySolution& solution, bool is_valid,
+                  const std::filesystem::path& output, const Context& context);
+
 /// Throws InputError unless the run is a batch that was asked for this nonce.
 void require_nonce(const StoredRun& run, std::uint64_t nonce);
 

@@ -1,6 +1,8 @@
 #include <charconv>
 
 #include "challenges/sparse/files/market_file.hpp"
+#include "challenges/sparse/structure.hpp"
+#include "common/error.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::sparse {
@@ -39,6 +41,9 @@ char* put_coordinate_lines(const Matrix& csr, Index begin, Index end, char* out)
 }  // namespace
 
 void write_market(const Matrix& matrix, OutputFile& output, ThreadPool& threads) {
+  // A rejected answer is written too, and nothing vouches for its rows.
+  if (const Fault fault = find_bad_rows(matrix))
+    throw InputError{ErrorCode::inconsistent, "Matrix Market cannot hold this matrix: " + fault->message};
   const bool dense = matrix.layout == Layout::dense;
   const Matrix source = dense ? matrix : to_csr(matrix, threads);
   output.write(formatted("%%MatrixMarket matrix {} real general\n{} {}{}\n", dense ? "array" : "coordinate",

@@ -74,8 +74,16 @@ struct ChallengeTarget {
     const Digest hash = challenge.hash_solution(*solution, context());
     const Verdict verdict = challenge.verify(instance, *solution, Seed{}, context());
     if (check_verdict) check_verdict(instance, *solution, verdict);
-    if (!verdict.valid()) return false;
     const MemoryFile copy;
+    if (!verdict.valid()) {
+      // The workbench writes rejected solutions, which may be refused but must do no harm.
+      try {
+        challenge.write_solution(*solution, copy.path(), context());
+      } catch (const InputError&) {
+        return false;
+      }
+      return false;
+    }
     challenge.write_solution(*solution, copy.path(), context());
     require(challenge.hash_solution(challenge.read_solution(instance, copy.path(), context()), context()) == hash,
             "a valid solution is read back as it was written");

@@ -85,6 +85,19 @@ TEST(Show, ExtractsValidRejectedAndGarbledAnswers) {
   }
 }
 
+TEST(Show, WritesARejectedMatrixAsTextUnlessItsRowsAreUnsound) {
+  const RunShell shell;
+  const std::string run = "seedjudge run transpose --track family=uniform,n=50 --seed s --nonces 0..0 --no-sandbox ";
+  shell.run(run + "--exec 'cp {instance} {solution}' --out same");
+  EXPECT_TRUE(shell.run("seedjudge show same -o -").out.starts_with("%%MatrixMarket"));
+
+  // This makes two of the offsets, which follow the header, huge.
+  shell.run(run + R"(--binary --out broken --exec 'cp {instance} {solution}; chmod +w {solution}; )"
+                  R"(printf zzzzzzzz | dd of={solution} bs=1 seek=72 conv=notrunc')");
+  EXPECT_EQ(shell.run("seedjudge show broken -o broken.mtx").status, 0);
+  EXPECT_TRUE(contains(shell.read("broken.mtx"), "zzzzzzzz"));
+}
+
 TEST(Show, KeptAnswersAndLogsLeaveTheRootAlone) {
   const RunShell shell;
   const std::string heavy = on_path + answering("0 0 0 1") + "--nonces 0..3 --jobs 1 --json ";
