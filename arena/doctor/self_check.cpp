@@ -27,14 +27,16 @@ struct Checked {
 
 Checked check_track(const AnyChallenge& challenge, const std::string& track, ThreadPool& threads) {
   KeptWarnings warnings;
-  const Resources on_gpu{threads, Device::gpu, warnings};
-  const InstanceRequest request{challenge, Settings::parse(track), Seed::from_text("doctor")};
-  const Digest expected = generate(request, std::nullopt, {threads, Device::cpu}).instance.hash;
-  const bool has_solver = !solvers_of(challenge.name()).empty();
-  const Result result =
-      has_solver ? execute(Plan{{request}, Device::gpu}, {}, on_gpu) : generate(request, std::nullopt, on_gpu);
-  if (result.instance.hash != expected) return {Health::failed, "the GPU generates another instance than the CPU"};
-  if (!has_solver) return {Health::ok, "the instance is the CPU's; there is no solver"};
+  const Context on_cpu{threads};
+  const InstanceSource source{{challenge, Settings::parse(track), Seed::from_text("doctor")}};
+  const AnyInstance instance = source.make({threads, Device::gpu, warnings});
+  if (challenge.describe(instance, on_cpu).hash != challenge.describe(source.make(on_cpu), on_cpu).hash)
+    return {Health::failed, "the GPU generates another instance than the CPU"};
+  if (solvers_of(challenge.name()).empty()) return {Health::ok, "the instance is the CPU's; there is no solver"};
+
+  Plan plan{{source.request()}, std::nullopt};
+  plan.settle_device();
+  const Result result = execute(plan, {.instance = instance}, {.threads = threads, .progress = warnings});
   if (const auto& rejection = result.judgement->verdict.rejection)
     return {Health::failed, formatted("the answer of {} is rejected: {}", result.solver->name, rejection->message)};
   return {warnings.text.empty() ? Health::ok : Health::lacking,

@@ -30,7 +30,9 @@ class Run {
     const Seconds head_start = since_setup.elapsed();
     process.release();
     for (bool ended = false; !ended && !enclosure_.breach();) {
-      ended = enclosure_.listen(limit ? *limit - clock.elapsed() : Seconds{60});
+      constexpr Seconds between_heartbeats{0.1};
+      ended = enclosure_.listen(limit ? std::min(*limit - clock.elapsed(), between_heartbeats) : between_heartbeats);
+      task_.progress->heartbeat();
       if (limit && clock.elapsed() >= *limit) {
         seconds = clock.elapsed();
         last_save = saves_.hold();

@@ -11,6 +11,7 @@
 #include "arena/sandbox/obstacles.hpp"
 #include "arena/save_history.hpp"
 #include "common/files/descriptor.hpp"
+#include "common/progress.hpp"
 
 // Running a command that nobody trusts, under limits. It needs neither root nor control groups.
 namespace seedjudge {
@@ -47,6 +48,7 @@ struct Task {
   std::size_t tail_bytes = 2000;        ///< How much the ending has of each stream.
   Limits limits;
   Isolation isolation;
+  Progress* progress = &Progress::silent();  ///< If its heartbeat throws, the command is killed.
   bool keeps_history = false;  ///< Under a time limit, the ending is to have the answers that were saved on the way.
 };
 

@@ -1,11 +1,27 @@
 #include "cli/options/run_support.hpp"
 
+#include <cstdlib>
+#include <fstream>
+
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "cli/reports/progress_bar.hpp"
+#include "runs/cluster/gpu_workers.hpp"
 #include "runs/cluster/slices.hpp"
 
 namespace seedjudge::cli {
+namespace {
+
+/// The command line that started this process.
+std::vector<std::string> own_command() {
+  std::vector<std::string> words;
+  std::ifstream file{"/proc/self/cmdline"};
+  for (std::string word; std::getline(file, word, '\0');) words.push_back(word);
+  words.at(0) = "/proc/self/exe";
+  return words;
+}
+
+}  // namespace
 
 std::optional<runs::NonceRange> nonces_of(const Arguments& arguments) {
   if (const auto text = arguments.value("nonces")) return runs::parse_nonces(*text);
@@ -36,7 +52,7 @@ std::vector<Option> folder_options() {
 
 runs::RunOptions run_options_of(const Arguments& arguments) {
   runs::RunOptions options{.folder = arguments.value("out").value_or(""),
-                           .key = signing_key_of(arguments),
+                           .key = runs::is_gpu_worker() ? std::nullopt : signing_key_of(arguments),
                            .repair = arguments.has("repair"),
                            .reused = arguments.value("reuse")};
   if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
@@ -51,11 +67,27 @@ Request without_key(const Arguments& arguments, Request request) {
 void on_slice(const Arguments& arguments, const runs::RunOptions& options, bool may_use_gpu,
               const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work) {
   const auto threads_asked = arguments.has("threads") ? std::optional{threads_of(arguments)} : std::nullopt;
-  runs::run_slice(options, may_use_gpu, threads_asked, [&](const runs::RunOptions& slice, unsigned thread_count) {
-    ProgressBar progress{slice.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
-    ThreadPool threads{thread_count};
-    return work(slice, {threads, device_of(arguments), progress, recount_of(arguments)});
-  });
+  const auto work_on = [&](const runs::Slice& slice) {
+    ProgressBar progress{slice.options.concludes ? ProgressBar::style_for_long_work() : ProgressBar::Style::hidden};
+    ThreadPool threads{slice.threads};
+    return work(slice.options, {threads, device_of(arguments), progress, recount_of(arguments)});
+  };
+  if (runs::is_gpu_worker()) {
+    runs::serve_as_gpu_worker([&](Shard process) {
+      unsetenv(runs::gpu_worker_variable);  // A solver may start this program too.
+      return work_on(runs::find_slice(options, {}, threads_asked).for_process(process));
+    });
+    std::_Exit(0);  // The parent reports on the run.
+  }
+
+  const std::vector<std::string> command = own_command();
+  const std::vector<std::string> gpus = may_use_gpu ? runs::usable_gpus(command) : std::vector<std::string>{};
+  const runs::Slice whole = runs::find_slice(options, gpus, threads_asked);
+  runs::GpuWorkers others{whole.gpus, command};
+  if (gpus.size() > 1) setenv(runs::visible_gpus_variable, whole.gpus.front().c_str(), /*replace=*/1);
+  runs::Slice own = whole.for_process({0, std::max<std::size_t>(1, whole.gpus.size())});
+  if (whole.gpus.size() > 1) own.options.await_others = [&] { return others.wait(); };
+  work_on(own);
 }
 
 void with_slice(const Arguments& arguments, Request request, const SliceWork& work) {

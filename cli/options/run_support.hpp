@@ -21,7 +21,8 @@ std::optional<runs::SigningKey> signing_key_of(const Arguments& arguments);
 /// --shard, --sign and --repair, which go with --out.
 std::vector<Option> folder_options();
 
-/// Calls `work` on this process's slice of a run, under a progress bar. See `runs::run_slice`.
+/// Calls `work` on this process's slice of a run, under a progress bar, and gives each further GPU a process
+/// that does the same. Call it before CUDA has started. `work` gives the number of work items that it ran.
 void on_slice(const Arguments& arguments, const runs::RunOptions& options, bool may_use_gpu,
               const std::function<std::uint64_t(const runs::RunOptions&, const Resources&)>& work);
 runs::RunOptions run_options_of(const Arguments& arguments);

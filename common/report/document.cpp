@@ -24,6 +24,8 @@ void move_to_end(std::vector<Item>& items, std::vector<Item> more) {
 
 Value::Value() = default;
 Value::Value(std::uint64_t count) : Value{value_of(count_fact("", count))} {}
+Value::Value(std::int64_t number) : data{number} {}
+Value::Value(std::int32_t number) : data{std::int64_t{number}} {}
 Value::Value(std::uint32_t count) : data{std::int64_t{count}} {}
 Value::Value(double number) : data{number} {}
 Value::Value(Seconds time) : data{time.count()} {}

@@ -23,8 +23,9 @@ using Fields = std::vector<Field>;
 /// have an empty cell for it, and everywhere else its field is left out.
 struct Value {
   Value();
-  Value(std::same_as<bool> auto flag) : data{flag} {}
-  Value(std::signed_integral auto number) : data{std::int64_t{number}} {}
+  Value(std::same_as<bool> auto flag) : Value{} { data.emplace<decltype(flag)>(flag); }
+  Value(std::int64_t number);
+  Value(std::int32_t number);
   /// A count above 2^53 becomes a decimal string, because readers of JSON would round it.
   Value(std::uint64_t count);
   Value(std::uint32_t count);

@@ -1,13 +1,8 @@
 #include "runs/cluster/gpu_workers.hpp"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <csignal>
-#include <filesystem>
+#include <algorithm>
 
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
@@ -20,47 +15,18 @@
 namespace seedjudge::runs {
 namespace {
 
-constexpr const char* visible_gpus = "CUDA_VISIBLE_DEVICES";
+constexpr const char* counting_order = "count";
 
-/// A child's answer starts with one of these, which is followed by its count or by an encoded error.
+/// A worker writes its answer to this descriptor: a mark, and then its number or an encoded error.
+constexpr int answer_descriptor = 3;
 constexpr char done_mark = 'd';
 constexpr char error_mark = 'e';
 
-std::string answer_of(const std::function<std::uint64_t()>& work) try {
-  return formatted("{}{}", done_mark, work());
-} catch (const std::exception&) {
-  return error_mark + encode_current_error();
-}
-
-std::pair<pid_t, Descriptor> start_child(const std::function<std::uint64_t()>& work) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_file_error("make", "a pipe");
-  Descriptor reading{ends[0]};
-  const Descriptor writing{ends[1]};
-  const pid_t parent = getpid();
-  const pid_t child = fork();
-  if (child < 0) throw MachineError{ErrorCode::process_failed, "cannot start a process for each GPU"};
-  if (child > 0) return {child, std::move(reading)};
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() == parent) write_all(writing, answer_of(work), "a pipe");
-  _exit(0);
-}
-
-std::uint64_t await_child(pid_t child, const Descriptor& pipe, const std::string& name) {
-  std::string answer;
-  std::array<char, 4096> piece{};
-  for (ssize_t count = 0; (count = read(pipe.number(), piece.data(), piece.size())) > 0;)
-    answer.append(piece.data(), count);
-  waitpid(child, nullptr, 0);
-  if (answer.empty())
-    throw MachineError{ErrorCode::process_failed,
-                       formatted("the process for {} died; run the command again to resume", name)};
-  if (answer.front() == done_mark) return std::stoull(answer.substr(1));
-  try {
-    throw_encoded_error(answer.substr(1));
-  } catch (const MachineError& error) {
-    throw MachineError{error, formatted("{}: {}", name, error.what())};
-  }
+Launch launch_of(const std::vector<std::string>& command, const Variables& variables, const Descriptor& answer) {
+  Launch launch{.arguments = command,
+                .descriptors = {Launch::nothing, Launch::nothing, STDERR_FILENO, answer.number()}};
+  for (const auto& [name, value] : variables) launch.environment[name] = value;
+  return launch;
 }
 
 std::uint64_t count_gpus() {
@@ -72,7 +38,7 @@ std::uint64_t count_gpus() {
 }
 
 std::vector<std::string> candidate_gpus() {
-  if (const auto listed = system_environment(visible_gpus)) return pieces_of(*listed, ",");
+  if (const auto listed = system_environment(visible_gpus_variable)) return pieces_of(*listed, ",");
   std::vector<std::string> names;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator{"/dev", ignored}) {
@@ -85,47 +51,69 @@ std::vector<std::string> candidate_gpus() {
 
 }  // namespace
 
-std::vector<std::string> usable_gpus() {
-  std::vector<std::string> names = candidate_gpus();
-  // Asking the driver takes a while, and a process that has asked cannot fork a user of CUDA.
-  if (names.size() > 1) {
-    const auto [child, pipe] = start_child(count_gpus);
-    names.resize(std::min<std::size_t>(names.size(), await_child(child, pipe, "counting GPUs")));
+GpuWorkers::Worker::Worker(const std::vector<std::string>& command, std::string name, const Variables& variables)
+    : name_{std::move(name)}, process_{launch_of(command, variables, answer_.writing)} {
+  answer_.writing = {};
+}
+
+std::uint64_t GpuWorkers::Worker::await_answer() {
+  std::string answer;
+  std::array<char, 4096> piece{};
+  for (ssize_t count = 0; (count = read(answer_.reading.number(), piece.data(), piece.size())) > 0;)
+    answer.append(piece.data(), count);
+  process_.wait();
+  if (answer.empty())
+    throw MachineError{ErrorCode::process_failed,
+                       formatted("the process for {} died; run the command again to resume", name_)};
+  if (answer.front() == done_mark) return std::stoull(answer.substr(1));
+  try {
+    throw_encoded_error(answer.substr(1));
+  } catch (const MachineError& error) {
+    throw MachineError{error, formatted("{}: {}", name_, error.what())};
   }
+}
+
+std::vector<std::string> usable_gpus(const std::vector<std::string>& command) {
+  std::vector<std::string> names = candidate_gpus();
+  if (names.size() < 2) return names;
+  GpuWorkers::Worker counter{command, "counting GPUs", {{gpu_worker_variable, counting_order}}};
+  names.resize(std::min<std::size_t>(names.size(), counter.await_answer()));
   return names;
 }
 
-void see_only_gpu(const std::string& gpu) { setenv(visible_gpus, gpu.c_str(), /*replace=*/1); }
-
-GpuWorkers::GpuWorkers(std::span<const std::string> gpus, const std::function<std::uint64_t(std::size_t)>& work) {
-  if (gpus.size() < 2) return;
-  for (std::size_t index = 1; index < gpus.size(); ++index) {
-    see_only_gpu(gpus[index]);
-    auto [process, answer] = start_child([&] { return work(index); });
-    workers_.push_back({gpus[index], process, std::move(answer)});
-  }
-  see_only_gpu(gpus.front());
-}
-
-GpuWorkers::~GpuWorkers() {
-  for (const Worker& worker : workers_) {
-    kill(worker.process, SIGKILL);
-    waitpid(worker.process, nullptr, 0);
-  }
+GpuWorkers::GpuWorkers(std::span<const std::string> gpus, const std::vector<std::string>& command) {
+  for (std::size_t index = 1; index < gpus.size(); ++index)
+    workers_.emplace_back(
+        command, "GPU " + gpus[index],
+        Variables{{gpu_worker_variable, formatted("{}/{}", index, gpus.size())}, {visible_gpus_variable, gpus[index]}});
 }
 
 std::uint64_t GpuWorkers::wait() {
   std::uint64_t sum = 0;
   std::exception_ptr failure;
-  for (const Worker& worker : std::exchange(workers_, {})) {
+  // In a sweep, each run asks, and only the first has anything to wait for.
+  for (; !workers_.empty(); workers_.pop_front()) {
     try {
-      sum += await_child(worker.process, worker.answer, "GPU " + worker.gpu);
+      sum += workers_.front().await_answer();
     } catch (...) {
       if (!failure) failure = std::current_exception();
     }
   }
   if (failure) std::rethrow_exception(failure);
   return sum;
+}
+
+bool is_gpu_worker() { return !environment_variable(gpu_worker_variable).empty(); }
+
+void serve_as_gpu_worker(const std::function<std::uint64_t(Shard)>& work) {
+  const std::string order{environment_variable(gpu_worker_variable)};
+  std::string answer;
+  try {
+    answer = formatted("{}{}", done_mark, order == counting_order ? count_gpus() : work(parse_shard(order)));
+  } catch (const std::exception&) {
+    answer = error_mark + encode_current_error();
+  }
+  write_all(Descriptor{answer_descriptor}, answer, "the pipe to the parent process");
 }
 
 }  // namespace seedjudge::runs

@@ -1,41 +1,55 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <deque>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "common/files/descriptor.hpp"
+#include "challenges/challenge.hpp"
+#include "common/system/subprocess.hpp"
 
-// Each GPU gets a process that sees no other, so no solver needs to know that there are several.
+// Each GPU gets a process that sees no other, so no solver needs to know that there are several. Such a GPU worker is
+// started with the same `command` as its parent, and a variable tells it which slice of the run is its own.
 namespace seedjudge::runs {
 
-/// As CUDA_VISIBLE_DEVICES names them. It leaves CUDA unstarted in this process.
-std::vector<std::string> usable_gpus();
-/// Call it before CUDA starts.
-void see_only_gpu(const std::string& gpu);
+/// It holds a worker's slice as "INDEX/COUNT", or asks the worker to count the GPUs.
+inline constexpr const char* gpu_worker_variable = "SEEDJUDGE_GPU_WORKER";
+inline constexpr const char* visible_gpus_variable = "CUDA_VISIBLE_DEVICES";
 
-/// Processes that work beside this one, and die with it. Start them before CUDA or any thread.
+/// The GPUs as CUDA_VISIBLE_DEVICES names them. If there may be several, a GPU worker counts them, because this process
+/// could no longer choose among them once it had asked the driver.
+std::vector<std::string> usable_gpus(const std::vector<std::string>& command);
+
+/// The GPU workers of this process. They die with it.
 class GpuWorkers {
  public:
-  /// This process takes the first GPU. For each other one, a new process runs work(its index), which gives a count.
-  GpuWorkers(std::span<const std::string> gpus, const std::function<std::uint64_t(std::size_t)>& work);
-  GpuWorkers(const GpuWorkers&) = delete;
-  GpuWorkers& operator=(const GpuWorkers&) = delete;
-  ~GpuWorkers();
+  /// The first GPU is left to this process. Each other one gets a worker.
+  GpuWorkers(std::span<const std::string> gpus, const std::vector<std::string>& command);
 
-  /// The sum of the counts. Once all have ended, throws what the first that failed threw.
+  /// The number of work items that they ran. Once all have ended, it throws what the first that failed threw.
   std::uint64_t wait();
 
- private:
-  struct Worker {
-    std::string gpu;
-    pid_t process;
-    Descriptor answer;
+  /// One worker, which answers with a number or an error.
+  class Worker {
+   public:
+    Worker(const std::vector<std::string>& command, std::string name, const Variables& variables);
+    std::uint64_t await_answer();
+
+   private:
+    std::string name_;
+    Ends answer_ = make_pipe();
+    Subprocess process_;
   };
-  std::vector<Worker> workers_;
+
+ private:
+  std::deque<Worker> workers_;
 };
+
+bool is_gpu_worker();
+
+/// In a GPU worker, does what the parent asked for, and sends it the answer. `work` runs the worker's slice, and gives
+/// the number of work items that it ran.
+void serve_as_gpu_worker(const std::function<std::uint64_t(Shard slice)>& work);
 
 }  // namespace seedjudge::runs

@@ -8,7 +8,6 @@
 
 #include "common/system/machine.hpp"
 #include "common/text/format.hpp"
-#include "runs/cluster/gpu_workers.hpp"
 #include "runs/cluster/ranks.hpp"
 
 namespace seedjudge::runs {
@@ -32,30 +31,23 @@ unsigned cores_of_launcher(const Rank& rank) {
 
 }  // namespace
 
-void run_slice(RunOptions options, bool may_use_gpu, std::optional<unsigned> threads, const ShareWork& work) {
-  const bool is_cut = !options.cuts.empty();
-  if (!is_cut)
-    if (const auto task = array_task_of(options.folder)) options.cuts.push_back(*task);
-  std::vector<std::string> gpus;
-  if (may_use_gpu) gpus = usable_gpus();
+Slice Slice::for_process(Shard process) const {
+  Slice part{options, std::max(1U, threads / static_cast<unsigned>(process.count))};
+  part.options.cuts.push_back(process);
+  part.options.concludes = process.index == 0;
+  return part;
+}
 
+Slice find_slice(RunOptions options, std::vector<std::string> gpus, std::optional<unsigned> threads) {
+  const bool is_named = !options.cuts.empty();
+  if (!is_named)
+    if (const auto task = array_task_of(options.folder)) options.cuts.push_back(*task);
   if (const auto rank = rank_of()) {
-    if (!is_cut) options.cuts.push_back(rank->in_world);
-    if (gpus.size() > 1) see_only_gpu(gpus[rank->on_node.index % gpus.size()]);
-    gpus.clear();
+    if (!is_named) options.cuts.push_back(rank->in_world);
+    if (!gpus.empty()) gpus = {gpus[rank->on_node.index % gpus.size()]};
     threads = threads.value_or(threads_of_rank(rank->on_node, available_cores(), cores_of_launcher(*rank)));
   }
-
-  const std::size_t workers = std::max<std::size_t>(1, gpus.size());
-  const unsigned threads_each = std::max<std::size_t>(1, threads.value_or(available_cores()) / workers);
-  const auto work_as = [&](std::size_t worker) {
-    options.cuts.push_back({worker, workers});
-    options.concludes = worker == 0;
-    return work(options, threads_each);
-  };
-  GpuWorkers others{gpus, work_as};
-  if (workers > 1) options.await_others = [&] { return others.wait(); };
-  work_as(0);
+  return {std::move(options), threads.value_or(available_cores()), std::move(gpus)};
 }
 
 }  // namespace seedjudge::runs

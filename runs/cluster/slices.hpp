@@ -1,17 +1,21 @@
 #pragma once
 
-#include "runs/run_folder.hpp"
+#include "runs/run_plan.hpp"
 
 namespace seedjudge::runs {
 
-/// Does one process's part with so many threads, and gives the number of units it ran.
-using ShareWork = std::function<std::uint64_t(const RunOptions&, unsigned threads)>;
+/// The part of a run that one rank or array task has, with what it may use.
+struct Slice {
+  RunOptions options;
+  unsigned threads = 1;
+  std::vector<std::string> gpus;  ///< A rank has one at most.
 
-/// Narrows the `options` to this process's share of the job, and runs `work` on it. The job is cut by the options' own
-/// cuts, or else by Slurm's array task and the launcher's ranks. Without ranks, each GPU then gets a process.
-///
-/// Those processes divide the `threads` among them, but a rank keeps all that were asked for. Without a number, the
-/// cores are divided. Call it before CUDA or any thread has started.
-void run_slice(RunOptions options, bool may_use_gpu, std::optional<unsigned> threads, const ShareWork& work);
+  /// The part for one of the processes among which it is divided, one for each GPU.
+  [[nodiscard]] Slice for_process(Shard process) const;
+};
+
+/// This process's slice is the one that the `options` name, or else that of Slurm's array task and the launcher's rank.
+/// The ranks of a machine divide its `gpus`. Unless a number of `threads` was asked for, they divide its cores too.
+Slice find_slice(RunOptions options, std::vector<std::string> gpus, std::optional<unsigned> threads);
 
 }  // namespace seedjudge::runs

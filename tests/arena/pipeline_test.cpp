@@ -200,6 +200,9 @@ TEST(Pipeline, CancelsASolverThatWouldRunForDays) {
           {.threads = threads, .device = Device::cpu, .progress = stop, .stop = stop.source.get_token()});
   };
 
+  EXPECT_THROW(
+      cancelled("hypergraph", "n_h_edges=1000", {.command = "sleep 1000000", .isolation = {.sandboxed = false}}),
+      Cancelled);
   EXPECT_THROW(cancelled("census", "size=large", {}), Cancelled);
   EXPECT_THROW(
       cancelled("hypergraph", "n_h_edges=1000", {.settings = Settings::parse("effort=best"), .limits = {Seconds{1e6}}}),

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include <csignal>
 #include <numeric>
 
 #include "common/text.hpp"
 #include "runs/cluster/gpu_workers.hpp"
+#include "tests/runs/run_shell.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace seedjudge::runs {
@@ -93,19 +93,37 @@ TEST(ArrayTasks, InEvenStepsNeedNoCommonFolder) {
   EXPECT_THROW(array_task_of({}, environment(array + "15")), InputError);
 }
 
-TEST(Workers, SeeOneDeviceEachAndPassOnTheirErrors) {
-  const auto visible = [] { return *system_environment("CUDA_VISIBLE_DEVICES"); };
+TEST(GpuWorkers, SeeOneDeviceEachAndPassOnTheirErrors) {
   const std::vector<std::string> gpus{"4", "30", "500"};
-  const auto before = system_environment("CUDA_VISIBLE_DEVICES");
-  EXPECT_EQ(GpuWorkers(gpus, [&](std::size_t index) { return index * std::stoul(visible()); }).wait(), 1030);
-  EXPECT_EQ(visible(), "4");
-  const auto full = [](std::size_t) -> std::uint64_t { throw MachineError{ErrorCode::disk_full, "full"}; };
-  EXPECT_TRUE(test::matches(test::error_of<MachineError>([&] { GpuWorkers(gpus, full).wait(); }),
-                            test::because(ErrorCode::disk_full, "GPU 30", "full")));
-  const auto killed = [](std::size_t) -> std::uint64_t { return raise(SIGKILL); };
-  EXPECT_TRUE(test::matches(test::error_of<MachineError>([&] { GpuWorkers(gpus, killed).wait(); }),
+  const auto answer_to = [&](const std::string& script) { return GpuWorkers(gpus, {"sh", "-c", script}).wait(); };
+  const auto before = system_environment(visible_gpus_variable);
+
+  EXPECT_EQ(answer_to("printf d$((${SEEDJUDGE_GPU_WORKER%/3} * CUDA_VISIBLE_DEVICES)) >&3"), 1030);
+  EXPECT_EQ(system_environment(visible_gpus_variable), before);
+  const test::Scratch scratch;
+  try {
+    throw MachineError{ErrorCode::disk_full, "full"};
+  } catch (const MachineError&) {
+    scratch.write("error", 'e' + encode_current_error());
+  }
+  EXPECT_TRUE(test::matches(
+      test::error_of<MachineError>([&] { answer_to(concat("cat ", (scratch / "error").native(), " >&3")); }),
+      test::because(ErrorCode::disk_full, "GPU 30", "full")));
+  EXPECT_TRUE(test::matches(test::error_of<MachineError>([&] { answer_to("kill -9 $$"); }),
                             test::because(ErrorCode::process_failed, "GPU 30")));
-  before ? see_only_gpu(*before) : static_cast<void>(unsetenv("CUDA_VISIBLE_DEVICES"));
+}
+
+TEST(GpuWorkers, RunTheirSliceOfTheSameCommandAndLeaveTheRestToTheParent) {
+  const test::RunShell shell;
+
+  const test::Outcome worker = shell.run("SEEDJUDGE_GPU_WORKER=1/4 " + test::batch + "--out r 3> answer");
+
+  EXPECT_EQ(worker.status, 0) << worker.err;
+  EXPECT_EQ(worker.out, "");
+  EXPECT_EQ(shell.read("answer"), "d10");
+  const auto parent = shell.json_of(test::batch + "--out r");
+  EXPECT_EQ(parent.at("ran"), 30);
+  EXPECT_EQ(parent.at("root"), shell.root_of(test::batch + "--out alone"));
 }
 
 }  // namespace
