@@ -28,7 +28,7 @@ class SaveHistory {
     bytes_ += bytes;
     // The first and the last stay. Of the others, the one whose neighbours are closest in time is missed the least.
     while (saves.size() > most_saves || bytes_ > 4 * largest_answer) {
-      const auto gap_around = [this](auto save) { return (save + 1)->time - (save - 1)->time; };
+      const auto gap_around = [](auto save) { return (save + 1)->time - (save - 1)->time; };
       auto dropped = saves.begin() + 1;
       for (auto save = dropped; save + 1 != saves.end(); ++save)
         if (gap_around(save) < gap_around(dropped)) dropped = save;

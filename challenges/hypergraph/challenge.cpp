@@ -110,9 +110,10 @@ SolverFiles Partitioning::write_solver_files(const Instance& instance, const Sol
                      {"min_part_weight", std::to_string(instance.rules.min_part_weight)}}};
   write_hmetis(instance.graph, request.folder / files.inputs["instance"]);
   write_fixed_parts(instance.rules.fixed, instance.graph.node_count(), request.folder / files.inputs["fixed"]);
-  for (const auto& [name, limit] :
+  for (const auto& [placeholder, limit] :
        {std::pair{"max_part_weights", &WeightLimits::most}, {"min_part_weights", &WeightLimits::least}})
-    write_part_weights(instance.rules, instance.graph.weight_kinds(), limit, request.folder / files.inputs[name]);
+    write_part_weights(instance.rules, instance.graph.weight_kinds(), limit,
+                       request.folder / files.inputs[placeholder]);
   return files;
 }
 
