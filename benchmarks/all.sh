@@ -34,8 +34,8 @@ each_benchmark() {
     $visit "partition-cpu-$suite" "$needs" partition cpu "$suite"
   done
   local edge_cases=(run python3 benchmarks/partition/edge_cases.py --build "$build" --data "$data")
-  $visit partition-gpu-edge-cases "GPU suite traps" "${edge_cases[@]}" gpu traps tiny hurried
-  $visit partition-cpu-edge-cases "scipy suite traps" "${edge_cases[@]}" cpu traps tiny threads hurried
+  $visit partition-gpu-edge-cases "GPU mtkahypar suite traps" "${edge_cases[@]}" gpu traps tiny hurried
+  $visit partition-cpu-edge-cases "mtkahypar scipy suite traps" "${edge_cases[@]}" cpu traps tiny threads hurried
   local graphs=("$data"/hypergraph/suite/graph--*.hgr.gz "$metis_graphs"/{4elt,copter2}.graph)
   $visit partition-several-weights "gpmetis metis-graphs suite" \
     run python3 benchmarks/partition/several_weights.py --program "$program" "${graphs[@]}"

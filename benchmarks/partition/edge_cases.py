@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from contestants import Seedjudge
+from contestants import MtKaHyPar, Seedjudge
 from inputs import Input, Inputs
 from report import judged
 
@@ -32,14 +32,20 @@ def traps(inputs: Inputs, build: Path, device: str) -> None:
 
 
 def tiny(inputs: Inputs, build: Path, device: str) -> None:
-    solver = Seedjudge(build, device)
+    solver, peer = Seedjudge(build, device), MtKaHyPar(inputs.program, inputs.scratch)
     draws = random.Random(1)
+    km1, seconds = [], []
     for nodes in (12, 20, 50, 200):
         edges = [draws.sample(range(1, nodes + 1), draws.randint(2, 5)) for _ in range(nodes)]
         for parts in (2, 8):
             given = case_of(inputs, inputs.written("tiny", nodes, edges), parts)
-            seconds = median(solver.run("default", given, seed).seconds for seed in range(9))
-            print(f"{nodes} nodes, k={parts}: milliseconds {judged(1000 * seconds, 3)}")
+            ours, theirs = ([side.run("default", given, seed) for seed in range(9)] for side in (solver, peer))
+            our_time, their_time = (median(run.seconds for run in runs) for runs in (ours, theirs))
+            km1.append(sum(run.km1 for run in ours) / sum(run.km1 for run in theirs))
+            seconds.append(our_time / their_time)
+            print(f"{nodes} nodes, k={parts}: milliseconds {judged(1000 * our_time, 3)}")
+    print(f"km1 over Mt-KaHyPar's default: {geometric_mean(km1):.3f}, at worst {max(km1):.3f}")
+    print(f"Time over its time: {geometric_mean(seconds):.3f}, at worst {max(seconds):.3f}")
 
 
 def threads(inputs: Inputs, build: Path, device: str) -> None:
@@ -53,14 +59,16 @@ def threads(inputs: Inputs, build: Path, device: str) -> None:
 
 def hurried(inputs: Inputs, build: Path, device: str) -> None:
     solver = Seedjudge(build, device)
-    km1, seconds = [], []
+    km1, seconds, overshoots = [], [], []
     for given in inputs.of("held-out", []):
         full = solver.run("default", given, 1)
         short = solver.run("default", given, 1, time_limit=full.seconds / 10)
         km1.append(short.km1 / full.km1)
         seconds.append(short.seconds / (full.seconds / 10))
+        overshoots.append(1000 * (short.seconds - full.seconds / 10))
     print(f"In a tenth of the time: km1 {judged(geometric_mean(km1), 1.15)}, at worst {judged(max(km1), 1.15)}")
     print(f"Time over the limit: {geometric_mean(seconds):.2f}, at worst {max(seconds):.2f}")
+    print(f"Milliseconds past the limit: median {median(overshoots):.1f}, at worst {max(overshoots):.1f}")
 
 
 def main() -> None:

@@ -5,6 +5,7 @@
 
 #include "challenges/hypergraph/limits.hpp"
 #include "common/error.hpp"
+#include "common/system/compiler.hpp"
 #include "common/text.hpp"
 
 namespace seedjudge::hypergraph {
@@ -35,6 +36,7 @@ class KindCheck {
     if (!are_alike()) require_nodes_for_small_parts();
     require_few_large_nodes();
     if (!rules_.fixed.empty()) require_room_beside_fixed_nodes();
+    require_room_in_multiples();
   }
 
  private:
@@ -95,12 +97,42 @@ class KindCheck {
     }
   }
 
+  /// Of the c * parts + 1 heaviest nodes, some part must hold c + 1, which weigh at least as much as the last c + 1.
   void require_few_large_nodes() const {
-    const auto large =
-        std::ranges::count_if(weights_, [limit = highest()](Weight weight) { return 2 * weight > limit; });
-    if (large > rules_.parts)
-      fail(large, " nodes each have more than half of a part's weight limit of ", highest(), ", but there are only ",
-           all_parts());
+    // A node that weighs no more than this finds room in some part, wherever the others are.
+    const Weight harmless = highest() - total_ / rules_.parts;
+    std::vector<Weight> heavy;
+    std::ranges::copy_if(weights_, std::back_inserter(heavy), [=](Weight weight) { return weight > harmless; });
+    if (!std::ranges::is_sorted(heavy, std::greater{})) std::ranges::sort(heavy, std::greater{});
+    std::partial_sum(heavy.begin(), heavy.end(), heavy.begin());
+    for (std::size_t each = 1; each * rules_.parts < heavy.size(); ++each) {
+      const std::size_t last = each * rules_.parts;
+      const Weight lightest_set = heavy[last] - (last > each ? heavy[last - each - 1] : 0);
+      if (lightest_set > highest())
+        fail("one of ", all_parts(), " must hold ", each + 1, " of the ", last + 1,
+             " heaviest nodes, which have weight ", lightest_set, " or more, above the limit of ", highest());
+    }
+  }
+
+  /// If all weights are multiples of a unit, so is the weight of each part.
+  void require_room_in_multiples() const {
+    Weight unit = 0;
+    for (auto weight = weights_.begin(); weight != weights_.end() && unit != 1; ++weight)
+      unit = std::gcd(unit, *weight);
+    if (unit <= 1) return;
+    const std::string reason = concat("all node weights are multiples of ", unit, ", so ");
+    Weight room = 0;
+    Weight needed = 0;
+    for (PartId part = 0; part < rules_.parts; ++part) {
+      const auto [least, most] = rules_.limits(part, kind_);
+      const Weight rounded_least = divide_up(least, unit) * unit;
+      if (rounded_least > most) fail(reason, "part ", part, " cannot have a weight from ", least, " to ", most);
+      room = std::min(total_ + 1, room + most / unit * unit);
+      needed = std::min(total_ + 1, needed + rounded_least);
+    }
+    if (room < total_) fail(reason, all_parts(), " can hold only ", room, " of the total weight of ", total_);
+    if (needed > total_)
+      fail(reason, all_parts(), " need more than the total weight of ", total_, " to reach their lower limits");
   }
 
   void require_room_beside_fixed_nodes() const {

@@ -20,6 +20,7 @@ class PartitionState {
     std::uint32_t pins;
   };
 
+  PartitionState(const Problem& problem, Partition partition, ThreadPool& threads);
   PartitionState(const Problem& problem, Partition partition);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }

@@ -5,10 +5,17 @@
 #include <span>
 
 #include "challenges/hypergraph/instance.hpp"
+#include "common/system/threads.hpp"
 
 namespace seedjudge::hypergraph {
 
-/// What a phase works on: the instance itself, or a coarser likeness of it.
+/// A pool that runs all its tasks on the thread that calls it. Any number of threads may use it at once.
+inline ThreadPool& calling_thread() {
+  static ThreadPool pool{1};
+  return pool;
+}
+
+/// What a phase works on: the instance itself, or a coarser level of it.
 struct Problem {
   const Hypergraph& graph;
   const Rules& rules;
@@ -21,6 +28,12 @@ struct Problem {
   [[nodiscard]] Weight excess(PartId part, Weight load) const {
     const auto [least, most] = rules.limits(part);
     return std::max({Weight{0}, load - most, least - load});
+  }
+
+  /// How many nodes are worth handing to a thread, for work that grows with their pins.
+  [[nodiscard]] std::size_t nodes_per_task() const {
+    constexpr std::size_t pins_per_task = 16384;
+    return 1 + pins_per_task * graph.node_count() / (1 + graph.pin_count());
   }
 
   /// The sum of the upper limits of some parts in a row.

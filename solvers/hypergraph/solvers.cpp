@@ -4,11 +4,13 @@
 #include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
+#include "solvers/hypergraph/balance/candidates.hpp"
+#include "solvers/hypergraph/balance/packing_search.hpp"
 #include "solvers/hypergraph/balance/rebalance.hpp"
-#include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/greedy.hpp"
 #include "solvers/hypergraph/initial/hub_grouping.hpp"
+#include "solvers/hypergraph/initial/random_parts.hpp"
 #include "solvers/hypergraph/initial/recursive_bisection.hpp"
 #include "solvers/hypergraph/search/exhaustive.hpp"
 #include "solvers/hypergraph/search/reduction.hpp"
@@ -22,17 +24,32 @@ namespace {
 const std::vector<std::string> efforts{"fast", "default", "best"};
 const std::vector<std::string> strategies{"auto", "flat", "multilevel"};
 
-Solved<Partition> solve_greedy(const Instance& instance, const SolveRequest& request) {
-  const Problem problem{instance.graph, instance.rules};
-  if (instance.graph.weight_kinds() > 1)
-    return {rebalance_all_weights(problem, greedy_partition(problem), request.seed.word(0))};
-  PartitionState state{problem, greedy_partition(problem)};
-  Random random{request.seed.word(0)};
-  if (!rebalance(state, random, request.context.threads)) fail_to_pack(instance.rules);
-  return {state.partition()};
+/// Calls solve(start). If that finds no packing, an exhaustive search may prove that there is none, or find one to
+/// start from.
+template <class Solve>
+Solved<Partition> with_packing_search(const Problem& problem, const std::optional<Partition>& start,
+                                      const Solve& solve) {
+  try {
+    return solve(start);
+  } catch (const SolverError& error) {
+    const auto packing = error.code == ErrorCode::no_solution_found ? search_for_packing(problem) : std::nullopt;
+    if (!packing) throw;
+    return solve(packing);
+  }
 }
 
-/// It may be out of balance, and fixed nodes are put in their parts.
+Solved<Partition> solve_greedy(const Instance& instance, const SolveRequest& request) {
+  const Problem problem{instance.graph, instance.rules};
+  return with_packing_search(problem, greedy_partition(problem), [&](const auto& start) -> Solved<Partition> {
+    if (instance.graph.weight_kinds() > 1) return {rebalance_all_weights(problem, start.value(), request.seed.word(0))};
+    PartitionState state{problem, start.value()};
+    Random random{request.seed.word(0)};
+    if (!rebalance(state, random, request.context.threads)) fail_to_pack(instance.rules);
+    return {state.partition()};
+  });
+}
+
+/// The partition that the `initial` setting names, with fixed nodes put in their parts. It may be out of balance.
 std::optional<Partition> read_start(const Problem& problem, const Settings& settings) {
   if (!settings.has("initial")) return std::nullopt;
   const std::string& file = settings.text("initial");
@@ -53,10 +70,25 @@ struct Job {
   std::uint64_t seed;
   Context context;
 
+  /// The threads share out whole cycles, since no phase lasts long enough to be worth sharing.
+  [[nodiscard]] std::optional<Candidate> run_small(const Problem& problem, const std::optional<Partition>& start,
+                                                   const Budget& budget) const {
+    const Plan plan = small_plan(problem, effort, budget.remaining());
+    const auto starting_from = [&](const InitialPartitioner& initial) {
+      return search(problem, {CpuCoarsener{calling_thread()}, initial}, plan, start, seed,
+                    {context.threads, Device::cpu, context.progress}, budget);
+    };
+    return plan.bisections == 0 ? starting_from(RandomParts{})
+                                : starting_from(RecursiveBisection{calling_thread(), plan.bisections});
+  }
+
   [[nodiscard]] std::optional<Candidate> run(const Problem& problem, const std::optional<Partition>& start,
                                              const Budget& budget) const {
-    ThreadPool alone{1};
-    const Context used = is_small(problem) ? Context{alone, Device::cpu, context.progress} : context;
+    if (!is_flat && suits_small_plan(problem)) return run_small(problem, start, budget);
+    // Below this size, a sweep takes less time than waking a thread or starting a kernel.
+    constexpr std::size_t least_size = 2000;
+    const bool is_small = problem.graph.pin_count() + problem.graph.node_count() < least_size;
+    const Context used = is_small ? Context{calling_thread(), Device::cpu, context.progress} : context;
     const auto coarsener = make_coarsener(used);
     if (is_flat) {
       const Plan plan = flat_plan(problem, used, effort);
@@ -64,8 +96,8 @@ struct Job {
     }
     Plan plan = multilevel_plan(problem, used, effort);
     if (const auto limit = budget.remaining()) fit_cycles(plan, problem, used, *limit);
-    return search(problem, {*coarsener, RecursiveBisection{used.threads, plan.bisections}}, plan, start, seed, used,
-                  budget);
+    return search(problem, {*coarsener, RecursiveBisection{used.threads, plan.bisections, plan.bisected_degree}}, plan,
+                  start, seed, used, budget);
   }
 
   /// Searches the reduced problem instead, if there is one and that leads to a valid partition.
@@ -74,25 +106,22 @@ struct Job {
     const Stopwatch stopwatch;
     const auto reduction = is_flat ? std::nullopt : Reduction::of(problem, start, context.threads);
     if (!reduction) return run(problem, start, budget);
-    // Going back takes about as long.
+    // Going back takes less time than reducing did.
     const auto found = run(reduction->problem(), start ? std::optional{reduction->reduced(*start)} : std::nullopt,
-                           budget.keeping_back(stopwatch.elapsed()));
+                           budget.keeping_back(stopwatch.elapsed() / 3));
     if (!found) return run(problem, start, budget);
     Population results{{.parts = reduction->expanded(found->parts)}};
     if (start) results.push_back({.parts = *start});
-    results = settle(problem, std::move(results), Remedy::repacking, seed, context.threads, budget);
+    results = rebalance_candidates(problem, std::move(results), Remedy::repacking, seed, context.threads, budget);
     return results[0].excess == 0 ? results[0] : run(problem, start, budget);
   }
 };
 
-Solved<Partition> solve_by_annealing(const Instance& instance, const SolveRequest& request, Device device) {
-  const Problem problem{instance.graph, instance.rules};
-  constexpr double usable_time = 0.98;
-  const Budget budget = Budget{request.time_limit, request.context.progress}.take(usable_time);
+Solved<Partition> solve_from(const Problem& problem, const std::optional<Partition>& start, const SolveRequest& request,
+                             Device device, const Budget& budget) {
   const Settings& settings = request.settings;
-  const auto start = read_start(problem, settings);
   if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
-  if (instance.graph.weight_kinds() > 1)
+  if (problem.graph.weight_kinds() > 1)
     return {partition_by_all_weights(problem, start, static_cast<Effort>(settings.choice("effort", efforts)),
                                      request.seed.word(0), request.context.threads, budget),
             budget.is_timed(),
@@ -101,7 +130,7 @@ Solved<Partition> solve_by_annealing(const Instance& instance, const SolveReques
   const std::string& asked = strategies[settings.choice("strategy", strategies)];
   if (asked == "auto" && is_tiny(problem)) {
     auto optimum = try_every_partition(problem);
-    if (!optimum) fail_to_pack(instance.rules);
+    if (!optimum) fail_to_pack(problem.rules);
     return {std::move(optimum->parts), /*time_limited=*/false, {{"strategy", std::string{"exhaustive"}}}};
   }
   const Job job{.is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat",
@@ -109,8 +138,16 @@ Solved<Partition> solve_by_annealing(const Instance& instance, const SolveReques
                 .seed = request.seed.word(0),
                 .context = {request.context.threads, device, request.context.progress}};
   auto best = job.run_reduced(problem, start, budget);
-  if (!best) fail_to_pack(instance.rules);
+  if (!best) fail_to_pack(problem.rules);
   return {std::move(best->parts), budget.is_timed(), {{"strategy", std::string{job.is_flat ? "flat" : "multilevel"}}}};
+}
+
+Solved<Partition> solve_by_annealing(const Instance& instance, const SolveRequest& request, Device device) {
+  const Problem problem{instance.graph, instance.rules};
+  constexpr double usable_time = 0.98;
+  const Budget budget = Budget{request.time_limit, request.context.progress}.take(usable_time);
+  return with_packing_search(problem, read_start(problem, request.settings),
+                             [&](const auto& start) { return solve_from(problem, start, request, device, budget); });
 }
 
 SolverRegistration<Partitioning> register_annealer(Device device, std::string summary) {

@@ -1,6 +1,7 @@
 #include "solvers/hypergraph/statistics.hpp"
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -14,12 +15,17 @@ namespace {
 constexpr std::uint32_t samples = 1023;
 
 template <class Measure>
-std::vector<double> sample_nodes(const Hypergraph& graph, const Measure& measure) {
+std::vector<double> sample_nodes(const Hypergraph& graph, const Measure& measure,
+                                 ThreadPool& threads = calling_thread()) {
   Random random{0};
-  std::vector<double> values;
+  std::vector<NodeId> nodes(std::min(samples, graph.node_count()));
   const bool takes_all = graph.node_count() <= samples;
-  for (NodeId i = 0; i < std::min(samples, graph.node_count()); ++i)
-    values.push_back(measure(takes_all ? i : random.below(graph.node_count())));
+  for (NodeId i = 0; i < nodes.size(); ++i) nodes[i] = takes_all ? i : random.below(graph.node_count());
+  std::vector<double> values(nodes.size());
+  constexpr std::size_t nodes_per_task = 128;
+  threads.run_ranges(nodes.size(), nodes_per_task, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) values[i] = measure(nodes[i]);
+  });
   return values;
 }
 
@@ -51,22 +57,25 @@ double typical_move_cost(const Hypergraph& graph) {
   return std::sqrt(std::bit_cast<double>(mean_bits) / edges_of_unit_node);
 }
 
-Mobility mobility_of(const Hypergraph& graph, const Partition& partition) {
+Mobility mobility_of(const Hypergraph& graph, const Partition& partition, ThreadPool& threads) {
   constexpr std::uint32_t parts_told_apart = 64;
-  std::size_t on_boundary = 0;
-  const std::vector<double> is_loose = sample_nodes(graph, [&](NodeId node) {
-    std::array<Weight, parts_told_apart> ties{};
-    for (const EdgeId edge : first_few(graph.incident[node])) {
-      std::uint64_t touched = 0;
-      for (const NodeId pin : first_few(graph.pins[edge]))
-        if (pin != node) touched |= std::uint64_t{1} << partition[pin] % parts_told_apart;
-      for (; touched != 0; touched &= touched - 1) ties[std::countr_zero(touched)] += graph.edge_weights[edge];
-    }
-    const Weight at_home = std::exchange(ties[partition[node] % parts_told_apart], 0);
-    const Weight elsewhere = std::ranges::max(ties);
-    on_boundary += elsewhere > 0 ? 1 : 0;
-    return elsewhere >= at_home;
-  });
+  std::atomic<std::size_t> on_boundary = 0;
+  const std::vector<double> is_loose = sample_nodes(
+      graph,
+      [&](NodeId node) {
+        std::array<Weight, parts_told_apart> ties{};
+        for (const EdgeId edge : first_few(graph.incident[node])) {
+          std::uint64_t touched = 0;
+          for (const NodeId pin : first_few(graph.pins[edge]))
+            if (pin != node) touched |= std::uint64_t{1} << partition[pin] % parts_told_apart;
+          for (; touched != 0; touched &= touched - 1) ties[std::countr_zero(touched)] += graph.edge_weights[edge];
+        }
+        const Weight at_home = std::exchange(ties[partition[node] % parts_told_apart], 0);
+        const Weight elsewhere = std::ranges::max(ties);
+        if (elsewhere > 0) ++on_boundary;
+        return elsewhere >= at_home;
+      },
+      threads);
   const auto sampled = static_cast<double>(is_loose.size());
   return {static_cast<double>(on_boundary) / sampled, static_cast<double>(std::ranges::count(is_loose, 1)) / sampled};
 }

@@ -13,7 +13,7 @@ struct Mobility {
   double on_boundary = 1;  ///< Those with a neighbour in another part.
   double loose = 0.5;      ///< Those that some other part would suit as well as their own.
 };
-Mobility mobility_of(const Hypergraph& graph, const Partition& partition);
+Mobility mobility_of(const Hypergraph& graph, const Partition& partition, ThreadPool& threads);
 
 /// Whether the average edge is so large that few single moves change the cost.
 bool has_large_edges(const Hypergraph& graph);

@@ -80,12 +80,19 @@ Seconds Annealer::duration(const Problem& problem) const {
   return sum;
 }
 
+void Annealer::prepare_for(const Problem& problem) {
+  prepared_ = std::make_shared<Layout>(problem, schedule_.tames_large_edges, context_.threads);
+}
+
 Population Annealer::refine(const Problem& problem, Population population, std::uint64_t seed, Budget budget) const {
   if (problem.rules.parts > anneal::max_width) throw std::logic_error{"an Annealer takes at most 64 parts"};
-  const Layout layout{problem, schedule_.tames_large_edges, context_.threads};
+  const auto arranged =
+      prepared_ ? prepared_ : std::make_shared<Layout>(problem, schedule_.tames_large_edges, context_.threads);
+  const Layout& layout = *arranged;
   const auto engine = engine_for(layout, context_, gpu_memory_);
 
-  const Mobility mobility = population.empty() ? Mobility{} : mobility_of(problem.graph, population[0].parts);
+  const Mobility mobility =
+      population.empty() ? Mobility{} : mobility_of(problem.graph, population[0].parts, context_.threads);
   if (population.empty()) {
     population.push_back({.parts = problem.rules.fixed});
     population[0].parts.resize(problem.graph.node_count(), free_node);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "solvers/hypergraph/anneal/round.hpp"
@@ -7,9 +8,13 @@
 
 namespace seedjudge::hypergraph {
 
+namespace anneal {
+struct Layout;
+}
+
 struct Schedule {
   std::vector<Round> rounds;
-  /// Cools the nodes of large edges, and draws them to most of their neighbours. See `anneal::Layout`.
+  /// Lowers the temperature for the pins of large edges, and draws them to the parts that hold most of those edges.
   bool tames_large_edges = false;
 };
 
@@ -25,6 +30,9 @@ class Annealer final : public Refiner {
   Annealer(const Context& context, Schedule schedule)
       : Annealer{context, std::move(schedule), annealing_memory(context)} {}
 
+  /// Arranges the problem now, which `refine` would otherwise do first. After that it may refine no other problem.
+  void prepare_for(const Problem& problem);
+
   /// Runs the rounds in order. An empty population stands for random partitions.
   [[nodiscard]] Population refine(const Problem& problem, Population population, std::uint64_t seed,
                                   Budget budget) const override;
@@ -34,6 +42,7 @@ class Annealer final : public Refiner {
   Context context_;
   Schedule schedule_;
   std::size_t gpu_memory_;
+  std::shared_ptr<const anneal::Layout> prepared_;
 };
 
 }  // namespace seedjudge::hypergraph

@@ -36,7 +36,7 @@ class Chain {
         replica_{batch.parents[index % batch.parents.size()]},
         narrow_(layout.narrow_rows.size()),
         wide_(layout.wide_rows.size()),
-        naps_(layout.nodes.size()) {
+        skips_(layout.nodes.size()) {
     for (std::size_t row = 0; row < narrow_.size(); ++row)
       narrow_[row].at.fill(static_cast<std::int8_t>(layout.narrow_rows[row].empty_count));
     for (std::size_t row = 0; row < wide_.size(); ++row) wide_[row].at.fill(layout.wide_rows[row].empty_count);
@@ -59,9 +59,9 @@ class Chain {
   /// Moves the nodes one at a time.
   void sweep(float temperature) {
     reprice();
-    for (std::uint32_t begin = 0; begin < naps_.size(); begin += block) {
-      const std::uint32_t count = std::min<std::size_t>(block, naps_.size() - begin);
-      for_each_awake(
+    for (std::uint32_t begin = 0; begin < skips_.size(); begin += block) {
+      const std::uint32_t count = std::min<std::size_t>(block, skips_.size() - begin);
+      for_each_due(
           count, [begin](std::uint32_t i) { return begin + i; },
           [&](std::uint32_t position) {
             const unsigned to = choose(position, temperature, random_.next());
@@ -71,9 +71,9 @@ class Chain {
     drift();
   }
 
-  /// Makes the sweeps of a leg in steps. In each, some nodes decide on frozen counts, and then the counts follow.
+  /// Makes the sweeps of a stage in steps. In each, some nodes decide on frozen counts, and then the counts follow.
   /// Random numbers belong to the node and the sweep, so it does not matter how the work is shared out.
-  void sweep_in_steps(const Leg& leg, ThreadPool& threads) {
+  void sweep_in_steps(const Stage& stage, ThreadPool& threads) {
     constexpr std::size_t least_pins_per_task = 1024;
     const std::size_t worthwhile = layout_.incidences.size() / round_.steps / least_pins_per_task;
     const std::size_t count = std::bit_floor(std::clamp<std::size_t>(worthwhile, 1, 2 * threads.size()));
@@ -84,7 +84,7 @@ class Chain {
       const std::size_t step = phase / 2;
       if (phase % 2 == 0)
         decide_on(*this,
-                  Step{key, static_cast<std::uint32_t>(step % round_.steps), leg.temperature(step / round_.steps)},
+                  Step{key, static_cast<std::uint32_t>(step % round_.steps), stage.temperature(step / round_.steps)},
                   task);
       else
         update_rows(task);
@@ -95,11 +95,11 @@ class Chain {
         for (unsigned part = 0; part < width; ++part) loads_[part] += std::exchange(task.load_changes[part], 0);
       if ((phase / 2 + 1) % round_.steps == 0) {
         drift();
-        if (phase / 2 + 1 < leg.sweeps * round_.steps) key = random_.next();
+        if (phase / 2 + 1 < stage.sweeps * round_.steps) key = random_.next();
       }
       reprice();
     };
-    in_lockstep(threads, std::size_t{2} * leg.sweeps * round_.steps, count, work, between);
+    in_lockstep(threads, std::size_t{2} * stage.sweeps * round_.steps, count, work, between);
   }
 
   /// A slot is as many nodes in a row as a sweep has steps, and each step takes one of them.
@@ -111,10 +111,10 @@ class Chain {
       const std::uint32_t place = scale_below((slot + 1) * scatter, steps) + step.number;
       return slot * steps + std::min(place, place - steps);
     };
-    const std::uint32_t whole_slots = naps_.size() / steps;
-    const std::uint32_t slots = whole_slots + (node_in(whole_slots) < naps_.size() ? 1 : 0);
+    const std::uint32_t whole_slots = skips_.size() / steps;
+    const std::uint32_t slots = whole_slots + (node_in(whole_slots) < skips_.size() ? 1 : 0);
     for (std::uint32_t first = task * slots_per_block; first < slots; first += tasks_.size() * slots_per_block) {
-      for_each_awake(
+      for_each_due(
           std::min(slots_per_block, slots - first), [&](std::uint32_t i) { return node_in(first + i); },
           [&](std::uint32_t position) {
             const unsigned to = choose(position, step.temperature, mix64(step.key + position));
@@ -167,27 +167,27 @@ class Chain {
       replica_.multipliers[part] = pricing(part).drifted(replica_.multipliers[part], loads_[part]);
   }
 
-  /// Visits those of up to a block of nodes that are awake. Listing them first spares a branch that nobody could
-  /// predict, and lets their rows be fetched ahead.
+  /// Visits up to a block of nodes, except those that skip this sweep. Listing them first avoids an unpredictable
+  /// branch, and lets their rows be prefetched.
   template <class PositionOf, class Visit>
-  void for_each_awake(std::uint32_t count, const PositionOf& position_of, const Visit& visit) {
-    std::array<std::uint32_t, block> awake;
-    std::uint8_t* const naps = naps_.data();
+  void for_each_due(std::uint32_t count, const PositionOf& position_of, const Visit& visit) {
+    std::array<std::uint32_t, block> due;
+    std::uint8_t* const skips = skips_.data();
     std::uint32_t found = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
       const std::uint32_t position = position_of(i);
-      const std::uint8_t nap = naps[position];
-      awake[found] = position;
-      found += nap == 0 ? 1 : 0;
-      naps[position] = nap - (nap > 0 ? 1 : 0);
+      const std::uint8_t left = skips[position];
+      due[found] = position;
+      found += left == 0 ? 1 : 0;
+      skips[position] = left - (left > 0 ? 1 : 0);
     }
     constexpr std::uint32_t ahead = 4;
-    for (std::uint32_t i = 0; i < found; ++i) __builtin_prefetch(&layout_.nodes[awake[i]]);
-    for (std::uint32_t i = 0; i < found; ++i) __builtin_prefetch(narrow_edges(layout_.nodes[awake[i]]).data());
+    for (std::uint32_t i = 0; i < found; ++i) __builtin_prefetch(&layout_.nodes[due[i]]);
+    for (std::uint32_t i = 0; i < found; ++i) __builtin_prefetch(narrow_edges(layout_.nodes[due[i]]).data());
     for (std::uint32_t i = 0; i < found + ahead; ++i) {
       if (i < found)
-        for (const Incidence& edge : narrow_edges(layout_.nodes[awake[i]])) __builtin_prefetch(&narrow_[edge.row]);
-      if (i >= ahead) visit(awake[i - ahead]);
+        for (const Incidence& edge : narrow_edges(layout_.nodes[due[i]])) __builtin_prefetch(&narrow_[edge.row]);
+      if (i >= ahead) visit(due[i - ahead]);
     }
   }
 
@@ -215,51 +215,51 @@ class Chain {
     return sums;
   }
 
-  /// Draws the node's part, and sets its nap.
+  /// Draws the node's part, and sets how many sweeps it will skip.
   unsigned choose(std::uint32_t position, float full_temperature, std::uint64_t bits) {
     const Node& node = layout_.nodes[position];
     const unsigned home = replica_.parts[position];
     if (node.is_fixed) {
-      naps_[position] = std::numeric_limits<std::uint8_t>::max();
+      skips_[position] = std::numeric_limits<std::uint8_t>::max();
       return home;
     }
-    PerPart<std::int32_t> acquaintance = narrow_benefits(node, home);
+    PerPart<std::int32_t> adjacency = narrow_benefits(node, home);
     PerPart<float> benefit;
-    for (unsigned part = 0; part < width; ++part) benefit.at[part] = static_cast<float>(acquaintance.at[part]);
+    for (unsigned part = 0; part < width; ++part) benefit.at[part] = static_cast<float>(adjacency.at[part]);
     for (const Incidence& edge : wide_edges(node)) {
-      const auto [pull, acquainting_count] = layout_.wide_edges[edge.row];
+      const auto [pull, adjacent_count] = layout_.wide_edges[edge.row];
       const auto weight = static_cast<float>(edge.weight);
 #pragma GCC unroll 1
       for (unsigned part = 0; part < width; ++part) {
         const std::int32_t others = wide_[edge.row].at[part] - wide_own_[home].at[part];
         benefit.at[part] += (others >= 0 ? weight : 0) + pull * static_cast<float>(others);
-        acquaintance.at[part] |= others >= acquainting_count ? 1 : 0;
+        adjacency.at[part] |= others >= adjacent_count ? 1 : 0;
       }
     }
     const float temperature = full_temperature * layout_.heats[position];
-    const HeatBath bath{slope_, round_.handicap(node.degree()), temperature, static_cast<float>(node.weight)};
+    const HeatBath bath{slope_, round_.penalty_for(node.degree()), temperature, static_cast<float>(node.weight)};
     const float* const noise = noise_ + bits % noise_starts;
-    const auto appeal_of = [&](unsigned part, bool is_home) {
-      return bath.appeal(benefit.at[part], acquaintance.at[part] == 0, pressures_[part], windows_[part], is_home,
-                         noise[part]);
+    const auto gain_of = [&](unsigned part, bool is_home) {
+      return bath.gain(benefit.at[part], adjacency.at[part] == 0, pressures_[part], windows_[part], is_home,
+                       noise[part]);
     };
 
-    // Appeals are measured from well below home's. Those that matter are then positive, and order like integers.
+    // Gains are measured from well below home's. Those that matter are then positive, and order like integers.
     const float depth = deepest_lead * temperature;
-    const float floor = appeal_of(home, true) - depth;
+    const float floor = gain_of(home, true) - depth;
     std::int32_t best = 0;
 #pragma GCC unroll 1
     for (unsigned part = 0; part < width; ++part) {
       const std::int32_t is_open = (closed_[part] | (part == home ? 1 : 0)) - 1;
-      best = std::max(best, tagged(appeal_of(part, false) - floor, part) & is_open);
+      best = std::max(best, tagged(gain_of(part, false) - floor, part) & is_open);
     }
     const float lead = (depth - std::bit_cast<float>(best)) / temperature;
-    // The further a node is from moving, the longer it rests, unless a neighbour wakes it. One with no edge is
-    // always ready to move, but only evens out the loads.
-    const auto longest = static_cast<float>(position < hubs_ ? round_.hub_period - 1 : round_.longest_nap);
+    // The further a node is from moving, the more sweeps it skips, until a neighbour's move wakes it. A node with no
+    // edge could always move, but that only evens out the loads, so it skips a random number.
+    const auto longest = static_cast<float>(position < hubs_ ? round_.hub_period - 1 : round_.most_skipped);
     const float ease = std::max(0.0F, lead - restless_lead);
-    naps_[position] = node.degree() == 0 ? scale_below(bits >> 32, 1 + round_.longest_nap)
-                                         : static_cast<std::uint8_t>(std::min(longest, ease * ease));
+    skips_[position] = node.degree() == 0 ? scale_below(bits >> 32, 1 + round_.most_skipped)
+                                          : static_cast<std::uint8_t>(std::min(longest, ease * ease));
     return lead < 0 ? best % max_width : home;
   }
 
@@ -270,7 +270,7 @@ class Chain {
       auto& counts = narrow_[edge.row].at;
       const bool left_one_behind = --counts[from] == 0;
       const bool opened_a_part = ++counts[to] == 0;
-      if (round_.longest_nap > 0 && (left_one_behind || opened_a_part)) wake(edge.row);
+      if (round_.most_skipped > 0 && (left_one_behind || opened_a_part)) wake(edge.row);
     }
     for (const Incidence& edge : wide_edges(node)) {
       --wide_[edge.row].at[from];
@@ -292,7 +292,7 @@ class Chain {
     };
     for (const Incidence& edge : narrow_edges(node)) {
       const auto& counts = narrow_[edge.row].at;
-      post({edge.row, from, to, false, round_.longest_nap > 0 && (counts[from] == 1 || counts[to] == -1)});
+      post({edge.row, from, to, false, round_.most_skipped > 0 && (counts[from] == 1 || counts[to] == -1)});
     }
     for (const Incidence& edge : wide_edges(node)) post({edge.row, from, to, true, false});
     task.load_changes[from] -= node.weight;
@@ -315,7 +315,7 @@ class Chain {
     if (pins.size() > largest_waking_edge) return;
     for (const NodeId pin : pins)
       if (layout_.positions[pin] >= hubs_)
-        std::atomic_ref{naps_[layout_.positions[pin]]}.store(0, std::memory_order_relaxed);
+        std::atomic_ref{skips_[layout_.positions[pin]]}.store(0, std::memory_order_relaxed);
   }
 
   template <class Count>
@@ -332,7 +332,7 @@ class Chain {
   }
 
   static constexpr std::uint32_t block = 256;
-  // A lead is by how many temperatures staying beats the best move.
+  // A node's lead is the gain of staying less that of its best move, in units of the temperature.
   static constexpr float deepest_lead = 32;
   static constexpr float restless_lead = 3;
   static constexpr std::size_t largest_waking_edge = 8;
@@ -346,7 +346,7 @@ class Chain {
   Replica replica_;
   std::vector<PerPart<std::int8_t>> narrow_;
   std::vector<PerPart<std::int32_t>> wide_;
-  std::vector<std::uint8_t> naps_;                        ///< Sweeps that each node will sit out.
+  std::vector<std::uint8_t> skips_;                       ///< The sweeps that each node will skip.
   std::array<PerPart<std::int8_t>, width> narrow_own_{};  ///< Per home, what a node adds to a row.
   std::array<PerPart<std::int32_t>, width> wide_own_{};
   std::array<std::int32_t, width> loads_{};
@@ -369,15 +369,15 @@ SEEDJUDGE_VECTORIZED_WHOLE void decide_on(Chain<max_width>& chain, const Step& s
 template <unsigned width>
 Replica run_chain(const Layout& layout, const Batch& batch, std::size_t index, const Budget& share,
                   ThreadPool& threads) {
-  constexpr std::size_t pins_per_leg = 1 << 22;
+  constexpr std::size_t pins_per_stage = 1 << 22;
   Chain<width> chain{layout, batch, index};
-  Cooling cooling{batch.round, static_cast<std::uint32_t>(1 + pins_per_leg / (1 + layout.incidences.size())), share,
+  Cooling cooling{batch.round, static_cast<std::uint32_t>(1 + pins_per_stage / (1 + layout.incidences.size())), share,
                   batch.budget};
-  while (const auto leg = cooling.next()) {
+  while (const auto stage = cooling.next()) {
     if (batch.round.is_stepped)
-      chain.sweep_in_steps(*leg, threads);
+      chain.sweep_in_steps(*stage, threads);
     else
-      for (std::uint32_t sweep = 0; sweep < leg->sweeps; ++sweep) sweep_over(chain, leg->temperature(sweep));
+      for (std::uint32_t sweep = 0; sweep < stage->sweeps; ++sweep) sweep_over(chain, stage->temperature(sweep));
   }
   return std::move(chain).finish();
 }

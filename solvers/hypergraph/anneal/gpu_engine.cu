@@ -56,9 +56,9 @@ __global__ void __launch_bounds__(block_size)
 }
 
 __global__ void __launch_bounds__(block_size)
-    run_leg(const __grid_constant__ DeviceLayout layout, Turn turn, Leg leg, float slope, Round round) {
+    run_stage(const __grid_constant__ DeviceLayout layout, Turn turn, Stage stage, float slope, Round round) {
   __shared__ Shared shared;
-  Team{layout, turn, shared}.anneal(leg, slope, round);
+  Team{layout, turn, shared}.anneal(stage, slope, round);
 }
 
 __global__ void __launch_bounds__(block_size) add_up_cost(const __grid_constant__ DeviceLayout layout, Turn turn) {
@@ -94,7 +94,9 @@ class GpuEngine final : public Engine {
              .wide_count = static_cast<std::uint32_t>(wide_rows_.size()),
              .parts = layout.problem.rules.parts,
              .lanes = std::bit_ceil<std::uint32_t>(divide_up(layout.problem.rules.parts, parts_per_lane)),
+             .common_weight = layout.nodes[layout.nodes.size() / 2].weight,
              .objective = layout.problem.rules.objective};
+    view_.lane_bits = std::countr_zero(view_.lanes);
   }
 
   std::vector<Replica> run(const Batch& batch) override {
@@ -105,14 +107,14 @@ class GpuEngine final : public Engine {
     const auto ledgers = gpu::Buffer<Ledger>::zeros(count);
 
     const std::size_t together = replicas_per_turn(count);
-    const gpu::Buffer<uint2> narrow(together * view_.narrow_count * view_.lanes);
-    const gpu::Buffer<int4> wide(together * view_.wide_count * view_.lanes * quads_per_lane);
-    const gpu::Buffer<std::uint8_t> origins(together * view_.slots);
+    const gpu::Buffer<uint2> narrow(2 * together * view_.narrow_count * view_.lanes);
+    const gpu::Buffer<int4> wide(2 * together * view_.wide_count * view_.lanes * quads_per_lane);
+    const gpu::Buffer<SlotMove> last_moves(together * view_.slots);
     Budget budget = batch.budget;
     std::size_t done = 0;
     while (done < count && (done == 0 || !budget.is_spent())) {
-      const Turn turn{narrow.data(),  wide.data(),           parts.data() + done * view_.node_count,
-                      origins.data(), ledgers.data() + done, static_cast<std::uint32_t>(done),
+      const Turn turn{narrow.data(),     wide.data(),           parts.data() + done * view_.node_count,
+                      last_moves.data(), ledgers.data() + done, static_cast<std::uint32_t>(done),
                       batch.seed};
       const std::size_t replicas = std::min(together, count - done);
       run_turn(batch, parents.view(), turn, replicas, budget.take(1.0 / divide_up(count - done, together)));
@@ -132,12 +134,15 @@ class GpuEngine final : public Engine {
     view_.warp_slots = divide_up(layout_.nodes_above(most_for_lanes), slot_size);
     view_.slots = divide_up(view_.node_count, slot_size);
     view_.hub_slots = layout_.hubs() / slot_size;
+    view_.middle_slots = std::max(view_.hub_slots, layout_.nodes_above(most_for_lanes) / slot_size);
+    view_.leaf_slot = std::max<std::uint32_t>(view_.middle_slots, divide_up(layout_.nodes_above(1), slot_size));
   }
 
   /// Replicas run fastest while their counts fit in three fifths of the L2 cache together.
   [[nodiscard]] std::size_t replicas_per_turn(std::size_t count) const {
     const std::size_t bytes =
-        view_.slots + (view_.narrow_count + sizeof(std::int32_t) * view_.wide_count) * view_.lanes * parts_per_lane;
+        view_.slots * sizeof(SlotMove) +
+        2 * (view_.narrow_count + sizeof(std::int32_t) * view_.wide_count) * view_.lanes * parts_per_lane;
     const std::size_t cache = gpu::attribute(cudaDevAttrL2CacheSize) / 5 * 3;
     const std::size_t most = std::clamp<std::size_t>(std::min(cache, memory_) / bytes, 1, processors_);
     return divide_up(count, divide_up(count, most));
@@ -157,23 +162,23 @@ class GpuEngine final : public Engine {
 
   void run_turn(const Batch& batch, const Parents& parents, Turn turn, std::size_t replicas, const Budget& share) {
     const dim3 spread(processors_ / replicas, replicas);
-    clear_rows<<<spread, block_size>>>(view_, turn);
+    clear_rows<<<dim3(spread.x, 2 * replicas), block_size>>>(view_, turn);
     populate<<<spread, block_size>>>(view_, turn, parents);
     gpu::check_launch();
 
-    constexpr std::size_t pins_per_leg = 1 << 28;
+    constexpr std::size_t pins_per_stage = 1 << 28;
     constexpr std::size_t least_pins_per_sweep = 1 << 18;
     Cooling cooling{batch.round,
-                    static_cast<std::uint32_t>(1 + pins_per_leg / (least_pins_per_sweep + incidences_.size())), share,
+                    static_cast<std::uint32_t>(1 + pins_per_stage / (least_pins_per_sweep + incidences_.size())), share,
                     batch.budget};
-    while (auto leg = cooling.next()) {
-      if (leg->first_sweep > 0) reset_barriers<<<1, replicas>>>(turn);
+    while (auto stage = cooling.next()) {
+      if (stage->first_sweep > 0) reset_barriers<<<1, replicas>>>(turn);
       float slope = batch.slope;
       Round round = batch.round;
-      void* arguments[] = {&view_, &turn, &*leg, &slope, &round};
+      void* arguments[] = {&view_, &turn, &*stage, &slope, &round};
       // A cooperative launch promises that all blocks of a team run at the same time.
       const dim3 grid(team_size(replicas), replicas);
-      const auto* const kernel = reinterpret_cast<const void*>(run_leg);
+      const auto* const kernel = reinterpret_cast<const void*>(run_stage);
       gpu::check(grid.x > 1 ? cudaLaunchCooperativeKernel(kernel, grid, block_size, arguments)
                             : cudaLaunchKernel(kernel, grid, block_size, arguments),
                  "launching the annealer");
@@ -189,7 +194,7 @@ class GpuEngine final : public Engine {
     for (const Ledger& ledger : ledgers) {
       auto score = static_cast<double>(ledger.cost);
       for (unsigned part = 0; part < view_.parts; ++part)
-        score += Pricing{batch.slope, layout_.limits[part]}.penalty(ledger.multipliers[part], ledger.loads[part]);
+        score += Pricing{batch.slope, layout_.limits[part]}.penalty(ledger.multipliers[part], ledger.loads[0][part]);
       ranking.emplace_back(score, ranking.size());
     }
     std::ranges::sort(ranking);

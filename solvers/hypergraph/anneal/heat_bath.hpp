@@ -6,7 +6,7 @@
 
 #include "common/random.hpp"
 
-// The move rule that the CPU and the GPU share. A node goes to the part of highest appeal: the weight of its edges
+// The move rule that the CPU and the GPU share. A node goes to the part of highest gain: the weight of its edges
 // that would be no dearer there, less the price of room, plus Gumbel noise. That samples the Boltzmann distribution.
 namespace seedjudge::hypergraph::anneal {
 
@@ -27,8 +27,8 @@ SEEDJUDGE_HOST_DEVICE float price_at(float pressure, float window) {
   return pressure > unless_heavy ? pressure : unless_heavy;
 }
 
-/// Balance is a price rather than a wall (an augmented Lagrangian). A part's pressure is its multiplier plus a term
-/// that follows its load at once; after each sweep the multiplier drifts towards the resulting price.
+/// The limits on a part's weight are enforced by an augmented Lagrangian penalty. A part's pressure is its multiplier
+/// plus a term that follows its load at once. After each sweep the multiplier drifts towards the resulting price.
 struct Pricing {
   float slope;
   LoadLimits limits;
@@ -52,24 +52,29 @@ struct Pricing {
   }
 };
 
+/// What a node's weight costs in a part, at the price that holds halfway through its arrival or its departure.
+SEEDJUDGE_HOST_DEVICE float cost_of_room(float weight, float slope, float pressure, float window, bool is_home) {
+  const float half_step = 0.5F * slope * weight;
+  return weight * price_at(pressure + (is_home ? -half_step : half_step), window);
+}
+
 /// How one node sees the parts.
 struct HeatBath {
   float slope;
-  float stranger_handicap;
+  float non_adjacent_penalty;
   float temperature;
   float weight;
 
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE float appeal(float benefit, bool is_stranger, float pressure, float window,
-                                                   bool is_home, float noise) const {
-    const float half_step = 0.5F * slope * weight;
-    const float price = price_at(pressure + (is_home ? -half_step : half_step), window);
-    return benefit - weight * price + temperature * (noise - (is_stranger ? stranger_handicap : 0));
+  [[nodiscard]] float gain(float benefit, bool is_non_adjacent, float pressure, float window, bool is_home,
+                           float noise) const {
+    return benefit - cost_of_room(weight, slope, pressure, window, is_home) +
+           temperature * (noise - (is_non_adjacent ? non_adjacent_penalty : 0));
   }
 };
 
-/// Appeals carry their part in the lowest bits, so that one maximum finds both.
-SEEDJUDGE_HOST_DEVICE std::int32_t tagged(float appeal, unsigned part) {
-  return static_cast<std::int32_t>((std::bit_cast<std::uint32_t>(appeal) & ~(max_width - 1)) | part);
+/// Gains carry their part in the lowest bits, so that one maximum finds both.
+SEEDJUDGE_HOST_DEVICE std::int32_t tagged(float gain, unsigned part) {
+  return static_cast<std::int32_t>((std::bit_cast<std::uint32_t>(gain) & ~(max_width - 1)) | part);
 }
 
 /// Gumbel noise is read from a table, starting at a random one of this many places.

@@ -41,7 +41,7 @@ std::vector<EdgeId> add_rows(Layout& layout, bool tames_large_edges) {
     const auto size = static_cast<std::int32_t>(graph.pins[edge].size());
     const Row row{.empty_count = rules.objective == Objective::km1 ? -1 : 1 - size,
                   .weight = size > 1 ? scaled(graph.edge_weights[edge], layout.cost_scale) : 0};
-    if (graph.pins[edge].size() <= largest_narrow_edge) {
+    if (graph.pins[edge].size() <= layout.largest_narrow) {
       layout.narrow_rows[edge] = row;
     } else {
       wide_edges.push_back(edge);
@@ -74,7 +74,7 @@ void add_node(Layout& layout, NodeId id, const std::vector<EdgeId>& wide_edges) 
   node.first_wide = node.end;
   std::uint32_t next_narrow = node.first;
   for (const EdgeId edge : graph.incident[id]) {
-    if (graph.pins[edge].size() <= largest_narrow_edge) {
+    if (graph.pins[edge].size() <= layout.largest_narrow) {
       layout.incidences[next_narrow++] = {edge, layout.narrow_rows[edge].weight};
     } else {
       const auto row = static_cast<std::uint32_t>(std::ranges::lower_bound(wide_edges, edge) - wide_edges.begin());
@@ -101,6 +101,7 @@ float heat_of(const Layout& layout, NodeId id) {
 
 Layout::Layout(const Problem& source, bool tames_large_edges, ThreadPool& threads)
     : problem{source},
+      largest_narrow{tames_large_edges ? largest_untamed_edge : largest_narrow_edge},
       nodes(source.graph.node_count()),
       positions{positions_by_degree(source.graph)},
       incidences(source.graph.pin_count()),
@@ -118,8 +119,7 @@ Layout::Layout(const Problem& source, bool tames_large_edges, ThreadPool& thread
   }
   const std::vector<EdgeId> edge_of_row = add_rows(*this, tames_large_edges);
   reserve_incidences(*this);
-  constexpr std::size_t nodes_per_task = 8192;
-  threads.run_ranges(nodes.size(), nodes_per_task, [&](NodeId begin, NodeId end) {
+  threads.run_ranges(nodes.size(), source.nodes_per_task(), [&](NodeId begin, NodeId end) {
     for (NodeId id = begin; id < end; ++id) {
       add_node(*this, id, edge_of_row);
       if (tames_large_edges) heats[positions[id]] = heat_of(*this, id);

@@ -17,6 +17,8 @@ namespace seedjudge::hypergraph::anneal {
 // Narrow rows hold a byte per part, which the GPU offsets by `narrow_zero`. The few larger edges have wide rows of
 // 32-bit counts.
 inline constexpr std::uint32_t largest_narrow_edge = 127;
+/// Only edges with wide rows are tamed, so where that is asked for, all edges above this size get one.
+inline constexpr std::uint32_t largest_untamed_edge = 24;
 inline constexpr std::uint32_t narrow_zero = 128;
 
 struct alignas(16) Node {
@@ -44,9 +46,9 @@ struct WideEdge {
   /// What each pin in a part adds to its benefit. A node that is otherwise free then sides with most of the edge, so
   /// the further an edge is from leaving a part, the more that part draws.
   float pull;
-  /// From this count on, a part is no stranger to the edge's pins. A giant net reaches all parts, and vouches only
-  /// for those that hold much of it.
-  std::int32_t acquainting_count;
+  /// From this count on, a part is adjacent to the edge's pins. A giant net reaches all parts, so it counts only for
+  /// those that hold much of it.
+  std::int32_t adjacent_count;
 };
 
 /// A problem of at most 64 parts, arranged for annealing. Weights are scaled down if their sums would pass 32 bits.
@@ -61,6 +63,7 @@ struct Layout {
   [[nodiscard]] std::uint32_t hubs() const;
 
   Problem problem;
+  std::uint32_t largest_narrow;   ///< Edges of more pins have wide rows.
   std::vector<Node> nodes;        ///< By descending degree, so that neighbours in this order are alike in cost.
   std::vector<NodeId> positions;  ///< Of each node of the problem, in `nodes`.
   std::vector<Incidence> incidences;

@@ -13,13 +13,13 @@ namespace {
 /// Moves single nodes, cheapest first, for as long as that brings parts closer to their limits.
 class CheapestMoves {
  public:
-  CheapestMoves(PartitionState& state, ThreadPool& threads, const Budget& budget)
-      : state_{state}, threads_{threads}, budget_{budget}, problem_{state.problem()}, costs_{problem_.rules.parts} {
+  CheapestMoves(PartitionState& state, ThreadPool& threads)
+      : state_{state}, threads_{threads}, problem_{state.problem()}, costs_{problem_.rules.parts} {
     for (PartId part = 0; part < problem_.rules.parts; ++part) enlist(part);
   }
 
   void run() {
-    for (bool moved = true; moved && !state_.is_valid();) moved = pass();
+    for (bool moved = true; moved && !is_done();) moved = pass();
   }
 
  private:
@@ -42,6 +42,10 @@ class CheapestMoves {
   [[nodiscard]] bool is_wanting(PartId part) const { return state_.members(part) == 0 || lack(part) > 0; }
   [[nodiscard]] bool is_overfull(PartId part) const { return problem_.room(part, state_.load(part)) < 0; }
 
+  [[nodiscard]] bool is_done() const {
+    return !is_wanting(std::get<PartId>(*by_need_.begin())) && !is_overfull(by_fill_.rbegin()->second);
+  }
+
   [[nodiscard]] bool helps(PartId from, PartId to, Weight weight) const {
     if (from == to || weight > problem_.room(to, state_.load(to))) return false;
     return state_.members(to) == 0 || (weight > 0 && (is_overfull(from) || is_wanting(to)));
@@ -53,7 +57,6 @@ class CheapestMoves {
     PartId best = std::get<PartId>(*by_need_.begin());
     if (!helps(from, best, weight)) best = by_fill_.begin()->second;
     if (!state_.may_leave(node) || !helps(from, best, weight)) return std::nullopt;
-    if (budget_.is_spent()) return Move{static_cast<double>(problem_.graph.incident[node].size()), node, best};
     costs.evaluate(state_, node);
     for (const PartId part : costs.neighbours())
       if (costs.to(part) < costs.to(best) && helps(from, part, weight)) best = part;
@@ -84,7 +87,7 @@ class CheapestMoves {
     auto queue =
         survey_moves(problem_, threads_, [this](NodeId node, MoveCosts& costs) { return best_move(node, costs); });
     const bool any = !queue.empty();
-    while (!queue.empty()) {
+    while (!queue.empty() && !is_done()) {
       const Move promised = queue.top();
       queue.pop();
       const auto move = best_move(promised.node, costs_);
@@ -101,12 +104,11 @@ class CheapestMoves {
     return any;
   }
 
-  /// After a move, its neighbours are looked at again, but for large edges and hubs.
+  /// After a move, its neighbours are looked at again, except through large edges and except for hubs.
   static constexpr std::size_t most_followed = 32;
 
   PartitionState& state_;
   ThreadPool& threads_;
-  const Budget& budget_;
   Problem problem_;
   MoveCosts costs_;
   std::set<Need> by_need_;
@@ -116,24 +118,24 @@ class CheapestMoves {
 
 }  // namespace
 
-bool rebalance_by_moves(PartitionState& state, ThreadPool& threads, const Budget& budget) {
-  if (!state.is_valid()) CheapestMoves{state, threads, budget}.run();
+bool rebalance_by_moves(PartitionState& state, ThreadPool& threads) {
+  if (!state.is_valid()) CheapestMoves{state, threads}.run();
   return state.is_valid();
 }
 
-bool rebalance(PartitionState& state, Random& random, ThreadPool& threads, const Budget& budget) {
-  const auto settles = [&] { return rebalance_by_moves(state, threads, budget); };
-  const auto settles_from = [&](const Partition& packed) {
+bool rebalance(PartitionState& state, Random& random, ThreadPool& threads) {
+  const auto by_moves = [&] { return rebalance_by_moves(state, threads); };
+  const auto by_moves_from = [&](const Partition& packed) {
     for (NodeId node = 0; node < packed.size(); ++node)
       if (packed[node] != state.part_of(node)) state.move(node, packed[node]);
-    return settles();
+    return by_moves();
   };
   // Each remedy keeps less of the partition than the one before.
   const Problem& problem = state.problem();
-  return settles() || settles_from(spread_heavy_nodes(problem, state.partition())) ||
-         settles_from(exchange_nodes(problem, state.partition(), random)) ||
-         settles_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::loosest), random)) ||
-         settles_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::tightest), random));
+  return by_moves() || by_moves_from(spread_heavy_nodes(problem, state.partition())) ||
+         by_moves_from(exchange_nodes(problem, state.partition(), random)) ||
+         by_moves_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::loosest), random)) ||
+         by_moves_from(exchange_nodes(problem, pack_heaviest_first(problem, Fit::tightest), random));
 }
 
 void fail_to_pack(const Rules& rules) {

@@ -83,13 +83,13 @@ std::vector<NodeId> choose_leaders(const Hypergraph& graph, const ClusterLimits&
   const std::size_t tasks =
       std::clamp<std::size_t>(graph.pin_count() / waves / least_pins_per_task, 1, std::size_t{4} * threads.size());
   Bids bids(divide_up(nodes, waves));
+  std::vector<Ties> ties(tasks);
   NodeId remaining = nodes;
   const auto place_bids = [&](std::uint32_t wave, std::size_t task) {
     if (remaining <= limits.enough) return;
-    Ties ties;
     for (std::size_t slot = bids.size() * task / tasks; slot < bids.size() * (task + 1) / tasks; ++slot) {
       const NodeId node = clusters.bidder(slot, wave);
-      bids[slot] = {node, node == nobody ? 0 : ties.best_bid(graph, clusters, node, wave)};
+      bids[slot] = {node, node == nobody ? 0 : ties[task].best_bid(graph, clusters, node, wave)};
     }
   };
   in_lockstep(threads, std::size_t{passes} * waves, tasks, place_bids, [&](std::size_t /*wave*/) {

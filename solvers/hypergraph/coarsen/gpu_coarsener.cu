@@ -1,6 +1,6 @@
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/warp/warp_scan.cuh>
 
 #include "common/launch.cuh"
 #include "common/system/compiler.hpp"
@@ -37,45 +37,58 @@ struct Wave {
   NodeId to_merge;  ///< Waves do nothing once so many have.
 };
 
-/// A warp per node, and a lane per edge. A small neighbourhood uses only the front of the table.
-__global__ void __launch_bounds__(gpu::warp_size) place_bids(Wave job, std::uint32_t wave) {
+/// A block per node, and a thread per edge. A small neighbourhood uses only the front of the table.
+template <unsigned threads>
+__global__ void __launch_bounds__(threads) place_bids(Wave job, std::uint32_t wave) {
+  using Scan = cub::BlockScan<std::uint32_t, threads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ NodeId leaders[table_size];
   __shared__ std::uint32_t sums[table_size];
-  __shared__ cub::WarpScan<std::uint32_t>::TempStorage scan;
+  __shared__ typename Scan::TempStorage scan;
+  __shared__ Bid best;
   const Clusters& clusters = job.clusters;
   const NodeId node = *job.merged < job.to_merge ? clusters.bidder(blockIdx.x, wave) : nobody;
-  if (threadIdx.x == 0) job.bids[blockIdx.x] = 0;
+  if (threadIdx.x == 0) job.bids[blockIdx.x] = best = 0;
   if (node == nobody) return;
 
   const Index first = clusters.incident_offsets[node];
   const Index end = clusters.incident_offsets[node + 1];
   const std::uint32_t slots = min(table_size, std::bit_ceil(window_size * min(end - first + 1, table_size)));
-  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += gpu::warp_size) leaders[slot] = nobody, sums[slot] = 0;
-  __syncwarp();
+  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += threads) leaders[slot] = nobody, sums[slot] = 0;
+  __syncthreads();
 
   const std::uint32_t smallest = clusters.smallest_edge(node);
-  for (std::uint32_t at = first, visits = 0; at < end && visits <= most_visits; at += gpu::warp_size) {
+  for (std::uint32_t at = first, visits = 0; at < end && visits <= most_visits; at += threads) {
     const Window window =
         at + threadIdx.x < end ? clusters.window(node, clusters.incident[at + threadIdx.x], smallest) : Window{};
     std::uint32_t so_far = 0;
     std::uint32_t in_all = 0;
-    cub::WarpScan<std::uint32_t>{scan}.InclusiveSum(window.size, so_far, in_all);
-    for (Index i = 0; i < window.size && visits + so_far <= most_visits; ++i) {
-      const NodeId leader = clusters.leaders[clusters.pins[window.first + i]];
-      std::uint32_t slot = table_slot(leader) & (slots - 1);
-      for (NodeId held; (held = atomicCAS(&leaders[slot], nobody, leader)) != nobody && held != leader;)
-        slot = (slot + 1) & (slots - 1);
-      atomicAdd(&sums[slot], window.tie);
+    Scan{scan}.InclusiveSum(window.size, so_far, in_all);
+    // Several leaders are fetched at once, so that their latencies overlap.
+    constexpr unsigned in_flight = 8;
+    for (Index done = 0; done < window.size && visits + so_far <= most_visits; done += in_flight) {
+      NodeId found[in_flight];
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i)
+        found[i] = clusters.leaders[clusters.pins[window.first + min(done + i, window.size - 1)]];
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) {
+        if (done + i >= window.size) break;
+        std::uint32_t slot = table_slot(found[i]) & (slots - 1);
+        for (NodeId held; (held = atomicCAS(&leaders[slot], nobody, found[i])) != nobody && held != found[i];)
+          slot = (slot + 1) & (slots - 1);
+        atomicAdd(&sums[slot], window.tie);
+      }
     }
     visits += in_all;
-    __syncwarp();
+    __syncthreads();
   }
 
-  Bid best = clusters.is_isolated(node) ? clusters.isolated_bid(node, wave) : 0;
-  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += gpu::warp_size)
-    if (leaders[slot] != nobody) best = max(best, clusters.bid(node, leaders[slot], sums[slot], wave));
-  for (unsigned span = 1; span < gpu::warp_size; span *= 2)
-    best = max(best, __shfl_xor_sync(gpu::all_lanes, best, span));
+  Bid own = clusters.is_isolated(node) ? clusters.isolated_bid(node, wave) : 0;
+  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += threads)
+    if (leaders[slot] != nobody) own = max(own, clusters.bid(node, leaders[slot], sums[slot], wave));
+  for (unsigned span = 1; span < gpu::warp_size; span *= 2) own = max(own, __shfl_xor_sync(gpu::all_lanes, own, span));
+  if (threadIdx.x % gpu::warp_size == 0) atomicMax(&best, own);
+  __syncthreads();
   if (threadIdx.x != 0 || best == 0) return;
   job.bids[blockIdx.x] = best;
   atomicMax(&clusters.best_bids[clusters.leader_in(node, best)], Clusters::signed_by(node, best));
@@ -168,8 +181,15 @@ Clustering cluster(const Hypergraph& host, const DeviceGraph& graph, const Clust
   const Wave job{clusters, bids.data(), merged.data(), nodes - std::min(nodes, limits.enough)};
 
   gpu::for_each(nodes, [clusters] __device__(NodeId node) { clusters.leaders[node] = node; });
+  // A wave of few nodes lasts as long as its slowest, so each gets more threads.
+  const std::uint32_t few_slots = 1000;
+  constexpr unsigned wide_block = 256;
+  constexpr unsigned narrow_block = 64;
   for (std::uint32_t wave = 0; wave < passes * waves; ++wave) {
-    place_bids<<<slots, gpu::warp_size>>>(job, wave);
+    if (slots <= few_slots)
+      place_bids<wide_block><<<slots, wide_block>>>(job, wave);
+    else
+      place_bids<narrow_block><<<slots, narrow_block>>>(job, wave);
     gpu::for_each(slots, [job, wave] __device__(std::uint32_t slot) { admit(job, slot, wave); });
   }
   return number_clusters(clusters);

@@ -31,7 +31,7 @@ inline Partition per_node(const Contraction& contraction, const Partition& per_c
   return finer;
 }
 
-/// A problem and ever coarser likenesses of it, to be solved from the coarsest up.
+/// A problem and ever coarser levels of it, to be solved from the coarsest up.
 class Hierarchy {
  public:
   /// Never merges nodes that one of the `kept` candidates or the fixed parts tell apart. It stops early if the

@@ -3,7 +3,7 @@
 #include <bit>
 #include <optional>
 
-#include "solvers/hypergraph/balance/settle.hpp"
+#include "solvers/hypergraph/balance/candidates.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/coarsen/edge_coarsener.hpp"
 #include "solvers/hypergraph/coarsen/hierarchy.hpp"
@@ -70,6 +70,17 @@ Ranked bisect_along(const Hierarchy& hierarchy, const SideLimits& limits, Random
   return result;
 }
 
+Hypergraph with_edges(const Hypergraph& graph, const std::vector<EdgeId>& kept) {
+  IdLists pins;
+  std::vector<Weight> edge_weights;
+  for (const EdgeId edge : kept) {
+    pins.ids.insert(pins.ids.end(), graph.pins[edge].begin(), graph.pins[edge].end());
+    pins.end_list();
+    edge_weights.push_back(graph.edge_weights[edge]);
+  }
+  return Hypergraph::weighted(std::move(pins), graph.node_weights, std::move(edge_weights));
+}
+
 /// An edge that fits on neither side is cut whatever happens, and would only put all its pins on the border.
 /// Returns the hypergraph without such edges, if it has any.
 std::optional<Hypergraph> without_lost_edges(const Hypergraph& graph, const SideLimits& limits) {
@@ -80,14 +91,26 @@ std::optional<Hypergraph> without_lost_edges(const Hypergraph& graph, const Side
     if (weight <= std::max(limits[0], limits[1])) kept.push_back(edge);
   }
   if (kept.size() == graph.edge_count()) return std::nullopt;
-  IdLists pins;
-  std::vector<Weight> edge_weights;
-  for (const EdgeId edge : kept) {
-    pins.ids.insert(pins.ids.end(), graph.pins[edge].begin(), graph.pins[edge].end());
-    pins.end_list();
-    edge_weights.push_back(graph.edge_weights[edge]);
+  return with_edges(graph, kept);
+}
+
+/// The hypergraph with only the edges that weigh most for their size, if it has more than `most_pins`.
+std::optional<Hypergraph> thinned(const Hypergraph& graph, std::size_t most_pins, std::uint64_t seed) {
+  if (graph.pin_count() <= most_pins) return std::nullopt;
+  std::vector<std::pair<double, EdgeId>> ranked;
+  ranked.reserve(graph.edge_count());
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    // Without chance, all of the many edges of one weight and size would stay or go together.
+    const double chance = 1 + 1 * static_cast<double>(mix64(seed + edge) >> 32) * 0x1p-32;
+    ranked.emplace_back(
+        chance * static_cast<double>(graph.edge_weights[edge]) / static_cast<double>(graph.pins[edge].size()), edge);
   }
-  return Hypergraph::weighted(std::move(pins), graph.node_weights, std::move(edge_weights));
+  const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(ranked.size() * most_pins / graph.pin_count());
+  std::ranges::nth_element(ranked, last, std::greater{});
+  std::vector<EdgeId> kept;
+  for (const auto& [rank, edge] : std::span{ranked.begin(), last}) kept.push_back(edge);
+  std::ranges::sort(kept);
+  return with_edges(graph, kept);
 }
 
 Partition bisect(const Problem& whole, const SideLimits& limits, Random& random, ThreadPool& threads) {
@@ -154,12 +177,15 @@ Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadP
 }  // namespace
 
 Population RecursiveBisection::partition(const Problem& problem, std::uint64_t seed, Budget budget) const {
+  const auto thinner = thinned(problem.graph, std::size_t{most_degree_} * problem.graph.node_count(), seed);
+  const Problem bisected{thinner ? *thinner : problem.graph, problem.rules};
   Population population(count_);
   threads_.run(count_, [&](std::size_t i) {
-    if (i == 0 || !budget.is_spent()) population[i].parts = bisect_recursively(problem, mix64(seed + i), threads_);
+    if (i == 0 || !budget.is_spent()) population[i].parts = bisect_recursively(bisected, mix64(seed + i), threads_);
   });
   std::erase_if(population, [](const Candidate& candidate) { return candidate.parts.empty(); });
-  return settle(problem, std::move(population), Remedy::moves, seed, threads_, Budget{});
+  if (budget.is_spent()) return population;
+  return rebalance_candidates(problem, std::move(population), Remedy::moves, seed, threads_, Budget{});
 }
 
 }  // namespace seedjudge::hypergraph

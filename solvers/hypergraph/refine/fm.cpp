@@ -90,7 +90,7 @@ class Searches {
   Searches(PartitionState& state, double depth)
       : state_{state}, gains_{state}, depth_{depth}, marks_(state.partition().size()) {}
 
-  /// Searches from each seed in turn, and from the nodes that a fruitful search leaves unsettled.
+  /// Searches from each seed in turn, and from the nodes that a successful search leaves in its queue.
   void run(std::vector<NodeId> seeds, std::size_t most_work, const Budget& budget) {
     for (std::size_t next = 0; next < seeds.size() && gains_.work() < most_work; ++next) {
       constexpr std::size_t seeds_per_look = 16;

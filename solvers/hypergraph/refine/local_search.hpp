@@ -13,7 +13,7 @@ class LocalSearch : public Refiner {
   [[nodiscard]] Population refine(const Problem& problem, Population population, std::uint64_t seed,
                                   Budget budget) const final {
     threads_.run(population.size(), [&](std::size_t i) {
-      PartitionState state{problem, std::move(population[i].parts)};
+      PartitionState state{problem, std::move(population[i].parts), threads_};
       improve(state, Random{mix64(seed + i)}, budget);
       population[i].take_from(state);
     });

@@ -9,6 +9,13 @@
 namespace seedjudge::hypergraph {
 namespace {
 
+/// These are as in `Round`.
+struct Periods {
+  std::uint32_t hub = 16;
+  std::uint32_t middle = 1;
+  std::uint32_t leaf = 1;
+};
+
 /// The replicas and sweeps of each phase.
 struct FlatWork {
   std::uint32_t groupings;  ///< Of the hubs alone.
@@ -18,6 +25,7 @@ struct FlatWork {
   std::uint32_t sweeps;
   std::uint32_t steps = 3;
   float hot = 0.34F;
+  Periods periods;
 };
 
 /// Large hypergraphs get fewer sweeps and replicas, as their counts no longer fit in the caches.
@@ -30,42 +38,45 @@ FlatWork cpu_work(Effort effort, std::size_t pins) {
   return {96, 16, 300, 8, scaled(8000)};
 }
 
-/// A sweep of a small hypergraph is all waiting, so some replicas run beside it for free.
+/// A sweep of a small hypergraph leaves most of the GPU idle, so further replicas cost little.
 FlatWork gpu_work(Effort effort, std::size_t pins) {
   constexpr std::size_t pins_that_fill_the_gpu = 450'000;
   const auto free = static_cast<std::uint32_t>(std::clamp<std::size_t>(pins_that_fill_the_gpu / (pins + 1), 1, 8));
   const auto millions = static_cast<double>(pins) / 1e6;
-  if (effort == Effort::fast) return {8 + free, free, 40, 1, free > 2 ? 2000U : 1450U, 2, 0.3F};
-  if (effort == Effort::standard)
-    return {16 + 8 * free, 4 * free, 150, (free + 1) / 2,
-            static_cast<std::uint32_t>(std::min(27'000.0, 15'000 + 55'000 * millions))};
-  return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions)), 4};
+  // Few groupings of the hubs are right, and a wrong one costs about 1%, so even the fast effort tries many.
+  if (effort == Effort::fast)
+    return {scaled_up(40, std::min(1.0, 0.6 / millions)), free, 40, 1, free > 2 ? 2600U : 1600U, 2, 0.3F, {32, 2, 2}};
+  if (effort == Effort::standard) return {40 + 4 * free, 4 * free, 150, (free + 1) / 2, 17'000, 3, 0.31F, {64, 4, 4}};
+  return {256, 16 * free, 1000, free, static_cast<std::uint32_t>(700'000 / (1 + millions)), 4, 0.34F, {64, 2, 2}};
 }
 
 /// One long cooling, then a quench. It stops now and then to drop the worse half of the replicas and copy the rest.
 void add_long_anneal(std::vector<Round>& rounds, const FlatWork& work, float hot) {
   constexpr float warm = 0.07F;
-  const std::uint32_t stages = work.replicas > 1 ? 8 : 1;
-  const auto temperature = [&](std::uint32_t stage) {
-    return hot + (warm - hot) * static_cast<float>(stage) / static_cast<float>(stages);
+  const std::uint32_t spans = work.replicas > 1 ? 8 : 1;
+  const auto temperature = [&](std::uint32_t span) {
+    return hot + (warm - hot) * static_cast<float>(span) / static_cast<float>(spans);
   };
   Round round{.replicas = work.replicas,
               .survivors = (work.replicas + 1) / 2,
-              .sweeps = work.sweeps / stages,
+              .sweeps = work.sweeps / spans,
               .stiffness = 2,
-              .leaf_handicap = -3,
-              .hub_period = 16,
+              .leaf_penalty = -3,
+              .hub_period = work.periods.hub,
+              .middle_period = work.periods.middle,
+              .leaf_period = work.periods.leaf,
               .steps = work.steps};
-  for (std::uint32_t stage = 0; stage < stages; ++stage) {
-    round.hot = temperature(stage);
-    round.cold = temperature(stage + 1);
+  for (std::uint32_t span = 0; span < spans; ++span) {
+    round.hot = temperature(span);
+    round.cold = temperature(span + 1);
     rounds.push_back(round);
   }
   round.survivors = 1;
-  round.sweeps = work.sweeps / 20;
+  round.sweeps = work.sweeps / 14;
   round.hot = warm;
   round.cold = 0.03F;
-  round.steps = 8;
+  round.steps = 2 * work.steps;
+  round.leaf_period = 1;
   rounds.push_back(round);
 }
 
@@ -114,11 +125,15 @@ Plan flat_plan(const Problem& problem, const Context& context, Effort effort) {
     return std::vector<CyclePlan>{
         {{.coarsest_nodes = problem.graph.node_count()}, [refiners](const Problem&, Depth) { return refiners; }}};
   };
-  return {
-      .first = on_one_level(afresh),
-      .later = on_one_level(again),
-      .hub_round = {
-          .replicas = work.groupings, .survivors = work.trials, .sweeps = 120, .hot = 1, .cold = 0.3F, .stiffness = 1}};
+  return {.first = on_one_level(afresh),
+          .later = on_one_level(again),
+          .hub_round = {.replicas = work.groupings,
+                        .survivors = work.trials,
+                        .sweeps = 120,
+                        .hot = 1,
+                        .cold = 0.3F,
+                        .stiffness = 1,
+                        .steps = 4}};
 }
 
 }  // namespace seedjudge::hypergraph

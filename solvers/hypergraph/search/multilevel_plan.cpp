@@ -34,27 +34,33 @@ struct MultilevelWork {
 };
 
 constexpr double full_breadth_pins = 400'000;
+/// A new partition is of little use without some refinement, so a first cycle makes these on each level even if late.
+constexpr std::uint32_t least_sweeps = 3;
 
-// In the order of `Effort`. A GPU's host has threads to spare, so its cycles differ in being short, not few.
+// In the order of `Effort`. A GPU's host has threads to spare, so a lower effort there has shorter cycles, not fewer.
 // clang-format off
 constexpr std::array<MultilevelWork, 3> cpu_efforts{{
     { 2, 1, 3200, {20,  40, 0, {0.3, 2, 1}}},
     { 4, 1, 6400, {30,  60},                  3, 2, 0.015, { 30,  60,  4, {0.7, 3, 1}}},
     {16, 2, 6400, {80, 160, 5, {0.7, 3, 1}}, 10, 8, 0,     {120, 240, 10, {2,   4, 1}}}}};
 constexpr std::array<MultilevelWork, 3> gpu_efforts{{
-    { 4, 1, 1600, {15,  60}},
-    { 4, 2, 3200, {20,  60},                  2, 2, 0.07,  { 25, 120,  0, {0.4, 2, 4}}},
-    {16, 1, 6400, {80, 200, 0, {0.4, 2, 1}},  4, 4, 0,     {100, 300,  4, {1.2, 3, 4}}}}};
+    { 4, 1, 1600, {25,  90}},
+    { 4, 2, 3200, {40, 120},                  2, 2, 0.07,  { 50, 240,  0, {0.4, 2, 4}}},
+    {16, 1, 6400, {80, 200},                  4, 4, 0,     {100, 300,  4, {1.2, 3, 4}}}}};
 // clang-format on
 
-/// A few hundred nodes should take a moment, not what the full plan's many cycles add up to.
-MultilevelWork work_for(const Problem& problem, Device device, Effort effort) {
-  constexpr NodeId few_nodes = 256;
-  if (effort == Effort::best || problem.graph.node_count() > few_nodes || !is_small(problem))
-    return (device == Device::gpu ? gpu_efforts : cpu_efforts).at(static_cast<std::size_t>(effort));
-  constexpr std::size_t affordable_size = 700;
-  const std::size_t cycles = affordable_size / (problem.graph.pin_count() + problem.graph.node_count());
-  return {static_cast<std::uint32_t>(std::clamp<std::size_t>(cycles, 1, 4)), 1, few_nodes, {10, 20, /*fm=*/10}};
+/// Cools one level from `heat` to half of that.
+Round level_round(std::uint32_t sweeps, float heat, bool is_stepped) {
+  return {.sweeps = sweeps,
+          .hot = heat,
+          .cold = heat / 2,
+          .stiffness = 5,
+          .non_adjacent_penalty = 20,
+          .leaf_penalty = 20,
+          .hub_period = 8,
+          .most_skipped = 16,
+          .steps = is_stepped ? 8U : 4U,
+          .is_stepped = is_stepped};
 }
 
 /// The refiners of each level of one kind of cycle.
@@ -75,21 +81,14 @@ struct LevelPlanner {
     // Where there are many cycles or groups of parts, they keep the threads busy.
     const bool is_stepped =
         context.device == Device::cpu && pins > full_breadth_pins && level.rules.parts <= anneal::max_width;
-    const Round round{.sweeps = is_finest ? work.finest_sweeps : scaled_up(work.sweeps, std::sqrt(spare)),
-                      .hot = heat,
-                      .cold = heat / 2,
-                      .stiffness = 5,
-                      .stranger_handicap = 20,
-                      .leaf_handicap = 20,
-                      .hub_period = 8,
-                      .longest_nap = 16,
-                      .steps = is_stepped ? 8U : 4U,
-                      .is_stepped = is_stepped};
+    Round round =
+        level_round(is_finest ? work.finest_sweeps : scaled_up(work.sweeps, std::sqrt(spare)), heat, is_stepped);
     Round quench = round;
     quench.sweeps = scaled_up(round.sweeps, is_finest ? 0.5 : 0.25);
     quench.hot = round.cold;
     quench.cold = 0.05F;
     quench.stiffness *= 2;
+    round.least_sweeps = is_first ? least_sweeps : 0;
     return {{round, quench}, /*tames_large_edges=*/true};
   }
 
@@ -122,11 +121,36 @@ std::vector<CyclePlan> varied_cycles(NodeId deep, NodeId shallow, const LevelPla
           {{std::max(deep, shallow / 4), 2, shrink, Affinity::near}, planner}};
 }
 
+/// The cheapest cycle that still gives a fair result. It leaves little to the bisections, and anneals each level
+/// once, for as long as the time allows.
+CyclePlan quick_cycle(const Problem& problem, const Context& context) {
+  const auto on_level = [context, memory = annealing_memory(context)](const Problem& level, Depth depth) -> Refiners {
+    if (depth.level == depth.coarsest && depth.level > 0) return {};
+    const bool is_gpu = context.device == Device::gpu;
+    // With no other cycle to run, the threads share this one.
+    constexpr std::size_t least_shared_pins = 40'000;
+    const bool is_stepped = !is_gpu && context.threads.size() > 1 && level.graph.pin_count() > least_shared_pins;
+    Round round = level_round(/*sweeps=*/20, /*heat=*/0.3F, is_stepped);
+    // On the GPU these sweeps take about as long as setting them up, so there is little to save.
+    round.least_sweeps = is_gpu ? round.sweeps : least_sweeps;
+    round.cold = 0.05F;
+    round.stiffness *= 2;
+    const auto annealer = std::make_shared<Annealer>(context, Schedule{{round}, /*tames_large_edges=*/true}, memory);
+    if (level.rules.parts > anneal::max_width)
+      return {std::make_shared<InGroups>(annealer, context, anneal::max_width, /*regroupings=*/1)};
+    annealer->prepare_for(level);
+    return {annealer};
+  };
+  const NodeId coarsest = std::max(100U, 2 * problem.rules.parts);
+  return {{coarsest, /*weight_spread=*/2, /*shrink=*/8, Affinity::wide}, on_level};
+}
+
 }  // namespace
 
 Plan multilevel_plan(const Problem& problem, const Context& context, Effort effort) {
   const PartId parts = problem.rules.parts;
-  MultilevelWork work = work_for(problem, context.device, effort);
+  MultilevelWork work =
+      (context.device == Device::gpu ? gpu_efforts : cpu_efforts).at(static_cast<std::size_t>(effort));
   const auto pins =
       static_cast<double>(std::max<std::size_t>(problem.graph.pin_count(), 2 * problem.graph.node_count()));
   const double breadth = std::min(1.0, std::sqrt(full_breadth_pins / pins));
@@ -134,20 +158,29 @@ Plan multilevel_plan(const Problem& problem, const Context& context, Effort effo
   work.later.flows.reach *= breadth;
   // Powers of two share out evenly among the usual numbers of threads.
   const auto side_by_side = [breadth](std::uint32_t count) { return std::bit_floor(scaled_up(count, breadth)); };
+  // Large edges are best kept whole by bisecting the hypergraph itself, by FM and by less heat. That is slow, so it is
+  // only done where there are few pins.
+  constexpr double few_pins = 100'000;
+  const bool spares_edges = has_large_edges(problem.graph) && pins < few_pins;
+  const float heat = spares_edges ? 0.3F : 0.4F;
+  if (spares_edges && effort == Effort::standard) {
+    const MultilevelWork& thorough = cpu_efforts.at(static_cast<std::size_t>(effort));
+    work.generations = thorough.generations;
+    work.least_gain = thorough.least_gain;
+    work.later.fm = thorough.later.fm;
+  }
   const std::size_t memory = annealing_memory(context);
   Plan plan{.first = varied_cycles(std::max(2 * parts, 1600 / parts), work.shallow_nodes * std::max(1U, parts / 64),
-                                   {context, memory, work.first, pins, /*heat=*/0.4F, /*is_first=*/true}),
+                                   {context, memory, work.first, pins, heat, /*is_first=*/true}),
             .later = varied_cycles(std::max(100U, 3 * parts), std::max(800U, 12 * parts),
-                                   {context, memory, work.later, pins, /*heat=*/0.32F, /*is_first=*/false}),
+                                   {context, memory, work.later, pins, 0.8F * heat, /*is_first=*/false}),
             .starts = side_by_side(work.starts),
             .generations = scaled_up(work.generations, breadth),
             .children = side_by_side(work.children),
             .least_gain = work.least_gain,
             .bisections = work.bisections};
-  // Large edges are best kept whole by bisecting the hypergraph itself.
-  constexpr double few_pins = 100'000;
-  if (has_large_edges(problem.graph) && pins < few_pins)
-    plan.first[1].coarsening.coarsest_nodes = problem.graph.node_count();
+  if (spares_edges)
+    for (const std::size_t shallow : {1, 3}) plan.first[shallow].coarsening.coarsest_nodes = problem.graph.node_count();
   return plan;
 }
 
@@ -161,6 +194,10 @@ void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seco
   const double ratio = affordable / (plan.starts + plan.generations * plan.children);
   constexpr double most_growth = 16;
   const double factor = std::min({ratio, std::sqrt(ratio), most_growth});
+  if (affordable < 1) {
+    plan.first = {quick_cycle(problem, context)};
+    plan.bisected_degree = 80;
+  }
   plan.least_gain = 0;
   plan.starts = std::max(1U, static_cast<std::uint32_t>(plan.starts * factor));
   plan.bisections = ratio < 1 ? 1 : plan.bisections;

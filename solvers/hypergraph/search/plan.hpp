@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "solvers/hypergraph/anneal/round.hpp"
@@ -19,6 +20,7 @@ struct Depth {
 /// One trip down a hierarchy and back up.
 struct CyclePlan {
   Coarsening coarsening;
+  /// Several threads may call it at once.
   std::function<Refiners(const Problem& level, Depth depth)> on_level;
 };
 
@@ -33,8 +35,10 @@ struct Plan {
   /// A generation that lowers the best cost by less than this share is the last.
   double least_gain = 0;
 
-  std::uint32_t bisections = 1;  ///< Initial partitions per start, for `RecursiveBisection`.
-  Round hub_round;               ///< For `HubGrouping`.
+  /// Initial partitions per start, for `RecursiveBisection`. A small plan with none starts from `RandomParts`.
+  std::uint32_t bisections = 1;
+  std::uint32_t bisected_degree = UINT32_MAX;  ///< The `most_degree` of `RecursiveBisection`.
+  Round hub_round;                             ///< For `HubGrouping`.
 };
 
 enum class Effort { fast, standard, best };
@@ -44,12 +48,8 @@ inline std::uint32_t scaled_up(double count, double factor) {
   return static_cast<std::uint32_t>(std::ceil(count * factor));
 }
 
-/// Whether a sweep takes less time than waking a thread or starting a kernel.
-inline bool is_small(const Problem& problem) {
-  constexpr std::size_t least_size = 2000;
-  return problem.graph.pin_count() + problem.graph.node_count() < least_size;
-}
-
+/// Whether the hypergraph is small and sparse enough for the small plan.
+bool suits_small_plan(const Problem& problem);
 /// Whether the hypergraph's own statistics call for the flat plan rather than the multilevel one.
 bool suits_flat_plan(const Problem& problem);
 
@@ -57,8 +57,11 @@ bool suits_flat_plan(const Problem& problem);
 
 /// For local structure, as in circuits and meshes: a deep hierarchy, refined briefly on each level.
 Plan multilevel_plan(const Problem& problem, const Context& context, Effort effort);
-/// Changes a multilevel plan's number of cycles to suit a time limit, so that none is starved and none drags on.
+/// Changes a multilevel plan's number of cycles to suit a time limit. If the time is too short for one cycle, a
+/// quicker one takes its place.
 void fit_cycles(Plan& plan, const Problem& problem, const Context& context, Seconds limit);
+/// For a few hundred nodes: a few short multilevel cycles on the CPU, each on one thread.
+Plan small_plan(const Problem& problem, Effort effort, std::optional<Seconds> limit);
 /// For hubs and little local structure, where coarsening would tie nodes to the wrong neighbours: the
 /// hubs are grouped first, and then comes one long anneal.
 Plan flat_plan(const Problem& problem, const Context& context, Effort effort);

@@ -13,10 +13,10 @@ namespace seedjudge::hypergraph {
 namespace {
 
 /// Per node, a hash of its edges that can cost anything, or 0 if it has none.
-std::vector<std::uint64_t> neighbourhoods(const Hypergraph& graph, ThreadPool& threads) {
+std::vector<std::uint64_t> neighbourhoods(const Problem& problem, ThreadPool& threads) {
+  const Hypergraph& graph = problem.graph;
   std::vector<std::uint64_t> hashes(graph.node_count());
-  constexpr std::size_t nodes_per_task = 8192;
-  threads.run_ranges(hashes.size(), nodes_per_task, [&](NodeId begin, NodeId end) {
+  threads.run_ranges(hashes.size(), problem.nodes_per_task(), [&](NodeId begin, NodeId end) {
     for (NodeId node = begin; node < end; ++node)
       for (const EdgeId edge : graph.incident[node])
         if (graph.pins[edge].size() > 1 && graph.edge_weights[edge] > 0) hashes[node] += mix64(edge);
@@ -55,7 +55,7 @@ std::optional<Reduction> Reduction::of(const Problem& whole, const std::optional
                                        ThreadPool& threads) {
   const Hypergraph& graph = whole.graph;
   const Weight slack = whole.slack();
-  std::vector<std::uint64_t> hashes = neighbourhoods(graph, threads);
+  std::vector<std::uint64_t> hashes = neighbourhoods(whole, threads);
   std::vector<NodeId> leaders(graph.node_count());
   std::iota(leaders.begin(), leaders.end(), 0);
 

@@ -16,7 +16,7 @@ class Reduction {
 
   [[nodiscard]] Problem problem() const { return {contraction_.graph, rules_}; }
   [[nodiscard]] Partition reduced(const Partition& start) const;
-  /// It costs the same. With weights and lower limits, it may need settling.
+  /// It costs the same. With weights and lower limits, it may need rebalancing.
   [[nodiscard]] Partition expanded(const Partition& partition) const;
 
  private:

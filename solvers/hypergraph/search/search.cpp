@@ -1,23 +1,24 @@
 #include "solvers/hypergraph/search/search.hpp"
 
+#include "solvers/hypergraph/balance/candidates.hpp"
 #include "solvers/hypergraph/balance/packing.hpp"
-#include "solvers/hypergraph/balance/settle.hpp"
 #include "solvers/hypergraph/greedy.hpp"
 
 namespace seedjudge::hypergraph {
 namespace {
 
-/// About what it takes to set up any work on a level, or to settle it.
+/// About what it takes to set up any work on a level, or to rebalance it.
 Seconds overhead_of(const Problem& level) { return Seconds{5e-8 * static_cast<double>(level.graph.pin_count())}; }
 
 /// Whether the candidate's exact score still holds under the rules of this level, which may be stricter.
 bool stays_exact(const Problem& level, const Candidate& candidate) {
+  if (!candidate.is_exact || candidate.excess > 0) return false;
   std::vector<Weight> loads(level.rules.parts);
   for (NodeId node = 0; node < candidate.parts.size(); ++node)
     loads[candidate.parts[node]] += level.graph.node_weights[node];
   for (PartId part = 0; part < loads.size(); ++part)
     if (level.excess(part, loads[part]) > 0) return false;
-  return candidate.is_exact && candidate.excess == 0;
+  return true;
 }
 
 Seconds duration_of(const Refiners& refiners, const Problem& level) {
@@ -32,9 +33,10 @@ struct Search {
   const Plan& plan;
   const Context& context;
 
-  /// The valid partitions that can be made of these.
-  [[nodiscard]] Population settled(Population population, Random& random, const Budget& budget) const {
-    population = settle(problem, std::move(population), Remedy::repacking, random.next(), context.threads, budget);
+  /// Rebalances the candidates, and drops those that stay invalid.
+  [[nodiscard]] Population made_valid(Population population, Random& random, const Budget& budget) const {
+    population =
+        rebalance_candidates(problem, std::move(population), Remedy::repacking, random.next(), context.threads, budget);
     std::erase_if(population, [](const Candidate& candidate) { return candidate.excess > 0; });
     return population;
   }
@@ -60,40 +62,36 @@ struct Search {
       const Seconds duration = refiner->duration(level);
       const Budget share = budget.take(duration < left ? duration / left : 1);
       left -= duration;
-      if (share.is_spent()) continue;
+      // The first refiner may have a least amount of work that no limit cuts.
+      if (share.is_spent() && refiner != refiners[0]) continue;
       Candidate held = population[0];
       population = refiner->refine(level, std::move(population), random.next(), share);
-      population = settle(level, std::move(population), remedy, random.next(), context.threads, Budget{});
+      population = rebalance_candidates(level, std::move(population), remedy, random.next(), context.threads, Budget{});
       if (held.is_exact && held.rank() < population[0].rank()) population.insert(population.begin(), std::move(held));
     }
     return std::move(population[0]);
   }
 
-  /// Refines on every level from the coarsest to the finest, sharing out the budget by their work. A level that could
-  /// hardly begin leaves its time to the finer ones. But a new partition is of little use without some refinement, so
-  /// there each level takes a moment even if it is late.
-  [[nodiscard]] Candidate uncoarsened(const Hierarchy& hierarchy, const CyclePlan& steps, Population population,
-                                      bool is_new, Random& random, Budget budget) const {
+  /// Refines on every level from the coarsest to the finest, sharing out the budget by their work. A level with too
+  /// little time to count its cost leaves that time to the finer ones. But a new partition is of little use without
+  /// refinement, so there the level's first refiner runs all the same, and only the counting is left out.
+  [[nodiscard]] Candidate uncoarsened(const Hierarchy& hierarchy, const std::vector<Refiners>& refiners,
+                                      Population population, bool is_new, Random& random, Budget budget) const {
     const std::size_t coarsest = hierarchy.coarsest();
-    std::vector<Refiners> refiners;
     std::vector<Seconds> time_up_to{Seconds{1e-9}};
-    for (std::size_t level = 0; level <= coarsest; ++level) {
-      refiners.push_back(steps.on_level(hierarchy.at(level), {level, coarsest}));
-      time_up_to.push_back(time_up_to.back() + duration_of(refiners.back(), hierarchy.at(level)));
-    }
+    for (std::size_t level = 0; level <= coarsest; ++level)
+      time_up_to.push_back(time_up_to.back() + duration_of(refiners[level], hierarchy.at(level)));
     for (std::size_t level = coarsest;; --level) {
       const Problem here = hierarchy.at(level);
-      Budget share = budget.take(level == 0 ? 1 : 1 - time_up_to[level] / time_up_to[level + 1]);
-      const Seconds ample = 2 * duration_of(refiners[level], here);
-      const Seconds moment = std::min(ample, Seconds{1e-3} + 3 * overhead_of(here));
-      const bool is_late = share.keeping_back(moment).is_spent();
-      // Refiners stretch their work to fill a limit, so those that need less get none.
-      if (is_late && is_new) share = moment < ample ? Budget{moment} : Budget{};
-      if (!is_late || is_new) {
+      const Budget share = budget.take(level == 0 ? 1 : 1 - time_up_to[level] / time_up_to[level + 1]);
+      if (!share.keeping_back(2 * overhead_of(here)).is_spent()) {
         const Remedy remedy = level == 0 ? Remedy::repacking : Remedy::moves;
         if (level < coarsest)
-          population = settle(here, std::move(population), remedy, random.next(), context.threads, Budget{});
+          population =
+              rebalance_candidates(here, std::move(population), remedy, random.next(), context.threads, Budget{});
         population = {refined(here, refiners[level], std::move(population), remedy, random, share)};
+      } else if (is_new && !refiners[level].empty()) {
+        population = refiners[level][0]->refine(here, std::move(population), random.next(), share);
       }
       Candidate& best = population[0];
       if (level == 0) return std::move(best);
@@ -107,15 +105,26 @@ struct Search {
   /// can take over whole regions from the others in single moves.
   [[nodiscard]] Population cycle(Population parents, std::size_t number, Random random, const Budget& whole) const {
     // Once a first cycle has begun, stopping its coarsening would save little time and lose most of the quality.
-    if (parents.empty() && whole.is_spent()) return settled({{.parts = greedy_partition(problem)}}, random, whole);
-    Budget budget = whole.keeping_back(overhead_of(problem));
+    if (parents.empty() && whole.is_spent()) return made_valid({{.parts = greedy_partition(problem)}}, random, whole);
+    // Time is kept back for the final rebalance, but only a share of a short limit.
+    constexpr double final_share = 0.15;
+    Budget budget =
+        whole.keeping_back(std::min(overhead_of(problem), final_share * whole.remaining().value_or(Seconds{0})));
     const std::vector<CyclePlan>& kinds = parents.empty() ? plan.first : plan.later;
     const CyclePlan& steps = kinds[number % kinds.size()];
     const bool is_new = parents.empty();
     const Hierarchy hierarchy{problem, phases.coarsener, steps.coarsening,
                               parents, random.next(),    is_new ? Budget{} : budget};
-    Population population = first_candidates(hierarchy, std::move(parents), random, budget);
-    return settled({uncoarsened(hierarchy, steps, std::move(population), is_new, random, budget)}, random, whole);
+    // Under a time limit, a plan may do some of its refiners' work ahead, beside the initial partitioning.
+    Population population;
+    std::vector<Refiners> refiners(hierarchy.coarsest() + 1);
+    (budget.is_timed() ? context.threads : calling_thread()).run(1 + refiners.size(), [&](std::size_t task) {
+      if (task == 0)
+        population = first_candidates(hierarchy, std::move(parents), random, budget);
+      else
+        refiners[task - 1] = steps.on_level(hierarchy.at(task - 1), {task - 1, hierarchy.coarsest()});
+    });
+    return made_valid({uncoarsened(hierarchy, refiners, std::move(population), is_new, random, budget)}, random, whole);
   }
 
   /// Runs `count` cycles side by side. Child `i` takes the place of candidate `i` if it is no worse.
@@ -167,12 +176,12 @@ std::optional<Candidate> search(const Problem& problem, const Phases& phases, co
   const Search job{problem, phases, plan, context};
   Random random{seed};
   Population pool;
-  if (start) pool = job.settled({{.parts = *start}}, random, budget);
+  if (start) pool = job.made_valid({{.parts = *start}}, random, budget);
 
   // A search for a packing is slow to fail, so it fails here, once. If it succeeds, it is there to fall back on.
   Population packed;
   if (pool.empty() && std::ranges::max(problem.graph.node_weights) > problem.slack()) {
-    packed = job.settled({{.parts = pack_heaviest_first(problem, Fit::loosest)}}, random, Budget{Seconds{0}});
+    packed = job.made_valid({{.parts = pack_heaviest_first(problem, Fit::loosest)}}, random, Budget{Seconds{0}});
     if (packed.empty()) return std::nullopt;
   }
 

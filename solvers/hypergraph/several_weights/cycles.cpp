@@ -18,7 +18,9 @@ constexpr double coarse_tolerance = 1;
 
 Coarsening coarsening_for(PartId parts, std::size_t variety) {
   const NodeId nodes_per_part = variety / 2 % 2 == 0 ? 12 : 24;
-  return {.coarsest_nodes = nodes_per_part * std::max<PartId>(4, parts),
+  // Deep coarsening can hide the best border between a few parts, so half of those cycles stop early.
+  const PartId fewest_parts = variety / 4 % 2 == 0 ? 4 : 32;
+  return {.coarsest_nodes = nodes_per_part * std::max(fewest_parts, parts),
           .weight_spread = 3,
           .shrink = 3,
           .affinity = variety % 2 == 0 ? Affinity::wide : Affinity::near};
@@ -121,7 +123,7 @@ struct Cycle {
     const std::uint32_t tries = std::min(plan.bisections, 1 + demands.nodes() / nodes_per_try);
     for (std::uint32_t tried = 0; tried < tries && (tried == 0 || !budget.is_spent()); ++tried)
       best = std::min(best, Cycle{shorter, coarse_repairs, coarse_tolerance}.run({problem.graph, rules}, halves, {},
-                                                                                 random.next(), Random{random.next()},
+                                                                                 random.below(4), Random{random.next()},
                                                                                  budget.take(1.0 / (tries - tried))));
     return std::move(best.parts);
   }

@@ -21,11 +21,15 @@ struct Workload {
 /// In the order of `Effort`.
 constexpr std::array<Workload, 3> workloads{{{1, 0, 20, 1}, {4, 2, 40, 3}, {8, 6, 120, 4}}};
 
-Workload workload_for(Effort effort, PartId parts) {
+Workload workload_for(Effort effort, const Problem& problem) {
   Workload work = workloads[static_cast<std::size_t>(effort)];
+  // A small hypergraph can afford more starts and slower cooling.
+  constexpr std::size_t few_pins = 400'000;
+  const bool is_small = problem.graph.pin_count() < few_pins;
   // With few parts a cycle is cheap, and its result depends most on luck.
   constexpr PartId few = 4;
-  if (parts <= few) work.starts *= 2;
+  if (problem.rules.parts <= few) work.starts *= is_small ? 3 : 2;
+  if (is_small) work.sweeps *= 2;
   return work;
 }
 
@@ -66,7 +70,7 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
                          problem.graph.edge_weights};
   const Rules rules = unlimited(graph, problem.rules.parts, problem.rules.objective, problem.rules.fixed);
   const Problem blended{graph, rules};
-  const Workload work = workload_for(effort, rules.parts);
+  const Workload work = workload_for(effort, problem);
   const Cycles cycles{work.sweeps, work.bisections, threads};
   Random random{seed};
 

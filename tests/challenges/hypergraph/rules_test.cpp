@@ -135,7 +135,8 @@ TEST(Feasibility, NamesWhyNoPartitionExists) {
   EXPECT_TRUE(
       test::matches(refusal("0 7", "parts=2,max_part_weight=3"), because(ErrorCode::infeasible, "total weight", "7")));
   EXPECT_TRUE(test::matches(refusal("0 11", "parts=4,ubfactor=5"), because(ErrorCode::infeasible, "4", "3")));
-  EXPECT_TRUE(test::matches(refusal("0 3 10\n4\n4\n4", "parts=2"), because(ErrorCode::infeasible, "3 nodes", "half")));
+  EXPECT_TRUE(test::matches(refusal("0 3 10\n4\n4\n4", "parts=2"),
+                            because(ErrorCode::infeasible, "parts 0 to 1", "3 heaviest")));
 }
 
 TEST(Feasibility, NamesWhyTheFixedNodesLeaveNoPartition) {

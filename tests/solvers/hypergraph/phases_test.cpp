@@ -64,17 +64,27 @@ TEST(PartGroup, ChangesTheWholeCostByAsMuchAsItsOwn) {
 }
 
 TEST(Cooling, MakesExactlyTheSweepsAskedForFromHotToCold) {
-  anneal::Cooling cooling{{.sweeps = 10, .hot = 12, .cold = 2}, /*longest_leg=*/4, Budget{}, Budget{}};
+  anneal::Cooling cooling{{.sweeps = 10, .hot = 12, .cold = 2}, /*longest_stage=*/4, Budget{}, Budget{}};
   std::vector<float> temperatures;
-  while (const auto leg = cooling.next())
-    for (std::uint32_t sweep = 0; sweep < leg->sweeps; ++sweep) temperatures.push_back(leg->temperature(sweep));
+  while (const auto stage = cooling.next())
+    for (std::uint32_t sweep = 0; sweep < stage->sweeps; ++sweep) temperatures.push_back(stage->temperature(sweep));
   EXPECT_EQ(temperatures, (std::vector<float>{12, 11, 10, 9, 8, 7, 6, 5, 4, 3}));
 }
 
 TEST(Cooling, StretchesToFillATimeLimit) {
   const Budget hour{Seconds{3600}};
-  anneal::Cooling cooling{{.sweeps = 10, .hot = 12, .cold = 2}, /*longest_leg=*/4, hour, hour};
-  for (int legs = 0; legs < 100; ++legs) ASSERT_GT(cooling.next().value_or(anneal::Leg{}).first_temperature, 10);
+  anneal::Cooling cooling{{.sweeps = 10, .hot = 12, .cold = 2}, /*longest_stage=*/4, hour, hour};
+  for (int stages = 0; stages < 100; ++stages)
+    ASSERT_GT(cooling.next().value_or(anneal::Stage{}).first_temperature, 10);
+}
+
+TEST(Cooling, MakesItsLeastSweepsWhenTheTimeIsUp) {
+  const Budget spent{Seconds{0}};
+  anneal::Cooling cooling{{.sweeps = 10, .least_sweeps = 5, .hot = 12, .cold = 2}, /*longest_stage=*/4, spent, spent};
+  std::vector<float> temperatures;
+  while (const auto stage = cooling.next())
+    for (std::uint32_t sweep = 0; sweep < stage->sweeps; ++sweep) temperatures.push_back(stage->temperature(sweep));
+  EXPECT_EQ(temperatures, (std::vector<float>{12, 10, 8, 6, 4}));
 }
 
 using Phase = OnEachDevice;
@@ -108,6 +118,16 @@ TEST_P(Phase, CoarseningKeepsCostsWeightsAndKinds) {
   }
 }
 
+// The GPU gives a node fewer threads when there are this many.
+TEST_P(Phase, CoarseningManyNodesGivesTheSameBytesOnEachDevice) {
+  const Hypergraph fine = grid(130, 2).graph;
+  const std::vector<std::uint64_t> kinds(fine.node_count());
+  const ClusterLimits limits{.max_weight = 8, .kinds = kinds};
+  ThreadPool threads{3};
+  EXPECT_TRUE(make_coarsener({threads, GetParam()})->coarsen(fine, limits, 1).graph ==
+              CpuCoarsener{calling_thread()}.coarsen(fine, limits, 1).graph);
+}
+
 TEST_P(Phase, AnnealingKeepsItsCountsTrueAndLowersTheCost) {
   Random random{5};
   ThreadPool threads{2};
@@ -123,7 +143,9 @@ TEST_P(Phase, AnnealingKeepsItsCountsTrueAndLowersTheCost) {
                                      .hot = 0.3F,
                                      .cold = 0.05F,
                                      .stiffness = 1,
-                                     .hub_period = 2,
+                                     .hub_period = 4,
+                                     .middle_period = 2,
+                                     .leaf_period = 3,
                                      .steps = 3 + parts % 5,
                                      .is_stepped = parts % 2 == 0}},
                               /*tames_large_edges=*/parts > 8};
@@ -204,7 +226,7 @@ TEST_P(Phase, RunsEveryKernelOnATinyHypergraph) {
 TEST(CpuAnnealer, SharesOneReplicaAmongAnyNumberOfThreads) {
   const Instance instance = seeded(10000);
   const Schedule schedule{
-      {{.sweeps = 10, .hot = 0.4F, .cold = 0.1F, .stiffness = 3, .longest_nap = 8, .is_stepped = true}}};
+      {{.sweeps = 10, .hot = 0.4F, .cold = 0.1F, .stiffness = 3, .most_skipped = 8, .is_stepped = true}}};
   const auto partition_on = [&](unsigned count) {
     ThreadPool threads{count};
     return Annealer{{threads}, schedule}.refine({instance.graph, instance.rules}, {}, 1, Budget{}).at(0).parts;

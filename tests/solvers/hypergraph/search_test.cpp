@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "solvers/hypergraph/anneal/lane_annealer.hpp"
 #include "solvers/hypergraph/coarsen/coarseners.hpp"
 #include "solvers/hypergraph/initial/recursive_bisection.hpp"
 #include "solvers/hypergraph/refine/flows.hpp"
@@ -58,6 +59,21 @@ TEST(Fm, LowersTheCostWithinEveryRule) { EXPECT_GT(count_gains<Fm>(/*work=*/20.0
 TEST(Flows, LowerTheCostWithinEveryRule) {
   for (const std::uint32_t overlap : {1, 4})
     EXPECT_GT(count_gains<Flows>(Flows::Work{.reach = 8, .rounds = 2, .overlap = overlap}), 50);
+}
+
+TEST(LaneAnnealer, LowersTheCostWithinEveryRule) {
+  Random random{3};
+  for (int trial = 0; trial < 40; ++trial) {
+    // With 30 parts there are so few nodes in each that the annealer swaps them too.
+    const PartId parts = trial % 4 == 0 ? 30 : 2 + random.below(5);
+    const Partition start = random_partition(60 + random.below(100), parts, random);
+    const Instance instance = built_around(start, parts, random);
+    const Problem problem{instance.graph, instance.rules};
+    const LaneAnnealer annealer{100 * LaneAnnealer::sweep_work(problem), /*hot=*/0.5F};
+    const Partition found = annealer.refine(problem, {{start}}, trial, Budget{}).at(0).parts;
+    EXPECT_TRUE(is_valid(instance, found)) << trial;
+    EXPECT_LT(cost_of(instance, found), cost_of(instance, start)) << trial;
+  }
 }
 
 TEST(Flows, StraightenABorderThatNoSingleMoveShortens) {

@@ -104,12 +104,12 @@ TEST(SeveralWeights, NeverSpoilAStartAndMendOneThatIsOutOfBalance) {
 }
 
 TEST(SeveralWeights, NameThePartAndTheKindThatCouldNotBePacked) {
-  // Three nodes of weight 2 pass every simple test, yet do not fit in two parts of 3.
+  // Three nodes of weight 2 do not fit in two parts of 3.
   Instance instance = with_parts(Hypergraph::unweighted({}, 3), 2, 3);
   instance.graph.further_node_weights = {{2, 2, 2}};
   instance.rules.set_limits({{0, 3}, {0, 3}, {0, 3}, {0, 3}});
-  EXPECT_TRUE(test::matches(test::error_of<SolverError>([&] { partition_with(default_solver(), instance); }),
-                            test::because(ErrorCode::no_solution_found, "part 0", "4", "2", "3")));
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { partition_with(default_solver(), instance); }),
+                            test::because(ErrorCode::infeasible, "part 0", "4", "kind 2", "3")));
 }
 
 }  // namespace

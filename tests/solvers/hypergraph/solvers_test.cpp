@@ -1,5 +1,6 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
@@ -61,8 +62,8 @@ Instance tight_instance(Random& random) {
   return instance;
 }
 
-/// Three nodes of weight 2 pass every simple test, yet do not fit in two parts of 3.
-Instance unpackable() { return with_parts(Hypergraph::weighted({}, {2, 2, 2}, {}), 2, 3); }
+/// These weights pass every count, yet no set of them makes the 11 that each of two parts must hold.
+Instance unpackable() { return with_parts(Hypergraph::weighted({}, {7, 5, 5, 5}, {}), 2, 11); }
 
 const Solver& greedy() { return find_solver("hypergraph", "greedy"); }
 
@@ -80,8 +81,19 @@ TEST(Greedy, FindsAPerfectPackingThatNoGreedyOrderDoes) {
   EXPECT_TRUE(is_valid(instance, solve_with(greedy(), instance).solution));
 }
 
-TEST(Greedy, SaysWhenItFoundNoPacking) {
-  EXPECT_TRUE(test::matches(test::error_of<SolverError>([] { solve_with(greedy(), unpackable()); }),
+TEST(Greedy, NamesAPartWhenNoPackingExists) {
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([] { solve_with(greedy(), unpackable()); }),
+                            test::because(ErrorCode::infeasible, "part 0", "12", "11")));
+}
+
+TEST(Greedy, SaysWhenItFoundNeitherAPackingNorAProof) {
+  // Divided by 3, one weight leaves 1 and the others leave 0, but half of the total leaves 2.
+  Random random{3};
+  std::vector<Weight> weights(61, 4);
+  for (Weight& weight : std::span{weights}.subspan(1)) weight = 6 * Weight{1 + random.below(1 << 30)};
+  const Instance instance =
+      with_parts(Hypergraph::weighted({}, weights, {}), 2, std::reduce(weights.begin(), weights.end()) / 2);
+  EXPECT_TRUE(test::matches(test::error_of<SolverError>([&] { solve_with(greedy(), instance); }),
                             test::because(ErrorCode::no_solution_found)));
 }
 
@@ -128,9 +140,19 @@ TEST_P(Annealing, PacksWhereverAPackingExists) {
   }
 }
 
-TEST_P(Annealing, SaysWhenItFoundNoPacking) {
+TEST_P(Annealing, RefusesLimitsThatNoPackingMeets) {
   for (const std::string settings : {"strategy=auto", "strategy=multilevel"})
-    EXPECT_THROW(solve(unpackable(), {settings}), SolverError);
+    EXPECT_THROW(solve(unpackable(), {settings}), InputError);
+}
+
+TEST_P(Annealing, CutsSmallGridsAboutAsWellAsStraightLines) {
+  constexpr int seeds = 10;
+  for (const auto& [side, parts, straight] :
+       {std::array{14, 2, 14}, {14, 4, 28}, {12, 9, 48}, {8, 16, 48}, {18, 9, 72}}) {
+    Weight sum = 0;
+    for (int seed = 0; seed < seeds; ++seed) sum += solved_cost(grid(side, parts), {.seed = std::to_string(seed)});
+    EXPECT_LE(sum, seeds * straight * 106 / 100) << side << " in " << parts;
+  }
 }
 
 TEST_P(Annealing, SeparatesARingOfCliquesForAnyNumberOfParts) {
@@ -185,7 +207,7 @@ TEST_P(Annealing, MinimisesTheObjectiveItIsGiven) {
 }
 
 TEST_P(Annealing, GivesTheSameBytesOnAnyNumberOfThreads) {
-  for (const Instance& instance : {seeded(2000), grid(50, 5), grid(50, 150)}) {
+  for (const Instance& instance : {seeded(2000), grid(50, 5), grid(50, 150), grid(13, 7)}) {
     const std::string effort = instance.baseline ? "effort=fast" : "effort=default";
     const Partition alone = solve(instance, {effort, /*threads=*/1}).solution;
     EXPECT_EQ(solve(instance, {effort, /*threads=*/5}).solution, alone);
@@ -299,7 +321,7 @@ TEST_P(Annealing, ImprovesAStartingPartitionAndNeverSpoilsOne) {
 }
 
 TEST_P(Annealing, ReturnsAValidPartitionHoweverShortTheTimeAndSaysItWasLimited) {
-  for (const Instance& instance : {seeded(2000), grid(50, 5), grid(50, 150)}) {
+  for (const Instance& instance : {seeded(2000), grid(50, 5), grid(50, 150), grid(13, 7)}) {
     for (const double seconds : {1e-6, 0.005, 0.1}) {
       const auto solved = solve(instance, {.settings = "effort=best", .time_limit = Seconds{seconds}});
       EXPECT_TRUE(is_valid(instance, solved.solution));

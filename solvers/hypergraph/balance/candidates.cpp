@@ -1,4 +1,4 @@
-#include "solvers/hypergraph/balance/settle.hpp"
+#include "solvers/hypergraph/balance/candidates.hpp"
 
 #include <tuple>
 
@@ -7,7 +7,7 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// Room in a sought-after part would be wasted on whichever node came first, so the best gains go first.
+/// Makes the moves that lower the cost, best first. Otherwise rebalancing would use up the room that they need.
 void fill_spare_room(PartitionState& state, ThreadPool& threads) {
   const auto gainful_move = [&](NodeId node, MoveCosts& costs) -> std::optional<Move> {
     if (!state.may_leave(node)) return std::nullopt;
@@ -28,16 +28,15 @@ void fill_spare_room(PartitionState& state, ThreadPool& threads) {
 
 }  // namespace
 
-Population settle(const Problem& problem, Population population, Remedy remedy, std::uint64_t seed, ThreadPool& threads,
-                  const Budget& budget) {
+Population rebalance_candidates(const Problem& problem, Population population, Remedy remedy, std::uint64_t seed,
+                                ThreadPool& threads, const Budget& budget) {
   threads.run(population.size(), [&](std::size_t i) {
     Candidate& candidate = population[i];
     if (candidate.is_exact && (candidate.excess == 0 || remedy == Remedy::moves)) return;
-    PartitionState state{problem, std::move(candidate.parts)};
+    PartitionState state{problem, std::move(candidate.parts), threads};
     if (!state.is_valid() && !budget.is_spent()) fill_spare_room(state, threads);
     Random random{mix64(seed + i)};
-    std::ignore = remedy == Remedy::moves ? rebalance_by_moves(state, threads, budget)
-                                          : rebalance(state, random, threads, budget);
+    std::ignore = remedy == Remedy::moves ? rebalance_by_moves(state, threads) : rebalance(state, random, threads);
     candidate.take_from(state);
   });
   std::ranges::stable_sort(population, {}, &Candidate::rank);
