@@ -11,7 +11,7 @@ namespace {
 const std::string on_path = "seedjudge run hypergraph --input path.hgr --track parts=2,epsilon=0 --no-sandbox ";
 
 std::string answering(std::string_view parts) {
-  return concat("--exec 'echo thinking; echo done >&2; printf \"%s\\n\" ", parts, " > {solution}' ");
+  return concat(R"(--exec 'echo thinking; echo done >&2; printf "%s\n" )", parts, " > {solution}' ");
 }
 
 std::string code_of(const Shell& shell, const std::string& command) {
@@ -192,9 +192,9 @@ TEST(Rerun, GivesACommandTheTerminalAndStartsOnlyWhatItIsGiven) {
   EXPECT_EQ(shell.run("seedjudge rerun r --nonce 1 --under env").status, 2);
   EXPECT_EQ(shell.run("test -e started").status, 1);
 
-  shell.write("tool.sh", "echo \"under $1\"; sleep 0.4; exec \"$@\"");
+  shell.write("tool.sh", R"(echo "under $1"; sleep 0.4; exec "$@")");
   const Outcome outcome = shell.run(
-      "printf '0\\n0\\n1\\n1\\n' | seedjudge rerun r --nonce 1 --exec 'tee {solution}' --under 'sh tool.sh' --json");
+      R"(printf '0\n0\n1\n1\n' | seedjudge rerun r --nonce 1 --exec 'tee {solution}' --under 'sh tool.sh' --json)");
   EXPECT_EQ(outcome.err, "under tee\n0\n0\n1\n1\n");
   EXPECT_EQ(outcome.json()["quality"], -1);
   EXPECT_EQ(outcome.json()["sandboxed"], false);
@@ -217,7 +217,7 @@ TEST(Rerun, BuildsAFolderAndRunsOnlyItsSolverUnderTheTool) {
   shell.write("mine/solver.ini",
               "challenge = hypergraph\nbuild = cp source.sh built.sh\nrun = sh built.sh {solution} {second}\n"
               "[settings]\nsecond = 1\n");
-  shell.write("tool.sh", "echo \"under $1\"; exec \"$@\"");
+  shell.write("tool.sh", R"(echo "under $1"; exec "$@")");
   const std::string cached = "export XDG_CACHE_HOME=$PWD/cache; ";
   const Outcome swept = shell.run(cached + on_path + "--solver ./mine --sweep second=0,1 --nonces 0..1 --out s --json");
   EXPECT_EQ(swept.status, 1);
