@@ -11,7 +11,7 @@ Judgement Judge::judge(const AnySolution& solution, Timings& timings) const {
   const Digest hash = timings.measure("hash_solution", [&] { return challenge.hash_solution(solution, on_cpu); });
   const Seed entropy = replay_seed ? *replay_seed : Seed::from_entropy();
   Verdict verdict = timings.measure("verify", [&] { return challenge.verify(instance, solution, entropy, on_cpu); });
-  // A receipt seals the evidence, so that is where it keeps the mark of a sample.
+  // A receipt covers the evidence, so record there that only a sample was checked.
   if (!verdict.proved() && !find_fact<bool>(verdict.evidence, "complete").has_value())
     verdict.evidence.push_back({"complete", false});
   if (!verdict.evidence.empty()) {

@@ -13,17 +13,17 @@ struct Judgement {
   std::optional<Digest> solution_hash;  ///< Absent if the solution was too malformed to read.
 };
 
-/// Passes verdicts on solutions of one instance, on the CPU.
+/// Verifies solutions of one instance, always on the CPU.
 struct Judge {
   const AnyChallenge& challenge;
   const AnyInstance& instance;
   const Context& context;
-  /// Repeats an earlier check. Without it the verifier's randomness is drawn once the solution is fixed, which is what
-  /// keeps a solver from aiming at it.
+  /// Set this to reproduce an earlier check. Otherwise the verifier draws a fresh seed after it has the solution, so
+  /// that a solver cannot predict what will be checked.
   std::optional<Seed> replay_seed;
 
   Judgement judge(const AnySolution& solution, Timings& timings) const;
-  /// A malformed file is rejected. One that cannot be opened is an InputError.
+  /// A malformed file gives a rejection. A file that cannot be opened throws InputError.
   Judgement judge_file(const std::filesystem::path& file, Timings& timings) const;
 };
 

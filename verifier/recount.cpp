@@ -7,7 +7,7 @@
 namespace seedjudge {
 namespace {
 
-/// Rounded up to two digits, which is more than an estimate deserves.
+/// Rounds up to two significant digits, because the cost is only an estimate.
 std::string cost_text(Seconds cost) {
   const double minutes = cost / std::chrono::minutes{1};
   const bool in_hours = minutes >= 120;

@@ -6,32 +6,34 @@
 #include "challenges/verdict.hpp"
 #include "common/context.hpp"
 
-// What the verifiers of the three kinds of instance share.
+// Helpers that the verifiers of sweeps, class searches and graph lists share.
 namespace seedjudge::census {
 
-/// How many chunks or units a self-check recomputes, unless the job is small enough for all.
+/// The number of chunks or units that a solver's self-check recomputes. A small job is recomputed in full instead.
 inline constexpr std::uint64_t usual_sample = 128;
 
 using Fault = std::optional<Rejection>;
 
-/// The fault of the lowest index that has one, whatever the threads do.
+/// Runs `check` on the indices in parallel, and returns the fault with the lowest index, whatever the thread count.
 Fault first_fault(std::size_t count, std::string_view activity, const Context& context,
                   const std::function<Fault(std::size_t)>& check);
 
-/// Says whose fault it is: `subject` begins the message, and `place` the location.
+/// Adds the location to a fault, if there is one: `subject` is prefixed to its message, and `place` to its `where`.
 Fault located(Fault fault, const Fact& place, const std::string& subject);
 Fault located(Fault fault, std::size_t index, const Graph& graph, std::string_view part);
 
 Verdict refuse_other_instance();
 
-/// Which of a job's units to do again. `noun` is what they are called, and a self-check takes all of a small job.
+/// The units of a job that the verifier recomputes. `noun` names them in the evidence, such as "chunks". If `is_small`
+/// is set, a self-check recomputes them all.
 class Sample {
  public:
   Sample(std::size_t units, std::string noun, bool is_small, const Seed& entropy, const Context& context);
 
   /// A rejection for the first unit in which `redo` finds a fault, if there is one.
   [[nodiscard]] Verdict check(std::string_view activity, const std::function<Fault(std::size_t unit)>& redo) const;
-  /// For a solution that passed. `claim` is what the sample supports.
+  /// The verdict on a solution that passed. `proved` says what its certificates prove, and `claim` what rests on the
+  /// sample.
   [[nodiscard]] Verdict acceptance(Facts metrics, const std::string& proved, std::string_view claim) const;
 
  private:

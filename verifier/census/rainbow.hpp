@@ -6,13 +6,14 @@
 #include "challenges/census/graphs/graph.hpp"
 #include "challenges/verdict.hpp"
 
-// Checks of certificates, straight from the definition. They share no code with the decision procedure.
+// These functions check certificates directly against the definition, and share no code with the search.
 namespace seedjudge::census {
 
-/// Why this is no colouring with n colours in which every 4-cycle is rainbow. The message continues "the witness ...".
+/// Rejects `colours` unless it is an edge colouring with n colours in which every 4-cycle has four different colours.
+/// The message has no subject, so that the caller can prefix one.
 std::optional<Rejection> find_colouring_fault(const Graph& graph, std::span<const std::uint8_t> colours);
 
-/// Why these are not more than n edges of the graph of which every two lie on a 4-cycle.
+/// Rejects `clique` unless it has more than n edges of the graph, and every two of them lie on a common 4-cycle.
 std::optional<Rejection> find_clique_fault(const Graph& graph, std::span<const Edge> clique);
 
 }  // namespace seedjudge::census

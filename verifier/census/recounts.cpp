@@ -1,4 +1,4 @@
-// What a recount would cost, and which unit repeats a rejection.
+// Estimates the cost of a recount, and finds the unit whose recount would reproduce a rejection.
 #include <ctime>
 
 #include "challenges/census/challenge.hpp"
@@ -9,15 +9,15 @@
 namespace seedjudge::census {
 namespace {
 
-/// Other load on the machine does not move it.
+/// Returns the thread's CPU time, which does not depend on the machine's other load.
 Seconds time_of_this_thread() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
 }
 
-/// A graph takes from nanoseconds to seconds, so this counts runs of ranks at random places, longer while they are
-/// quick.
+/// Deciding one graph takes from nanoseconds to seconds, so this times ranges of ranks at random positions, and doubles
+/// their length while they finish quickly.
 Seconds cost_of(const Sweep& sweep) {
   constexpr Seconds budget{0.3};
   constexpr Seconds quick{0.001};
@@ -37,7 +37,7 @@ Seconds cost_of(const Sweep& sweep) {
   return spent * static_cast<double>(sweep.ranks.count) / static_cast<double>(std::max<std::uint64_t>(tried, 1));
 }
 
-/// What a right solution makes the verifier look for. The maxima known from n = 12 on are 5n²/18, rounded up.
+/// Guesses the goal of the verifier's search. The known maxima for n >= 12 are 5n²/18, rounded up.
 Goal likely_goal(const ClassSearch& search) {
   if (search.edges) return search.goal();
   const int likely_maximum = (5 * search.vertices * search.vertices + 17) / 18;
@@ -49,7 +49,7 @@ Seconds cost_of(const ClassSearch& search) {
   constexpr Seconds careful{0.4};
   const Goal goal = likely_goal(search);
   Seconds cost = search_cost(goal, quick, time_of_this_thread);
-  // A quick estimate may be several times too low, which matters only near the limit of some minutes.
+  // A quick estimate may be several times too low, so measure for longer if it is near `affordable_recount_cost`.
   if (cost > std::chrono::minutes{1} && cost < std::chrono::hours{1})
     cost = search_cost(goal, careful, time_of_this_thread);
   return cost * (search.end_unit - search.first_unit) / unit_count;

@@ -11,7 +11,7 @@ namespace {
 
 struct Delegate {
   Graph graph;
-  double weight = 1;  ///< How many graphs of the tree it stands for.
+  double weight = 1;  ///< The number of graphs in the tree that this sample represents.
 };
 
 }  // namespace

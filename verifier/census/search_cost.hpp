@@ -7,9 +7,9 @@
 
 namespace seedjudge::census {
 
-/// Estimates by `clock` what it takes to explore the whole tree and decide its leaves. A random few of the graphs of
-/// each size stand for the rest: as many as `budget` allows. The rare dense graphs cost the most, so each number of
-/// edges has a budget of its own.
+/// Estimates the time, measured by `clock`, to explore the whole search tree and decide its leaves. It samples each
+/// level of the tree at random. The rare dense graphs cost the most, so the graphs are grouped by their number of
+/// edges, and each group is sampled for the time `budget`.
 Seconds search_cost(const Goal& goal, Seconds budget, const std::function<Seconds()>& clock);
 
 }  // namespace seedjudge::census

@@ -8,7 +8,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// A self-check does a search up to this size again in full, which takes a few seconds at most.
+/// A self-check repeats the whole search up to this many vertices, which takes a few seconds at most.
 constexpr int most_vertices_searched_in_full = 12;
 
 /// The listed graphs by canonical form.
@@ -31,7 +31,8 @@ class ListedClasses {
     return std::ranges::binary_search(entries_, form.edges, {}, &Entry::form);
   }
 
-  /// Each class must be there once, or in a labelled list once in each labelling. A valid verdict has the counts.
+  /// Checks that each class is listed once or, in a labelled list, once per labelling. A valid verdict holds the
+  /// counts.
   [[nodiscard]] Verdict count(bool is_labelled) const {
     Word128 labelled = 0;
     std::size_t classes = 0;
@@ -63,7 +64,7 @@ class ListedClasses {
   std::vector<Entry> entries_;
 };
 
-/// A maximum must be at least what is within easy reach. That also bounds the cost of searching again.
+/// Rejects a claimed maximum that is below the search's lower bound. This also limits the cost of repeating the search.
 Fault check_claimed_maximum(const ClassSearch& search, const Goal& goal, const ClassList& list) {
   if (search.edges) return std::nullopt;
   if (list.graphs.empty()) {
@@ -107,7 +108,7 @@ Fault find_missing_class(const std::vector<Graph>& roots, const Goal& goal, cons
   return fault;
 }
 
-/// What a valid list shows beyond its own graphs. A part of a search says nothing of the other units.
+/// Describes what a valid list claims about the graphs that it omits. A shard's claim covers only its own units.
 std::string claim_of(const ClassSearch& search, const ClassList& list) {
   std::string claim = list.graphs.empty() ? formatted("no graph with {} edges is colourable", list.edges)
                       : search.edges      ? "no class is missing"

@@ -6,7 +6,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// A self-check does a sweep up to this size again in full, which takes a few seconds at most.
+/// A self-check recounts the whole sweep up to this many graphs, which takes a few seconds at most.
 constexpr std::uint64_t most_graphs_recounted_in_full = 1 << 21;
 
 Fault chunk_fault(std::string code, std::size_t chunk, const std::string& message) {

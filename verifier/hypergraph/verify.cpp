@@ -31,8 +31,8 @@ PartLoads loads_of(const Hypergraph& graph, std::span<const PartId> part_of, Par
   return loads;
 }
 
-/// The most by which a part is above its share of a kind of weight, as a fraction of that share. The shares are in
-/// proportion to the upper limits.
+/// Returns the largest relative excess of a part's weight over its target, across all kinds of weight. The targets
+/// divide the total weight in proportion to the parts' upper limits.
 double imbalance_of(const PartLoads& loads, const Rules& rules) {
   std::optional<double> worst;
   for (WeightKind kind = 0; kind < loads.weights.size(); ++kind) {
@@ -115,7 +115,7 @@ Costs costs_of(const Hypergraph& graph, std::span<const PartId> part_of, PartId 
 }
 
 std::int64_t tig_quality(Weight km1, Weight baseline) {
-  if (km1 == baseline) return 0;  // Also when both are 0.
+  if (km1 == baseline) return 0;  // This also avoids 0 / 0.
   const double saved = static_cast<double>(baseline - km1) / static_cast<double>(baseline);
   constexpr double bound = 10;
   constexpr double millionths = 1e6;

@@ -12,14 +12,15 @@ struct Costs {
   Weight cut = 0;
 };
 
-/// Needs a part below `parts` for every node. Takes time linear in the pins, and memory linear in the parts.
+/// Every node's part must be less than `parts`. Time is linear in the number of pins, and memory in the number of
+/// parts.
 Costs costs_of(const Hypergraph& graph, std::span<const PartId> part_of, PartId parts);
 
-/// TIG's score: the share of the baseline's km1 that was saved, within +-10, in millionths.
+/// TIG's score: the relative improvement on the baseline's km1, clamped to [-10, 10], in millionths.
 std::int64_t tig_quality(Weight km1, Weight baseline);
 
-/// Takes any list of numbers. A rejection counts nodes and kinds of weight from 1 and parts from 0, as the files do,
-/// and still has metrics if every node is in a part that exists.
+/// `part_of` is untrusted, and may have any length and values. A rejection numbers nodes and kinds of weight from 1 and
+/// parts from 0, as the files do. A rejected partition still gets metrics if every node is in a part that exists.
 Verdict verify_partition(const Instance& instance, std::span<const PartId> part_of);
 
 }  // namespace seedjudge::hypergraph

@@ -5,7 +5,7 @@
 namespace seedjudge::kronecker {
 namespace {
 
-/// No coefficient exceeds a degree, and no degree reaches this.
+/// Every coefficient fits in this many bits, because the degrees of the characters do, and no coefficient exceeds them.
 constexpr int value_bits = 80;
 
 /// Arithmetic modulo a number below 2^62.
@@ -24,7 +24,7 @@ struct Residues {
     return result;
   }
 
-  /// Miller–Rabin; these bases decide every odd number below 2^64.
+  /// Tests whether the modulus is prime, by Miller–Rabin. These bases make the test exact for odd numbers below 2^64.
   [[nodiscard]] bool is_field() const {
     const int twos = std::countr_zero(modulus - 1);
     return std::ranges::all_of(std::array{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37}, [&](int base) {
@@ -36,13 +36,14 @@ struct Residues {
   }
 };
 
-/// The sum of a_i b_j c_k g_ijk for random a, b and c, from the claimed values and from the characters.
+/// Computes the sum of a_i b_j c_k g_ijk for random vectors a, b and c in two ways, from the claimed values and from
+/// the characters, and compares the results.
 class Freivalds {
  public:
   Freivalds(const BlockJob& job, std::span<const Wide> values, const Characters& characters, const Seed& entropy,
             const Context& context)
       : job_{job}, values_{values}, context_{context}, characters_{characters} {
-    // A prime of 62 bits, and vectors of numbers below it.
+    // Draw a random 62-bit prime, and three random vectors modulo it.
     auto next = [&, count = std::uint64_t{0}]() mutable { return entropy.with_nonce(count++).word(0) >> 2; };
     do field_.modulus = next() | std::uint64_t{1} << 61 | 1;
     while (!field_.is_field());
@@ -59,7 +60,7 @@ class Freivalds {
     }
   }
 
-  /// Halves the block towards a difference, if there is one.
+  /// Returns the index of a wrong value, found by bisecting the block along each axis, or nothing if the sums agree.
   [[nodiscard]] std::optional<std::size_t> find_difference() const {
     const Range all{0, static_cast<std::uint32_t>(job_.side())};
     Ranges ranges{all, all, all};
@@ -82,7 +83,8 @@ class Freivalds {
   using Ranges = std::array<Range, 3>;
   using Sums = std::array<std::vector<std::uint64_t>, 3>;
 
-  /// Some of a list's characters, weighted by its vector. Weights go in two halves, so that no sum overflows.
+  /// Sums the characters in a range of one list, weighted by that list's random vector. The weights are split into high
+  /// and low halves, so that no sum overflows.
   [[nodiscard]] std::vector<std::uint64_t> combined(std::size_t axis, Range range) const {
     constexpr int half_bits = 31;
     const Partitions& all = Partitions::of(job_.n());

@@ -6,7 +6,8 @@
 
 namespace seedjudge::kronecker {
 
-/// 3 / q, and the chance that q divides an error: one below 2^80 has at most one factor among some 5 * 10^16 primes.
+/// The probability that a wrong block passes. It is 3 / q plus the chance that the random prime q divides the error. An
+/// error below 2^80 is divisible by at most one of the roughly 5 * 10^16 primes that q is drawn from.
 inline constexpr double freivalds_error_probability = 4e-17;
 
 /// The index of a wrong value in a block, by Freivalds' check modulo a random prime q. It needs no character table.

@@ -15,9 +15,11 @@ namespace {
 
 using Fault = std::optional<Rejection>;
 
-constexpr std::uint32_t units_of_a_small_table = 64;  ///< A self-check recomputes all of so many.
+/// A self-check recomputes all units of a table that has at most this many.
+constexpr std::uint32_t units_of_a_small_table = 64;
 constexpr std::uint32_t units_in_a_sample = 32;
-constexpr std::size_t most_contenders = 512;  ///< Rows among which the maximum is searched for.
+/// The most rows that are searched for a value above the claimed maximum.
+constexpr std::size_t most_contenders = 512;
 
 Fault check_shape(const TableJob& job, const TableAnswer& answer) {
   if (answer.job.track() != job.track() || answer.units.size() != job.units().size())
@@ -46,8 +48,9 @@ Fault check_listed_values(const TableJob& job, std::span<const Wide> claimed, co
   return std::nullopt;
 }
 
-/// Over ordered triples of the first `slabs` representatives and their conjugates, the sum of g d d d. It is that of
-/// (Σ d χ)³ / z over the classes; for a whole table, n!².
+/// Returns, modulo 2^64, the sum of g(λ, μ, ν) d(λ) d(μ) d(ν) over ordered triples of the first `slabs` representatives
+/// and their conjugates, where d is the degree. It equals the sum of (Σ d χ)³ / z over the conjugacy classes, which is
+/// n!² for a whole table.
 std::uint64_t sum_by_degree(const Layout& layout, std::uint32_t slabs, const Characters& characters) {
   if (slabs == 0) return 0;
   const Partitions& all = Partitions::of(layout.n());
@@ -59,7 +62,7 @@ std::uint64_t sum_by_degree(const Layout& layout, std::uint32_t slabs, const Cha
   return static_cast<std::uint64_t>(ClassAverage{layout.n()}.of_product(sum, sum, sum));
 }
 
-/// Over ordered triples, the sum of g² is that of z over the classes.
+/// The sum of g² over ordered triples equals the sum of the centraliser orders z over the conjugacy classes.
 std::uint64_t sum_of_squares(int n) {
   std::uint64_t sum = 0;
   for (const Partition type : Partitions::of(n)) {
@@ -105,7 +108,8 @@ Fault check_peak(const Layout& layout, const Peak& peak, Wide claimed) {
       formatted("the maximum is not {}: {} has {}", decimal(claimed), triple, decimal(peak.value))};
 }
 
-/// The rows that Hölder's inequality allows in a triple above `max`, the likeliest first.
+/// Returns the rows that could occur in a triple whose coefficient exceeds `max`, the most likely first. Hölder's
+/// inequality rules out the others.
 std::vector<std::uint32_t> contenders_for(Wide max, std::span<const double> cube_sums) {
   constexpr double rounding = 1.001;
   const double least = std::pow(static_cast<double>(max + 1), 3) / std::pow(std::ranges::max(cube_sums), 2) / rounding;
@@ -116,7 +120,7 @@ std::vector<std::uint32_t> contenders_for(Wide max, std::span<const double> cube
   return rows;
 }
 
-/// Of the job's triples among some rows.
+/// Finds the largest coefficient among those triples of the job whose rows are all in `rows`.
 Peak peak_among(std::vector<std::uint32_t> rows, const TableJob& job, const ResidueTable& table,
                 const Context& context) {
   if (rows.empty()) return {};
@@ -132,7 +136,7 @@ Peak peak_among(std::vector<std::uint32_t> rows, const TableJob& job, const Resi
   return peak;
 }
 
-/// In rising order.
+/// Chooses the units to recompute, in ascending order.
 std::vector<std::uint32_t> draw_units(Range units, const Seed& entropy, Recount recount) {
   if (recount.scope == Recount::Scope::one_unit) return {static_cast<std::uint32_t>(units.begin + recount.number)};
   std::vector<std::uint32_t> drawn(units.size());
@@ -196,7 +200,7 @@ Verdict verify_table(const TableJob& job, const TableAnswer& answer, const Seed&
 
   const auto table =
       ResidueTable::make(std::span{layout.representatives()}.first(job.slabs().end), characters, context);
-  // Where every value has been checked, a smaller sample would only weaken the verdict.
+  // If the answer lists every value, all have been checked above, so do not weaken the verdict by sampling.
   const auto drawn = draw_units(job.units(), entropy, answer.values.empty() ? context.recount : Recount::all());
   std::vector<std::uint32_t> contenders;
   if (drawn.size() < job.units().size()) contenders = contenders_for(answer.max, table.cube_sums);

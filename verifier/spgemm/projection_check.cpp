@@ -13,8 +13,8 @@ namespace {
 
 using namespace sparse;
 
-/// Whether the columns ascend and exist, and the values are whole numbers from 1 to `largest`. Its loops have no
-/// branches, so that they become vector code.
+/// Checks that the row's columns ascend and are in range, and that its values are integers from 1 to `largest`. The
+/// loops have no branches, so that the compiler vectorises them.
 template <class T>
 [[gnu::always_inline]] inline bool is_plausible(const CsrView<T>& matrix, Index row, T largest) {
   using Bits = BitsOf<T>;
@@ -24,7 +24,8 @@ template <class T>
   if (largest < 1) return false;
   Bits faults = matrix.columns[end - 1] >= matrix.cols;
   for (std::size_t at = begin + 1; at < end; ++at) faults |= matrix.columns[at - 1] >= matrix.columns[at];
-  // Positive numbers are in the order of their bits. NaN and all the rest lie outside the range, and are never cast.
+  // Positive floats compare as their bit patterns do. Clamping the bits keeps NaN and other out-of-range values from
+  // being cast to int, which would be undefined.
   constexpr auto one = std::bit_cast<Bits>(T{1});
   const Bits range = std::bit_cast<Bits>(largest) - one;
   for (std::size_t at = begin; at < end; ++at) {
@@ -35,7 +36,7 @@ template <class T>
   return faults == 0;
 }
 
-// Clang cannot clone a template.
+// These overloads exist because Clang cannot apply `target_clones` to a template.
 SEEDJUDGE_VECTORIZED bool is_plausible_row(const CsrView<float>& matrix, Index row, float largest) {
   return is_plausible(matrix, row, largest);
 }
@@ -54,7 +55,7 @@ Fault check_by_projection(const Instance& instance, const Matrix& answer, const 
     run_row_ranges(instance.b.row_index, threads, [&, b = instance.b.csr<T>()](Index begin, Index end) {
       for (Index row = begin; row < end; ++row) bx[row] = x.dot(b, row);
     });
-    // A pass of its own lets the scattered reads of B·x overlap.
+    // A separate pass lets the processor overlap the cache misses of the scattered reads of B·x.
     run_row_ranges(instance.a.row_index, threads, [&, a = instance.a.csr<T>()](Index begin, Index end) {
       for (Index row = begin; row < end; ++row) abx[row] = wrapping_dot(a, row, bx.data());
     });
@@ -63,7 +64,7 @@ Fault check_by_projection(const Instance& instance, const Matrix& answer, const 
     return first_fault_in_rows(answer.row_index, threads, [&](Index begin, Index end) -> Fault {
       for (Index row = begin; row < end; ++row) {
         if (is_plausible_row(c, row, largest) && x.dot(c, row) == abx[row]) continue;
-        // Only a row that has failed is multiplied out, to name the entry.
+        // Recompute only the row that failed, to find the wrong entry.
         if (Fault fault = recompute_row(instance, answer, row)) return fault;
         throw std::logic_error{"a right row failed the projection"};
       }

@@ -38,7 +38,7 @@ void encrypt_elements(const Seed& seed, std::size_t count, IndexOf index_of, Tak
   return keys;
 }
 
-/// Takes eight entries at a time. Those past the end count as zeros.
+/// Processes eight entries at a time, and masks those past the end to zero.
 template <class T>
 [[gnu::target("vaes,avx512f,avx512dq,avx512vl")]] std::uint64_t dot_with_aes(const RandomVector::RoundKeys& keys,
                                                                              const Index* columns, const T* values,
@@ -51,7 +51,7 @@ template <class T>
     wide[round] = _mm512_maskz_broadcast_i32x4(0xffff, _mm_loadu_si128(reinterpret_cast<const __m128i*>(&keys[round])));
   __m512i sums = _mm512_setzero_si512();
   for (std::size_t at = 0; at < count; at += 8) {
-    // The next rows arrive from memory while the cipher keeps the processor busy.
+    // Prefetch the following rows while the processor is busy with the cipher.
     __builtin_prefetch(columns + at + lookahead);
     __builtin_prefetch(values + at + lookahead);
     const __mmask8 live = count - at >= 8 ? all : (1U << (count - at)) - 1;
@@ -86,7 +86,7 @@ RandomVector::Method RandomVector::fastest_method(Index size, std::uint64_t uses
   if ((features[2] & bit_VAES) != 0 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
     return Method::computed;
 #endif
-  // A call of the library for each row costs as much as storing many elements.
+  // `encrypted` calls the cipher library once per row, and a call costs as much as storing many elements.
   constexpr Index elements_per_call = 64;
   return size / elements_per_call > uses ? Method::encrypted : Method::stored;
 }

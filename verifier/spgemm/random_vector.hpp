@@ -7,7 +7,8 @@
 
 namespace seedjudge::spgemm {
 
-/// A row times x, modulo 2^64. The row's values must be whole and fit an int, and its columns must be within x.
+/// Returns the dot product of a row and x, modulo 2^64. The row's values must be integers that fit in an int, and its
+/// columns must be valid indices into x.
 template <class T>
 std::uint64_t wrapping_dot(const sparse::CsrView<T>& matrix, sparse::Index row, const std::uint64_t* x) {
   std::uint64_t sum = 0;
@@ -16,20 +17,22 @@ std::uint64_t wrapping_dot(const sparse::CsrView<T>& matrix, sparse::Index row, 
   return sum;
 }
 
-/// Element j is the first 8 bytes of the AES-128 of j, as a little-endian block, under the first half of a seed.
+/// A pseudo-random vector. Element j is the first 8 bytes of the AES-128 encryption of j, written as a little-endian
+/// block. The key is the first half of the seed.
 class RandomVector {
  public:
-  /// With vector AES, computing an element each time is several times faster than fetching it from beyond the cache.
-  /// Without it, `encrypted` does the same through the library, which suits a vector that is used in few places.
+  /// `stored` precomputes all elements. `computed` encrypts each on demand with vector AES instructions, which is
+  /// several times faster than a cache miss. `encrypted` does so through the cipher library, which suits a long vector
+  /// of which few elements are read.
   enum class Method { stored, computed, encrypted };
   using RoundKeys = std::array<std::array<std::uint32_t, 4>, 11>;
 
-  /// For a vector of `size` elements, which dot products will ask for `uses` times.
+  /// Chooses the method for a vector of `size` elements, when dot products will read `uses` elements in total.
   static Method fastest_method(sparse::Index size, std::uint64_t uses);
 
   RandomVector(sparse::Index size, const Seed& seed, ThreadPool& threads, Method method);
 
-  /// As `wrapping_dot`.
+  /// Works like `wrapping_dot`, and has the same requirements.
   template <class T>
   [[nodiscard]] std::uint64_t dot(const sparse::CsrView<T>& matrix, sparse::Index row) const;
 

@@ -9,8 +9,8 @@
 
 namespace seedjudge::spgemm {
 
-/// One entry of a product, and how far rounding in T can take it from its exact value. The sum is kept in long double,
-/// in which no product underflows, and whose own error is under a thousandth of the tolerance.
+/// Accumulates one entry of a matrix product, and bounds the error that rounding in T can cause. The sum is kept in
+/// long double, where no product underflows, and whose own error is under a thousandth of the tolerance.
 template <class T>
 class ExactSum {
   static_assert(std::numeric_limits<long double>::digits >= 64);
@@ -28,13 +28,14 @@ class ExactSum {
 
   [[nodiscard]] long double value() const { return positive_ - negative_; }
 
-  /// True if there is one rounding at most, or if T holds every partial sum.
+  /// The order of summation cannot matter if at most one rounding occurs, or if every partial sum is exact in T.
   [[nodiscard]] bool is_same_in_any_order() const {
     return terms_ <= (exact_products_ ? 2U : 1U) || holds_multiples(quantum_, std::max(positive_, negative_));
   }
 
-  /// t products whose magnitudes sum to S are summed to within t·u·S in any order, fused or not, and each may
-  /// underflow. Where that would be a tenth of S, only the error of a pairwise sum is allowed.
+  /// With unit roundoff u, summing t products whose magnitudes add up to S has an error of at most t·u·S in any order,
+  /// with or without fused multiply-add, plus an underflow for each product. If that bound exceeds a tenth of S, the
+  /// smaller bound of pairwise summation applies instead.
   [[nodiscard]] long double tolerance() const {
     constexpr long double loosest = 0.1L;
     constexpr long double pairwise_depth = 64;
@@ -47,7 +48,7 @@ class ExactSum {
   static constexpr long double unit_roundoff = std::numeric_limits<T>::epsilon() / 2;
   static constexpr long double least = std::numeric_limits<T>::denorm_min();
 
-  /// The greatest power of two that divides a number other than zero.
+  /// Returns the greatest power of two that divides `number`, which must not be zero.
   static long double lowest_bit(T number) {
     using Bits = sparse::BitsOf<T>;
     constexpr Bits fraction = (Bits{1} << (std::numeric_limits<T>::digits - 1)) - 1;
@@ -56,15 +57,16 @@ class ExactSum {
     return (bits & fraction) == 0 ? magnitude : magnitude - std::bit_cast<T>(bits & (bits - 1));
   }
 
-  /// Whether T holds every multiple of a power of two, up to `most`.
+  /// Whether T represents exactly every multiple of `quantum`, a power of two, up to `most`.
   static bool holds_multiples(long double quantum, long double most) {
     return quantum >= least && most * unit_roundoff <= quantum;
   }
 
   long double positive_ = 0;
   long double negative_ = 0;
-  long double quantum_ = std::numeric_limits<long double>::max();  ///< It divides every product.
-  sparse::Index terms_ = 0;                                        ///< Those that are not zero.
+  /// The greatest power of two that divides every product.
+  long double quantum_ = std::numeric_limits<long double>::max();
+  sparse::Index terms_ = 0;  ///< The number of non-zero products.
   bool exact_products_ = true;
 };
 

@@ -39,10 +39,11 @@ class RowChecker {
     bool stored = false;
   };
 
-  /// Past this width a table of places would take much memory, and be no quicker than a search.
+  /// With more columns than this, a lookup table would take much memory and be no faster than a binary search.
   static constexpr Index widest_with_table = 1 << 22;
 
-  /// The place of a column in the answer's row. If it is not there, this is some other place, or none.
+  /// Returns the position of a column in the answer's row. If the column is absent, the result is arbitrary and may be
+  /// out of range.
   [[nodiscard]] Index place_of(Index column) const {
     return places_.empty() ? std::ranges::lower_bound(columns_, column) - columns_.begin() : places_[column];
   }
@@ -53,7 +54,7 @@ class RowChecker {
       for (Index place = 0; place < columns_.size(); ++place) places_[columns_[place]] = place;
     for (Index i = a_.offsets[row]; i < a_.offsets[row + 1]; ++i)
       for (Index j = b_.offsets[a_.columns[i]]; j < b_.offsets[a_.columns[i] + 1]; ++j) {
-        // A place left by an earlier row does not lead back to its column, so none needs clearing.
+        // The test below catches a stale position from an earlier row, so the table never needs clearing.
         const Index place = place_of(b_.columns[j]);
         if (place >= columns_.size() || columns_[place] != b_.columns[j])
           return fault_at("missing_entry", row, b_.columns[j], "the product has this entry, but the answer does not");
@@ -78,7 +79,7 @@ class RowChecker {
     if (exact_sums_.empty()) accumulate_exactly(row);
     const ExactSum<T>& exact = exact_sums_[place];
     const bool one_value = exact.is_same_in_any_order();
-    // Only a true comparison accepts, so NaN does not pass.
+    // The test is written so that NaN, which fails every comparison, is rejected.
     if (one_value ? value == sum.value : std::abs(value - exact.value()) <= exact.tolerance()) return std::nullopt;
     return fault_at("wrong_value", row, column,
                     formatted("the value is {}; it must be {}", text_of(value),
@@ -90,17 +91,17 @@ class RowChecker {
   CsrView<T> a_;
   CsrView<T> b_;
   const Matrix& answer_;
-  std::span<const Index> columns_;  ///< Of the answer, in the row at hand.
+  std::span<const Index> columns_;  ///< The answer's columns in the current row.
   Array<Index> places_;
   std::vector<Sum> sums_;
-  std::vector<ExactSum<T>> exact_sums_;  ///< Empty until a value of the row is not the ordered sum.
+  std::vector<ExactSum<T>> exact_sums_;  ///< Filled only if one of the row's values differs from `sums_`.
   bool bit_exact_ = true;
 };
 
 }  // namespace
 
 RowFindings check_by_recomputing(const Instance& instance, const Matrix& answer, ThreadPool& threads) {
-  // Each part may have an array as wide as the answer, so there are only enough of them to even out the load.
+  // Each part may allocate an array as wide as the answer, so use only enough parts to balance the load.
   constexpr std::size_t parts_per_thread = 4;
   const std::size_t parts = parts_per_thread * threads.size();
   std::vector<RowFindings> findings(parts);

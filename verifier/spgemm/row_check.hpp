@@ -3,7 +3,7 @@
 #include "challenges/sparse/structure.hpp"
 #include "challenges/spgemm/instance.hpp"
 
-// The check that multiplies. Answers are CSR of the right shape, with sound offsets.
+// Verifies a product by recomputing it. The answer must be CSR of the right shape, with valid offsets.
 namespace seedjudge::spgemm {
 
 struct RowFindings {
@@ -11,7 +11,8 @@ struct RowFindings {
   bool bit_exact = true;
 };
 
-/// Requires the true structure, and each value to be the ordered sum or within the bound of rounding.hpp.
+/// Checks that the sparsity pattern is exact, and that each value either equals the sum of its products in ascending k
+/// or is within the tolerance of rounding.hpp.
 RowFindings check_by_recomputing(const Instance& instance, const sparse::Matrix& answer, ThreadPool& threads);
 
 /// The same for one row.

@@ -1,4 +1,4 @@
-// The verdict on a transpose, which must have the right structure and every value's bits.
+// Verifies a transpose. Its sparsity pattern must be exact, and its values must match bit for bit.
 //
 // Besides this file, a verdict rests on challenges/sparse/structure.*, which checks inputs too, and on `to_csr` in
 // challenges/sparse/matrix.cpp.
@@ -45,8 +45,8 @@ Fault check_mirrors(const Matrix& one, CsrView<T> other, ThreadPool& threads, Ch
   });
 }
 
-/// Neither matrix has a position twice. So if each entry of the answer has its mirror, and they are as many, none is
-/// missing.
+/// Neither matrix has duplicate entries. So if every entry of the answer matches its mirror in the input, and both have
+/// the same number of entries, none is missing.
 template <class T>
 Fault find_sparse_difference(const Matrix& matrix, const Matrix& answer, ThreadPool& threads) {
   if (Fault fault = find_bad_columns(answer, threads)) return fault;
