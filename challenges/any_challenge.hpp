@@ -9,7 +9,7 @@ namespace report {
 struct Document;
 }
 
-/// A challenge as the framework sees it. The `Challenge` concept gives the contract of each function.
+/// The type-erased interface to a challenge. The `Challenge` concept gives the contract of each function.
 class AnyChallenge {
  public:
   using Path = std::filesystem::path;
@@ -34,7 +34,7 @@ class AnyChallenge {
   [[nodiscard]] virtual Verdict verify(const AnyInstance& instance, const AnySolution& solution, const Seed& entropy,
                                        const Context& context) const = 0;
 
-  /// The optional members, with what a challenge gets if it has none of its own.
+  /// These members are optional. The bodies here are the defaults for a challenge that omits them.
   [[nodiscard]] virtual SolverFiles write_solver_files(const AnyInstance& instance,
                                                        const SolverFilesRequest& request) const {
     SolverFiles files{{{"instance", "instance.txt"}}, "solution.txt", {}};
@@ -52,19 +52,19 @@ class AnyChallenge {
   [[nodiscard]] virtual bool is_sharded() const = 0;
   [[nodiscard]] virtual AnyInstance shard(const AnyInstance& whole, Shard shard) const = 0;
   [[nodiscard]] virtual AnySolution merge(const AnyInstance& whole, std::span<const AnySolution> pieces) const = 0;
-  /// A challenge that is not sharded has one shard, and one that names no cut of its own has 16 equal ones.
+  /// By default, a sharded challenge has 16 shards of equal cost, and any other has one.
   [[nodiscard]] virtual std::vector<double> shard_work(const AnyInstance& /*whole*/) const {
     return std::vector<double>(is_sharded() ? 16 : 1, 1.0);
   }
 
-  /// A challenge that is not recounted has a cost of zero, and no rejection of it names a unit.
+  /// If the challenge has no recount, `recount_cost` returns zero and `unit_named_by` returns nothing.
   [[nodiscard]] virtual bool is_recounted() const = 0;
   [[nodiscard]] virtual Seconds recount_cost(const AnyInstance& instance) const = 0;
   [[nodiscard]] virtual std::optional<std::uint64_t> unit_named_by(const AnyInstance& instance,
                                                                    const Rejection& rejection) const = 0;
 };
 
-/// Optional members are found by their names, so that one with a wrong signature fails to compile.
+/// Optional members are detected by name, so that one with a wrong signature fails to compile instead of being ignored.
 template <Challenge C>
 class ErasedChallenge final : public AnyChallenge {
  public:

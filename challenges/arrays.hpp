@@ -35,25 +35,26 @@ struct NamedArray {
   Array<const std::byte> bytes;
 
   [[nodiscard]] std::size_t size() const { return bytes.size() / bytes_of(type); }
-  /// The elements as they lie. `T` must be as wide as they are.
+  /// Reinterprets the bytes without converting them. `T` must have the same size as the element type.
   template <class T>
   [[nodiscard]] Array<const T> as() const {
     return {{reinterpret_cast<const T*>(bytes.data()), size()}, bytes.owner()};
   }
 };
 
-/// Reading throws MalformedSolution for whatever is missing or does not fit, so a solver's answer can be read safely.
+/// Named arrays and integer parameters. The accessors throw MalformedSolution if an item is missing or does not fit, so
+/// an untrusted answer can be read safely.
 struct Arrays {
   std::vector<std::pair<std::string, std::int64_t>> parameters;
   std::vector<NamedArray> arrays;
 
-  /// Takes the vector over.
+  /// Takes ownership of the vector.
   template <class T>
   void add(std::string name, std::vector<T> items) {
     const auto owner = std::make_shared<const std::vector<T>>(std::move(items));
     arrays.push_back({std::move(name), element_of<T>, {std::as_bytes(std::span{*owner}), owner}});
   }
-  /// Adds a view of items that must outlive it.
+  /// Adds a view without copying. `items` must outlive it.
   template <class Contiguous>
   void add_view(std::string name, Element type, const Contiguous& items) {
     arrays.push_back({std::move(name), type, {std::as_bytes(std::span{items.data(), items.size()}), nullptr}});
@@ -62,7 +63,7 @@ struct Arrays {
   [[nodiscard]] std::int64_t parameter(std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] const NamedArray& operator[](std::string_view name) const;
-  /// An array of any integer type, as uint8_t, uint32_t or uint64_t. Every value must fit.
+  /// Converts an array of any integer type to T, which is uint8_t, uint32_t or uint64_t. Every value must fit in T.
   template <class T>
   [[nodiscard]] Array<const T> integers(std::string_view name) const;
   /// The same, for an array that must have this many elements.
@@ -71,7 +72,7 @@ struct Arrays {
     require_size((*this)[name], size);
     return integers<T>(name);
   }
-  /// A copy of an array that the judge made, and so has the right type.
+  /// Copies an array without checking its type, so use it only for arrays that the judge made.
   template <class T>
   [[nodiscard]] std::vector<T> copy_of(std::string_view name) const {
     const Array<const T> items = (*this)[name].template as<T>();
@@ -90,16 +91,16 @@ struct Arrays {
 /// An array that an answer may have.
 struct AnswerArray {
   std::string name;
-  Element type = Element::u8;  ///< The usual one.
-  std::uint64_t most = 0;      ///< No right answer has more elements.
+  Element type = Element::u8;  ///< The preferred type.
+  std::uint64_t most = 0;      ///< The most elements that a correct answer can have.
 };
 
 /// An instance as a solver in another process gets it. It may refer to the instance's memory.
 struct InstanceView {
   Arrays data;
   std::vector<AnswerArray> answer;
-  /// Hashes of what a solver would gain by remembering, such as a matrix's pattern. No process is given two instances
-  /// that share one. If there are none, only the instance as a whole counts.
+  /// Hashes of the parts for which a solver could cache results, such as a matrix's sparsity pattern. A process never
+  /// gets two instances that share a fingerprint. If the list is empty, the whole instance is the fingerprint.
   std::vector<std::size_t> fingerprints;
 };
 
@@ -109,15 +110,16 @@ class ArrayViews {
   virtual ~ArrayViews() = default;
 
   [[nodiscard]] virtual InstanceView view(const AnyInstance& instance) const = 0;
-  /// Nothing vouches for the answer. Throws MalformedSolution.
+  /// `answer` is untrusted. Throws MalformedSolution.
   [[nodiscard]] virtual AnySolution to_solution(const AnyInstance& instance, const Arrays& answer) const = 0;
 
-  /// The way back, which a linked solver takes in a process of its own. Each result may refer to its argument's memory.
+  /// The inverse conversions, for a linked solver that runs in a separate process. Each result may refer to its
+  /// argument's memory.
   [[nodiscard]] virtual AnyInstance to_instance(const Arrays& data) const = 0;
   [[nodiscard]] virtual Arrays to_answer(const AnyInstance& instance, const AnySolution& solution) const = 0;
 
-  /// An instance of the same kind that costs no more, and tells a solver nothing but rough sizes. A new process solves
-  /// it before it is timed.
+  /// Makes a warm-up instance, which a new process solves before it is timed. It is of the same kind as `instance`,
+  /// costs no more to solve, and reveals only its rough size.
   [[nodiscard]] virtual std::optional<AnyInstance> warm_up(const AnyInstance& /*instance*/, const Seed& /*seed*/,
                                                            const Context& /*context*/) const {
     return std::nullopt;

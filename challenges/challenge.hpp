@@ -35,10 +35,11 @@ struct ChallengeInfo {
   std::vector<std::string> standard_tracks;
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
   std::vector<SettingSpec> input_keys;   ///< Track keys that go with the user's own files.
-  std::string conversion_track;          ///< Stands in for keys that were left out when files are only converted.
-  /// A key=value that an earlier release assumed. A stored run's input that is refused without it is read with it.
+  std::string conversion_track;          ///< Supplies the missing track keys when files are only converted.
+  /// A key=value setting that an earlier release assumed. If a stored run's input fails to load, it is read again with
+  /// this setting.
   std::string stored_reading;
-  /// For --help: the options that name a generated instance, then those that name one in a file.
+  /// Example options for --help: first those for a generated instance, then those for an instance in a file.
   std::vector<std::string> example_instances;
   /// No valid solution of a generated instance has a lower quality. A failure counts as this in a run's score.
   std::int64_t lowest_seeded_quality = INT64_MIN;
@@ -58,9 +59,9 @@ struct Description {
 
 /// The files of an external solver, by their names within one folder.
 struct SolverFiles {
-  std::map<std::string, std::string> inputs;      ///< The input files by placeholder. One placeholder is "instance".
+  std::map<std::string, std::string> inputs;      ///< Maps placeholders to file names. One placeholder is "instance".
   std::string solution;                           ///< The file that the solver is to write.
-  std::map<std::string, std::string> parameters;  ///< Further values, which the track and the facts may lack.
+  std::map<std::string, std::string> parameters;  ///< Values for further placeholders, beyond the track and the facts.
 };
 
 struct SolverFilesRequest {
@@ -109,7 +110,7 @@ concept Challenge = requires(const Settings& track, const std::optional<Seed>& s
   { C::verify(instance, solution, entropy, context) } -> std::same_as<Verdict>;
 };
 
-/// Piece `index` of `count`, from 0.
+/// Identifies shard `index` of `count`. Indices start at 0.
 struct Shard {
   std::size_t index = 0;
   std::size_t count = 1;
@@ -121,18 +122,19 @@ struct ShardRange {
   std::uint64_t end = 0;
 };
 
-/// A shard's part of so many items. The parts follow each other, and their sizes differ by one at most.
+/// Returns a shard's range of `items` items. The ranges are consecutive, and their sizes differ by one at most.
 constexpr ShardRange shard_range(std::uint64_t items, Shard shard) {
   const auto start = [&](__uint128_t index) { return static_cast<std::uint64_t>(items * index / shard.count); };
   return {start(shard.index), start(shard.index + 1)};
 }
 
-/// A challenge whose jobs can be cut up. A shard is an instance like any other, so solvers and verifiers need not
-/// know of sharding; `merge` takes the shards' solutions in order, and gives what solving the whole would.
+/// A challenge whose instances can be split into shards. A shard is an instance like any other, so solvers and
+/// verifiers need not know about sharding. `merge` takes the shards' solutions in order, and returns the solution of
+/// the whole.
 ///
-/// It may also have `std::vector<double> shard_work(whole)`: the shards into which a long job is cut, each with its
-/// relative cost. A run saves, resumes, distributes and hashes these shards, so they must follow from the instance
-/// alone. A single entry means that this instance is not cut.
+/// The optional member `vector<double> shard_work(whole)` returns the relative cost of each shard of a long job, and so
+/// also their number. A run saves, resumes, distributes and hashes these shards, so the result must depend on the
+/// instance alone. A single entry means that the instance is not split.
 template <class C>
 concept ShardedChallenge = Challenge<C> &&
     requires(const typename C::Instance& whole, Shard shard, std::span<const typename C::Solution* const> pieces) {

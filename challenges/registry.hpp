@@ -11,7 +11,8 @@ namespace seedjudge {
 void register_challenge(std::unique_ptr<const AnyChallenge> challenge);
 /// Sorted by name.
 std::vector<const AnyChallenge*> all_challenges();
-/// In the order in which examples show them. Those ranked by quality lead, as a first solve then gives a score to beat.
+/// Returns the challenges in the order that examples use. Those ranked by quality come first, because a first solve
+/// then gives the user a score to beat.
 std::vector<const AnyChallenge*> example_challenges();
 /// Throws InputError with a suggestion if there is none of that name.
 const AnyChallenge& find_challenge(std::string_view name);

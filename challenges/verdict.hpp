@@ -10,9 +10,9 @@ namespace seedjudge {
 
 /// Why a solution is wrong.
 struct Rejection {
-  std::string code;     ///< Stable, for scripts: "part_too_heavy".
-  Facts where;          ///< The place: {"part", 3}.
-  std::string message;  ///< The place, what is there and what is allowed.
+  std::string code;     ///< A stable identifier for scripts, such as "part_too_heavy".
+  Facts where;          ///< The location of the fault, such as {"part", 3}.
+  std::string message;  ///< Says where the fault is, what was found and what is allowed.
 };
 
 /// The least work that an instance calls for, from which a benchmark derives rates. Zero where there is no such figure.

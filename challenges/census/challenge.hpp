@@ -5,8 +5,8 @@
 
 namespace seedjudge::census {
 
-/// Erdős problem 810: which graphs on n vertices can have their edges coloured with n colours so that every 4-cycle
-/// shows four?
+/// Erdős problem 810: which graphs on n vertices can have their edges coloured with n colours so that every 4-cycle has
+/// four different colours?
 struct Census {
   static constexpr std::string_view name = "census";
   using Instance = census::Instance;

@@ -12,7 +12,8 @@ inline constexpr int max_colours = 16;
 
 enum class Finding { colourable, refuted, open };
 
-/// Some of the edges, each with its number of conflicts among them.
+/// An induced subgraph of the conflict graph: a set of edges, with the number of conflicts that each has within the
+/// set.
 template <class Word, class Rows>
 class Subgraph {
  public:
@@ -46,7 +47,8 @@ class Subgraph {
   Counters<Word, std::countr_zero(unsigned{bits_in<Word>})> degrees_;
 };
 
-/// `size` edges in pairwise conflict, or none. It picks greedily, and drops whatever has too few conflicts left.
+/// Greedily looks for `size` edges that conflict pairwise, and returns the empty set if it fails. After each pick it
+/// drops the candidates that have too few conflicts left.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE Word greedy_clique(Subgraph<Word, Rows> candidates, int size) {
   Word clique = 0;
@@ -63,7 +65,7 @@ SEEDJUDGE_HOST_DEVICE Word greedy_clique(Subgraph<Word, Rows> candidates, int si
   }
 }
 
-/// The same, trying again without the first pick for as long as enough edges remain.
+/// Repeats `greedy_clique`, each time without the previous first pick, until it succeeds or too few edges remain.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE Word persistent_clique(Subgraph<Word, Rows> candidates, int size) {
   while (size_of(candidates.members()) >= size) {
@@ -74,7 +76,7 @@ SEEDJUDGE_HOST_DEVICE Word persistent_clique(Subgraph<Word, Rows> candidates, in
   return 0;
 }
 
-/// Whether the colours suffice when each in turn takes the most conflicted edges that it can.
+/// Tries a greedy colouring that fills one colour class at a time, the most conflicted edges first.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE bool colours_class_by_class(Subgraph<Word, Rows> left, int colours) {
   Word fitting = 0;
@@ -90,7 +92,7 @@ SEEDJUDGE_HOST_DEVICE bool colours_class_by_class(Subgraph<Word, Rows> left, int
   return true;
 }
 
-/// Whether they suffice for one pass of Brélaz's DSATUR.
+/// Tries one pass of Brélaz's DSATUR heuristic.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE bool colours_by_saturation(Subgraph<Word, Rows> left, int colours) {
   Word barred[max_colours] = {};
@@ -107,26 +109,27 @@ SEEDJUDGE_HOST_DEVICE bool colours_by_saturation(Subgraph<Word, Rows> left, int 
   return true;
 }
 
-/// The cheap steps, which settle about 98% of graphs. `core` has been peeled.
+/// Runs the cheap heuristics, which decide about 98% of graphs. `peel` must have been called on `core`.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE Finding first_look(const Subgraph<Word, Rows>& core, int colours) {
   if (greedy_clique(core, colours + 1) != 0) return Finding::refuted;
   return colours_class_by_class(core, colours) ? Finding::colourable : Finding::open;
 }
 
-/// The dearer ones, which settle most of the rest.
+/// Runs the more expensive heuristics, which decide most of the remaining graphs.
 template <class Word, class Rows>
 SEEDJUDGE_HOST_DEVICE Finding second_look(const Subgraph<Word, Rows>& core, int colours) {
   if (colours_by_saturation(core, colours)) return Finding::colourable;
   return persistent_clique(core, colours + 1) != 0 ? Finding::refuted : Finding::open;
 }
 
-/// The exact search. Some colouring, if there is any, gives the most conflicted edge a maximal conflict-free set for
-/// its class. So it tries each such set (by Bron and Kerbosch's method), and colours the rest with one colour fewer.
+/// If a colouring exists, then one exists in which the colour class of the most conflicted edge is a maximal
+/// independent set. So this search enumerates those sets by the Bron–Kerbosch algorithm, and colours the rest with one
+/// colour fewer.
 template <class Word, class Rows>
 class ExactSearch {
  public:
-  /// Gives up, with `open`, after trying `budget` classes. `core` has been peeled.
+  /// Returns `open` if it has no answer after trying `budget` colour classes. `peel` must have been called on `core`.
   SEEDJUDGE_HOST_DEVICE Finding run(Subgraph<Word, Rows> core, const Rows& rows, int colours, unsigned budget) {
     if (core.members() == 0) return Finding::colourable;
     open_class(core, colours);
@@ -153,10 +156,10 @@ class ExactSearch {
   struct Choice {
     Word uncoloured;
     Word fitting;  ///< Edges that may join the class.
-    Word passed;   ///< Edges that could, but whose classes have all been tried.
+    Word passed;   ///< Edges that could join, but every class that has them has been tried.
     Word untried;
     std::uint8_t edge;
-    std::uint8_t colours;  ///< This class's and those after it.
+    std::uint8_t colours;  ///< The number of colours left, including that of this class.
   };
 
   SEEDJUDGE_HOST_DEVICE void open_class(const Subgraph<Word, Rows>& core, int colours) {

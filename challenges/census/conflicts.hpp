@@ -9,13 +9,13 @@ namespace seedjudge::census {
 template <class Word, int Vertices, class ForEachEdge, class Rows>
 SEEDJUDGE_HOST_DEVICE int find_conflicts(const ForEachEdge& for_each_edge, Rows& rows) {
   struct ByEnd {
-    Word low = 0;   ///< The edges whose lower end has some property,
-    Word high = 0;  ///< and those whose higher end has it.
+    Word low = 0;   ///< The edges whose lower endpoint meets a condition.
+    Word high = 0;  ///< The edges whose higher endpoint meets it.
   };
-  ByEnd at[Vertices];     // The end is this vertex.
-  ByEnd near[Vertices];   // The end is a neighbour of this vertex.
-  ByEnd once[Vertices];   // The end shares a neighbour with this vertex.
-  ByEnd twice[Vertices];  // The end shares two.
+  ByEnd at[Vertices];     // The endpoint is this vertex.
+  ByEnd near[Vertices];   // The endpoint is a neighbour of this vertex.
+  ByEnd once[Vertices];   // The endpoint shares at least one neighbour with this vertex.
+  ByEnd twice[Vertices];  // The endpoint shares at least two.
 
   Word edge = 1;
   for_each_edge([&](int u, int v) {

@@ -27,39 +27,41 @@ struct Ranks {
 
   [[nodiscard]] std::uint64_t end() const { return first + count; }
   [[nodiscard]] bool contains(std::uint64_t rank) const { return rank >= first && rank - first < count; }
-  /// Piece `index` of those that have `size` ranks each, but for the last.
+  /// Cuts the ranks into pieces of `size`, and returns piece `index`. The last piece may be shorter.
   [[nodiscard]] Ranks piece(std::uint64_t index, std::uint64_t size) const {
     return {first + index * size, std::min(size, count - index * size)};
   }
   bool operator==(const Ranks&) const = default;
 };
 
-/// Count the colourable graphs among some ranks of a family, chunk by chunk. A seeded instance is one of these too.
+/// A job that counts the colourable graphs in a range of a family's ranks, chunk by chunk. Seeded instances are sweeps.
 struct Sweep {
   Family family;
   Ranks ranks;
   std::uint64_t chunk_size = min_chunk_size;  ///< A power of two.
-  bool every_witness = false;                 ///< Otherwise each chunk shows only its lowest colourable graph.
+  /// If false, each chunk has a witness only for its lowest colourable rank.
+  bool every_witness = false;
 
   [[nodiscard]] std::size_t chunk_count() const { return divide_up(ranks.count, chunk_size); }
   [[nodiscard]] Ranks chunk(std::size_t index) const { return ranks.piece(index, chunk_size); }
   bool operator==(const Sweep&) const = default;
 };
 
-/// List the colourable graphs up to isomorphism: those with the given number of edges, or else those with the most.
+/// A job that lists colourable graphs up to isomorphism: those with the given number of edges, or else those with the
+/// most.
 struct ClassSearch {
   int vertices = 0;
   std::optional<int> edges;
-  std::optional<int> least_edges;  ///< Without `edges`: graphs with fewer are not wanted, even if none has more.
+  std::optional<int> least_edges;  ///< If `edges` is absent, graphs with fewer edges than this are never listed.
   std::uint32_t first_unit = 0;
   std::uint32_t end_unit = unit_count;
 
   [[nodiscard]] bool is_whole() const { return end_unit - first_unit == unit_count; }
-  /// The range of edges in which to look.
+  /// The range of edge counts to search.
   [[nodiscard]] Goal goal(Progress& progress = Progress::silent()) const;
 };
 
-/// Decide each of these graphs.
+/// A job that decides for each graph whether it is colourable.
 using GraphList = std::vector<Graph>;
 
 using Instance = std::variant<Sweep, ClassSearch, GraphList>;

@@ -42,7 +42,7 @@ Solution merged(const Sweep& sweep, Pieces pieces) {
   return whole;
 }
 
-/// In a search for the maximum, each shard has its own densest graphs.
+/// In a search for the maximum, each shard lists its own densest graphs, so only the densest overall are kept.
 Solution merged(const ClassSearch& search, Pieces pieces) {
   std::vector<ColouredGraph> graphs;
   int most_edges = 0;
@@ -63,11 +63,11 @@ Solution merged(const GraphList& /*graphs*/, Pieces pieces) {
   return whole;
 }
 
-// A run's root covers its shards, so these counts are a part of the format.
+// A run's root hash covers its shards, so these counts are part of the stored format.
 constexpr std::size_t usual_shards = 16;
 
 std::size_t shard_count(const Sweep& sweep) {
-  constexpr std::uint64_t graphs_each = 1 << 26;  // They keep a GPU busy, and take a CPU minutes.
+  constexpr std::uint64_t graphs_each = 1 << 26;  // This is enough to keep a GPU busy, and takes minutes on a CPU.
   constexpr std::size_t most_shards = 4096;
   return std::min(sweep.chunk_count(), std::clamp(sweep.ranks.count / graphs_each, usual_shards, most_shards));
 }

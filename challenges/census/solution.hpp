@@ -9,10 +9,10 @@
 
 namespace seedjudge::census {
 
-/// What is known of some colourable ranks without listing them.
+/// The count and checksum of a set of colourable ranks.
 struct Tally {
   std::uint64_t count = 0;
-  std::uint64_t digest = 0;  ///< The sum of SplitMix64's first output from each rank.
+  std::uint64_t digest = 0;  ///< The sum of `mix64` (SplitMix64) over the ranks.
 
   SEEDJUDGE_HOST_DEVICE void add(std::uint64_t rank) {
     ++count;
@@ -32,13 +32,14 @@ struct ChunkRecord {
 };
 
 struct SweepResult {
-  Sweep sweep;  ///< What it answers, without which a rank names no graph.
+  Sweep sweep;  ///< The instance, which is needed to turn a rank into a graph.
   std::vector<ChunkRecord> chunks;
 };
 
 struct ClassList {
   int vertices = 0;
-  int edges = 0;                      ///< Of each graph. If there is none, the least that was looked for.
+  /// The edge count of each graph or, for an empty list, the lowest count searched for.
+  int edges = 0;
   std::vector<ColouredGraph> graphs;  ///< One of each class, labelled in any way.
   bool is_labelled = false;           ///< The list has every labelling of each class instead.
 };
@@ -52,7 +53,7 @@ using Answers = std::vector<Answer>;
 /// The alternatives match those of Instance.
 using Solution = std::variant<SweepResult, ClassList, Answers>;
 
-/// The list that a search's solution is, given its graphs.
+/// Builds a search's solution from the graphs that it found.
 inline ClassList class_list_of(const ClassSearch& search, std::vector<ColouredGraph> graphs, bool is_labelled) {
   const int edges = graphs.empty() ? search.goal().least_edges : graphs.front().graph.edge_count();
   return {search.vertices, edges, std::move(graphs), is_labelled};

@@ -13,7 +13,8 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// For each kind of weight, the limits of the first few parts, as in "62:21:21", or the one that they all have.
+/// Formats the parts' upper limits for each kind of weight, as in "62:21:21". A long list is cut short, and equal
+/// limits are shown once.
 std::vector<std::string> upper_limits_of(const Rules& rules, WeightKind kinds) {
   constexpr PartId most_shown = 16;
   std::vector<std::string> lists;

@@ -9,7 +9,7 @@ namespace seedjudge::hypergraph {
 /// instance.
 struct HypergraphArrays {
   NodeId nodes = 0;
-  /// Edge e has the pins from offsets[e] up to offsets[e + 1].
+  /// The pins of edge e are at the positions from offsets[e] up to, but not including, offsets[e + 1].
   Array<const std::uint32_t> offsets;
   /// As in a file, an edge's pins may come in any order, and a repeated one counts once.
   Array<const NodeId> pins;
@@ -29,9 +29,9 @@ struct Partitioning {
   static void check_track(const Settings& track, const std::optional<Seed>& seed);
   static Instance generate(const Settings& track, const std::optional<Seed>& seed, const Context& context);
   static Instance load(const Settings& track, std::span<const std::filesystem::path> files, const Context& context);
-  /// Checks the arrays as a file is checked, and throws InputError. The track has the keys that go with a file, but for
-  /// `fixed`, `format` and `model`. The weights are borrowed, and so are the offsets and pins if the pins of each edge
-  /// strictly ascend. What is borrowed must not change while the instance lives.
+  /// Checks the arrays as `load` checks a file, and throws InputError. The track takes the same keys as for a file,
+  /// except `fixed`, `format` and `model`. The weights are borrowed, and so are the offsets and pins if the pins of
+  /// each edge strictly ascend. Borrowed arrays must not change while the instance lives.
   static Instance from_arrays(const Settings& track, const HypergraphArrays& arrays);
   static Description describe(const Instance& instance, const Context& context);
   static void write_instance(const Instance& instance, const std::filesystem::path& file, const Context& context);

@@ -16,14 +16,15 @@ using report::Fields;
 using report::Role;
 using report::Table;
 
-/// People are shown so many of the parts, edges and pairs.
+/// The number of rows in each table that is shown to people.
 constexpr std::size_t rows_shown = 10;
-/// The picture of pairs has at most so many rows, and beyond that a row stands for several parts.
+/// The heat map has at most this many rows. With more parts, each row covers several.
 constexpr std::size_t most_groups = 128;
-/// An edge that touches more parts has too many pairs to count, and ties none of them in particular.
+/// Edges that touch more parts than this are left out of the pair costs. They have too many pairs, and say little about
+/// any one.
 constexpr std::size_t widest_paired_edge = 64;
 
-/// Gives the parts that one edge after another touches, in rising order.
+/// Lists the parts that an edge touches, in ascending order. The result is valid until the next call.
 class TouchedParts {
  public:
   TouchedParts(const Instance& instance, const Partition& part_of)
@@ -124,7 +125,7 @@ void explain_loads(const Instance& instance, const Partition& part_of, report::D
 
 /// Where the objective's cost comes from.
 struct CostSources {
-  std::vector<std::pair<Weight, EdgeId>> cut_edges;  ///< With their costs.
+  std::vector<std::pair<Weight, EdgeId>> cut_edges;  ///< The cost and the id of each cut edge.
   std::vector<Weight> by_parts_touched;
   /// An edge's cost is divided equally among the pairs of parts that it touches.
   std::map<std::pair<PartId, PartId>, double> by_pair;
@@ -186,7 +187,7 @@ void explain_edges(const Instance& instance, TouchedParts& touched, CostSources&
                                       instance.graph.edge_count(), sources.total));
   if (edges.empty()) return;
   pages::Series bars{.mark = pages::Mark::bars};
-  // A bar ends at its x, so this centres it on its number.
+  // A bar's right side is at its x, so adding 0.5 centres it on its number.
   for (std::size_t parts = 2; parts < sources.by_parts_touched.size(); ++parts)
     bars.points.push_back({static_cast<double>(parts) + 0.5, static_cast<double>(sources.by_parts_touched[parts])});
   document.show([bars] {
@@ -238,7 +239,7 @@ void explain_pairs(PartId parts, const CostSources& sources, report::Document& d
 
 void Partitioning::explain(const Instance& instance, const Solution& solution, report::Document& document) {
   const PartId parts = instance.rules.parts;
-  // The verdict says all that there is to say of a list that is no partition at all.
+  // A solution with the wrong length or an unknown part cannot be analysed, and the verdict already says why.
   if (solution.size() != instance.graph.node_count() ||
       std::ranges::any_of(solution, [&](PartId part) { return part >= parts; }))
     return;

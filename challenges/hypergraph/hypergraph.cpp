@@ -15,7 +15,7 @@ void IdLists::end_set() {
 }
 
 IdLists IdLists::transposed(std::uint32_t id_count) const {
-  // The counts start two places up, so that each list's cursor ends as the next list's offset.
+  // The counts are stored at index id + 2, so that each list's cursor ends up as the next list's offset.
   std::vector<std::uint32_t> cursors(std::size_t{id_count} + 2);
   std::vector<std::uint32_t> lists(ids.size());
   for (const std::uint32_t id : ids) ++cursors[id + 2];

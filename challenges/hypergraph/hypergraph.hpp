@@ -12,7 +12,7 @@ using NodeId = std::uint32_t;
 using EdgeId = std::uint32_t;
 using Weight = std::int64_t;
 using Weights = BorrowingVector<Weight>;
-/// One of the several weights that a node may have, such as area and power. The first is 0.
+/// The index, from 0, of one of a node's several weights, such as area and power.
 using WeightKind = std::uint32_t;
 
 /// Lists of ids, stored end to end.
@@ -24,9 +24,9 @@ struct IdLists {
   std::span<const std::uint32_t> operator[](std::uint32_t list) const {
     return {ids.data() + offsets[list], ids.data() + offsets[list + 1]};
   }
-  /// Makes a list of the ids appended since the last one.
+  /// Ends the current list, which holds the ids appended since the previous list ended.
   void end_list() { offsets.push_back(static_cast<std::uint32_t>(ids.size())); }
-  /// The same, but sorts them and drops repeats.
+  /// Works like `end_list`, but also sorts the list and removes duplicates.
   void end_set();
   /// For each id below `id_count`, the lists that hold it, ascending.
   [[nodiscard]] IdLists transposed(std::uint32_t id_count) const;
@@ -38,9 +38,9 @@ struct IdLists {
 struct Hypergraph {
   IdLists pins;          ///< The nodes of each edge.
   IdLists incident;      ///< The edges of each node.
-  Weights node_weights;  ///< Of the first kind, which is mostly the only one.
+  Weights node_weights;  ///< The first kind of weight, which is usually the only one.
   Weights edge_weights;
-  std::vector<Weights> further_node_weights;  ///< By kind, from the second on, and then by node.
+  std::vector<Weights> further_node_weights;  ///< The other kinds of weight, indexed by kind - 1 and then by node.
 
   static Hypergraph weighted(IdLists pins, Weights node_weights, Weights edge_weights);
   /// All weights are 1.

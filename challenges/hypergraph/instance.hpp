@@ -38,13 +38,14 @@ struct Rules {
   Weight max_part_weight = 0;  ///< The highest of their upper limits, which is at most the total node weight.
   Objective objective = Objective::km1;
   std::vector<PartId> fixed;  ///< Per node, its part or `free_node`. Empty if no node is fixed.
-  /// By kind of weight, and then by part. Empty if there is one kind, and the two limits above hold for every part.
+  /// Each part's limits, indexed by kind * parts + part. It is empty if there is one kind of weight and all parts have
+  /// the limits `min_part_weight` and `max_part_weight`.
   std::vector<WeightLimits> part_limits;
 
   [[nodiscard]] WeightLimits limits(PartId part, WeightKind kind = 0) const {
     return part_limits.empty() ? WeightLimits{min_part_weight, max_part_weight} : part_limits[kind * parts + part];
   }
-  /// Takes the limits of all `parts`, by kind of weight and then by part, and stores them in their shortest form.
+  /// Takes the limits in the order of `part_limits`, which it leaves empty if the two uniform limits suffice.
   void set_limits(std::vector<WeightLimits> all) {
     min_part_weight = all[0].least;
     max_part_weight = all[0].most;

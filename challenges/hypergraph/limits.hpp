@@ -2,7 +2,7 @@
 
 #include "challenges/hypergraph/hypergraph.hpp"
 
-// What a hypergraph from a file or from arrays may hold.
+// The size limits of a hypergraph that comes from a file or from arrays.
 namespace seedjudge::hypergraph {
 
 inline constexpr NodeId max_nodes = 50'000'000;

@@ -7,12 +7,13 @@
 #include "common/settings.hpp"
 #include "common/system/threads.hpp"
 
-// From the user's files or arrays, and track keys, to an instance.
+// Builds an instance from the user's files or arrays and the track keys.
 namespace seedjudge::hypergraph {
 
 std::vector<SettingSpec> input_track_keys();
 
-/// `files` are the hypergraph and perhaps a fix file. Throws InputError, for a bad track before they are read.
+/// `files` holds the hypergraph and optionally a fix file. Throws InputError. The balance keys are checked before these
+/// files are read.
 Instance load_instance(const Settings& track, std::span<const std::filesystem::path> files, ThreadPool& threads);
 
 }  // namespace seedjudge::hypergraph

@@ -28,7 +28,7 @@ struct Kronecker {
   static Verdict verify(const Instance& instance, const Solution& solution, const Seed& entropy,
                         const Context& context);
 
-  /// Only a table is cut, into runs of bands.
+  /// Only a table job can be sharded. Each shard is a range of bands.
   static std::vector<double> shard_work(const Instance& whole);
   static Instance shard(const Instance& whole, Shard shard);
   static Solution merge(const Instance& whole, std::span<const Solution* const> pieces);

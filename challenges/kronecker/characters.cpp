@@ -11,7 +11,8 @@
 namespace seedjudge::kronecker {
 namespace {
 
-/// n! over a product of numbers up to n that divides it, modulo 2^128.
+/// Returns n! divided by the product of `divisors`, modulo 2^128. Each divisor is at most n, and the division must be
+/// exact.
 Wrapped factorial_over(int n, std::span<const int> divisors) {
   std::array<int, max_n + 1> exponents{};
   std::fill_n(exponents.begin(), n + 1, 1);
@@ -97,7 +98,8 @@ Characters::Hooks Characters::list_hooks(int size, int length) {
   const Partitions& rests = Partitions::of(size - length);
   Hooks hooks;
   for (std::size_t whole = 0; whole < wholes.size(); ++whole) {
-    // Taking off a rim hook moves a bead down to a gap; each bead that it passes changes the sign.
+    // Removing a rim hook moves a set bit (a bead) down to a clear one (a gap). Each bead that it passes flips the
+    // sign.
     const std::uint64_t beads = wholes[whole].beads;
     for (std::uint64_t gaps = ~beads & beads >> length; gaps != 0; gaps &= gaps - 1) {
       const std::uint64_t gap = gaps & -gaps;
@@ -114,7 +116,8 @@ Characters::Hooks Characters::list_hooks(int size, int length) {
 void Characters::for_each_column(int n, const Context& context, const ColumnVisitor& visit) const {
   const Partitions& classes = Partitions::of(n);
   const std::vector<std::uint32_t> order = by_smallest_parts(classes);
-  /// The columns that led to a worker's last class, by size. The next class starts from the parts that they share.
+  /// Caches the columns of the smaller groups that led to a worker's last class, indexed by size. The next class reuses
+  /// those for the smallest parts that the two have in common.
   struct Trail {
     std::vector<int> rising;
     std::vector<std::vector<Wide>> columns;
@@ -176,7 +179,7 @@ std::vector<Wrapped> Characters::row(Partition partition) const {
 }
 
 Wide degree_of(Partition partition) {
-  std::array<int, max_n> hook_lengths{};  // Each bead has one with each gap below it.
+  std::array<int, max_n> hook_lengths{};  // There is one hook for each bead and each gap below it.
   int cells = 0;
   for (std::uint64_t beads = partition.beads; beads != 0; beads &= beads - 1)
     for (std::uint64_t gaps = ~partition.beads & ((beads & -beads) - 1); gaps != 0; gaps &= gaps - 1)
@@ -201,7 +204,7 @@ ClassAverage::ClassAverage(int n) {
     twos_ += std::countr_zero(factor);
     odd_part *= factor >> std::countr_zero(factor);
   }
-  // Each of Newton's steps doubles the number of bits that are right.
+  // Newton's iteration for the inverse modulo 2^128 doubles the number of correct bits at each step.
   for (int right_bits = 1; right_bits < 128; right_bits *= 2) odd_inverse_ *= 2 - odd_part * odd_inverse_;
 }
 
@@ -215,7 +218,7 @@ Wide ClassAverage::of_product(std::span<const Wrapped> a, std::span<const Wrappe
 
 std::vector<Wide> coefficients_of(std::span<const Triple> triples, const Characters& characters,
                                   const Context& context) {
-  constexpr std::size_t rows_per_pass = 48;  // That many rows cost as much as the whole table.
+  constexpr std::size_t rows_per_pass = 48;  // Computing this many rows costs as much as one pass over the whole table.
   std::map<int, std::vector<std::size_t>> by_size;
   for (std::size_t at = 0; at < triples.size(); ++at) by_size[triples[at][0].size()].push_back(at);
 

@@ -7,16 +7,16 @@
 
 namespace seedjudge::kronecker {
 
-/// The characters of S_1 to S_n by Murnaghan–Nakayama. It holds every way to take a rim hook off a partition (30 MB at
-/// n = 40) and no table. Rows and classes are both in the order of `Partitions`.
+/// Computes the characters of S_1 to S_n by the Murnaghan–Nakayama rule. It stores every way to remove a rim hook from
+/// a partition (30 MB at n = 40), but no character table. Rows and classes are both in the order of `Partitions`.
 class Characters {
  public:
-  /// Gets the number of the worker, as in `share_out`, a class, and every character's value there.
+  /// Receives the worker's number (see `share_out`), the index of a class, and every character's value on that class.
   using ColumnVisitor = std::function<void(std::size_t, std::size_t, std::span<const Wide>)>;
 
   Characters(int largest_n, ThreadPool& threads);
 
-  /// One pass over the table of S_n, in no fixed order.
+  /// Visits each column of the character table of S_n once, in no fixed order.
   void for_each_column(int n, const Context& context, const ColumnVisitor& visit) const;
 
   /// The sum of weights[λ] χ_λ at every class, modulo 2^128. It costs about as much as 700 columns at n = 40.
@@ -47,17 +47,18 @@ Wide degree_of(Partition partition);
 /// The numbers whose product is z, the order of a class's centraliser.
 std::vector<int> centraliser_factors(Partition cycle_type);
 
-/// Takes sums over classes of f / z, for a whole-numbered f that is known modulo 2^128. If the sum is a whole number,
-/// it comes out modulo 2^90 or more, because n! has at most 38 factors of 2.
+/// Computes the sum of f / z over the conjugacy classes, where z is the centraliser's order and f is an integer
+/// function known modulo 2^128. If the sum is an integer, the result is right modulo 2^90 at least, because n! has at
+/// most 38 factors of 2.
 class ClassAverage {
  public:
   explicit ClassAverage(int n);
 
   /// n! / z.
   [[nodiscard]] Wrapped class_size(std::size_t index) const { return class_sizes_[index]; }
-  /// From the sum of class_size f.
+  /// Divides the sum of class_size * f over the classes by the group's order, n!.
   [[nodiscard]] Wide over_order(Wrapped sum) const { return static_cast<Wide>((sum * odd_inverse_) >> twos_); }
-  /// With f the product of three class functions.
+  /// Computes the sum for f = a * b * c.
   [[nodiscard]] Wide of_product(std::span<const Wrapped> a, std::span<const Wrapped> b,
                                 std::span<const Wrapped> c) const;
 

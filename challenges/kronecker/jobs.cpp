@@ -38,7 +38,7 @@ std::size_t values_asked_by(const Instance& instance) {
 }
 
 TableAnswer TableAnswer::of(const TableJob& job, std::span<const Tally> tallies, const Peak& peak) {
-  // Solvers need not offer zeros: if there is nothing else, the first place has the least rank.
+  // Solvers may skip zeros when they track the peak. If all values are zero, the first place wins the tie.
   const Peak found = peak.value > 0 ? peak : Peak{0, {.i = job.slabs().begin}};
   TableAnswer answer{.job = job, .max = found.value, .witness = job.layout->triple_at(found.place)};
   answer.units.reserve(tallies.size());
@@ -74,7 +74,7 @@ Array<Wide> allocate_coefficients(std::size_t count) {
 
 namespace {
 
-/// "7", or "7..9" with both ends.
+/// Parses "7" or the inclusive range "7..9".
 Range bands_in(std::string_view text, std::uint32_t bands) {
   const std::size_t dots = text.find("..");
   const auto first = parse_whole(text.substr(0, dots));

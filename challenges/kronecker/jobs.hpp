@@ -12,10 +12,10 @@ namespace seedjudge::kronecker {
 
 inline constexpr std::size_t max_list_length = 1'000'000;
 inline constexpr std::size_t max_block_side = 1024;
-/// The largest table whose coefficients go to and from CSV has about 41 million triples, as n = 20 has.
+/// The most partitions that a table in CSV may have. This admits n = 20, which has about 41 million triples.
 inline constexpr std::size_t max_csv_partitions = 640;
 
-/// The statistics of a table, or of some of its bands.
+/// A job that asks for the statistics of a table, or of some of its bands.
 struct TableJob {
   std::shared_ptr<const Layout> layout;
   Range bands;
@@ -25,21 +25,22 @@ struct TableJob {
   [[nodiscard]] Range slabs() const { return layout->slabs_of(bands); }
   [[nodiscard]] Range units() const { return layout->units_of(bands); }
   [[nodiscard]] bool holds(const Triple& triple) const;
-  /// "n=20", "n=30,rows=5" or "n=40,bands=7..7".
+  /// Returns a track such as "n=20", "n=30,rows=5" or "n=40,bands=7..7".
   [[nodiscard]] std::string track() const;
 };
 
-/// A coefficient for each triple.
+/// A job that asks for the coefficient of each triple.
 struct ListJob {
   std::vector<Triple> triples;
 
   [[nodiscard]] int largest_n() const;
 };
 
-/// A coefficient for each choice from three equally long lists, with the last list running fastest.
+/// A job that asks for the coefficient of every triple in the Cartesian product of three equally long lists. The last
+/// list's index varies fastest.
 struct BlockJob {
   std::array<std::vector<Partition>, 3> lists;
-  int max_rows = max_n;  ///< What the lists were drawn from. It only names the job.
+  int max_rows = max_n;  ///< The row limit under which the lists were drawn. It only appears in the track.
 
   [[nodiscard]] int n() const { return lists[0].front().size(); }
   [[nodiscard]] std::size_t side() const { return lists[0].size(); }
@@ -51,10 +52,10 @@ struct BlockJob {
 
 using Instance = std::variant<TableJob, ListJob, BlockJob>;
 
-/// Of a list or a block.
+/// The number of coefficients that a list or block job asks for.
 std::size_t values_asked_by(const Instance& instance);
 
-/// What a solver commits to for one unit.
+/// A solver's claim about one unit, which the verifier can recompute.
 struct UnitRecord {
   std::uint32_t nonzero = 0;
   std::uint32_t checksum = 0;
@@ -69,9 +70,9 @@ struct TableAnswer {
   std::uint64_t by_degree = 0;
   Wide max = 0;
   Triple witness;
-  Array<const Wide> values;  ///< Only if it was read from CSV: every coefficient, at its `csv_slot`.
+  Array<const Wide> values;  ///< Every coefficient, indexed by `csv_slot`. Empty unless read from CSV.
 
-  /// From a tally for each of the job's units.
+  /// Builds the answer from one tally for each of the job's units.
   static TableAnswer of(const TableJob& job, std::span<const Tally> tallies, const Peak& peak);
   [[nodiscard]] std::uint64_t nonzero() const;
 };
@@ -102,7 +103,7 @@ class EntryCounter {
 
 Array<Wide> allocate_coefficients(std::size_t count);
 
-/// From the keys n, rows and bands.
+/// Builds the job from the track keys n, rows and bands.
 TableJob table_job_of(const Settings& track);
 
 /// The track in canonical form.

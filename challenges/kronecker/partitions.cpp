@@ -31,7 +31,7 @@ int Partition::size() const {
 }
 
 Partition Partition::conjugate() const {
-  Partition mirrored;  // Gaps become beads, and the line is reversed.
+  Partition mirrored;  // Conjugation reverses the bits and inverts them.
   for (std::uint64_t rest = beads; rest != 0; rest >>= 1) mirrored.beads = mirrored.beads << 1 | (~rest & 1);
   return mirrored;
 }

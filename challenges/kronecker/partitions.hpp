@@ -18,27 +18,28 @@ std::string decimal(Wide value);
 
 inline constexpr int max_n = 40;
 
-/// A partition of r parts, as r beads on a line: part i, from 0, has its bead at part + r - 1 - i.
+/// An integer partition, stored as a bit set of its beta numbers: with r parts, part i (from 0) sets the bit, or bead,
+/// at position part + r - 1 - i.
 struct Partition {
   std::uint64_t beads = 0;
 
-  /// The parts are positive, do not rise, and add up to at most `max_n`.
+  /// The parts must be positive and non-increasing, and add up to at most `max_n`.
   static Partition of(std::span<const int> parts);
 
   [[nodiscard]] std::vector<int> parts() const;
   [[nodiscard]] int rows() const { return std::popcount(beads); }
   [[nodiscard]] int size() const;
   [[nodiscard]] Partition conjugate() const;
-  /// As a cycle type: whether its permutations are odd.
+  /// Whether the permutations with this cycle type are odd.
   [[nodiscard]] bool is_odd() const { return (size() - rows()) % 2 != 0; }
-  /// "3,1"
+  /// Formats the parts as in "3,1".
   [[nodiscard]] std::string text() const;
   bool operator==(const Partition&) const = default;
 };
 
 using Triple = std::array<Partition, 3>;
 
-/// "[3,1] [2,2] [2,1,1]"
+/// Formats a triple as in "[3,1] [2,2] [2,1,1]".
 std::string text_of(const Triple& triple);
 
 /// All partitions of one number, in reverse lexicographic order: [n] is first and [1^n] last.

@@ -16,7 +16,7 @@ TableJob piece_of(const TableJob& whole, Shard shard) {
 }  // namespace
 
 std::vector<double> Kronecker::shard_work(const Instance& whole) {
-  constexpr std::uint32_t bands_of_a_small_table = 64;  // Its bands are too quick to be saved one by one.
+  constexpr std::uint32_t bands_of_a_small_table = 64;  // Its bands finish too quickly to be worth saving one by one.
   constexpr std::uint32_t quick_bands_together = 4;
   const auto* table = std::get_if<TableJob>(&whole);
   if (table == nullptr) return {1};

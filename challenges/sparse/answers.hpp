@@ -5,10 +5,10 @@
 
 namespace seedjudge::sparse {
 
-/// The same for CSR and COO, and for any number of threads. The matrix need not be sound.
+/// The hash is the same for CSR and COO, and for any number of threads. The matrix may be malformed.
 Digest hash_matrix(const Matrix& matrix, ThreadPool& threads);
 
-/// The part of a challenge that follows from its solution being one matrix.
+/// A base class with the members that are common to challenges whose solution is one matrix.
 struct MatrixAnswers {
   using Solution = Matrix;
   static constexpr std::string_view compact_solution_name = "solution.sjm";

@@ -37,7 +37,7 @@ decltype(auto) with_value_type(Precision precision, Work work) {
   return precision == Precision::f32 ? work(float{}) : work(double{});
 }
 
-/// All that decides how long a matrix's arrays are.
+/// The properties that determine the lengths of a matrix's arrays.
 struct Shape {
   Layout layout = Layout::csr;
   Precision precision = Precision::f64;
@@ -71,7 +71,8 @@ struct CsrView {
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index length(Index row) const { return offsets[row + 1] - offsets[row]; }
 };
 
-/// Canonical if its entries are in order of row, then column, with no position twice. Copies share the arrays.
+/// A matrix is called canonical if its entries are sorted by row, then column, without duplicates. Copies share the
+/// arrays.
 struct Matrix : Shape {
   Array<const Index> row_index;  ///< CSR: the offsets. COO: each entry's row. Dense: empty.
   Array<const Index> columns;    ///< Dense: empty.
@@ -96,7 +97,7 @@ Matrix csr_matrix(Index rows, Index cols, const Array<const Index>& offsets, con
   return {shape.with_entries(values.size(), "the matrix"), offsets, columns, values.bytes()};
 }
 
-/// The same for values that follow each other row by row.
+/// Works like `csr_matrix`, for a dense matrix in row-major order.
 template <class T>
 Matrix dense_matrix(Index rows, Index cols, const Array<const T>& values) {
   Matrix matrix = csr_matrix(rows, cols, {}, {}, values);
@@ -107,7 +108,7 @@ Matrix dense_matrix(Index rows, Index cols, const Array<const T>& values) {
 /// A matrix that is being filled in.
 template <class T>
 struct Draft {
-  /// Zeros. Throws MachineError, naming `what` and its size, if they do not fit in memory.
+  /// Allocates zeroed arrays. Throws MachineError, naming `what` and its size, if they do not fit in memory.
   Draft(const Shape& of, std::string_view what) : shape{of} {
     require_memory(shape.bytes(), what);
     row_index = Array<Index>(shape.row_index_size());
@@ -122,7 +123,7 @@ struct Draft {
   Array<T> values;
 };
 
-/// Replaces each count with the sum of those before it, and returns the sum of all, which does not wrap.
+/// Computes an exclusive prefix sum in place, and returns the total in 64 bits, so that it cannot overflow.
 std::uint64_t counts_to_offsets(std::span<Index> counts);
 
 /// The same entries as CSR or COO. The matrix must be canonical.
@@ -133,7 +134,7 @@ Matrix to_precision(const Matrix& matrix, Precision precision);
 
 /// Calls body(begin, end) on ranges of a CSR matrix's rows that hold about the same number of entries.
 void run_row_ranges(std::span<const Index> offsets, ThreadPool& threads, const std::function<void(Index, Index)>& body);
-/// The row boundary at which part `part` of `parts` such ranges begins.
+/// Splits the rows into `parts` ranges with about equally many entries, and returns the first row of range `part`.
 Index first_row_of_part(std::span<const Index> offsets, std::size_t part, std::size_t parts);
 
 }  // namespace seedjudge::sparse

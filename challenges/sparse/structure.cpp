@@ -47,7 +47,7 @@ Fault find_infinite_value(const Matrix& matrix) {
                   formatted("the value is not finite in {}", name_of(matrix.precision)));
 }
 
-/// What a file's header is checked for, and what its format ensures.
+/// Checks a matrix from the caller's memory for what the file readers guarantee.
 std::optional<std::string> find_bad_header(const Matrix& matrix) {
   if (matrix.layout > Layout::dense) return "the layout is unknown";
   if (matrix.precision != Precision::f32 && matrix.precision != Precision::f64) return "the precision is unknown";

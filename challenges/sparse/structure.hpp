@@ -6,12 +6,12 @@
 #include "challenges/sparse/matrix.hpp"
 #include "challenges/verdict.hpp"
 
-// Checks of matrices that nothing vouches for. Places count from 1, as they do in Matrix Market.
+// Checks of untrusted matrices. Rejections count rows and columns from 1, as Matrix Market does.
 namespace seedjudge::sparse {
 
 using Fault = std::optional<Rejection>;
 
-/// "row R, column C: PROBLEM", for a position that counts from 0.
+/// Makes a rejection that reads "row R, column C: PROBLEM". The arguments count from 0.
 Rejection fault_at(std::string code, Index row, Index column, std::string_view problem);
 /// The shortest text that reads back as the value.
 std::string text_of(float value);
@@ -21,11 +21,12 @@ std::string text_of(double value);
 Fault first_fault_in_rows(std::span<const Index> offsets, ThreadPool& threads,
                           const std::function<Fault(Index, Index)>& check);
 
-/// Whether an answer has the dimensions and precision of `expected`.
+/// Checks that an answer has the dimensions and precision of `expected`.
 Fault find_wrong_shape(const Shape& answer, const Shape& expected);
-/// Whether the arrays fit the shape and the row index is in order. If so, `to_csr` is safe and its offsets are sound.
+/// Checks that the arrays' lengths fit the shape and that the row index is sorted. If they do, `to_csr` is safe to call
+/// and returns valid offsets.
 Fault find_bad_rows(const Matrix& matrix);
-/// Whether one row of a CSR matrix with sound offsets has ascending columns that all exist.
+/// Checks that a row's columns strictly ascend and are in range. The CSR matrix must have valid offsets.
 Fault find_bad_columns(const Matrix& csr, Index row);
 /// The same for every row.
 Fault find_bad_columns(const Matrix& csr, ThreadPool& threads);

@@ -43,7 +43,7 @@ Recipes recipes_of(const Settings& track, const std::optional<Seed>& seed) {
   return {a, b, formatted("{},inner={}", outer, a.cols)};
 }
 
-/// The factors have been checked, and have one precision.
+/// The factors must already be validated, and have the same precision.
 Instance product_of(std::vector<Matrix> factors, ThreadPool& threads) {
   if (factors.empty() || factors.size() > 2)
     throw InputError{ErrorCode::unexpected_argument,

@@ -83,7 +83,7 @@ Instance make_instance(Matrix a, Matrix b, ThreadPool& threads) {
     const double bound = left.largest * right.largest * left.longest_row;
     if (left.counting_numbers && right.counting_numbers && bound < exact_limit)
       instance.largest_entry = static_cast<Index>(bound);
-    // Each rounded addition adds at most twice its term, so only a large bound calls for the long way.
+    // A rounded addition grows a sum by at most twice its term, so only a large bound needs the full check.
     if (!(bound < std::numeric_limits<T>::max() / 4)) refuse_overflow(instance.a.csr<T>(), instance.b.csr<T>());
   });
   return instance;

@@ -17,17 +17,18 @@ struct Instance {
   sparse::Matrix a;
   sparse::Matrix b;
   std::uint64_t products = 0;  ///< The number of scalar multiplications.
-  /// If every value is a positive whole number and no entry of C can reach `exact_limit`: the most that one can be.
+  /// An upper bound on the entries of C. It is present only if every value of A and B is a positive integer and no
+  /// entry of C can reach `exact_limit`.
   std::optional<sparse::Index> largest_entry;
   std::string track;
   std::optional<Factor> factor_to_write;
 
-  /// Whether B is A itself, and not merely equal to it.
+  /// Whether B shares A's arrays. An equal copy does not count.
   [[nodiscard]] bool is_square_of_a() const {
     return a.row_index.data() == b.row_index.data() && a.columns.data() == b.columns.data() &&
            a.values.data() == b.values.data() && a.rows == b.rows && a.cols == b.cols;
   }
-  /// As CSR, with the number of entries left at zero.
+  /// The shape of C in CSR, with the number of entries left at zero.
   [[nodiscard]] sparse::Shape result_shape() const { return {sparse::Layout::csr, a.precision, a.rows, b.cols}; }
 };
 

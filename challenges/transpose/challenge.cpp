@@ -8,7 +8,7 @@ namespace seedjudge::transpose {
 namespace {
 
 sparse::Recipe recipe_of(const Settings& track, const std::optional<Seed>& seed) {
-  // As many values as float32 tells apart, so that a misplaced one shows.
+  // Use all the integers that float32 holds exactly, so that a misplaced value is unlikely to equal the right one.
   const sparse::Recipe recipe = sparse::read_recipe(track, seed, {.least = 0, .count = 1 << 24});
   recipe.check_size();
   return recipe;

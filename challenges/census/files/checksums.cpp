@@ -12,7 +12,7 @@ namespace {
 
 std::filesystem::path list_beside(const std::filesystem::path& file) { return file.native() + ".sha256"; }
 
-/// Of the bytes on the disk, as sha256sum sees them.
+/// Hashes the file as it is stored, without decompressing it, as sha256sum does.
 std::string checksum_of(const std::filesystem::path& file) {
   return Sha256{}.add_array(std::span{map_file(file).bytes()}).finish().hex();
 }
@@ -27,11 +27,11 @@ struct ListedHash {
   std::filesystem::path name;
 };
 
-/// "HASH  NAME", "HASH *NAME", "SHA256 (NAME) = HASH" or a hash alone.
+/// Parses "HASH  NAME", "HASH *NAME", "SHA256 (NAME) = HASH" or a hash alone.
 ListedHash read_listed_hash(TextReader& reader) {
   std::string_view hash = reader.word();
   std::string_view name = reader.rest_of_line();
-  if (hash.starts_with('\\')) hash.remove_prefix(1);  // The name has escapes.
+  if (hash.starts_with('\\')) hash.remove_prefix(1);  // sha256sum marks an escaped name this way.
   if (const std::size_t end = name.rfind(") = "); hash == "SHA256" && name.starts_with('(') && end != name.npos) {
     hash = name.substr(end + 4);
     name = name.substr(1, end - 1);
@@ -47,12 +47,12 @@ bool is_name_of(const std::filesystem::path& file, const std::filesystem::path& 
                 const std::filesystem::path& list) {
   if (name.empty() || name == file.filename()) return true;
   if (name.filename() != file.filename()) return false;
-  // Another folder's file of the same name has a line of its own.
+  // A line that names an existing file in another folder is about that file, not this one.
   std::error_code ignored;
   return !is_plain_file(list.parent_path() / name) || equivalent(list.parent_path() / name, file, ignored);
 }
 
-/// Throws if the list gives the file's name another hash.
+/// Whether the list contains the file's hash. Throws if it has a different hash under the file's name.
 bool holds_hash_of(const std::filesystem::path& file, const std::filesystem::path& list) {
   const std::string actual = checksum_of(file);
   TextReader reader{list, '#'};

@@ -8,8 +8,8 @@ namespace seedjudge::census {
 /// Writes the file's hash to FILE.sha256.
 void write_checksum(const std::filesystem::path& file);
 
-/// The list must hold the file's hash. It may do so under another name, as files get renamed, unless it gives this
-/// name another hash.
+/// Throws unless the list contains the file's hash. The name may differ, because files get renamed, but a different
+/// hash under the file's own name is an error.
 void require_listed(const std::filesystem::path& file, const std::filesystem::path& list);
 
 /// Checks a file against FILE.sha256 if there is one, and against its folder's SHA256SUMS if that names it.

@@ -39,7 +39,7 @@ struct Segment {
   Point from;
   Point to;
 
-  /// To the whole line, which for chords of a circle is near enough.
+  /// Measures to the infinite line, which is accurate enough for chords of a circle.
   [[nodiscard]] double distance_to(Point point) const {
     return std::abs((to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x)) / from.distance_to(to);
   }
@@ -60,7 +60,7 @@ std::string disc(Point centre, int radius, std::string_view paint) {
   return formatted("<circle{} r=\"{}\" {}/>", centre.attributes("cx", "cy"), radius, paint);
 }
 
-/// The spot on an edge that is furthest from other edges and labels, so that its number belongs to it alone.
+/// Finds the point on an edge that is furthest from other edges and labels, so that its label is unambiguous.
 Point label_spot(const Segment& edge, std::span<const Segment> edges, std::span<const Point> labels) {
   constexpr int middle = 50;  // In hundredths of the edge.
   constexpr int reach = 35;
@@ -70,7 +70,7 @@ Point label_spot(const Segment& edge, std::span<const Segment> edges, std::span<
   double best_room = -1;
   for (int step = middle - reach; step <= middle + reach; ++step) {
     const Point spot = edge.from.towards(edge.to, step / 100.0);
-    double room = ample_room - std::abs(step - middle) / 10.0;  // Of spots with ample room, the middlemost wins.
+    double room = ample_room - std::abs(step - middle) / 10.0;  // Prefer the middle if room is ample.
     for (const Segment& other : edges)
       if (&other != &edge) room = std::min(room, other.distance_to(spot));
     for (const Point label : labels) room = std::min(room, std::max(0.0, label.distance_to(spot) - label_clearance));
@@ -85,7 +85,7 @@ std::string draw_panel(const ColouredGraph& witness) {
   std::ranges::transform(edges_of(witness.graph), std::back_inserter(edges), [n](Edge edge) {
     return Segment{place_of(edge.u, n), place_of(edge.v, n)};
   });
-  // Of graph6's letters, ? to ~, none means anything to XML.
+  // graph6 uses the characters from ? to ~, none of which needs escaping here.
   std::string lines = text_at({panel_width / 2.0, 24}, 17, "#111",
                               formatted("{} vertices, {} edges: {}", n, edges.size(), to_graph6(witness.graph)));
   std::string marks;

@@ -7,8 +7,8 @@
 
 namespace seedjudge::census {
 
-/// An SVG picture of the first few witnesses. Each edge carries its colour's number, so the hues need not be told
-/// apart.
+/// Draws the first few witnesses as SVG. Each edge is labelled with its colour's number, for readers who cannot tell
+/// the hues apart.
 std::string draw_witnesses(std::span<const ColouredGraph> witnesses);
 
 }  // namespace seedjudge::census

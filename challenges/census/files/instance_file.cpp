@@ -38,7 +38,7 @@ std::string text_of_kind(const ClassSearch& search) {
 }
 
 std::string text_of_kind(std::span<const Graph> graphs) {
-  // The header tells an empty list from a file that was never filled.
+  // The header distinguishes an empty list from a file that was never written.
   std::string text = graphs.empty() ? formatted("{}\n", graph6_header) : "";
   for (const Graph& graph : graphs) text += to_graph6(graph) + '\n';
   return text;
@@ -99,7 +99,8 @@ ClassSearch read_class_search(TextReader& reader, int vertices) {
   return search;
 }
 
-/// Counts on from the line that began with `word`. That is much quicker than parsing, and needs no memory.
+/// Counts the graphs from the current line, whose first word is `word`. This is much faster than parsing them, and
+/// needs no memory.
 std::size_t count_graphs(TextReader reader, std::string_view word) {
   for (std::size_t count = 0;; word = reader.word()) {
     if (!is_header(word) && ++count > max_listed)
@@ -108,7 +109,7 @@ std::size_t count_graphs(TextReader reader, std::string_view word) {
   }
 }
 
-/// From the line that began with `word` on.
+/// Reads the graphs from the current line, whose first word is `word`.
 GraphList read_graphs(TextReader& reader, std::string_view word) {
   GraphList graphs;
   graphs.reserve(count_graphs(reader, word));
@@ -159,7 +160,7 @@ Instance read_one(const std::filesystem::path& file, const Settings& track) {
   return graphs;
 }
 
-/// The track's n and k, where given, hold for every graph.
+/// Throws unless every graph matches the track's n and k, where those are given.
 void require_sizes(const GraphList& graphs, const std::filesystem::path& file, const Settings& track) {
   for (const std::string_view key : {"n", "k"}) {
     if (!track.has(key)) continue;

@@ -16,11 +16,11 @@ void write_instance_file(const Instance& instance, const std::filesystem::path& 
 /// The text that `write_instance_file` writes by default. It is also what the instance's hash covers.
 std::string instance_text(const Instance& instance);
 
-/// Takes the version that follows the first word of an instance or a solution, and refuses any but ours.
+/// Reads the version after the first word of an instance or a solution, and refuses an unknown one.
 void read_version(TextReader& reader);
 
 void write_graph6_file(std::span<const Graph> graphs, const std::filesystem::path& file);
-/// Blames the reader's line if the word, less any ">>graph6<<" before it, is not graph6.
+/// Parses graph6 or sparse6, with an optional header such as ">>graph6<<". Errors name the reader's line.
 Graph graph_in(std::string_view word, const TextReader& reader);
 
 }  // namespace seedjudge::census

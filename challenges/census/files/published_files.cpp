@@ -16,7 +16,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// With more, the edges outgrow the 64 bits of a mask.
+/// With more vertices, the possible edges do not fit in a 64-bit mask.
 constexpr int most_vertices_in_a_mask = 11;
 
 template <class Number>
@@ -24,12 +24,12 @@ void put(OutputFile& out, Number number) {
   out.write(raw_bytes(std::array{number}));
 }
 
-/// A count, the rest of a header, and then records of one length.
+/// Reads a binary file that has a count, further header fields, and then fixed-length records.
 class RecordReader {
  public:
   explicit RecordReader(const std::filesystem::path& path) : name_{path.native()} {
     check_against_nearby_lists(path);
-    // Some counts begin as gzip does, so here the name alone says that a file is compressed.
+    // A count can look like gzip's magic number, so only the name decides whether a regular file is compressed.
     if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
       mapped_ = map_file(path);
     rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();

@@ -27,7 +27,7 @@ Solution read_solution_file(const Instance& instance, const std::filesystem::pat
 void write_solution_file(const Solution& solution, const std::filesystem::path& file, const Context& context) {
   const FileKind format = kind_of(file);
   if (format == FileKind::witnesses) return write_witness_file(witnesses_counted(solution, context), file);
-  if (format == FileKind::residue) return write_residue_file({}, file);  // Nothing is ever left undecided.
+  if (format == FileKind::residue) return write_residue_file({}, file);  // No graph is ever left undecided.
   if (format == FileKind::graph6) {
     GraphList graphs;
     std::ranges::transform(witnesses_shown(solution), std::back_inserter(graphs), &ColouredGraph::graph);
@@ -98,7 +98,8 @@ class SolutionLines {
       reader.fail(ErrorCode::limit_exceeded, formatted("the file is past the limit of {} witnesses", max_listed));
   }
 
-  /// From `word` to the end of the line. Brackets and commas are passed over, so a printed list will do.
+  /// Parses the colours from `word` to the end of the line. Brackets and commas are ignored, so that a list such as [0,
+  /// 1, 2] is accepted.
   Colouring colours_from(std::string_view word) {
     Colouring colours;
     for (; !word.empty(); word = reader.word())
@@ -202,7 +203,7 @@ Solution parse_kind(const GraphList& graphs, SolutionLines& lines) {
     if (answers.size() == graphs.size())
       lines.reader.fail(ErrorCode::trailing_data, formatted("there are only {} graphs to answer", graphs.size()));
     Answer answer{graphs[answers.size()]};
-    // A graph begins with its header, sparse6's colon or a letter, and colours with a digit or a bracket.
+    // A graph begins with a header, sparse6's colon or a graph6 character. Colours begin with a digit or a bracket.
     const bool is_keyword = lines.begins_with("clique") || lines.begins_with("uncolourable");
     if (!is_keyword && lines.first_word[0] >= ':' && lines.first_word[0] != '[') {
       answer.graph = graph_in(lines.first_word, lines.reader);

@@ -9,17 +9,17 @@
 
 namespace seedjudge::census {
 
-/// From text, or from a witness file, which then claims to hold every colourable graph of the instance.
+/// Reads text or a witness file. A witness file is taken to claim that it holds every colourable graph of the instance.
 Solution read_solution_file(const Instance& instance, const std::filesystem::path& file);
 
-/// In the format that the name asks for. Only text keeps all of a solution. A witness file gets every colourable
-/// labelled graph, so those that the solution only counts are found again.
+/// Writes the format that the name selects. Only text preserves the whole solution. A witness file gets every
+/// colourable labelled graph, so those that the solution only counts are recomputed.
 void write_solution_file(const Solution& solution, const std::filesystem::path& file, const Context& context);
 
-/// Throws, before any solving, what `write_solution_file` can be foreseen to.
+/// Throws the errors of `write_solution_file` that can be predicted before solving.
 void check_solution_name(const Instance& instance, const std::filesystem::path& file);
 
-/// Hands over the solution's text in pieces. That text is also what its hash covers.
+/// Passes the solution's text to `write` in pieces. The solution's hash covers this text.
 void print_solution(const Solution& solution, const std::function<void(std::string_view)>& write);
 
 /// Throws FormatError.

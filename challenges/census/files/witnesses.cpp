@@ -100,7 +100,7 @@ ColouredGraph with_swapped(const ColouredGraph& original, int a, int b) {
   return swapped;
 }
 
-/// Swapping neighbouring labels, again and again, reaches every labelling.
+/// Lists every labelling of a graph, by repeatedly swapping adjacent labels.
 std::vector<ColouredGraph> labellings_of(const ColouredGraph& member) {
   std::vector<ColouredGraph> all{member};
   std::set<Word128> seen{member.graph.edges};
@@ -132,7 +132,8 @@ WitnessFile counted_in(const ClassList& list, const Context& context) {
 
 WitnessFile counted_in(const Answers& answers, const Context& /*context*/) { return shown_in(answers); }
 
-/// A lower bound on a long sweep's count, from a sample, with a wide margin.
+/// Estimates from a sample how many graphs a long sweep will count, with a wide margin, so that it is almost surely too
+/// low.
 std::uint64_t surely_colourable(const Sweep& sweep) {
   constexpr int trials = 256;
   constexpr int fewest_hits = 16;
@@ -149,7 +150,7 @@ std::uint64_t surely_colourable(const Sweep& sweep) {
 
 void foresee_for(const Sweep& sweep) {
   const GraphSize size{sweep.family.vertices, sweep.family.edges()};
-  require_witnesses_fit(size, 0);  // First, as sampling is slow on large graphs.
+  require_witnesses_fit(size, 0);  // Check the size first, as sampling large graphs is slow.
   require_witnesses_fit(size, surely_colourable(sweep));
 }
 

@@ -4,7 +4,7 @@
 #include "challenges/census/solution.hpp"
 #include "common/context.hpp"
 
-// Between a solution and a plain list of coloured graphs.
+// Conversions between a solution and a plain list of coloured graphs.
 namespace seedjudge::census {
 
 /// The solution which claims that a witness file holds every colourable graph of the instance. Throws FormatError.
@@ -12,10 +12,11 @@ Solution solution_from_witnesses(const Instance& instance, const std::filesystem
 
 /// The coloured graphs that a solution holds.
 std::vector<ColouredGraph> witnesses_shown(const Solution& solution);
-/// Those, and the ones that it only counts. Throws InputError if a witness file cannot hold them.
+/// Returns those and also the graphs that the solution only counts. Throws InputError if a witness file cannot hold
+/// them.
 WitnessFile witnesses_counted(const Solution& solution, const Context& context);
 
-/// Throws that InputError before any solving, where it can be foreseen.
+/// Throws that InputError before solving, if it can be predicted.
 void foresee_witness_file(const Instance& instance);
 
 }  // namespace seedjudge::census

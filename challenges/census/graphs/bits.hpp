@@ -12,9 +12,9 @@
 #define SEEDJUDGE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-// Compiles a hot function once more for processors that count and find bits in one instruction.
+// Compiles a second version of a hot function, for processors that have popcount and bit-scan instructions.
 #define SEEDJUDGE_BIT_INSTRUCTIONS SEEDJUDGE_AVX2_CLONE
-// For what such a function calls, which gets those instructions only as a part of it.
+// Marks the callees of such a function, which use those instructions only if they are inlined into it.
 #define SEEDJUDGE_INLINED __attribute__((always_inline))
 
 // Sets held in one word of 32, 64 or 128 bits.
@@ -75,7 +75,7 @@ SEEDJUDGE_HOST_DEVICE int take_highest(Word& set) {
   return member;
 }
 
-/// A small counter for each position of a word, stored by binary digit, so that one operation serves all positions.
+/// A bit-sliced counter for each bit position of a word, so that one operation updates all the counters.
 template <class Word, int Digits>
 class Counters {
  public:

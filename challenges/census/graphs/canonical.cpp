@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-// The header uses C's name for the keyword. These sizes select the library nautyW1.
+// nauty's header uses C's spelling of `thread_local`. WORDSIZE and MAXN must match the library nautyW1.
 #define _Thread_local thread_local  // NOLINT(bugprone-reserved-identifier)
 #define WORDSIZE 32
 #define MAXN WORDSIZE

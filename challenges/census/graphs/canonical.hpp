@@ -7,12 +7,12 @@
 
 namespace seedjudge::census {
 
-/// What nauty knows of a graph.
+/// A graph's canonical labelling and symmetries, computed by nauty.
 struct Canonical {
   Graph form;                                     ///< The same for isomorphic graphs, and only for them.
-  std::array<std::uint8_t, max_vertices> orbit;   ///< By vertex of the graph: the lowest one that it can be mapped to.
-  std::array<std::uint8_t, max_vertices> origin;  ///< By vertex of the form: the graph's vertex.
-  std::uint64_t labellings;                       ///< n!/|Aut|
+  std::array<std::uint8_t, max_vertices> orbit;   ///< For each vertex, the lowest vertex in its orbit.
+  std::array<std::uint8_t, max_vertices> origin;  ///< Maps each vertex of `form` to the original vertex.
+  std::uint64_t labellings;                       ///< The number of distinct labellings, n! / |Aut|.
 };
 
 /// Any thread may call it.

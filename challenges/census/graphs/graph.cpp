@@ -17,7 +17,7 @@ constexpr int bits_per_letter = 6;
 
 std::size_t graph6_length(int vertices) { return 1 + divide_up(pairs_of(vertices), bits_per_letter); }
 
-/// In sparse6, each step is a bit that moves on to the next vertex, and then a vertex of this many bits.
+/// A sparse6 step is one bit, which advances the current vertex if set, and then a vertex number of this many bits.
 int vertex_bits(int vertices) { return static_cast<int>(std::bit_width(static_cast<unsigned>(vertices - 1))); }
 
 bool bit_in(std::string_view letters, std::size_t bit) {
@@ -105,7 +105,7 @@ std::string to_sparse6(const Graph& graph) {
   const auto padding = [&] {
     return static_cast<int>((bits_per_letter - bits.size() % bits_per_letter) % bits_per_letter);
   };
-  // Ones alone would then read as a loop at the last vertex.
+  // In this case, padding with only ones would decode as a loop at the last vertex.
   if (graph.vertices == 1 << width && current == graph.vertices - 2 && padding() > width) bits.push_back(false);
   bits.resize(bits.size() + padding(), true);
   std::string letters(bits.size() / bits_per_letter, graph6_zero);

@@ -18,13 +18,13 @@ struct Edge {
   int u = 0;  ///< The lower end.
   int v = 0;
 
-  /// Its place in `Graph::edges`.
+  /// The edge's bit position in `Graph::edges`.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE constexpr int bit() const { return pairs_of(v) + u; }
   bool operator==(const Edge&) const = default;
 };
 
-/// The bits are in graph6's order (01, 02, 12, 03, ...), which a new vertex only extends. Users never see that order:
-/// an edge's *index* and the order of a colouring are lexicographic (01, 02, 03, ...).
+/// The bits of `edges` are in graph6 order (01, 02, 12, 03, ...), so adding a vertex moves no bit. Users never see that
+/// order: an edge's *index* and the order of a colouring are lexicographic (01, 02, 03, ...).
 struct Graph {
   int vertices = 0;
   Word128 edges = 0;
@@ -54,7 +54,7 @@ const std::vector<Edge>& pairs_by_index(int vertices);
 /// In lexicographic order.
 std::vector<Edge> edges_of(const Graph& graph);
 Graph random_graph(int vertices, int edges, Random& random);
-/// "2-5".
+/// Formats an edge as in "2-5".
 std::string name_of(Edge edge);
 
 std::string to_graph6(const Graph& graph);

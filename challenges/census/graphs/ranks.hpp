@@ -10,18 +10,19 @@ namespace seedjudge::census {
 
 inline constexpr int binomial_stride = pairs_of(max_vertices) + 1;
 
-/// C(n, k) is at n * binomial_stride + k. UINT64_MAX stands for anything larger.
+/// C(n, k) is at n * binomial_stride + k. Values that overflow are stored as UINT64_MAX.
 const std::vector<std::uint64_t>& binomials();
 inline std::uint64_t binomial(int n, int k) { return binomials()[n * binomial_stride + k]; }
 
-/// The graphs made of all the forced edges and `picks` of the free ones. Their ranks are colex over the free edges.
+/// The graphs that have all the forced edges and `picks` of the free ones. A graph's rank is the position of its set of
+/// free edges in colexicographic order.
 struct Family {
   int vertices = 0;
   std::vector<int> forced;  ///< Edge indices, ascending.
-  std::vector<int> free;    ///< The same.
+  std::vector<int> free;    ///< Edge indices, ascending.
   int picks = 0;
 
-  /// All graphs with so many edges.
+  /// The family of all graphs with the given numbers of vertices and edges.
   static Family whole(int vertices, int edges);
 
   [[nodiscard]] bool is_whole() const { return static_cast<int>(free.size()) == pairs_of(vertices); }
@@ -36,7 +37,7 @@ struct Family {
 
 /// The graphs of a family that agree on all but its first `undecided` free edges. Their ranks are consecutive.
 struct Branch {
-  Word128 edges;  ///< Those that all of them have.
+  Word128 edges;  ///< The edges that all these graphs have.
   std::uint64_t first_rank;
   int undecided;
   int picks;
@@ -48,12 +49,12 @@ struct RankTree {
   const Word128* free_edges;
   Branch root;
 
-  /// How many graphs of the branch lack its highest undecided edge. They come first.
+  /// Counts the graphs of the branch that lack its highest undecided edge. They have the lower ranks.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE std::uint64_t without_next(const Branch& branch) const {
     return binomials[(branch.undecided - 1) * binomial_stride + branch.picks];
   }
 
-  /// The smallest branch that holds the ranks from `first` to `last`. That of a single rank has no picks left.
+  /// Returns the smallest branch that holds the ranks from `first` to `last`. If they are equal, its `picks` is zero.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE Branch narrow(Branch branch, std::uint64_t first, std::uint64_t last) const {
     for (; branch.picks > 0; --branch.undecided) {
       const std::uint64_t without = without_next(branch);
@@ -69,7 +70,7 @@ struct RankTree {
   }
 };
 
-/// The tables behind a family's tree.
+/// Owns the tables that a `RankTree` points to.
 class RankTables {
  public:
   explicit RankTables(const Family& family);

@@ -10,14 +10,14 @@
 
 namespace seedjudge::census {
 
-/// The bound that refutes graphs near the maximum. They have no large clique, and fail by counting: give each edge a
-/// weight of at least 1, and multiply. If c colours suffice, the weight of all edges is at most that of the heaviest
-/// conflict-free set to the power c. Any weights give a true bound. The best are the duals of fractional colouring,
-/// which a few rounds of Sinkhorn's scaling approach.
+/// A bound that refutes graphs near the maximum, which have no large clique. Give each edge a weight of at least 1, and
+/// let the weight of a set be the product of its edges' weights. If c colours suffice, the weight of all edges is at
+/// most that of the heaviest conflict-free set to the power c. Any weights give a valid bound. The best are the dual
+/// solution of fractional colouring, which a few rounds of Sinkhorn scaling approximate.
 template <class Word>
 class ClassWeights {
  public:
-  /// More `rounds` also make it slower to give up.
+  /// `rounds` limits the updates of the weights. A higher limit also makes it give up less readily.
   template <class Rows>
   SEEDJUDGE_INLINED ClassWeights(const Rows& rows, Word edges, int colours, int rounds)
       : edges_{edges}, colours_{colours} {
@@ -25,7 +25,7 @@ class ClassWeights {
     list_classes(rows, 0, edges, 0);
     index_classes();
     for (int round = 0; !weigh() && round < rounds; ++round) {
-      // The shares nearly cover each edge, so once they nearly fit into the colours no bound is in sight.
+      // The shares approximate a fractional colouring. Once that nearly fits in the colours, refuting is unlikely.
       const float used = std::accumulate(shares_.begin(), shares_.end(), 0.0F);
       if (round >= least_rounds && used < static_cast<float>(colours) + promising_excess / static_cast<float>(rounds))
         break;
@@ -58,24 +58,26 @@ class ClassWeights {
   }
 
  private:
-  /// Each edge's list of classes is padded to a multiple of this, with spare classes that have no share.
+  /// Each edge's list of classes is padded to a multiple of this, with dummy classes whose share is zero.
   static constexpr std::uint32_t stride = 4;
   static constexpr std::size_t usual_classes = 512;
   static constexpr int sweeps_per_round = 3;
   static constexpr int least_rounds = 2;
-  /// Over the number of rounds: by how much the shares must exceed the colours for more rounds to be worth trying.
+  /// More rounds are tried only while the shares exceed the number of colours by this amount divided by `rounds`.
   static constexpr float promising_excess = 2.4F;
   static constexpr float first_share = 0.1F;
   static constexpr float least_share = 1e-12F;
-  /// What the weights of the classes in use tend to, and the weight of an edge whose largest class has 1, 2, ... edges.
+  /// An edge's initial weight, if its largest class has 1, 2, ... edges. The weights of classes in use tend to the
+  /// first.
   static constexpr std::array<float, 7> first_weights{64, 8, 4, 2.83, 2.3, 2, 1.7};
   static constexpr float full_weight = first_weights[0];
   /// Keeps any product of 120 weights finite.
   static constexpr float most_weight = 4 * full_weight;
-  /// Far above the error of the few hundred roundings behind a comparison.
+  /// This is far above the rounding error of the few hundred operations behind a comparison.
   static constexpr double margin = 1e-9;
 
-  /// Bron and Kerbosch: the maximal conflict-free sets that hold `chosen`, some of `fitting` and none of `passed`.
+  /// Uses Bron–Kerbosch to list the maximal conflict-free sets that hold `chosen`, some of `fitting` and none of
+  /// `passed`.
   template <class Rows>
   void list_classes(const Rows& rows, Word chosen, Word fitting, Word passed) {
     const int pivot = highest(passed != 0 ? passed : fitting);
@@ -121,7 +123,7 @@ class ClassWeights {
       for (std::size_t lane = 0; lane < stride; ++lane) by_class[holders_[at + lane]] *= factor;
   }
 
-  /// Works out the bound from the edges' weights, and says if it refutes.
+  /// Computes the bound from the edges' weights, and returns whether it refutes the graph.
   SEEDJUDGE_INLINED bool weigh() {
     std::ranges::fill(heft_, 1.0);
     needed_ = 1 - margin;
@@ -135,7 +137,7 @@ class ClassWeights {
     return refutes();
   }
 
-  /// Scales the shares around each edge in turn so that they cover it once, and the edge's weight with them.
+  /// For each edge in turn, scales the shares of its classes towards a sum of 1, and its weight by the same factor.
   SEEDJUDGE_INLINED void rescale() {
     for (Word left = edges_; left != 0;) {
       const int edge = take_highest(left);
@@ -156,7 +158,7 @@ class ClassWeights {
   std::vector<float> shares_;  ///< How much of a colour each class gets in the fractional colouring.
   std::vector<double> heft_;   ///< The weight of each class.
   std::array<std::uint32_t, bits_in<Word> + 1> starts_{};
-  std::vector<std::uint32_t> holders_;  ///< For each edge, from its start: the classes that hold it.
+  std::vector<std::uint32_t> holders_;  ///< The classes that hold each edge, from `starts_[edge]` on.
   std::array<float, bits_in<Word>> weights_;
   double heaviest_ = 1;
   double needed_ = 0;  ///< Every class of a colouring weighs at least this much.

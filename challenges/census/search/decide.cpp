@@ -55,7 +55,8 @@ class ConflictGraph {
 
 constexpr int usual_rounds = 24;
 
-/// The exact search, with class weights wherever a short try without them does not settle a node.
+/// The exact search. At each node it first tries a short `ExactSearch`, and prunes with `ClassWeights` if that does not
+/// decide the node.
 template <class Word>
 class WeightedSearch {
  public:
@@ -63,7 +64,7 @@ class WeightedSearch {
 
   WeightedSearch(const Rows& rows, Progress& progress) : rows_{rows}, progress_{progress} {}
 
-  /// Most graphs need only rough weights. A search that runs long starts again with better ones.
+  /// Most graphs need only rough weights. A search that exceeds its budget restarts with more rounds of weight updates.
   bool run(Word edges, int colours) {
     for (std::uint64_t budget = first_budget;; budget *= budget_growth) {
       nodes_left_ = rounds_ < most_rounds ? budget : UINT64_MAX;
@@ -77,8 +78,9 @@ class WeightedSearch {
   [[nodiscard]] const std::array<Word, max_colours>& classes() const { return classes_; }
 
  private:
-  static constexpr unsigned short_try = 64;          ///< Classes tried at a node before it is weighed.
-  static constexpr std::uint64_t first_budget = 32;  ///< Nodes weighed before the first new start.
+  /// The colour classes tried at a node before weights are computed.
+  static constexpr unsigned short_try = 64;
+  static constexpr std::uint64_t first_budget = 32;  ///< The nodes that may use weights before the first restart.
   static constexpr std::uint64_t budget_growth = 8;
   static constexpr int rounds_growth = 4;
   static constexpr int most_rounds = rounds_growth * rounds_growth * usual_rounds;
@@ -111,8 +113,8 @@ class WeightedSearch {
   std::uint64_t nodes_left_ = 0;
 };
 
-/// Colours the edges that the search peeled. If the colours around an edge and its uncoloured neighbours are together
-/// fewer than `colours`, it can be coloured after those neighbours.
+/// Colours the edges that the search peeled. An edge can be coloured after its uncoloured neighbours if their number,
+/// plus the number of colours that its other neighbours use, is less than `colours`.
 template <class Word>
 void colour_the_rest(const ConflictGraph<Word>& conflicts, Word uncoloured, std::array<Word, max_colours>& classes,
                      int colours) {
@@ -168,7 +170,7 @@ SEEDJUDGE_INLINED inline bool is_colourable_in(const Graph& graph, int colours, 
   return finding == Finding::colourable;
 }
 
-/// Drops each edge that can copy the colour of another, which has all its conflicts.
+/// Drops each dominated edge. It can reuse the colour of a non-conflicting edge that has all of its conflicts.
 template <class Word, class Rows>
 SEEDJUDGE_INLINED inline Word without_dominated(const Rows& rows, Word edges) {
   for (Word left = edges; left != 0;) {

@@ -6,26 +6,27 @@
 #include "challenges/census/graphs/graph.hpp"
 #include "common/progress.hpp"
 
-// The exact decision: can a graph's edges take so many colours that every 4-cycle shows four? Each result depends on
-// the arguments alone. `colours` is from 1 to 16. A long search keeps up the heartbeat of `progress`.
+// Decides exactly whether a graph's edges can be coloured with `colours` colours, from 1 to 16, so that every 4-cycle
+// has four different ones. Results are deterministic. A long search calls `progress.heartbeat()` regularly.
 namespace seedjudge::census {
 
 /// A verdict on one graph, with its certificate.
 struct Decision {
   std::optional<Colouring> colouring;  ///< Present if the graph is colourable.
-  /// Otherwise, more edges than there are colours, every two on a 4-cycle. Empty if only a search refutes the graph.
+  /// For an uncolourable graph, a set of more edges than colours in which every two share a 4-cycle. It is empty if the
+  /// graph was refuted without such a clique.
   std::vector<Edge> clique;
 };
 
 Decision decide(const Graph& graph, int colours, Progress& progress = Progress::silent());
-/// Several times as fast, as it keeps no certificate.
+/// This is several times faster than `decide`, because it builds no certificate.
 bool is_colourable(const Graph& graph, int colours, Progress& progress = Progress::silent());
 
 enum class Bound {
   clique,   ///< Costs under a microsecond, and refutes most uncolourable graphs far from the maximum.
   weights,  ///< Costs some tens of microseconds, and refutes nearly all.
 };
-/// True only for graphs that are not colourable.
+/// A one-sided test: true proves that the graph is not colourable, and false proves nothing.
 bool is_refuted_by(Bound bound, const Graph& graph, int colours);
 
 /// The number of pairs of edges that share a 4-cycle.

@@ -69,7 +69,8 @@ class Adjacency {
   int size_ = 0;
 };
 
-/// The neighbourhoods known to make a new vertex uncolourable, closed under adding neighbours.
+/// The neighbourhoods of a new vertex that are known to make the graph uncolourable. Adding a set also adds all its
+/// supersets.
 class RefutedNeighbourhoods {
  public:
   explicit RefutedNeighbourhoods(int vertices) : words_((std::size_t{1} << vertices) / 64 + 1) {}
@@ -96,15 +97,15 @@ Graph without_vertex(const Graph& graph, int vertex) {
   return rest;
 }
 
-/// The weakest vertex that comes last in the canonical form.
+/// Breaks the tie among the `weakest` vertices by taking the one that comes last in the canonical form.
 int vertex_to_delete(const Canonical& labelling, Vertices weakest) {
   int place = labelling.form.vertices - 1;
   while (!has(weakest, labelling.origin[place])) --place;
   return labelling.origin[place];
 }
 
-/// Bounds the edges of a graph's descendants. A new vertex has the least degree, so its degree is at most one more
-/// than the least before it, and at most the mean.
+/// An upper bound on the edges of a graph's descendants. Each new vertex has the least degree in its graph, so its
+/// degree is at most the previous least degree plus one, and at most the mean degree.
 int most_edges_at(int last_vertices, int vertices, int edges, int least_degree) {
   for (; vertices < last_vertices; ++vertices) {
     least_degree = std::min(least_degree + 1, vertices > 1 ? 2 * edges / (vertices - 1) : 1);
@@ -140,7 +141,7 @@ void for_each_extension(const Graph& parent, int degree, int colours, const Visi
     if (!has(weakest, parent.vertices)) return;
     if (const Graph child = with_vertex(parent, set); !is_refuted_by(Bound::clique, child, colours))
       return visit(child, weakest);
-    // A few neighbours are often to blame, and they rule out many other sets.
+    // Shrink the set while it stays refuted, because a smaller set rules out more supersets.
     for (Vertices left = set ^ needy; left != 0;) {
       const Vertices smaller = set ^ only<Vertices>(take_highest(left));
       if (is_refuted_by(Bound::clique, with_vertex(parent, smaller), colours)) set = smaller;
@@ -149,7 +150,8 @@ void for_each_extension(const Graph& parent, int degree, int colours, const Visi
   });
 }
 
-/// Up to `width` children of the `parents` that have so many edges, those with the fewest conflicts.
+/// Returns up to `width` colourable children of `parents` that have `edges` edges, preferring those with fewer
+/// conflicts.
 std::vector<Graph> loosest_children(const std::vector<Graph>& parents, int edges, int colours, std::size_t width,
                                     Progress& progress) {
   constexpr std::size_t tried_for_each_kept = 8;
@@ -245,7 +247,7 @@ int edges_within_reach(int vertices, Progress& progress) {
   const std::lock_guard lock{mutex};
   if (known.contains(vertices)) return known[vertices];
 
-  // For each of the highest few numbers of edges, a few graphs go on to the next level.
+  // The beam keeps `width` graphs for each of the `edge_counts` highest numbers of edges.
   constexpr int edge_counts = 3;
   constexpr std::size_t width = 10;
   std::vector<Graph> beam{{.vertices = 1}};

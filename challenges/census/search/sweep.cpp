@@ -8,7 +8,7 @@
 namespace seedjudge::census {
 namespace {
 
-/// Walks down the tree of ranks. A refuted set of shared edges rules out its whole branch.
+/// Walks down the tree of ranks. If the edges common to a branch's graphs are uncolourable, it skips the whole branch.
 class ChunkCounter {
  public:
   ChunkCounter(const Sweep& sweep, Progress& progress)
@@ -23,7 +23,7 @@ class ChunkCounter {
  private:
   /// Trying to refute a smaller branch costs more than it saves.
   static constexpr std::uint64_t smallest_tried = 4;
-  /// Reading the clock would slow the smaller branches.
+  /// A heartbeat reads the clock, which would be too slow for smaller branches.
   static constexpr std::uint64_t smallest_with_heartbeat = 256;
 
   void visit(const Branch& above, std::uint64_t first, std::uint64_t last) {

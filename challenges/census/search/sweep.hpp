@@ -11,7 +11,7 @@ ChunkRecord count_chunk(const Sweep& sweep, std::size_t chunk, Progress& progres
 /// The same for any of the sweep's ranks.
 ChunkRecord count_ranks(const Sweep& sweep, const Ranks& ranks, Progress& progress = Progress::silent());
 
-/// Gives each witness its colours. Throws SolverError if one has none.
+/// Computes a colouring for each witness. Throws SolverError if one is not colourable.
 void colour_witnesses(const Family& family, ChunkRecord& record, Progress& progress = Progress::silent());
 
 }  // namespace seedjudge::census

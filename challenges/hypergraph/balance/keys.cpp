@@ -14,7 +14,7 @@ namespace {
 
 constexpr Decimal default_epsilon{.digits = 3, .places = 2};
 
-/// What lies between the colons. An empty piece is kept, to be refused as a number.
+/// Splits a list at its colons. Empty items are kept, so that the number parser reports them.
 std::vector<std::string_view> items_of(std::string_view list) {
   std::vector<std::string_view> items;
   for (std::size_t colon = 0; colon != std::string_view::npos; list.remove_prefix(colon + 1)) {
@@ -24,7 +24,7 @@ std::vector<std::string_view> items_of(std::string_view list) {
   return items;
 }
 
-/// `allowed` words what `is_allowed` tests.
+/// `allowed` describes the condition `is_allowed` for the error message.
 std::vector<Decimal> numbers_of(const Settings& track, std::string_view key, std::string_view allowed,
                                 bool (*is_allowed)(Decimal)) {
   std::vector<Decimal> numbers;
@@ -47,7 +47,8 @@ std::string assignment_of(std::string_view key, std::span<const Decimal> numbers
   return text;
 }
 
-/// The number of parts, which a list with an entry for each may give in place of the key.
+/// Reads the number of parts. The key `parts` is optional if the key or file `list` has `listed` entries, one for each
+/// part.
 PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view list = "") {
   if (listed > max_parts)
     throw InputError{ErrorCode::limit_exceeded, formatted("{} lists more parts than the limit of {}", list, max_parts)};
@@ -64,7 +65,8 @@ PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view 
   return parts;
 }
 
-/// A key with one number for all kinds of weight, or one for each. `rule` gives the limits of every part.
+/// Builds the balance for a key that has one number for all kinds of weight, or one for each. `rule` computes the
+/// limits of all parts from a total weight and that number.
 template <class Rule>
 Balance by_numbers(PartId parts, std::string_view key, const std::vector<Decimal>& numbers, Rule rule) {
   const bool is_list = numbers.size() > 1;

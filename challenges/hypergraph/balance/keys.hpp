@@ -12,13 +12,13 @@ namespace seedjudge::hypergraph {
 
 std::vector<SettingSpec> balance_keys();
 
-/// What a track asks for, waiting for the hypergraph's weights.
+/// The balance constraint that a track asks for. It yields weight limits once the hypergraph is known.
 struct Balance {
   PartId parts = 0;
   std::string track;  ///< All the keys, in their canonical form.
   /// The number of kinds of weight that the limits are given for, or 0 if they suit any number.
   WeightKind kinds = 0;
-  std::string source;  ///< What messages call the key or file that sets `kinds`.
+  std::string source;  ///< The key or file that sets `kinds`, for error messages.
   /// The limits of every part, for a kind of weight that has this total.
   std::function<std::vector<WeightLimits>(WeightKind, Weight total)> limits_of;
 

@@ -12,7 +12,7 @@ using Exact = boost::multiprecision::number<boost::multiprecision::cpp_int_backe
 
 Exact power_of_ten(unsigned places) { return pow(Exact{10}, places); }
 
-/// From least / denominator to most / denominator, rounded inwards and kept within 0 and the total.
+/// Returns the integers in [least / denominator, most / denominator], clamped to [0, total].
 WeightLimits limits_between(const Exact& least, const Exact& most, const Exact& denominator, Weight total) {
   return {.least = least > 0 ? static_cast<Weight>((least + denominator - 1) / denominator) : 0,
           .most = most < total * denominator ? static_cast<Weight>(most / denominator) : total};

@@ -25,7 +25,7 @@ constexpr std::array<FormatNames, 4> formats{{{Format::hmetis, "hmetis", "an hME
 
 const FormatNames& names_of(Format format) { return formats[static_cast<std::size_t>(format)]; }
 
-/// The first line that is not blank, in lower case and with one space after each word, but only its first words.
+/// Returns the first few words of the first non-blank line, in lower case, each followed by one space.
 std::string opening_of(TextReader text) {
   constexpr int enough_words = 8;
   constexpr std::size_t enough_letters = 32;
@@ -46,14 +46,14 @@ bool has_market_banner(const TextReader& text) {
   return opening.starts_with("%%matrixmarket") || opening.starts_with("%matrixmarket");
 }
 
-/// The format that the first line points to. It picks the complaint about a file that fits none.
+/// Guesses the format from the first line, to choose which error to report for a file that fits no format.
 Format likeliest_format(const TextReader& text) {
   const std::string header = opening_of(without_comments(text));
   if (std::ranges::count(header, ' ') < 4) return Format::hmetis;
   return header.starts_with("0 ") || header.starts_with("1 ") ? Format::patoh : Format::metis;
 }
 
-/// What a file seems to be that is in none of our formats.
+/// Recognises common formats that are not supported, and returns a name for the error message.
 std::optional<std::string_view> foreign_format(const TextReader& text) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 16> marks{{{"p cnf ", "a DIMACS formula"},
                                                                                  {"p ", "a DIMACS graph"},
@@ -85,8 +85,8 @@ bool has_two_words_on_every_line(TextReader text) {
   return lines > 2;
 }
 
-/// Whether the edges of an hMETIS reading are the neighbours of a graph's nodes, and all further nodes are unused.
-/// That is how a METIS graph reads whose header has a wrong number of edges.
+/// Detects a METIS graph whose header has a wrong number of edges, and which was therefore parsed as hMETIS. Its edges
+/// are then the adjacency lists of an undirected graph, and its remaining nodes are unused.
 bool lists_neighbours(const Hypergraph& graph) {
   if (graph.edge_count() == 0 || graph.node_count() <= graph.edge_count()) return false;
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge)
@@ -96,7 +96,7 @@ bool lists_neighbours(const Hypergraph& graph) {
   return true;
 }
 
-/// One file, read in one format after another. A pipe can only be read once, so they share its text.
+/// Parses one file in several formats. The text is loaded only once, because the file may be a pipe.
 class Readings {
  public:
   Readings(const std::filesystem::path& file, MatrixModel model, ThreadPool& threads)
@@ -153,7 +153,7 @@ class Readings {
     throw with_remark(error, remark);
   }
 
-  /// Throws, as the file fits no format.
+  /// For a file that fits no format, throws the error of the format that it most resembles.
   [[nodiscard]] Hypergraph as_likeliest() const {
     refuse_if_foreign();
     if (counts_from_zero_as_metis(text_)) return as(Format::metis);

@@ -15,17 +15,17 @@ namespace seedjudge::hypergraph {
 
 enum class MatrixModel {
   row_net,     ///< The columns are the nodes, and each row that has an entry is an edge.
-  column_net,  ///< The other way round.
+  column_net,  ///< The rows are the nodes, and each column that has an entry is an edge.
 };
 
 enum class Format { hmetis, metis, patoh, mtx };
 
-/// The values of the track key, in the order of the enum.
+/// The values of the track key `format`, in the order of the enum.
 std::vector<std::string> format_keys();
-/// As in "a METIS graph".
+/// Describes a format for messages, as in "a METIS graph".
 std::string_view title_of(Format format);
 
-/// Nothing unless the name ends as one of the formats' names do.
+/// Returns the format that the file's extension implies, if any.
 std::optional<Format> format_by_name(const std::filesystem::path& file);
 
 /// If no format is stated, the file must fit exactly one. Throws InputError, which names the format that the file
@@ -33,7 +33,7 @@ std::optional<Format> format_by_name(const std::filesystem::path& file);
 Hypergraph read_hypergraph(const std::filesystem::path& file, std::optional<Format> stated, MatrixModel model,
                            ThreadPool& threads);
 
-/// Throws InputError. Memory follows what the file holds, not what its header promises.
+/// Throws InputError. Memory for edges grows as they are read, and is not reserved from the header's counts.
 Hypergraph read_hmetis(const TextReader& text);
 
 /// Writes edge or node weights only if one of them is not 1, or a node has several.
@@ -53,7 +53,8 @@ bool is_metis_without_repeats(const TextReader& text);
 Hypergraph read_patoh(TextReader text);
 
 /// Reads a Matrix Market file as a hypergraph with weights of 1. The pins are a coordinate file's stored entries, even
-/// if they are zero, or an array's non-zero values. `text` must not pass over comments. Throws InputError.
+/// if they are zero, or an array's non-zero values. `text` must not skip comments, because the banner looks like one.
+/// Throws InputError.
 Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& threads);
 
 }  // namespace seedjudge::hypergraph

@@ -11,7 +11,7 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-// The header's third number is the sum of those that apply.
+// The header's third number, fmt, is the sum of the codes for the weights that the file has.
 constexpr int edge_weights_code = 1;
 constexpr int node_weights_code = 10;
 
@@ -74,7 +74,8 @@ class HmetisReader {
                formatted("the file ends after {} of the {} {} that the header promises", found, promised, records));
   }
 
-  /// A blank line is only white space if the counts come out right without it. Otherwise it stood for an edge.
+  /// Blank lines are skipped. But if the counts then do not match, a blank line was probably an edge with no pins, so
+  /// the error points there.
   [[noreturn]] void fail_count(ErrorCode code, const std::string& symptom) const {
     if (blank_among_edges_ != 0)
       text_.fail_at(ErrorCode::missing_value, blank_among_edges_, "an edge has no pin, and so " + symptom);

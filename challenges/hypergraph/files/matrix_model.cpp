@@ -43,7 +43,7 @@ Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& th
 
   IdLists pins = columns_of_each_row(matrix);
   if (!rows_are_edges) pins = pins.transposed(matrix.cols);
-  // An empty list repeats an offset.
+  // Drop the empty lists, each of which shows as a repeated offset.
   pins.offsets.resize(std::unique(pins.offsets.begin(), pins.offsets.end()) - pins.offsets.begin());
   return Hypergraph::unweighted(std::move(pins), nodes);
 }

@@ -10,7 +10,7 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-/// What a neighbour that is listed twice leads to.
+/// What to do with a neighbour that is listed twice.
 enum class Repeats { refused, dropped };
 
 class MetisReader {
@@ -27,7 +27,7 @@ class MetisReader {
       text_.fail(ErrorCode::trailing_data, formatted("more lines than the header's {} nodes", nodes_));
     return pair_arcs();
   } catch (const FormatError& error) {
-    // A blank line that was meant as white space shifts every later node, and the fault shows elsewhere.
+    // A stray blank line counts as a node and shifts all later ones, so the error may be far from its cause.
     if (first_blank_line_ == 0) throw;
     throw FormatError{error, formatted("{} (a blank line is a node with no neighbour, as line {} is)", error.what(),
                                        first_blank_line_)};
@@ -127,7 +127,7 @@ class MetisReader {
   bool has_node_weights_ = false;
   bool has_edge_weights_ = false;
   std::size_t first_blank_line_ = 0;
-  std::size_t listed_arcs_ = 0;  ///< With repeats, which a header may count too.
+  std::size_t listed_arcs_ = 0;  ///< Includes duplicates, which the header's count may include too.
   NodeWeights node_weights_;
   std::vector<std::size_t> lines_;
   std::vector<std::size_t> offsets_{0};

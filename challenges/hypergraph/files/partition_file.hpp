@@ -7,7 +7,7 @@
 // Files with a line per node or per part. The readers throw InputError.
 namespace seedjudge::hypergraph {
 
-/// Whether the parts exist is for the caller to check.
+/// The caller must check that the part numbers are in range.
 Partition read_partition(const std::filesystem::path& file, NodeId nodes);
 void write_partition(const Partition& partition, const std::filesystem::path& file);
 

@@ -8,7 +8,7 @@ namespace seedjudge::hypergraph {
 
 BatchPlan plan_batches(const Recipe& recipe, std::span<const PendingEdge> edges, std::uint32_t lanes,
                        std::uint32_t max_pins) {
-  // By group, then by descending size.
+  // Sort by group, then by descending size.
   std::vector<std::uint32_t> keys(edges.size());
   std::ranges::transform(edges, keys.begin(),
                          [](const PendingEdge& edge) { return edge.group * max_edge_size - edge.size; });
@@ -24,7 +24,7 @@ BatchPlan plan_batches(const Recipe& recipe, std::span<const PendingEdge> edges,
     plan.edges.push_back(edge);
   }
 
-  constexpr std::uint32_t draws_per_pin = 100;  // Roughly what a pin costs in reservoir updates.
+  constexpr std::uint32_t draws_per_pin = 100;  // A pin's reservoir updates cost about as much as this many draws.
   std::ranges::sort(plan.batches, std::greater{},
                     [](const Batch& batch) { return batch.nodes.count + draws_per_pin * batch.pin_count; });
   return plan;

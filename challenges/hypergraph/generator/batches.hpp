@@ -15,7 +15,7 @@ struct PendingEdge {
   std::uint32_t size;
 };
 
-/// Edges that walk through the same nodes in step, a lane each.
+/// Edges that scan the same nodes in lockstep, one in each SIMD or warp lane.
 struct Batch {
   NodeRange nodes;
   std::uint32_t first_edge;  ///< An index into `BatchPlan::edges`.

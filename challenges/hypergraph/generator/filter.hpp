@@ -5,14 +5,15 @@
 
 #include "common/system/compiler.hpp"
 
-// The tuned forms' test of whether a key is worth computing, in integers. With gap = ~draw, a node is sure to lose if
+// An integer test that lets the optimised generators skip computing most keys. With gap = ~draw, a node cannot enter
+// the reservoir if
 //
 //     gap >> shift_of(weight) > reach_of(key to beat)
 //
 // because -ln(key) = -ln(u) / weight >= (1 - u) / 2^shift, and -ln(k) <= (1 - k) / k.
 namespace seedjudge::hypergraph {
 
-/// Nodes filtered at a time: a bit each in one word, and a whole number of turns of XORWOW's five words.
+/// The number of nodes filtered at a time. It fits a 32-bit mask, and is a multiple of XORWOW's five state words.
 inline constexpr std::uint32_t chunk_nodes = 30;
 inline constexpr std::uint32_t unlimited_reach = 0xffffffff;
 

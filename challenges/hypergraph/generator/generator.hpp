@@ -13,7 +13,7 @@ inline constexpr EdgeId max_seeded_edges = 1'000'000;
 
 struct SeededHypergraph {
   Hypergraph graph;
-  Partition baseline_partition;  ///< For the judge alone: solvers never see it.
+  Partition baseline_partition;  ///< Only the judge uses this. Solvers never see it.
 
   [[nodiscard]] Weight baseline_km1() const;
 };

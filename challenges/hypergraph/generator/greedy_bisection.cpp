@@ -10,8 +10,8 @@ namespace {
 
 constexpr PartId parts_per_half = 32;
 
-// All five bisections of one half. Each visits nodes in the same order, and the room on each side is known from the
-// start, so a node can descend the whole tree before the next one is looked at.
+// Runs all five levels of bisection on one half of the nodes. Every level visits the nodes in the same order, and each
+// side's capacity is known in advance, so a node can descend the whole tree before the next is placed.
 class BisectionTree {
  public:
   BisectionTree(NodeId nodes, EdgeId edges) : parts_touched_(edges) {
@@ -59,7 +59,7 @@ Partition greedy_bisection(const IdLists& incident, EdgeId edges, ThreadPool& th
   Partition partition(incident.size(), free_node);
   threads.run(2, [&](std::size_t half) {
     const NodeId first = bounds[half];
-    // The fewer edges a node misses, the higher its degree. Those that miss all come last, and are dropped.
+    // Sort by descending degree. Nodes with no edges come last, and are dropped.
     std::vector<std::uint32_t> edges_missed(bounds[half + 1] - first);
     for (NodeId i = 0; i < edges_missed.size(); ++i) edges_missed[i] = edges - incident[first + i].size();
     std::vector<NodeId> by_degree = stable_order(edges_missed);

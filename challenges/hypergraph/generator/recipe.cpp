@@ -23,7 +23,7 @@ Block chacha12_block(const Seed& key) {
     x[target] = std::rotl(x[target] ^ x[sum], rotation);
   };
   for (unsigned round = 0; round < 12; ++round) {
-    const unsigned slant = round % 2;  // Columns, then diagonals.
+    const unsigned slant = round % 2;  // ChaCha alternates column rounds and diagonal rounds.
     for (unsigned a = 0; a < 4; ++a) {
       const unsigned b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
       mix(a, b, d, 16);

@@ -14,19 +14,20 @@ namespace seedjudge::hypergraph {
 
 inline constexpr std::uint32_t max_sampling_weight = 4966;
 inline constexpr std::uint32_t max_edge_size = 1954;
-/// Deeper levels have no weight, so no edge reaches them.
+/// Deeper levels have probability zero, so no edge chooses them.
 inline constexpr unsigned level_count = 8;
 
-/// curand_uniform: above 0, and at most 1.
+/// Maps a draw to (0, 1], as curand_uniform does.
 SEEDJUDGE_HOST_DEVICE float to_uniform(std::uint32_t draw) { return static_cast<float>(draw) * 0x1p-32F + 0x1p-33F; }
 
-/// An edge holds the nodes of its group with the largest keys.
+/// A node's key for weighted reservoir sampling, u^(1 / weight). An edge gets the nodes of its group with the largest
+/// keys.
 template <class Math>
 SEEDJUDGE_HOST_DEVICE float key_of(const Math& math, std::uint32_t draw, float inverse_weight) {
   return math.ex2(inverse_weight * math.lg2(to_uniform(draw)));
 }
 
-/// Turns a draw into a whole number from `low` to `high`, whose density falls as its power of -alpha.
+/// Turns a draw into an integer x from `low` to `high`, with a density proportional to x^-alpha.
 class PowerLaw {
  public:
   PowerLaw(std::uint32_t low, std::uint32_t high, float alpha);
@@ -42,7 +43,7 @@ class PowerLaw {
   float inverse_power_, start_, span_;
 };
 
-/// 2^level + the group's index within its level.
+/// Level l splits the nodes into 2^l consecutive groups. A group's id is 2^l plus its index within the level.
 using GroupId = std::uint32_t;
 
 struct NodeRange {
@@ -50,7 +51,7 @@ struct NodeRange {
   NodeId count;
 };
 
-/// All that a seed and a size fix before the first draw.
+/// The parameters that the seed and the size determine before any node or edge is sampled.
 struct Recipe {
   Recipe(const Seed& seed, EdgeId edge_count);
 

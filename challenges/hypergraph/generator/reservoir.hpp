@@ -12,8 +12,9 @@ struct alignas(8) Slot {
   NodeId node;
 };
 
-/// Keeps the nodes with the largest keys, in slots that the caller owns. Equal keys are common, so which smallest key
-/// leaves is part of the instance: the lowest slot's in a small reservoir, the root of a binary heap in a large one.
+/// Keeps the nodes with the largest keys, in slots that the caller owns. Equal keys are common, so the rule for
+/// evicting one of several smallest keys affects the instance. A small reservoir evicts the lowest slot, and a large
+/// one the root of its binary heap.
 class Reservoir {
  public:
   Reservoir() = default;

@@ -12,7 +12,7 @@ namespace seedjudge::hypergraph {
 
 struct LaneScan;
 
-/// The outcome of the quadratic part of the work, which each form of the generator does in its own way.
+/// The result of sampling, which takes quadratic time and has a reference, a CPU and a GPU implementation.
 struct Sample {
   std::vector<std::uint32_t> node_weights;
   IdLists pins;  ///< In no set order within an edge, and with nodes not yet shuffled.
@@ -20,14 +20,14 @@ struct Sample {
 
 inline constexpr std::string_view sampling_activity = "generating";
 
-/// The definition, an edge and a draw at a time.
+/// The reference implementation, which processes one edge and one draw at a time.
 Sample sample_reference(const Recipe& recipe, Progress& progress);
 
-/// The same pins, from a batch of edges per vector and a vector per thread.
+/// Gives the same pins as the reference. Each thread processes a batch of edges, one in each SIMD lane.
 Sample sample_on_cpu(const Recipe& recipe, const Context& context, const LaneScan& scan);
 
-/// The same pins, from a batch of edges per warp. Unless `hardware` shows that the GPU's approximate instructions
-/// match the model, it warns and uses the model. Only in builds with CUDA.
+/// Gives the same pins as the reference, with one batch of edges per warp. If the checksums in `hardware` show that the
+/// GPU's approximate instructions differ from `ModelMath`, it warns and emulates them. It exists only in CUDA builds.
 Sample sample_on_gpu(const Recipe& recipe, Progress& progress, const Checksums& hardware);
 
 /// Finds the baseline, drops the nodes that no edge chose and shuffles the rest.

@@ -19,8 +19,9 @@ struct QuadraticTables {
 
 extern const QuadraticTables quadratic_tables;
 
-/// Hopper's lg2, ex2 and rcp (.approx.ftz.f32), bit for bit on every input, in integer arithmetic. Each is a piecewise
-/// quadratic with a truncated square. Seeded instances depend on their last bit, so libm cannot stand in.
+/// Emulates Hopper's lg2, ex2 and rcp instructions (.approx.ftz.f32) bit for bit on every input, in integer arithmetic.
+/// Each is a piecewise quadratic with a truncated square. Seeded instances depend on their last bit, so libm cannot
+/// replace them.
 class ModelMath {
  public:
   ModelMath() : tables_{&quadratic_tables} {}

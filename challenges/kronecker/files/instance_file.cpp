@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view table_mark = "kronecker-table/1";
 constexpr std::string_view block_mark = "kronecker-block/1";
 
-/// From the reader's own line on.
+/// Starts at the reader's current line.
 std::vector<Triple> read_triples(TextReader& reader, std::optional<int> n, std::size_t most) {
   std::vector<Triple> triples;
   Columns columns;

@@ -26,8 +26,8 @@ bool begins_with_one_over_n(std::string_view bytes) {
   return entry_at<double>(bytes, 0) >= 0.99 / max_n && entry_at<double>(bytes, 0) <= 1;
 }
 
-/// The first row is all ones and the second begins with -1, which gives the number of classes. If they are damaged,
-/// the size still tells a whole table.
+/// Infers the job from a file that has no header. The first row is all ones and the second begins with -1, so the
+/// leading ones give the number of classes. If they are damaged, a whole table can still be recognised by its size.
 TableJob job_of_table(const InputFile& file) {
   const std::size_t size = file.bytes().size();
   std::size_t ones = 0;
@@ -113,7 +113,7 @@ std::vector<double> inverse_centralisers(int n) {
 
 bool is_published_file(std::string_view bytes) {
   if (bytes.size() < entry_bytes) return false;
-  // Text may by chance read as a small number, but not as one over a whole number.
+  // A z_inv file begins with 1 / n. Text may happen to decode as a small double, but hardly as an integer's reciprocal.
   const double n = 1 / entry_at<double>(bytes, 0);
   return entry_at<std::int64_t>(bytes, 0) == 1 || (begins_with_one_over_n(bytes) && std::abs(n - std::round(n)) < 1e-9);
 }

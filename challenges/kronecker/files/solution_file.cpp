@@ -39,7 +39,7 @@ CsvRow parse_csv_row(std::string_view line, const Columns& columns, const TextRe
 
 std::string csv_field(Partition partition) { return formatted("\"[{}]\",", partition.text()); }
 
-/// Why a table is too large for CSV, if it is.
+/// Returns an error message if the table is too large for CSV.
 std::optional<std::string> csv_obstacle(const Layout& layout) {
   if (layout.partitions().size() <= max_csv_partitions) return std::nullopt;
   return formatted("CSV holds tables of up to {} partitions (n = 20), and this one has {}", max_csv_partitions,
@@ -141,7 +141,7 @@ TableAnswer read_table_answer(const TableJob& job, InputFile file) {
   return read_summary(job, reader);
 }
 
-/// No text has four zero bytes in a row, and no coefficient reaches the top four of its sixteen.
+/// Text never has four zero bytes in a row, whereas the top four of a coefficient's sixteen bytes are always zero.
 bool is_binary_block(std::string_view bytes) {
   return bytes.substr(0, 4 * sizeof(Wide)).find(std::string_view{"\0\0\0\0", 4}) != std::string_view::npos;
 }

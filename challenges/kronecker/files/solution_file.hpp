@@ -9,8 +9,8 @@ namespace seedjudge::kronecker {
 
 /// The content decides the format. Throws FormatError.
 Solution read_solution_file(const Instance& instance, const std::filesystem::path& path, const Context& context);
-/// A .csv file lists triples with their coefficients. Otherwise a table gives its summary, a list a decimal on each
-/// line, and a block 128-bit integers, or decimals in a .txt file.
+/// A .csv file gets the triples with their coefficients. Otherwise a table is written as its summary, and a list as one
+/// decimal number per line. A block is written as binary 128-bit integers, or as decimal numbers in a .txt file.
 void write_solution_file(const Solution& solution, const std::filesystem::path& path, const Context& context);
 
 /// Throws InputError if the format that this name asks for cannot hold the answer.

@@ -13,7 +13,8 @@
 namespace seedjudge::kronecker {
 namespace {
 
-/// Brackets, quotes, bars and semicolons end a partition. So does a blank, outside them and away from a comma.
+/// Brackets, quotes, vertical bars and semicolons end a partition. So does white space, unless it is inside brackets or
+/// quotes, or next to a comma.
 class TripleParser {
  public:
   TripleParser(std::string_view text, const TextReader& reader) : text_{text}, rest_{text}, reader_{reader} {}
@@ -66,7 +67,7 @@ class TripleParser {
     return std::nullopt;
   }
 
-  /// As in 1^12, 1^{12} or 1¹².
+  /// Reads an optional repeat count, as in 1^12, 1^{12} or 1¹².
   int take_exponent() {
     if (take("^{")) {
       const int copies = take_number();
@@ -203,7 +204,7 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
   columns.separator_ = first_separator == line.npos ? ' ' : line[first_separator];
   const std::string lower = lower_case(line);
   const std::vector<std::string_view> names = cells_of(lower, columns.separator_);
-  // A cell that begins as a partition does is data, whatever labels stand around it.
+  // If any cell begins like a partition, the line is data and not a heading.
   if (names.empty() || std::ranges::any_of(names, [](auto name) { return name.find_first_of("0123456789[({") == 0; }))
     return std::nullopt;
 
@@ -219,7 +220,7 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
   const auto mu = column_of({"mu", "μ", "µ"});
   const auto nu = column_of({"nu", "ν"});
   if (!lambda || !mu || !nu) {
-    // Other names, such as lambda1, lambda2 and lambda3, stand in the usual order.
+    // Columns with other names, such as lambda1, lambda2 and lambda3, are taken in the default order.
     const std::string digits = digits_in(line);
     if ((names[0].starts_with("lambda") || names[0].starts_with("λ")) && (digits.empty() || digits == "123"))
       return columns;
@@ -228,7 +229,7 @@ std::optional<Columns> Columns::named_by(std::string_view line, const TextReader
   columns.count_ = names.size();
   columns.partitions_ = {*lambda, *mu, *nu};
   columns.value_ = column_of({"g", "coefficient"});
-  // The only other column is the coefficient, whatever its name. Four places add up to 6.
+  // The remaining column is the coefficient, whatever its name. The indices 0 to 3 add up to 6.
   if (!columns.value_ && names.size() <= 4) columns.value_ = 6 - *lambda - *mu - *nu;
   return columns;
 }
@@ -252,10 +253,10 @@ Triple Columns::triple_in(std::string_view row, const TextReader& reader) const 
 std::pair<Triple, std::string_view> Columns::triple_and_value_in(std::string_view row, const TextReader& reader) const {
   if (!value_) reader.fail(ErrorCode::bad_header, "the heading has no column g for the coefficient");
   if (partitions_ != usual_order || count_ > 4) return {triple_in(row, reader), cell_in(row, *value_, reader)};
-  // In the usual order, the partitions may be typed in any way.
+  // With the columns in the default order, the partitions may use any notation that `parse_triple` accepts.
   const std::size_t separator = row.find_last_of(",;\t");
   const std::string_view value = unquoted(row.substr(separator + 1));
-  // Where the coefficient is missing, the line ends as a partition does.
+  // A closing bracket or quote in the last cell means that the coefficient is missing.
   if (separator == row.npos || value.find_first_of("])}\"") != row.npos)
     reader.fail(ErrorCode::bad_syntax, "expected three partitions and their coefficient");
   return {parse_triple(row.substr(0, separator), reader), value};

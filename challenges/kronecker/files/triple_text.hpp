@@ -11,20 +11,20 @@ namespace seedjudge::kronecker {
 /// Takes what is left of the reader's line, without a comment or a spreadsheet's empty cells at its end.
 std::string_view rest_of_line(TextReader& reader);
 
-/// Whether a word is the `mark` of a format, such as kronecker-table/1, in any letter case. The mark of another version
-/// is a fault of the reader's line.
+/// Whether `word` is the format tag `mark`, such as kronecker-table/1, in any letter case. A tag with another version
+/// throws an error at the reader's line.
 bool is_mark(std::string_view word, std::string_view mark, const TextReader& reader);
 
-/// Three partitions of one number, as people type them: `3,1`, `[3, 1]`, `(2^2,1)`, `"2 2"`. Faults are blamed on the
+/// Parses three partitions of one number, in notations such as `3,1`, `[3, 1]`, `(2^2,1)` and `"2 2"`. Errors name the
 /// reader's line.
 Triple parse_triple(std::string_view text, const TextReader& reader);
 
-/// Where a table's heading puts the three partitions and their coefficient. Other columns are passed over.
+/// The columns of a CSV file that hold the three partitions and their coefficient. Other columns are ignored.
 class Columns {
  public:
   /// The order lambda, mu, nu, g.
   Columns() = default;
-  /// Nothing unless the line is a heading, with names alone. Faults here and below are blamed on the reader's line.
+  /// Parses a heading, and returns nothing if the line is not one. In this class, errors name the reader's line.
   static std::optional<Columns> named_by(std::string_view line, const TextReader& reader);
 
   [[nodiscard]] Triple triple_in(std::string_view row, const TextReader& reader) const;

@@ -13,7 +13,7 @@ Layout::Layout(int n, int max_rows) : n_{n}, max_rows_{std::min(n, max_rows)} {
   member_by_index_.resize(all.size());
   for (std::uint32_t index = 0; index < all.size(); ++index) {
     if (all[index].rows() > max_rows) continue;
-    // The first of a pair has no more rows than the second, so it is in the table whenever that is.
+    // The first of a conjugate pair has no more rows than the second, so it is in the table whenever the second is.
     const std::uint32_t conjugate = all.index_of(all[index].conjugate());
     member_by_index_[index] = conjugate < index ? member_by_index_[conjugate] + 1 : 2 * representatives_.size();
     partitions_.push_back(all[index]);
@@ -74,7 +74,7 @@ std::uint64_t Layout::triples_in(std::uint32_t unit) const {
   const std::uint64_t j = members(box.j.begin, box.j.end);
   const std::uint64_t k = members(box.k.begin, box.k.end);
   if (box.j.end <= box.i.begin) return in_band * (box.j == box.k ? pairs_among(j) : j * k);
-  // The band is the end of the rows j.
+  // Here the band is the last part of the range j, so count only the triples that have a member in the band.
   return box.j == box.k ? triples_among(j) - triples_among(j - in_band)
                         : (pairs_among(j) - pairs_among(j - in_band)) * k;
 }

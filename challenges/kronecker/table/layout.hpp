@@ -6,7 +6,7 @@
 
 namespace seedjudge::kronecker {
 
-/// The numbers from `begin` up to, but without, `end`.
+/// The half-open range [begin, end).
 struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -16,7 +16,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// Rows i by rows j by rows k.
+/// The Cartesian product of three ranges of rows.
 struct Box {
   Range i;
   Range j;
@@ -32,16 +32,16 @@ class Layout {
   [[nodiscard]] int max_rows() const { return max_rows_; }
   [[nodiscard]] bool is_limited() const { return max_rows_ < n_; }
 
-  /// The partitions of the table in their usual order, and what each is to the representatives.
+  /// The table's partitions in reverse lexicographic order, and the `Member` of each.
   [[nodiscard]] const std::vector<Partition>& partitions() const { return partitions_; }
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
-  /// Of a conjugate pair, the partition that comes first.
+  /// One partition from each conjugate pair: the one that comes first.
   [[nodiscard]] const std::vector<Partition>& representatives() const { return representatives_; }
   [[nodiscard]] const std::vector<RowKey>& keys() const { return keys_; }
   /// The partition must be in the table.
   [[nodiscard]] Member member_of(Partition partition) const;
   [[nodiscard]] Entry entry_of(const Triple& triple) const;
-  /// A triple that has the value at this place.
+  /// Returns one of the triples whose coefficient is the value at `place`.
   [[nodiscard]] Triple triple_at(Place place) const;
 
   [[nodiscard]] std::uint32_t bands() const { return first_of_band_.size() - 1; }
@@ -61,12 +61,13 @@ class Layout {
   std::vector<Member> member_by_index_;
   std::vector<Partition> representatives_;
   std::vector<RowKey> keys_;
-  std::vector<std::uint32_t> members_before_{0};  ///< By representative.
+  /// For each representative, the number of partitions of earlier ones.
+  std::vector<std::uint32_t> members_before_{0};
   std::uint32_t unit_side_;
   std::vector<std::uint32_t> first_of_band_{0};
 };
 
-/// The unordered triples, with repeats, of so many things.
+/// The number of unordered triples of `count` items, with repetition allowed.
 constexpr std::uint64_t triples_among(std::uint64_t count) { return count * (count + 1) * (count + 2) / 6; }
 
 }  // namespace seedjudge::kronecker

@@ -21,7 +21,7 @@ SEEDJUDGE_HOST_DEVICE constexpr int centred(int value, int prime) {
   return value - prime * static_cast<int>((std::int64_t{value} * reciprocal_of(prime) + (std::int64_t{1} << 37)) >> 38);
 }
 
-/// A centred residue over its prime, in units of 2^-16. It turns reducing a product with that residue into a shift.
+/// Returns residue / prime in units of 2^-16. With it, a product with that residue can be reduced without a division.
 SEEDJUDGE_HOST_DEVICE constexpr std::int16_t fraction_of(int residue, int prime) {
   return static_cast<std::int16_t>((residue * 65536 + (residue < 0 ? -prime : prime) / 2) / prime);
 }
@@ -37,7 +37,7 @@ struct Modulus {
   int primes = 0;
   std::int32_t product = 1;
   double inverse = 1;
-  std::int32_t cofactors[max_primes] = {};  ///< M over each prime.
+  std::int32_t cofactors[max_primes] = {};  ///< M divided by each prime.
 
   /// The one number that is congruent to `rest` and within M / 2 of `estimate`.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE Decoded decode(double estimate, std::int32_t rest) const {
@@ -54,7 +54,7 @@ struct Modulus {
   }
 };
 
-/// A `Decoded::rounded` below this times another's belongs to a smaller coefficient.
+/// If one `Decoded::rounded` is less than another times this factor, its exact coefficient is smaller too.
 inline constexpr double rounding_slack = 1 - 0x1p-50;
 
 }  // namespace seedjudge::kronecker

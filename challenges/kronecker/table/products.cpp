@@ -10,7 +10,7 @@ namespace {
 
 using tiles::Tile;
 
-/// One thread's means to compute tiles, and what it has found.
+/// One thread's scratch space, and the largest value that it has found.
 struct Worker {
   Array<std::byte> memory;
   tiles::LiveClasses live;
@@ -110,7 +110,7 @@ BlockRows::BlockRows(const BlockJob& job) {
 }
 
 Counted Products::count(std::span<const Box> boxes, std::span<const RowKey> keys) const {
-  // Neighbouring boxes with the same slabs are done together, slab by slab, as they share the live classes.
+  // Adjacent boxes with the same slabs are processed together, slab by slab, so that they reuse `LiveClasses`.
   struct Task {
     std::uint32_t slab;
     Range boxes;
@@ -159,7 +159,7 @@ Array<Wide> list_table(const Layout& layout, const Context& context) {
 }
 
 Seconds cost_of_all_units(const TableJob& job) {
-  // For each triple of representatives and each class, by the processor's instructions.
+  // The time for one triple of representatives and one class, indexed by `Instructions`.
   constexpr std::array time_of_a_term{Seconds{12e-11}, Seconds{3e-11}, Seconds{1.5e-11}};
   const auto triples = static_cast<double>(triples_among(job.slabs().end) - triples_among(job.slabs().begin));
   const auto classes = static_cast<double>(Partitions::of(job.layout->n()).size());

@@ -4,12 +4,13 @@
 #include "challenges/kronecker/table/residue_table.hpp"
 #include "common/system/clock.hpp"
 
-// The exact products on the CPU. The tuned solver and the verifier both use them, each on a table of its own.
+// Computes exact coefficients on the CPU. The tuned solver and the verifier both use this code, but each builds its own
+// `ResidueTable`.
 namespace seedjudge::kronecker {
 
 enum class Instructions { portable, avx2, avx512_vnni };
 
-/// The widest that this processor has.
+/// Returns the widest instruction set that this processor supports.
 Instructions best_instructions();
 
 struct Counted {
@@ -17,7 +18,7 @@ struct Counted {
   Peak peak;
 };
 
-/// A block's three lists as the rows of one table, each starting on a tile.
+/// Lays out a block's three lists as the rows of one table, each starting at a tile boundary.
 struct BlockRows {
   explicit BlockRows(const BlockJob& job);
 
@@ -30,7 +31,7 @@ struct Products {
   const Context& context;
   Instructions instructions = best_instructions();
 
-  /// Tallies the part of each box where i >= j >= k. Rows j and k start on a tile.
+  /// Tallies the part of each box where i >= j >= k. The ranges j and k must start at a tile boundary.
   [[nodiscard]] Counted count(std::span<const Box> boxes, std::span<const RowKey> keys) const;
   /// Every coefficient of a box, with k running fastest.
   [[nodiscard]] Array<Wide> values(const Box& box) const;
@@ -42,7 +43,7 @@ Seconds cost_of_all_units(const TableJob& job);
 /// Every coefficient of a small table, at its `csv_slot`.
 Array<Wide> list_table(const Layout& layout, const Context& context);
 
-/// The place of partitions a <= b <= c, numbered as in the layout.
+/// The index of the triple of partitions a <= b <= c, which are positions in `Layout::partitions`.
 constexpr std::size_t csv_slot(std::size_t a, std::size_t b, std::size_t c) {
   return triples_among(c) + b * (b + 1) / 2 + a;
 }

@@ -21,7 +21,7 @@ Modulus modulus_of(int primes) {
   return modulus;
 }
 
-/// What a whole table of S_n needs. Fewer are not tried, and more only if the error bound asks for them.
+/// The number of primes that a whole table of S_n needs. More are used only if the error bound requires them.
 int usual_primes(int n) { return n <= 18 ? 1 : n <= 30 ? 2 : 3; }
 
 /// Where each class goes in a table.
@@ -29,7 +29,7 @@ struct ClassPlaces {
   std::vector<double> inverse_z;
   std::vector<std::int32_t> z_residue;  ///< Modulo the product of all primes.
   std::vector<std::uint32_t> column;
-  std::vector<std::uint32_t> by_weight;  ///< The classes from the largest z down.
+  std::vector<std::uint32_t> by_weight;  ///< The classes in descending order of z.
   std::vector<std::uint32_t> weight_rank;
   std::uint32_t even = 0;
 
@@ -50,7 +50,7 @@ struct ClassPlaces {
     std::uint32_t odd = classes.size();
     for (std::size_t index = 0; index < classes.size(); ++index)
       column[index] = classes[index].is_odd() ? --odd : even++;
-    std::iota(by_weight.rbegin(), by_weight.rend(), 0);  // The identity wins its tie in S_2.
+    std::iota(by_weight.rbegin(), by_weight.rend(), 0);  // Start in reverse, so that the identity wins its tie in S_2.
     std::ranges::stable_sort(by_weight, {}, [&](std::uint32_t index) { return inverse_z[index]; });
     for (std::uint32_t rank = 0; rank < by_weight.size(); ++rank) weight_rank[by_weight[rank]] = rank;
   }
@@ -71,7 +71,8 @@ std::vector<std::int8_t> class_factors(const ClassPlaces& places, const Modulus&
   return factors;
 }
 
-/// In single precision, which the compiler turns into vector code. Each step is exact or far from a tie.
+/// Reduces the values modulo the prime in single precision, which the compiler vectorises. The result is exact, because
+/// each step is either exact or far from a rounding tie.
 void store_residues(std::span<const std::int32_t> values, int prime, std::int8_t* __restrict residues) {
   constexpr float shifter = 0x1.8p23F;  // Adding it rounds to a whole number.
   constexpr int low_bits = 12;
@@ -131,7 +132,7 @@ std::vector<double> fill_table(ResidueTable& table, std::span<const Partition> r
   return light;
 }
 
-/// In an order of the library's choosing, which is several times as fast as one by one.
+/// `std::reduce` may reorder the comparisons, which makes it several times faster than a sequential loop.
 double largest_of(const std::vector<double>& sums) {
   return std::reduce(sums.begin(), sums.end(), 0.0, [](double a, double b) { return std::max(a, b); });
 }
@@ -141,11 +142,12 @@ void add_cubes(std::vector<double>& sums, const ResidueTable& table, std::size_t
     sums[row] += cube(table.magnitudes[rank * table.stride + row]) * table.inverse_z[rank];
 }
 
-/// Picks the fewest heavy classes that make the estimates good enough, and says whether any number does.
+/// Picks the fewest heavy classes that keep the estimates' error below M / 2, and returns false if no number does.
 ///
-/// By Hölder's inequality, the classes that are left out add at most the largest of the rows' cube sums over them.
-/// Rounding adds at most 2^-53 of a cube sum for each operation that a term goes through, in any order of adding: under
-/// 16 and one for each heavy class, but only the 16 for the identity's term, which is by far the largest.
+/// By Hölder's inequality, the omitted classes contribute at most the largest of the rows' cube sums over them. In any
+/// order of summation, each operation on a term adds a rounding error of at most 2^-53 of a cube sum. A term goes
+/// through fewer than 16 operations, plus one for each heavy class. The identity's term, by far the largest, is added
+/// last and so goes through only the first 16.
 bool choose_heavy_classes(ResidueTable& table, std::vector<double> sums, const ClassPlaces& places,
                           const Partitions& classes) {
   constexpr double margin = 1.001;  // For the rounding of the bound itself.
@@ -189,7 +191,8 @@ ResidueTable ResidueTable::make(std::span<const Partition> rows, const Character
   const int n = rows.front().size();
   const Partitions& classes = Partitions::of(n);
   const ClassPlaces places{classes, context.threads};
-  // A prime costs as much as one class in 24 does in double precision, so more heavy classes would not pay.
+  // One more prime costs as much as computing 1/24 of the classes in double precision, so more heavy classes would not
+  // pay.
   constexpr std::size_t classes_per_heavy_one = 24;
   constexpr std::size_t spare_candidates = 64;
   const std::size_t candidates = std::min(classes.size(), classes.size() / classes_per_heavy_one + spare_candidates);

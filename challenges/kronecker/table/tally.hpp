@@ -6,21 +6,22 @@
 #include "challenges/kronecker/partitions.hpp"
 #include "common/system/compiler.hpp"
 
-// What every solver of a whole table adds up, on the CPU or the GPU. Conjugating two of a triple's partitions keeps
-// its coefficient, so the table is walked by representatives i >= j >= k of conjugate pairs. Each such triple has two
-// values: `plus`, with an even number of them conjugated, and `minus`, with an odd number.
+// The sums that every solver of a table computes, on the CPU or the GPU. Conjugating two of a triple's partitions does
+// not change its coefficient, so solvers visit only triples i >= j >= k of representatives, one from each conjugate
+// pair. Each such triple has two values: `plus`, with an even number of them conjugated, and `minus`, with an odd
+// number.
 namespace seedjudge::kronecker {
 
-/// Products are computed in squares of this many rows j by as many rows k.
+/// Products are computed in square tiles, with this many values of j and of k.
 inline constexpr std::uint32_t tile_side = 256;
-/// Slabs i go in bands of this many.
+/// A slab holds the triples with the same i. A band is this many consecutive slabs.
 inline constexpr std::uint32_t band_slabs = 32;
 
 constexpr std::size_t padded_to_tiles(std::size_t rows) { return divide_up(rows, tile_side) * tile_side; }
 
 SEEDJUDGE_HOST_DEVICE constexpr std::uint32_t triangle(std::uint32_t side) { return side * (side + 1) / 2; }
 
-/// What the sums need to know of a representative.
+/// The data about a representative that `Tally` needs.
 struct RowKey {
   std::uint64_t salt;    ///< Odd and pseudo-random.
   std::uint64_t degree;  ///< Modulo 2^64.
@@ -33,12 +34,12 @@ struct Weight {
   std::uint32_t ordered;
 };
 
-/// The orderings of three things, of which the first two and the last two may be the same.
+/// Counts the distinct orderings of three sorted items, given whether the first two and the last two are equal.
 SEEDJUDGE_HOST_DEVICE constexpr std::uint32_t orderings(bool first_two, bool last_two) {
   return first_two && last_two ? 1 : first_two || last_two ? 3 : 6;
 }
 
-/// The bits of a pattern, which is all that the weights of a triple of representatives depend on.
+/// Flags that together form the `pattern` of a triple of representatives, which alone determines its weights.
 inline constexpr unsigned i_paired = 1;
 inline constexpr unsigned j_paired = 2;
 inline constexpr unsigned k_paired = 4;
@@ -46,7 +47,8 @@ inline constexpr unsigned i_is_j = 8;
 inline constexpr unsigned j_is_k = 16;
 inline constexpr unsigned pattern_count = 32;
 
-/// Goes through the ways to conjugate some of the paired ones.
+/// Counts the triples that have the `plus` or `minus` value, by trying each way to conjugate the paired
+/// representatives.
 SEEDJUDGE_HOST_DEVICE constexpr Weight weight_of(unsigned pattern, unsigned minus) {
   Weight weight{0, 0};
   for (unsigned conjugated = 0; conjugated < 8; ++conjugated) {
@@ -66,8 +68,8 @@ SEEDJUDGE_HOST_DEVICE constexpr Weight weight_of(unsigned pattern, unsigned minu
 struct Tally {
   std::uint32_t nonzero = 0;
   std::uint32_t checksum = 0;
-  std::uint64_t squares = 0;    ///< Of g², over ordered triples.
-  std::uint64_t by_degree = 0;  ///< Of g times the three degrees, over ordered triples.
+  std::uint64_t squares = 0;    ///< The sum of g² over ordered triples.
+  std::uint64_t by_degree = 0;  ///< The sum of g times the three degrees, over ordered triples.
 
   /// `low` is g modulo 2^64. `salt` is the sum of the three rows' salts, and `degrees` the product of their degrees.
   SEEDJUDGE_HOST_DEVICE void add(std::uint64_t low, bool is_nonzero, Weight weight, std::uint64_t salt,
@@ -98,7 +100,7 @@ struct Place {
   }
 };
 
-/// The largest value so far. Of equal ones, the place of least rank is kept.
+/// The largest value so far. Ties go to the place with the lowest rank.
 struct Peak {
   Wide value = -1;
   Place place;
@@ -108,8 +110,8 @@ struct Peak {
   }
 };
 
-/// A unit, which is what an audit recomputes, is a band of slabs by a square of `side` rows j and k. Units are
-/// numbered by band, then j, then k.
+/// A unit is the smallest piece that the verifier recomputes: one band of slabs, with `side` values of j and `side`
+/// values of k. Units are numbered by band, then j, then k.
 struct UnitGrid {
   std::uint32_t side;
   const std::uint32_t* first_of_band;
@@ -119,7 +121,7 @@ struct UnitGrid {
   }
 };
 
-/// A partition of the table: twice the number of its representative, plus 1 if it is the conjugate.
+/// Identifies a partition of the table: twice the index of its representative, plus 1 if it is the conjugate.
 using Member = std::uint32_t;
 
 /// For solvers that go through the triples of partitions one by one.

@@ -11,8 +11,8 @@
 #include <immintrin.h>
 #endif
 
-// One slab's square of coefficients on one core. The loops are plain, and products.cpp has the compiler vectorise them
-// once for each set of instructions; only the innermost int8 product is written for each.
+// Computes one tile of a slab's coefficients on one core. products.cpp has the compiler vectorise these plain loops
+// once for each instruction set. Only the innermost int8 product is written by hand for each.
 namespace seedjudge::kronecker::tiles {
 
 struct Tile {
@@ -21,7 +21,7 @@ struct Tile {
   Range k;
   bool on_diagonal;  ///< Only k <= j is wanted.
 
-  /// How many rows k go with the rows j before this one, all counted from the tile's corner.
+  /// The number of values of k that the first `rows_j` rows of the tile need.
   [[nodiscard]] std::uint32_t width(std::uint32_t rows_j) const {
     return on_diagonal ? std::min(rows_j, k.size()) : k.size();
   }
@@ -29,10 +29,10 @@ struct Tile {
 
 inline constexpr std::uint32_t panel_rows = 64;
 inline constexpr std::uint32_t panels = tile_side / panel_rows;
-inline constexpr std::uint32_t chunk_quads = 64;  ///< Classes are multiplied in fours, and packed in chunks of these.
-inline constexpr std::uint32_t heavy_chunk = 64;  ///< The same for heavy classes, which go one by one.
+inline constexpr std::uint32_t chunk_quads = 64;  ///< A quad is four classes. This many quads are packed at a time.
+inline constexpr std::uint32_t heavy_chunk = 64;  ///< This many heavy classes are packed at a time.
 inline constexpr std::uint32_t rows_at_once = 4;  ///< The rows j of an innermost product.
-inline constexpr std::uint32_t pitch = tile_side + 16;  ///< Keeps rows out of each other's cache sets.
+inline constexpr std::uint32_t pitch = tile_side + 16;  ///< The padding avoids cache set conflicts between rows.
 
 template <class Byte>
 using Panel = Byte[chunk_quads][panel_rows][4];
@@ -48,7 +48,8 @@ struct alignas(64) Scratch {
   double estimates[2][tile_side][pitch];
 };
 
-// Each `multiply` adds `quads` of 4 rows j, from `row`, by a panel of rows k to `sums`.
+// Each `multiply` multiplies four rows j, starting at `row`, by a panel of rows k over `quads` groups of four classes,
+// and adds the products to `sums`.
 struct Portable {
   using Doubles = double __attribute__((vector_size(16)));
 
@@ -79,7 +80,7 @@ struct Avx2 {
   using Doubles = double __attribute__((vector_size(32)));
   using Words = std::int32_t __attribute__((vector_size(32), aligned(4), may_alias));
 
-  /// The product of bytes would saturate, so the even and the odd ones are widened apart.
+  /// AVX2's byte multiply-add would saturate, so the even and the odd bytes are widened to 16 bits separately.
   [[SEEDJUDGE_AVX2]] static void multiply(const Panel<std::uint8_t>& a, std::uint32_t row, const Panel<std::int8_t>& b,
                                           std::uint32_t quads, std::int32_t* sums) {
     for (std::uint32_t k = 0; k < panel_rows; k += 16) {
@@ -153,7 +154,7 @@ inline void pack_quad(const LiveClass* four, std::int16_t prime, std::size_t j, 
     for (std::size_t at = 0; at < 4; ++at) b[4 * row + at] = live[at].residues[k + row];
 }
 
-/// A slab's live classes for each prime and parity, in whole fours. Its tiles share them.
+/// A slab's live classes for each prime and parity, padded to a multiple of four. All its tiles share them.
 struct LiveClasses {
   std::uint32_t slab = UINT32_MAX;
   std::vector<LiveClass> of[max_primes][2];
@@ -262,7 +263,7 @@ void compute(const ResidueTable& table, const LiveClasses& live, const Tile& til
   }
 }
 
-/// At rows j and k, counted from the tile's corner.
+/// Decodes the value at rows j and k, which are relative to the tile's corner.
 inline Decoded decode(const Modulus& modulus, const Scratch& scratch, std::size_t j, std::size_t k, unsigned minus) {
   const int sign = minus != 0 ? -1 : 1;
   return modulus.decode(scratch.estimates[0][j][k] + sign * scratch.estimates[1][j][k],

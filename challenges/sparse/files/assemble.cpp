@@ -10,7 +10,7 @@
 namespace seedjudge::sparse {
 namespace {
 
-/// A counting sort by row that keeps the order within each. Each thread takes a run of pieces, with cursors of its own.
+/// A stable counting sort by row. Each thread takes a range of pieces, and has its own cursors.
 template <class T>
 Draft<T> group_by_row(const Shape& shape, std::vector<std::vector<Triple<T>>> pieces, std::string_view file,
                       ThreadPool& threads) {
@@ -41,7 +41,7 @@ template <class T>
 Index tidy_row(std::span<Index> columns, T* values, Repeats repeats, std::vector<std::uint64_t>& order,
                std::vector<T>& originals) {
   if (std::adjacent_find(columns.begin(), columns.end(), std::greater_equal{}) == columns.end()) return columns.size();
-  // A key is a column and then a place, so repeats stay in the order given.
+  // A key holds the column and then the position, so duplicates keep their original order.
   order.clear();
   for (std::size_t i = 0; i < columns.size(); ++i) order.push_back(std::uint64_t{columns[i]} << 32 | i);
   std::sort(order.begin(), order.end());

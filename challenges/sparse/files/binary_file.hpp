@@ -6,7 +6,8 @@
 #include "common/files/input_file.hpp"
 #include "common/output_file.hpp"
 
-// The .sjm format: a header and three arrays, each padded to 64 bytes, so that a mapped file is used where it lies.
+// The .sjm format has a header and three arrays, each padded to 64 bytes, so that a memory-mapped file can be used in
+// place.
 namespace seedjudge::sparse {
 
 bool is_binary_matrix(std::string_view bytes);

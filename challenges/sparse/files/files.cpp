@@ -38,7 +38,8 @@ Matrix read_answer(const std::filesystem::path& file, const Shape& expected, Thr
   if (matrices.size() != 1)
     throw format_error(ErrorCode::wrong_format, name, formatted("holds {} matrices, not one", matrices.size()));
   const Matrix& answer = matrices.front();
-  // Hashing COO would allocate an offset for each row that it claims.
+  // Drop the arrays if the dimensions are wrong, because hashing COO allocates an offset for each row that the file
+  // claims.
   if (answer.rows != expected.rows || answer.cols != expected.cols)
     return {Shape{Layout::csr, answer.precision, answer.rows, answer.cols, answer.entries}};
   return answer;

@@ -11,7 +11,7 @@
 namespace seedjudge::sparse {
 namespace {
 
-/// For a number that is out of a type's range, whether it is too near zero and not too large.
+/// Tells whether a number that is out of a type's range underflows, as opposed to overflowing.
 bool underflows(std::string_view number) {
   const std::string_view digits = number.substr(0, number.find_first_of("eE"));
   const auto point = static_cast<std::int64_t>(std::min(digits.find('.'), digits.size()));
@@ -24,8 +24,8 @@ bool underflows(std::string_view number) {
   return exponent < leading - point;
 }
 
-/// Fortran marks an exponent with D or Q, and leaves the letter out before three digits: 0.15D+02, 0.15-102. Gives C's
-/// spelling, for a number whose mantissa has this `length`, or nothing.
+/// Converts a number from Fortran's notation to C's, or returns nothing. Fortran marks an exponent with D or Q, and
+/// omits the letter before three digits: 0.15D+02, 0.15-102. `length` is that of the mantissa.
 std::optional<std::string> fortran_respelt(std::string_view number, std::size_t length) {
   const std::string_view mantissa = number.substr(0, length);
   const std::string_view rest = number.substr(length);

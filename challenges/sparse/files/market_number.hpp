@@ -5,7 +5,7 @@
 // The values of a Matrix Market file, as float or double. Each function takes the next word of the reader's line.
 namespace seedjudge::sparse {
 
-/// Rounded to nearest. It may be spelt as in C or in Fortran.
+/// Accepts C's or Fortran's notation, and rounds to nearest.
 template <class T>
 T take_real(TextReader& text);
 

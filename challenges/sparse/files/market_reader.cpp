@@ -38,9 +38,9 @@ Meaning take_keyword(TextReader& text, std::string_view what, const std::map<std
   text.fail(ErrorCode::unknown_choice, unknown_name(what, word, choices));
 }
 
-/// What a file without a banner is likely to be, if it begins with the word `first`.
+/// Guesses the format of a file that begins with the word `first` instead of a banner, as a hint for the error message.
 std::string_view other_format_of(TextReader text, std::string_view first) {
-  // The third line of such a file begins with a type, such as RUA.
+  // The third line of a Harwell-Boeing file begins with a type, such as RUA.
   const std::string type = text.next_line() && text.next_line() ? lower_case(text.word()) : "";
   if (type.size() == 3 && type.find_first_of("rcipq") == 0 && type.find_first_of("suhzr", 1) == 1 &&
       type.find_first_of("ae", 2) == 2)
@@ -137,7 +137,7 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
   threads.run(pieces.size(), [&](std::size_t index) {
     if (index > faulty) return;
     try {
-      // Local copies keep the threads off each other's cache lines.
+      // Local copies avoid false sharing between the threads.
       TextReader piece = pieces[index];
       std::vector<Item> read;
       read.reserve(std::min(1.25 * lines_per_byte, 0.5) * piece.bytes_left());
@@ -163,8 +163,8 @@ std::vector<std::vector<Item>> read_lines(const TextReader& text, const MarketHe
   return items;
 }
 
-/// Whether the entries that a symmetric file lists, each of which comes before its mirror image, lie on both sides of
-/// the diagonal.
+/// Whether a symmetric file lists entries on both sides of the diagonal. In `pieces`, each listed entry off the
+/// diagonal is followed by its mirror image.
 template <class T>
 bool lists_both_sides(const std::vector<std::vector<Triple<T>>>& pieces) {
   bool below = false;
@@ -177,7 +177,7 @@ bool lists_both_sides(const std::vector<std::vector<Triple<T>>>& pieces) {
   return below && above;
 }
 
-/// Nothing says whether an entry and its mirror image are one value or two to be added.
+/// Rejects a symmetric file that lists both (i, j) and (j, i), because they could mean one value or two to be added.
 void refuse_mirror_images(TextReader text, const MarketHeader& header) {
   struct Listed {
     std::pair<Index, Index> position;  ///< In the lower triangle.
@@ -217,7 +217,8 @@ Matrix read_coordinates(const TextReader& text, const MarketHeader& header, Repe
   return assemble(header.rows, header.cols, std::move(pieces), repeats, text.file_name(), threads);
 }
 
-/// Places values that run down the columns from a position on. Taking them a row at a time suits the cache.
+/// Stores column-major values, starting at (row, column), in a row-major matrix. It writes a row at a time, which suits
+/// the cache.
 template <class T>
 void place_by_rows(std::span<const T> values, Index row, Index column, const Draft<T>& dense) {
   const Index rows = dense.shape.rows;

@@ -9,7 +9,7 @@ namespace seedjudge::sparse {
 namespace {
 
 constexpr std::size_t lines_per_piece = 1 << 16;
-/// With its separator. The two indices of a line together take less than that.
+/// The most characters in a number and its separator. A line's two indices together need fewer.
 constexpr std::size_t longest_number = 25;
 constexpr std::size_t longest_line = 2 * longest_number;
 
@@ -29,7 +29,7 @@ char* put_array_lines(const Matrix& dense, Index begin, Index end, char* out) {
 
 template <class T>
 char* put_coordinate_lines(const Matrix& csr, Index begin, Index end, char* out) {
-  // The number of offsets up to an entry is its row, counted from 1.
+  // The number of offsets that are at most `begin` is that entry's row, counted from 1.
   Index row = std::ranges::upper_bound(csr.row_index, begin) - csr.row_index.begin();
   for (Index at = begin; at < end; ++at) {
     while (at >= csr.row_index[row]) ++row;

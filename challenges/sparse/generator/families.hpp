@@ -23,7 +23,7 @@ class Draws {
   std::uint64_t state_;
 };
 
-/// Values are the `count` whole numbers from `least` on.
+/// Values are integers in [least, least + count).
 struct ValueRange {
   Index least;
   Index count;
@@ -101,7 +101,8 @@ struct FemRows {
   }
 };
 
-/// The `width` columns from `first` on are cut into `count` equal stretches, and each has one entry.
+/// Spreads `count` entries over the `width` columns from `first` on, with one random entry in each of `count` equal
+/// intervals.
 struct Spread {
   Draws draws;
   Index first;
@@ -122,7 +123,7 @@ struct Spread {
     return count > 0 && (*this)[stretch_of(column)] == column;
   }
 
-  /// As operator[] for each stretch, with half the divisions.
+  /// Emits the same columns as operator[] would, with half as many divisions.
   template <class Emit>
   SEEDJUDGE_HOST_DEVICE void visit(Emit emit) const {
     for (Index stretch = 0, start = first; stretch < count; ++stretch) {
@@ -136,7 +137,7 @@ struct Spread {
 struct RandomRows {
   std::uint64_t seed;
   Index cols;
-  std::uint64_t mean_length;  ///< With 32 binary places.
+  std::uint64_t mean_length;  ///< A fixed-point number with 32 fraction bits.
 
   template <class Emit>
   SEEDJUDGE_HOST_DEVICE void visit(Index row, Emit emit) const {
@@ -153,7 +154,7 @@ struct RmatEdges {
 
   [[nodiscard]] std::size_t count() const { return std::size_t{per_row} << scale; }
 
-  /// The row in the high half and the column in the low one.
+  /// Returns an edge's row in the high 32 bits, and its column in the low 32 bits.
   SEEDJUDGE_HOST_DEVICE std::uint64_t operator()(std::size_t edge) const {
     // The chance of each quarter, in percent. The lower right has the rest.
     constexpr Index upper_left = 57;
@@ -171,7 +172,7 @@ struct RmatEdges {
   }
 };
 
-/// The rows of edges that have been sorted.
+/// Reads rows from a sorted list of edges, skipping duplicates.
 struct EdgeRows {
   const std::uint64_t* edges;
   std::size_t count;

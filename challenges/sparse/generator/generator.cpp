@@ -27,7 +27,7 @@ Matrix build_rows(const Recipe& recipe, const Rows& rows, ThreadPool& threads) {
   return draft.finish();
 }
 
-/// Splits on one bit after another, from the top, until the parts are small.
+/// Sorts in parallel by partitioning on one bit at a time, from the highest, until the parts are small.
 void sort_edges(std::span<std::uint64_t> edges, unsigned bits, ThreadPool& threads) {
   constexpr std::size_t small = 1 << 16;
   if (edges.size() <= small || bits == 0) return std::sort(edges.begin(), edges.end());

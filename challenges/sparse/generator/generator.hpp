@@ -14,7 +14,7 @@ Matrix generate_matrix(const Recipe& recipe, const Context& context);
 Matrix generate_on_gpu(const Recipe& recipe);
 
 Draft<float> dense_draft(const Recipe& recipe);
-/// `lengths` has each row's length and one spare place.
+/// `lengths` has each row's length and one extra element. It is converted to the offsets in place.
 Draft<float> sparse_draft(const Recipe& recipe, const Array<Index>& lengths);
 
 /// Calls build(rows) with the row rule of a family other than rmat and dense.

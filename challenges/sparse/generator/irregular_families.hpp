@@ -4,10 +4,10 @@
 
 #include "challenges/sparse/generator/families.hpp"
 
-// Families whose rows are tiny, heavy-tailed or huge, under the rules of families.hpp. Each has n rows and n columns.
+// Families of n x n matrices with very short, heavy-tailed or very long rows. The conventions of families.hpp apply.
 namespace seedjudge::sparse {
 
-/// Crossings on a square grid, of which the last line may be short. A street joins two of them both ways.
+/// A road network on a square grid, whose last line may be short. Rows are junctions, and streets are two-way.
 class RoadRows {
  public:
   RoadRows(std::uint64_t seed, Index n) : seed_{seed}, n_{n} {
@@ -39,7 +39,7 @@ class RoadRows {
   Index width_ = 1;
 };
 
-/// How many draws in a row, up to `most`, fall below `percent`. Two to that power follows a power law.
+/// Counts the consecutive draws below `percent`, up to `most`. Two raised to this count follows a power law.
 SEEDJUDGE_HOST_DEVICE Index streak(Draws draws, Index percent, Index most) {
   Index length = 0;
   while (length < most && draws.pick(length, 100) < percent) ++length;
@@ -57,8 +57,8 @@ SEEDJUDGE_HOST_DEVICE void visit_union(const Spread& many, const FewColumns& few
   for (; next != few.end(); ++next) emit(*next);
 }
 
-/// Pages link mostly to their neighbours. Some link to a page anywhere, and some to the portal of their site, so the
-/// lengths of columns have a heavy tail as those of rows do.
+/// A web graph. Pages link mostly to nearby pages, but some also link to a random page or to their site's portal, so
+/// both row and column lengths are heavy-tailed.
 struct WebRows {
   std::uint64_t seed;
   Index n;
@@ -83,7 +83,7 @@ struct WebRows {
     return std::min(least + draws.pick(most_doublings, least), n);
   }
 
-  /// The longest of a few pages that the whole site agrees on.
+  /// A site's portal is the page with the most links among a few candidates, which are the same for the whole site.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE Index portal_of(Index page, Index site_bits) const {
     constexpr Index candidates = 32;
     const Index first = page >> site_bits << site_bits;
@@ -101,8 +101,8 @@ struct WebRows {
   }
 };
 
-/// A diagonal and a few wires, mostly short. Of twelve hubs, eight are nets, which fill a row and its column, and four
-/// are rails, which fill a far longer row.
+/// A circuit. Each row has its diagonal entry and a few wires, most of which end nearby. There are also twelve hubs:
+/// eight nets, each with many entries in its row and its column, and four power rails, each with a far longer row.
 struct CircuitRows {
   std::uint64_t seed;
   Index n;
@@ -125,7 +125,8 @@ struct CircuitRows {
 
   SEEDJUDGE_HOST_DEVICE static bool is_rail(Index hub) { return hub % 3 == 2; }
 
-  /// The caps keep the product in proportion to n, and a rail short enough for every sum to be exact.
+  /// The caps keep the size of the matrix's square proportional to n, and a rail short enough for every sum to be
+  /// exact.
   [[nodiscard]] SEEDJUDGE_HOST_DEVICE Spread members_of(Index hub) const {
     const Index count = is_rail(hub) ? std::min(n / 8, 1U << 17) : std::min(n / 64, 1U << 12) / (hub + 1);
     return {{seed, Draws::Stream::positions, hub}, 0, n, count};

@@ -17,7 +17,7 @@ struct SizeKey {
   const char* meaning;
 };
 
-/// In the order of the first families; the later square ones share `n`. The limits keep each family within
+/// Indexed by `Family` up to rmat. The other square families use the key `n`. The limits keep each family within
 /// `max_entries`.
 constexpr std::array<SizeKey, 4> size_keys{{{"n", 1'000'000, 100'000'000, "uniform, road, web and circuit: rows"},
                                             {"g", 100, 400, "stencil: the side of a 27-point grid"},

@@ -16,7 +16,7 @@ enum class Family { uniform, stencil, fem, rmat, road, web, circuit, dense, rand
 /// Everything that decides one seeded matrix.
 struct Recipe {
   Family family;
-  Index size;  ///< The one size of a square family.
+  Index size;  ///< The value of a square family's size key.
   Index rows;
   Index cols;
   Decimal density;
@@ -26,7 +26,7 @@ struct Recipe {
 
   /// Whether `rows` and `cols` are track keys of their own.
   [[nodiscard]] bool is_rectangular() const { return family == Family::dense || family == Family::random; }
-  /// Entries in a row of a rectangular family, with 32 binary places.
+  /// The mean number of entries in a row of a rectangular family, in fixed point with 32 fraction bits.
   [[nodiscard]] std::uint64_t mean_row_length() const;
   /// Throws InputError if the matrix is expected to have more than `max_entries`.
   void check_size() const;

@@ -6,7 +6,7 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-// The compiler's own vectors, so that one loop serves every instruction set.
+// These use the compiler's vector extension, so that one loop serves every instruction set.
 using Vector4 [[gnu::vector_size(16)]] = std::uint32_t;
 using Vector8 [[gnu::vector_size(32)]] = std::uint32_t;
 using Vector16 [[gnu::vector_size(64)]] = std::uint32_t;

@@ -12,7 +12,7 @@ namespace seedjudge::hypergraph {
 
 inline constexpr std::uint32_t max_lanes = 16;
 
-/// The streams of a batch side by side, and what the filter made of their last chunk of draws.
+/// The random streams of a batch, one per lane, and the results of filter.hpp's test for their last chunk of draws.
 struct alignas(64) Lanes {
   using Row = std::array<std::uint32_t, max_lanes>;
 
@@ -22,14 +22,15 @@ struct alignas(64) Lanes {
 
   std::array<Row, 5> words;
   Row reach;
-  Row hits;  ///< Bit i: the chunk's node i is within reach.
+  Row hits;  ///< Bit i is set if the chunk's node i passed the filter.
   std::array<Row, chunk_nodes> gaps;
 };
 
 /// What all lanes share, by position in the group. Both arrays can be read for a chunk past the group's end.
 struct GroupView {
   const std::uint32_t* shifts;
-  /// All streams of a seed have one counter, and ~(word + counter) is ~counter - word: a gap takes one instruction.
+  /// All streams of a seed share one counter. Since ~(word + counter) equals ~counter - word, storing the inverted
+  /// counters lets one subtraction compute a gap.
   const std::uint32_t* inverted_counters;
   std::uint32_t size;
 };
@@ -43,7 +44,7 @@ struct LaneScan {
   std::uint32_t (*next_hit)(Lanes& lanes, const GroupView& group, std::uint32_t first);
 };
 
-/// Those that this CPU can run, the fastest first.
+/// Returns the variants that this CPU can run, the fastest first.
 std::vector<LaneScan> available_lane_scans();
 
 }  // namespace seedjudge::hypergraph

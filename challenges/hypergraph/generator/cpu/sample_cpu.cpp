@@ -11,12 +11,13 @@
 namespace seedjudge::hypergraph {
 namespace {
 
-// Most nodes that enter a reservoir are pushed out later. So a first pass guesses a bar that a few more nodes than the
-// edge needs will clear, and looks at no others. That settles the edge unless the bar was too high, or the last pin
-// ties with a loser, when the whole history counts. A second pass replays those edges with no bar.
+// Most nodes that enter a reservoir are evicted later. So the first pass guesses a threshold key (the `bar`) that
+// slightly more nodes than the edge needs will exceed, and skips nodes that cannot reach it. The result is final unless
+// the threshold was too high, or the weakest pin ties with a rejected node, in which case the order of evictions
+// matters. A second pass repeats those edges without a threshold.
 enum class Pass { guess, replay };
 
-// One edge on its way through its group.
+// The sampling state of one edge while it scans the nodes of its group.
 class EdgeDraw {
  public:
   EdgeDraw() = default;
@@ -75,7 +76,7 @@ class CpuSampler {
   }
 
   void weigh_nodes() {
-    // A heavy node clears the bar at most once, so counting its full weight would set the bar too high.
+    // A heavy node can exceed the threshold only once, so counting its full weight would set the threshold too high.
     constexpr std::uint32_t weight_cap = 64;
     for (Xorwow& stream : Xorwow::streams(recipe_.weight_seed, recipe_.size)) {
       const std::uint32_t weight = recipe_.node_weight(math_, stream());

@@ -24,7 +24,7 @@ __device__ __noinline__ Stream open_stream(std::uint64_t seed, std::uint32_t ind
   return stream;
 }
 
-// The outcome of the first draws, which choose no pins yet.
+// The results of the draws that come before pins are sampled.
 struct Outline {
   gpu::Buffer<std::uint32_t> node_weights;
   gpu::Buffer<PendingEdge> edges;
@@ -52,8 +52,8 @@ struct alignas(16) Chunk {
   std::uint32_t gaps[chunk_nodes][warp_size];
 };
 
-// Returns a bit for each node within reach. Hits are only noted here, which keeps the draws free of branches and lets
-// all lanes with a hit update their reservoirs together.
+// Returns a bit for each node that passes the filter. Hits are only recorded here, which keeps the draws free of
+// branches and lets all lanes with a hit update their reservoirs together.
 __device__ __forceinline__ std::uint32_t draw_chunk(Stream& stream, std::uint32_t reach, Chunk& chunk) {
   std::uint32_t gaps[chunk_nodes];
   std::uint32_t nearest = unlimited_reach;
@@ -81,8 +81,8 @@ struct PinJob {
   NodeId* pins;
 };
 
-// A warp per batch, a lane per edge. A batch has no more pins than the largest edge, which bounds both its shared
-// memory and its chain of reservoir updates.
+// Each warp takes one batch, and each lane one edge. A batch has at most `max_edge_size` pins, which bounds both its
+// shared memory and its sequential reservoir updates.
 __global__ void __launch_bounds__(warp_size) draw_pins(PinJob job, const Batch* batches) {
   __shared__ Slot batch_slots[max_edge_size];
   __shared__ Chunk chunk;
@@ -105,7 +105,7 @@ __global__ void __launch_bounds__(warp_size) draw_pins(PinJob job, const Batch* 
     chunk.weights[lane] = weight;
     chunk.shifts[lane] = shift_of(weight);
     __syncwarp();
-    weight = weight_in_chunk(first + chunk_nodes);  // Asked for early, to arrive during the draws.
+    weight = weight_in_chunk(first + chunk_nodes);  // Load early, so that the draws hide the latency.
     std::uint32_t hits = draw_chunk(stream, reach, chunk);
     if (hits == 0 || !has_edge) continue;
     for (hits &= nodes_before(end, first); hits != 0; hits &= hits - 1) {
@@ -143,7 +143,7 @@ Sample sample_on_gpu(const Recipe& recipe, Progress& progress, const Checksums& 
   const PinJob job{
       math, outline.node_weights.data(), outline.pin_streams.data(), planned_edges.data(), offsets.data(), pins.data()};
 
-  // Only sizes past TIG's take several launches, between which there is progress to report.
+  // Only instances larger than TIG's need several launches, which lets them report progress.
   constexpr std::size_t max_draws_per_launch = std::size_t{1} << 38;
   const std::size_t batches_per_launch = max_draws_per_launch / warp_size / recipe.size;
   for (std::size_t done = 0; done < batches.size();) {
