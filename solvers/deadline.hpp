@@ -4,7 +4,7 @@
 
 namespace seedjudge {
 
-/// Passes progress on until the time is up, and then throws SolverError.
+/// Forwards progress reports until the time limit passes, and then throws SolverError.
 class Deadline : public Progress {
  public:
   Deadline(Seconds limit, Progress& progress) : limit_{limit}, progress_{progress} {}
@@ -25,7 +25,7 @@ class Deadline : public Progress {
   Progress& progress_;
 };
 
-/// For a solver that has no answer until it is done: it stops at its first sign of life past the time limit.
+/// Wraps a solver that has no partial answer, so that it throws at its first progress report after the time limit.
 template <class Solve>
 auto giving_up_in_time(Solve solve) {
   return [solve](const auto& instance, const SolveRequest& request) {

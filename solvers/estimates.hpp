@@ -6,21 +6,22 @@
 
 namespace seedjudge {
 
-/// Roughly what a step costs. No clock is read for it, so that a job takes the same device each time.
+/// The approximate cost of a step. It is computed, not measured, so that a job gets the same device every time.
 struct Estimate {
   Seconds on_one_core{};
   double copied_bytes = 0;  ///< To and from a GPU, if the step runs there.
 
-  /// Whether the threads would take longer than a GPU needs to start and to copy.
+  /// Whether `threads` CPU threads would take longer than starting a GPU and copying the data.
   [[nodiscard]] bool is_worth_a_gpu(unsigned threads) const;
 };
 
-/// By these, `--device auto` leaves the GPU alone for a step that the CPU ends sooner. A step without one gets the GPU.
+/// `--device auto` uses these estimates to keep a step on the CPU if it finishes sooner there. A step without an
+/// estimate runs on the GPU.
 template <class Instance>
 struct Estimates {
-  /// The track has been checked.
+  /// The track has already been validated.
   std::function<Estimate(const Settings& track)> generating;
-  /// Only if the best solvers of the two devices give the same solution.
+  /// Set this only if the best CPU solver and the best GPU solver give the same solution.
   std::function<Estimate(const Instance&)> solving;
   /// A guess at `solving` from the bytes of the input files, so that the GPU can start while they are read.
   std::function<Estimate(double bytes)> solving_files = [](double /*bytes*/) { return Estimate{}; };

@@ -28,7 +28,7 @@ enum {
   SEEDJUDGE_F64 = 6
 };
 
-/* Where the elements of the instance and of the answer lie. It follows `device` in solver.ini. */
+/* The memory that holds the arrays of the instance and of the answer. `device` in solver.ini chooses it. */
 enum { SEEDJUDGE_HOST = 0, SEEDJUDGE_DEVICE = 1 };
 
 typedef struct seedjudge_array {
@@ -48,7 +48,7 @@ typedef struct seedjudge_setting {
   const char* value;
 } seedjudge_setting;
 
-/* One instance. Nothing in it outlives the call, and all but the arrays' elements is in host memory. */
+/* One instance. It is valid only during the call. Everything except the array elements is in host memory. */
 typedef struct seedjudge_call {
   const seedjudge_array* arrays;
   uint64_t array_count;

@@ -19,7 +19,7 @@ namespace seedjudge {
 struct SolveRequest {
   Context context;
   Settings settings;  ///< Checked against the solver's own list, with defaults filled in.
-  Seed seed;          ///< The solver's own. It does not reveal the instance's.
+  Seed seed;          ///< For the solver's random choices. It does not reveal the instance's seed.
   std::optional<Seconds> time_limit;
   JobCache cache;
 };
@@ -28,21 +28,21 @@ struct SolveRequest {
 template <class Solution>
 struct Solved {
   Solution solution;
-  bool time_limited = false;           ///< The clock shaped this solution, so another run may give another.
-  Facts notes;                         ///< What the solver says of its own run.
-  std::optional<DeviceCost> resident;  ///< From `gpu::measure`, if the solver keeps its transfers apart.
+  bool time_limited = false;           ///< The time limit affected the solution, so runs may differ.
+  Facts notes;                         ///< Statistics that the solver reports about its run.
+  std::optional<DeviceCost> resident;  ///< Device time and memory from `gpu::measure`, without transfers.
 };
 
 struct SolverInfo {
   std::string name;
   std::string summary;
   Device device = Device::cpu;
-  int preference = 0;  ///< When the user names no solver, the highest for the device runs.
+  int preference = 0;  ///< If the user names no solver, the one with the highest preference for the device runs.
   std::vector<SettingSpec> settings;
 };
 
-/// A second way into a GPU solver, by which `bench` times it beside a resident solver: the instance and the answer stay
-/// in device memory, as seedjudge.h describes. It returns the solver's notes.
+/// An optional second entry point of a GPU solver, which lets `bench` time it in the same way as a resident solver. The
+/// instance and the answer stay in device memory, as seedjudge.h describes. It returns the solver's notes.
 using SolveOnDevice = std::function<Facts(const seedjudge_call&, const Settings&)>;
 
 /// A solver of any challenge. `solve` throws SolverError if it finds no solution.
@@ -54,7 +54,7 @@ struct Solver {
 };
 
 void register_solver(Solver solver);
-/// The solvers of a challenge, by name.
+/// Returns the solvers of a challenge, sorted by name.
 std::vector<const Solver*> solvers_of(std::string_view challenge);
 /// Throws InputError with a suggestion if there is none of that name.
 const Solver& find_solver(std::string_view challenge, std::string_view name);

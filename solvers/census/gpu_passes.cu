@@ -13,7 +13,7 @@ constexpr unsigned most_blocks = 1 << 14;
 /// Up to this many vertices, the tables of `find_conflicts` fit in registers.
 constexpr int unrolled_vertices = 12;
 
-/// A thread's conflict rows in shared memory, interleaved with the other threads' so that no two meet in a bank.
+/// A thread's conflict rows in shared memory, interleaved with those of the other threads to avoid bank conflicts.
 template <class Word>
 struct SharedRows {
   Word* first;
@@ -50,7 +50,7 @@ __device__ void mark(const DeviceBatch& batch, std::uint32_t offset) {
   atomicOr(&batch.colourable[offset / marks_per_word], 1U << offset % marks_per_word);
 }
 
-/// Appends the offsets of the lanes that have one, side by side, so that the next pass's warps stay alike.
+/// Appends the offsets of a warp's undecided lanes contiguously, so that warps in the next pass get similar graphs.
 __device__ void enqueue(const Pass& pass, bool is_open, std::uint32_t offset) {
   const unsigned open_lanes = __ballot_sync(gpu::all_lanes, is_open);
   if (open_lanes == 0) return;
@@ -60,9 +60,9 @@ __device__ void enqueue(const Pass& pass, bool is_open, std::uint32_t offset) {
   if (is_open && place < pass.capacity) pass.queue[place] = offset;
 }
 
-/// `first_look`, but a run of several graphs can only be refuted.
+/// Works like `first_look`, except that a range of several graphs can only be refuted, never coloured.
 struct FirstLook {
-  static constexpr bool is_hot = true;  ///< It is worth the code of `find_conflicts_unrolled`.
+  static constexpr bool is_hot = true;  ///< This pass runs often enough to justify `find_conflicts_unrolled`.
   bool is_single;
 
   template <class Word, class Rows>
@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(block_size) pass_kernel(DeviceBatch batch, Pas
 
 template <class Word, class Look>
 void launch_pass(const DeviceBatch& batch, const Pass& pass, Look look) {
-  // The limit is the same for every launch, as other threads launch this kernel too. Turing has just this much.
+  // Set the same limit for every launch, as other threads launch this kernel too. Turing GPUs have exactly this much.
   gpu::check(cudaFuncSetAttribute(pass_kernel<Word, Look>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   bits_in<Word> * block_size * sizeof(Word)),
              "reserving shared memory");

@@ -9,7 +9,7 @@ namespace seedjudge::census {
 
 inline constexpr std::uint32_t marks_per_word = 32;
 
-/// A batch of ranks, which the passes name by their offsets from its first.
+/// A batch of consecutive ranks. The passes identify a rank by its offset from `first_rank`.
 struct DeviceBatch {
   RankTree tree;
   int vertices;
@@ -20,7 +20,7 @@ struct DeviceBatch {
 
 struct PassCounts {
   std::uint32_t refuted;
-  std::uint32_t open;  ///< May pass the queue's capacity, in which case the queue lacks some.
+  std::uint32_t open;  ///< May exceed the queue's capacity, in which case some were dropped.
 };
 
 /// One pass over the offsets below `end`. Each of the `count` inputs stands for `split` runs of `length` ranks.
@@ -31,14 +31,14 @@ struct Pass {
   std::uint32_t length;
   std::uint32_t begin;
   std::uint32_t end;
-  std::uint32_t* queue;  ///< Gets the first offset of each run that stays open.
+  std::uint32_t* queue;  ///< Receives the first offset of each run that is still undecided.
   std::uint32_t capacity;
   PassCounts* counts;
 };
 
 /// Refutes a run by a clique among the edges that its graphs share. Tries to colour it too, if it is a single graph.
 void queue_first_look(const DeviceBatch& batch, const Pass& pass);
-/// For single graphs: the second look if the budget is 0, and otherwise the exact search.
+/// Decides single graphs, with `second_look` if the budget is 0 and otherwise with `ExactSearch`.
 void queue_closer_look(const DeviceBatch& batch, const Pass& pass, unsigned budget);
 
 void queue_marking(const DeviceBatch& batch, const std::uint32_t* offsets, std::size_t count);
@@ -46,7 +46,7 @@ void queue_marking(const DeviceBatch& batch, const std::uint32_t* offsets, std::
 struct DeviceTally {
   unsigned long long count;
   unsigned long long digest;
-  std::uint32_t lowest_complement;  ///< ~offset, so that zeros are the right start for all three.
+  std::uint32_t lowest_complement;  ///< Holds ~offset, so that the whole struct can start as zeros.
 };
 /// Adds the marks of `size` ranks to the tallies of their chunks.
 void queue_tally(const DeviceBatch& batch, std::uint32_t size, std::uint32_t chunk_size, DeviceTally* tallies);

@@ -96,7 +96,7 @@ class BatchSweeper {
     for (const std::uint32_t length : plan_.runs) run_pass(length, UINT32_MAX, queue_first_look);
     run_pass(1, plan_.queue, queue_first_look);
     if (open_count > plan_.queue) {
-      // Marks are true whenever they were made, so only the count of the refuted starts again.
+      // The queue overflowed, so redo each half. The marks stay valid, and only the refuted count is discarded.
       ++reruns;
       const std::uint32_t middle = begin + (end - begin) / 2;
       return classify(begin, middle) + classify(middle, end);
@@ -135,7 +135,8 @@ GpuSweep sweep_on_gpu(const Sweep& sweep, const GpuPlan& plan, const Context& co
   const RankTree tree{device_binomials.data(), free_edges.data(), tables.tree().root};
   gpu::synchronize();
 
-  // While one stream's last few hard graphs keep it waiting, or its thread colours witnesses, the others fill the GPU.
+  // Several streams keep the GPU busy while one waits for its last few hard graphs, or while its thread colours
+  // witnesses.
   const std::size_t batch_chunks = divide_up(plan.batch, sweep.chunk_size);
   const std::size_t batches = divide_up(sweep.chunk_count(), batch_chunks);
   std::vector<ChunkRecord> chunks(sweep.chunk_count());

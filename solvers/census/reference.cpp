@@ -35,7 +35,7 @@ class Backtracker {
     colour_of_.assign(edges.size(), none);
   }
 
-  /// Colours beyond the first `used` are alike, so only one of them is tried.
+  /// The colours beyond the first `used` are interchangeable, so only one of them is tried.
   bool extend(int used) {
     progress_.heartbeat();
     int next = none;
@@ -84,8 +84,8 @@ Solution solve_kind_plainly(const Sweep& sweep, const Context& context) {
   return result;
 }
 
-/// The colourable classes on so many vertices with at least so many edges. Deleting a vertex of least degree from one
-/// loses at most the mean degree.
+/// Returns the colourable classes with `vertices` vertices and at least `least_edges` edges. It recurses on one vertex
+/// fewer, because deleting a vertex of least degree removes no more edges than the mean degree.
 std::vector<ColouredGraph> classes_with(int vertices, int least_edges, int colours, const Context& context) {
   if (vertices == 1)
     return least_edges > 0 ? std::vector<ColouredGraph>{} : std::vector<ColouredGraph>{{{.vertices = 1}}};

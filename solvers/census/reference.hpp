@@ -5,7 +5,7 @@
 #include "challenges/census/solution.hpp"
 #include "common/context.hpp"
 
-// The plain way, for tests to compare with. It shares no step with the tuned procedure, and is far slower.
+// A simple and slow reference solver, which tests compare with. Its colouring search shares no code with the tuned one.
 namespace seedjudge::census {
 
 /// Lists the 4-cycles, and colours by backtracking DSATUR.

@@ -25,7 +25,8 @@ Solution solve_kind(const Sweep& sweep, const SolveRequest& request) {
   return result;
 }
 
-/// Tries random graphs, to refuse at once what would pass the limit only after minutes. No class has over n! graphs.
+/// Estimates the number of colourable classes from random graphs, to refuse at once a search that would exceed
+/// `max_listed` only after minutes. A class has at most n! labelled graphs.
 void require_few_classes(int vertices, int edges, Progress& progress) {
   constexpr int trials = 256;
   const int pairs = pairs_of(vertices);
@@ -58,7 +59,8 @@ Solution solve_kind(const ClassSearch& search, const SolveRequest& request) {
   const Goal goal = search.goal(progress);
   const std::vector<Graph> roots = roots_of(search, goal, request);
 
-  // Each denser graph raises the goal for all threads. Only the densest are kept, so their timing leaves no trace.
+  // Finding a denser graph raises the goal for all threads. Only the densest are kept, so timing cannot affect the
+  // result.
   std::atomic<int> most_found = goal.least_edges;
   Tasks tasks{roots.size(), "searching", request.context};
   const auto current_goal = [&] {

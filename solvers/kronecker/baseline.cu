@@ -54,7 +54,7 @@ struct GpuBaseline::OnDevice {
 GpuBaseline::GpuBaseline(const Layout& layout, const Context& context) {
   const Array<std::int64_t> characters = int64_table(layout, context);
   const std::vector<double> inverse_z = inverse_centralisers(layout.n());
-  // Each term is rounded by at most 6 operations of its own, and by one addition for each class.
+  // Each term goes through at most 6 rounded operations, and then one addition for each class.
   for (std::size_t row = 0; row < layout.partitions().size(); ++row) {
     double cube_sum = 0;
     for (std::size_t at = 0; at < inverse_z.size(); ++at) {

@@ -13,13 +13,14 @@ namespace seedjudge::kronecker {
 
 /// Operands are packed in stages of this many classes.
 inline constexpr unsigned stage_classes = 128;
-/// Tensor cores read blocks of 8 rows by 16 classes. A stage of a tile's rows is such blocks by row, then by class.
+/// Tensor cores read blocks of 8 rows by 16 classes. Within a tile's stage, the blocks are ordered by row, then by
+/// class.
 inline constexpr unsigned block_bytes = 8 * 16;
 inline constexpr unsigned block_row_bytes = 8 * stage_classes;
 inline constexpr unsigned stage_bytes = tile_side * stage_classes;
 
-/// Residues are stored in patches of 16 rows j by 32 rows k. A lane has 16 bytes of a patch: one word for each 8 rows
-/// k, holding what it has of a tensor core's 16 x 8 result.
+/// Residues are stored in patches of 16 rows j by 32 rows k. Each lane owns 16 bytes of a patch: one word for every 8
+/// rows k, which holds the lane's fragment of a tensor core's 16 x 8 result.
 inline constexpr unsigned patches_across = tile_side / 32;
 inline constexpr unsigned tile_patches = tile_side / 16 * patches_across;
 
@@ -54,7 +55,8 @@ struct Batch {
     return residues + std::size_t{list_of(slab * tiles() + tile, prime, parity)} * tile_patches * gpu::warp_size;
   }
 
-  /// A table's tiles go column by column through strips of 8 rows, so those in work together share their operands.
+  /// A table's tiles are numbered column by column within strips of 8 rows, so that concurrent tiles share their
+  /// operands.
   __device__ TilePlace place_of(unsigned tile) const {
     if (!is_table()) return {first_j + tile / across, tile % across};
     const auto row_of = [](unsigned index) { return static_cast<unsigned>((sqrtf(8.0F * index + 2) - 1) / 2); };

@@ -23,7 +23,7 @@ struct TallyView {
 
   __device__ double floor() const { return __ldcg(&shared->floor) * rounding_slack; }
 
-  /// All lanes of a warp call it, with one unit.
+  /// All lanes of a warp must call this with the same unit.
   __device__ void add(std::uint32_t unit, Tally own) const {
     for (unsigned distance = gpu::warp_size / 2; distance > 0; distance /= 2) {
       const auto other = [distance](auto value) { return __shfl_down_sync(gpu::all_lanes, value, distance); };
@@ -37,7 +37,7 @@ struct TallyView {
     atomicAdd(reinterpret_cast<unsigned long long*>(&sum.by_degree), own.by_degree);
   }
 
-  /// Few get as far as the lock, as each raises the floor for the others first.
+  /// Few threads reach the lock, because each first raises `floor`, which makes those with smaller values return.
   __device__ __noinline__ void offer(Peak own) const {
     const auto rounded = static_cast<double>(own.value);
     const long long bits = __double_as_longlong(rounded);  // Positive numbers are ordered as their bits are.

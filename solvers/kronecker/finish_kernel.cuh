@@ -12,7 +12,7 @@ inline constexpr unsigned squares_across = tile_side / square_side;
 inline constexpr unsigned step_classes = 8;
 inline constexpr unsigned step_pairs = step_classes / 2;
 
-/// A `ResidueTable`'s heavy classes on the device: the even ones, then the odd, each filled up to whole steps.
+/// A `ResidueTable`'s heavy classes on the device: the even ones, then the odd ones, each padded to whole steps.
 struct HeavyView {
   const double2* values;   ///< By square of rows, step, row and pair.
   const double2* weights;  ///< χ / z, by row, step and pair.
@@ -21,11 +21,11 @@ struct HeavyView {
   unsigned even_steps;
   unsigned steps;
   const double* row_tails;     ///< By row and depth.
-  const double* square_tails;  ///< By square of rows and depth: the largest of its rows'.
+  const double* square_tails;  ///< The largest `row_tails` in each square, by square and depth.
   double tails_allowed;
-  const uint2* steps_at_depth;  ///< Even and odd.
+  const uint2* steps_at_depth;  ///< The numbers of even and of odd steps at each depth.
 
-  /// As few as will do for a square. Each lane tries one depth.
+  /// Returns the fewest steps that are accurate enough for a square. Each lane tests one depth.
   __device__ uint2 steps_for(unsigned i, unsigned j, unsigned k) const {
     static_assert(ResidueTable::depths == gpu::warp_size);
     const auto at = [](unsigned index) { return index * gpu::warp_size + threadIdx.x % gpu::warp_size; };
@@ -34,7 +34,8 @@ struct HeavyView {
   }
 };
 
-/// What a lane has of a square, as tensor cores leave it: by eight rows k, 16 rows j, then 8 rows j and one row k.
+/// A lane's fragment of a square, in the tensor cores' layout. The indices are the group of 8 rows k, the group of 16
+/// rows j, and then two bits that select 8 rows j and one row k.
 using Estimates = double[4][2][4];
 
 /// Adds the products over some steps, from pointers to the first of them.
@@ -101,7 +102,7 @@ struct TableSink {
     unsigned i;
     RowKey slab = view.keys[i];
     double floor = view.floor();
-    unsigned weights = packed_weights(threadIdx.x % gpu::warp_size);  ///< Each lane knows those of one pattern.
+    unsigned weights = packed_weights(threadIdx.x % gpu::warp_size);  ///< Lane p holds the weights of pattern p.
     Tally tally;
     Peak peak;
 
@@ -169,7 +170,8 @@ struct BlockSink {
 
 inline constexpr unsigned finishing_warps = 8;
 
-/// A warp for each square and slab. The warps of a block take one square of several slabs, and so read the same rows.
+/// Each warp takes one square of one slab. A block's warps take the same square of several slabs, so they read the same
+/// rows.
 template <class Sink>
 __global__ void __launch_bounds__(finishing_warps* gpu::warp_size, 1)
     finish_values(Batch batch, HeavyView heavy, const __grid_constant__ Modulus modulus,
@@ -186,7 +188,7 @@ __global__ void __launch_bounds__(finishing_warps* gpu::warp_size, 1)
   const unsigned first_k = tile.k * tile_side + inside.k * square_side;
   if (first_j > i || first_k > first_j) return;
 
-  // The residues come from main memory, so they are asked for long before they are used.
+  // The residues are in global memory, so prefetch them long before they are used.
   const uint4* patches = batch.residues_at(slab, square / tile_squares, 0, 0) +
                          (2 * inside.j * patches_across + inside.k) * gpu::warp_size + lane;
   const auto patch_at = [&](unsigned at) {
@@ -229,7 +231,8 @@ __global__ void __launch_bounds__(finishing_warps* gpu::warp_size, 1)
                {modulus.decode(of_even + of_odd, rests[0] + rests[1]),
                 modulus.decode(of_even - of_odd, rests[0] - rests[1])});
     }
-    // Registers cannot be indexed at run time, and four copies of this loop would not fit the instruction cache.
+    // Shift the estimates down, because registers cannot be indexed at run time, and unrolling the outer loop would
+    // overflow the instruction cache.
 #pragma unroll
     for (unsigned at = 0; at < 24; ++at) {
       even[at / 8][at / 4 % 2][at % 4] = even[at / 8 + 1][at / 4 % 2][at % 4];

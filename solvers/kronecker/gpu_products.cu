@@ -11,7 +11,7 @@ namespace {
 /// Scratch space for batches of slabs.
 class Workspace {
  public:
-  /// For batches of up to so many `slabs`, and no more tiles than `widest` has.
+  /// Allocates for batches of up to `slabs` slabs, with no more tiles than `widest` has.
   Workspace(const Batch& widest, std::size_t slabs)
       : lists(slabs * widest.primes * 2 * widest.most_stages * stage_classes),
         stages(slabs * widest.primes * 2),
@@ -77,7 +77,7 @@ struct HeavyClasses {
 
 HeavyClasses arrange_heavy_classes(const ResidueTable& table) {
   const std::vector<uint2> steps = steps_by_depth(table);
-  std::vector<std::uint32_t> ranks((steps.back().x + steps.back().y) * step_classes);  // A 0 fills up a step.
+  std::vector<std::uint32_t> ranks((steps.back().x + steps.back().y) * step_classes);  // Rank 0 is padding.
   std::ranges::copy(table.heavy[0], ranks.begin());
   std::ranges::copy(table.heavy[1], ranks.begin() + steps.back().x * step_classes);
   HeavyClasses heavy{

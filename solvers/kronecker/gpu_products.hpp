@@ -34,7 +34,7 @@ class GpuBaseline {
   GpuBaseline(GpuBaseline&&) noexcept;
   ~GpuBaseline();
 
-  /// The most by which a sum can be off before it is rounded.
+  /// An upper bound on a sum's error before it is rounded to an integer.
   [[nodiscard]] double error_bound() const { return error_bound_; }
   [[nodiscard]] TableAnswer count(const TableJob& job, Progress& progress) const;
 

@@ -98,7 +98,7 @@ __global__ void __cluster_dims__(2, 1, 1) __launch_bounds__(block_threads, 1)
   }
   sync_cluster();
 
-  unsigned turn = 0;  // Counts stages, so it gives a slot and the phase of its barriers.
+  unsigned turn = 0;  // The stages so far, which determine the slot and its barriers' phase.
   const auto for_each_item = [&](auto work) {
     for (unsigned item = blockIdx.x / 2; item < batch.slabs.size() * 2 * batch.tiles(); item += gridDim.x / 2) {
       const unsigned slab = item / batch.tiles() / 2;

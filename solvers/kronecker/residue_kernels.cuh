@@ -14,7 +14,7 @@ struct ResidueView {
 };
 
 struct alignas(8) LiveClass {
-  std::uint32_t offset;  ///< Of its residues.
+  std::uint32_t offset;  ///< Where the class's residues start.
   std::int16_t weight;
   std::int16_t fraction;
 };
@@ -95,8 +95,8 @@ __global__ void __launch_bounds__(packing_threads)
 
 inline constexpr unsigned portable_threads = 8 * gpu::warp_size;
 
-/// The int8 products on any tensor cores from Turing on. A block takes half a tile, and a warp 64 by 64 rows of it.
-/// A lane's share of an operand block is one word of it, so the caches serve in place of shared memory.
+/// Computes the int8 products on any tensor cores from Turing on. A block takes half a tile, and a warp 64 by 64
+/// values. Each lane loads just one word of an operand block, so the caches can replace shared memory.
 __global__ void __launch_bounds__(portable_threads) multiply_portably(Batch batch, int prime, Reducer reduce) {
   const unsigned tile = blockIdx.x / 2;
   const unsigned parity = blockIdx.y;

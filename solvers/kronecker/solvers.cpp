@@ -26,7 +26,7 @@ Facts notes_on(const ResidueTable& table) {
           {"error_allowed", table.modulus.product / 2.0}};
 }
 
-/// Nearly all of the work is in the characters, so no solver takes a list to the GPU.
+/// Nearly all the work for a list is in computing characters, so every solver does it on the CPU.
 Coefficients solve_list(const Instance& instance, const Context& context) {
   const auto& list = std::get<ListJob>(instance);
   const std::vector<Wide> found = coefficients_of(list.triples, Characters{list.largest_n(), context.threads}, context);

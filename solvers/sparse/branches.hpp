@@ -6,20 +6,20 @@
 
 namespace seedjudge::sparse {
 
-/// Streams for kernels that do not depend on each other, so that one's last long blocks leave no multiprocessor idle.
-/// The thread's own stream waits for them when this goes, and their buffers must last until then.
+/// Forks streams for independent kernels, so that one kernel's last long blocks leave no multiprocessor idle. The
+/// destructor makes the thread's own stream wait for them, and their buffers must live until then.
 class Branches {
  public:
   Branches() { gpu::check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating a GPU event"); }
   Branches(const Branches&) = delete;
   Branches& operator=(const Branches&) = delete;
   ~Branches() {
-    // A failure here stays with the runtime, and the next launch or copy reports it.
+    // The CUDA runtime remembers an error here, and the next launch or copy reports it.
     for (std::size_t i = 0; i < used_; ++i) link(streams()[i], nullptr);
     cudaEventDestroy(event_);
   }
 
-  /// A stream that follows what the thread has queued so far.
+  /// Returns a stream whose work starts after everything that the thread has queued so far.
   cudaStream_t next() {
     cudaStream_t stream = streams().at(used_++);
     gpu::check(link(nullptr, stream), "ordering GPU streams");

@@ -24,7 +24,7 @@ inline gpu::Buffer<Index> allocate_indices(const seedjudge_call& call, const cha
   return gpu::Buffer<Index>::borrowing(call.allocate(&call, name, SEEDJUDGE_I32, size), size);
 }
 
-/// Room for the answer's columns and values, with the row index that is handed in.
+/// Allocates the answer's columns and values, and adopts `row_index`.
 inline DeviceMatrix allocate_answer(const seedjudge_call& call, const Shape& shape, gpu::Buffer<Index> row_index) {
   void* values =
       call.allocate(&call, "values", static_cast<std::uint32_t>(element_for(shape.precision)), shape.entries);

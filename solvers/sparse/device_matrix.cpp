@@ -6,7 +6,8 @@
 namespace seedjudge::sparse {
 
 DeviceMatrix DeviceMatrix::for_result(const Shape& shape, gpu::Buffer<Index> row_index) try {
-  // Asking the driver what is free takes longer than a small product does, and a failed request allocates nothing.
+  // Just try to allocate. Querying the free memory takes longer than a small product, and a failed request costs no
+  // memory.
   if (row_index.size() == 0) row_index = gpu::Buffer<Index>(shape.row_index_size());
   return {shape, std::move(row_index), gpu::Buffer<Index>(shape.columns_size()),
           gpu::Buffer<std::byte>(shape.value_bytes())};

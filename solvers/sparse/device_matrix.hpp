@@ -7,8 +7,8 @@ namespace seedjudge::sparse {
 
 /// A `Matrix` in the GPU's memory.
 struct DeviceMatrix : Shape {
-  /// The contents are undefined, but for a row index that is handed in. Throws a MachineError that gives the size of a
-  /// result that does not fit.
+  /// Allocates uninitialised arrays, and adopts `row_index` if one is given. Throws a MachineError with the result's
+  /// size if it does not fit.
   static DeviceMatrix for_result(const Shape& shape, gpu::Buffer<Index> row_index = {});
   static DeviceMatrix upload(const Matrix& matrix);
 

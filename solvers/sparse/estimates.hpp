@@ -7,7 +7,7 @@
 
 namespace seedjudge::sparse {
 
-/// For the seeded matrix of a track, or its two factors if it has the key `inner`.
+/// Estimates generating a track's seeded matrix, or both factors if the track has the key `inner`.
 inline Estimate estimate_generating(const Settings& track) {
   constexpr Seconds per_entry{20e-9};
   constexpr Seconds per_dense_entry{5e-9};

@@ -13,7 +13,7 @@ __device__ CountSummary merged_over_block(CountSummary mine) {
   return {block_sums(mine.total).total, team_max(Block{}, mine.largest)};
 }
 
-/// Each block has `stretch` counts.
+/// Each block reduces `stretch` consecutive counts.
 __global__ void summarize_stretches(const Index* counts, Index size, Index stretch, CountSummary* summaries) {
   CountSummary mine{};
   const Index end = min(size, (blockIdx.x + 1) * stretch);

@@ -10,11 +10,11 @@ struct CountSummary {
   Index largest;
 };
 
-/// Replaces each count with the sum of those before it. The last place holds no count, and gets the total. The summary
-/// stays on the device, so that only a caller who reads it has to wait.
+/// Computes an exclusive prefix sum in place. The last element is not a count, and receives the total. The summary
+/// stays on the device, so the host waits only if it reads it.
 gpu::Buffer<CountSummary> counts_to_offsets(const gpu::Buffer<Index>& counts);
 
-/// Of at least one count on the device.
+/// Sums `size` counts in device memory. `size` must be at least 1.
 std::uint64_t total_of(const Index* counts, Index size);
 
 }  // namespace seedjudge::sparse

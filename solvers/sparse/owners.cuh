@@ -2,8 +2,8 @@
 
 #include "solvers/sparse/teams.cuh"
 
-// Work on the items of stretches that lie end to end, such as the entries of rows, at a cost that does not depend on
-// their lengths.
+// A load-balanced loop over the items of consecutive segments, such as the entries of rows. An item's segment is its
+// owner. The cost does not depend on the segments' lengths.
 namespace seedjudge::sparse {
 
 inline constexpr Index owner_threads = 256;
@@ -19,7 +19,7 @@ __global__ void visit_with_owners(const Index* offsets, Index owners, Index item
     if (Warp::rank() == 0) bounds[warp] = owner;
   }
   __syncthreads();
-  // A thread's searches take their steps together, so that their waits overlap.
+  // A thread's binary searches advance in lockstep, so that their memory latencies overlap.
   const auto item = [&](Index i) { return first + i * owner_threads + threadIdx.x; };
   Index found[items_per_owner_thread];
   for (Index& owner : found) owner = bounds[0];
@@ -32,7 +32,7 @@ __global__ void visit_with_owners(const Index* offsets, Index owners, Index item
     if (item(i) <= last) body(item(i), found[i]);
 }
 
-/// Queues body(item, owner) for each item. An owner has those from its offset up to the next.
+/// Queues body(item, owner) for each item. Owner i has the items from offsets[i] up to offsets[i + 1].
 template <class Body>
 void for_each_with_owner(const Index* offsets, Index owners, Index items, Body body) {
   launch(visit_with_owners<Body>, {divide_up(items, owner_threads * items_per_owner_thread), owner_threads}, offsets,

@@ -5,7 +5,7 @@
 
 namespace seedjudge::sparse {
 
-/// Measures `compute`, whose inputs are on the device already, and then fetches its result.
+/// Measures the device time of `compute`, whose inputs are already on the device, and then downloads its result.
 Solved<Matrix> solve_on_device(const std::function<DeviceMatrix()>& compute, ThreadPool& threads);
 
 }  // namespace seedjudge::sparse

@@ -7,7 +7,7 @@
 #include "common/system/compiler.hpp"
 #include "solvers/sparse/extent.hpp"
 
-// What the threads of a warp or block do together. Every thread of the team must make each call.
+// Collective operations of a team, which is a warp or a block. Every thread of the team must make each call.
 namespace seedjudge::sparse {
 
 using gpu::all_lanes;
@@ -16,7 +16,8 @@ using gpu::warp_size;
 inline constexpr Index no_index = ~Index{0};
 inline constexpr Index most_block_threads = 1024;
 
-/// For launch bounds: the blocks that make up `wanted` threads on a multiprocessor, or as many as it can have.
+/// For `__launch_bounds__`: the number of blocks that puts `wanted` threads on a multiprocessor, or as many as it
+/// supports.
 constexpr Index resident_blocks(Index block_threads, Index wanted) {
 #if __CUDA_ARCH__ == 750
   constexpr Index most = 1024;
@@ -89,7 +90,7 @@ __device__ Sums<T> warp_sums(T value) {
   return {through - value, __shfl_sync(all_lanes, through, warp_size - 1)};
 }
 
-/// Also a barrier.
+/// This also synchronises the block.
 template <class T>
 __device__ Sums<T> block_sums(T value) {
   __shared__ T warp_totals[warp_size];
@@ -102,7 +103,7 @@ __device__ Sums<T> block_sums(T value) {
   return {__shfl_sync(all_lanes, across.before, warp) + within.before, across.total};
 }
 
-/// The same with one barrier, for a caller whose threads are all done with `warp_totals`.
+/// The same with only one barrier. No thread may still be using `warp_totals`.
 template <Index Warps>
 __device__ Sums<Index> block_sums(Index value, Index (&warp_totals)[Warps]) {
   const Index before = warp_sums(value).before;
@@ -127,7 +128,8 @@ __device__ inline Index team_max(Block /*team*/, Index value) {
 __device__ inline Sums<Index> team_count(Warp /*team*/, bool flag) { return warp_count(flag); }
 __device__ inline Sums<Index> team_count(Block /*team*/, bool flag) { return block_sums<Index>(flag); }
 
-/// The first of 0 to count - 1 for which `reached` holds, as it must from then on; or else `count`.
+/// Binary search for the first index below `count` at which `reached` holds, or `count` if there is none. Once
+/// `reached` holds, it must hold for all later indices.
 template <class Reached>
 __device__ Index first_where(Index count, Reached reached) {
   Index low = 0;
@@ -141,7 +143,7 @@ __device__ Index first_where(Index count, Reached reached) {
   return low;
 }
 
-/// The same with a probe for each lane, which takes a fifth of the steps.
+/// The same search with one probe per lane, which takes a fifth of the steps.
 template <class Reached>
 __device__ Index warp_first_where(Index count, Reached reached) {
   Index low = 0;
@@ -178,13 +180,13 @@ inline Grid warp_for_each(Index count, std::size_t shared_bytes = 0) {
 /// The most shared memory that a block can have.
 inline std::size_t shared_memory_limit() { return gpu::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
-/// For a kernel whose blocks take one piece of work after another.
+/// The grid size for a kernel whose blocks loop over the work.
 inline Index blocks_to_fill_gpu() {
   constexpr Index per_multiprocessor = 4;
   return per_multiprocessor * gpu::attribute(cudaDevAttrMultiProcessorCount);
 }
 
-/// A kernel's limit on shared memory is the whole process's, so no other thread may lower it before the launch.
+/// A kernel's shared memory limit is process-wide. This keeps other threads from lowering it before the launch.
 inline std::mutex shared_memory_mutex;
 
 /// Skips an empty grid, and asks for more shared memory than the default where that is needed.

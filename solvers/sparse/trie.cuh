@@ -4,10 +4,10 @@
 
 namespace seedjudge::sparse {
 
-/// Ranks the keys that a block holds in its registers, without moving them. Keys that agree so far share a node. A
-/// level gives each node a stretch of a bitmap, in which its keys mark their next digit, and a key's new node is the
-/// number of marks before its own. Where nodes are few, digits are long, so crowded keys need no more levels than
-/// scattered ones.
+/// Ranks the keys that a block holds in its registers, without moving them. Keys with the same prefix share a node. At
+/// each level, every node gets a range of a bitmap, in which its keys mark their next digit, and a key's new node is
+/// the number of marks before its own. The fewer the nodes, the wider the digits, so clustered keys need no more levels
+/// than scattered ones.
 template <Index Threads>
 class Trie {
  public:
@@ -19,7 +19,7 @@ class Trie {
     Index warp_totals[Threads / warp_size];
   };
 
-  /// Also a barrier.
+  /// This also synchronises the block.
   __device__ explicit Trie(Space& space) : space_{space} {
     for (Index half = 0; half < 2; ++half) quad(0, half) = {};
     __syncthreads();
@@ -33,7 +33,8 @@ class Trie {
     return digit_bits_ = __clz(nodes_ - 1) - __clz(most_keys * warp_size - 1);
   }
 
-  /// Returns the place of the digit at the top of `key`. A key that repeats another need not be `marked`.
+  /// Returns the bitmap position of the digit at the top of `key`, and sets that bit if `marked`. A duplicate of
+  /// another key need not be marked.
   __device__ Index mark(Index node, Index key, bool marked) const {
     const Index place = __funnelshift_l(key, node, digit_bits_);
     if (marked) atomicOr(&space_.masks[level_][place / warp_size], 1U << place % warp_size);
@@ -67,7 +68,7 @@ class Trie {
     return space_.ranks[place / warp_size] + bits_below(space_.masks[level_][place / warp_size], place % warp_size);
   }
 
-  /// Of a node of the level above.
+  /// `node` belongs to the previous level.
   [[nodiscard]] __device__ Index first_child(Index node) const {
     return space_.ranks[(node << digit_bits_) / warp_size];
   }

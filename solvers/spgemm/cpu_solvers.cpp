@@ -28,7 +28,7 @@ const SolverRegistration<SparseProduct> threaded{
       return in_wanted_layout(multiply_on_threads(instance, request.context.threads, wanted_layout(request)), request);
     }};
 
-/// Fetching a row of B costs as much as many products along it.
+/// Fetching a row of B costs as much as many multiplications with its entries.
 constexpr Seconds per_product{1e-9};
 constexpr Seconds per_factor{30e-9};
 
@@ -39,7 +39,7 @@ Estimate estimate_solving(const Instance& instance) {
           static_cast<double>(bytes)};
 }
 
-/// An entry takes about 25 bytes of text, and meets about as many others.
+/// Assumes that an entry takes about 25 bytes of text, and takes part in about 25 products.
 Estimate estimate_solving_files(double bytes) {
   constexpr double typical = 25;
   return {bytes / typical * (per_factor + typical * per_product), bytes / 2};

@@ -4,10 +4,12 @@
 
 namespace seedjudge::spgemm {
 
-/// How room is found for a product's entries. Without the memory for the bound, they are counted anyway.
+/// How the product's arrays are sized: from an upper bound, or by counting the entries first. `by_bound` falls back to
+/// counting if the bound needs too much memory.
 enum class Sizing { by_bound, by_count };
 
-// These return canonical CSR, with the same bits, if there is also room to convert it to `wanted`.
+// Both return the same canonical CSR matrix, bit for bit. They throw if it would not fit in memory in the layout
+// `wanted`.
 sparse::Matrix multiply_plainly(const Instance& instance, sparse::Layout wanted = sparse::Layout::csr);
 sparse::Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads,
                                    sparse::Layout wanted = sparse::Layout::csr, Sizing sizing = Sizing::by_bound);

@@ -80,10 +80,11 @@ DeviceMatrix multiply_with(cusparseSpGEMMAlg_t algorithm, float chunk_fraction, 
 /// Users number them from 1, as cuSPARSE does.
 constexpr std::array algorithms{CUSPARSE_SPGEMM_ALG1, CUSPARSE_SPGEMM_ALG2, CUSPARSE_SPGEMM_ALG3};
 
-/// Has `solve` use the algorithm that the settings choose, or each in turn until one succeeds. Returns the notes.
+/// Calls `solve` with the algorithm that the settings choose, or with each in turn until one succeeds. Returns the
+/// notes.
 Facts choose_algorithm(const Settings& settings, Progress& progress,
                        const std::function<void(const Multiply&)>& solve) {
-  // These faults come first, because no other algorithm would mend them.
+  // Do these outside the retries, because no other algorithm would fix their errors.
   const double chunk_fraction = static_cast<double>(settings.integer("chunk", 1, 100)) / 100;
   const std::string version = Cusparse::get().version();
 

@@ -6,7 +6,7 @@ namespace seedjudge::spgemm {
 
 using sparse::DeviceMatrix;
 
-/// Gives room for A·B, with `offsets` as its row index. Throws if `entries` is too many for an index or for the memory.
+/// Allocates A·B, and adopts `offsets` as its row index. Throws if `entries` exceeds the index range or the memory.
 using Allocate = std::function<DeviceMatrix(std::uint64_t entries, gpu::Buffer<sparse::Index> offsets)>;
 
 // These return canonical CSR, with the bits that the CPU gives.

@@ -12,7 +12,7 @@ inline constexpr sparse::Index mask_bits = 64;
 
 constexpr Mask bit_of(sparse::Index index) { return Mask{1} << index % mask_bits; }
 
-/// The columns of a matrix in words of 64, so that a run of neighbours is marked at once.
+/// A matrix's sparsity pattern as 64-column bitmap words, so that nearby columns are marked at once.
 class PackedPattern {
  public:
   using Index = sparse::Index;
@@ -22,7 +22,7 @@ class PackedPattern {
     Mask mask;
   };
 
-  /// Whether a word would hold enough columns, on average, to be quicker than they are one by one.
+  /// Whether a word would hold enough columns, on average, to be faster than marking them one by one.
   static bool suits(const sparse::Matrix& b, ThreadPool& threads) {
     constexpr std::size_t least_columns_per_word = 3;
     constexpr std::size_t entries_per_task = 1 << 20;

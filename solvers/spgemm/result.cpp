@@ -9,7 +9,7 @@ void refuse_plainly_oversized(const Instance& instance) {
   if (instance.products <= sparse::max_entries) return;
   const sparse::Matrix& a = instance.a;
   const auto& offsets = instance.b.row_index;
-  // A row of the product is as long as any row of B that it uses.
+  // A row of the product is at least as long as any row of B that it uses.
   std::uint64_t least = 0;
   for (sparse::Index row = 0; row < a.rows; ++row) {
     sparse::Index longest = 0;
@@ -28,7 +28,7 @@ sparse::Shape checked_shape(const Instance& instance, std::uint64_t entries, spa
   if (wanted == sparse::Layout::coo) {
     const std::size_t bytes = shape.bytes() + entries * sizeof(sparse::Index);
     require_memory(bytes, product_name);
-    // A memory limit refuses this, though no page of it is touched.
+    // A trial allocation fails under a memory limit, even though it touches no page.
     static_cast<void>(Array<std::byte>(bytes));
   }
   return shape;

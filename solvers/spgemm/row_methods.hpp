@@ -7,7 +7,7 @@
 #include "solvers/spgemm/packed_pattern.hpp"
 
 // The CPU's three ways to sum one row of a product. Each adds a column's terms in the order of k, starting from zero,
-// and appends the row's entries in order of column. Their time follows the row, and never the width of the matrix.
+// and appends the row's entries in order of column. Their time depends on the row, not on the width of the matrix.
 namespace seedjudge::spgemm {
 
 using sparse::Index;
@@ -22,10 +22,10 @@ inline constexpr Index widest_cached_row = 1 << 21;
 /// The compiler turns arithmetic on this type into the processor's vector instructions.
 using Lanes = std::int32_t __attribute__((vector_size(32)));
 inline constexpr Index lane_count = sizeof(Lanes) / sizeof(Index);
-/// Short loops run on to a whole number of steps, as a processor cannot foresee where they end.
+/// Short loops are padded to a multiple of this, because the processor would mispredict their exact end.
 inline constexpr Index overrun = 2 * lane_count;
 
-/// At least `size` items. If there were fewer, they are replaced with zeros.
+/// Returns room for at least `size` items. Growing the array discards its contents, and fills it with zeros.
 template <class T>
 T* at_least(Array<T>& items, std::size_t size) {
   if (items.size() < size) [[unlikely]]
@@ -71,7 +71,8 @@ inline void rank_keys(Index* keys, Index count, Index* ranks) {
   }
 }
 
-/// For few products. Those of one column have the same rank, so the ranks in use give each its place.
+/// Sums a row with few products. Products of the same column get the same rank, and a column's position is the number
+/// of distinct ranks below its own.
 template <class T>
 Index sum_by_rank(Terms<T> products, Index count, Terms<T> out) {
   Index ranks[most_ranked_products];
@@ -82,7 +83,7 @@ Index sum_by_rank(Terms<T> products, Index count, Terms<T> out) {
     for (Index i = first; i < first + overrun; ++i) used |= bit_of(ranks[i]);
   }
   if (count < most_ranked_products) used &= bit_of(count) - 1;
-  // Those of the overrun land behind the row.
+  // The padding products are written past the end of the row.
   in_fours(
       0, divide_up(count, 4) * 4,
       [&](std::size_t at) {
@@ -99,7 +100,7 @@ Index sum_by_rank(Terms<T> products, Index count, Terms<T> out) {
 template <class T>
 class HashedSums {
  public:
-  /// `most` bounds the number of different columns. Returns that number.
+  /// Adds the products, and returns the number of distinct columns, which must be at most `most`.
   Index add(Terms<T> products, Index count, Index most) {
     // A sparser table has fewer collisions, which pays only while it stays in the cache.
     constexpr std::size_t cached_slots = 1 << 14;
@@ -112,7 +113,7 @@ class HashedSums {
     for (Index i = 0; i < count; ++i) {
       const Index key = products.columns[i] + 1;
       Index slot = key * 0x9e3779b1 >> shift;
-      // Columns with a stride that crowds the first hash are parted by the second.
+      // Double hashing separates strided columns that collide under the first hash.
       while (std::min(keys[slot], keys[slot] ^ key) != 0)
         [[unlikely]] slot = (slot + (key * 0x85ebca6b >> shift | 1)) & (slots - 1);
       used[entries] = slot;
@@ -123,7 +124,7 @@ class HashedSums {
     return entries;
   }
 
-  /// Empties the table.
+  /// Writes the entries to `out` in order of column, and empties the table.
   void drain(Index entries, Terms<T> out) {
     if (entries <= most_ranked_entries) return drain_by_rank(entries, out);
     drain_by_radix(entries, out);
@@ -180,7 +181,8 @@ class HashedSums {
   Array<Entry> sorted_;
 };
 
-/// Writes the places of a mask's bits, counted from `first`, and returns their end. It may write three more.
+/// Writes `first` + the position of each set bit of a non-zero mask, and returns the end of the list. It may write up
+/// to three elements past that end.
 inline Index* list_bits(Mask mask, Index first, Index* places) {
   constexpr int step = 4;
   Index* end = places + std::popcount(mask);
@@ -190,16 +192,17 @@ inline Index* list_bits(Mask mask, Index first, Index* places) {
   return end;
 }
 
-/// For columns that lie close for their number: a sum and a bit for each column, and a bit for each word of those bits.
+/// A dense accumulator, for rows with many products in their range of columns. A two-level bitmap marks the columns in
+/// use.
 template <class T>
 class DenseSums {
  public:
-  /// As many as one word of the upper level covers.
+  /// The number of columns that one word of the upper bitmap covers.
   static constexpr Index group_columns = mask_bits * mask_bits;
 
-  /// Prepares for a row that has no columns outside these two.
+  /// Prepares for a row whose columns lie from `first` to `last`, inclusive.
   void open(Index first, Index last) {
-    // Where it can, a column keeps its place from row to row, so that those which rows share stay in the cache.
+    // If possible, keep the origin at 0, so that the columns that rows share stay in the cache.
     origin_ = last < widest_cached_row ? 0 : first / group_columns * group_columns;
     first_group_ = (first - origin_) / group_columns;
     end_group_ = (last - origin_) / group_columns + 1;
@@ -230,7 +233,7 @@ class DenseSums {
         });
   }
 
-  /// Adds a multiple of some of B's entries, whose columns `mark` must be given.
+  /// Adds `factor` times a range of B's entries. The caller must also pass their columns to `mark`.
   void add(T factor, sparse::CsrView<T> b, Index begin, Index end) {
     T* __restrict sums = sums_.data();
     const std::size_t origin = origin_;
@@ -250,14 +253,14 @@ class DenseSums {
     }
   }
 
-  /// The number of marked columns, for a row that got no sums. Clears the marks.
+  /// Counts the marked columns and clears the marks. Use it only if no sums were added.
   Index count() {
     Index entries = 0;
     for (const Index word : take_used_words()) entries += std::popcount(std::exchange(masks_[word], 0));
     return entries;
   }
 
-  /// Clears the marks and sums.
+  /// Writes the entries to `out`, clears the marks and sums, and returns the number of entries.
   Index drain(Terms<T> out) {
     const Index origin = origin_;
     Index* end = out.columns;

@@ -38,7 +38,7 @@ class RowMultiplier {
     return entries;
   }
 
-  /// Sets the rows' `lengths`, and returns their number of entries, which `entries` then holds.
+  /// Computes the rows into `entries()`, sets their `lengths`, and returns the number of entries.
   std::size_t multiply(Index begin, Index end, Index* lengths) {
     std::size_t size = 0;
     for_each_row(begin, end, [&](Index row, Factors factors, Index products) {
@@ -58,16 +58,17 @@ class RowMultiplier {
     Index row;
     Index begin;
     Index end;
-    Index products_before;  ///< In the batch. It may wrap, as one row has no more products than B has entries.
+    /// Counted from the batch's start. Overflow is harmless, as only differences within a row are used.
+    Index products_before;
   };
   using Factors = std::span<const Factor>;
 
-  /// There is always one more factor after them.
+  /// This reads the element after the last factor, which always exists.
   static Index products_of(Factors factors) {
     return (factors.data() + factors.size())->products_before - factors.data()->products_before;
   }
 
-  /// Rows of B come in no order that the processor could foresee, so they are asked for this many factors early.
+  /// The hardware cannot predict which rows of B come next, so they are prefetched this many factors ahead.
   static constexpr Index lookahead = 12;
 
   template <class Visit>
@@ -95,7 +96,7 @@ class RowMultiplier {
     __builtin_prefetch(b_.values + soon.begin);
     __builtin_prefetch(b_.values + soon.begin + lane_count - 1);
     if (!has_long_rows_) return;
-    // The processor follows a row by itself from here on.
+    // The hardware prefetcher takes over beyond this many entries.
     constexpr std::size_t reach = 32;
     const std::size_t length = std::min<std::size_t>(soon.end - soon.begin, reach);
     __builtin_prefetch(b_.columns + soon.begin + length / 2);

@@ -15,7 +15,8 @@ namespace {
 
 using namespace sparse;
 
-/// Consecutive rows that a thread takes at once. Their entries are to stay in its cache until they go to the result.
+/// Splits the rows into batches that one thread takes at a time, and whose entries fit in its cache until they are
+/// copied to the result.
 class Batches {
  public:
   Batches(const Instance& instance, ThreadPool& threads) : borders_{0, instance.a.rows} {
@@ -54,19 +55,20 @@ class Batches {
   }
 
  private:
-  // In products.
+  // Work is measured in products.
   static constexpr std::size_t work_per_batch = 1 << 14;
   static constexpr std::size_t work_per_factor = 2;
 
   std::vector<Index> borders_;
 };
 
-/// Copies each batch into the result as soon as the sizes of all before it are known. No thread waits for that: it
-/// leaves its batch to the thread that closes the gap.
+/// Copies each batch into the result as soon as the sizes of all earlier batches are known. A batch that finishes early
+/// is stored, and the thread that fills the gap copies it, so no thread has to wait.
 template <class T>
 class Assembly {
  public:
-  /// `starts` has the places of the first batches in the result: of one at least, and of all if they were counted.
+  /// `starts` holds the known offsets of batches in the result: that of the first, or all of them if the entries were
+  /// counted.
   Assembly(const Draft<T>& result, std::vector<std::uint64_t> starts) : result_{result}, starts_{std::move(starts)} {}
 
   void add(std::size_t batch, Terms<T> entries, std::size_t size) {
@@ -106,7 +108,7 @@ class Assembly {
   std::map<std::size_t, Early> early_;
 };
 
-// Only what is inlined into a clone gets its instructions. Clang flattens no clones, and clones no templates.
+// Only code that is inlined into a clone uses AVX2. Clang can neither flatten a clone nor clone a template.
 #ifdef __clang__
 #define SEEDJUDGE_ROW_KERNEL SEEDJUDGE_AVX2_CLONE
 #else
@@ -119,7 +121,7 @@ SEEDJUDGE_ROW_KERNEL std::size_t multiply_rows(RowMultiplier<double>& with, Inde
   return with.multiply(begin, end, lengths);
 }
 
-/// It is not under `--memory-limit` or `ulimit`, or where the kernel promises no more memory than it has.
+/// Untouched pages do count under `--memory-limit` or `ulimit`, and if the kernel does not overcommit memory.
 bool untouched_memory_is_free() {
   constexpr std::size_t strict_accounting = 2;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
@@ -128,8 +130,8 @@ bool untouched_memory_is_free() {
   return policy != strict_accounting;
 }
 
-/// A shape with an entry for each product, if memory holds it twice: for batches that come early, or for COO's rows.
-/// That saves counting.
+/// Returns a shape with room for the most entries that the product can have, which saves counting them. It must fit in
+/// memory twice, to allow for batches that finish early or for COO's row indices.
 std::optional<Shape> roomy_shape(const Instance& instance) {
   const std::uint64_t most = std::min(instance.products, std::uint64_t{instance.a.rows} * instance.b.cols);
   if (most > max_entries || !untouched_memory_is_free()) return std::nullopt;

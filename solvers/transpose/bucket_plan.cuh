@@ -6,9 +6,9 @@
 // Cuts a matrix's entries into tiles, and its columns into buckets that should each hold a little less than a tile.
 namespace seedjudge::transpose {
 
-/// An entry names its row within its tile and its column within its bucket, in one word.
+/// An entry's row within its tile and its column within its bucket are packed into one word.
 inline constexpr Index bucket_width_bits = 15;
-/// This many rows take the room of an entry in a tile, which bounds the empty ones.
+/// This many rows count as one entry of a tile, which limits the number of empty rows in it.
 inline constexpr Index rows_per_place = 16;
 static_assert(rows_per_place * (tile_size + 1) < 1U << (32 - bucket_width_bits));
 
@@ -17,12 +17,12 @@ struct TileStart {
   Index entry;
 };
 
-/// A column's bucket follows a line through knots, which rises faster where a sample has found more entries.
+/// Maps columns to buckets by a piecewise linear function, which rises faster where a sample found more entries.
 struct BucketMap {
   static constexpr Index segments = sort_threads;
   static constexpr Index fraction_bits = 16;
 
-  /// From the first column to past the last, this goes from 0 to 2^32.
+  /// Scales a column from [0, cols) to [0, 2^32).
   [[nodiscard]] __device__ Index position(Index column) const { return column * scale >> 31; }
   [[nodiscard]] __device__ Index segment(Index column) const { return position(column) >> (32 - most_digit_bits); }
   __device__ Index operator()(Index column) const {
@@ -46,11 +46,11 @@ struct BucketPlan {
         map{nullptr, (std::uint64_t{1} << 63) / shape.cols} {}
 
   Index tiles;
-  Index shared_buckets;  ///< Each segment rises by its share of these,
-  Index least_rise;      ///< and by this, which bounds a bucket's width.
+  Index shared_buckets;  ///< The segments share these buckets in proportion to their entries.
+  Index least_rise;      ///< Every segment also rises by this, which bounds a bucket's width.
   Index buckets;
   BucketMap map;
-  TileStart* tile_starts = nullptr;  ///< These two have one more, for the end.
+  TileStart* tile_starts = nullptr;  ///< This array and the next have an extra element for the end.
   Index* first_columns = nullptr;
 };
 
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(BucketMap::segments)
   counts[blockIdx.x * BucketMap::segments + threadIdx.x] = own[threadIdx.x];
 }
 
-/// The first blocks find the buckets' columns, and in the others a warp finds each tile's start.
+/// The first blocks find each bucket's first column. In the other blocks, each warp finds the start of one tile.
 __global__ void __launch_bounds__(BucketMap::segments)
     draw_plan(BucketPlan plan, Shape shape, const Index* offsets, const Index* counts) {
   __shared__ uint2 knots[BucketMap::segments];

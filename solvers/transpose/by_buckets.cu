@@ -18,7 +18,7 @@ struct alignas(8) TileSummary {
   [[nodiscard]] __device__ Index last_bucket() const { return buckets >> 16; }
 };
 
-/// A bucket with more entries than a tile is sorted in chunks, each a stretch of its rows.
+/// A bucket with more entries than a tile is sorted in chunks of consecutive entries.
 struct Chunk {
   Index bucket;
   Index number;
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(sort_threads, 2) sort_tiles(CsrView<T> a, Sort
     if (threadIdx.x == 0) tiles.summary(blockIdx.x) = {1, 0};
     return;
   }
-  // Places past the end repeat the last entry, so that no branch keeps the loads apart.
+  // Positions past the end repeat the last entry, so that no branch prevents the loads from overlapping.
   Index keys[tile_items];
   for_my_places<tile_items>(
       [&](Index i, Index place) { keys[i] = __ldcs(a.columns + min(start.entry + place, end.entry - 1)); });
@@ -114,8 +114,8 @@ __global__ void __launch_bounds__(sort_threads, 2) sort_tiles(CsrView<T> a, Sort
   if (threadIdx.x == 0) tiles.summary(blockIdx.x) = {first | last << 16, size};
 }
 
-/// A bucket's runs in this thread's share of a batch of tiles. All loads of one kind come together, so that their waits
-/// overlap.
+/// Loads a bucket's runs in this thread's share of a batch of tiles. Loads of one kind are issued together, so that
+/// their latencies overlap.
 template <Index Share, class T>
 __device__ void load_runs(const SortedTiles<T>& tiles, Index bucket, Index batch, Extent (&runs)[Share]) {
   const Index first = batch + threadIdx.x * Share;
@@ -141,7 +141,8 @@ __device__ void load_runs(const SortedTiles<T>& tiles, Index bucket, Index batch
   }
 }
 
-/// Labels each place of a chunk with the distance to its entry. Returns the bucket's place in the result.
+/// Labels each position of a chunk with the offset from it to its entry in the sorted tiles. Returns the bucket's range
+/// in the result.
 template <Index Share, class T>
 __device__ Extent find_runs(const SortedTiles<T>& tiles, Index bucket, Index first, TileSorter<T>& sorter) {
   __shared__ Index warp_totals[sort_warps];
@@ -192,7 +193,8 @@ __device__ void gather_and_sort(const SortedTiles<T>& tiles, Extent columns, Ind
   sorter.sort(keys, size, bit_width(columns.size() - 1));
 }
 
-/// Only lists the chunks of a bucket that is too large.
+/// Sorts one bucket per block. For a bucket that exceeds a tile, it only lists the chunks, which `sort_chunks` sorts
+/// later.
 template <class T>
 __global__ void __launch_bounds__(sort_threads, 2) sort_buckets(SortedTiles<T> tiles, Target<T> out) {
   __shared__ ChunkTally earlier;
@@ -243,7 +245,8 @@ __global__ void __launch_bounds__(sort_threads, 2)
     for (Index i = threadIdx.x; i <= columns.size(); i += sort_threads) cells[i] = sorter.count_below(i);
 }
 
-/// Between the rounds, gives each cell the distance from its entries' ranks in the chunk to those in the column.
+/// Runs between the two rounds of `sort_chunks`. It gives each cell the offset from its entries' ranks in the chunk to
+/// their ranks in the column.
 __global__ void __launch_bounds__(sort_threads)
     place_chunks(BucketPlan plan, const Chunk* chunks, const Index* __restrict__ starts, Index* __restrict__ shifts,
                  Index* offsets) {
@@ -282,7 +285,7 @@ gpu::Buffer<std::byte> allocate_together(Part<T>... parts) {
 
 template <class T>
 bool sort_twice(const DeviceMatrix& a, const DeviceMatrix& out) {
-  // Every bucket looks at every tile, which in the end costs more than a third pass does.
+  // Every bucket reads every tile's summary. Past this many reads, that costs more than a third pass would.
   constexpr std::size_t most_looks = 500'000'000;
   constexpr std::size_t static_bytes = 1 << 10;
   SortedTiles<T> tiles{BucketPlan{a}};

@@ -1,4 +1,5 @@
-// A stable radix sort of (row, value) on the bits that the columns use. It does not mind how uneven they are.
+// A stable radix sort of (row, value) by column, on only the bits that columns use. Its speed does not depend on how
+// the entries are distributed.
 
 #include <bit>
 

@@ -35,7 +35,7 @@ std::vector<Part> parts_of(const Matrix& matrix, ThreadPool& threads) {
   return parts;
 }
 
-/// Whether most entries would be written far from all recent ones. It plays a small cache on a few stretches of them.
+/// Whether most entries would be written far from all recent ones. It simulates a small cache on a few samples.
 bool is_scattered(std::span<const Index> columns) {
   constexpr std::size_t stretches = 8;
   constexpr std::size_t stretch_entries = 4096;
@@ -88,11 +88,12 @@ Cursors count_buckets(const Matrix& matrix, std::span<const Part> parts, int shi
   return cursors;
 }
 
-/// Moves the entries to their buckets in order of row. If a bucket has several columns, `columns` gets each entry's.
+/// Scatters the entries to their buckets, keeping the order of rows. With `keeps_columns`, it also stores each entry's
+/// column in `columns`.
 template <bool keeps_columns, class T>
 void deal(const Matrix& matrix, std::span<const Part> parts, int shift, std::span<Index> offsets, const Draft<T>& out,
           Index* columns, ThreadPool& threads) {
-  // The places that an entry goes to are asked for this many entries early.
+  // An entry's destination is prefetched this many entries ahead.
   constexpr Index lookahead = 24;
   const Cursors all_cursors = count_buckets(matrix, parts, shift, offsets, threads);
   threads.run(parts.size(), [&](std::size_t index) {

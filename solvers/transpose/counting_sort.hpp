@@ -6,10 +6,10 @@ namespace seedjudge::transpose {
 
 inline constexpr std::string_view transpose_name = "the transpose";
 
-/// Each thread takes an equal part of the entries, wherever their rows begin and end, but no fewer than this.
+/// The entries are split equally among the threads, regardless of row boundaries, in parts of at least this size.
 inline constexpr sparse::Index least_part_entries = 1 << 18;
-/// Entries go through buckets of columns if they are scattered over more columns than this, or if the parts together
-/// span more than this and one for every two entries. Otherwise they go straight to their columns.
+/// The sort takes an extra pass through buckets of columns if the entries are scattered over more columns than this, or
+/// if the parts' column ranges add up to more than this plus half the entries. Otherwise it takes one pass.
 inline constexpr sparse::Index cached_columns = 1 << 16;
 
 /// The transpose of a canonical CSR matrix.

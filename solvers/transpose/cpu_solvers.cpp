@@ -49,7 +49,7 @@ void transpose_tiles(const Matrix& matrix, const Draft<T>& out, ThreadPool& thre
   });
 }
 
-/// The transpose that fill(draft) makes.
+/// Allocates the transpose, and calls `fill` to compute it.
 template <class Fill>
 Solved<Matrix> filled(const Matrix& matrix, Fill fill) {
   return with_value_type(matrix.precision, [&]<class T>(T) {

@@ -20,7 +20,7 @@ constexpr Index tile_height = 256 / sizeof(T);
 template <class T>
 constexpr Index overlap_rows = 32 / sizeof(T);
 
-/// Also has the rest of the 256 bytes brought into L2, where the neighbouring tile will find them.
+/// Loads a value and prefetches the surrounding 256 bytes into L2, where the neighbouring tile will find them.
 template <class T>
 __device__ T load_ahead(const T* at) {
   T value;
@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(tile_threads) move_tiles(const T* in, T* out, 
 /// Tiles would be mostly empty for a matrix with fewer rows or columns than this.
 constexpr Index thinnest_tiled = 16;
 
-/// The stores of a warp are neighbours, and the cache gathers its loads.
+/// A warp's stores are coalesced, and the cache absorbs its strided loads.
 template <class T>
 void move_thin(const T* in, T* out, Index rows, Index cols) {
   if (cols <= rows) {

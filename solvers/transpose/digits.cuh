@@ -15,7 +15,7 @@ inline constexpr Index sort_threads = 1 << most_digit_bits;
 inline constexpr Index sort_warps = sort_threads / warp_size;
 
 struct Digit {
-  /// The lowest of the fewest equal digits that cover `bits` from `shift` on.
+  /// Splits the `bits` bits from `shift` on into as few equal digits as possible, and returns the lowest.
   SEEDJUDGE_HOST_DEVICE static Digit first_of(Index shift, Index bits) {
     return {shift, bits > most_digit_bits ? divide_up(bits, divide_up(bits, most_digit_bits)) : bits};
   }

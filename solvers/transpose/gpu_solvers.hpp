@@ -5,14 +5,14 @@
 
 namespace seedjudge::transpose {
 
-/// Fills in `out`, which has room for the transpose of `matrix`. That has at least one entry.
+/// Fills in `out`, which has room for the transpose of `matrix`. The matrix has at least one entry.
 using Transposer = std::function<void(const DeviceMatrix& matrix, const DeviceMatrix& out)>;
 
 /// Uploads the matrix, measures the allocation of the result and `fill`, and fetches the result.
 Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveRequest& request, const Transposer& fill);
 
-/// The same for a call whose matrix and result stay on the device. `layout` is the only one that `solver` takes, if it
-/// does not take both.
+/// The same for a call whose matrix and result stay on the device. If `solver` supports only one layout, `layout` names
+/// it.
 void solve_call(const seedjudge_call& call, const Transposer& fill, std::optional<sparse::Layout> layout = {},
                 std::string_view solver = {});
 

@@ -29,7 +29,7 @@ struct Cublas : VendorLibrary {
     SEEDJUDGE_CALL(*this, cublasSetStream_v2, handle, cudaStreamPerThread);
   }
 
-  /// cuBLAS stores by columns, so to it the matrix is cols x rows.
+  /// cuBLAS is column-major, so it sees the matrix as cols x rows.
   template <class T, class Geam>
   void geam(const char* name, const DeviceMatrix& a, const DeviceMatrix& out) const {
     const T one = 1;

@@ -11,13 +11,15 @@ namespace seedjudge::transpose {
 inline constexpr Index tile_items = 12;
 inline constexpr Index tile_size = sort_threads * tile_items;
 
-/// Sorts a tile of entries stably in shared memory. Only a word for each entry moves: its key, and then its place.
+/// Sorts a tile of entries stably in shared memory. It moves only one word per entry, which packs the key and the
+/// original position.
 template <class T>
 class TileSorter {
  public:
   using Items = Index[tile_items];
 
-  /// Before sorting, the words' memory can tell each place what run it lies in. A barrier follows each of these steps.
+  /// Before the sort, `words_` is reused to label each position with its run: call `clear_runs`, `mark_run` and
+  /// `read_runs`, with a barrier after each step.
   __device__ void clear_runs() {
 #pragma unroll
     for (Index i = 0; i < tile_items / 4; ++i)
@@ -39,7 +41,7 @@ class TileSorter {
     });
   }
 
-  /// The value arrives during the sort.
+  /// Starts an asynchronous copy, which completes during `sort`.
   __device__ void fetch_value(Index place, const T* from) { __pipeline_memcpy_async(values + place, from, sizeof(T)); }
 
   /// The keys of the first `size` places must have at most `bits` bits.
@@ -70,7 +72,7 @@ class TileSorter {
       visit(rank, words_[rank] >> place_bits, words_[rank] % (1 << place_bits));
   }
 
-  /// The number of sorted entries whose keys are less.
+  /// Counts the sorted entries whose keys are less than `key`.
   [[nodiscard]] __device__ Index count_below(Index key) const {
     constexpr Index top = 1 << (place_bits - 1);
     const Index least = key << place_bits;
@@ -81,7 +83,7 @@ class TileSorter {
     return rest - words_;
   }
 
-  // What the entries carry stays in its first place.
+  // The entries' payloads, which stay in their original positions.
   alignas(8) Index indices[tile_size];
   T values[tile_size];
 

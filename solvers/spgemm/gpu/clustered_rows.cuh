@@ -2,12 +2,13 @@
 
 #include "solvers/spgemm/gpu/short_rows.cuh"
 
-// A row whose columns fall in few words, however far apart, belongs to one warp, which keeps the words in a hash table.
+// A clustered row has its columns in a few 32-column bitmap words, however far apart. One warp computes it, and keeps
+// the words in a hash table.
 namespace seedjudge::spgemm {
 
 inline constexpr Index most_clustered_words = 128;
 inline constexpr Index most_clustered_entries = 1024;
-/// A longer row of A is worth a block.
+/// A longer row of A needs a whole block.
 inline constexpr Index most_clustered_factors = 256;
 
 struct alignas(16) WordTable {
@@ -21,7 +22,7 @@ struct alignas(16) WordTable {
 
   __device__ static Index home_of(Index index) { return index * golden_ratio >> (32 - bits); }
 
-  /// Adds the words of a row of the product, unless they are more than `most`.
+  /// Adds the words of a row of the product, and returns false if there are more than `most`.
   __device__ bool collect(Extent row, const Index* a_columns, const Pattern& b, Index most = most_clustered_words) {
     for (Index slot = Warp::rank(); slot < size; slot += warp_size) indices[slot] = no_index, words[slot] = {};
     __syncwarp();
@@ -68,7 +69,7 @@ struct ClusteredRow {
 
   WordTable table;
   union {
-    /// For each word in use, its index and then its number of columns.
+    /// Each word in use, as its index in the high bits and its number of columns in the low bits.
     alignas(16) Index tallies[most_clustered_words + 4];
     ScaledRow<T> staged[warp_size];
   };

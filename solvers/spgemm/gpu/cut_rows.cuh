@@ -4,11 +4,11 @@
 #include "solvers/sparse/offsets.hpp"
 #include "solvers/spgemm/gpu/tiles.cuh"
 
-// A row with more products than a tile holds is cut between columns, into pieces that are a tile each.
+// A row with more products than a tile holds is split by column into pieces of one tile each.
 namespace seedjudge::spgemm {
 
-/// One column may have a product from every factor, so a cut can miss its aim by that many. More slack than that
-/// shortens the search.
+/// One column may have a product from every factor, so a cut can miss its target by that many. Extra slack shortens the
+/// search.
 __device__ inline Index slack_of(const HeavyRow& row) { return max(row.factors.size(), tile_products / 16); }
 __device__ inline Index piece_size(const HeavyRow& row) { return tile_products - slack_of(row); }
 
@@ -26,7 +26,7 @@ struct PieceTiles {
   static constexpr bool are_pieces = true;
 
   const Piece* pieces;
-  Index* offsets;  ///< First each piece's length.
+  Index* offsets;  ///< Holds each piece's length until the prefix sum.
 
   [[nodiscard]] __device__ TileView view(Index /*cols*/) const {
     return {1, pieces[blockIdx.x].row, pieces[blockIdx.x].columns};
@@ -41,12 +41,12 @@ struct PieceTiles {
   }
 };
 
-/// A column with at least `aim` products before it, and fewer than the slack more. The warp guesses that products are
-/// spread evenly, and halves the range at every other step in case they are not.
+/// Finds a column that has from `aim` to less than `aim` + slack products before it. The search alternates between
+/// interpolation, which assumes that the products are spread evenly, and bisection.
 __device__ inline Index find_cut(const HeavyRow& row, Index aim, const Index* a_columns, const Pattern& b) {
   Extent columns = row.columns;
   Extent before{0, row.products};
-  // Each lane narrows its first factor as it goes, which makes most steps short where factors are few.
+  // Each lane remembers the undecided range of its first factor, which shortens most steps if there are few factors.
   const Index first = row.factors.begin + Warp::rank();
   const Extent whole = first < row.factors.end ? b.row(a_columns[first]) : Extent{};
   Extent undecided = whole;

@@ -2,22 +2,22 @@
 
 #include "solvers/spgemm/gpu/ordered_sums.cuh"
 
-// A row that fills a good part of its range of columns belongs to a block, which marks them in a bitmap in shared
-// memory. If it has more entries than there are slots for sums, it is taken in parts.
+// A dense row fills a good part of its range of columns. One block computes it, and marks the columns in a bitmap in
+// shared memory. If the row has more entries than there are slots for sums, it is computed in several parts.
 namespace seedjudge::spgemm {
 
 inline constexpr Index staged_rows = 256;
 
-/// The rows that a kernel works on, one for each block: those listed, or without a list all.
+/// Maps each block to a row. If `rows` is null, block i gets row i.
 struct RowList {
   const Index* rows;
 
   [[nodiscard]] __device__ Index mine() const { return rows != nullptr ? rows[blockIdx.x] : blockIdx.x; }
 };
 
-/// Spreads the entries of a row of A over the block. They are dealt out to batches of one for each lane, and where
-/// batches are fewer than warps, several warps share each. Calls visit(entry, first, stride), where the entry may be
-/// past the row's end, and the warp is to take the chunks of its batch's chain at `first`, `first + stride` and so on.
+/// Distributes the entries of a row of A over the block, in batches of one entry per lane. If there are fewer batches
+/// than warps, several warps share a batch. Calls visit(entry, first, stride), where the entry may be past the row's
+/// end. The warp should process the chunks of its batch's `Chain` at `first`, `first + stride` and so on.
 template <class Visit>
 __device__ void for_each_batch(Extent row, Visit visit) {
   const Index warp = Warp::in_block();
@@ -39,7 +39,7 @@ __device__ void for_each_word(Extent row, const Index* a_columns, const Pattern&
   });
 }
 
-/// Where all values are whole and no sum can round, any order gives the same bits. Then no thread waits for another.
+/// If all values are integers and no sum can round, any order gives the same bits, so this adds with atomics.
 template <class T, class Clip, class Place>
 __device__ void sum_whole_numbers(const Operands<T>& c, Extent row, Slot<T>* slots, Clip clip, Place place_of) {
   struct Term {
@@ -79,7 +79,8 @@ __device__ inline Extent span_of(Extent row, const Index* a_columns, const Patte
   return span;
 }
 
-/// Fills `cells` with a row's bitmap, and returns the words that it stands for, which must be at most `most_words`.
+/// Fills `cells` with a row's bitmap, and returns the range of words that it covers, which must be at most `most_words`
+/// long.
 template <class Cell>
 __device__ Extent mark_columns(Extent row, const Index* a_columns, const Pattern& b, Cell* cells, Index most_words) {
   Extent span{0, divide_up(b.cols, word_bits)};
@@ -115,7 +116,7 @@ __global__ void __launch_bounds__(most_block_threads)
 }
 
 __device__ inline void rank_words(RankedWord* cells, Index words) {
-  // An odd share keeps the threads in different banks.
+  // An odd number of words per thread avoids bank conflicts.
   const Index share = divide_up(words, blockDim.x) | 1;
   const Index begin = threadIdx.x * share;
   const Index end = min(words, begin + share);
@@ -125,8 +126,8 @@ __device__ inline void rank_words(RankedWord* cells, Index words) {
   __syncthreads();
 }
 
-/// There must be slots for a whole word, or for the whole row. Rows of A with up to `exact_length` entries have exact
-/// sums.
+/// `most_slots` must be enough for one bitmap word, or for the whole row. The sums are known to be exact for rows of A
+/// with up to `exact_length` entries.
 template <class T>
 __global__ void __launch_bounds__(most_block_threads)
     fill_dense_rows(Operands<T> c, Pattern b, RowList list, Index most_words, Index most_slots, Index exact_length) {

@@ -12,8 +12,9 @@ inline Index bitmap_words(Index cols) {
   return std::min<Index>(divide_up(cols, word_bits), shared_memory_limit() / 4 / sizeof(RankedWord));
 }
 
-/// How dense rows share a multiprocessor. Each tier has half as many blocks on one as the tier before, with twice the
-/// threads and shared memory. The last is for rows that fit none, and differs only in being started first.
+/// The block sizes for dense rows. Each tier has twice the threads and shared memory of the one before, and so half as
+/// many blocks per multiprocessor. The last is for rows that fit no tier. It has the size of the one before, but is
+/// launched first.
 struct Tiers {
   static constexpr Index count = 5;
 
@@ -87,7 +88,7 @@ class DenseRows {
   }
 
   void fill(const Operands<T>& c, const Pattern& b, Branches& branches) const {
-    // The longest that a row of A can be if its sums are to be whole numbers that never round; often zero.
+    // Rows of A up to this length have integer sums that never round. It is often zero.
     const Index exact_length =
         exact_limit / (std::uint64_t{std::max(found_.largest_of_a, 1U)} * std::max(found_.largest_of_b, 1U));
     for (Index tier = Tiers::count; tier-- > 0;)

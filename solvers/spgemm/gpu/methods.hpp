@@ -2,8 +2,8 @@
 
 #include "solvers/sparse/extent.hpp"
 
-// A row of the product adds up rows of B, its factors. Their number, their lengths and where their columns lie decide
-// how the row is made.
+// A row of the product is a weighted sum of rows of B, which these files call its factors. Their number, their lengths
+// and their columns determine the method that computes the row.
 namespace seedjudge::spgemm {
 
 using sparse::Extent;
@@ -11,12 +11,12 @@ using sparse::Index;
 
 enum class Method : std::uint8_t { none, tiny, packed, clustered, short_row, heavy };
 
-/// A row with more products or factors than a tile holds. It is dense, cut into pieces, or sorted.
+/// A row with more products or factors than a tile holds. dense_rows.cuh, cut_rows.cuh or sorted_rows.hpp computes it.
 struct HeavyRow {
   Index row;
   Extent factors;
   Index products;
-  Extent columns;  ///< From the first to past the last.
+  Extent columns;  ///< The half-open range that holds the row's columns.
 };
 
 }  // namespace seedjudge::spgemm

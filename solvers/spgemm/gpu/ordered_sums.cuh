@@ -2,22 +2,22 @@
 
 #include "solvers/spgemm/gpu/pattern.cuh"
 
-// Once a row's columns are known as bitmap words, a column's place in the result is its word's rank plus the bits
-// below it. So the sums are made where they belong, with no sorting and no atomics.
+// Once a row's columns are known as bitmap words, a column's position in the result is its word's rank plus the number
+// of set bits below it. So each sum is accumulated in its final position, without sorting or atomics.
 namespace seedjudge::spgemm {
 
 template <class T>
 struct Operands {
   CsrView<T> a;
   CsrView<T> b;
-  const Index* offsets;  ///< This and the rest are the product's.
+  const Index* offsets;  ///< This array and the next two belong to C.
   Index* columns;
   T* values;
 
   [[nodiscard]] __device__ Extent row_of_a(Index row) const { return {a.offsets[row], a.offsets[row + 1]}; }
   [[nodiscard]] __device__ Extent row_of_c(Index row) const { return {offsets[row], offsets[row + 1]}; }
   [[nodiscard]] __device__ Pattern pattern_of_b() const { return {b.rows, b.cols, b.offsets, b.columns}; }
-  /// The one that an entry of A multiplies.
+  /// The row of B that entry `at` of A multiplies.
   [[nodiscard]] __device__ Extent row_of_b(Index at) const {
     return {b.offsets[a.columns[at]], b.offsets[a.columns[at] + 1]};
   }
@@ -30,7 +30,7 @@ struct alignas(8) RankedWord {
   [[nodiscard]] __device__ Index place_of(Index column) const { return rank + bits_below(mask, column % word_bits); }
 };
 
-/// An entry of the result in shared memory: first its column, on the way to a coalesced store, then its sum.
+/// An entry of the result in shared memory. It first holds the column, until a coalesced store, and then the sum.
 template <class T>
 union Slot {
   Index column;
@@ -50,9 +50,9 @@ struct alignas(16) ScaledRow {
   T factor;
 };
 
-/// Steps through `count` rows, none empty, with the team spread over each. A row's columns differ, so a barrier between
-/// steps keeps every sum in order. The loads of `Depth` steps are made at once. A thread past the end of a row follows
-/// its last entry and adds to a sum that nobody reads, which is cheaper than a branch.
+/// Adds `count` non-empty rows in order, with the team's threads spread over each row. A row's columns are distinct, so
+/// a barrier between steps keeps every sum in order. The loads of `Depth` steps are issued together. A thread past the
+/// end of a row rereads its last entry and adds to a dummy sum, which is cheaper than a branch.
 template <class Team, Index Depth, class T, class Place>
 __device__ void add_in_order(const ScaledRow<T>* rows, Index count, const CsrView<T>& b, Slot<T>* slots,
                              Place place_of) {
@@ -103,7 +103,8 @@ __device__ void sum_in_order(const Operands<T>& c, Extent factors, Slot<T>* slot
   }
 }
 
-/// The same for a warp whose factors are short. Its lanes find the products of several at once, and add them in turns.
+/// The same for a warp whose factors are short. Its lanes compute the products of several factors at once, and then add
+/// them one factor at a time.
 template <class T, class Place>
 __device__ void sum_in_turns(const Operands<T>& c, Extent factors, Slot<T>* slots, Place place_of) {
   __syncwarp();

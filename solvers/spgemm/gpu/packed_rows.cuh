@@ -27,8 +27,8 @@ struct PackedTally {
 
 inline constexpr Index packing_threads = 1024;
 
-/// A block packs a stretch of rows greedily. A row takes room for its products, for its factors or for itself,
-/// whichever is most.
+/// Each block packs a range of rows into tiles greedily. A row's size is the largest share that it needs of a tile's
+/// products, factors or rows.
 __global__ void __launch_bounds__(packing_threads)
     pack_tiles(Pattern a, const Method* methods, const Index* products, Index least_room, Index* rows, Extent* tiles,
                PackedTally* tally) {
@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(packing_threads)
 
 class PackedRows {
  public:
-  /// `products` has a figure for each packed row, of which there are at most `most_rows`.
+  /// `products` holds the number of products of each packed row. There are at most `most_rows` such rows.
   PackedRows(const Pattern& a, Index cols, const Method* methods, const Index* products, Index most_rows,
              PackedTally* tally)
       : rows_(most_rows), tiles_(most_rows) {

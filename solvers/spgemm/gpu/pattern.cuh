@@ -4,7 +4,7 @@
 #include "solvers/sparse/teams.cuh"
 #include "solvers/spgemm/gpu/methods.hpp"
 
-// Walking the positions that a row of the product draws from B, in any order.
+// Visits, in any order, the entries of B that contribute to a row of the product.
 namespace seedjudge::spgemm {
 
 using namespace sparse;
@@ -12,7 +12,7 @@ using namespace sparse;
 inline constexpr Index word_bits = 32;
 inline constexpr Index golden_ratio = 0x9e3779b1;
 
-/// Which of the 32 columns from 32·index on are stored.
+/// A bitmap of the 32 columns that start at 32 * index.
 struct alignas(8) Word {
   Index index;
   Index mask;
@@ -20,8 +20,8 @@ struct alignas(8) Word {
 
 __device__ inline Word word_of(Index column) { return {column / word_bits, 1U << column % word_bits}; }
 
-/// Where a matrix has entries. With `words`, its rows are also packed, so that neighbouring columns are handled at
-/// once.
+/// A matrix's sparsity pattern. If `words` is set, the rows are also stored as bitmap words, so that nearby columns are
+/// handled at once.
 struct Pattern {
   Index rows;
   Index cols;
@@ -48,7 +48,7 @@ inline Pattern pattern_of(const DeviceMatrix& matrix) {
   return {matrix.rows, matrix.cols, matrix.row_index.data(), matrix.columns.data()};
 }
 
-/// A longer row would keep its warp for too long, so it gets a word for each entry.
+/// Packing a longer row would occupy its warp for too long, so each of its entries gets a separate word.
 inline constexpr Index longest_packed_row = 8192;
 
 /// A warp for each row.
@@ -78,7 +78,8 @@ __global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {
   if (Warp::rank() == 0) word_ends[k] = end;
 }
 
-/// A warp for each stretch of `longest_packed_row` entries. A longer row that meets it holds one of its ends.
+/// Writes one word per entry for the rows that are too long to pack. Each warp takes `longest_packed_row` entries, so
+/// any such row that overlaps them contains the first or the last.
 __global__ void spell_out_long_rows(Pattern b, Index entries, Word* words) {
   const Index begin = Warp::in_grid() * longest_packed_row;
   if (begin >= entries) return;
@@ -93,13 +94,13 @@ __global__ void spell_out_long_rows(Pattern b, Index entries, Word* words) {
   }
 }
 
-/// The extents that the lanes of a warp hold, laid end to end, so that short ones leave no lane idle.
+/// Concatenates the ranges that a warp's lanes hold into one sequence, so that short ranges leave no lane idle.
 class Chain {
  public:
   static constexpr Index depth = 4;
   static constexpr Index chunk = depth * warp_size;
 
-  /// Where an item is, and which of the extents that are not empty has it.
+  /// An item's position in its array, and the index of its range among the non-empty ones.
   struct Link {
     Index position;
     Index owner;
@@ -109,7 +110,7 @@ class Chain {
     const unsigned filled = __ballot_sync(all_lanes, mine.begin < mine.end);
     last_owner_ = __popc(filled) - 1;
     if ((filled & (filled + 1)) != 0) {
-      // The empty extents move to the end, so that no two others end at the same item.
+      // Move the empty ranges to the end, so that no two of the others end at the same item.
       source_ = 0;
       for (Index step = warp_size / 2; step > 0; step /= 2)
         if (bits_below(filled, source_ + step) <= Warp::rank()) source_ += step;
@@ -130,7 +131,7 @@ class Chain {
     return __shfl_sync(all_lanes, value, source_);
   }
 
-  /// For each lane's item of the 32 from `first` on. Lanes past the end get the last item, so they need no branch.
+  /// Returns the link of item `first` + lane. Lanes past the end get the last item, so they need no branch.
   [[nodiscard]] __device__ Link link(Index first) const {
     const Index ends = warp_or(through_ - first < warp_size ? 1U << (through_ - first) : 0);
     const Index ended = warp_count(through_ < first).total + __popc(ends << (warp_size - 1 - Warp::rank()));

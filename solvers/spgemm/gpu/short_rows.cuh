@@ -2,17 +2,17 @@
 
 #include "solvers/spgemm/gpu/ordered_sums.cuh"
 
-// A row of few products belongs to one warp, which sorts them in its registers and then merges neighbours.
+// One warp computes a short row, by sorting its products in registers and adding up those of equal columns.
 namespace seedjudge::spgemm {
 
 inline constexpr Index item_bits = 8;
 inline constexpr Index most_short_products = 1 << item_bits;
 
-/// For each lane.
+/// The number of products per lane.
 inline constexpr Index short_items = most_short_products / warp_size;
 
-/// Counts distinct columns, without atomics or probing. In each round the products write their numbers to a hash table.
-/// Whichever stays in a slot settles its column, and products of other columns try again with another hash.
+/// Counts distinct columns without atomics or probing. In each round, the products write their numbers to a hash table.
+/// The one that remains in a slot counts its column, and the products of other columns retry with another hash.
 struct ColumnCounter {
   static constexpr Index bits = 11;
 

@@ -10,8 +10,8 @@ using namespace sparse;
 constexpr Index simple_threads = 256;
 constexpr Index marks_per_word = 32;
 
-/// A block takes one row after another. It has a sum and a bit for every column in global memory, which it leaves zero.
-/// Without `columns` it only stores each row's length in `offsets`.
+/// Each block loops over rows, with a dense accumulator and a bitmap in global memory, which it clears after use. If
+/// `columns` is null, it only stores each row's length in `offsets`.
 template <class T>
 __global__ void multiply_rows(CsrView<T> a, CsrView<T> b, T* all_sums, Index* all_marks, Index* offsets, Index* columns,
                               T* values) {

@@ -14,25 +14,26 @@ namespace {
 
 using namespace sparse;
 
-/// The share of the inputs' and the result's size that kept rows may take, and so may the making of a batch.
+/// The cached rows may use this fraction of the combined size of the inputs and the result, and so may a batch's
+/// scratch space.
 constexpr double spare_share = 0.45;
 /// Smaller batches would spend their time on launches.
 constexpr std::size_t least_batch_bytes = 16 << 20;
 
-/// A key is the number of a row in its batch, and then the column.
+/// A key holds the row's number within its batch in the high bits, and the column in the low bits.
 Index column_bits_of(Index cols) { return std::bit_width((cols - 1) | 1); }
 bool needs_long_keys(std::size_t rows, Index cols) { return rows > std::size_t{1} << (32 - column_bits_of(cols)); }
 
 struct BatchRow {
   Index row;
   Index first_factor;
-  Index shift;  ///< From the number of a factor to its entry of A.
+  Index shift;  ///< Adding this to a factor's number gives its entry of A.
 };
 
 template <class T>
 struct BatchFactor {
-  Index first;  ///< Entry of B.
-  Index row;    ///< In the batch.
+  Index first;  ///< The factor's first entry in B.
+  Index row;    ///< The row's number within the batch.
   T scale;
 };
 
@@ -65,7 +66,7 @@ struct BeginsEntry {
   __device__ bool operator()(Index at) const { return at == 0 || keys[at] != keys[at - 1]; }
 };
 
-/// Every lane gets the sum. The order allows no two additions at once, but the loads are made together, and early.
+/// Every lane gets the sum. The additions must be sequential to keep their order, but the loads are parallel and early.
 template <class T>
 __device__ T sum_as_warp(const T* terms, Extent run) {
   constexpr Index depth = 4;
@@ -84,7 +85,7 @@ __device__ T sum_as_warp(const T* terms, Extent run) {
   return sum;
 }
 
-/// The terms of each entry, side by side. A sum of more than `longest_alone` is worth a warp.
+/// The terms of each entry, stored contiguously. A whole warp sums an entry with more than `longest_alone` terms.
 template <class T>
 struct Runs {
   static constexpr Index longest_alone = 128;
@@ -200,7 +201,7 @@ SortedRows::SortedRows(const DeviceMatrix& a, const DeviceMatrix& b, std::vector
         std::max<double>(least_batch_bytes, spare_share * bytes_with(std::min<std::uint64_t>(entries, max_entries))));
     Batch& batch = batches_.emplace_back(Batch{left.first(taken), make(left.first(taken), lengths.data())});
     entries += batch.entries.columns.size();
-    // Such a product is only counted, to be refused with its size.
+    // The product is too large and will be refused, so keep only the count, for the error message.
     if (entries > max_entries) batch.entries = {};
     left = left.subspan(taken);
   }
@@ -215,7 +216,7 @@ void SortedRows::make_room(std::uint64_t entries) {
 }
 
 void SortedRows::fill(const DeviceMatrix& c) {
-  // The kept batches come first, so their memory is free when the others are made.
+  // The cached batches come first, so their memory is free by the time that the others are recomputed.
   for (Batch& batch : batches_) {
     const Entries entries = batch.entries.columns.size() > 0 ? std::move(batch.entries) : make(batch.rows, nullptr);
     with_value_type(c.precision, [&]<class T>(T) { place<T>(entries, c); });
@@ -223,7 +224,7 @@ void SortedRows::fill(const DeviceMatrix& c) {
 }
 
 std::size_t SortedRows::batch_size(std::span<const HeavyRow> rows, double room) const {
-  // Long keys sort more slowly, so they are only for rows that would make a small batch without them.
+  // 64-bit keys sort more slowly, so use them only if the batch would otherwise be small.
   constexpr std::uint64_t enough_products = 1 << 22;
   constexpr std::size_t factor_bytes = sizeof(BatchFactor<double>) + sizeof(Index);
   const std::size_t value_bytes = bytes_of(a_.precision);
@@ -234,7 +235,8 @@ std::size_t SortedRows::batch_size(std::span<const HeavyRow> rows, double room) 
     if (long_keys && !needs_long_keys(taken, b_.cols) && products >= enough_products) return taken;
     products += rows[taken].products;
     factors += rows[taken].factors.size();
-    // Two arrays of keys and one of terms last throughout. Beside them come the factors, and later the entries.
+    // Two arrays of keys and one of terms are needed throughout. The factors, and later the entries, need memory on top
+    // of that.
     const std::uint64_t bytes = products * (2 * (long_keys ? sizeof(std::uint64_t) : sizeof(Index)) + value_bytes) +
                                 std::max(factors * factor_bytes, products * (sizeof(Index) + value_bytes));
     if (taken > 0 && (std::max(products, factors) > max_entries || bytes > room)) return taken;

@@ -7,19 +7,20 @@
 
 namespace seedjudge::spgemm {
 
-/// Rows with too many factors for a block. The whole GPU lists their products, a batch of rows at a time, sorts them
-/// stably by row and column, and adds up neighbours. So counting makes the rows, which are kept while memory allows.
+/// Computes rows with too many factors for a block. For one batch of rows at a time, the whole GPU lists the products,
+/// sorts them stably by row and column, and adds up equal keys. Counting a row therefore computes it, so the rows are
+/// cached while memory allows.
 class SortedRows {
  public:
   /// Stores each row's length in `lengths`, which has those of all other rows, and zeros for these.
   SortedRows(const sparse::DeviceMatrix& a, const sparse::DeviceMatrix& b, std::vector<HeavyRow> rows,
              const gpu::Buffer<Index>& lengths);
 
-  /// Drops the rows that would take too much memory beside a product of this many entries. They are made again later.
+  /// Drops cached rows that would take too much memory beside a product with `entries` entries. `fill` recomputes them.
   void make_room(std::uint64_t entries);
   void fill(const sparse::DeviceMatrix& c);
 
-  /// Some rows of the product, compressed.
+  /// Some rows of the product, in CSR form.
   struct Entries {
     gpu::Buffer<Index> rows;
     gpu::Buffer<Index> offsets;

@@ -5,11 +5,11 @@
 #include "solvers/spgemm/gpu/packed_rows.cuh"
 #include "solvers/spgemm/gpu/tiny_rows.cuh"
 
-// Chooses each row's method, and counts the tiny and the clustered rows on the way. A thread looks at every row first,
-// and leaves it to a warp or a block if it has many factors. All borders between methods are here.
+// Chooses each row's method, and counts the entries of the tiny, short and clustered rows. One thread examines each row
+// first, and passes it to a warp or a block if it has many factors. All thresholds between methods are here.
 namespace seedjudge::spgemm {
 
-/// Fewer products are quicker in a tile than with a warp of their own.
+/// A row with at most this many products is faster in a tile than with its own warp.
 inline constexpr Index most_plain_products = 160;
 
 /// A warp holds a short row's factors in its lanes.
@@ -22,7 +22,7 @@ __device__ inline bool may_be_clustered(Index factors, Index products) {
   return products > most_short_products && factors <= most_clustered_factors && products >= 4 * factors;
 }
 
-/// And its words must be few, or its hash table costs more than a tile does.
+/// A clustered row must also have few words for its products, or its hash table costs more than a tile.
 inline constexpr Index least_products_per_word = 12;
 
 /// A dense row's block has a barrier after each factor, so those must be longer.
@@ -34,7 +34,7 @@ struct Tally {
   Index packed_by_threads;
   Index for_warps;
   Index for_blocks;
-  Index trials;  ///< Of a sample of the rows that may be clustered, and those that were.
+  Index trials;  ///< The sampled rows that might be clustered. `successes` counts those that were.
   Index successes;
   Index longest_clustered;
   Index any_short;
@@ -43,7 +43,8 @@ struct Tally {
   PackedTally packed;
   Index dense;
   Index sorted;
-  /// The rows in the high half and their pieces in the low half, so that both are numbered in one order.
+  /// Counts the cut rows in the high half and their pieces in the low half, so that one atomic add numbers both in the
+  /// same order.
   unsigned long long cut;
 };
 
@@ -88,8 +89,8 @@ struct Survey {
   }
 };
 
-/// A warp merges for as long as its longest row takes, which pays only if enough lanes have work. And its lanes load
-/// on their own, so unless their factors are neighbours in B, they must have few products.
+/// A warp's merges take as long as its longest row, which pays only if enough lanes have work. Each lane also loads
+/// separately, so rows must have few products unless neighbouring lanes use nearby rows of B.
 template <Index Ways>
 __device__ bool is_tiny(Extent factors, Index products, const Index* a_columns) {
   constexpr Index most_scattered = 8;
@@ -107,7 +108,7 @@ __device__ bool is_tiny(Extent factors, Index products, const Index* a_columns) 
   return warp_total(work) >= least_lanes * warp_max(work) && work > 0;
 }
 
-/// Measures the rows of up to `most_factors`, and lists the others.
+/// Counts the products of rows with up to `most_factors` factors, and lists the rows that need a warp or a block.
 template <Index Ways>
 __global__ void __launch_bounds__(tiny_threads)
     survey_by_threads(Survey survey, Index most_factors, Index* for_warps, Index* for_blocks) {
@@ -146,8 +147,8 @@ __global__ void __launch_bounds__(tiny_threads)
     survey.settle(row, packed ? Method::packed : Method::none, products);
 }
 
-/// Finding that a row is not clustered is costly. So one row in `spacing` goes first as a sample, and the others are
-/// tried only if enough of those were.
+/// It is costly to try a row that turns out not to be clustered. So one row in `spacing` is tried first, and the others
+/// only if enough of that sample were clustered.
 template <bool Sample>
 __global__ void __launch_bounds__(warps_per_block* warp_size)
     survey_by_warps(Survey survey, const Index* rows, Index count, Index spacing, HeavyRow* heavy) {
@@ -168,7 +169,7 @@ __global__ void __launch_bounds__(warps_per_block* warp_size)
   const Extent first = at < factors.end ? survey.b.row(survey.a.columns[at]) : Extent{};
   Index products = warp_total(first.size());
   if (factors.size() > warp_size) products += survey.count_products<Warp>({factors.begin + warp_size, factors.end});
-  // Stale copies of the tally in the cache only cost a store or an atomic more.
+  // Reading a stale tally from the cache is harmless: it only causes a redundant store or atomic.
   if (is_short(factors.size(), products)) {
     if (Warp::rank() == 0 && __ldca(&tally.any_short) == 0) tally.any_short = 1;
     return settle(Method::short_row, space.counter.count(Chain{first}, survey.b));
@@ -202,8 +203,8 @@ struct HeavyLists {
   HeavyRow* sorted;
 };
 
-/// A dense row's block clears and scans the bitmap of its columns, which must fit and be well filled. And as it takes
-/// one step after another, the row must be a small part of `all_products`.
+/// A dense row's block clears and scans a bitmap of its columns, which must fit in shared memory and be well filled.
+/// The block's steps are sequential, so the row must also be a small part of `all_products`.
 __device__ inline bool is_dense(const HeavyRow& row, Index bitmap_words, std::uint64_t all_products) {
   constexpr Index most_columns_per_product = 128;
   constexpr Index products_per_step = 256;
@@ -216,12 +217,12 @@ __device__ inline bool is_dense(const HeavyRow& row, Index bitmap_words, std::ui
          has_long_factors(row.factors.size(), row.products) && steps <= all_products / products_elsewhere_per_step;
 }
 
-/// Each piece searches in every factor, which is too much if they are many and long.
+/// Each piece does a binary search in every factor, which costs too much if the factors are many and long.
 __device__ inline bool is_cut(const HeavyRow& row) {
   return row.factors.size() <= (row.products <= 8 * tile_products ? tile_factors : tile_factors / 4);
 }
 
-/// `rows` has room for `most`. The whole product is thought to have at least `least_products`.
+/// `rows` has a capacity of `most`. `least_products` is an estimate of the whole matrix's number of products.
 inline void choose_for_heavy_rows(const HeavyRow* rows, Index most, Index bitmap_words,
                                   unsigned long long least_products, HeavyLists lists, Tally* tally) {
   gpu::for_each(most, [=] __device__(Index i) {

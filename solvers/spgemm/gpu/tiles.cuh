@@ -22,7 +22,7 @@ struct TileView {
   Extent columns;
 };
 
-/// A product's key is the number of its row in the tile, and then its column.
+/// A product's key holds its row's number within the tile in the high bits, and its column in the low bits.
 struct TileKeys {
   __device__ explicit TileKeys(const TileView& tile)
       : first_column{tile.columns.begin}, column_bits{bit_width(tile.columns.size() - 1)} {}
@@ -39,17 +39,18 @@ struct TileKeys {
 
 /// A factor that has products in the tile.
 struct alignas(8) TileFactor {
-  Index shift;  ///< From the number of a product to its entry of B.
+  Index shift;  ///< Adding this to a product's number gives its entry of B.
   std::uint16_t row;
   std::uint16_t ordinal;  ///< Its place in its row of A, which is the order of the sums.
 };
 
-/// Lays a tile's factors end to end, so that each product finds its own at once.
+/// Concatenates a tile's factors, so that each product finds its factor in constant time.
 struct TileLayout {
   static constexpr Index factors_per_thread = tile_factors / tile_threads;
 
   TileFactor factors[tile_factors];
-  /// For 32 products: those after the first that begin a factor, and the factor of the first.
+  /// For each group of 32 products, `rank` is the factor of the first, and `mask` marks the later ones that begin a
+  /// factor.
   RankedWord owners[tile_products / warp_size];
   Index row_starts[tile_threads + 1];
   Index row_shifts[tile_threads];
@@ -128,8 +129,8 @@ __device__ __forceinline__ void for_my_share(Index count, Visit visit) {
   });
 }
 
-/// Counts the distinct keys of each row, in rounds. Products write their numbers to a hash table, and whichever stays
-/// in a slot settles its key. Those of other keys try again with another hash.
+/// Counts the distinct keys of each row, in rounds. The products write their numbers to a hash table, and the one that
+/// remains in a slot counts its key. The products of other keys retry with another hash.
 template <class Tiles>
 __global__ void __launch_bounds__(tile_threads, resident_blocks(tile_threads, 1536))
     count_tiles(Pattern a, Pattern b, Tiles tiles, Index* lengths) {
@@ -176,7 +177,7 @@ __global__ void __launch_bounds__(tile_threads, resident_blocks(tile_threads, 15
   if (has_row) tiles.set_length(tile.row, counts[threadIdx.x], lengths);
 }
 
-/// Of at least one term.
+/// `run` must not be empty.
 template <class T>
 __device__ T sum_of(const T* terms, Extent run) {
   T sum = T{0} + terms[run.begin++];
@@ -188,7 +189,7 @@ __device__ T sum_of(const T* terms, Extent run) {
   return sum;
 }
 
-/// Ranks the keys, and then the ordinals of those that are equal. That puts each sum's terms side by side, in order.
+/// Ranks the products by key, and then by ordinal, which makes each sum's terms contiguous and in order.
 template <class T, class Tiles>
 __global__ void __launch_bounds__(tile_threads, resident_blocks(tile_threads, 1280))
     fill_tiles(Operands<T> c, Tiles tiles) {
@@ -201,7 +202,8 @@ __global__ void __launch_bounds__(tile_threads, resident_blocks(tile_threads, 12
     T terms[tile_products];
   } space;
   __shared__ Index entry_keys[tile_products];
-  /// First each product's ordinal, then where each entry's terms begin. A thread has the same places for both.
+  /// Holds each product's ordinal, and later where each entry's terms begin. A thread owns the same elements in both
+  /// uses.
   __shared__ std::uint16_t ordinals_then_starts[tile_products + 1];
   __shared__ Index row_shifts[tile_threads];
   __shared__ Index warp_totals[tile_threads / warp_size];
@@ -221,7 +223,7 @@ __global__ void __launch_bounds__(tile_threads, resident_blocks(tile_threads, 12
       tile, row, c.a.columns, c.pattern_of_b(),
       [&, scales = scales](Index number, Index at) { scales[number] = __ldg(c.a.values + at); });
 
-  // Threads past the end repeat the last product, so that no branch keeps the loads apart.
+  // Threads past the end repeat the last product, so that no branch prevents the loads from overlapping.
   const TileKeys tile_keys{tile};
   Index keys[products_per_thread];
   T terms[products_per_thread];

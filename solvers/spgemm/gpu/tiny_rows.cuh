@@ -2,7 +2,8 @@
 
 #include "solvers/spgemm/gpu/ordered_sums.cuh"
 
-// A row of few, short factors belongs to one thread, which merges them. That gives columns and sums in order.
+// A tiny row has a few short factors. One thread computes it by a multiway merge, which keeps columns and sums in
+// order.
 namespace seedjudge::spgemm {
 
 inline constexpr Index tiny_threads = 128;
@@ -75,7 +76,7 @@ class Merge {
   Index heads_[Ways];
 };
 
-/// A warp gathers a few entries of each of its rows, so that it stores them in runs.
+/// A warp buffers a few entries of each of its rows in shared memory, so that its stores are contiguous.
 template <class T, Index Ways>
 __global__ void __launch_bounds__(tiny_threads) fill_tiny_rows(Operands<T> c, const Method* methods) {
   constexpr Index run = 8;

@@ -15,8 +15,8 @@ namespace {
 
 double mean_length(const DeviceMatrix& matrix) { return matrix.entries / std::max(1.0, 1.0 * matrix.rows); }
 
-/// B's pattern, packed unless rows are so short on average that few would use it, or it would be large beside A and
-/// the product.
+/// B's pattern, packed into bitmap words. It stays unpacked if the rows are so short on average that few would use the
+/// words, or if the words would be large compared with A and the product.
 struct PackedPattern {
   PackedPattern(const DeviceMatrix& a, const DeviceMatrix& b) : view{pattern_of(b)} {
     constexpr Index least_length = 8;
@@ -40,8 +40,8 @@ Operands<T> operands_of(const DeviceMatrix& a, const DeviceMatrix& b, const Devi
   return {a.csr<T>(), b.csr<T>(), c.row_index.data(), c.columns.data(), c.values_as<T>()};
 }
 
-/// Launches cost more than a small product does, so all its rows are taken for dense ones. Declines if a row has too
-/// many factors for that.
+/// For a small product, kernel launches cost more than the arithmetic, so this treats every row as dense. It returns
+/// nothing if the product is not small, or if a row has too many factors.
 template <class T>
 std::optional<DeviceMatrix> multiply_small(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
   constexpr Index most_side = 1 << 14;
@@ -80,7 +80,7 @@ class LargeProduct {
     const std::uint64_t entries = summary.read(0).total;
     sorted.make_room(entries);
     DeviceMatrix product = allocate(entries, std::move(offsets_));
-    // Those with the longest blocks go first.
+    // Launch the kernels with the longest-running blocks first.
     Branches branches;
     const Operands<T> c = operands_of<T>(a_, b_, product);
     dense.fill(c, pattern_.view, branches);
@@ -160,11 +160,11 @@ class LargeProduct {
   const DeviceMatrix& a_;
   const DeviceMatrix& b_;
   PackedPattern pattern_;
-  gpu::Buffer<Index> offsets_;  ///< First the rows' lengths.
+  gpu::Buffer<Index> offsets_;  ///< Holds the rows' lengths until the prefix sum.
   gpu::Buffer<Method> methods_;
   gpu::Buffer<Index> for_warps_;
   gpu::Buffer<Tally> tally_ = gpu::Buffer<Tally>::zeros(1);
-  Tally found_{};  ///< As last read.
+  Tally found_{};  ///< The last copy of `tally_` that was read to the host.
   std::optional<PackedRows> packed_;
   std::optional<CutRows> cut_;
   gpu::Buffer<Index> dense_;
@@ -175,7 +175,7 @@ class LargeProduct {
 DeviceMatrix multiply_tuned(const DeviceMatrix& a, const DeviceMatrix& b, const Allocate& allocate) {
   return with_value_type(a.precision, [&]<class T>(T) {
     if (std::optional<DeviceMatrix> product = multiply_small<T>(a, b, allocate)) return std::move(*product);
-    // A merge of more ways takes more rows, but takes longer over each.
+    // A wider merge can take more rows, but is slower on each.
     const double mean = mean_length(a);
     if (mean <= 4.5) return LargeProduct<T, 4>{a, b}.multiply(allocate);
     if (mean > 8 && mean <= 12) return LargeProduct<T, 12>{a, b}.multiply(allocate);
