@@ -28,7 +28,7 @@ struct Recount {
   static constexpr Recount sample_of(std::uint64_t units) { return {Scope::sample, units}; }
   static constexpr Recount only(std::uint64_t unit) { return {Scope::one_unit, unit}; }
 
-  /// For the answer of a solver within this program: a self-check, unless the user has chosen.
+  /// The recount for a linked solver's answer: a self-check, unless the user has chosen another scope.
   [[nodiscard]] constexpr Recount or_self_check() const { return scope == Scope::affordable ? self_check() : *this; }
 
   /// How many of `units` to recount, for a verifier whose self-check takes `usual`.
@@ -38,7 +38,8 @@ struct Recount {
   }
 };
 
-/// What a piece of work may use. None of it may change an instance, a hash or the verdict on a right solution.
+/// The resources that a piece of work may use. None of them may change an instance, a hash or the verdict on a correct
+/// solution.
 struct Context {
   ThreadPool& threads;
   Device device = Device::cpu;

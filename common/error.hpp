@@ -10,7 +10,7 @@
 // A wrong solution is a value (Verdict). These are for everything else, split by whose fault it is.
 namespace seedjudge {
 
-/// What all errors have. Throw one of the kinds below.
+/// The base of all errors. Throw one of the kinds below.
 struct Error : std::runtime_error {
   /// The message is shown as it is, so it names the file and line itself.
   Error(ErrorCode error_code, const std::string& message, std::string_view in_file = {}, std::size_t at_line = 0);

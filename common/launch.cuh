@@ -30,7 +30,8 @@ template <class Call>
 void with_scratch(Call call) {
   std::size_t bytes = 0;
   check(call(nullptr, bytes), "sizing a CUB algorithm");
-  const Buffer<std::byte> scratch(bytes + 1);  // CUB takes a null pointer for another sizing call.
+  // The extra byte avoids a null pointer, which CUB would take for another sizing call.
+  const Buffer<std::byte> scratch(bytes + 1);
   check(call(scratch.data(), bytes), "running a CUB algorithm");
 }
 

@@ -26,7 +26,7 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(path, ignored);
 }
 
-/// Such a file is reached through /proc, and has no folder in which a temporary file could replace it.
+/// Whether the path leads, through /proc, to a file without a name. No temporary file can be renamed over such a file.
 bool is_nameless(const fs::path& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 && fs::is_symlink(path);
@@ -85,7 +85,7 @@ void OutputFile::open_temporary() {
   if (S_ISDIR(replaced.st_mode))
     throw InputError{ErrorCode::not_a_file, formatted("cannot write {}: Is a directory", name_), name_};
 
-  // A nameless file gets its name through /proc.
+  // O_TMPFILE needs /proc, through which `publish_temporary` gives the file its name.
   if (access("/proc/self/fd", X_OK) == 0)
     file_ = Descriptor{open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode)};
   if (!file_) {
@@ -103,7 +103,7 @@ void OutputFile::publish_temporary() {
       return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
     };
     if (link_as(target_)) return;
-    // Only a rename can replace a file, and it needs a name to start from.
+    // The target exists. Only a rename can replace it, and that needs a temporary name to rename from.
     temporary_path_ = temporary_name_beside(target_);
     if (!link_as(temporary_path_)) throw_file_error("write", name_);
   }
@@ -169,7 +169,7 @@ bool is_standard_output(const fs::path& path) {
 
 void require_writable(const fs::path& path) {
   if (!is_device_or_pipe(path)) {
-    // The archive of a run is written under such a name.
+    // A run's receipt may be written as a .tar, which OutputFile would otherwise refuse.
     const bool is_archive = lower_case(path.extension().native()) == ".tar";
     const OutputFile never_committed{path, is_archive ? OutputFile::Compress::never : OutputFile::Compress::by_name};
   } else if (access(path.c_str(), W_OK) != 0) {  // Opening and closing a pipe would end it for its reader.

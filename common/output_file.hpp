@@ -56,7 +56,7 @@ bool is_standard_output(const std::filesystem::path& path);
 /// Throws what opening an OutputFile would, and changes nothing.
 void require_writable(const std::filesystem::path& path);
 
-/// An OutputFile whose bytes are all at hand.
+/// Writes a whole file at once, through an OutputFile.
 inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
   OutputFile file{path};
   file.write(bytes);

@@ -21,7 +21,7 @@ class Seed {
 
   /// SHA-256 of "seedjudge/nonce/1", the seed, and the nonce as 8 little-endian bytes.
   [[nodiscard]] Seed with_nonce(std::uint64_t nonce) const;
-  /// SHA-256 of "seedjudge/solver/1" and the seed: one-way, so a solver cannot rerun the generator.
+  /// SHA-256 of "seedjudge/solver/1" and the seed. It is one-way, so a solver cannot rerun the generator.
   [[nodiscard]] Seed for_solver() const;
 
   /// Encrypts 16-byte blocks in place, under 2 GiB of them, with AES-128 and the first half of the seed for a key.

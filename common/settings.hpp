@@ -30,7 +30,7 @@ class Settings {
   /// Takes those of the `defaults` whose keys it lacks.
   void add_missing(const Settings& defaults);
 
-  /// Refuses keys outside `specs`, calling them `what`, and fills in the defaults.
+  /// Returns a copy with the defaults filled in. A key outside `specs` is refused as an unknown `what`.
   [[nodiscard]] Settings completed(std::span<const SettingSpec> specs, std::string_view what) const;
 
   [[nodiscard]] bool has(std::string_view key) const { return values_.contains(key); }

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t longest_quote = 40;
 
-/// Words of the field that are one letter apart, and mean different things. METIS counts its ufactor in thousandths.
+/// These names look alike but mean different things, so one is never suggested for the other. For example, METIS's
+/// ufactor is in thousandths.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> false_friends{{{"ufactor", "ubfactor"},
                                                                                       {"nonce", "nonces"},
                                                                                       {"seed", "seeds"},
@@ -18,15 +19,16 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> false_fri
                                                                                       {"port", "part"},
                                                                                       {"track", "trace"}}};
 
-/// Drops the differences that people make by mistake.
+/// Removes the differences that people often mistype: letter case, hyphens and underscores.
 std::string bare_name(std::string_view name) {
   std::string bare = lower_case(name);
   std::erase_if(bare, [](char letter) { return letter == '-' || letter == '_'; });
   return bare;
 }
 
-/// Whether `typed` is `meant` cut short, or with one letter dropped, added, changed or swapped with the next. Another
-/// first letter (gpu, asymmetric) or digit (f16) makes another word, and so do two slips (min and max).
+/// Whether `typed` is a prefix of `meant`, or differs from it by one letter dropped, added, changed or swapped with the
+/// next. A different first letter (gpu and cpu), a different digit (f16 and f32) or two differences (min and max) make
+/// it another word.
 bool is_slip_for(std::string_view typed, std::string_view meant) {
   if (typed == meant) return true;
   if (typed.size() < 3 || !meant.starts_with(typed[0])) return false;

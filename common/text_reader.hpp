@@ -22,8 +22,8 @@ class TextReader {
   TextReader(InputFile file, std::optional<char> comment);
 
   void set_comment(char comment) { comment_ = comment; }
-  /// Cuts what follows into readers of whole lines, of about `bytes` each, for threads to share. Their `line_number`
-  /// counts from their own start, but their messages give the line of the file.
+  /// Splits the rest of the file into readers of whole lines, of about `bytes` each, for parallel reading. Their
+  /// `line_number` counts from their own start, but their messages give the line in the file.
   [[nodiscard]] std::vector<TextReader> split_rest(std::size_t bytes) const;
 
   /// Moves to the next line, even a blank one, and says if there is one. What follows the last line end is a line.
@@ -55,7 +55,8 @@ class TextReader {
     if (const auto quick = digits(least, most)) return *quick;
     return any_integer(what, least, most);
   }
-  /// The quick way for the commonest words: takes the next only if it is a few digits, and in the range.
+  /// The fast path of `integer`. It takes the next word only if that is a short run of digits with a value in the
+  /// range.
   std::optional<std::int64_t> digits(std::int64_t least, std::int64_t most) {
     constexpr std::ptrdiff_t most_digits = 18;
     const char* first = cursor_;
@@ -69,7 +70,7 @@ class TextReader {
     cursor_ = stop;
     return value;
   }
-  /// Fails if this line has more words than `what` calls for.
+  /// Fails if any word is left on this line. The message says that it follows `what`.
   void expect_line_end(std::string_view what) {
     if (!at_line_end()) refuse_word_after(what);
   }
@@ -78,14 +79,14 @@ class TextReader {
 
   [[nodiscard]] const std::string& file_name() const { return source_->file.name(); }
   [[nodiscard]] std::size_t line_number() const { return line_; }
-  /// Bounds what is worth reserving, whatever a header promises.
+  /// Use this to cap how much memory to reserve, whatever sizes a header claims.
   [[nodiscard]] std::size_t bytes_left() const { return static_cast<std::size_t>(end_ - cursor_); }
 
   /// These throw a FormatError that blames this line, another line, or the file as a whole.
   [[noreturn]] void fail(ErrorCode code, std::string_view cause) const { fail_at(code, line_, cause); }
   [[noreturn]] void fail_at(ErrorCode code, std::size_t line, std::string_view cause) const;
   [[noreturn]] void fail_file(ErrorCode code, std::string_view cause) const;
-  /// The same with the general code.
+  /// The same, with ErrorCode::bad_format.
   [[noreturn]] void fail(std::string_view cause) const { fail(ErrorCode::bad_format, cause); }
   [[noreturn]] void fail_file(std::string_view cause) const { fail_file(ErrorCode::bad_format, cause); }
 
@@ -94,7 +95,7 @@ class TextReader {
     explicit Source(InputFile opened);
 
     InputFile file;
-    std::string decoded;  ///< The text, if the file's own bytes will not do.
+    std::string decoded;  ///< The text as UTF-8, if the file has another encoding.
     std::string_view text;
   };
 

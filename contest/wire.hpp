@@ -16,7 +16,7 @@ std::string document_of(const Json& fields);
 /// Refuses deep nesting before it can exhaust the stack.
 Json parse_object(std::string_view text);
 
-/// In either letter case. Messages call it `what`.
+/// Reads a hash from hex digits in either letter case. Error messages call it `what`.
 Digest digest_in(std::string_view what, std::string_view hex);
 
 }  // namespace seedjudge::contest

@@ -28,7 +28,8 @@ std::string compile_filter() {
   // Other calling conventions, such as i386 and x32, number the calls differently.
   check_seccomp(seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
 
-  // Libraries take ENOSYS for an old kernel and fall back: from clone3, whose flags a filter cannot read, to clone.
+  // Libraries take ENOSYS to mean an old kernel, and fall back. In particular they fall back from clone3, whose flags a
+  // filter cannot read, to clone.
   for (const int call : {SYS_add_key, SYS_keyctl, SYS_request_key, SYS_memfd_create, memfd_secret_call, SYS_shmget,
                          SYS_msgget, SYS_semget, SYS_mq_open, SYS_io_uring_setup, SYS_bpf, SYS_perf_event_open,
                          SYS_userfaultfd, SYS_syslog, SYS_ptrace, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_clone3})

@@ -28,7 +28,8 @@ constexpr const char* jit_cache_name = ".cuda-cache";
 
 std::uint64_t memory_for(const Task& task) { return task.limits.memory.value_or(usable_memory() / 4 * 3); }
 
-/// Those that find programs, libraries and GPUs. A folder holds its own Python packages, and may need a compiler.
+/// Passes on the variables that locate programs, libraries and GPUs. A solver folder holds its own Python packages, but
+/// may need a compiler.
 void add_search_variables(Variables& variables, bool is_folder) {
   const auto add = [&](std::initializer_list<const char*> names) {
     for (const char* name : names)
@@ -60,11 +61,12 @@ Variables environment_of(const Task& task) {
     if (task.with_gpu) variables["CUDA_CACHE_PATH"] = fs::path{scratch_folder} / jit_cache_name;
   } else {
     variables.merge(own_environment());
-    if (task.folder) variables["PYTHONDONTWRITEBYTECODE"] = "1";  // Nothing else keeps Python out of the built folder.
+    // Otherwise Python would write its bytecode cache into the built folder.
+    if (task.folder) variables["PYTHONDONTWRITEBYTECODE"] = "1";
   }
   if (task.folder) enter_virtual_environment(variables, task);
-  // A JVM sizes its heap by the machine, and fills it before it collects garbage. Its user's own options come later,
-  // and so prevail.
+  // A JVM sizes its heap by the machine's memory, and fills it before it collects garbage. The user's own options come
+  // later, and so override these.
   if (task.limits.memory || usable_memory() < machine_memory())
     variables["JAVA_TOOL_OPTIONS"].insert(0, formatted("-XX:MaxRAM={} -XX:MaxRAMPercentage=70 ", memory_for(task)));
   return variables;
@@ -79,12 +81,14 @@ std::optional<std::vector<std::string>> options_of(const Task& task, bool with_p
     options.insert(options.end(), {"--ro-bind", input, input_folder / input.filename()});
   const std::vector<std::string> view = view_options(task);
   options.insert(options.end(), view.begin(), view.end());
-  // Through /proc/1 a solver could rewrite the process whose death is to end them all.
+  // Hide /proc/1, through which a solver could tamper with the sandbox's first process, whose death must end all the
+  // others.
   if (with_proc) options.insert(options.end(), {"--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"});
   return options;
 }
 
-/// A debugger takes a program, and `exec` is only a word of the shell.
+/// Prefixes the debugger, if there is one. A leading `exec` is dropped, because it is a shell builtin and not a
+/// program.
 std::string command_of(const Task& task) {
   if (!task.isolation.under) return task.command;
   constexpr std::string_view exec = "exec ";
@@ -172,7 +176,7 @@ std::optional<Outcome> Enclosure::breach() const {
 Ending Enclosure::finish(std::uint64_t answer_bytes) {
   const int status = process_.finish();
   warden_ = {};
-  // No solver can reach bubblewrap, so this is a scheduler or an operator, and must not count as a crash.
+  // A solver cannot signal bubblewrap, so a scheduler or an operator did. That must not count as the solver's crash.
   if (process_.was_torn_down()) throw MachineError{ErrorCode::sandbox_failed, "the sandbox was killed from outside"};
   const Outcome outcome = outcome_of(status, answer_bytes);
   Ending ending{.outcome = outcome, .failure = failure_text(outcome, status), .status = status};
@@ -198,7 +202,7 @@ std::uint64_t Enclosure::bytes_stored() const {
 void Enclosure::check_usage() {
   const std::uint64_t stored = bytes_stored();
   const Usage usage = usage_of(processes(), memory_ - std::min(memory_, stored));
-  const unsigned shells = sandboxed_ ? 1 : 3;  // The judge's own, as far as they can be seen.
+  const unsigned shells = sandboxed_ ? 1 : 3;  // The judge's own helper shells, which do not count against the solver.
   if (usage.threads > limits_.processes + shells) stop(Outcome::too_many_processes);
   // Two checks in a row must agree: a process that starts another shares its memory for a moment, and counts double.
   const bool is_over = stored + usage.bytes > memory_;

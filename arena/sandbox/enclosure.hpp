@@ -9,30 +9,32 @@
 
 namespace seedjudge::sandbox {
 
-/// Does a check every few milliseconds, on a thread of its own so that a slow one never delays the clock.
+/// Calls `check` every few milliseconds. It runs on its own thread, so that a slow check never delays a time limit.
 std::jthread keep_checking(std::function<void()> check);
 
-/// A task's processes, with their view of the files and their limits on memory, processes and output. Time is the
-/// business of `run` and `Session`, which both build on it. The command waits until its process is released.
+/// A task's processes, with their view of the file system and their limits on memory, processes and output. Time limits
+/// are left to `run` and `Session`, which both build on this class. The command starts at `process().release()`.
 class Enclosure {
  public:
   /// Throws MachineError if the sandbox does not start.
   Enclosure(const Task& task, bool with_proc, int socket = Launch::nothing);
 
   [[nodiscard]] Process& process() { return process_; }
-  /// The folders in /proc of all that runs in it.
+  /// The /proc folders of all the task's processes.
   [[nodiscard]] std::vector<std::filesystem::path> processes() const;
   /// A folder as the command sees it. The descriptor keeps a sandbox's files after the sandbox has gone.
   [[nodiscard]] Descriptor open_inside(const std::filesystem::path& folder) const;
-  /// The memory limit bounds it too, because a file full of holes takes no memory until the judge reads it.
+  /// The largest answer allowed. The memory limit bounds it too, because a sparse file takes no memory until the judge
+  /// reads it.
   [[nodiscard]] std::uint64_t largest_file() const { return std::min(limits_.output, memory_); }
 
   /// Reads what the command prints for up to `patience`. Returns whether it has ended.
   bool listen(Seconds patience);
-  /// Kills the command. The first breach is the one that counts. Any thread may call it.
+  /// Kills the command for exceeding a limit. Only the first breach is recorded. Any thread may call it.
   void stop(Outcome breach);
   [[nodiscard]] std::optional<Outcome> breach() const;
-  /// Waits until nothing is left of a command that has ended or been stopped. Exit status 0 counts as `answered`.
+  /// Waits until all processes of a command that has ended or been stopped are gone. Exit status 0 counts as
+  /// `answered`.
   Ending finish(std::uint64_t answer_bytes = 0);
 
  private:

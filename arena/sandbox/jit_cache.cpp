@@ -57,7 +57,7 @@ bool has_only_ptx(std::string_view images, unsigned capability) {
 
 bool needs_jit(std::string_view program, unsigned capability) {
   constexpr std::string_view signature{"\x50\xED\x55\xBA\x01\x00\x10\x00", sizeof FatHeader::signature};
-  // PTX as text, in a file of its own or in a string, is for the driver's own loader.
+  // Without a fat binary, the program may still hold PTX as text, which it passes to the driver itself.
   if (program.find(signature) == std::string_view::npos) return program.find(".target sm_") != std::string_view::npos;
   for (std::size_t start = 0; (start = program.find(signature)) != std::string_view::npos;) {
     const auto header = header_at<FatHeader>(program.substr(start));

@@ -10,7 +10,7 @@
 
 namespace seedjudge {
 
-/// A report has so much of the end of each stream that a solver prints to.
+/// By default, a report keeps this many bytes from the end of a solver's standard output and of its standard error.
 inline constexpr std::size_t usual_tail_bytes = 2000;
 
 /// What a solver may use. The last three bind external solvers only.
@@ -25,12 +25,15 @@ struct Limits {
 /// What an external solver may see.
 struct Isolation {
   bool sandboxed = true;
-  std::vector<std::filesystem::path> shared;  ///< Read-only, besides the system's and those the command names.
+  /// Shown read-only, besides the system's folders and the files that the command names.
+  std::vector<std::filesystem::path> shared;
   std::vector<std::filesystem::path> hidden;  ///< The judge's own files and folders, even within what is shared.
-  std::optional<unsigned> gpu;                ///< Its one GPU, among those that the judge sees; by default all.
+  /// The index of its GPU among those that the judge sees. By default it gets all of them.
+  std::optional<unsigned> gpu;
   /// Where the user keeps the solver folder. A virtual environment names its own files by this path.
   std::filesystem::path folder_origin;
-  /// For debugging without a sandbox: the command gets the judge's terminal and no limits, and this goes before it.
+  /// A prefix for the command, such as a debugger. The command then runs without a sandbox or limits, on the judge's
+  /// terminal.
   std::optional<std::string> under;
 };
 

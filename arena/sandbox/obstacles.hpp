@@ -12,10 +12,10 @@ struct Obstacle {
   std::string remedy;  ///< A sentence without its capital and full stop.
 };
 
-/// Tells from bubblewrap's complaint, and from the kernel's settings below `root`, why no sandbox starts.
+/// Works out why no sandbox starts, from bubblewrap's error message and the kernel's settings below `root`.
 Obstacle obstacle_behind(std::string_view complaint, const std::filesystem::path& root = "/");
 
-/// The kernel mounts no new /proc for a process that sees only a part of the present one.
+/// The kernel refuses to mount a new /proc for a process whose own /proc is partly masked.
 Obstacle masked_proc();
 
 }  // namespace seedjudge::sandbox

@@ -28,14 +28,16 @@ namespace {
 
 /// Some runtimes do not start unless they can look up their user.
 constexpr std::string_view users = "nobody:x:65534:65534::/tmp:/bin/sh\n";
-/// For workers that meet on the sandbox's own loopback.
+/// This lets a solver's processes connect to each other over the sandbox's own loopback interface.
 constexpr std::string_view hosts = "127.0.0.1 localhost sandbox\n::1 localhost ip6-localhost\n";
 
-/// It gets the command as $1. Without a sandbox to die with the judge, a helper waits for the lifeline to break.
+/// The script of the leader shell, which gets the command as $1. A sandbox dies with the judge. Without one, a
+/// background job waits for the judge's end of the lifeline to close, and then kills the process group.
 std::string leader_script(const Start& start) {
-  // A subshell starts sooner than a new shell, but would take $$ for the leader.
+  // A subshell starts faster than a new shell, but in a subshell $$ would be the leader's process ID.
   const bool needs_own_shell = start.command.find("$$") != std::string::npos;
-  // Without `source`, dash would go on outside the environment that the command meant to enter.
+  // dash has no `source`. Without the alias, it would carry on outside the environment that the command meant to
+  // activate.
   // Each shell around a debugger must outlive Ctrl-C.
   const std::string run = concat(start.attached ? "trap : INT; " : "", R"(alias source=.; eval "shift; $1")");
   return formatted("{}echo >&3 && read -r go <&3 && (exec {} 4>&- 5>&- 6>&- 7>&- 8>&-; {}); exit",
@@ -51,8 +53,8 @@ std::string leader_script(const Start& start) {
                      formatted("cannot {}: {}", action, std::generic_category().message(cause))};
 }
 
-/// Unlike a pipe, it can be written to when the reader has died. If bubblewrap fails to write its report, it leaves the
-/// sandbox's first process waiting for ever.
+/// The report goes to a memory file, because writing to a pipe fails once the reader has died. If bubblewrap fails to
+/// write its report, it leaves the sandbox's first process waiting for ever.
 Ends make_report_file() {
   Descriptor file{memfd_create("report", MFD_CLOEXEC)};
   Descriptor copy{fcntl(file.number(), F_DUPFD_CLOEXEC, 0)};
@@ -72,7 +74,7 @@ std::string read_some(const Descriptor& from) {
   return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 
-/// 0 if bubblewrap's report names none.
+/// The ID of the sandbox's first process, or 0 if bubblewrap's report names none.
 pid_t first_process_in(const Descriptor& report_file) {
   constexpr std::string_view label = "\"child-pid\":";
   lseek(report_file.number(), 0, SEEK_SET);
@@ -118,7 +120,8 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
   lifeline_ = std::move(line.reading);
   for (const Descriptor* pipe : {&stdout_, &stderr_}) fcntl(pipe->number(), F_SETFL, O_NONBLOCK);
   const auto for_sandbox = [&](std::string_view bytes) { return options ? pipe_holding(bytes) : Descriptor{}; };
-  // Bubblewrap and the lifeline see to its death with the judge, and they end all that it has started too.
+  // Bubblewrap or the lifeline ends the command with the judge. Unlike `dies_with_parent`, they end its descendants
+  // too.
   child_.emplace(Launch{.arguments = std::move(words),
                         .environment = start.environment,
                         .folder = start.folder,
@@ -153,7 +156,7 @@ void Process::restrict(const Limits& limits) const {
     limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, most);
     if (prlimit(leader_, resource, &limit, nullptr) != 0) throw_machine_error("limit the solver", errno);
   };
-  // Both leave room to pass the judge's own limit, which is how it learns what went wrong.
+  // Both are set above the judge's own limits, so that the judge can see a limit being exceeded and report which one.
   lower(RLIMIT_FSIZE, limits.output + 1);
   if (sandboxed_ && counts_processes_by_namespace()) lower(RLIMIT_NPROC, 2 * rlim_t{limits.processes} + 8);
   lower(RLIMIT_CORE, 1);  // Unlike 0, this also keeps a dump from the system's crash collector.
@@ -175,7 +178,7 @@ bool Process::listen(Seconds patience) {
 }
 
 void Process::kill() const {
-  // A leader that has ended may have been waited for already, and its number given to another process.
+  // A leader that has ended may have been reaped already, and its process ID reused.
   if (pollfd gate{gate_.number(), POLLIN, 0}; poll(&gate, 1, 0) <= 0) ::kill(leader_, SIGKILL);
 }
 

@@ -15,7 +15,7 @@ namespace seedjudge::sandbox {
 
 struct Start {
   std::string command;
-  std::optional<std::vector<std::string>> options;  ///< Bubblewrap's. Without them there is no sandbox.
+  std::optional<std::vector<std::string>> options;  ///< Bubblewrap's options. Without them there is no sandbox.
   Variables environment;
   std::filesystem::path folder;  ///< The working folder, where there is no sandbox; by default the judge's.
   int socket = Launch::nothing;  ///< The command inherits it as descriptor 3.
@@ -30,8 +30,8 @@ struct Printed {
   std::string stderr_tail;
 };
 
-/// A shell command and all that it starts. It waits at a gate until it is released, so that setting up a sandbox is
-/// not on its clock. It dies with this object, with the thread that made it, or with the judge.
+/// A shell command and all its descendants. The command waits until `release` is called, so that setting up the sandbox
+/// is not timed. It is killed when this object is destroyed, or when the thread that made it or the judge ends.
 class Process {
  public:
   /// Throws MachineError.
@@ -50,7 +50,8 @@ class Process {
   bool listen(Seconds patience);
   /// Any thread may call it.
   void kill() const;
-  /// Waits until nothing is left of a command that has ended or been killed. Gives the status as a shell would.
+  /// Waits until all processes of a command that has ended or been killed are gone. Returns the exit status as a shell
+  /// would.
   int finish();
 
   /// Whether `finish` found that a signal had ended bubblewrap itself.
@@ -60,7 +61,7 @@ class Process {
   [[nodiscard]] std::uint64_t bytes_printed() const;
 
  private:
-  /// Whether there was anything to read.
+  /// Returns whether there was anything to read.
   bool read_from(Descriptor& pipe);
   ssize_t read_locked(const Descriptor& pipe);
 
@@ -70,8 +71,9 @@ class Process {
   std::optional<void (*)(int)> usual_interrupt_;  ///< The judge's handler of Ctrl-C, while an attached command runs.
   std::optional<Subprocess> child_;
   pid_t leader_ = 0;
-  Descriptor gate_;      ///< Hangs up when the leader ends.
-  Descriptor lifeline_;  ///< In a sandbox, bubblewrap's report instead.
+  Descriptor gate_;  ///< A socket that releases the command, and is closed when the leader ends.
+  /// Closing it kills a command without a sandbox. With a sandbox, it holds bubblewrap's report.
+  Descriptor lifeline_;
   Descriptor stdout_;
   Descriptor stderr_;
   mutable std::mutex reading_;

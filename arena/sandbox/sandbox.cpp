@@ -36,7 +36,7 @@ class Run {
       if (limit && clock.elapsed() >= *limit) {
         seconds = clock.elapsed();
         last_save = saves_.hold();
-        keeper = {};  // The kill closes a half-written file, which would then look whole.
+        keeper = {};  // Stop copying first: the kill closes a half-written file, which would then look complete.
         enclosure_.stop(Outcome::timed_out);
       }
     }
@@ -68,7 +68,7 @@ class Run {
   Saves saves_{folder_, task_.answer.filename(), enclosure_.largest_file()};
 };
 
-/// What a sandbox that runs nothing shows of this machine.
+/// What starting an empty sandbox reveals about this machine.
 struct Trial {
   std::optional<Obstacle> obstacle;
   bool with_proc = true;

@@ -28,8 +28,8 @@ Descriptor Saves::hold() const {
   auto found = status();
   if (!found || !S_ISREG(found->st_mode)) return {};
   Descriptor file{openat(folder_.number(), name_.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)};
-  // The kernel grants a lease only on a file with no writer. It announces the next one by a signal, here a harmless
-  // one.
+  // The kernel grants a read lease only on a file with no writer. It signals the holder when a writer arrives, so
+  // choose SIGURG, which is ignored by default.
   fcntl(file.number(), F_SETSIG, SIGURG);
   if (!file || (fcntl(file.number(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN)) return {};
   // The solver may have swapped the file since the first look.

@@ -12,21 +12,23 @@
 
 namespace seedjudge::sandbox {
 
-/// The versions of a file that a running solver saves. It follows no link and opens nothing but a plain file.
+/// The versions of a file that a running solver saves. Symbolic links are never followed, and only regular files are
+/// opened.
 class Saves {
  public:
   Saves(const Descriptor& folder, std::string name, std::uint64_t largest)
       : folder_{folder}, name_{std::move(name)}, largest_{largest} {}
 
-  /// Of whatever has the name now.
+  /// The status of whatever has the file's name now, if anything does.
   [[nodiscard]] std::optional<struct stat> status() const;
-  /// The file, if it is small enough and nobody has it open for writing. Nobody can write to it while it is held.
+  /// Opens the file, if it is small enough and nobody has it open for writing. A lease keeps writers out until the
+  /// descriptor is closed.
   [[nodiscard]] Descriptor hold() const;
 
   /// Copies the file if it is whole and new, since the solver may write over it and be killed halfway.
   /// With a `time`, the copy also goes into the history.
   void keep_copy(std::optional<Seconds> time = {});
-  /// The last few, newest first.
+  /// The last few copies, newest first.
   std::deque<Descriptor> take_copies() { return std::move(copies_); }
   SaveHistory<std::string> take_history() { return std::move(history_); }
 

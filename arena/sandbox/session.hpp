@@ -4,8 +4,9 @@
 
 namespace seedjudge::sandbox {
 
-/// A command that lives on, with the same view, filter and limits as one of `run`, and talks with the judge over a Unix
-/// socket. The task's answer and time limit are not used. It dies with this object, or with the thread that made it.
+/// A long-lived command that talks with the judge over a Unix socket. It gets the same file view, system call filter
+/// and limits as with `run`, but the task's answer and time limit are not used. It dies with this object, or with the
+/// thread that made it.
 class Session {
  public:
   /// The command finds its end of the socket as this descriptor.
@@ -17,7 +18,7 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  /// The judge's end, a stream that can also carry descriptors. It hangs up when the command ends.
+  /// The judge's end of the socket: a stream that can also carry descriptors. It reaches its end when the command ends.
   [[nodiscard]] const Descriptor& socket() const { return sockets_.reading; }
   [[nodiscard]] bool is_running() const { return is_running_; }
   /// What it has printed since the last call. The output limit starts anew with each call.

@@ -18,7 +18,7 @@ constexpr std::array tool_names{"cc",    "c++",   "gcc",     "g++",  "clang", "c
                                 "nvcc",  "rustc", "cargo",   "go",   "make",  "cmake",   "ninja",
                                 "javac", "java",  "python3", "node", "julia", "ruby",    "Rscript"};
 
-/// Those of Unix, and then those of CUDA, conda, Java, Go and pyenv.
+/// The usual subfolders of a Unix installation, followed by those of CUDA, conda, Java, Go and pyenv.
 constexpr std::array toolchain_parts{"bin",   "lib",        "lib64",    "libexec", "include", "share",
                                      "nvvm",  "targets",    "conf",     "pkg",     "go.env",  "x86_64-conda-linux-gnu",
                                      "shims", "pyvenv.cfg", "versions", "version", "plugins", "pyenv.d"};
@@ -83,7 +83,7 @@ std::set<fs::path> find_toolchain_paths() {
   // The packages of `pip install --user`.
   for (const fs::path& folder : children_of(home() / ".local/lib"))
     if (folder.filename().native().starts_with("python") && folder.is_absolute()) paths.insert(folder);
-  // A cluster's modules put their libraries here.
+  // A cluster's environment modules add their libraries to this variable.
   for (const fs::path folder : pieces_of(environment_variable("LD_LIBRARY_PATH"), ":"))
     if (const fs::path real = resolved(folder);
         folder.is_absolute() && real.filename().native().starts_with("lib") && !is_personal(real.parent_path()))

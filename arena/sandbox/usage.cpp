@@ -46,7 +46,7 @@ Status status_in(const fs::path& folder) {
 
 Status status_of(const fs::path& process) {
   Status status = status_in(process);
-  // Once the first thread has ended, only the others tell of the memory.
+  // Once the main thread has ended, only the other threads' status files report the memory.
   if (status.resident == 0 && status.threads > 1)
     for (const fs::path& thread : processes_in(process / "task"))
       if (Status other = status_in(thread); other.resident > 0) return other;

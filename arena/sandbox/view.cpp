@@ -30,7 +30,7 @@ class View {
  public:
   enum class Rule { share, link, cover, hide };
 
-  /// Follows symbolic links, and repeats each of them in the sandbox.
+  /// Follows symbolic links, and recreates each of them in the sandbox.
   void share(const fs::path& path) {
     std::error_code missing;
     if (!fs::exists(path, missing)) return;
@@ -54,7 +54,7 @@ class View {
     rules_.try_emplace(real, Rule::share);
   }
 
-  /// Empties a folder, but for what is shared below it.
+  /// Shows a folder as empty, except for what is shared below it.
   void cover(const fs::path& folder) { rules_.try_emplace(folder, Rule::cover); }
 
   void hide(const fs::path& path) {
@@ -76,7 +76,7 @@ class View {
     std::vector<std::string> mounts;
     std::vector<std::string> seals;
     for (const fs::path& folder : folders_) mounts.insert(mounts.end(), {"--dir", folder});
-    // A folder sorts before all that it holds.
+    // A folder sorts before its contents, so it is mounted first.
     for (const auto& [path, rule] : rules_) {
       const bool is_wanted = rule == Rule::share || rule == Rule::link;
       if (is_wanted == shows(path)) continue;
@@ -104,7 +104,7 @@ class View {
   }
 
   std::map<fs::path, Rule> rules_;
-  std::vector<fs::path> folders_;  ///< That a path passes through on its way back up.
+  std::vector<fs::path> folders_;  ///< Folders that a shared path enters and leaves again by "..", so they must exist.
 };
 
 const View& system_view() {

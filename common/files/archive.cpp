@@ -53,7 +53,7 @@ Compression compression_of(std::string_view bytes) {
 void decompress(std::string_view compressed, std::string_view file, const std::function<void(std::string_view)>& take) {
   const Filter& filter = filter_of(compression_of(compressed));
   const Archive reader{allocated(archive_read_new()), archive_read_free};
-  // Left to choose, libarchive would decompress one layer within another, and no limit would bound that work.
+  // With automatic detection, libarchive would decompress nested layers too, and no limit would bound that work.
   if (archive_read_append_filter(reader.get(), filter.code) != ARCHIVE_OK)
     throw MachineError{ErrorCode::missing_dependency,
                        formatted("cannot read {}: this libarchive was built without {}", file, filter.name)};
@@ -61,7 +61,7 @@ void decompress(std::string_view compressed, std::string_view file, const std::f
   archive_read_support_format_empty(reader.get());
   archive_entry* entry = nullptr;
   int status = archive_read_open_memory(reader.get(), compressed.data(), compressed.size());
-  // Damage before the first byte leaves a message, and would otherwise pass for an empty file.
+  // Damage before the first byte of output only sets the error message, and would otherwise look like an empty file.
   if (archive_error_string(reader.get()) != nullptr) status = ARCHIVE_FATAL;
   if (status == ARCHIVE_OK) status = archive_read_next_header(reader.get(), &entry);
   while (status == ARCHIVE_OK) {
@@ -91,7 +91,7 @@ std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file)
   for (archive_entry* entry = nullptr;;) {
     const int status = archive_read_next_header(reader.get(), &entry);
     if (status == ARCHIVE_EOF) return files;
-    // A name that the locale cannot spell comes with a warning, as its bytes.
+    // For a name that the locale cannot represent, libarchive warns and returns the raw bytes, which will do.
     if (status != ARCHIVE_OK && (status != ARCHIVE_WARN || archive_errno(reader.get()) != EILSEQ))
       throw format_error(
           ErrorCode::damaged_archive, file,

@@ -11,14 +11,14 @@
 
 struct archive;
 
-// Tar, bzip2, xz and zstd, through libarchive. It reads gzip without checking the CRC, so that is left to gzip.hpp.
+// Tar, bzip2, xz and zstd are handled by libarchive. It does not check gzip's CRC, so gzip is left to gzip.hpp.
 namespace seedjudge {
 
-/// By the bytes that a file begins with.
+/// Detects the compression from a file's first bytes.
 Compression compression_of(std::string_view bytes);
 
-/// Hands what bzip2, xz or zstd decompresses to, piece by piece, to `take`. Throws a FormatError that names `file` if
-/// the data is damaged or cut short.
+/// Decompresses bzip2, xz or zstd, and passes the output to `take` piece by piece. Throws a FormatError that names
+/// `file` if the data is damaged or cut short.
 void decompress(std::string_view compressed, std::string_view file, const std::function<void(std::string_view)>& take);
 
 struct TarFile {
@@ -29,7 +29,8 @@ struct TarFile {
 
 bool is_tar(std::string_view bytes);
 
-/// Where the plain files of an archive lie. None if it is no archive at all, and a FormatError if it is damaged.
+/// Locates the regular files in a tar archive. Returns none if the bytes are not an archive, and throws a FormatError
+/// if it is damaged.
 std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file);
 
 /// Writes a stream, piece by piece. Each call returns the bytes that are ready.

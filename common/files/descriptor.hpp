@@ -30,7 +30,7 @@ class Descriptor {
 /// disk, and otherwise as an InputError.
 [[noreturn]] void throw_file_error(std::string_view action, std::string_view file);
 
-/// Writes all the bytes to the file called `name`, or throws as above. A reader that has left is no error.
+/// Writes all the bytes, or throws as above, calling the file `name`. A closed pipe is not an error.
 void write_all(const Descriptor& file, std::string_view bytes, std::string_view name);
 
 }  // namespace seedjudge
@@ -38,20 +38,21 @@ void write_all(const Descriptor& file, std::string_view bytes, std::string_view 
 // Small steps on files and folders. They fail as `throw_file_error` does.
 namespace seedjudge {
 
-/// For reading too, with more of open()'s `flags`.
+/// Opens a file for reading and writing, with additional `flags` for open().
 Descriptor open_to_write(const std::filesystem::path& file, int flags);
 
-/// With its parents, unless it is there.
+/// Creates the folder and its parents, unless they exist.
 void make_folder(const std::filesystem::path& folder);
 
 /// Waits until a file's bytes, or a folder's names, are on the disk.
 void sync_to_disk(const std::filesystem::path& path);
 
-/// Locks the file until it is closed, or returns false if another has it. A file system without locks keeps nobody out.
+/// Locks the file until it is closed, or returns false if it is locked already. On a file system without locks, it
+/// succeeds without locking.
 [[nodiscard]] bool try_to_lock(const Descriptor& file);
 
 enum class Lock { exclusive, shared };
-/// The same, but it waits for the others.
+/// Like `try_to_lock`, but waits until the lock is free.
 void wait_for_lock(const Descriptor& file, Lock kind);
 
 }  // namespace seedjudge

@@ -7,7 +7,7 @@
 namespace seedjudge {
 namespace {
 
-/// An output stream for RapidJSON, whose own StringBuffer adds to a null pointer.
+/// An output stream for RapidJSON. Its own StringBuffer does arithmetic on a null pointer, which is undefined.
 struct StringSink {
   using Ch = char;
   void Put(char letter) const { text += letter; }  // NOLINT(readability-identifier-naming)

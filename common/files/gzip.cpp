@@ -41,8 +41,8 @@ void end_deflating(z_stream* stream) {
   delete stream;
 }
 
-/// A BGZF member starts with this, and its size less one in two bytes. As any member, it ends with its decompressed
-/// size.
+/// A BGZF member starts with these bytes, followed by its size minus one in two bytes. Like any gzip member, it ends
+/// with its decompressed size.
 constexpr std::string_view block_start{"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0", 16};
 constexpr std::size_t block_header_bytes = block_start.size() + 2;
 constexpr std::size_t plain_header_bytes = 10;
@@ -61,7 +61,7 @@ class Decompressor {
   Decompressor(std::size_t limit, std::string_view file, std::string_view remedy)
       : limit_{limit}, file_{file}, remedy_{remedy} {}
 
-  /// Takes one member from `compressed`.
+  /// Decompresses one member, and removes it from the front of `compressed`.
   void take_member(std::string_view& compressed) {
     Stream stream;
     for (int status = Z_OK; status != Z_STREAM_END;) {
@@ -72,7 +72,7 @@ class Decompressor {
     }
   }
 
-  /// Takes all the BGZF members at the start of `compressed`, and says if there were any.
+  /// Does the same in parallel for all the BGZF members at the front of `compressed`. Returns whether there were any.
   bool take_blocks(std::string_view& compressed, ThreadPool& threads) {
     std::vector<std::string_view> blocks;
     std::vector<std::size_t> starts{output_.bytes().size()};

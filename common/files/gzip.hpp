@@ -11,8 +11,8 @@ struct z_stream_s;
 
 namespace seedjudge {
 
-/// A file of raw numbers may begin with gzip's two bytes by chance. It is told apart if zeros follow the ten bytes of
-/// the header, as they do in a 128-bit number below 2^80: no compressed stream begins so.
+/// A file of raw numbers may begin with gzip's two magic bytes by chance. Zeros after the ten header bytes, as in a
+/// 128-bit number below 2^80, rule gzip out, because no compressed stream begins with them.
 inline bool is_gzip(std::string_view bytes) {
   constexpr std::string_view zeros{"\0\0\0\0\0\0", 6};
   return bytes.starts_with("\x1f\x8b") && !(bytes.size() >= 16 && bytes.substr(10, zeros.size()) == zeros);

@@ -38,7 +38,7 @@ MappedBytes read_to_end(const Descriptor& file, const std::string& name) try {
 MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
   struct stat status {};
   if (!file || fstat(file.number(), &status) != 0) throw_file_error("read", name);
-  // Such a device may never end, as /dev/zero does not.
+  // Refuse a character device, such as /dev/zero, because it may never end.
   if (char first = 0; S_ISCHR(status.st_mode) && isatty(file.number()) == 0 && read(file.number(), &first, 1) > 0)
     throw InputError{ErrorCode::not_a_file, formatted("cannot read {}: it is a device, not a file or a pipe", name),
                      name};
@@ -83,7 +83,7 @@ InputFile::InputFile(const std::filesystem::path& path, ThreadPool* threads)
 void InputFile::choose_file_in_tar() {
   using Path = std::filesystem::path;
   std::vector<TarFile> files = files_in_tar(bytes_, name_);
-  // macOS adds a hidden file for each.
+  // macOS adds a hidden metadata file for each file that it archives.
   std::erase_if(files, [](const TarFile& file) { return Path{file.name}.filename().native().starts_with('.'); });
   if (files.empty()) throw format_error(ErrorCode::empty_file, name_, "this tar archive holds no file");
   const auto is_main = [&](const TarFile& file) {

@@ -16,7 +16,8 @@ class MappedBytes {
   /// Nothing if this file cannot be mapped.
   static std::optional<MappedBytes> map(const Descriptor& file, std::size_t size);
 
-  /// A buffer's free space, which is never empty. Fill the start of it, then call `extend`.
+  /// Returns the buffer's free space, and grows the buffer if it is full. Fill the start of the space, then call
+  /// `extend`.
   std::span<char> room();
   void extend(std::size_t filled) { size_ += filled; }
 

@@ -13,7 +13,7 @@ class MemoryFile {
  public:
   MemoryFile();
 
-  /// Good within this process.
+  /// The path is valid only within this process.
   [[nodiscard]] std::filesystem::path path() const;
   void append(std::string_view bytes) const;
 
@@ -21,7 +21,7 @@ class MemoryFile {
   Descriptor file_;
 };
 
-/// The same under a name of one's choice, for a writer that picks its format by the name.
+/// A MemoryFile with a chosen name, for a writer that picks its format by the name.
 class NamedMemoryFile {
  public:
   explicit NamedMemoryFile(const std::string& name) : path_{folder_.path() / name} {

@@ -12,7 +12,7 @@ class TemporaryFolder {
  public:
   static constexpr std::string_view name_prefix = ".seedjudge-";
 
-  /// By default where the system keeps such things.
+  /// The default parent is the system's temporary folder.
   explicit TemporaryFolder(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
@@ -32,11 +32,12 @@ class SelfCleaningFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
 
  private:
-  Descriptor lock_;  ///< Outlives the folder.
+  Descriptor lock_;  ///< It is declared first, so that the lock is held until the folder has been removed.
   TemporaryFolder folder_;
 };
 
-/// Removes those in `parent` that this user's dead processes have left. Its file system must have locks.
+/// Removes the self-cleaning folders that this user's dead processes have left in `parent`, whose file system must
+/// support locks.
 void remove_abandoned_folders(const std::filesystem::path& parent);
 
 }  // namespace seedjudge

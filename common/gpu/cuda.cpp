@@ -30,8 +30,8 @@ std::uint64_t pool_bytes(cudaMemPoolAttr which) {
   return bytes;
 }
 
-/// A large upload pushes the driver's code and data out of the processor's caches. These calls bring them back, which
-/// would otherwise be charged to whatever is measured next.
+/// A large upload evicts the driver's code and data from the CPU's caches. These calls reload them, so that the cost is
+/// not charged to whatever is measured next.
 void rehearse() {
   const auto word = Buffer<unsigned>::zeros(1);
   launch_probe_kernel();
@@ -56,7 +56,7 @@ void start() {
   const int minor = attribute(cudaDevAttrComputeCapabilityMinor);
   if (10 * major + minor < oldest_compute_capability)
     throw MachineError{ErrorCode::no_gpu, "the GPU is older than Turing (compute capability 7.5)"};
-  // The driver loads a kernel at its first launch, which is too late to choose the CPU.
+  // The driver loads a kernel only at its first launch, when it is too late to fall back to the CPU. So load one now.
   if (const cudaError_t status = load_probe_kernel(); status != cudaSuccess) {
     cudaGetLastError();
     throw MachineError{ErrorCode::no_gpu,

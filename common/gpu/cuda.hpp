@@ -20,12 +20,12 @@ void check(cudaError_t status, std::string_view action);
 /// Creates the context, and tells the memory pool to keep what is freed. `why_no_gpu` calls it once.
 void start();
 void synchronize();
-/// The name, and the CUDA versions of the driver and of this program.
+/// The GPU's name, and the CUDA versions of the driver and of this program.
 std::string model();
 int attribute(cudaDeviceAttr which);
 /// Bytes that can still be allocated, counting what the pool holds unused.
 std::size_t free_memory();
-/// Runs `work` by the wall clock, waiting for the whole device before and after.
+/// Times `work` by the wall clock, synchronising the whole device before and after.
 DeviceCost measure(const std::function<void()>& work);
 
 void* allocate(std::size_t bytes);
@@ -48,7 +48,7 @@ class Buffer {
   explicit Buffer(std::size_t size) : owner_{static_cast<T*>(allocate(size * sizeof(T)))}, size_{size} {}
   explicit Buffer(std::span<const T> host) : Buffer{host.size()} { copy(data(), host.data(), host.size_bytes()); }
 
-  /// The exception to the rule: memory that another owns, and that must outlive the buffer.
+  /// Wraps device memory without owning it. The memory must outlive the buffer.
   static Buffer borrowing(const void* memory, std::size_t size) {
     Buffer buffer;
     buffer.owner_ = {static_cast<T*>(const_cast<void*>(memory)), Free{false}};

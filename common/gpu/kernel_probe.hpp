@@ -4,7 +4,8 @@
 
 namespace seedjudge::gpu {
 
-/// Has the driver load an empty kernel, which is compiled for the same GPUs as all the others.
+/// Makes the driver load an empty kernel. It is compiled for the same GPUs as all other kernels, so it loads if they
+/// do.
 cudaError_t load_probe_kernel();
 void launch_probe_kernel();
 

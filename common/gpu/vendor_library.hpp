@@ -9,8 +9,8 @@
 
 namespace seedjudge {
 
-/// One of NVIDIA's libraries. It is loaded only when it is needed, so that the program starts without it, and then
-/// stays.
+/// One of NVIDIA's shared libraries. It is loaded on demand, so that the program starts without it, and is never
+/// unloaded.
 class VendorLibrary {
  public:
   /// Tries the loader's own paths, then the CUDA Toolkit's. Throws MachineError.

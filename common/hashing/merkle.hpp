@@ -8,7 +8,8 @@
 #include "common/hashing/sha256.hpp"
 
 // Each level pairs neighbours from the left, and an unpaired last node moves up unchanged. One leaf is its own root.
-// The tree adds no prefix bytes: whoever needs leaves told from inner nodes puts that into the two hashes.
+// The tree adds no prefix bytes, so a caller who must tell leaves from inner nodes does that in the leaf and pair
+// hashes.
 namespace seedjudge {
 
 using PairHash = Digest (*)(const Digest& left, const Digest& right);
@@ -20,7 +21,7 @@ class MerkleRoot {
 
   void add(Digest leaf);
 
-  /// Nothing while there is no leaf. More leaves may follow.
+  /// Returns nothing if there is no leaf yet. More leaves may be added afterwards.
   [[nodiscard]] std::optional<Digest> root() const;
 
  private:

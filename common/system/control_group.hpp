@@ -12,7 +12,7 @@ struct GroupMemory {
   std::uint64_t left = limit;  ///< Cached files do not count as used, since the kernel can drop them.
 };
 
-/// For this process's own group, as Slurm, systemd or a container sets it, in version 1 or 2 of the kernel's interface.
+/// The figures for this process's control group (version 1 or 2), as Slurm, systemd or a container sets them.
 GroupMemory control_group_memory(const std::filesystem::path& root = "/");
 
 std::uint64_t machine_memory();

@@ -68,7 +68,7 @@ double measure_copy_rate([[maybe_unused]] Device device, ThreadPool& threads) {
   constexpr std::size_t bytes = 256 << 20;
   const Array<char> from(bytes);
   const Array<char> to(bytes);
-  // MappedBytes that were never written would all be one page of zeros.
+  // Pages that were never written would all map to one page of zeros, which fits in the cache.
   std::ranges::fill(from, 1);
   return median_copy_rate(bytes, [&] {
     const Stopwatch stopwatch;

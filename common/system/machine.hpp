@@ -8,13 +8,13 @@
 #include "common/gpu/device.hpp"
 #include "common/system/threads.hpp"
 
-// What a benchmark records of the machine. The GPU must have been started before it is asked about.
+// The facts that a benchmark records about the machine. Start the GPU before asking about it.
 namespace seedjudge {
 
 /// The processor's model, or the GPU's with its CUDA versions.
 std::string model_of(Device device);
 std::string operating_system();
-/// Whether NVIDIA's driver is installed and shows a GPU, be it of use or not.
+/// Whether NVIDIA's driver is installed and shows a GPU, even one that this program cannot use.
 bool has_visible_gpu();
 
 /// Bytes read plus bytes written per second, in a copy within the device's memory that is larger than its caches.

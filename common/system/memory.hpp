@@ -11,15 +11,17 @@ namespace seedjudge {
 /// Throws a MachineError that names `what` and its size if this process cannot have that much more memory.
 void require_memory(std::size_t bytes, std::string_view what);
 
-/// A large block gets huge pages where the system has them, and costs nothing until it is touched.
+/// Allocates zeroed memory. A large block gets huge pages where the system has them, and costs nothing until it is
+/// touched.
 std::shared_ptr<void> allocate_zeros(std::size_t bytes);
 
-/// Numbers in a row, on the heap or in a mapped file. Copies share them, so pass a finished one on as Array<const T>.
+/// A contiguous array on the heap or in a mapped file. Copies share the items, so pass a finished array on as
+/// Array<const T>.
 template <class T>
 class Array : public std::span<T> {
  public:
   Array() = default;
-  /// Zeros.
+  /// The items start as zeros.
   explicit Array(std::size_t size) : Array{allocate_zeros(size * sizeof(T)), size} {}
   Array(std::span<T> items, std::shared_ptr<const void> owner) : std::span<T>{items}, owner_{std::move(owner)} {}
   template <class Mutable>
@@ -42,7 +44,7 @@ Array<const typename Contiguous::value_type> borrow(const Contiguous& values, st
   return {values, std::move(owner)};
 }
 
-/// Numbers in a row, as they lie in memory and in our binary files.
+/// The bytes of an array of numbers, as they lie in memory and in our binary files.
 template <class Contiguous>
 std::string_view raw_bytes(const Contiguous& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof *values.data()};

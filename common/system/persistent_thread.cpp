@@ -39,7 +39,7 @@ class PersistentThreads {
     std::promise<void> done;
   };
 
-  /// A program may later choose to wait for these, which works only if no thread takes them.
+  /// The program may later wait for these signals with sigwait, which works only if every thread blocks them.
   static void leave_stop_signals_to_others() {
     sigset_t signals;
     sigemptyset(&signals);
@@ -57,7 +57,7 @@ class PersistentThreads {
       lock.unlock();
       order.task();
       lock.lock();
-      // Idle first, so that whoever waited finds this thread free for the next task.
+      // Count this thread as idle before waking the caller, so that the caller's next task reuses it.
       ++idle_;
       order.done.set_value();
     }

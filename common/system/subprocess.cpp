@@ -29,8 +29,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-/// Everything that the child needs, made beforehand: it borrows our memory until it starts the program, and so may
-/// make only system calls. posix_spawn works in the same way, but cannot tie the child's life to its parent's.
+/// Everything that the child needs, prepared in advance: after vfork it shares our memory until it calls exec, and so
+/// may make only system calls. posix_spawn works in the same way, but cannot make the child die with its parent.
 class Preparation {
  public:
   /// If the program cannot be started, the child writes errno to `complaints`.
@@ -43,9 +43,9 @@ class Preparation {
     complaints_ = raised(complaints.number());
   }
 
-  /// Gives the child's number, or a negated errno.
+  /// Returns the child's process ID, or a negated errno.
   [[nodiscard, gnu::noinline]] pid_t start() const {
-    // A handler of ours must not run in the child.
+    // Block all signals, so that none of our handlers runs in the child.
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
@@ -60,7 +60,8 @@ class Preparation {
  private:
   [[nodiscard]] int first_free_number() const { return static_cast<int>(launch_.descriptors.size()); }
 
-  /// A copy that is not overwritten while the child's descriptors are put in place.
+  /// Duplicates a descriptor to a number that is too high to be overwritten while the child's descriptors are put in
+  /// place.
   [[nodiscard]] Descriptor raised(int number) const {
     Descriptor copy{fcntl(number, F_DUPFD_CLOEXEC, first_free_number() + 1)};
     if (!copy) throw_system_refusal("start " + launch_.arguments.front(), errno);
@@ -146,7 +147,7 @@ void Subprocess::kill() const {
 Exit Subprocess::wait() {
   constexpr int signal_offset = 128;
   if (exit_) return *exit_;
-  // Until it is reaped, the child keeps its number, and so its group's, from being given to another process.
+  // Wait without reaping: a zombie keeps its ID, so the process group that is killed here cannot be another's.
   siginfo_t ending{};
   const bool has_ended = TEMP_FAILURE_RETRY(waitid(P_PID, id_, &ending, WEXITED | WNOWAIT)) == 0;
   if (has_ended && in_own_session_) ::kill(-id_, SIGKILL);

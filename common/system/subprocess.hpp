@@ -36,9 +36,10 @@ struct Launch {
   std::vector<std::string> arguments;  ///< The first is the program. Without a slash, it is sought on our own PATH.
   Variables environment = own_environment();
   std::filesystem::path folder;  ///< The working folder; by default ours.
-  /// Ours, which become the child's 0, 1, 2 and so on. It inherits no others.
+  /// The parent's descriptors that become the child's 0, 1, 2 and so on. The child inherits no others.
   std::vector<int> descriptors{nothing, STDOUT_FILENO, STDERR_FILENO};
-  bool in_own_session = false;   ///< Then the terminal's signals miss it, and its process group ends with it.
+  /// If set, it gets no signals from the terminal, and its process group is killed when it ends.
+  bool in_own_session = false;
   bool dies_with_parent = true;  ///< Linux kills it when the *thread* that started it ends.
 };
 

@@ -46,7 +46,7 @@ class ThreadPool::Workers {
     open_jobs_.push_back(&job);
     changed_.notify_all();
     work_on(job, lock);
-    // Helping only with younger jobs bounds the stack by the depth of nesting.
+    // While it waits, this thread helps only with newer jobs, which bounds its stack by the depth of nesting.
     help_until(lock, job.number, [&job] { return job.threads_inside == 0; });
     if (job.failure) std::rethrow_exception(job.failure);
   }

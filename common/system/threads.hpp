@@ -13,8 +13,8 @@ namespace seedjudge {
 /// The number of cores this process may run on.
 unsigned available_cores();
 
-/// Threads that share out numbered tasks. Tasks run in any order, so a result repeats across thread counts when each
-/// task's output depends on its number alone.
+/// Threads that run numbered tasks. Tasks run in any order, so a result is the same for every thread count if each
+/// task's output depends only on its number.
 class ThreadPool {
  public:
   /// `threads` counts the calling thread, which works too.
@@ -41,8 +41,8 @@ class ThreadPool {
   std::unique_ptr<Workers> workers_;
 };
 
-/// Calls task(worker, 0) to task(worker, count - 1). No two calls with one `worker`, which is below `workers`, run at
-/// once, so they can share scratch space.
+/// Calls task(worker, 0) to task(worker, count - 1), where `worker` is less than `workers`. Calls with the same
+/// `worker` never overlap, so they can share scratch space.
 template <class Task>
 void share_out(ThreadPool& threads, std::size_t workers, std::size_t count, const Task& task) {
   std::atomic<std::size_t> next = 0;
@@ -51,7 +51,7 @@ void share_out(ThreadPool& threads, std::size_t workers, std::size_t count, cons
   });
 }
 
-/// With a worker for each thread.
+/// The same, with one worker for each thread.
 template <class Task>
 void share_out(ThreadPool& threads, std::size_t count, const Task& task) {
   share_out(threads, threads.size(), count, task);

@@ -7,8 +7,8 @@
 // Formatting by the fmt library. Headers that nvcc or our users read do without it, and use `concat`.
 namespace seedjudge {
 
-/// fmt's formatter is compiled once, behind this function, so the program needs no shared libfmt. Each Linux release
-/// has another version of that.
+/// fmt's formatter is compiled once, behind this function, so the program needs no shared libfmt, whose version differs
+/// between Linux releases.
 std::string formatted_from(fmt::string_view pattern, fmt::format_args values);
 
 /// The same as `fmt::format`. The compiler checks the pattern against the values.

@@ -12,7 +12,7 @@ namespace seedjudge {
 
 /// A number exactly as it was written in decimal: digits / 10^places. It is never negative.
 struct Decimal {
-  /// Both leave room for the shortest text of any double.
+  /// Both limits leave room for the shortest text of any double.
   static constexpr int max_digits = 18;
   static constexpr int max_places = 400;
 
@@ -24,14 +24,14 @@ struct Decimal {
 
   /// The shortest text without an exponent.
   [[nodiscard]] std::string text() const;
-  /// Rounded down.
+  /// The product with `factor`, rounded down.
   [[nodiscard]] unsigned __int128 times(std::uint64_t factor) const;
 
   bool operator==(const Decimal&) const = default;
 };
 
-/// A whole number of up to 127 bits, also as programs print a float: "-12", "12.0" or "1.2e+01". Not "12.000", in which
-/// the point may mark thousands.
+/// Reads an integer of up to 127 bits, which may be written as a float: "-12", "12.0" or "1.2e+01". It refuses
+/// "12.000", in which the point may be a thousands separator.
 std::optional<__int128> parse_whole(std::string_view text);
 
 /// The shortest text that reads back as the same number of that type.

@@ -18,10 +18,11 @@ std::optional<Number> parse_number(std::string_view text) {
   return number;
 }
 
-/// The bytes in "512", "1.5k", "4 GB" or "2TiB", by powers of 1024. Nothing unless they are from 1 to `most`.
+/// Reads a size in bytes, such as "512", "1.5k", "4 GB" or "2TiB", with units in powers of 1024. Returns nothing unless
+/// it is from 1 to `most`.
 std::optional<double> parse_size(std::string_view text, double most);
 
-/// What lies between any of the `separators`, without the empty pieces.
+/// Splits the text at any of the `separators`, and drops the empty pieces.
 std::vector<std::string> pieces_of(std::string_view text, std::string_view separators);
 
 /// Nothing if it is not set.
@@ -29,7 +30,8 @@ std::optional<std::string_view> find_environment_variable(const char* name);
 /// Empty if it is not set.
 std::string_view environment_variable(const char* name);
 
-/// The text with '?' for each byte of a control character, but for those `kept`, so that it cannot steer a terminal.
+/// Replaces each byte of a control character with '?', except for those in `kept`, so that the text cannot control a
+/// terminal.
 std::string printable(std::string_view text, std::string_view kept = "");
 
 }  // namespace seedjudge

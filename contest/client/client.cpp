@@ -15,7 +15,7 @@ namespace {
 
 const std::string api_root = "/api/v1";
 
-/// What it means if the reply is not the contest's own.
+/// Explains a reply that does not come from a contest server, such as a proxy's error page.
 std::string foreign_cause(const Query& query, const Reply& reply) {
   if (!reply.redirect.empty()) {
     const std::size_t end = reply.redirect.rfind(api_root + '/');
@@ -72,7 +72,7 @@ Client::Client(const ServerAccess& server, Progress& progress)
 
 Reply Client::persist(const Query& query, const std::function<void()>& before_each_try) {
   constexpr Seconds longest_pause{2};
-  // A server that has never answered is more likely mistyped than away.
+  // If the server has never answered, a mistyped address is more likely than an outage.
   constexpr Seconds patience_at_first{3};
   const Seconds patience = reached_ ? server_.patience : std::min(server_.patience, patience_at_first);
   std::optional<Stopwatch> away;

@@ -8,8 +8,8 @@
 
 namespace seedjudge::contest {
 
-/// Calls a contest's API. Every call may safely be sent twice, so it is sent again when the connection drops or the
-/// server is busy. A refusal is thrown as a Refusal, and a server that stays away as a MachineError.
+/// Calls a contest's API. Every call is idempotent, so it is retried when the connection drops or the server is busy. A
+/// refusal is thrown as a Refusal, and a server that stays unreachable as a MachineError.
 class Client {
  public:
   Client(const ServerAccess& server, Progress& progress);

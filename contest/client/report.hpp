@@ -5,7 +5,7 @@
 
 namespace seedjudge::contest {
 
-/// From the server's own documents.
+/// Builds the report from the JSON that the server sent.
 SubmitReport submit_report(std::string url, const Json& board, const std::vector<Json>& attempts,
                            const Json& leaderboard);
 

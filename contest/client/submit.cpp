@@ -49,7 +49,7 @@ bool is_under_way(const Json& attempt) { return !attempt.contains("finished"); }
 
 std::string path_of_attempt(const Json& attempt) { return formatted("/attempts/{}", integer_at(attempt, "id")); }
 
-/// One run of `submit`. Each step leaves in a folder what a later run needs to go on from there.
+/// One invocation of `submit`. Each step saves its state in a folder, so that a later invocation can resume from there.
 class Submission {
  public:
   Submission(const SubmitJob& job, const Resources& resources)
@@ -120,7 +120,7 @@ class Submission {
     for (const auto& own : {job_.receipt, job_.token_file})
       if (own) request.private_paths.push_back(*own);
     if (is("fixed") && !board_.contains("seed")) request.instance.seed.reset();
-    // One instance on which it hangs should not cost the whole attempt.
+    // Give each instance a time limit, so that a solver which hangs on one does not lose the whole attempt.
     constexpr double share_for_solving = 0.8;
     const SolverRequest& solver = job_.solver;
     if (is_external() && !solver.limits.time && !is("fixed"))
@@ -146,7 +146,7 @@ class Submission {
     return formatted("{} {}", name, version_.substr(0, version_digits));
   }
 
-  /// Attempts under one name are pooled, so a changed solver gets another.
+  /// The board pools all attempts under one solver name, so a changed solver gets a different name.
   [[nodiscard]] std::string default_name() const {
     if (job_.solution) return "file";
     if (is_external()) return with_version("own solver");
@@ -156,7 +156,7 @@ class Submission {
     return whole.size() <= max_name_bytes ? whole : with_version(built_in_name());
   }
 
-  /// Holds the version that first went to the board under the entrant's own name for it.
+  /// The file that records which version of the solver was first submitted under a name that the entrant chose.
   [[nodiscard]] fs::path holder_of(const std::string& name) const {
     const fs::path folder = job_.folder && !has_cache_folder() ? *job_.folder : cache_folder() / "seedjudge";
     return folder / ("name-" + short_hash(line_of({job_.server.token, job_.board, name})));
@@ -170,17 +170,17 @@ class Submission {
     return with_version(name);
   }
 
-  /// Called before an attempt goes on the record.
+  /// Records that the chosen name belongs to this version. Call it before an attempt is registered.
   void hold_name() const {
     if (job_.name && !fs::exists(holder_of(*job_.name))) write_bytes(holder_of(*job_.name), version_ + '\n');
   }
 
-  /// Named for its instance, so that a file from another attempt is never taken for this one's.
+  /// The file's name depends on its instance, so that a file from another attempt is never mistaken for this one's.
   [[nodiscard]] fs::path file_for(std::int64_t nonce, std::string_view instance) const {
     return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), challenge_.compact_solution_name());
   }
 
-  /// Gives why there is no solution, if there is none.
+  /// Writes the solution to `file`, or returns why there is no usable one.
   std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
     const Stopwatch stopwatch;
     // The check only spares the entrant a bad attempt. The verdict is the server's.
@@ -210,13 +210,13 @@ class Submission {
     return client_.upload(Client::Method::post, formatted("{}/solutions{}", board_path_, query), file);
   }
 
-  /// They are kept only in a folder that the entrant has chosen.
+  /// Downloads the board's input files. They are kept afterwards only if the entrant has chosen a folder.
   std::vector<fs::path> fetch_inputs() {
     std::vector<fs::path> files;
     for (const Json& input : board_.value("inputs", Json::array())) {
       if (!job_.folder && !downloads_) downloads_.emplace();
-      // A folder for each keeps its name, which may tell the format. The copy is written under another, or a name that
-      // ends in .gz would be compressed twice.
+      // Each input gets its own folder so that it can keep its name, which may give the format. It is downloaded under
+      // another name, because a name that ends in .gz would have it compressed again.
       const fs::path folder = (job_.folder ? *job_.folder : downloads_->path()) / formatted("input-{}", files.size());
       const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
       const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
@@ -252,7 +252,7 @@ class Submission {
     return attempts;
   }
 
-  /// What an attempt would have if it were registered now, by the server's clock.
+  /// The time that an attempt would have if it were registered now, by the server's clock.
   Seconds time_for(std::int64_t nonces) {
     const Seconds allowed{nonces * board_.at("seconds_per_nonce").get<double>()};
     const auto closes = parse_instant(board_.value("closes", ""));
@@ -260,7 +260,8 @@ class Submission {
     return now ? std::min<Seconds>(allowed, *closes - *now) : allowed;
   }
 
-  /// A late attempt counts as the penalty score, and would spoil the earlier ones under its name.
+  /// Checks that the solver works and is fast enough. A late attempt gets the penalty score, which would also drag down
+  /// the earlier attempts under its name.
   void dry_run(std::int64_t nonces) {
     resources_.progress.update("dry run", 0);
     const fs::path answer = folder_ / ("rehearsal-" + challenge_.compact_solution_name());
@@ -278,7 +279,8 @@ class Submission {
                     pages::duration_figure(needed.count()), pages::duration_figure(available.count()))};
   }
 
-  /// The key is on the disk before the server hears it, so a registration whose answer is lost is not made twice.
+  /// Returns the key that makes the registration idempotent. It is saved before it is sent, so a registration whose
+  /// reply is lost is not made twice.
   std::string attempt_key(std::int64_t nonces) {
     const fs::path file = folder_ / "attempt-key";
     if (fs::exists(file)) {
@@ -290,7 +292,7 @@ class Submission {
               "{} holds an attempt of another version of the solver; restore that to go on, or choose another folder",
               folder_.native())};
     }
-    // On a closed board the server's refusal says more.
+    // Skip the dry run on a closed board, where the server's refusal is the more useful message.
     if (job_.has_dry_run && text_at(board_, "phase") == "open") dry_run(nonces);
     std::string key = Seed::from_entropy().hex();
     hold_name();
@@ -316,7 +318,7 @@ class Submission {
     return client_.get(path);
   }
 
-  /// An attempt that an outage has spoilt counts for nothing, so another takes its place.
+  /// Makes another attempt, up to a limit, whenever an outage of the server has annulled one.
   Json play_until_it_counts() {
     constexpr int most_attempts = 3;
     for (int made = 1;; ++made) {
@@ -409,7 +411,7 @@ class Submission {
   JobCache cache_;
   std::optional<runs::SolverFiles> files_;
   std::string version_;         ///< A hash of all that can change the solver's answers.
-  bool name_says_all_ = false;  ///< For a built-in solver, its name and settings fix its answers.
+  bool name_says_all_ = false;  ///< Whether the solver is built in, and its name and settings determine its answers.
   std::string name_;
   std::string identity_;  ///< All that makes two jobs the same.
   fs::path folder_;

@@ -7,8 +7,8 @@ namespace seedjudge::contest {
 struct ServerAccess {
   std::string url;
   std::string token;
-  std::optional<std::filesystem::path> certificate;  ///< To trust, in place of the system's authorities.
-  Seconds patience{600};                             ///< How long the server may stay away.
+  std::optional<std::filesystem::path> certificate;  ///< A certificate to trust in place of the system's authorities.
+  Seconds patience{600};                             ///< How long to keep retrying while the server is unreachable.
 };
 
 /// The first word of a text file, past any comments. Throws InputError.
@@ -17,7 +17,7 @@ std::string read_token(const std::filesystem::path& file);
 struct SubmitJob {
   ServerAccess server;
   std::string board;
-  std::optional<std::string> name;  ///< Of the solver, on the leaderboard.
+  std::optional<std::string> name;  ///< The solver's name on the leaderboard.
   SolverRequest solver;
   std::optional<std::int64_t> nonces;
 
@@ -25,13 +25,13 @@ struct SubmitJob {
   std::optional<std::int64_t> nonce;
   std::optional<std::filesystem::path> solution;
 
-  /// Where the attempt is kept until it is over, so that the same job goes on with it. Without one, a folder in the
-  /// user's cache serves and is then removed, so that the same job makes a new attempt.
+  /// The folder that holds the attempt's state, so that running the same job again resumes it. By default it is a
+  /// folder in the user's cache, which is removed at the end, so that the same job then makes a new attempt.
   std::optional<std::filesystem::path> folder;
-  bool has_dry_run = true;  ///< Tries the solver before anything is on the record.
-  bool waits = true;        ///< For the verdict.
+  bool has_dry_run = true;  ///< Tries the solver before an attempt is registered.
+  bool waits = true;        ///< Whether to wait for the verdict.
   std::optional<std::filesystem::path> receipt;
-  std::optional<std::filesystem::path> token_file;  ///< No solver sees it.
+  std::optional<std::filesystem::path> token_file;  ///< It is named here so that it can be hidden from the solver.
 };
 
 struct SubmitReport {

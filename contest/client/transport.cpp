@@ -54,7 +54,8 @@ struct Receiver {
   }
 };
 
-/// A server that speaks the other of HTTP and HTTPS hangs up, or lets the handshake fail or wait.
+/// A hint for the wrong choice between HTTP and HTTPS, which shows as a closed connection or a failed or stalled
+/// handshake.
 std::string_view scheme_hint(const std::string& url, CURLcode code, std::string_view cause) {
   if (part_of(url, CURLUPART_SCHEME) == "http")
     return code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR ? "; if it serves HTTPS, give https://" : "";
@@ -82,7 +83,7 @@ Transport::Transport(const ServerAccess& server)
         formatted("the server is {}; it must be the address of the contest's front page, as in http://HOST:PORT or "
                   "https://HOST/PATH",
                   quote(url_))};
-  // A proxy would read the token, and could not reach the server.
+  // Bypass proxies for plain HTTP to this machine: a proxy would see the token, and could not reach the server anyway.
   is_direct_ = scheme == "http" && is_this_machine(part_of(url_, CURLUPART_HOST));
   if (!std::ranges::all_of(server.token, [](unsigned char letter) { return std::isgraph(letter) != 0; }))
     throw InputError{ErrorCode::bad_value,
@@ -101,8 +102,8 @@ void Transport::set_connection_options() {
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, silent_seconds);
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "seedjudge");
   if (is_direct_) curl_easy_setopt(curl, CURLOPT_PROXY, "");
-  // libcurl trusts any certificate of this file, whether or not it has signed itself. Without one, OpenSSL's variables
-  // may name the authorities, as libcurl does not read them.
+  // libcurl trusts every certificate in this file, self-signed or not. Without a given certificate, pass on OpenSSL's
+  // variables, which libcurl does not read itself.
   const std::string file = server_.certificate.value_or(environment_variable("SSL_CERT_FILE"));
   const std::string folder{server_.certificate ? "" : environment_variable("SSL_CERT_DIR")};
   if (!file.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, file.c_str());

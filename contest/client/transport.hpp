@@ -9,7 +9,7 @@ namespace seedjudge::contest {
 
 struct Query {
   std::string method = "GET";
-  std::string path;            ///< After the contest's address.
+  std::string path;            ///< The part of the URL after the contest's address.
   std::string json;            ///< The body, if there is no file.
   std::filesystem::path file;  ///< The body.
   Sink sink;                   ///< Takes the body of a reply with status 200, in place of `Reply::text`.

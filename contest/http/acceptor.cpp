@@ -58,7 +58,7 @@ class Conversation {
   void log(const std::exception& error) const { log_line({{"address", peer_.address}, {"error", error.what()}}); }
 
   Peer peer_;
-  bool dropped_ = false;  ///< Its thread may yet be busy with a request.
+  bool dropped_ = false;  ///< Its thread may still be busy with a request.
   std::atomic<bool> over_ = false;
   std::jthread thread_;
 };
@@ -68,7 +68,7 @@ void make_room(std::list<Conversation>& conversations, std::size_t most) {
     std::ranges::min_element(conversations, {}, &Conversation::claim)->drop();
 }
 
-/// The socket is closed if nobody has connected.
+/// Returns the socket and the peer's address. The descriptor is empty if no connection is waiting.
 std::pair<Descriptor, std::string> accept_one(const Descriptor& listener) {
   sockaddr_storage storage{};
   socklen_t size = sizeof storage;

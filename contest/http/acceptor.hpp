@@ -10,17 +10,17 @@
 
 namespace seedjudge::contest {
 
-/// One who has connected. Whoever converses with them keeps the last two up to date.
+/// A connected client. The code that serves it keeps the last two members up to date.
 struct Peer {
-  Descriptor socket;  ///< It never blocks.
+  Descriptor socket;  ///< It is non-blocking.
   std::string address;
   std::atomic<std::chrono::steady_clock::time_point> awaited_since = std::chrono::steady_clock::now();
   std::atomic<bool> uploading = false;
 };
 
-/// Gives each connection to a listening socket a thread of its own. When it is full, a newcomer takes the place of the
-/// peer who has kept it waiting longest, and of one who is uploading only if all are. A dropped peer's socket is shut
-/// down, as they all are at destruction.
+/// Serves each connection to a listening socket on its own thread. At the limit, a new connection evicts the peer that
+/// has kept the server waiting longest, and one that is uploading only if all are. An evicted peer's socket is shut
+/// down, as all sockets are on destruction.
 class Acceptor {
  public:
   using Converse = std::function<void(Peer&)>;

@@ -76,7 +76,7 @@ bool Connection::read(std::int64_t bytes, const Sink& sink) {
   sink(early);
   socket_.renew();
   Piece piece;
-  // The client may still be listening, and is told what went wrong.
+  // A read error is not stored in `error_`, so that the client can still be sent an error response.
   boost::system::error_code error = error_;
   for (bytes -= std::ssize(early); bytes > 0 && !error;) {
     const std::size_t count = read_some(asio::buffer(piece, bytes), error);

@@ -12,8 +12,8 @@ namespace seedjudge::contest {
 
 inline constexpr std::size_t max_head_bytes = 16 << 10;
 
-/// A client's socket as one of Asio's synchronous streams, which unlike Asio's own never waits for long. A client has
-/// 30 seconds in hand, and earns them back at one for each 4 KiB that it sends or takes.
+/// A client's socket as a synchronous Asio stream with a timeout, which Asio's own lack. A client has a budget of 30
+/// seconds, and earns one second back for each 4 KiB that it sends or receives.
 class PacedSocket {
  public:
   // What Asio's TLS asks of the stream beneath it.
@@ -24,9 +24,10 @@ class PacedSocket {
 
   PacedSocket(int socket, boost::asio::io_context& context) : socket_{socket}, context_{context} {}
 
-  /// Gives the client its whole time in hand again.
+  /// Resets the client's time budget to the full 30 seconds.
   void renew();
-  /// Drops what the client still sends for a while. Closing at once would reset the connection and lose our answer.
+  /// Discards what the client still sends, for a limited time. Closing at once would reset the connection and lose our
+  /// response.
   void linger();
 
   template <class Buffers>
@@ -57,7 +58,7 @@ class Connection {
   /// The next request's line and headers, or the first `max_head_bytes` of them. Empty if the client has left or is
   /// too slow.
   std::string read_head();
-  /// These two say whether all went through.
+  /// These two return whether all the bytes were transferred.
   bool read(std::int64_t bytes, const Sink& sink);
   bool write(std::string_view bytes);
   void close();
@@ -71,7 +72,7 @@ class Connection {
   PacedSocket socket_;
   std::optional<boost::asio::ssl::stream<PacedSocket&>> tls_;
   std::string unread_;
-  boost::system::error_code error_;  ///< After the first, nothing more is read or written.
+  boost::system::error_code error_;  ///< After the first error, nothing more is read or written.
 };
 
 }  // namespace seedjudge::contest

@@ -28,7 +28,8 @@ std::map<std::string, std::string> parse_query(std::string query) {
   return values;
 }
 
-/// One request and its response. Beast sees only their heads: a body is so many plain bytes, read if a route wants it.
+/// One request and its response. Beast handles only the headers. A body is a known number of raw bytes, which are read
+/// only if the route asks for them.
 class Exchange {
  public:
   Exchange(Connection& connection, Peer& peer) : connection_{connection}, peer_{peer} {}
@@ -60,7 +61,8 @@ class Exchange {
   bool send(const HttpResponse& response) {
     const std::string_view text = response.shared_text ? *response.shared_text : response.text;
     const std::uintmax_t size = response.file.empty() ? text.size() : std::filesystem::file_size(response.file);
-    // Unless the request was read to its end, what follows on the connection is not another one.
+    // Keep the connection only if the whole body was read. Otherwise the rest of it would be taken for the next
+    // request.
     const bool goes_on = read_whole_ && request().keep_alive();
     const std::string head = head_of(response, size, goes_on);
     if (request().method() == http::verb::head) return connection_.write(head) && goes_on;

@@ -14,7 +14,7 @@ struct HttpRequest {
   std::string path;
   std::map<std::string, std::string> query;
   std::string address;
-  std::string host;  ///< As the client named this server, with the scheme.
+  std::string host;  ///< The scheme and the Host header, which give this server's address as the client knows it.
   std::string authorization;
   Body body;
 };
@@ -28,17 +28,17 @@ struct HttpResponse {
   std::filesystem::path file;
   std::vector<std::pair<std::string, std::string>> headers;
   std::string entrant;  ///< For the log.
-  std::string code;     ///< For the log: that of the refusal.
+  std::string code;     ///< The refusal's error code, for the log.
 };
 
-/// As JSON.
+/// The refusal as a JSON response.
 HttpResponse response_to(const Refusal& refusal);
 
 inline constexpr std::size_t max_connections = 1000;
 
 struct Endpoint {
   std::string host = "127.0.0.1";
-  int port = 8080;  ///< Zero takes any that is free.
+  int port = 8080;  ///< Zero picks any free port.
   std::filesystem::path tls_certificate;
   std::filesystem::path tls_key;
 };

@@ -5,7 +5,7 @@
 
 namespace seedjudge::contest {
 
-/// Text made fit to be one piece of a path, or a value in a query.
+/// Percent-encodes text for use as a path segment or a query value.
 std::string url_encoded(std::string_view text);
 std::string url_decoded(std::string_view text);
 

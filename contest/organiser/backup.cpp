@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The organiser's files that lie within the folder, and the server's copies of them all.
+/// Copies the organiser's input files that lie within the contest's folder, and the server's own copies of all inputs.
 void copy_inputs(const DataFolder& folder, const DataFolder& copy) {
   const fs::path root = fs::absolute(folder.root).lexically_normal();
   for (const Board& board : read_rules(folder.rules()).boards)

@@ -11,7 +11,8 @@ namespace seedjudge::contest {
 /// Makes whatever is missing of the folder, the default contest file and the key that signs receipts.
 void prepare_folder(const DataFolder& folder);
 
-/// The same, but throws InputError if there is no contest file, so that a mistyped name makes no second contest.
+/// Like `prepare_folder`, but throws InputError if there is no contest file, so that a mistyped path does not create a
+/// second contest.
 const DataFolder& existing(const DataFolder& folder);
 
 /// Reads the contest file, and the input files as instances. Throws InputError, also if a board with attempts has been

@@ -5,7 +5,7 @@
 // A contest's folder holds seeds, solutions and the key, so what is made there is closed to other users.
 namespace seedjudge::contest {
 
-/// These leave alone what exists. What is later written to the file keeps its permissions.
+/// These leave an existing file or folder as it is. Overwriting the file later preserves its permissions.
 void make_private_file(const std::filesystem::path& file);
 void make_private_folder(const std::filesystem::path& folder);
 

@@ -39,7 +39,7 @@ void prepare_signing_key(const DataFolder& folder) {
 void check_signing_key(const DataFolder& folder) { std::ignore = runs::SigningKey{folder.signing_key()}; }
 
 std::string public_key_of(const DataFolder& folder) {
-  // OpenSSL would ask for a passphrase on the server's terminal, at any reader's request.
+  // Otherwise any client's request could make OpenSSL prompt for a passphrase on the server's terminal.
   pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
   const Bio file{BIO_new_file(folder.signing_key().c_str(), "r"), BIO_free};
   const Key key{file ? PEM_read_bio_PrivateKey(file.get(), nullptr, no_passphrase, nullptr) : nullptr, EVP_PKEY_free};

@@ -73,7 +73,7 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<StoredResult>
 
 std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector<StoredResult>& results,
                                  const Board& board, const DataFolder& folder) {
-  // With the time in it, the name cannot be that of a receipt from an earlier database.
+  // The name includes the registration time, so it cannot collide with a receipt from an earlier database.
   const std::string name =
       formatted("{}-{}-{}.tar", attempt.id, attempt.revision, attempt.registered.time_since_epoch().count());
   std::filesystem::path archive = folder.receipts() / name;

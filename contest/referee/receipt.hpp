@@ -5,7 +5,8 @@
 
 namespace seedjudge::contest {
 
-/// The signed one-file run of an attempt that has its verdict, for `audit`. It is made when it is first asked for.
+/// The path of the signed tar archive with which `audit` can check a judged attempt. It is created on the first
+/// request.
 std::filesystem::path receipt_of(const StoredAttempt& attempt, const std::vector<StoredResult>& results,
                                  const Board& board, const DataFolder& folder);
 

@@ -12,7 +12,7 @@ struct AttemptRequest {
   std::string board;
   std::string solver;
   std::int64_t nonces = 0;
-  std::string key;  ///< The entrant's own name for this request.
+  std::string key;  ///< An idempotency key that the entrant chooses, so that a repeated request counts once.
 };
 
 /// A finished solution of one instance of a fixed board.
@@ -20,17 +20,18 @@ struct FixedSolution {
   std::string board;
   std::string solver;
   std::int64_t nonce = 0;
-  std::optional<Digest> hash;  ///< Of the file. With it, a repeat is answered even after the board has closed.
+  /// The file's hash. With it, a repeated request is answered even after the board has closed.
+  std::optional<Digest> hash;
 };
 
 /// Throws InputError if the board has attempts that were made under another definition.
 void require_not_redefined(Database& database, const Board& board);
 
-/// The protocol. Any thread may call it. What a call returns is on the disk, a call that is repeated changes nothing,
-/// and one that breaks the rules throws a Refusal.
+/// Implements the contest's protocol. Any thread may call it. A call's effects are on the disk when it returns,
+/// repeating a call changes nothing, and a call that breaks the rules throws a Refusal.
 class Referee {
  public:
-  /// Takes up the contest where it stopped. Throws InputError if a board with attempts has been redefined.
+  /// Resumes the contest where it stopped. Throws InputError if a board with attempts has been redefined.
   Referee(const ContestRules& rules, Store& store, Clock clock);
 
   [[nodiscard]] const ContestRules& rules() const { return rules_; }
@@ -44,22 +45,21 @@ class Referee {
   [[nodiscard]] std::optional<Seed> visible_seed(const StoredAttempt& attempt,
                                                  const std::optional<Entrant>& viewer) const;
 
-  /// Puts an attempt on the record, and only then is there a seed.
+  /// Registers an attempt. Its seed is drawn only now, so nobody can solve its instances in advance.
   StoredAttempt register_attempt(const Entrant& entrant, const AttemptRequest& registration);
   /// On a timed board: starts the clock of one nonce, and gives the seed of its instance.
   Seed start_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce);
-  /// Stops that clock, as the solution can no longer change. Gives the time without any outage.
+  /// Stops that clock, now that the hash has fixed the solution. Returns the time taken, less any outage.
   Seconds stop_timed_solve(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const Digest& file_hash);
-  /// Takes the root, and only then draws the nonces whose solutions it wants.
+  /// Records the Merkle root of the solutions, and only then draws the nonces whose solutions must be uploaded.
   void commit(const Entrant& entrant, std::int64_t id, const Digest& root);
   void receive(const Entrant& entrant, std::int64_t id, std::int64_t nonce, const MerkleBranch& branch,
                const Body& body);
 
-  /// Gives the attempt that stands for the solution.
+  /// Stores a solution for a fixed board, and returns the ID of the attempt that represents it.
   std::int64_t receive(const Entrant& entrant, const FixedSolution& solution, const Body& body);
 
-  /// Marks the attempts whose deadline has passed, and records that the server is up. Call it often, and from the
-  /// start.
+  /// Ends the attempts whose deadline has passed, and records a heartbeat. Call it at start-up and then frequently.
   void expire();
 
  private:

@@ -9,7 +9,7 @@
 
 namespace seedjudge::contest {
 
-/// A time in which the process stood still, by the steady clock.
+/// A period in which the process did not run, by the steady clock.
 struct Pause {
   Duration from;
   Duration to;
@@ -18,7 +18,7 @@ struct Pause {
 struct ClockReading {
   Instant wall;                ///< It may step either way.
   Duration steady;             ///< It never steps, and runs on while the machine sleeps.
-  std::optional<Pause> pause;  ///< Since the reading before this one.
+  std::optional<Pause> pause;  ///< Any pause since the previous reading.
 };
 using Clock = std::function<ClockReading()>;
 
@@ -31,7 +31,7 @@ class ServerClock {
   ClockReading read();
 
  private:
-  /// Gives the steady time. The caller holds the lock.
+  /// Records that the process is running, and returns the steady time. The caller holds the lock.
   Duration note_life();
 
   std::mutex mutex_;

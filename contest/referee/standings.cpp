@@ -94,7 +94,7 @@ std::shared_ptr<const Leaderboard> Standings::current(Freshness freshness) {
     updating.lock();
   else if (!updating.try_lock())
     return latest();
-  // Asking the database would be a third of the cost of a read.
+  // Check the count of writes first, because querying the database would be a third of the cost of a read.
   const std::uint64_t writes = store_.writes();
   if (freshness == Freshness::recent && writes == writes_seen_ && since_update_.elapsed() < longest_lag)
     return latest();

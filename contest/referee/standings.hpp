@@ -33,7 +33,7 @@ class Leaderboard {
   /// On a fixed board: the best known solution of each solved instance, with whose it is.
   [[nodiscard]] std::vector<std::pair<Best, const Entry*>> best_known() const;
 
-  /// Calls `render` once for each `form`, so that a thousand readers cost one rendering.
+  /// Calls `render` once for each cache key `form`, so that a thousand readers cost one rendering.
   std::shared_ptr<const std::string> rendered(const std::string& form,
                                               const std::function<std::string()>& render) const;
 
@@ -52,18 +52,18 @@ class Standings {
 
   enum class Freshness {
     exact,
-    /// While another thread is bringing it up to date, the last one will do, and what another process has just
-    /// written may be missing.
+    /// Accepts the previous leaderboard while another thread is updating it. What another process has just written may
+    /// be missing.
     recent,
   };
   std::shared_ptr<const Leaderboard> current(Freshness freshness);
 
  private:
   std::shared_ptr<const Leaderboard> latest();
-  /// Ranks those whose attempts have changed after a revision, and gives the latest revision.
+  /// Ranks the entrants whose attempts have changed since revision `after`, and returns the latest revision.
   std::int64_t rank_again(Database& database, std::int64_t after);
 
-  Board board_;  ///< With the penalty score as it has sunk.
+  Board board_;  ///< A copy of the board, with its penalty score as `penalty_score_after` has lowered it.
   Store& store_;
   std::mutex updating_;
   std::uint64_t writes_seen_ = 0;

@@ -7,12 +7,12 @@
 namespace seedjudge::contest {
 namespace {
 
-/// The two clocks are not read at the very same moment.
+/// A smaller difference is not taken for a jump, because the two clocks are not read at the same instant.
 constexpr std::chrono::milliseconds smallest_step{100};
 /// The allowance for an entrant who was told to send something again later.
 constexpr std::chrono::seconds time_to_send_again{10};
 
-/// A board that closed during an outage is open after it for the time that it lost.
+/// A board that closed during an outage stays open afterwards for the time that it lost, within limits.
 Instant closing_after_outage(Instant closes, Instant from, Instant to) {
   if (closes < from || closes > to) return closes;
   return to + std::clamp<Duration>(closes - from, time_to_send_again, long_outage);
@@ -26,13 +26,13 @@ Timekeeper::Timekeeper(const ContestRules& rules, Store& store, Clock clock)
     : rules_{rules}, store_{store}, clock_{std::move(clock)} {
   store_.read([&](Database& database) {
     made_up_until_ = Instant{Duration{database.number("SELECT time FROM heartbeat").value_or(0)}};
-    // A date that the organiser has changed meanwhile holds as it is.
+    // A postponement is discarded if the organiser has changed the closing time since.
     for (const Board& board : rules_.boards)
       if (const auto closes = database.number("SELECT closes FROM closings WHERE board = ? AND by_the_rules = ?",
                                               board.name, board.closes))
         closings_[board.name] = Instant{Duration{*closes}};
   });
-  // If the wall clock is behind the last beat, it has stepped back, and is followed as after any step.
+  // If the wall clock is behind the last heartbeat, it has jumped back. That is then handled like any other jump.
   const ClockReading reading = clock_();
   origin_ = std::max(reading.wall, made_up_until_) - reading.steady;
   outage_ = Period{made_up_until_, made_up_until_};
@@ -90,7 +90,8 @@ void Timekeeper::make_up() {
   Duration step{};
   std::map<std::string, Instant> closings;
   store_.write_lazily([&](Database& database) {
-    // Transactions ask for the time, so the store is always locked first. This lock lasts past the commit.
+    // Transactions ask for the time, so the lock order is the store first and then `mutex_`. This lock is held past the
+    // commit.
     lock.lock();
     now = read_clock();
     step = wall_ahead_by_;
@@ -100,7 +101,7 @@ void Timekeeper::make_up() {
     if (step != Duration{}) move_with_the_clock(database, step);
     for (const Board& board : rules_.boards) {
       if (!board.closes) continue;
-      // A step forward skips time, as an outage does. A step back undoes the delay that a closing was given.
+      // A jump forward skips time, as an outage does. A jump back reduces any postponement of the closing time.
       const Instant closes = step > Duration{} ? closing_after_outage(closing_of(board), now, now + step)
                                                : std::max(closing_of(board) + step, *board.closes);
       database.run("REPLACE INTO closings VALUES (?, ?, ?)", board.name, *board.closes, closes);
@@ -120,7 +121,7 @@ void Timekeeper::transact(Database::Access access, const Work& work) {
   std::unique_lock lock{mutex_};
   const Duration asked = read_clock() - origin_;
   lock.unlock();
-  // Only a thread that holds this moves the origin.
+  // `origin_` changes only under this lock.
   const std::lock_guard writing{writing_};
   const auto note_end = [&](bool failed) {
     lock.lock();

@@ -12,24 +12,25 @@ namespace seedjudge::contest {
 /// A write that takes longer than this, with its wait for others, counts as an outage.
 inline constexpr std::chrono::milliseconds slowest_write{500};
 
-/// Keeps a contest's time, so that nobody loses by a time in which the server could not take their work.
+/// Keeps a contest's time, so that no entrant loses time while the server cannot accept their work.
 ///
-/// Its time runs by the steady clock. When the wall clock steps it follows, and all that is under way moves with it.
-/// It notes outages in memory, as the disk may be their cause, and makes up for them before the next write.
+/// The time follows the steady clock. When the wall clock jumps, the contest's time jumps too, and all running
+/// deadlines move with it. Outages are recorded in memory, because the disk may be their cause, and are compensated for
+/// before the next write.
 class Timekeeper {
  public:
   using Work = std::function<void(Database&, Instant arrival)>;
 
-  /// The time from the last server's last beat to this one's first write is an outage.
+  /// The time from the previous server's last heartbeat to this one's first write counts as an outage.
   Timekeeper(const ContestRules& rules, Store& store, Clock clock);
 
   Instant now();
-  /// Later than the rules say, if the server was out then.
+  /// The board's closing time, which is later than the rules say if the server was down then.
   std::optional<Instant> closes(const Board& board);
 
-  /// One transaction for an entrant. If the disk fails it, they have been turned away.
+  /// Runs one transaction for an entrant. If the disk fails, it calls `turn_away` and rethrows.
   void write(std::int64_t entrant, const Work& work);
-  /// The server's own regular transaction, which also records that it is up.
+  /// Runs the server's own periodic transaction, which also records a heartbeat.
   void beat(const Work& work);
   /// Notes that the server could not store what this entrant sent.
   void turn_away(std::int64_t entrant);
@@ -51,16 +52,18 @@ class Timekeeper {
   const ContestRules& rules_;
   Store& store_;
   Clock clock_;
-  std::mutex writing_;  ///< Held from making up to the end of the write, so that no step of the clock falls between.
+  /// It is held from `make_up` to the end of the write, so that no jump of the clock is applied in between.
+  std::mutex writing_;
   std::mutex mutex_;
   Instant origin_;  ///< When the steady clock read zero.
   Instant made_up_until_;
   std::map<std::string, Instant> closings_;
 
-  // What has not been made up for yet.
+  // The outages and clock jumps that have not been compensated for yet.
   bool still_out_ = true;
   std::optional<Period> outage_;
-  std::map<std::int64_t, Period> turned_away_;  ///< By entrant, from the first time to the last.
+  /// For each entrant, the period from their first failed request to their last.
+  std::map<std::int64_t, Period> turned_away_;
   Duration wall_ahead_by_{};
 };
 

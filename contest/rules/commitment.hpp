@@ -8,7 +8,7 @@
 // SHA-256 of a zero byte and the file's hash, and a node that of a one byte and its two children.
 namespace seedjudge::contest {
 
-/// Of the bytes as they are, even if they are gzip.
+/// Hashes the file's raw bytes, without decompressing them.
 Digest hash_file(const std::filesystem::path& file);
 
 Digest commitment_root(std::span<const Digest> file_hashes);

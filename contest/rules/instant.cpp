@@ -15,8 +15,7 @@ std::string written_as(Instant instant, const char* format) {
   return utc_text(std::chrono::floor<std::chrono::seconds>(instant).time_since_epoch().count(), format);
 }
 
-/// How far ahead of UTC a zone in lower case is. Names such as IST and CST each stand for several, so they give
-/// nothing.
+/// The offset from UTC of a zone given in lower case. Ambiguous names, such as IST and CST, give nothing.
 std::optional<std::chrono::minutes> offset_of_zone(std::string_view zone) {
   using namespace std::chrono_literals;
   zone = trim(zone);

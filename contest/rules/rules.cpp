@@ -32,7 +32,7 @@ std::string Board::input_name(std::size_t index) const {
 }
 
 double Board::worst_value() const {
-  // One instance may use the time of several, so no timed solve is worse than the longest attempt.
+  // One instance may use up a whole attempt's time, so the worst time is that of the longest attempt.
   return kind == BoardKind::timed ? -Seconds{time_per_nonce}.count() * most_nonces : static_cast<double>(penalty_score);
 }
 

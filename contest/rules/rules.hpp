@@ -14,7 +14,7 @@ namespace seedjudge::contest {
 inline constexpr std::int64_t max_nonces = 10'000;
 /// An entry on a fresh board has no score until this many instances count.
 inline constexpr std::int64_t least_ranked_instances = 16;
-/// Twice the baseline's cost, where qualities are millionths above a baseline.
+/// This stands for twice the baseline's cost, where a quality is the improvement on a baseline in millionths.
 inline constexpr std::int64_t default_penalty_score = -1'000'000;
 
 enum class BoardKind {
@@ -44,19 +44,19 @@ struct Board {
   std::int64_t attempts_per_day = 50;
   std::int64_t max_upload = 256 << 20;  ///< Bytes of one solution, before and after decompression.
   Duration verify_time = std::chrono::minutes{10};
-  Recount recount;  ///< Of a count, which has no certificate.
+  Recount recount;  ///< How much to recompute of an answer that has no certificate.
 
-  // Fresh and timed boards.
+  // These apply to fresh and timed boards.
   std::int64_t least_nonces = least_ranked_instances;
   std::int64_t most_nonces = 256;
   std::int64_t sample = max_nonces;  ///< The most solutions of an attempt that are uploaded, verified and counted.
   Duration time_per_nonce = std::chrono::minutes{1};
   Duration upload_time = std::chrono::hours{1};
-  /// The quality of a missing or rejected solution, and the least that a valid one counts.
+  /// The quality given to a missing or rejected solution. A valid solution never counts for less.
   std::int64_t penalty_score = default_penalty_score;
   bool penalty_sinks = true;  ///< See `penalty_score_after`.
 
-  // Fixed boards.
+  // These apply to fixed boards.
   std::optional<Seed> seed;
   std::int64_t instances = 1;
   std::vector<Input> inputs;
@@ -66,7 +66,7 @@ struct Board {
   [[nodiscard]] InstanceRequest instance(const std::optional<Seed>& attempt_seed, std::int64_t nonce) const;
   /// What entrants' copies of an input are called. It keeps the ending, which may tell the format.
   [[nodiscard]] std::string input_name(std::size_t index) const;
-  /// What a missing or rejected solution counts as. Values are higher for better: qualities, or minus seconds.
+  /// The value of a missing or rejected solution. Higher values are better: a value is a quality, or negated seconds.
   [[nodiscard]] double worst_value() const;
   /// A value as people see it: a quality, or seconds.
   [[nodiscard]] double shown(double value) const { return kind == BoardKind::timed ? -value : value; }

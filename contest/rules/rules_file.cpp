@@ -73,7 +73,7 @@ Recount recount_in(const Assignment& given) {
   return Recount::sample_of(*units);
 }
 
-/// Whether the key is one of the whole contest's.
+/// Applies the key if it is a contest-wide one, and returns whether it was.
 bool set_contest_key(ContestRules& rules, const Assignment& given) {
   if (given.key == "title")
     rules.title = given.value;

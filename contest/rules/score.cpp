@@ -45,11 +45,11 @@ Interval interval_of(std::vector<double> values, std::int64_t attempts) {
   std::ranges::sort(values);
   const auto count = static_cast<double>(values.size());
   const double error = total_error / (static_cast<double>(attempts) * (attempts + 1));
-  // The margin is this times the root of the sum of squared deviations.
+  // The margin is this factor times the square root of the sum of squared deviations.
   const double factor = statistics::student_quantile(1 - error, count - 1) / std::sqrt(count * (count - 1));
 
-  // The best way to spoil is to cut all values down to one level. For each number that stay below it, the best level
-  // is where the derivative vanishes, or else the next value.
+  // The lower end is highest when all values are capped at one level. For each count of values that stay below the cap,
+  // the best cap is where the derivative is zero, or else at the next value.
   double low = values.front();
   double mean = 0;
   double squares = 0;
@@ -76,7 +76,8 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
   const bool fixed = board.kind == BoardKind::fixed;
   const double worst = board.worst_value();
   std::map<std::string, Entry> by_solver;
-  // Attempts count in the order of registration, or a good one could be finished while a bad one is left open.
+  // Attempts count in the order of registration. Otherwise an entrant could finish a good attempt and leave an earlier,
+  // bad one open.
   std::set<std::string> held_up;
   for (const ScoredAttempt& attempt : attempts) {
     const Entry first{.id = attempt.id, .entrant = entrant, .solver = attempt.solver, .latest_attempt = attempt.id};

@@ -7,7 +7,7 @@
 
 #include "contest/rules/rules.hpp"
 
-// From attempts to standings. A value is higher for better: a quality, or minus a number of seconds.
+// Turns attempts into standings. Higher values are better: a value is a quality, or a negated number of seconds.
 namespace seedjudge::contest {
 
 /// A confidence interval for the mean value of a solver over all instances.
@@ -16,14 +16,15 @@ struct Interval {
   double high;
 };
 
-/// Student's interval for at least two values, widened for an entrant who has made `attempts` on the board: each end
-/// may err with a chance of 0.05 / (attempts (attempts + 1)), which sums to 0.05 however long the entrant goes on.
+/// Student's t interval for at least two values, widened for an entrant who has made `attempts` on the board. Each end
+/// is wrong with probability 0.05 / (attempts (attempts + 1)), which sums to 0.05 over any number of attempts.
 ///
-/// Student's lower end can rise when the best values are spoilt, as the spread falls. This one is the highest that any
-/// spoiling could give, so a better value never lowers it, and holding a solution back never pays.
+/// The usual lower end can rise when the best values are made worse, because the variance falls. So the lower end here
+/// is the maximum of the usual one over all ways of lowering values. A better value then never lowers it, and
+/// withholding a good solution never pays.
 Interval interval_of(std::vector<double> values, std::int64_t attempts);
 
-/// As people see it: of qualities, or of seconds.
+/// Converts an interval of values to what people see: qualities, or positive seconds.
 Interval shown(const Board& board, const Interval& interval);
 
 /// What the ranking needs to know of an attempt.
@@ -47,25 +48,26 @@ struct Best {
 
 /// An entrant's attempts under one solver name, or on a fixed board all of them.
 struct Entry {
-  std::int64_t id = 0;  ///< That of its first attempt.
+  std::int64_t id = 0;  ///< The ID of its first attempt.
   std::string entrant;
   std::string solver;
   std::int64_t attempts = 0;
   std::int64_t abandoned = 0;
-  std::int64_t latest_attempt = 0;  ///< The last that changed its values.
+  std::int64_t latest_attempt = 0;  ///< The last attempt that changed its values.
   Instant since{};                  ///< When that was.
   std::vector<double> values;
-  std::vector<Best> bests;  ///< On a fixed board, where the values come from, by nonce.
+  std::vector<Best> bests;  ///< On a fixed board, the best solutions that give the values, in order of nonce.
   double mean = 0;
-  std::optional<Interval> interval;  ///< A fixed board has no luck, and so no interval.
+  std::optional<Interval> interval;  ///< A fixed board has no sampling error, and so no interval.
   std::optional<double> score;       ///< Absent while too few instances count.
 };
 
 /// The entries of an entrant, best first, from all their attempts on the board in the order of registration.
 std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const ScoredAttempt> attempts);
 
-/// The board's penalty score, once these attempts count too. Unless the organiser has set it, it stays under every
-/// valid result: when one reaches the default, it sinks by powers of ten to twice the worst or below.
+/// The board's penalty score, taking these attempts into account. Unless the organiser has set it, it stays below every
+/// valid result: once a result is as low as the default, the penalty is multiplied by ten until it is at most twice the
+/// worst result.
 std::int64_t penalty_score_after(const Board& board, std::span<const ScoredAttempt> attempts);
 
 /// By score. On a fixed board more solved instances come first. A tie goes to whoever got there first.

@@ -7,7 +7,8 @@
 
 namespace seedjudge::contest {
 
-/// One line of JSON on standard error, so that no name can forge a line or steer a terminal.
+/// Logs one line of JSON on standard error. JSON's escaping keeps a user's text from forging a line or controlling a
+/// terminal.
 inline void log_line(const Json& fields) {
   Json json{{"time", iso_text(current_instant())}};
   json.update(fields);

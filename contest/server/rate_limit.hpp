@@ -8,7 +8,7 @@
 
 namespace seedjudge::contest {
 
-/// Lets each client make so many requests a second, and ten seconds' worth at once.
+/// Limits each client's requests per second, and allows a burst of ten seconds' worth.
 class RateLimit {
  public:
   using Time = std::chrono::steady_clock::time_point;

@@ -20,7 +20,7 @@ class Router {
   std::vector<Route> routes_;
   RateLimit rate_limit_;
   std::mutex mutex_;
-  std::map<std::int64_t, int> requests_of_;  ///< Those of each entrant that are being answered.
+  std::map<std::int64_t, int> requests_of_;  ///< The number of requests in progress for each entrant.
 };
 
 }  // namespace seedjudge::contest

@@ -17,7 +17,8 @@ struct Contest {
 struct Call {
   const Contest& contest;
   const HttpRequest& request;
-  std::map<std::string, std::string> values;  ///< Those of the query, and of the names in the route's path.
+  /// The query parameters, and the values of the names in the route's path.
+  std::map<std::string, std::string> values;
   std::optional<Entrant> viewer;
 
   /// These throw a Refusal, or an InputError for a malformed value.
@@ -27,15 +28,15 @@ struct Call {
   [[nodiscard]] std::optional<std::int64_t> optional_number(const std::string& name) const;
   [[nodiscard]] std::int64_t number(const std::string& name) const;
   [[nodiscard]] const Board& board() const { return contest.referee.board(text("board")); }
-  /// The attempt of the path, with its results, as they were at one moment.
+  /// The attempt that the path names, with its results, read in one transaction.
   [[nodiscard]] std::pair<StoredAttempt, std::vector<StoredResult>> attempt() const;
-  /// Those of the board that the query asks for.
+  /// The board's attempts that match the query.
   [[nodiscard]] std::vector<StoredAttempt> attempts(std::int64_t limit) const;
 
   [[nodiscard]] Phase phase(const Board& of) const { return contest.referee.phase(of); }
-  /// With the closing time and the penalty score that are in force.
+  /// The board with the closing time and the penalty score that are in force.
   [[nodiscard]] Board in_force(const Board& board) const;
-  /// An entrant sees their own latest verdict in it.
+  /// A signed-in entrant gets an up-to-date leaderboard, which shows their latest verdict.
   [[nodiscard]] std::shared_ptr<const Leaderboard> leaderboard(const Board& of) const;
 };
 
@@ -48,7 +49,7 @@ struct Route {
 std::vector<Route> api_routes();
 std::vector<Route> page_routes();
 
-/// A refusal for a browser.
+/// A refusal as an HTML page.
 std::string refusal_page(const Call& call, const Refusal& refusal);
 
 }  // namespace seedjudge::contest

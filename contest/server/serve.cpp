@@ -24,7 +24,8 @@ Descriptor lock_for_serving(const DataFolder& folder) {
   return lock;
 }
 
-/// The organiser hears of the cost now, so that no entrant's solution is refused for it later.
+/// Tells the organiser at start-up if a recount would take too long, so that no entrant's solution is refused for it
+/// later.
 void require_affordable_recount(const Board& board) {
   if (!board.challenge->is_recounted()) return;
   ThreadPool one_thread{1};

@@ -13,7 +13,8 @@ struct ServeJob {
   unsigned verifiers = 3;
 };
 
-/// One more than the threads, as one is kept free of any one entrant's backlog; from 3 to 9.
+/// The default number of verifier processes, from 3 to 9. It is one more than `threads`, because no entrant may occupy
+/// all of them.
 unsigned usual_verifiers(unsigned threads);
 
 /// Waits for at most the given time, and says whether the server is to stop.

@@ -53,7 +53,7 @@ bool VerifierPool::do_task(VerifierProcess& verifier, const std::stop_token& sto
 }
 
 void VerifierPool::work(VerifierProcess& verifier, const std::stop_token& stop) {
-  // Time makes tasks due too, and the organiser's commands add some, without waking anyone.
+  // Poll as well: tasks become due as time passes, and the organiser's commands add some, without calling `wake`.
   constexpr std::chrono::seconds longest_sleep{1};
   while (!stop.stop_requested()) {
     const std::uint64_t seen = wakes();

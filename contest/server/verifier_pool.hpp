@@ -11,18 +11,18 @@ namespace seedjudge::contest {
 
 class VerifierProcess;
 
-/// Works through the queue with several verifiers, of which one entrant gets all but one.
+/// Works through the queue with several verifier processes. One entrant may occupy all but one of them.
 class VerifierPool {
  public:
   /// `command` starts a process that calls `verify_for_server`.
   VerifierPool(const ContestRules& rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
 
-  /// There may be a new task.
+  /// Tells the verifiers that there may be a new task.
   void wake();
 
  private:
   void work(VerifierProcess& verifier, const std::stop_token& stop);
-  /// Says whether there was one, and its outcome was stored.
+  /// Returns whether there was a task and its outcome was stored.
   bool do_task(VerifierProcess& verifier, const std::stop_token& stop);
   std::optional<QueuedSolution> take_task();
   void carry_out(const QueuedSolution& task, VerifierProcess& verifier, const std::stop_token& stop);

@@ -16,7 +16,7 @@
 namespace seedjudge::contest {
 namespace {
 
-/// Begins a reply that is a complaint and not a record.
+/// This character begins a reply that is an error message and not a record.
 constexpr char complaint_mark = '!';
 
 std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution, Recount recount) {
@@ -81,7 +81,7 @@ std::variant<runs::Record, std::string> VerifierProcess::verify(const InstanceRe
   constexpr int poll_milliseconds = 50;
   if (!process_) start_process();
   const std::string order = order_for(instance, solution, recount);
-  // If the process is gone, reading finds that out.
+  // A failure to send is ignored, because the read below detects a dead process.
   send(channel_.number(), order.data(), order.size(), MSG_NOSIGNAL);
 
   std::string reply;

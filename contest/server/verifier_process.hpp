@@ -11,10 +11,10 @@
 // server nothing.
 namespace seedjudge::contest {
 
-/// What such a process does: answers each line of standard input with one on standard output.
+/// The main loop of a verifier process. It answers each line of standard input with one line on standard output.
 void verify_for_server(ThreadPool& threads);
 
-/// The server's end. It starts the process when it needs one.
+/// The server's handle on a verifier process, which it starts on demand.
 class VerifierProcess {
  public:
   explicit VerifierProcess(std::vector<std::string> command) : command_{std::move(command)} {}

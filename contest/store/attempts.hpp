@@ -10,11 +10,11 @@
 namespace seedjudge::contest {
 
 enum class Status {
-  open,       ///< It awaits its root.
+  open,       ///< It awaits the Merkle root of its solutions.
   committed,  ///< It awaits solutions.
   verifying,
   accepted,
-  rejected,   ///< At least one solution is. The others count.
+  rejected,   ///< At least one solution was rejected. The others still count.
   abandoned,  ///< A deadline passed.
   annulled,   ///< An outage of the server spoilt it, so it counts for nothing.
 };
@@ -32,7 +32,7 @@ struct StoredAttempt {
   std::optional<Seed> seed;  ///< Absent if the instance is the organiser's file.
   std::int64_t first_nonce = 0;
   std::int64_t nonces = 1;
-  std::int64_t counted = 1;  ///< How many of them the server asks for.
+  std::int64_t counted = 1;  ///< How many of the nonces' solutions the server asks for.
   Status status = Status::open;
   std::optional<Digest> root;
   Instant registered{};
@@ -49,11 +49,11 @@ struct StoredResult {
   std::int64_t nonce = 0;
   ResultState state = ResultState::wanted;
   std::string upload;           ///< The name of its file.
-  std::optional<Seconds> time;  ///< On a timed board.
+  std::optional<Seconds> time;  ///< The solving time, on a timed board.
   std::optional<runs::Record> record;
 };
 
-/// Gives its number.
+/// Returns the new attempt's ID.
 std::int64_t add_attempt(Database& database, const StoredAttempt& attempt, std::string_view request_key);
 /// `deadline` is for the entrant's next step.
 void set_status(Database& database, std::int64_t attempt, Status status, Instant now,

@@ -13,7 +13,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-// A thin cover over SQLite. Values reach SQL only as bound parameters. Every fault is a MachineError.
+// A thin wrapper around SQLite. Values reach SQL only as bound parameters. Every fault is a MachineError.
 namespace seedjudge::contest {
 
 /// The rows of a query, one at a time.
@@ -75,14 +75,15 @@ class Database {
   enum class Access {
     read,
     write,
-    /// Does not wait for the disk, so it outlasts the process but perhaps not a power cut. For what can be done again.
+    /// Does not wait for the disk, so the write survives a crash of the process but perhaps not a power cut. Use it for
+    /// work that can be redone.
     write_lazily,
   };
   /// Commits what `work` did, or if it throws, none of it.
   void transact(Access access, const std::function<void()>& work);
 
-  /// Runs the scripts that have not been run yet, all or none. The schema's version is how many have. Throws
-  /// InputError if the database is of a later version.
+  /// Runs the scripts that have not been run yet, in one transaction. The schema's version is the number of scripts
+  /// that have been run. Throws InputError if the database has a later version.
   void migrate(std::span<const char* const> scripts);
 
  private:

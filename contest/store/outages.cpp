@@ -24,7 +24,7 @@ void make_up_for_outage(Database& database, const ContestRules& rules, Instant f
       set_status(database, *id, Status::annulled, to);
   database.run("UPDATE attempts SET excused = 1 WHERE deadline BETWEEN ? AND ?", from,
                to - from >= discouraging_outage ? Instant::max() : to);
-  // The solutions are fixed by then, so the whole time to upload them can be given again.
+  // A committed attempt's solutions can no longer change, so it can safely get its whole upload time again.
   for (const Board& board : rules.boards)
     database.run("UPDATE attempts SET deadline = ? WHERE deadline BETWEEN ? AND ? AND +board = ? AND root NOTNULL",
                  from + board.upload_time, from, to, board.name);

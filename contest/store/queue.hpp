@@ -21,11 +21,11 @@ struct QueuedSolution {
 /// Entrants take turns, so one entrant's backlog holds up nobody else.
 void enqueue(Database& database, const StoredAttempt& attempt, std::int64_t nonce);
 
-/// The next task of the `rules`' boards that is due and not `running`, which maps tasks to their entrants. No entrant
-/// gets more than `most_each` at once.
+/// Returns the next task on the boards of `rules` that is due and not in `running`, which maps tasks to their entrants.
+/// No entrant gets more than `most_each` at once.
 ///
-/// The start is counted before the work. A task that was started several times without an end may be what brings the
-/// server down, so it waits twice as long each time, and the others go first.
+/// Each start is recorded before the work begins. A task that was started several times and never finished may be what
+/// crashes the server, so its delay doubles each time and other tasks go first.
 std::optional<QueuedSolution> start_task(Database& database, const ContestRules& rules,
                                          const std::map<std::int64_t, std::int64_t>& running, std::int64_t most_each,
                                          Instant now);

@@ -30,7 +30,7 @@ class Store {
   explicit Store(DataFolder folder);
 
   [[nodiscard]] const DataFolder& folder() const { return folder_; }
-  /// How many writes have ended. Those of other processes are not among them.
+  /// The number of writes that this process has finished.
   [[nodiscard]] std::uint64_t writes() const { return writes_; }
 
   template <class Work>

@@ -30,7 +30,7 @@ class DecompressedSize {
   DecompressedSize(const DecompressedSize&) = delete;
   DecompressedSize& operator=(const DecompressedSize&) = delete;
 
-  /// Says whether it is still within the limit.
+  /// Returns whether the total is still within the limit.
   bool add(std::string_view piece) {
     stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(piece.data()));
     stream_.avail_in = piece.size();
@@ -56,7 +56,7 @@ Refusal decompresses_past(std::int64_t limit) {
           formatted("the solution decompresses to more than this board's limit of {} bytes", limit)};
 }
 
-/// The same count for bzip2, xz and zstd, once the file is whole. Damage is left for the verifier to name.
+/// Applies the same limit to bzip2, xz and zstd, once the file is complete. Damage is left for the verifier to report.
 void require_decompresses_within(const std::filesystem::path& file, std::int64_t limit) try {
   const auto pages = map_file(file);
   if (is_gzip(pages.bytes()) || compression_of(pages.bytes()) == Compression::none) return;

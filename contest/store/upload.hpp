@@ -11,10 +11,10 @@ namespace seedjudge::contest {
 
 using Sink = std::function<void(std::string_view)>;
 
-/// Bytes that have been announced and not yet read.
+/// A request's body, whose size is known but which has not been read yet.
 struct Body {
   std::int64_t bytes = 0;
-  /// Passes them on in pieces. Throws a Refusal if they do not all come.
+  /// Passes the bytes to the sink in pieces. Throws a Refusal if they do not all arrive.
   std::function<void(const Sink&)> read;
 };
 
@@ -27,7 +27,7 @@ class Upload {
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
 
-  /// Whether an upload could be called so.
+  /// Whether `name` has the form of an upload's file name.
   static bool is_name(std::string_view name);
 
   [[nodiscard]] std::string name() const { return file_.filename(); }

@@ -26,7 +26,8 @@ seedjudge::Entrant results_by_nonce(const Board& board, const Entry& entry) {
   return entrant;
 }
 
-/// Both have met the same instances, which are all that there are, so wins are facts and need no statistics.
+/// On a fixed board both entries have the same instances, which are the whole population, so wins need no statistical
+/// test.
 Html paired_comparison(const Board& board, const EntryPair& pair) {
   const std::vector sides{results_by_nonce(board, *pair[0]), results_by_nonce(board, *pair[1])};
   TableRows rows;
@@ -49,8 +50,8 @@ Html paired_comparison(const Board& board, const EntryPair& pair) {
          pages::table({{"Nonce"}, {pair[0]->entrant, true}, {pair[1]->entrant, true}}, rows);
 }
 
-/// Each has had instances of its own. The leaderboard's intervals allow for every attempt that either has made, so they
-/// decide, and not a fresh test that someone could repeat until it pleased them.
+/// The entries had different instances, so the leaderboard's intervals decide. Those allow for every attempt made,
+/// whereas a fresh test could be repeated until it gave the desired result.
 Html unpaired_verdict(const Board& board, const EntryPair& pair) {
   if (!pair[0]->interval || !pair[1]->interval)
     return styled("p", "verdict",
@@ -113,7 +114,7 @@ std::vector<const Entry*> comparable_entries(const Leaderboard& leaderboard) {
   return entries;
 }
 
-/// The one that the query names under `key`, if it names one.
+/// The entry that the query names under `key`, or else `usual`.
 const Entry* chosen_entry(const Call& call, const std::string& key, std::span<const Entry* const> entries,
                           const Entry* usual) {
   const auto id = call.optional_number(key);

@@ -6,7 +6,7 @@
 namespace seedjudge::contest::web {
 namespace {
 
-/// The date that an entrant must mind next.
+/// When the board opens, closes or closed.
 Html next_date(const Board& board, Phase phase) {
   if (phase == Phase::upcoming) return element("br", {}) + ("Opens " + plain_text(*board.opens));
   if (!board.closes) return {};

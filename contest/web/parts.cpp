@@ -9,7 +9,7 @@
 namespace seedjudge::contest::web {
 namespace {
 
-/// Users' text cannot be taken for a link, as its quotation marks are escaped.
+/// Makes the page's links relative. Users' text cannot be mistaken for a link, because its quotation marks are escaped.
 std::string with_relative_links(std::string page, std::string_view path) {
   const auto depth = std::ranges::count(path, '/') - 1;
   std::string root = depth > 0 ? "" : "./";

@@ -27,7 +27,7 @@ Html field(const std::string& label, const Html& control);
 Html token_field();
 Html option(const std::string& value, const std::string& label, bool selected);
 
-/// A shown value, as a quality or a time.
+/// Formats a value from `Board::shown` as a quality or a time.
 std::string figure_on(const Board& board, double shown);
 std::string interval_on(const Board& board, const Entry& entry);
 pages::Axis value_axis(const Board& board, const std::string& title);

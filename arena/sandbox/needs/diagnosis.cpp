@@ -19,13 +19,13 @@ bool printed_any(const Ending& ending, std::initializer_list<const char*> signs)
   return std::ranges::any_of(signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
 }
 
-/// As the shell, the C library, Python, Java, Node, Perl and Ruby put it.
+/// Looks for the messages that the shell, the C library, Python, Java, Node, Perl and Ruby print for a missing file.
 bool tells_of_missing_file(const Ending& ending) {
   return printed_any(ending, {"not found", "can't cd", "no such file", "no module named", "could not find",
                               "noclassdeffound", "cannot find module", "can't locate", "cannot load such file"});
 }
 
-/// The solver's own files that may be scripts, each with the name that its author knows.
+/// Maps each of the solver's files that may be a script to the name by which its author knows it.
 std::map<std::filesystem::path, std::filesystem::path> scripts_of(const std::string& command, const Task& task) {
   std::map<std::filesystem::path, std::filesystem::path> scripts;
   if (!task.folder)
@@ -38,7 +38,8 @@ std::map<std::filesystem::path, std::filesystem::path> scripts_of(const std::str
   return scripts;
 }
 
-/// The kernel and the shell take such bytes for part of a word. Other interpreters do not mind, once they have started.
+/// Reports a carriage return or a byte order mark, which the kernel and the shell treat as part of a word. Other
+/// interpreters accept them, once they have started.
 std::string editor_marks(const std::string& command, const Task& task, const Ending& ending) {
   constexpr std::size_t enough_bytes = 4096;
   constexpr int cannot_start = 126;

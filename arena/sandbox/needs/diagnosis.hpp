@@ -6,8 +6,8 @@
 
 namespace seedjudge::sandbox {
 
-/// What probably kept a solver from answering, where its own complaint would mislead or it made none. Each cause
-/// starts with "; ", to go on from the ending's `failure`. The command still has its placeholders.
+/// Guesses why a solver gave no answer, in cases where its own error message is missing or misleading. Each cause
+/// starts with "; ", so that it can be appended to `ending.failure`. `command` still has its placeholders.
 std::string likely_causes(const std::string& command, const Task& task, const Ending& ending);
 
 }  // namespace seedjudge::sandbox

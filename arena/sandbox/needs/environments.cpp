@@ -15,7 +15,7 @@ bool is_one_of(const std::string& word, std::initializer_list<std::string_view> 
   return std::ranges::count(names, fs::path{word}.filename().native()) > 0;
 }
 
-/// conda, mamba and micromamba all enter what they create in this list.
+/// conda, mamba and micromamba all record the environments that they create in this file.
 void add_conda_environments(const std::string& name, std::set<std::string>& found) {
   std::ifstream list{fs::path{environment_variable("HOME")} / ".conda/environments.txt"};
   for (std::string path; std::getline(list, path);)

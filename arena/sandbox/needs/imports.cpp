@@ -13,11 +13,11 @@
 namespace seedjudge::sandbox {
 namespace {
 
-/// Each list has spaces between its items.
+/// The items of each list are separated by spaces.
 struct Language {
   std::string_view extensions;
   std::string_view interpreters;
-  /// Openings, each followed by its closing. The first that fits counts.
+  /// The opening and closing delimiters of each kind of comment. The first that matches is used.
   std::vector<std::pair<std::string_view, std::string_view>> comments;
   std::string_view loaders_of_texts;  ///< As in require("helper").
   std::string_view loaders_of_words;  ///< As in `use Helper`.
@@ -72,7 +72,7 @@ struct Token {
   [[nodiscard]] bool is(std::string_view code) const { return kind != Kind::text && spelling == code; }
 };
 
-/// The length of the comment that `rest` starts with, or 0. The end of its line is no part of it.
+/// The length of the comment that `rest` starts with, or 0. The newline that ends a line comment is not counted.
 std::size_t comment_length(std::string_view rest, const Language& language) {
   for (const auto& [opening, closing] : language.comments) {
     if (!rest.starts_with(opening)) continue;
@@ -83,7 +83,8 @@ std::size_t comment_length(std::string_view rest, const Language& language) {
   return 0;
 }
 
-/// Up to the closing quote. It stops at the line's end, so a stray quote in a pattern spoils only one line.
+/// The length of the string literal that `rest` starts with, without its quotes. It stops at the end of the line, so a
+/// stray quote in a regular expression affects only one line.
 std::size_t text_length(std::string_view rest) {
   std::size_t end = 1;
   while (end < rest.size() && rest[end] != rest.front() && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
@@ -133,7 +134,7 @@ std::string path_of_module(std::string_view name) {
   return path;
 }
 
-/// What follows the first token, or the bracket after it.
+/// The first argument of a call, with or without parentheses.
 Token argument_in(std::span<const Token> call) {
   const std::size_t place = call.size() > 1 && call[1].is("(") ? 2 : 1;
   return place < call.size() ? call[place] : Token{Token::Kind::sign, ""};
@@ -159,7 +160,7 @@ class Reader {
     if (&language == &python()) read_python_imports(tokens);
   }
 
-  /// A line at a time, so that a stray quote in a here-document spoils no other.
+  /// Reads one line at a time, so that a stray quote in a here-document affects only its own line.
   void read_shell(std::string_view script) {
     for (const std::string& line : shell_code_lines(script)) {
       const std::vector<Words> commands = shell_commands(line);
@@ -213,7 +214,7 @@ class Reader {
       if (tokens[i].kind != Token::Kind::word) continue;
       found.extends_module_path |= word.starts_with("sys.path");
       if (word == "import") {
-        // Between `from` and `import` stands one word, or the statement starts here.
+        // The statement is either `from PACKAGE import ...` or a plain `import ...`.
         const bool has_package = i >= 2 && tokens[i - 2].is("from");
         i += read_import_list(has_package ? tokens[i - 1].spelling : "", tokens.subspan(i + 1));
       } else if (is_listed(word.substr(word.rfind('.') + 1), "import_module __import__ run_module")) {
@@ -222,13 +223,13 @@ class Reader {
         computes_names |= name.kind == Token::Kind::word;
       }
     }
-    // The script then picks among the names that it spells out.
+    // If the script computes a module's name, any of its string literals may be that name.
     if (computes_names)
       for (const Token& token : tokens)
         if (token.kind == Token::Kind::text) add_module(token.spelling);
   }
 
-  /// Gives the number of tokens that it took.
+  /// Returns the number of tokens that it consumed.
   std::size_t read_import_list(std::string_view package, std::span<const Token> list) {
     add_module(package);
     const bool in_brackets = !list.empty() && list.front().is("(");
@@ -239,7 +240,7 @@ class Reader {
     return i;
   }
 
-  /// A relative import stays within its package, which is shown whole.
+  /// Relative imports are skipped: they stay within their package, all of which is shared anyway.
   void add_module(std::string_view name) {
     if (!name.empty() && !name.starts_with('.') && name.find('/') == std::string_view::npos)
       found.modules.insert(path_of_module(name));
@@ -248,7 +249,7 @@ class Reader {
   static constexpr std::size_t longest_name = 255;
 
   ShellVariables variables_;
-  std::filesystem::path entered_;  ///< By the last `cd`.
+  std::filesystem::path entered_;  ///< The folder of the last `cd`.
 };
 
 }  // namespace

@@ -20,10 +20,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Shell scripts are left out: one that starts the judge holds the seed.
+/// Shell scripts do not count as code, because the script that starts the judge may contain the seed.
 constexpr std::array code_extensions{".py", ".so", ".jar", ".class", ".js",     ".mjs", ".rb",  ".pl",  ".pm", ".lua",
                                      ".jl", ".R",  ".cu",  ".cubin", ".fatbin", ".ptx", ".awk", ".cjs", ".php"};
-/// Not the whole of an installation, which may double as a project or hold its user's credentials.
+/// Only these parts of an installation are shared, because its folder may also hold a project or the user's
+/// credentials.
 constexpr std::array installation_parts{"bin",
                                         "lib",
                                         "lib64",
@@ -60,7 +61,7 @@ bool is_program(const fs::path& file) {
 }
 bool is_package(const fs::path& folder) { return is_file(folder / "__init__.py"); }
 
-/// What a path with an expression at its start may come to: "$here/bin/x" gives itself, "bin/x" and "x".
+/// The paths that one which starts with an expression may stand for: "$here/bin/x" gives itself, "bin/x" and "x".
 std::vector<fs::path> endings_of(std::string_view path) {
   constexpr std::size_t longest_path = 1024;
   std::vector<fs::path> endings;
@@ -79,12 +80,13 @@ bool is_in_stored_run(fs::path path) {
   return false;
 }
 
-/// Whether a path exists and is no link out of its folder.
+/// Whether a path exists and is not a symbolic link that leads out of its folder.
 bool stays_in_folder(const fs::path& path) {
   return type_of(path) != fs::file_type::not_found && is_within(real_path(path), real_path(path.parent_path()));
 }
 
-/// Only the command is the user's word. What a solver's own files ask for, by their text or by links, is held to code.
+/// Collects the paths to share. Only the command comes from the user, so only it can bring in data files. What a
+/// solver's own files refer to, in their text or by links, is shared only if it is code.
 class Needs {
  public:
   void add_command(std::string_view command) {
@@ -112,11 +114,11 @@ class Needs {
   }
 
   [[nodiscard]] const std::set<fs::path>& paths() const { return paths_; }
-  /// Those that are the solver itself, and not what it runs on.
+  /// The paths that belong to the solver itself, as opposed to its interpreter and the system.
   [[nodiscard]] const std::set<fs::path>& own() const { return own_; }
 
  private:
-  /// Whether it was new, and fit to be shared.
+  /// Returns whether the path is new and safe to share.
   bool add(const fs::path& path) {
     const fs::path real = real_path(path);
     if (real.empty() || is_within(here_, real) || is_within(home_, real) || is_in_stored_run(real)) return false;
@@ -205,7 +207,7 @@ class Needs {
     return is_within(path, "/usr") && !is_within(path, here_);
   }
 
-  /// Whether a folder of programs is part of an installation.
+  /// Shares the installation that a folder of programs belongs to, and returns whether there is one.
   bool add_installation(const fs::path& programs) {
     const fs::path root = programs.parent_path();
     if ((programs.filename() != "bin" && programs.filename() != "shims") || root == "/usr" || root == "/") return false;
@@ -236,7 +238,7 @@ class Needs {
     return known->second;
   }
 
-  /// Those beside it, and those of the project that it was linked to find.
+  /// Shares the libraries beside a binary, and those in the project folders that its run path names.
   void add_libraries_of(const fs::path& binary) {
     std::vector<fs::path> folders{binary.parent_path()};
     for (const fs::path& folder : run_path_of(binary))
@@ -277,7 +279,8 @@ class Needs {
     }
   }
 
-  /// Whether there is code of this name. Libraries and Java's classes also go by their stems.
+  /// Shares the code of this name, and returns whether there is any. Libraries and Java classes may be named without
+  /// their extensions.
   bool add_code(const fs::path& folder, const fs::path& name, const fs::path& top) {
     return std::ranges::any_of(std::array{"", ".so", ".class"}, [&](const char* extension) {
       const fs::path file = (folder / name).lexically_normal() += extension;
@@ -302,7 +305,8 @@ class Needs {
   void add_package(const fs::path& package, const fs::path& top) {
     if (!add(package)) return;
     own_.insert(real_path(package));
-    // Its modules may import others from beside it. One that is larger is a library, and knows nothing of its user.
+    // A package's modules may import others that lie beside it. A package larger than this is taken to be a third-party
+    // library, which does not import its user's code.
     constexpr std::size_t most_modules = 200;
     std::vector<fs::path> modules;
     std::error_code ignored;

@@ -16,14 +16,14 @@ namespace seedjudge::sandbox {
 /// The working folder and the home folder are never among them, nor is any part of a stored run.
 std::set<std::filesystem::path> needs_of(std::string_view command);
 
-/// The files among those that make up the solver itself: its programs, scripts, modules and libraries, and on request
-/// the data that the command names. An interpreter that is found on the search path is no part of it.
+/// Those of the needed files that make up the solver itself: its programs, scripts, modules and libraries, and with
+/// `with_data` the data files that the command names. An interpreter on the search path is not among them.
 std::vector<std::filesystem::path> own_files_of(std::string_view command, bool with_data);
 
 /// Whether it is a compiled program or library, or has the name of a module.
 bool is_code(const std::filesystem::path& file);
 
-/// Empty unless it is a plain file.
+/// The first `bytes` bytes of a file. The result is empty unless it is a regular file.
 std::string start_of(const std::filesystem::path& file, std::size_t bytes);
 
 /// Whether `path` is `folder` or lies in it, going by the names alone.

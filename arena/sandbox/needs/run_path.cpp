@@ -11,7 +11,7 @@
 namespace seedjudge::sandbox {
 namespace {
 
-/// All zeros where the file ends before it.
+/// Reads a struct at `offset`. Whatever lies past the end of the file reads as zeros.
 template <class Record>
 Record record_at(std::ifstream& file, std::uint64_t offset) {
   Record record{};

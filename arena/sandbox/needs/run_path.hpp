@@ -5,7 +5,8 @@
 
 namespace seedjudge::sandbox {
 
-/// The folders in which a 64-bit ELF file has the loader look for libraries. A damaged file has none.
+/// The run path of a 64-bit ELF file: the folders in which the loader looks for its libraries. It is empty for a
+/// damaged file.
 std::vector<std::filesystem::path> run_path_of(const std::filesystem::path& binary);
 
 }  // namespace seedjudge::sandbox

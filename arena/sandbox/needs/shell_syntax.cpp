@@ -16,7 +16,7 @@ std::size_t name_length(std::string_view text) {
          text.begin();
 }
 
-/// Empty for a command that hands its output on, or runs another within a word.
+/// The program that a command runs. It is empty if the command has a pipe or a command substitution.
 std::string_view lone_program_of(const Words& command) {
   static constexpr std::array<std::string_view, 4> keywords{"then", "else", "do", "{"};
   const auto does_more = [](const std::string& word) {
@@ -27,7 +27,7 @@ std::string_view lone_program_of(const Words& command) {
   return program == command.end() || std::ranges::any_of(command, does_more) ? std::string_view{} : *program;
 }
 
-/// The word that ends the here-document which this line opens, if that is a comment or a message.
+/// If this line opens a here-document that serves as a comment or a message, returns the word that ends it.
 std::optional<std::string> end_of_prose(std::string_view line) {
   const std::size_t mark = line.find("<<");
   if (mark == std::string_view::npos || line.substr(mark).starts_with("<<<")) return std::nullopt;

@@ -13,17 +13,17 @@ using Words = std::vector<std::string>;
 /// The words of each command or pipeline, with quotes and comments removed and nothing expanded. Each > and | is a
 /// word.
 std::vector<Words> shell_commands(std::string_view text);
-/// The same in one list.
+/// The words of all the commands, in one list.
 Words shell_words(std::string_view text);
 
-/// The lines that do something, which those of a here-document that is only printed or dropped do not.
+/// The script's lines, without those of here-documents that are only printed or discarded.
 std::vector<std::string> shell_code_lines(std::string_view script);
 bool only_prints(const Words& command);
 
 /// The variables that a script has set so far.
 class ShellVariables {
  public:
-  /// Notes the assignments among the words, and puts in the values and defaults that are known.
+  /// Records the assignments among the words, and substitutes the values and defaults that are known.
   Words expand(Words words);
 
  private:
