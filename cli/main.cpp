@@ -66,7 +66,7 @@ ExitStatus report_error(const Words& words, ExitStatus status, const Error& erro
   try {
     if (mentions(words, "--json")) save(report::plain("", fields), report::as_json, "-");
   } catch (const std::exception&) {
-    // Standard output may be what failed, and the message is out already.
+    // Standard output may be what failed, and the message has already gone to standard error.
   }
   return status;
 }

@@ -14,7 +14,7 @@ namespace {
 /// Executes the nonces that a run directory lacks, and adds each to it.
 class Batch {
  public:
-  /// `shared` has the instance if every nonce has the same.
+  /// `shared` holds the instance if all nonces have the same one.
   Batch(const RunPlan& run, const BatchOptions& options, WorkItem shared, RunFolder& folder, Progress& progress)
       : run_{run}, options_{options}, shared_{std::move(shared)}, folder_{folder}, warnings_{progress} {}
 
@@ -23,7 +23,7 @@ class Batch {
     const std::vector<std::uint64_t>& pending = folder_.pending();
     if (pending.empty()) return {};
     Resources quiet{resources.threads, resources.device, warnings_, resources.recount, resources.stop};
-    // The cost of recounting is refused for the whole batch, or not at all.
+    // Check the cost of recounting once for the whole batch, so that it is refused before any work or not at all.
     if (const Plan& plan = run_.plan(); plan.challenge().is_recounted()) {
       const AnyInstance first = shared_.instance
                                     ? *shared_.instance
@@ -71,7 +71,7 @@ class Batch {
         run_.plan().challenge().write_solution(*run.solution, file.path(), context);
         answer = InputFile{file.path()}.bytes();
       } catch (const std::exception&) {
-        answer.reset();  // A wrong answer need not be fit for the challenge's files, and the batch must go on.
+        answer.reset();  // A wrong answer may not be writable in the challenge's format, and the batch must go on.
       }
       file.clear();
     }

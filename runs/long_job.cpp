@@ -78,7 +78,7 @@ LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& r
   const auto conclude = [&](const StoredRun& receipt) {
     job.summary = summarise(receipt);
     std::optional<Manifest> seal = receipt.seal();
-    // One verdict is enough for all the ranks.
+    // Once there is a manifest, only the first rank verifies the merged solution again.
     const bool leads = std::ranges::all_of(options.cuts, [](Shard cut) { return cut.index == 0; });
     if (!receipt.complete() || (seal && !leads)) return;
 
@@ -86,7 +86,7 @@ LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& r
         judge_whole(receipt, {challenge, instance, on_cpu, plan.request().verifier_seed}, made.result.instance.hash);
     whole->record.machine = run.machine(resources.threads.size(), 1);
     note_device(whole->record.machine, device_in(job.summary.machine));
-    // A rejection is a proof, and stands even if another draw of the verifier misses the fault.
+    // A rejection is conclusive, so it stands even if the verifier's new random draw misses the fault.
     if (seal && !seal->whole->valid()) whole->record = *seal->whole;
     const bool is_new = !seal || seal->whole->valid() != whole->record.valid();
     if (is_new) seal = receipt.fresh_manifest(whole->record);

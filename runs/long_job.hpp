@@ -7,12 +7,12 @@ namespace seedjudge::runs {
 
 struct LongJob {
   RunSummary summary;
-  /// On the whole instance, once the folder has every shard. Its "solve" time is the sum of theirs.
+  /// The result for the whole instance, once every shard is solved. Its "solve" time is the sum of the shards'.
   std::optional<Result> result;
 };
 
-/// Solves the shards of this process's share that the folder lacks. If it then has them all, merges their solutions,
-/// verifies the result and seals the folder. The time limit holds for each shard.
+/// Solves the shards of this process's slice that the run directory lacks. If the run is then complete, merges their
+/// solutions, verifies the result and writes the manifest. The time limit applies to each shard.
 LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& resources);
 
 }  // namespace seedjudge::runs

@@ -9,7 +9,7 @@
 
 namespace seedjudge::runs {
 
-/// Passes on each warning once, and nothing else.
+/// Forwards each distinct warning once, and drops progress updates.
 class WarningsOnly final : public Progress {
  public:
   explicit WarningsOnly(Progress& outer) : outer_{outer} {}

@@ -40,7 +40,8 @@ bool has_another(const StoredRun& receipt, const Fact& ours) {
   });
 }
 
-/// For what can change an answer, but is a fact of each record's machine and no part of the job.
+/// Checks the sandbox and the build, which can change an answer but are recorded with each record's machine and not in
+/// the job.
 void require_same_solver(const StoredRun& receipt, const Plan& plan) {
   const bool is_external = plan.runner().is_external();
   const bool sandboxed = plan.request().solver.isolation.sandboxed;
@@ -65,7 +66,7 @@ StoredRun open_donor(const std::filesystem::path& run, const Job& job) {
   return donor;
 }
 
-/// Its root covers the range, so a batch cannot grow in place.
+/// A batch's Merkle root covers its range of nonces, so the batch cannot be extended in place.
 void refuse_another_range(const std::filesystem::path& folder, const Job& job) {
   if (job.kind != JobKind::batch || !holds_run(folder)) return;
   const Job held = read_job(folder);
@@ -76,7 +77,7 @@ void refuse_another_range(const std::filesystem::path& folder, const Job& job) {
                   folder.native(), *differs, folder.native())};
 }
 
-/// A run stores only valid solutions, so their records need not be read.
+/// Only valid solutions are stored, so a record that has one need not be read.
 bool has_failed(const StoredRun& receipt, std::size_t position) {
   return !receipt.has_solution(position) && !receipt.record(position).valid();
 }
@@ -219,7 +220,7 @@ void RunFolder::conclude(const std::function<void(const StoredRun&)>& conclude) 
   advising_repair(job_, [&] {
     std::optional<StoredRun> receipt{options_.folder};
     if (receipt->complete() && !receipt->seal()) {
-      // A process whose share overlaps may still add records that would count in place of the sealed ones.
+      // A process with an overlapping slice may still add records that would supersede those that the manifest covers.
       progress_.update("waiting for other processes", 1);
       await_writers(options_.folder);
       if (receipt->is_stale()) receipt.emplace(options_.folder);
@@ -234,13 +235,13 @@ Manifest RunFolder::seal(const StoredRun& receipt, Manifest seal) const {
   const bool was_signed = options_.key && receipt.seal() && is_signed_by(*receipt.seal(), *options_.key);
   if (options_.key && !was_signed) {
     const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[*job_.index_of(nonce)]; };
-    // A sharded job without a seal has just been verified.
+    // A long job that had no manifest has just been verified by the caller.
     if (!seal.whole)
       require_true_nonces(receipt, verifying(), is_unverified);
     else if (receipt.seal())
       require_true_whole(receipt, *seal.whole, verifying());
   } else if (!seal.whole && !receipt.seal()) {
-    // Other shares are left out, or the last rank of a cluster would repeat the verifying of all.
+    // Only this slice is verified, or else the last rank of a cluster would repeat the verification of all the others.
     std::vector<bool> is_resumed(work_.size());
     for (const std::uint32_t index : share_of(work_, options_.cuts))
       is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.unit_at(index)));

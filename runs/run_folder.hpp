@@ -6,42 +6,43 @@
 #include "runs/run_plan.hpp"
 #include "runs/store/writer.hpp"
 
-// What batches and long jobs share: the journal, resuming, the division of work, progress and the seal.
+// What batches and long jobs have in common: the journal, resuming, the division of work, progress and the manifest.
 namespace seedjudge::runs {
 
 /// One process's part in a run.
 class RunFolder {
  public:
-  /// Claims the folder, waits for any process that has the same share, and finds what is left of it. `work` is each
-  /// unit's relative cost. Throws InputError for another job's folder, and FormatError for a damaged one.
+  /// Claims the run directory, waits for any other process that has the same slice, and finds the slice's unfinished
+  /// items. `work` is each item's relative cost. Throws InputError if the directory holds another job, and FormatError
+  /// if it is damaged.
   RunFolder(const RunOptions& options, const RunPlan& run, Job job, std::vector<double> work,
             const Resources& resources);
 
   [[nodiscard]] const Job& job() const { return job_; }
-  /// How many units this process has, finished or not.
+  /// The number of work items in this process's slice, finished or not.
   [[nodiscard]] std::size_t share_size() const { return share_size_; }
-  /// The numbers of those that are left.
+  /// The nonces or shards of the slice that are not finished.
   [[nodiscard]] const std::vector<std::uint64_t>& pending() const { return pending_; }
 
-  /// Runs `work`, which calls `add` for each pending unit. If it finds the job bad before anything has been recorded,
-  /// the folder is left free for a corrected one.
+  /// Runs `work`, which calls `add` for each pending item. If it throws InputError before anything has been recorded,
+  /// the job is removed, so that a corrected one can use the directory.
   void fill(const std::function<void()>& work);
-  /// From any thread. An empty `solution_file` keeps only the hash.
+  /// Any thread may call it. With an empty `solution_file`, only the solution's hash is kept.
   void add(Record record, const std::filesystem::path& solution_file);
   void add_rejected(Record record, std::string_view answer);
 
-  /// The units that this process and those it started have run.
+  /// The number of work items that this process and its children have run.
   [[nodiscard]] std::uint64_t ran() const { return ran_; }
-  /// Calls `conclude` on the folder as it now stands, while no other process does.
+  /// Calls `conclude` on the run as it now stands, under a lock that lets one process conclude at a time.
   void conclude(const std::function<void(const StoredRun&)>& conclude) const;
-  /// Signs the seal if there is a key, and writes it. Results that this process has not verified are verified before
-  /// they are signed, and those of its own share before they are sealed. A false one is an InputError.
+  /// Writes the manifest, signed if there is a key. Before signing, it verifies all results that this process has not
+  /// verified. Without a key it verifies only those in its own slice. A false result is an InputError.
   [[nodiscard]] Manifest seal(const StoredRun& receipt, Manifest seal) const;
 
  private:
-  /// Gives how many of the finished units are failures.
+  /// Fills `pending_`, and returns how many of the finished items are failures.
   std::uint64_t find_pending();
-  /// Takes the pending units that `donor` has, and gives how many of those are failures.
+  /// Copies the pending items that `donor` has finished, and returns how many of those are failures.
   std::uint64_t take_from(const StoredRun& donor);
   [[nodiscard]] Context verifying() const;
   void count_finished(std::uint64_t unit);
@@ -57,7 +58,7 @@ class RunFolder {
   std::optional<JournalWriter> journal_;
   std::size_t share_size_ = 0;
   std::vector<std::uint64_t> pending_;
-  std::vector<bool> is_verified_;  ///< By this process, for each unit from the first.
+  std::vector<bool> is_verified_;  ///< For each item of the job, whether this process has verified it.
 
   std::mutex mutex_;
   Stopwatch stopwatch_;

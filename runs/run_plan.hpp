@@ -10,39 +10,39 @@
 
 namespace seedjudge::runs {
 
-/// A run keeps so much of the end of each stream that a solver prints to.
+/// A run keeps this many bytes from the end of a solver's standard output and of its standard error.
 inline constexpr std::size_t kept_log_bytes = 16 << 10;
 
 struct RunOptions {
   std::filesystem::path folder;
-  std::vector<Shard> cuts;  ///< This process's share, as `share_of` reads them. None is all.
+  std::vector<Shard> cuts;  ///< This process's slice, as `share_of` takes it. Empty means the whole run.
   std::optional<SigningKey> key;
-  bool repair = false;  ///< Damaged records are dropped and done again, where otherwise they are an error.
+  bool repair = false;  ///< Drops damaged records and computes them again. Otherwise they are an error.
   /// A batch that differs at most in its range of nonces. Its stored solutions are verified and copied.
   std::optional<std::filesystem::path> reused;
-  /// Waits for the processes that this one started, and gives the number of units they ran.
+  /// Waits for this process's children, and returns the number of work items that they ran.
   std::function<std::uint64_t()> await_others;
-  bool concludes = true;  ///< False in such a process.
+  bool concludes = true;  ///< Whether this process summarises the run and writes its manifest. Children do not.
 };
 
-/// A plan whose results go into a run directory, with what that directory says of it.
+/// A plan whose results go into a run directory, with the description of the job that is stored there.
 class RunPlan {
  public:
-  /// It leaves the GPU alone. The run's directories are hidden from the solver.
+  /// It does not start the GPU. The run's directories are hidden from the solver.
   RunPlan(Request request, const RunOptions& options, std::optional<Device> demanded);
 
-  /// Settles the device, and gives the job as the run directory states it. If the directory has the same job, written
-  /// when there were fewer defaults, it is that one. Call it before any of the functions below but `plan`.
+  /// Chooses the device, and returns the job as the run directory stores it. If the directory holds the same job from a
+  /// version with fewer defaults, that job is returned. Call it before any function below except `plan`.
   [[nodiscard]] Job settle(JobKind kind, const NonceList& units);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  /// The solution's file. The plan only hides it, as it may lie in a directory that is not there yet.
+  /// The solution's file. The inner plan hides it but does not check it, as its directory may not exist yet.
   [[nodiscard]] const std::optional<std::filesystem::path>& output() const { return output_; }
   /// Throws InputError if that file cannot be written, or would replace what the run uses or keeps.
   void check_output_file() const;
   /// Where each of the job's files comes from, by its name.
   [[nodiscard]] const std::map<std::string, std::filesystem::path>& originals() const { return originals_; }
-  /// For a solver that has `threads`, and runs `at_once` times side by side.
+  /// The machine's facts for a record, where `at_once` solvers run side by side with `threads` threads each.
   [[nodiscard]] Facts machine(unsigned threads, unsigned at_once) const;
 
   /// `seedjudge::execute`, but it throws InputError if the solver's files have changed since the run began.
@@ -62,7 +62,7 @@ Record record_of(const Result& result, std::uint64_t unit, Facts machine);
 /// Where the solver ran, by a record's `machine`.
 Device device_in(const Facts& machine);
 
-/// Takes the GPU out of a record's `machine` if the solver handed its instance to the CPU.
+/// Changes a record's `machine` to say CPU if a GPU solver fell back to the CPU for its instance.
 void note_device(Facts& machine, Device used);
 
 }  // namespace seedjudge::runs

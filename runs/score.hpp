@@ -6,7 +6,7 @@
 
 namespace seedjudge::runs {
 
-/// Shorter times count as this, so that one case near zero cannot carry a mean.
+/// Shorter times are rounded up to this, so that one time near zero cannot dominate a mean.
 inline constexpr Seconds scored_time_floor{1e-4};
 
 /// One figure for a set of instances, where higher is better. It is the mean of the instances' points. No valid result
@@ -39,7 +39,7 @@ class Score {
   std::uint64_t instances_ = 0;
 };
 
-/// Nothing bounds the quality on a user's own files but the range of its type.
+/// On a user's own files, only the range of its type bounds the quality.
 inline std::int64_t lowest_quality_of(const ChallengeInfo& info, bool is_generated) {
   return is_generated ? info.lowest_seeded_quality : INT64_MIN;
 }

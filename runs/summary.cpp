@@ -16,7 +16,7 @@ using report::unless_empty;
 using report::when;
 using statistics::Spread;
 
-/// Nothing if this program lacks the challenge, as it may when it only packs a run.
+/// Returns nothing if this program lacks the challenge, which is possible when it only merges or archives a run.
 std::optional<Score> empty_score_for(const Job& job) {
   for (const AnyChallenge* challenge : all_challenges())
     if (challenge->name() == job.challenge)

@@ -15,22 +15,24 @@ struct RunSummary {
   std::optional<Manifest> seal;
   std::uint64_t finished = 0;
   std::optional<double> score;  ///< See `Score`. Only a run with a verdict on each of its instances has one.
-  std::string missing;          ///< As `missing_units` words it, if any are.
+  /// The units without a record, in the words of `missing_units`. Empty if there are none.
+  std::string missing;
   std::map<std::string, std::uint64_t> failures;  ///< How many, by the rejection's code.
   std::string first_failure;
   std::uint64_t time_limited = 0;
-  std::uint64_t sampled = 0;                  ///< Verdicts that rest on a sample, of nonces or of a sealed whole.
+  /// Verdicts that rest on a sample, whether on nonces or on a long job's merged solution.
+  std::uint64_t sampled = 0;
   std::uint64_t hash_only = 0;                ///< Valid solutions that are not stored.
   std::optional<statistics::Spread> quality;  ///< Of the valid solutions.
   std::optional<statistics::Spread> solve_seconds;
-  Facts machine;  ///< Of the last unit.
+  Facts machine;  ///< The machine of the last work item.
 
-  /// What the call that made this summary did itself.
+  /// The work that this invocation did itself.
   struct Effort {
     std::vector<Shard> cuts;
     std::uint64_t ran = 0;
     Seconds wall{};
-    std::optional<double> solver_busy;  ///< The share of `wall` in which this process's solvers ran.
+    std::optional<double> solver_busy;  ///< The fraction of `wall` in which this process's solvers ran.
   };
   std::optional<Effort> effort;
 
@@ -43,9 +45,9 @@ report::Document report_of(const RunSummary& summary);
 
 /// "CHALLENGE TRACK, nonces 0..99".
 std::string title_of(const Job& job);
-/// Programs get the whole job, and people its solver.
+/// The job's fields. JSON gets all of them, and the text report only the solver.
 report::Fields fields_of(const Job& job);
-/// "run", "root" and the like: what a sealed run adds to the report on its instance.
+/// The facts that a run adds to the report on its instance, such as "run" and "root".
 Facts manifest_facts(const RunSummary& summary);
 
 }  // namespace seedjudge::runs

@@ -14,7 +14,8 @@
 namespace seedjudge::cli {
 namespace {
 
-/// The server's requests get the processor first, and if memory runs out, this process is killed in its place.
+/// Lowers this process's priority, so that the server's requests get the CPU first and the OOM killer picks this
+/// process over the server.
 void yield_to_the_server() {
   constexpr int niceness = 10;
   constexpr int first_to_be_killed = 1000;
@@ -53,7 +54,7 @@ report::Document issue_contest_token(const contest::DataFolder& folder, const st
   const auto [replaced, token] = contest::Store{contest::existing(folder)}.write([&](contest::Database& database) {
     return std::pair{holds_token(database, name), issue_token(database, name)};
   });
-  // Two people may well share a name.
+  // Warn, because the organiser may have meant another person with the same name.
   if (replaced) print_warning(formatted("{} had a token, which no longer works", quote(name)));
   return report::plain(token + '\n', {{"entrant", name}, {"token", token}, {"replaced", replaced}});
 }
@@ -88,7 +89,8 @@ report::Document requeue_in_contest(const contest::DataFolder& folder, const std
 
 ExitStatus administer_contest(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
-  if (operands == std::vector<std::string>{"verifier"}) {  // What `serve` starts.
+  // An internal action: `serve` starts its verifier processes with it.
+  if (operands == std::vector<std::string>{"verifier"}) {
     yield_to_the_server();
     ThreadPool threads{threads_of(arguments)};
     contest::verify_for_server(threads);

@@ -8,7 +8,7 @@ namespace seedjudge::cli {
 namespace {
 
 ExitStatus list(const Arguments& arguments) {
-  // A list needs neither, but a bad value is refused here as everywhere.
+  // Listing uses neither option, but a bad value is refused here as in every command.
   device_of(arguments);
   threads_of(arguments);
   const auto challenges = arguments.operands().empty() ? all_challenges() : std::vector{&challenge_of(arguments)};

@@ -12,7 +12,7 @@ namespace {
 
 Command rerun_command();
 
-/// A linked solver runs in this process, so the tool must start the whole command, which then goes without --under.
+/// A linked solver runs in this process, so the debugger must run the whole command. Restart under it, without --under.
 [[noreturn]] void restart_under(const std::string& tool, const Arguments& arguments) {
   std::vector<std::string> words{"sh",   "-c", tool + " \"$@\"", "sh", std::filesystem::read_symlink("/proc/self/exe"),
                                  "rerun"};

@@ -30,7 +30,8 @@ ExitStatus run_sweep(const Arguments& arguments, const Request& request, const r
            });
   print_report(arguments, std::nullopt, report_of(outcome));
   const bool all_done = std::ranges::all_of(outcome.summaries, [&](const runs::RunSummary& summary) {
-    // The ranks of a launcher may still work on a later run of the sweep.
+    // Under mpirun or srun, other ranks may still be working on the sweep's last run, and a non-zero status would kill
+    // them.
     return status_of(summary) == ExitStatus::done || (runs::rank_of() && !outcome.summaries.back().seal);
   });
   return all_done ? ExitStatus::done : ExitStatus::rejected;

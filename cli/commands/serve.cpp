@@ -14,7 +14,8 @@
 namespace seedjudge::cli {
 namespace {
 
-/// From now on SIGINT and SIGTERM reach only the returned function. Threads inherit that, so none may exist yet.
+/// Blocks SIGINT and SIGTERM, so that only the returned function receives them. Call it before any thread starts,
+/// because threads inherit the signal mask.
 contest::WaitForStop catch_stop_signals() {
   sigset_t signals;
   sigemptyset(&signals);

@@ -18,7 +18,7 @@ contest::ServerAccess server_access_of(const Arguments& arguments) {
       .url = arguments.value("server").value_or(std::string{trim(environment_variable("SEEDJUDGE_SERVER"))}),
       .token = std::string{trim(environment_variable("SEEDJUDGE_TOKEN"))},
       .certificate = arguments.value("certificate")};
-  unsetenv("SEEDJUDGE_TOKEN");  // Not for the solver's eyes.
+  unsetenv("SEEDJUDGE_TOKEN");  // The solver must not inherit it.
   if (server.url.empty())
     throw InputError{ErrorCode::missing_argument, "name the contest with --server URL, or set SEEDJUDGE_SERVER"};
   if (const auto file = arguments.value("token-file")) server.token = contest::read_token(*file);

@@ -11,10 +11,11 @@
 namespace seedjudge::cli {
 namespace {
 
-/// Rust's exit status for a panic, which is how TIG's programs meet a challenge they do not know.
+/// Rust's exit status for a panic, with which TIG's programs end on an unknown challenge.
 constexpr auto tig_panic = static_cast<ExitStatus>(101);
 
-/// Gives bad input the exit statuses that it has in TIG's programs. Usage errors must be thrown before.
+/// Gives bad input the exit statuses that TIG's programs give it. Throw usage errors before calling this, so that they
+/// keep their usual status.
 template <class Work>
 auto with_tig_statuses(const Work& work) {
   try {

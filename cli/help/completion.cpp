@@ -5,7 +5,8 @@
 namespace seedjudge::cli {
 namespace {
 
-// Each script asks the program that is being typed, so one with solvers of its own completes those too.
+// Each script asks the program that is being typed for the completions, so a program with its own linked solvers
+// completes those too.
 const std::map<std::string, std::string> completion_scripts{{"bash", R"script(_seedjudge() {
   local line=${COMP_LINE:0:COMP_POINT} word
   word=${line##* }

@@ -12,7 +12,7 @@ namespace {
 
 using Candidates = std::vector<std::string>;
 
-/// In a usage line or the name of a value, a word in lower case stands for itself.
+/// In a usage line or an option's value name, a lower-case word is a literal and not a placeholder.
 bool is_keyword(std::string_view word) { return word[0] >= 'a' && word[0] <= 'z'; }
 
 Candidates values_for(const Option& option, const Candidates& operands) {
@@ -31,7 +31,7 @@ Candidates values_for(const Option& option, const Candidates& operands) {
   return values;
 }
 
-/// A keyword comes first, and a challenge comes first or after the keyword that it follows in the usage line.
+/// Offers the usage line's keywords for the first operand, and the challenges wherever the usage line has CHALLENGE.
 Candidates operands_for(const Command& command, const Candidates& operands) {
   Candidates found;
   std::string keyword_before;

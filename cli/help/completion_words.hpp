@@ -4,7 +4,8 @@
 
 namespace seedjudge::cli {
 
-/// What the last word of a command line may become, going by the commands' descriptions. None means a file's name.
+/// The completions of a command line's last word, from the commands' descriptions. If there are none, the shell
+/// completes a file name.
 std::vector<std::string> completions_of(std::string_view line, std::span<const Command> commands);
 
 }  // namespace seedjudge::cli

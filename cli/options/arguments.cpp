@@ -24,7 +24,7 @@ std::vector<po::option> tokenize(const std::vector<std::string>& words, std::spa
       described.add_options()(names.c_str(), po::value<std::string>());
     known.push_back("--" + option.name);
   }
-  // An abbreviation that works today would break when an option is added.
+  // Abbreviations are refused, because one that works today would break when an option is added.
   constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   try {
     return po::command_line_parser{words}.options(described).style(style).run().options;
@@ -54,7 +54,7 @@ Arguments::Arguments(const std::vector<std::string>& words, std::span<const Opti
     if (!option->value_name.empty()) {
       if (has(option->name) && !option->repeatable)
         throw InputError{ErrorCode::duplicate, formatted("--{} is given twice", option->name)};
-      // Boost would take the next option for the value that was forgotten.
+      // If the value was forgotten, Boost has taken the next option for it.
       if (value.starts_with("--") && given.original_tokens.size() > 1)
         throw InputError{ErrorCode::missing_argument,
                          formatted("--{} needs a value, but {} follows it", option->name, quote(value))};

@@ -26,7 +26,7 @@ std::vector<Command> all_commands() {
 
 std::vector<Option> Command::all_options() const { return joined(options, universal_options()); }
 
-// The challenges supply the instances, so that the examples run as they stand and this file names none.
+// The challenges supply the example instances, so that the examples run as written and this file names no challenge.
 std::vector<std::string> Command::example_lines() const {
   std::vector<std::string> lines = plain_examples;
   for (const AnyChallenge* challenge : example_challenges()) {

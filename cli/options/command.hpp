@@ -20,11 +20,13 @@ inline constexpr std::string_view exit_statuses =
 struct Command {
   std::string name;
   std::string summary;
-  std::string usage;                  ///< What follows the name.
-  std::vector<Option> options;        ///< Besides those that every command takes.
-  std::vector<std::string> examples;  ///< Options to go with the first and second example of each challenge.
+  std::string usage;            ///< The usage line after the command's name.
+  std::vector<Option> options;  ///< Besides those that every command takes.
+  /// Option lists, which are appended to each challenge's first and second example instance.
+  std::vector<std::string> examples;
   ExitStatus (*run)(const Arguments&);
-  std::vector<std::string> plain_examples;  ///< What follows the name, in place of `examples`.
+  /// Examples that need no challenge's instance, each without the command's name.
+  std::vector<std::string> plain_examples;
 
   [[nodiscard]] std::vector<Option> all_options() const;
   /// Whole command lines.
@@ -32,7 +34,8 @@ struct Command {
   [[nodiscard]] std::string help() const;
 };
 
-/// A constant of this type in a command's file adds it to the program. The help lists commands by rising `place`.
+/// Defining a constant of this type in a command's file adds the command to the program. The help lists commands in
+/// order of `place`.
 struct CommandRegistration {
   CommandRegistration(int place, Command (*describe)());
 };
@@ -50,7 +53,7 @@ const Action& action_named(const std::string& name, const std::vector<Action>& a
   throw InputError{ErrorCode::unknown_command, unknown_name("action", name, names)};
 }
 
-/// An error of a command that copies another program's exit statuses.
+/// An error with its own exit status, for a command that imitates another program.
 struct StatusError : Error {
   StatusError(ExitStatus exit_status, const Error& cause) : Error{cause}, status{exit_status} {}
 

@@ -10,7 +10,7 @@
 namespace seedjudge::cli {
 namespace {
 
-/// They name a file to write in every command that has them. Any other FILE or PATH is read.
+/// In every command, these options name a file to write. Any other FILE or PATH option names one to read.
 constexpr std::array output_options{"output", "html", "csv", "receipt"};
 
 FilesInUse files_in_use(const Command& command, const Arguments& arguments) {
@@ -37,9 +37,9 @@ void guard_outputs(const Command& command, const Arguments& arguments) {
   std::vector<std::string> earlier;
   for (const std::string option : output_options) {
     const auto output = arguments.value(option);
-    // A long job calls the guard itself, once it has made its folder.
+    // A long job checks --output itself, once it has created its run directory.
     if (!output || (option == "output" && in_use.folder)) continue;
-    // Only an attempt that is taken up again can have its own receipt there.
+    // Only a resumed attempt may replace an existing receipt, and `submit` then checks that it is the attempt's own.
     in_use.checks_archive_itself = option == "receipt" && in_use.folder && is_directory(*in_use.folder);
     guard_output(*output, in_use);
     for (const std::string& other : earlier)

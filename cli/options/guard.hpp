@@ -4,7 +4,7 @@
 
 namespace seedjudge::cli {
 
-/// Holds each output that the arguments name against all else that they name, before the command starts. Throws
+/// Checks, before the command starts, that no output would overwrite another file that the arguments name. Throws
 /// InputError.
 void guard_outputs(const Command& command, const Arguments& arguments);
 

@@ -7,7 +7,7 @@
 #include "runs/run_folder.hpp"
 #include "runs/summary.hpp"
 
-// What the commands that write or read a run's folder share.
+// Helpers for the commands that read or write a run directory.
 namespace seedjudge::cli {
 
 std::optional<runs::NonceRange> nonces_of(const Arguments& arguments);
@@ -33,8 +33,8 @@ Request without_key(const Arguments& arguments, Request request);
 using SliceWork = std::function<std::uint64_t(runs::RunPlan&, const runs::RunOptions&, const Resources&)>;
 void with_slice(const Arguments& arguments, Request request, const SliceWork& work);
 
-/// Until a run is sealed, a rank exits with 0 whatever has failed, as its launcher would kill the ranks that still
-/// work.
+/// A rank exits with 0 while the run has no manifest, even after failures, because its launcher would otherwise kill
+/// the ranks that are still working.
 ExitStatus status_of(const runs::RunSummary& summary);
 ExitStatus print_summary(const Arguments& arguments, const runs::RunSummary& summary);
 

@@ -19,7 +19,7 @@ std::optional<Number> number_of(const Arguments& arguments, const std::string& o
   const auto text = arguments.value(option);
   if (!text) return std::nullopt;
   const auto number = parse_number<Number>(*text);
-  // Only true comparisons accept, so NaN does not pass.
+  // The test is positive, so that NaN fails it.
   if (number && *number >= least && *number <= most) return number;
   throw InputError{number ? ErrorCode::out_of_range : ErrorCode::bad_number,
                    formatted("--{} is {}; it must be {}", option, quote(*text), expected)};

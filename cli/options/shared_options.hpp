@@ -13,7 +13,7 @@ unsigned threads_of(const Arguments& arguments);
 std::optional<Device> device_of(const Arguments& arguments);
 
 std::vector<Option> instance_options();
-/// The one operand.
+/// The challenge that the only operand names.
 const AnyChallenge& challenge_of(const Arguments& arguments);
 std::optional<std::uint64_t> nonce_of(const Arguments& arguments);
 InstanceRequest instance_of(const Arguments& arguments);
@@ -23,7 +23,7 @@ std::vector<Option> solver_options();
 SolverRequest solver_of(const Arguments& arguments);
 /// The limits, and what an external solver sees.
 std::vector<Option> limit_options();
-/// A request that names no solver yet.
+/// A request with the limits and isolation, but no solver yet.
 SolverRequest limits_of(const Arguments& arguments);
 
 Option verifier_seed_option();

@@ -1,5 +1,5 @@
-// seedjudge::cli holds even main(), so that a program from outside is only its own solvers and challenges. Ours has
-// none.
+// seedjudge::cli contains main() too, so a user's program consists only of its own solvers and challenges. This program
+// adds none, and declares that here.
 #include "runs/identity/version.hpp"
 
 namespace {

@@ -14,7 +14,7 @@ namespace seedjudge::cli {
 /// through work that reports nothing.
 class ProgressBar final : public Progress {
  public:
-  /// A hidden bar still shows warnings. A log gets a line of its own every half minute.
+  /// `hidden` shows only warnings. `log` prints a new line every half minute.
   enum class Style { hidden, bar, log };
   /// A bar on a terminal, and otherwise a log.
   static Style style_for_long_work();

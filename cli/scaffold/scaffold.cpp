@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Texts by their names in the new folder.
+/// The contents of the new folder's files, by name.
 using Files = std::map<std::string, std::string>;
 
 /// One way to write a solver. Its example for a challenge is examples/FOLDER/CHALLENGE.EXTENSION.
@@ -88,7 +88,7 @@ std::string no_such_recipe(std::string_view challenge, const std::optional<std::
                                    : "there are:" + choices);
 }
 
-/// The solver's own file, the build file, and each module or header beside it that it uses.
+/// The solver's source, the build file, and each neighbouring module or header that the source uses.
 Files files_of(const Recipe& recipe, const std::string& name, const std::string& text) {
   Files files{{name, text}};
   const auto says = [&](const std::string& line) { return text.find('\n' + line + '\n') != std::string::npos; };
@@ -101,8 +101,8 @@ Files files_of(const Recipe& recipe, const std::string& name, const std::string&
   return files;
 }
 
-/// A file suggests a command in a line that starts with "$ ".
-/// A command may follow the sign of a comment, and goes on in the next line after a backslash.
+/// Collects the commands that a file suggests, which are its lines that start with "$ ". Such a line may be in a
+/// comment, and continues after a backslash.
 void add_commands(std::string_view text, std::vector<std::string>& commands) {
   std::istringstream lines{std::string{text}};
   for (std::string line; std::getline(lines, line);) {

@@ -12,7 +12,7 @@ namespace seedjudge {
 
 struct Scaffold {
   std::vector<std::string> files;
-  std::vector<std::string> commands;  ///< They build and try the project from within its folder.
+  std::vector<std::string> commands;  ///< The commands that build and try the project, from within its folder.
 };
 
 inline const std::vector<std::string> scaffold_kinds{"program", "library", "function", "linked"};

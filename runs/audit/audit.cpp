@@ -15,7 +15,7 @@
 namespace seedjudge::runs {
 namespace {
 
-/// Keeps `size` of the items, each subset being as likely as any other, and nobody able to foresee which.
+/// Keeps a uniformly random subset of `size` items, which nobody can predict.
 void keep_sample(std::vector<std::size_t>& items, std::size_t size) {
   const Seed entropy = Seed::from_entropy();
   for (std::size_t i = 0; i < size; ++i)
@@ -102,7 +102,7 @@ class Auditor {
       fault(formatted("{} is not signed by the key {}", run, *options_.public_key));
   }
 
-  /// Returns the positions whose bytes are sound.
+  /// Returns the positions whose stored files match their hashes.
   std::vector<std::size_t> check_stored_bytes() {
     std::vector<std::size_t> sound;
     for (std::size_t position = 0; position < receipt_.size(); ++position) {
@@ -113,7 +113,8 @@ class Auditor {
     return sound;
   }
 
-  /// Or a forger would claim any quality, and withhold that one solution.
+  /// A valid record without its solution is a fault. Otherwise a forger could claim any quality and withhold that one
+  /// solution.
   void refuse_bare_claims(std::size_t first_position) {
     const std::string cause = formatted(
         "there is no solution to verify, only its hash{}{}; --partial audits the rest",
@@ -122,7 +123,8 @@ class Auditor {
     fault(receipt_.damage_at(first_position, cause).message);
   }
 
-  /// A sample is drawn from the units whose claims can be put to the test.
+  /// Counts the records by kind, and returns the positions to check. A sample is drawn only from those that can be
+  /// verified or replayed.
   std::vector<std::size_t> choose(const std::vector<std::size_t>& positions) {
     const bool is_batch = job_.kind == JobKind::batch;
     std::vector<std::size_t> claiming;
@@ -159,7 +161,7 @@ class Auditor {
     return testable;
   }
 
-  /// Refuses a recount that costs too much, unless the audit has failed already: then a sample will do.
+  /// Refuses a recount that would cost too much. If the audit has already failed, a sample is enough.
   void settle_recount(const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions) {
     quiet_.recount =
         result_.passed() ? settled(quiet_.recount, challenge, instance, solutions) : quiet_.recount.or_self_check();
@@ -211,7 +213,7 @@ class Auditor {
     const bool is_batch = job_.kind == JobKind::batch;
     const AnyInstance instance = is_batch ? whole : shard_of(challenge, whole, {record.unit, job_.count});
 
-    // A wrong answer need not survive being written to a file.
+    // A rejected answer may not be readable from its file, so that is a fault only for a valid one.
     std::optional<AnySolution> solution;
     try {
       if (is_batch && record.stored) solution = load_solution(receipt_, position, challenge, instance, quiet_);

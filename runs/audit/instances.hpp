@@ -9,7 +9,7 @@
 
 namespace seedjudge::runs {
 
-/// Makes the instances of a run again, from its job and its copies of the user's files, and from nothing else.
+/// Regenerates a run's instances, using only its job and its copies of the user's files.
 class Instances {
  public:
   /// Throws InputError if this program lacks the challenge or its generator's version.
@@ -22,7 +22,7 @@ class Instances {
 
   [[nodiscard]] const AnyChallenge& challenge() const { return challenge_; }
   [[nodiscard]] const InstanceSource& source() const { return *source_; }
-  /// A nonce's instance, or for any shard the whole.
+  /// The instance of a nonce. For any shard, it is the whole instance.
   [[nodiscard]] Made of(std::uint64_t unit, const Context& context) const;
   /// The settings with each value that names a file turned into the path of the run's copy.
   [[nodiscard]] Settings located(const Settings& settings, std::span<const SettingSpec> specs) const;
@@ -35,10 +35,10 @@ class Instances {
   const AnyChallenge& challenge_;
   std::optional<TemporaryFolder> copies_;
   std::optional<InstanceSource> source_;
-  std::optional<Made> only_;  ///< If all units share one.
+  std::optional<Made> only_;  ///< Set if all work items have the same instance.
 };
 
-/// Shard `index` of the `count` that the challenge cuts `whole` into.
+/// One shard of `whole`, as the challenge splits it.
 AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Shard shard);
 
 /// Reads a stored solution. Throws FormatError unless it is the one whose hash is in the record.
@@ -54,7 +54,7 @@ struct Whole {
   Record record;  ///< Without a machine.
 };
 
-/// Merges them, and verifies the result.
+/// Merges the shards' solutions, and verifies the result.
 Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash);
 
 }  // namespace seedjudge::runs

@@ -21,7 +21,7 @@ bool same_value(const Fact& recorded, const Fact& found) {
   return recorded.value == found.value;
 }
 
-/// For a check that is at least as strong as the recorded one.
+/// A context whose recount is at least as thorough as the recorded one.
 Context to_match(const Verdict& recorded, const Context& context, Progress& progress) {
   return {context.threads, context.device, progress,
           recorded.proved() ? Recount::all() : context.recount.or_self_check()};
@@ -32,7 +32,7 @@ Context to_match(const Verdict& recorded, const Context& context, Progress& prog
 Judgement judge_again(const Verdict& recorded, const Judge& judge,
                       const std::function<Judgement(const Judge&)>& judge_by) {
   if (recorded.valid()) return judge_by(judge);
-  // A rejection by a randomised check is confirmed with the seed that found it. An acceptance never is.
+  // A rejection by a randomised check is repeated with the seed that found it. An acceptance always gets a fresh seed.
   const auto seed = find_fact<std::string>(recorded.evidence, "verifier_seed");
   const auto unit = judge.challenge.unit_named_by(judge.instance, *recorded.rejection);
   Context context = judge.context;

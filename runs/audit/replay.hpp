@@ -11,8 +11,9 @@ struct ReplayRequest {
   std::optional<Device> device;
 };
 
-/// The solver of a stored run, under its recorded limits, or in its place the one that `chosen` names. A command or
-/// folder that a run names is never started, as anyone may have written it: the auditor must give it in `chosen`.
+/// Chooses the solver for a replay: the one that `chosen` names, or else the run's own, by default under the recorded
+/// limits. A command or folder that only the run names is never started, because anyone may have written the run: the
+/// auditor must give it in `chosen`.
 ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::optional<Device> demanded);
 
 /// Solves the work items of a stored run again.

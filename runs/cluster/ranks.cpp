@@ -51,14 +51,15 @@ std::vector<std::uint32_t> deal(std::vector<std::uint32_t> units, std::span<cons
   return taken;
 }
 
-/// The first share, from the `preferred` one on, that no other task has. A task that starts again finds its own.
+/// Claims the first slice, from `preferred` on, that no other task has claimed. A restarted task finds its earlier
+/// claim.
 Shard claim_share(const std::filesystem::path& folder, const std::string& array, std::size_t task, Shard preferred) {
   if (folder.empty()) return preferred;
   holds_run(folder);  // It refuses a folder of other files.
   make_folder(folder / ".locks");
   for (std::size_t tried = 0; tried < preferred.count; ++tried) {
     const Shard share{(preferred.index + tried) % preferred.count, preferred.count};
-    // A link is made whole or not at all, even over NFS.
+    // Creating a symbolic link is atomic, even over NFS.
     const std::filesystem::path claim = folder / ".locks" / formatted("{}-{}-of-{}", array, share.index, share.count);
     if (symlink(formatted("{}", task).c_str(), claim.c_str()) != 0 && errno != EEXIST)
       throw_file_error("write", claim.native());
@@ -67,8 +68,8 @@ Shard claim_share(const std::filesystem::path& folder, const std::string& array,
   return preferred;
 }
 
-/// `srun --pty bash` gives its terminal to task 0 alone, so what is typed there has no other ranks beside it. The
-/// variable is passed on to a further `srun`, but then this process is a task itself.
+/// Detects a shell from `srun --pty bash`, where only task 0 has the terminal, so a command typed there has no other
+/// ranks. A nested `srun` inherits SLURM_PTY_PORT, but then this process is itself a task.
 bool is_in_interactive_step(const Environment& environment) {
   return environment("SLURM_PTY_PORT") && number_in(environment, "SLURM_PROCID").value_or(0) == 0 &&
          environment("SLURM_TASK_PID") != formatted("{}", getpid());
@@ -110,9 +111,11 @@ std::optional<Shard> array_task_of(const std::filesystem::path& folder, const En
         ErrorCode::out_of_range,
         formatted("SLURM_ARRAY_TASK_ID is {}, which fits no array of {} tasks from {} to {}; give --shard I/N", *task,
                   *count, least, most)};
-  // Its place if the tasks are evenly spaced. Of a list, such as 1,3,5, Slurm tells only the ends and the length.
+  // The task's index, if the IDs are evenly spaced. For a list such as 1,3,5, Slurm gives only the first, the last and
+  // the count.
   const Shard place{most == least ? 0 : (*task - least) * (*count - 1) / (most - least), *count};
-  // A list such as 1-3:2,4,7 has the ends, the length and the step of an even one, so only a range is certain.
+  // A list such as 1-3:2,4,7 has the same ends, count and step as an evenly spaced one, so only a range without gaps is
+  // certain.
   if (most - least == *count - 1) return place;
   const std::size_t array = number_in(environment, "SLURM_ARRAY_JOB_ID").value_or(0);
   return claim_share(folder, formatted("array-{}-{}-{}", array, least, most), *task, place);
@@ -122,7 +125,8 @@ std::optional<Rank> rank_of(const Environment& environment) {
   struct Variables {
     const char *rank, *size, *local_rank, *local_size;
   };
-  // mpirun may run within a Slurm step, so it goes first. A batch script has SLURM_NTASKS too, but only one process.
+  // mpirun may run within a Slurm step, so its variables are tried first. SLURM_NTASKS is not used, because a batch
+  // script has it too but is only one process.
   constexpr std::array<Variables, 3> launchers{
       {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
        {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},

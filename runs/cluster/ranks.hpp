@@ -9,7 +9,7 @@
 
 #include "challenges/challenge.hpp"
 
-// Who does which units. Every process works that out alone, so none needs to talk to another.
+// Divides the work items among processes. Each process computes its own slice, so they need not communicate.
 namespace seedjudge::runs {
 
 inline constexpr std::size_t max_shares = 1'000'000;
@@ -29,21 +29,24 @@ std::optional<std::string> system_environment(const std::string& name);
 /// A process that mpirun or srun started.
 struct Rank {
   Shard in_world;
-  Shard on_node;         ///< Among the ranks on this machine; the count is 1 if it is not known.
-  std::string variable;  ///< The one that gives the rank.
+  Shard on_node;         ///< Its place among the ranks on this machine. The count is 1 if it is not known.
+  std::string variable;  ///< The environment variable that gave the rank.
 };
 
 /// These throw InputError if the launcher's variables make no sense.
 std::optional<Rank> rank_of(const Environment& environment = system_environment);
-/// Tasks that need not be evenly spaced settle their shares in the run's `folder`.
+/// This process's slice in a Slurm job array. If the task IDs may be unevenly spaced, the tasks claim their slices
+/// through files in the run directory `folder`.
 std::optional<Shard> array_task_of(const std::filesystem::path& folder,
                                    const Environment& environment = system_environment);
 
-/// The ranks on a machine divide their launcher's cores, be they bound to cores, to sockets or not at all.
+/// Divides the launcher's cores among the ranks on a machine, whether they are bound to cores, to sockets or not at
+/// all.
 unsigned threads_of_rank(Shard on_node, unsigned own_cores, unsigned launchers_cores);
 
-/// The units, in rising order, that are left after each cut has dealt out those before it and taken its own hand.
-/// Units go heaviest first to whoever has least, so equal ones go round in turn.
+/// The indexes of this process's work items, in increasing order. Each element of `cuts` splits the remaining items
+/// into `count` slices and keeps slice `index`. Items are assigned heaviest first, each to the slice with the least
+/// work, so equal items go round-robin.
 std::vector<std::uint32_t> share_of(std::span<const double> work, std::span<const Shard> cuts);
 
 }  // namespace seedjudge::runs

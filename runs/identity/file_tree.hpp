@@ -9,13 +9,14 @@
 
 namespace seedjudge::runs {
 
-/// A file, or all the files in a folder, as they are at one moment. It leaves out what changes by the judge's own work
-/// or has no say in a solver's: stored runs, the judge's log, version control's folder and Python's caches.
+/// A snapshot of a file, or of all the files in a folder. It leaves out files that the judge itself changes or that
+/// cannot affect a solver: stored runs, the judge's log, version control's folder and Python's caches.
 class FileTree {
  public:
   FileTree(const std::filesystem::path& root, std::span<const std::filesystem::path> hidden);
 
-  /// Of the names and contents, wherever the tree lies. In a large one, sizes and times stand in for the contents.
+  /// A hash of the names and contents that does not depend on where the tree lies. For a large tree, sizes and times
+  /// stand in for the contents.
   [[nodiscard]] const Digest& digest() const { return digest_; }
   /// A file that has since been edited, added or removed, if any has. Contents are read only if a size or time differs.
   [[nodiscard]] std::optional<std::filesystem::path> changed_file() const;

@@ -27,7 +27,7 @@ std::vector<Digest> sorted(std::vector<Digest> hashes) {
   return hashes;
 }
 
-/// The system's packages are a part of the machine, which a run does not tie its solver to.
+/// The system's packages count as part of the machine, so they are not part of a solver's fingerprint.
 bool is_of_the_system(const std::filesystem::path& path) {
   std::error_code missing;
   const std::filesystem::path real = std::filesystem::canonical(path, missing);
@@ -35,7 +35,8 @@ bool is_of_the_system(const std::filesystem::path& path) {
                      !sandbox::is_within(real, std::filesystem::current_path()));
 }
 
-/// The programs that these scripts name, and those that they name in turn. A sandbox would hide them.
+/// The programs that these scripts name, directly or indirectly. They matter only without a sandbox, which would hide
+/// them.
 std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::path> scripts) {
   constexpr std::uintmax_t longest_script = 1 << 20;
   std::set<std::filesystem::path> called;
@@ -54,7 +55,8 @@ std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::
       if (name.find_first_of("/\"") == std::string::npos) add_programs_named(name);
     const std::vector<std::string> words = pieces_of(text, " \t\r\n\"'`,;:()[]{}<>=|&$\\");
     for (const std::string& word : std::set(words.begin(), words.end())) {
-      // What stands before a slash may be a variable that holds one of the two folders.
+      // The part before the first slash may be a variable that holds the working folder or the script's folder, so try
+      // the rest against both.
       const std::filesystem::path whole = word;
       const std::filesystem::path tail = word.substr(word.find('/') + 1);
       for (const auto& file : {whole, tail, script.parent_path() / whole, script.parent_path() / tail})
@@ -99,7 +101,7 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
   }
   add_fingerprint(fingerprints_, "shared", shared);
 
-  // An installation has too many files to be looked at after each instance.
+  // An installation is hashed only once, because it has too many files to check after each instance.
   std::vector<Digest> installed;
   for (const std::filesystem::path& path : needs) {
     if (is_of_the_system(path)) continue;
@@ -130,7 +132,7 @@ Settings external_settings(const SolverRequest& solver, const SolverFiles& files
 
 Settings folder_settings(const Plan& plan, const SolverFiles& files) {
   Settings settings = plan.runner().settings();
-  // No name that a folder declares can start with a dash.
+  // The "--" prefix avoids collisions, as no setting that a folder declares can start with a dash.
   const Settings options = external_settings(plan.request().solver, files);
   for (const auto& [key, value] : options.values()) settings.add("--" + key, value);
   return settings;

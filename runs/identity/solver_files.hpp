@@ -15,10 +15,12 @@ class SolverFiles {
  public:
   explicit SolverFiles(const SolverRequest& solver);
 
-  /// Short hashes, wherever the files lie: of the solver's own (`program`), of those that it is given (`shared`), and
-  /// of what it runs on outside the system's folders (`installed`). One without files is left out.
+  /// Short hashes that do not depend on the files' locations: of the solver's own files (`program`), of those shared
+  /// with it (`shared`), and of the installations that it uses outside the system's folders (`installed`). A group
+  /// without files has no hash.
   [[nodiscard]] const Settings& fingerprints() const { return fingerprints_; }
-  /// Throws InputError if one of its own or a shared one has been edited, rebuilt or removed since.
+  /// Throws InputError if one of the solver's own or shared files has been edited, rebuilt or removed since
+  /// construction.
   void require_unchanged() const;
 
  private:
@@ -29,7 +31,7 @@ class SolverFiles {
 /// The fingerprints, and the options of an external solver that differ from their defaults.
 Settings external_settings(const SolverRequest& solver, const SolverFiles& files);
 
-/// A solver folder's own settings, and those above.
+/// A solver folder's own settings, together with `external_settings`.
 Settings folder_settings(const Plan& plan, const SolverFiles& files);
 
 /// What can change a solver's answer besides its name and settings, its command and own files, and the time limit: the

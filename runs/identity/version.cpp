@@ -41,7 +41,7 @@ Fact build_fact() {
       const auto* notes = reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr);
       static_cast<Sha256*>(sum)->add_text(build_id_among({notes, segment.p_memsz}, segment.p_align));
     }
-    return 1;  // The libraries come after the program.
+    return 1;  // Stop here: the program comes first, and the rest are libraries.
   };
   dl_iterate_phdr(add_program, &hash);
   return {"build", hash.finish().hex().substr(0, digits)};

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Other names are not of our making, and would not be safe to print.
+/// seedjudge writes no other names, and they might not be safe to print.
 bool is_plain_name(const fs::path& name) {
   const auto plain = [](unsigned char letter) { return letter > ' ' && letter < 0x7f; };
   return !name.filename().native().starts_with('.') && std::ranges::all_of(name.native(), plain);
@@ -27,7 +27,8 @@ bool is_plain_name(const fs::path& name) {
 Bundle list_folder(const fs::path& folder) {
   Bundle bundle;
   std::error_code failure;
-  // While others write, a seal is then seen only with all its records, and a record only with its solution.
+  // Others may be writing. Listing in this order means that a manifest is seen only with all its records, and a record
+  // only with its solution.
   for (const std::string_view part : {std::string_view{}, journal_folder, input_folder}) {
     for (const auto& entry : fs::directory_iterator{folder / part, failure}) {
       const std::string name = formatted("{}{}", part, entry.path().filename().native());
@@ -41,13 +42,13 @@ Bundle list_folder(const fs::path& folder) {
   return bundle;
 }
 
-/// The name that tar put in front of the run's files, if there is a run. As in a folder, runs within it do not count.
+/// The folder within the archive that holds the run, if there is one. Runs nested inside that run are ignored.
 std::optional<fs::path> run_folder_in(const fs::path& archive, const std::vector<TarMember>& members) {
   std::set<fs::path> folders;
   for (const TarMember& member : members)
     if (member.name.filename() == job_file) folders.insert(member.name.parent_path());
   if (folders.empty()) return std::nullopt;
-  // A folder sorts before all that it holds, and they before the next.
+  // A folder's contents sort directly after it, so all are nested in the first if the last is.
   const fs::path& first = *folders.begin();
   const fs::path& last = *folders.rbegin();
   if (std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first != first.end())

@@ -11,7 +11,7 @@ namespace seedjudge::runs {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// A stretch of a file on disk.
+/// A range of bytes in a file on disk.
 struct Extent {
   std::filesystem::path file;
   std::uint64_t offset = 0;
@@ -22,7 +22,8 @@ struct Extent {
   /// Throws InputError if the file cannot be read, and FormatError if it ends too soon.
   void read(const ByteSink& sink) const;
   [[nodiscard]] std::string read() const;
-  /// Visits each line that has an ending, with that ending and its offset. One over `longest` is cut to a byte more.
+  /// Visits each complete line, including its newline, with its offset. A line longer than `longest` is truncated to
+  /// `longest` + 1 bytes.
   void read_lines(std::size_t longest, const std::function<void(std::string_view, std::uint64_t)>& visit) const;
 };
 

@@ -11,8 +11,9 @@
 
 namespace seedjudge::runs {
 
-/// SHA-256 of a row of values, encoded so that no two rows of the same types share their bytes. Numbers take 8 bytes.
-/// Text and lists follow their length, an optional value follows 1 or is 0, and a variant follows its index.
+/// SHA-256 of a sequence of values, encoded so that different sequences of the same types never give the same bytes.
+/// Numbers take 8 bytes. Text and lists are prefixed by their length, an optional by 1 or 0, and a variant by its
+/// index.
 class FieldHash {
  public:
   template <class... Fields>

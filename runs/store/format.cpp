@@ -123,13 +123,14 @@ Settings settings_at(const Json& json, const char* key) {
   return settings;
 }
 
-/// By the evidence, which the seal covers. In runs of version 0.1.0 it may only call a claim audited.
+/// Whether the verdict rests on a sample, judged by the evidence because the manifest covers that. In runs of version
+/// 0.1.0, the only sign may be a fact with the value "audited".
 bool tells_of_sample(const Facts& evidence) {
   const auto is_audited = [&](const Fact& fact) { return fact.value == decltype(Fact::value){"audited"}; };
   return find_fact<bool>(evidence, "complete") == false || std::ranges::any_of(evidence, is_audited);
 }
 
-/// A shard has none.
+/// A shard's record has no verdict, as shards are verified only together.
 bool has_verdict(const Record& record) {
   return !record.valid() ||
          std::ranges::any_of(record.timings.steps, [](const auto& step) { return step.first == "verify"; });
@@ -226,7 +227,7 @@ void require_known_format(const Json& json, std::uint64_t newest = format_versio
         formatted("it has format {}, and this version of seedjudge reads up to format {}", version, newest)};
 }
 
-/// The name becomes a path when the run is unpacked.
+/// The name becomes a path when the run is extracted.
 void require_input_name(const std::string& name) {
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789._";
   constexpr std::size_t longest = 99;

@@ -16,7 +16,7 @@ inline constexpr std::string_view input_folder = "inputs/";
 inline constexpr std::string_view records_suffix = ".jsonl";
 inline constexpr std::string_view solutions_suffix = ".solutions";
 
-/// The limit of a job, a seal, and one line of a journal.
+/// The size limit of a job, of a manifest, and of one line of a journal.
 inline constexpr std::size_t max_json_bytes = 16 << 20;
 
 std::string job_json(const Job& job);
@@ -25,7 +25,7 @@ Job parse_job(std::string_view json);
 std::string manifest_json(const Manifest& seal);
 Manifest parse_manifest(std::string_view json);
 
-/// A journal's line that introduces the machine of later records. They name it by its number in the journal.
+/// A journal line that describes a machine. Later records refer to it by its number within the journal.
 struct MachineLine {
   Digest job_hash;
   std::size_t number = 0;
@@ -37,10 +37,10 @@ struct RecordLine {
 };
 using JournalLine = std::variant<MachineLine, RecordLine>;
 
-/// One line with its ending, closed by a checksum.
+/// One journal line, which ends with a checksum and a newline.
 std::string line_json(const JournalLine& line);
 JournalLine parse_line(std::string_view json);
-/// The unit of which a damaged line seems to speak.
+/// The nonce or shard that a damaged line appears to be about.
 std::optional<std::uint64_t> unit_in(std::string_view json);
 
 }  // namespace seedjudge::runs

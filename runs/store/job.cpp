@@ -16,7 +16,7 @@ std::vector<std::pair<std::string, Digest>> file_hashes(const Job& job) {
   return hashes;
 }
 
-/// In the order in which a difference is worth telling.
+/// The job's properties, in the order in which differences are reported.
 std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
   const auto seed_text = [](const std::optional<Seed>& seed) { return seed ? seed->hex() : ""; };
   const auto number_text = [](std::optional<std::uint64_t> number) { return number ? formatted("{}", *number) : ""; };

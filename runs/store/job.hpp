@@ -13,7 +13,7 @@
 
 namespace seedjudge::runs {
 
-/// A job is cut into numbered units: the nonces of a batch, or the shards of one long instance.
+/// A job is divided into numbered work items, or units: the nonces of a batch, or the shards of one large instance.
 enum class JobKind { batch, sharded };
 
 /// A user's file, of which the run keeps a copy.
@@ -22,32 +22,32 @@ struct KeptFile {
   Digest hash;
 };
 
-/// What was asked for. It holds nothing of the machine, the ranks or the threads, so all who share the work agree on
-/// it.
+/// The description of a run's work. It says nothing of the machine, the ranks or the threads, so it is the same in
+/// every process that takes part.
 struct Job {
   JobKind kind = JobKind::batch;
   std::string challenge;
   int generator_version = 1;
   Settings track;  ///< With the defaults filled in. A value that names a file is the name of one of `files`.
   std::optional<Seed> seed;
-  std::optional<std::uint64_t> nonce;  ///< Of a sharded job's instance.
+  std::optional<std::uint64_t> nonce;  ///< The nonce of a long job's instance.
   std::vector<std::string> inputs;     ///< Names of `files`. Empty if instances are generated.
   std::vector<KeptFile> files;
 
   std::string solver;  ///< A built-in solver's name, an external one's command line, or "folder:" and a hash.
   bool external = false;
   Settings settings;
-  std::optional<Seed> solver_seed;  ///< If it does not follow from the instance's.
+  std::optional<Seed> solver_seed;  ///< Set only if it is not derived from the instance's seed.
   std::optional<Seconds> time_limit;
   std::optional<std::uint64_t> memory_limit;
 
   std::uint64_t first = 0;  ///< The first unit's number.
   std::uint64_t count = 1;
-  /// The nonces of a batch that leaves some out. Then `first` is the lowest, and `count` says how many there are.
+  /// The nonces of a batch that has gaps. Then `first` is the lowest, and `count` says how many there are.
   std::optional<NonceList> listed;
 
   void set_units(const NonceList& units);
-  /// Indexes go from 0 to `count`, by rising unit.
+  /// Indexes go from 0 to `count` - 1, in increasing order of unit.
   [[nodiscard]] std::uint64_t unit_at(std::uint64_t index) const { return listed ? listed->at(index) : first + index; }
   [[nodiscard]] std::optional<std::uint64_t> index_of(std::uint64_t unit) const;
   [[nodiscard]] bool has_unit(std::uint64_t unit) const { return index_of(unit).has_value(); }

@@ -22,7 +22,8 @@ void wait_for_disk(const Descriptor& file, const fs::path& name) {
   if (file && fdatasync(file.number()) != 0 && errno != EINVAL) throw_file_error("write", name.native());
 }
 
-/// Names sort by time, and of two records of one unit the older journal's counts. So a new journal spares a seal.
+/// Names sort by time, and where an item has two records, the older journal's counts. So a new journal cannot
+/// invalidate a manifest.
 std::string new_journal_name() {
   timespec now{};
   timespec_get(&now, TIME_UTC);
@@ -81,7 +82,7 @@ struct JournalWriter::State {
 
   void add(Record record, std::optional<std::string_view> file) {
     const std::lock_guard lock{mutex};
-    // Nothing may follow a write that was cut off.
+    // After a failed write, nothing more may be appended.
     if (failure) std::rethrow_exception(failure);
     try {
       append({std::move(record)}, file);

@@ -9,8 +9,8 @@
 
 namespace seedjudge::runs {
 
-/// Adds records to a claimed folder, from any thread. A record survives the death of the process once `add` returns.
-/// The disk is waited for once a second at most.
+/// Adds records to a claimed run directory, from any thread. A record survives a crash of the process once `add`
+/// returns. It syncs to the disk at most once a second.
 class JournalWriter {
  public:
   JournalWriter(const std::filesystem::path& folder, const Job& job);

@@ -19,7 +19,7 @@ Key read_key(const std::filesystem::path& pem_file, ReadPem read_pem, std::strin
   const InputFile file{pem_file};
   const std::string_view pem = file.bytes().substr(0, longest);
   const std::unique_ptr<BIO, int (*)(BIO*)> source{BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free};
-  // A batch job has nobody to ask for a passphrase.
+  // Never prompt for a passphrase, as a job on a cluster has no terminal.
   pem_password_cb* const no_passphrase = [](char*, int, int, void*) { return -1; };
   Key key{source ? read_pem(source.get(), nullptr, no_passphrase, nullptr) : nullptr, EVP_PKEY_free};
   if (!key || EVP_PKEY_id(key.get()) != EVP_PKEY_ED25519)

@@ -20,10 +20,10 @@ struct Signature {
   std::string value;
 };
 
-/// What closes a finished run.
+/// The contents of receipt.json, which marks a run as finished and commits to its records.
 struct Manifest {
   Digest root;
-  Digest details;               ///< Of all that the root leaves out: times, machines, notes, and `whole`.
+  Digest details;               ///< A hash of all that the root leaves out: times, machines, notes, and `whole`.
   std::optional<Record> whole;  ///< The verdict on a sharded job's merged solution.
   std::optional<Signature> signature;
 

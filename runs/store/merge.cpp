@@ -79,7 +79,7 @@ void copy_records(std::span<const StoredRun> parts, const std::filesystem::path&
     progress.update("copying", static_cast<double>(index) / static_cast<double>(job.count));
     const std::uint64_t unit = job.unit_at(index);
     const auto [part, position] = origin_of(parts, unit).value();
-    // Shards count only together, so none is left out.
+    // Shards can be verified only together, so they all keep their solutions.
     if (job.kind == JobKind::sharded || !options.keeps_solution || options.keeps_solution(unit)) {
       journal.copy(*part, position);
       continue;
@@ -97,7 +97,7 @@ void require_true_parts(std::span<const StoredRun> parts, const Context& context
     require_true_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
 }
 
-/// A part's own seal, if that covers all of the merged run.
+/// A part's own manifest, if it is also valid for the merged run.
 std::optional<Manifest> standing_seal(const StoredRun& merged, std::span<const StoredRun> parts) {
   for (const StoredRun& part : parts)
     if (part.seal() && merged.fresh_manifest(part.seal()->whole).details == part.seal()->details) return part.seal();
@@ -117,7 +117,7 @@ Manifest verified_seal(const StoredRun& merged, std::span<const StoredRun> parts
       judge_whole(merged, {instances.challenge(), instance, judging}, description.hash).record);
 }
 
-/// Nothing gets a new seal or a new signature unverified.
+/// Results are always verified before they get a new manifest or a new signature.
 Manifest seal_for(const StoredRun& merged, std::span<const StoredRun> parts, const std::optional<SigningKey>& key,
                   const Context& context) {
   const std::optional<Manifest> standing = standing_seal(merged, parts);

@@ -15,12 +15,13 @@ struct MergeOptions {
   bool mixes_builds = false;      ///< The parts may come from several builds of a built-in solver.
 };
 
-/// Throws InputError if `archive` is one, and holds anything that `successor` does not.
+/// Throws InputError if the file `archive` is a tar archive that holds anything that `successor` does not.
 void require_no_loss(const std::filesystem::path& archive, const StoredRun& successor);
 
-/// Joins parts of one job into a sealed run, which appears whole or not at all: a one-file archive if `out` ends in
-/// .tar, and otherwise a folder. So it also packs and unpacks a single run. Throws InputError for a gap, another job,
-/// damage or disagreement, and if it is to seal or sign a result that the verifier contradicts.
+/// Joins parts of one job into a finished run with a manifest, which is written atomically: as an archive if `out` ends
+/// in .tar, and otherwise as a directory. So it also archives or extracts a single run. Throws InputError for a gap,
+/// another job, damage or disagreement, and if the verifier contradicts a result that the new manifest or signature
+/// would cover.
 Manifest merge_runs(std::span<const StoredRun> parts, const std::filesystem::path& out, const MergeOptions& options,
                     const Context& context);
 

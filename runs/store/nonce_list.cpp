@@ -30,7 +30,7 @@ NonceList NonceList::parse(std::string_view text) {
   if (given.size() != commas + 1)
     throw refusal(ErrorCode::bad_value,
                   "; it must be FIRST..LAST with both included, as in 0..99, or a list such as 1,5,10..19");
-  // One bare number may as well be meant as a count.
+  // A single number is refused, because it might be meant as a count.
   if (commas == 0 && text.find("..") == std::string_view::npos)
     throw refusal(ErrorCode::bad_value,
                   formatted("; write FIRST..LAST, as in {0}..{0} for that one nonce", trim(text)));

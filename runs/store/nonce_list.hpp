@@ -9,7 +9,7 @@
 namespace seedjudge::runs {
 
 inline constexpr std::uint64_t max_units = 10'000'000;
-/// A list of nonces has at most so many parts between commas.
+/// The most comma-separated parts that a list of nonces may have.
 inline constexpr std::size_t max_nonce_ranges = 10'000;
 
 /// Some nonces, in rising order. There is at least one.
@@ -23,14 +23,14 @@ class NonceList {
   [[nodiscard]] bool has_gaps() const { return ranges_.size() > 1; }
   [[nodiscard]] std::uint64_t at(std::uint64_t index) const;
   [[nodiscard]] std::optional<std::uint64_t> index_of(std::uint64_t nonce) const;
-  /// The one spelling that these nonces have. A list without gaps is "FIRST..LAST".
+  /// The canonical text of these nonces. A list without gaps is "FIRST..LAST".
   [[nodiscard]] std::string text() const;
 
  private:
   struct Range {
     std::uint64_t first;
     std::uint64_t count;
-    std::uint64_t index;  ///< Of its first nonce in the list.
+    std::uint64_t index;  ///< The index of its first nonce in the list.
   };
 
   NonceList() = default;

@@ -10,14 +10,14 @@
 
 namespace seedjudge::runs {
 
-/// Where the file of a solution lies among those of its journal.
+/// The position of a solution in its journal's .solutions file.
 struct StoredSolution {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   Digest file_hash;
 };
 
-/// What a run keeps of a solver's work for its developer. No hash and no signature covers it.
+/// Debugging information for the solver's developer. No hash or signature covers it.
 struct Trace {
   /// An answer that the solver saved while it worked.
   struct Save {
@@ -33,7 +33,7 @@ struct Trace {
 /// The outcome of a nonce that a contest did not sample. Its record claims nothing, not even an instance hash.
 inline constexpr std::string_view not_sampled = "not_sampled";
 
-/// What came of one unit of a job.
+/// The result of one work item of a job.
 struct Record {
   std::uint64_t unit = 0;            ///< The nonce, or the shard's number.
   Digest instance_hash;              ///< For a shard, that of the whole instance.
@@ -46,7 +46,7 @@ struct Record {
   Facts notes;                           ///< The solver's own claims.
   Facts machine;                         ///< "cpu", "gpu", "device", "threads", "system", "version".
   std::optional<StoredSolution> stored;  ///< Set by the reader. Absent if the run has only the solution's hash.
-  /// A rejected answer that is kept only to be looked at. Unlike a stored one it is no evidence, since an answer may be
+  /// A rejected answer, kept only for inspection. Unlike a stored solution it is not evidence, since an answer may be
   /// rejected for a reason that its file does not show.
   std::optional<StoredSolution> rejected;
   Trace trace;
@@ -54,10 +54,10 @@ struct Record {
   [[nodiscard]] bool valid() const { return judgement.verdict.valid(); }
 };
 
-/// Covers what is reproducible: the job, the unit, both hashes, whether the solution is valid, and if so its quality
-/// and metrics.
+/// A record's Merkle leaf. It covers what is reproducible: the job, the unit, both hashes, whether the solution is
+/// valid, and if so its quality and metrics.
 Digest leaf_of(const Digest& job_hash, const Record& record);
-/// Covers the rest, but for where and whether the solution is stored.
+/// A hash of the rest of the record, except for its trace and for where and whether the solution is stored.
 Digest details_of(const Record& record);
 /// The Merkle root of the leaves of all units, in order.
 Digest root_of(std::span<const Digest> leaves);

@@ -62,7 +62,7 @@ void StoredRun::index_journal(const std::string& name, const Extent& lines) {
   const auto number = static_cast<std::uint32_t>(journals_.size());
   auto& machines = journals_.emplace_back(Journal{name, lines}).machines;
   std::uint32_t line = 0;
-  // A last line without its ending is a write that was cut off, and no damage.
+  // A last line without a newline is an interrupted write. It is ignored, and does not count as damage.
   lines.read_lines(max_json_bytes, [&](std::string_view text, std::uint64_t offset) {
     ++line;
     if (trim(text).empty()) return;
@@ -188,7 +188,7 @@ Digest StoredRun::root() const {
 }
 
 Manifest StoredRun::fresh_manifest(std::optional<Record> whole) const {
-  // What is hashed must be what a reader will find.
+  // Write the manifest as JSON and parse it back, so that what is hashed is exactly what a reader will find.
   Manifest seal = parse_manifest(manifest_json({.root = root(), .whole = std::move(whole)}));
   Sha256 details;
   details.add_text("seedjudge/all-details/1");

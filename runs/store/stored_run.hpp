@@ -26,24 +26,24 @@ struct Damage {
 /// hundred bytes for each unit and reads the rest on demand, from any thread.
 class StoredRun {
  public:
-  /// Throws InputError if this is no run, and FormatError if its job or seal is malformed. Damaged records are left
-  /// out and listed in `damage`.
+  /// Throws InputError if this is not a run, and FormatError if its job or manifest is malformed. Damaged records are
+  /// left out and listed in `damage`.
   explicit StoredRun(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  /// Whether files have come or grown since it was opened.
+  /// Whether files have been added or have grown since it was opened.
   [[nodiscard]] bool is_stale() const { return open_bundle(path_) != bundle_; }
   [[nodiscard]] const Job& job() const { return job_; }
-  /// As it is written. `require_intact` and the audit compare it with the records.
+  /// The manifest as it is stored, unchecked. `require_intact` and the audit compare it with the records.
   [[nodiscard]] const std::optional<Manifest>& seal() const { return seal_; }
   [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
-  /// Throws FormatError if a record is damaged, or the run is sealed and its records are not those that were sealed.
+  /// Throws FormatError if a record is damaged, or if the run has a manifest that does not match its records.
   void require_intact() const;
 
-  /// How many units have a record. Positions below it go by rising unit.
+  /// The number of work items that have a record. Positions go from 0 to `size` - 1, in increasing order of unit.
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] bool complete() const { return size() == job_.count; }
-  /// As `missing_units` words it.
+  /// The units without a record, in the words of `missing_units`.
   [[nodiscard]] std::string missing() const;
   [[nodiscard]] std::optional<std::size_t> position_of(std::uint64_t unit) const;
   [[nodiscard]] std::uint64_t unit(std::size_t position) const { return entries_.at(position).unit; }
@@ -59,17 +59,17 @@ class StoredRun {
   /// The journal and line of a record, with a message that names them.
   [[nodiscard]] Damage damage_at(std::size_t position, std::string_view cause) const;
 
-  /// Passes on the file of a stored solution or rejected answer. Then throws FormatError if those were not the bytes
-  /// that were stored. An empty sink only checks.
+  /// Streams a stored solution or rejected answer to `sink`, and afterwards throws FormatError if it did not match its
+  /// hash. With an empty sink, it only checks.
   void read_solution(std::size_t position, const ByteSink& sink) const;
   /// The same for one of the job's files.
   void read_file(const KeptFile& file, const ByteSink& sink) const;
 
   /// Computed from the records of a complete run.
   [[nodiscard]] Digest root() const;
-  /// The unsigned seal that those records call for.
+  /// The unsigned manifest that those records give.
   [[nodiscard]] Manifest fresh_manifest(std::optional<Record> whole = std::nullopt) const;
-  /// How the seal differs from the records, if there is one and it does.
+  /// How the manifest differs from the records, if there is one and it does.
   [[nodiscard]] std::optional<std::string> manifest_mismatch() const;
 
  private:
@@ -108,7 +108,7 @@ class StoredRun {
 /// Reads no records.
 Job read_job(const std::filesystem::path& run);
 
-/// "nonces 3, 7..9 and 12 more" for the units of `job` that `present` denies.
+/// Lists the units of `job` for which `present` is false, as in "nonces 3, 7..9 and 12 more".
 std::string missing_units(const Job& job, const std::function<bool(std::uint64_t)>& present);
 
 }  // namespace seedjudge::runs

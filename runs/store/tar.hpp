@@ -11,7 +11,8 @@ struct TarMember {
   Extent extent;
 };
 
-/// None if it is no archive at all. Throws FormatError for a damaged one, and InputError for a packed one.
+/// Returns none if the file is not an archive. Throws FormatError for a damaged archive, and InputError for a
+/// compressed one.
 std::vector<TarMember> files_in_tar(const std::filesystem::path& archive);
 
 }  // namespace seedjudge::runs

@@ -53,7 +53,7 @@ KeptFile describe_file(const fs::path& source, std::string_view tag) {
   Sha256 contents;
   Extent{source, 0, fs::file_size(source)}.read([&](std::string_view piece) { contents.add_text(piece); });
   const Digest hash = contents.finish();
-  // A challenge may tell formats by them.
+  // Keep the extensions, because a challenge may recognise formats by them.
   std::string extensions = lower_case(source.extension().native());
   if (compression_named(source) != Compression::none)
     extensions.insert(0, lower_case(source.stem().extension().native()));

@@ -32,7 +32,7 @@ Settings Benchmark::track() const {
         formatted("challenge_id is {}; only c005, hypergraph partitioning, is supported", quote(challenge_id_))};
   std::string_view text = track_id_;
   if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
-  // Our own tracks may be written loosely, but here any other text gives another seed.
+  // seedjudge accepts loosely written tracks, but TIG hashes this text, so any other form would give another seed.
   constexpr std::string_view key = "n_h_edges=";
   if (!text.starts_with(key) || text.find_first_not_of("0123456789", key.size()) != std::string_view::npos)
     throw InputError{ErrorCode::bad_value,

@@ -34,7 +34,8 @@ class Benchmark {
   std::string rand_hash_;
 };
 
-/// A bundle's score. Of an even number, the middle two are halved toward zero. It needs one quality at least.
+/// A bundle's score. For an even count it is the mean of the middle two, rounded toward zero. It needs at least one
+/// quality.
 std::int64_t bundle_median(std::span<const std::int64_t> qualities);
 
 }  // namespace seedjudge::tig

@@ -31,9 +31,9 @@ struct Output {
 
 Digest hash_pair(const Digest& left, const Digest& right);
 
-/// With the smallest capacity.
+/// The tree in TIG's text format, with the smallest capacity that holds the leaves.
 std::string tree_text(std::span<const Digest> leaves);
-/// Nothing unless the text is a tree with a leaf at least.
+/// Returns nothing unless the text is a tree with at least one leaf.
 std::optional<std::vector<Digest>> leaves_of_tree(std::string_view text);
 std::string branch_text(const MerkleBranch& branch);
 

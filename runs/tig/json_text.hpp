@@ -8,13 +8,13 @@
 #include <string_view>
 #include <variant>
 
-// The little JSON that TIG's protocol needs: flat objects of strings and unsigned 64-bit integers.
+// The small subset of JSON that TIG's protocol needs: flat objects of strings and unsigned 64-bit integers.
 namespace seedjudge::tig {
 
 /// Four times what the largest instance's solution takes if it is not compressed at all.
 inline constexpr std::size_t max_text_bytes = std::size_t{24} << 20;
 
-/// How TIG tells a file's name from the text itself.
+/// TIG takes an argument for a file's name if it ends in .json, and otherwise for the JSON itself.
 bool names_json_file(std::string_view argument);
 
 /// The bytes of a file, or of standard input for "-". Throws InputError, also past `max_text_bytes`.

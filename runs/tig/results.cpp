@@ -46,7 +46,7 @@ bool holds_outputs(const std::filesystem::path& path) {
 
 FolderResults verify_outputs(const std::filesystem::path& path, const Resources& resources) {
   const JsonObject job = JsonObject::from_file(path / "job.json");
-  // These are texts of the folder, so the settings must not be taken for the name of a file.
+  // The settings come from an untrusted folder, so they must not be taken for the name of a file.
   if (names_json_file(job.text("settings")))
     throw format_error(ErrorCode::bad_json, (path / "job.json").native(), "its settings are not JSON");
   const Benchmark benchmark{job.text("settings"), job.text("rand_hash")};

@@ -20,8 +20,8 @@ struct RunRequest {
 
 struct NonceResult {
   std::optional<std::int64_t> quality;  ///< Absent if the solution is invalid.
-  std::string reason;                   ///< Why it is.
-  std::string stderr_tail;              ///< An external solver's, for the first failure alone.
+  std::string reason;                   ///< Why it is invalid.
+  std::string stderr_tail;              ///< An external solver's output, kept only for the first failure.
   std::string stdout_tail;
   bool resumed = false;  ///< Its output was there already, and was verified again.
   bool time_limited = false;
@@ -33,7 +33,7 @@ struct RunReport {
   std::uint64_t first = 0;
   std::vector<NonceResult> results;
   std::uint64_t bundle_size = 0;
-  std::vector<std::int64_t> bundle_medians;  ///< Of consecutive nonces.
+  std::vector<std::int64_t> bundle_medians;  ///< One for each bundle of consecutive nonces.
   std::optional<Digest> root;                ///< TIG's tree starts at nonce 0, so a later start has none.
 
   [[nodiscard]] std::size_t valid() const;
@@ -42,7 +42,7 @@ struct RunReport {
 /// Solves the nonces that have no output in the folder yet. A solver that fails leaves an empty partition, as in TIG.
 RunReport run(const RunRequest& job, const Resources& resources);
 
-/// The document refers to the run.
+/// The document holds a reference to `run`, which must outlive it.
 report::Document report_of(const RunReport& run);
 
 }  // namespace seedjudge::tig

@@ -27,7 +27,8 @@ std::string from_base64(std::string_view text) {
   std::string bytes = recode(EVP_DecodeBlock, text);
   const std::size_t padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
   bytes.resize(bytes.size() - std::min(padding, bytes.size()));
-  // OpenSSL forgives blanks, stray padding and stray bits. Only the one right spelling survives the way back.
+  // OpenSSL accepts blanks, stray padding and stray bits, but TIG does not. Only the canonical encoding survives a
+  // round trip.
   if (recode(EVP_EncodeBlock, bytes) != text)
     throw FormatError{ErrorCode::bad_syntax, "it is not standard base64 with padding"};
   return bytes;

@@ -6,13 +6,14 @@
 
 #include "challenges/hypergraph/instance.hpp"
 
-// A solution string is the node count and the parts, gzipped, in base64, between double quotes that belong to it.
+// A solution string is the node count and the parts, gzipped and in base64. The double quotes around it are part of the
+// string.
 namespace seedjudge::tig {
 
-/// Four times the largest instance's payload. TIG would unpack any amount, and ignore the excess.
+/// Four times the largest instance's payload. TIG would decompress any amount, and ignore the excess.
 inline constexpr std::size_t max_payload_bytes = std::size_t{16} << 20;
 
-/// TIG reads it, but its own compressor gives other bytes.
+/// TIG can read the result, although its own compressor would give different bytes.
 std::string encode_solution(std::span<const hypergraph::PartId> partition);
 
 /// Throws FormatError for what TIG rejects, and past `max_payload_bytes`.
