@@ -70,6 +70,9 @@ each_benchmark() {
   $visit batches-gpu-default GPU "${batches[@]}" gpu
   $visit sandbox sandbox run "$built/sandbox/sandbox_benchmark"
   $visit edit-to-verdict sandbox run python3 benchmarks/sandbox/edit_to_verdict.py "$program"
+  local resident=(run python3 benchmarks/resident/targets.py "$build")
+  $visit resident-cpu "sandbox scipy" "${resident[@]}" empty-cpu python
+  $visit resident-gpu "GPU sandbox" "${resident[@]}" empty-gpu copies order product
   $visit contest-reads wrk "${contest[@]}" reads
   $visit contest-verification "" "${contest[@]}" verification
   $visit contest-kills "" "${contest[@]}" kills

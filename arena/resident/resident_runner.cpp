@@ -24,6 +24,11 @@ sandbox::Task task_for(const SolverFolder& folder, const SolverRequest& request)
   return task;
 }
 
+/// The sandbox does not count a shared page that the solver has never touched, but the judge pays to read it.
+std::uint64_t largest_answer(const Limits& limits, Device memory) {
+  return memory == Device::cpu && limits.memory ? std::min(limits.output, *limits.memory) : limits.output;
+}
+
 class ResidentRunner final : public Runner {
  public:
   ResidentRunner(const AnyChallenge& challenge, const SolverRequest& request)
@@ -35,7 +40,9 @@ class ResidentRunner final : public Runner {
         time_limit_{request.limits.time},
         cutoff_{request.isolation.under ? std::nullopt : time_limit_},
         sandboxed_{request.isolation.sandboxed},
-        solver_{challenge, {info().name, task_for(folder_, request), info().device, /*warms_up=*/true}} {}
+        solver_{challenge,
+                {info().name, task_for(folder_, request), info().device, /*warms_up=*/true,
+                 largest_answer(request.limits, info().device)}} {}
 
   [[nodiscard]] bool is_external() const override { return true; }
   [[nodiscard]] std::optional<Device> resident_memory() const override { return solver_.memory(); }

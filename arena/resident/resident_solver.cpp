@@ -1,5 +1,7 @@
 #include "arena/resident/resident_solver.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <future>
 #include <thread>
@@ -45,7 +47,9 @@ sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std
                        "call seedjudge::resident::serve_if_asked"};
   const std::vector<std::filesystem::path> files = program_files();
   task.isolation.shared.insert(task.isolation.shared.end(), files.begin(), files.end());
-  task.variables["SEEDJUDGE_HOST"] = files.front();
+  // Through /proc, a linked solver stays the same if its program is built again during a run.
+  task.variables["SEEDJUDGE_HOST"] =
+      task.isolation.sandboxed ? files.front().native() : formatted("/proc/{}/exe", getpid());
   task.command = formatted("exec \"$SEEDJUDGE_HOST\" {} {}", host_option, name_of(memory));
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     task.variables[formatted("SEEDJUDGE_HOST_{}", at)] = arguments[at];
@@ -59,7 +63,8 @@ sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std
 class ResidentSolver::Process {
  public:
   Process(const Hosting& hosting, unsigned threads)
-      : session{start_session(hosting.task, threads)}, timer{session->socket().number(), hosting.memory} {}
+      : session{start_session(hosting.task, threads)},
+        timer{session->socket().number(), hosting.memory, hosting.largest_answer} {}
 
   [[nodiscard]] bool has_seen(const InstanceView& view) const {
     return std::ranges::any_of(view.fingerprints, [&](std::size_t print) { return seen_.contains(print); });

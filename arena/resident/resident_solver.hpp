@@ -15,7 +15,8 @@ struct Hosting {
   std::string name;  ///< For messages.
   sandbox::Task task;
   Device memory = Device::cpu;
-  bool warms_up = false;  ///< It takes effect where the challenge ranks by time.
+  bool warms_up = false;                      ///< It takes effect where the challenge ranks by time.
+  std::uint64_t largest_answer = UINT64_MAX;  ///< In bytes.
 };
 
 /// A task that starts this program again, as host.hpp describes. Throws MachineError if the program cannot serve so.

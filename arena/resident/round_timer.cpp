@@ -46,8 +46,10 @@ std::string cause_in(Message& message) {
 }  // namespace
 
 // A solver on the host needs the core that the judge would spin on.
-RoundTimer::RoundTimer(int socket, Device memory)
+RoundTimer::RoundTimer(int socket, Device memory, std::uint64_t largest_answer)
     : channel_{socket, Channel::Side::judge},
+      device_{memory},
+      largest_answer_{largest_answer},
       spin_{memory == Device::gpu ? 0.02 : 0.0002},
       memory_{make_judge_memory(memory)} {}
 
@@ -72,6 +74,23 @@ void RoundTimer::make_room(const std::string& name, std::size_t bytes) {
   rooms_[name] = {shared, memory_->make_private(shared.size())};
 }
 
+void RoundTimer::require_small_enough(std::uint64_t answer_bytes) const {
+  if (answer_bytes > largest_answer_)
+    throw Breakdown{Outcome::too_much_output, formatted("the answer passed the limit of {} bytes", largest_answer_)};
+}
+
+void RoundTimer::grow_room(Message& request, const InstanceView& view) try {
+  const Declared array = take_declared(request, view);
+  // Rooms only grow, so a solver cannot make the judge allocate without end.
+  if (array.bytes <= rooms_.at(array.name).shared.size()) throw_out_of_turn("allocate");
+  require_small_enough(array.bytes);
+  // The room and the judge's two copies cost nothing until they are touched, and then it is too late to refuse.
+  if (device_ == Device::cpu) require_memory(3 * array.bytes, "the solver's answer");
+  make_room(array.name, array.bytes);
+} catch (const MachineError& error) {
+  throw Breakdown{Outcome::out_of_memory, error.what()};
+}
+
 void RoundTimer::prepare(const InstanceView& view, const Context& context) {
   const std::vector<NamedArray>& arrays = view.data.arrays;
   placed_.clear();
@@ -92,7 +111,7 @@ void RoundTimer::prepare(const InstanceView& view, const Context& context) {
     instance_room_ = share("", end);
   }
   for (const AnswerArray& array : view.answer) {
-    const std::size_t bytes = std::min(array.most * bytes_of(array.type), memory_->most_reserved());
+    const std::size_t bytes = std::min({array.most * bytes_of(array.type), memory_->most_reserved(), largest_answer_});
     if (const auto room = rooms_.find(array.name); room == rooms_.end() || room->second.shared.size() < bytes)
       make_room(array.name, bytes);
   }
@@ -159,14 +178,7 @@ void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, con
       if (terms.keeps_saves) round.history.add(clock.elapsed(), *round.answer, bytes);
       channel_.send(Message{"saved"});
     } else if (verb == "allocate") {
-      const Declared array = take_declared(message, view);
-      // Rooms only grow, so a solver cannot make the judge allocate without end.
-      if (array.bytes <= rooms_.at(array.name).shared.size()) throw_out_of_turn(verb);
-      try {
-        make_room(array.name, array.bytes);
-      } catch (const MachineError& error) {
-        throw Breakdown{Outcome::out_of_memory, error.what()};
-      }
+      grow_room(message, view);
     } else if (verb == "remark" && round.remarks.size() < most_remarks) {
       round.remarks.push_back(std::move(message));
     } else if (verb != "remark") {
@@ -179,12 +191,14 @@ void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, con
 
 Arrays RoundTimer::keep_answer(Message& message, const InstanceView& view, ThreadPool& threads) {
   Arrays kept;
+  std::uint64_t bytes = 0;
   while (message.has_more()) {
     const Declared array = take_declared(message, view);
     const Room& room = rooms_.at(array.name);
     if (kept.has(array.name)) throw_garbled(formatted("the answer has '{}' twice", array.name));
     if (array.bytes > room.shared.size())
       throw_garbled(formatted("'{}' is longer than the room that was allocated for it", array.name));
+    require_small_enough(bytes += array.bytes);
     kept.arrays.push_back({array.name, array.type, room.kept.prefix(array.bytes)});
   }
   for (const NamedArray& array : kept.arrays) {
@@ -195,7 +209,7 @@ Arrays RoundTimer::keep_answer(Message& message, const InstanceView& view, Threa
   return kept;
 }
 
-Arrays RoundTimer::fetch(Arrays kept, ThreadPool& threads) const {
+Arrays RoundTimer::fetch(Arrays kept, ThreadPool& threads) const try {
   for (NamedArray& array : kept.arrays) {
     require_memory(array.bytes.size(), "the solver's answer");
     const Block own(array.bytes.size());
@@ -204,6 +218,9 @@ Arrays RoundTimer::fetch(Arrays kept, ThreadPool& threads) const {
     array.bytes = own;
   }
   return kept;
+} catch (const MachineError& error) {
+  if (error.code != ErrorCode::out_of_memory) throw;
+  throw Breakdown{Outcome::out_of_memory, error.what()};
 }
 
 }  // namespace seedjudge::resident

@@ -40,7 +40,8 @@ struct Round {
 /// late can gain it at most those two copies.
 class RoundTimer {
  public:
-  RoundTimer(int socket, Device memory);
+  /// An answer's arrays may take `largest_answer` bytes together.
+  RoundTimer(int socket, Device memory, std::uint64_t largest_answer = UINT64_MAX);
 
   /// Gives the cause if the solver says that it cannot be loaded. Throws Breakdown.
   std::optional<std::string> await_loading(Seconds limit, Progress& progress);
@@ -63,6 +64,8 @@ class RoundTimer {
 
   Block share(const std::string& name, std::size_t bytes);
   void make_room(const std::string& name, std::size_t bytes);
+  void grow_room(Message& request, const InstanceView& view);
+  void require_small_enough(std::uint64_t answer_bytes) const;
   [[nodiscard]] Message solve_message(const Arrays& data, const RoundTerms& terms) const;
   void converse(const InstanceView& view, const RoundTerms& terms, const Context& context, const Stopwatch& clock,
                 Round& round);
@@ -70,6 +73,8 @@ class RoundTimer {
   [[nodiscard]] Arrays fetch(Arrays kept, ThreadPool& threads) const;
 
   Channel channel_;
+  Device device_;
+  std::uint64_t largest_answer_;
   Seconds spin_;
   std::unique_ptr<JudgeMemory> memory_;
   Block instance_room_;

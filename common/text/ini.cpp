@@ -15,7 +15,7 @@ namespace tree = boost::property_tree;
 /// Tabs, and the no-break spaces of text that was copied from a web page, become plain spaces.
 std::string with_plain_spaces(std::string_view text) {
   std::string plain{text};
-  for (std::size_t at = 0; (at = plain.find("\xc2\xa0", at)) != std::string::npos;) plain.replace(at, 2, " ");
+  for (std::size_t at = 0; (at = plain.find("\xc2\xa0", at)) != std::string::npos;) plain.replace(at, 2, 1, ' ');
   std::ranges::replace(plain, '\t', ' ');
   return std::string{trim(plain)};
 }

@@ -9,7 +9,7 @@ target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 
 if(SEEDJUDGE_FUZZ)
   # Coverage is traced only where input is parsed and verified, as it makes solvers several times slower.
-  foreach(layer common challenges verifier runs contest)
+  foreach(layer common challenges verifier arena runs contest)
     target_compile_options(seedjudge_${layer} PRIVATE
       -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/untraced.txt)
   endforeach()

@@ -175,11 +175,16 @@ class Faults(unittest.TestCase):
 
     @unittest.skipIf(ON_GPU, "CUDA itself needs more")
     def test_the_memory_limit_holds(self) -> None:
-        self.assertEqual(self.outcomes("leak", "--memory-limit", "100M"), {("out_of_memory", False)})
+        self.assertEqual(self.outcomes("leak", "--memory-limit", "200M"), {("out_of_memory", False)})
 
     def test_the_last_saved_answer_counts_when_time_is_up(self) -> None:
         self.assertEqual(self.outcomes("save_and_hang", "--time-limit", "0.5"), {("timed_out", True)})
         self.assertEqual(self.outcomes("save_for_ever", "--time-limit", "0.5"), {("timed_out", True)})
+
+    def test_an_answer_must_fit_the_output_limit(self) -> None:
+        report = report_of("solve", *UNIFORM, "--solver", "./trickster", "--output-limit", "16K")
+        self.assertEqual(report["outcome"], "too_much_output")
+        self.assertIn("the answer passed the limit of 16384 bytes", report["reason"])
 
     def test_a_misnamed_array_gets_a_suggestion(self) -> None:
         ended = seedjudge("solve", *UNIFORM, "--solver", "./trickster", "--set", "trick=misname")
