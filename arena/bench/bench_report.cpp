@@ -58,11 +58,10 @@ Fields first_columns(const BenchRow& row) {
 
 /// The columns that end a line of CSV. A new column goes last, so that the others keep their places.
 Fields last_columns(const BenchRow& row) {
-  const std::optional<Seconds> protocol = row.measured ? row.measured->protocol : std::nullopt;
+  const Value protocol = row.measured && row.measured->protocol ? Value(row.measured->protocol->count()) : Value();
   return {{"doubt", unless_empty(row.doubt)},
           {"proved", !row.sampled},
-          {"protocol_seconds", when(protocol.has_value(), protocol.value_or(Seconds{}).count()), "protocol ms",
-           milliseconds}};
+          {"protocol_seconds", protocol, "protocol ms", milliseconds}};
 }
 
 void show_track(report::Document& document, std::span<const BenchRow> rows) {

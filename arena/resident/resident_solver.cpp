@@ -160,7 +160,7 @@ void ResidentSolver::load(Process& process, Progress& progress) {
 /// Returns whether the process has survived. The answer is not looked at.
 bool ResidentSolver::warm_up(Process& process, const AnyInstance& instance, const InstanceView& view,
                              const RoundTerms& terms, const Context& context) {
-  const auto other = views_.warm_up(instance, Seed{}, {context.threads});
+  const auto other = views_.warm_up(instance, Seed{}, {context.threads, context.device});
   if (!other) return true;
   const InstanceView other_view = view_with_fingerprints(views_, *other);
   if (std::ranges::find_first_of(other_view.fingerprints, view.fingerprints) != other_view.fingerprints.end())

@@ -22,7 +22,7 @@ from typing import Any
 
 TINY = "family=dense,rows=2,cols=2"
 SQUARE = "family=dense,rows=1024"
-PRODUCT_FAMILIES = ["uniform", "stencil", "fem", "rmat", "road"]
+PRODUCT_FAMILIES = ["stencil", "fem", "rmat", "uniform", "road"]
 FUNCTION = """
 def solve(instance, call):
     return {"values": instance.values.reshape(instance.rows, instance.cols).T}
@@ -84,7 +84,8 @@ class Targets:
 
     def kernel_seconds(self, settings: list[str], seed: str) -> list[float]:
         """Without the protocol's cost, which would make the two look more alike."""
-        rows = self.bench("transpose", SQUARE, [f"{self.passes('gpu')}:{one}" for one in settings], seed=seed)
+        solvers = [f"{self.passes('gpu')}:{one}" for one in settings]
+        rows = self.bench("transpose", SQUARE, solvers, "--repeats", "21", seed=seed)
         return [row["seconds"] - row["protocol_seconds"] for row in rows]
 
     @cached_property

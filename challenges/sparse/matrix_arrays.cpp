@@ -52,6 +52,17 @@ Matrix answer_in(const Arrays& answer, const Shape& expected) {
   return matrix;
 }
 
+std::optional<Settings> similar_track(const std::string& track) {
+  const Settings given = Settings::parse(track);
+  if (!given.has("family")) return std::nullopt;
+  if (!given.has("g")) return given;
+  // A stencil's pattern follows from its size alone.
+  Settings smaller =
+      Settings::parse(formatted("g={}", std::max<std::int64_t>(given.integer("g", 1, max_dimension) - 1, 1)));
+  smaller.add_missing(given);
+  return smaller;
+}
+
 double density_of(const Shape& shape) { return shape.entries / std::max(1.0 * shape.rows * shape.cols, 1.0); }
 
 Settings random_track(const Shape& shape, double density) {

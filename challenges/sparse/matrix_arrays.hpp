@@ -21,6 +21,8 @@ std::vector<AnswerArray> answer_arrays(const Shape& shape, std::uint64_t most_en
 /// Checks only the arrays' types and lengths, and leaves the rest to the verifier. Throws MalformedSolution.
 Matrix answer_in(const Arrays& answer, const Shape& expected);
 
+/// A track like that of a generated matrix, on which another seed gives another pattern. There is none for a file.
+std::optional<Settings> similar_track(const std::string& track);
 double density_of(const Shape& shape);
 /// The track of a matrix of this shape with entries in random places.
 Settings random_track(const Shape& shape, double density);

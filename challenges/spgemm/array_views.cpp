@@ -43,6 +43,8 @@ class Views final : public sparse::MatrixViews {
   [[nodiscard]] std::optional<AnyInstance> warm_up(const AnyInstance& any, const Seed& seed,
                                                    const Context& context) const override {
     const auto& instance = any.as<Instance>();
+    if (const auto similar = sparse::similar_track(instance.track))
+      return AnyInstance::holding(SparseProduct::generate(*similar, seed, context));
     // Products of random entries seldom meet, so with as many products the result could be far larger.
     const double products = std::min<double>(instance.products, 4.0 * (instance.a.entries + instance.b.entries));
     const double volume = std::max(1.0 * instance.a.rows * instance.a.cols * instance.b.cols, 1.0);

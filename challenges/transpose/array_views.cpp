@@ -28,8 +28,9 @@ class Views final : public sparse::MatrixViews {
   [[nodiscard]] std::optional<AnyInstance> warm_up(const AnyInstance& instance, const Seed& seed,
                                                    const Context& context) const override {
     const sparse::Matrix& matrix = instance.as<Instance>().matrix;
-    return AnyInstance::holding(
-        Transposition::generate(sparse::random_track(matrix, sparse::density_of(matrix)), seed, context));
+    const Settings track = sparse::similar_track(instance.as<Instance>().track)
+                               .value_or(sparse::random_track(matrix, sparse::density_of(matrix)));
+    return AnyInstance::holding(Transposition::generate(track, seed, context));
   }
 };
 
