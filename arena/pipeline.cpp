@@ -24,17 +24,15 @@ class Steps final : Progress {
     const bool takes_gpu = resources_.device
                                ? resources_.device == Device::gpu
                                : solver_expects_gpu || wants_gpu_to_generate(source_, resources_.threads.size());
-    std::optional<EarlyGpuStart> start;
-    if (takes_gpu) start.emplace(source_);
+    if (takes_gpu) early_start_.emplace(source_);
     if (takes_gpu && source_.is_generated()) result.device = choose_device(resources_.device);
-    AnyInstance instance = result.timings.measure("generate", [&] { return source_.make(on(result.device)); });
-    if (resources_.device) choose_device(resources_.device);  // A demand for a GPU holds even where none is needed.
-    return instance;
+    return result.timings.measure("generate", [&] { return source_.make(on(result.device)); });
   }
 
   void describe(const AnyInstance& instance) {
     result.instance =
         result.timings.measure("hash_instance", [&] { return challenge_.describe(instance, on(result.device)); });
+    if (resources_.device) choose_device(resources_.device);  // A demand for a GPU holds even where none is needed.
   }
 
   void run(Runner& runner, const AnyInstance& instance, const std::optional<Seed>& seed, const WorkItem& item) {
@@ -59,11 +57,10 @@ class Steps final : Progress {
   /// This is in none of the timings, which are those of the final answer.
   void judge_saves(const AnyInstance& instance, Recount recount) {
     const Context context{resources_.threads, Device::cpu, *this, recount};
+    Timings unreported;
     for (SolverRun::Save& save : result.solver->saves)
       if (const auto solution = std::exchange(save.solution, std::nullopt))
-        if (const Verdict verdict = challenge_.verify(instance, *solution, Seed::from_entropy(), context);
-            verdict.valid())
-          save.quality = verdict.quality;
+        save.quality = Judge{challenge_, instance, context}.judge(*solution, unreported).verdict.quality;
   }
 
   Result result;
@@ -84,6 +81,7 @@ class Steps final : Progress {
   InstanceSource source_;
   const AnyChallenge& challenge_;
   const Resources& resources_;
+  std::optional<EarlyGpuStart> early_start_;
 };
 
 template <class Write>
@@ -117,7 +115,7 @@ Result execute(const Plan& plan, const WorkItem& item, const Resources& resource
     result.judgement = {.verdict = {Rejection{.code = std::string{name_of(run.outcome)}, .message = run.failure}}};
   else if (item.is_judged)
     steps.judge(instance, *run.solution, recount, request.verifier_seed);
-  if (item.is_judged) steps.judge_saves(instance, recount);
+  if (item.is_judged && item.judges_saves) steps.judge_saves(instance, recount);
   return std::move(result);
 }
 
@@ -157,7 +155,7 @@ Result verify(InstanceRequest instance, const GivenSolution& solution, const Res
   Steps steps{source, resources};
   const AnyInstance made = steps.make(/*solver_expects_gpu=*/false);
   steps.describe(made);
-  steps.judge(made, solution, settled(resources.recount, source.request().challenge, made), verifier_seed);
+  steps.judge(made, solution, resolve_recount(resources.recount, source.request().challenge, made), verifier_seed);
   return std::move(steps.result);
 }
 

@@ -14,6 +14,7 @@ struct WorkItem {
   std::optional<AnyInstance> instance;     ///< If the caller has it already, as with a shard or a file read once.
   std::optional<Description> description;  ///< Of that instance, if the caller has that too.
   bool is_judged = true;                   ///< False if the verdict is passed elsewhere, as on a shard.
+  bool judges_saves = true;                ///< False if nobody looks at the answers that the solver saved on its way.
   JobCache cache;                          ///< The shards of one instance share theirs.
   std::mutex* solver_turn = nullptr;       ///< It is held while the solver runs, so that items can share a GPU.
 };

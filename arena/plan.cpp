@@ -75,7 +75,7 @@ Runner& Plan::runner_for(const AnyInstance& instance, Device made_on, unsigned t
 }
 
 Recount Plan::recount_for(const AnyInstance& instance, Recount chosen, std::uint64_t answers) const {
-  return runner_->is_external() ? settled(chosen, challenge(), instance, answers) : chosen.or_self_check();
+  return runner_->is_external() ? resolve_recount(chosen, challenge(), instance, answers) : chosen.or_self_check();
 }
 
 }  // namespace seedjudge

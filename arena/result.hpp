@@ -61,7 +61,7 @@ struct SolverRun {
   }
 
   /// Both tails, each starting on a new line, to follow a message.
-  [[nodiscard]] std::string last_words() const {
+  [[nodiscard]] std::string output_tails() const {
     std::string text;
     for (const std::string& tail : {usual_tail_of(stdout_tail), usual_tail_of(stderr_tail)})
       if (!trim(tail).empty()) text += concat('\n', trim(tail));

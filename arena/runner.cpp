@@ -20,7 +20,7 @@ class LinkedRunner final : public Runner {
 
   [[nodiscard]] bool is_external() const override { return false; }
 
-  SolverRun run(const Problem& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
+  SolverRun run(const SolverInput& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
     const SolveRequest request{
         {context.threads, info().device, context.progress}, settings(), seed, limits_.time, cache};
     SolverRun run{

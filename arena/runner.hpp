@@ -9,7 +9,7 @@
 namespace seedjudge {
 
 /// All that a solver may know. An external solver learns the parameters from the description's track and facts.
-struct Problem {
+struct SolverInput {
   const AnyChallenge& challenge;
   const AnyInstance& instance;
   const Description& description;
@@ -23,7 +23,7 @@ class Runner {
   [[nodiscard]] const SolverInfo& info() const { return info_; }
   /// They have been checked, and have the defaults filled in.
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  /// Whether the solver's code is no part of this program. Only such a solver reads `Problem::description`.
+  /// Whether the solver's code is no part of this program. Only such a solver reads `SolverInput::description`.
   [[nodiscard]] virtual bool is_external() const = 0;
   /// Where its arrays lie, if it stays loaded in a process of its own.
   [[nodiscard]] virtual std::optional<Device> resident_memory() const { return std::nullopt; }
@@ -34,7 +34,8 @@ class Runner {
 
   /// Runs and times the solver on `info().device`. Several threads may call it at once. Whatever the solver does wrong
   /// is an outcome; bad input and faults of the machine are thrown.
-  virtual SolverRun run(const Problem& problem, const Seed& seed, const Context& context, const JobCache& cache) = 0;
+  virtual SolverRun run(const SolverInput& problem, const Seed& seed, const Context& context,
+                        const JobCache& cache) = 0;
 
  protected:
   Runner(SolverInfo info, Settings settings) : info_{std::move(info)}, settings_{std::move(settings)} {}

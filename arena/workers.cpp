@@ -21,7 +21,9 @@ unsigned default_jobs(const Plan& plan, std::size_t items, unsigned threads) {
 Workers::Workers(const Plan& plan, std::optional<unsigned> jobs, std::size_t items, const Resources& resources)
     : plan_{plan}, resources_{resources}, turns_(jobs.value_or(default_jobs(plan, items, resources.threads.size()))) {
   constexpr unsigned workers_per_gpu_solver = 3;
-  size_ = turns_.size() * (solves_on_gpu(plan) ? workers_per_gpu_solver : 1);
+  // Under a time limit, the work of the others would cost the solver some quality.
+  const bool overlaps = solves_on_gpu(plan) && (is_ranked_by_time(plan) || !plan.request().solver.limits.time);
+  size_ = turns_.size() * (overlaps ? workers_per_gpu_solver : 1);
 }
 
 void Workers::run(std::size_t count, const std::function<void(const Worker&, std::size_t)>& work) {

@@ -30,7 +30,7 @@ class Batch {
                                     : plan.source().at(std::nullopt, pending.front()).make({resources.threads});
       quiet.recount = plan.recount_for(first, quiet.recount, pending.size());
     }
-    Workers workers{run_.plan(), options_.jobs, folder_.share_size(), quiet};
+    Workers workers{run_.plan(), options_.jobs, folder_.slice_size(), quiet};
     const Facts machine = run_.machine(workers.threads_each(), workers.jobs());
     std::vector<std::optional<NamedMemoryFile>> files(workers.size());
     workers.run(pending.size(), [&](const Workers::Worker& worker, std::size_t index) {
@@ -51,7 +51,7 @@ class Batch {
   void store(const Result& result, Record record, const NamedMemoryFile& file, const Context& context) {
     if (!record.valid() && !told_of_failure_.exchange(true))
       warnings_.warn(formatted("nonce {} failed: {}{}", record.unit, record.judgement.verdict.rejection->message,
-                               result.solver->last_words()));
+                               result.solver->output_tails()));
     if (!record.valid()) return store_failure(*result.solver, std::move(record), file, context);
     if (!keeps_) return folder_.add(std::move(record), {});
     run_.plan().challenge().write_solution(*result.solver->solution, file.path(), context);
@@ -111,13 +111,13 @@ RunSummary run_batch(RunPlan& run, const BatchOptions& batch, const RunOptions& 
 
   RunSummary summary;
   if (options.concludes) {
-    folder.conclude([&](const StoredRun& receipt) {
-      summary = summarise(receipt);
-      if (receipt.complete() && (!receipt.seal() || options.key))
-        summary.seal = folder.seal(receipt, receipt.fresh_manifest());
+    folder.conclude([&](const StoredRun& stored_run) {
+      summary = summarise(stored_run);
+      if (stored_run.complete() && (!stored_run.manifest() || options.key))
+        summary.manifest = folder.save_manifest(stored_run, stored_run.fresh_manifest());
     });
   }
-  summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed(), busy / stopwatch.elapsed()};
+  summary.effort = {options.slices, folder.ran(), stopwatch.elapsed(), busy / stopwatch.elapsed()};
   return summary;
 }
 

@@ -22,7 +22,7 @@ void solve_shards(const RunPlan& run, const MadeInstance& whole, RunFolder& fold
         {.instance = shard_of(challenge, whole.instance, {index, count}), .is_judged = false, .cache = cache}, quiet);
     const SolverRun& solver = *result.solver;
     if (!solver.solution)
-      throw SolverError{solver.error_code(), formatted("shard {}: {}{}", index, solver.failure, solver.last_words())};
+      throw SolverError{solver.error_code(), formatted("shard {}: {}{}", index, solver.failure, solver.output_tails())};
 
     Record record = record_of(result, index, machine);
     record.instance_hash = whole.result.instance.hash;
@@ -75,25 +75,25 @@ LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& r
 
   LongJob job;
   std::optional<Whole> whole;
-  const auto conclude = [&](const StoredRun& receipt) {
-    job.summary = summarise(receipt);
-    std::optional<Manifest> seal = receipt.seal();
+  const auto conclude = [&](const StoredRun& stored_run) {
+    job.summary = summarise(stored_run);
+    std::optional<Manifest> manifest = stored_run.manifest();
     // Once there is a manifest, only the first rank verifies the merged solution again.
-    const bool leads = std::ranges::all_of(options.cuts, [](Shard cut) { return cut.index == 0; });
-    if (!receipt.complete() || (seal && !leads)) return;
+    const bool leads = std::ranges::all_of(options.slices, [](Shard cut) { return cut.index == 0; });
+    if (!stored_run.complete() || (manifest && !leads)) return;
 
     whole =
-        judge_whole(receipt, {challenge, instance, on_cpu, plan.request().verifier_seed}, made.result.instance.hash);
+        judge_whole(stored_run, {challenge, instance, on_cpu, plan.request().verifier_seed}, made.result.instance.hash);
     whole->record.machine = run.machine(resources.threads.size(), 1);
     note_device(whole->record.machine, device_in(job.summary.machine));
     // A rejection is conclusive, so it stands even if the verifier's new random draw misses the fault.
-    if (seal && !seal->whole->valid()) whole->record = *seal->whole;
-    const bool is_new = !seal || seal->whole->valid() != whole->record.valid();
-    if (is_new) seal = receipt.fresh_manifest(whole->record);
-    if (is_new || options.key) job.summary.seal = folder.seal(receipt, *seal);
+    if (manifest && !manifest->whole->valid()) whole->record = *manifest->whole;
+    const bool is_new = !manifest || manifest->whole->valid() != whole->record.valid();
+    if (is_new) manifest = stored_run.fresh_manifest(whole->record);
+    if (is_new || options.key) job.summary.manifest = folder.save_manifest(stored_run, *manifest);
   };
   if (options.concludes) folder.conclude(conclude);
-  job.summary.effort = {options.cuts, folder.ran(), stopwatch.elapsed()};
+  job.summary.effort = {options.slices, folder.ran(), stopwatch.elapsed()};
   if (!whole) return job;
 
   add_whole(made.result, plan, job.summary, *whole);

@@ -33,8 +33,8 @@ std::optional<std::string> difference_but_for_range(Job its, const Job& ours) {
   return difference(its, ours);
 }
 
-bool has_another(const StoredRun& receipt, const Fact& ours) {
-  return receipt.any_machine([&](const Facts& machine) {
+bool has_another(const StoredRun& stored_run, const Fact& ours) {
+  return stored_run.any_machine([&](const Facts& machine) {
     const auto theirs = std::ranges::find(machine, ours.name, &Fact::name);
     return theirs != machine.end() && theirs->value != ours.value;
   });
@@ -42,20 +42,20 @@ bool has_another(const StoredRun& receipt, const Fact& ours) {
 
 /// Checks the sandbox and the build, which can change an answer but are recorded with each record's machine and not in
 /// the job.
-void require_same_solver(const StoredRun& receipt, const Plan& plan) {
+void require_same_solver(const StoredRun& stored_run, const Plan& plan) {
   const bool is_external = plan.runner().is_external();
   const bool sandboxed = plan.request().solver.isolation.sandboxed;
-  if (is_external && has_another(receipt, {"sandboxed", sandboxed}))
+  if (is_external && has_another(stored_run, {"sandboxed", sandboxed}))
     throw InputError{
         ErrorCode::different_build,
         formatted("{} has results from {} the sandbox; go on {} --no-sandbox, or start afresh in another folder",
-                  receipt.path().native(), sandboxed ? "outside" : "inside", sandboxed ? "with" : "without")};
-  if (!is_external && !outlives_a_build(receipt.job()) && has_another(receipt, build_fact()))
+                  stored_run.path().native(), sandboxed ? "outside" : "inside", sandboxed ? "with" : "without")};
+  if (!is_external && !outlives_a_build(stored_run.job()) && has_another(stored_run, build_fact()))
     throw InputError{
         ErrorCode::different_build,
         formatted("{} has results from another build of this program, whose solver may differ; go on with that build, "
                   "or start afresh in another folder",
-                  receipt.path().native())};
+                  stored_run.path().native())};
 }
 
 StoredRun open_donor(const std::filesystem::path& run, const Job& job) {
@@ -78,8 +78,8 @@ void refuse_another_range(const std::filesystem::path& folder, const Job& job) {
 }
 
 /// Only valid solutions are stored, so a record that has one need not be read.
-bool has_failed(const StoredRun& receipt, std::size_t position) {
-  return !receipt.has_solution(position) && !receipt.record(position).valid();
+bool has_failed(const StoredRun& stored_run, std::size_t position) {
+  return !stored_run.has_solution(position) && !stored_run.record(position).valid();
 }
 
 }  // namespace
@@ -101,10 +101,10 @@ RunFolder::RunFolder(const RunOptions& options, const RunPlan& run, Job job, std
   for (const KeptFile& file : job_.files) keep_file(options.folder, file, run.originals().at(file.name));
 
   std::string share = "share";
-  for (const auto [index, count] : options.cuts)
+  for (const auto [index, count] : options.slices)
     if (count > 1) share += formatted("-{}-of-{}", index, count);
-  share_lock_.emplace(options.folder, share, [&] {
-    progress_.warn(formatted("another process has this share of {}; waiting for it to end", options.folder.native()));
+  slice_lock_.emplace(options.folder, share, [&] {
+    progress_.warn(formatted("another process has this slice of {}; waiting for it to end", options.folder.native()));
   });
   if (options.repair)
     for (const std::string& fault : repair_folder(options.folder)) progress_.warn("dropped " + fault);
@@ -121,18 +121,18 @@ RunFolder::RunFolder(const RunOptions& options, const RunPlan& run, Job job, std
 
 std::uint64_t RunFolder::find_pending() {
   progress_.update("reading the journals", 0);
-  const StoredRun receipt{options_.folder};
-  receipt.require_intact();
-  require_same_solver(receipt, plan_);
-  const std::vector<std::uint32_t> share = share_of(work_, options_.cuts);
-  share_size_ = share.size();
+  const StoredRun stored_run{options_.folder};
+  stored_run.require_intact();
+  require_same_solver(stored_run, plan_);
+  const std::vector<std::uint32_t> share = slice_of(work_, options_.slices);
+  slice_size_ = share.size();
   std::uint64_t failed = 0;
   for (const std::uint32_t index : share) {
-    share_work_ += work_[index];
-    const auto position = receipt.position_of(job_.unit_at(index));
-    if (position && receipt.has_file(*position)) receipt.read_solution(*position, {});
+    slice_work_ += work_[index];
+    const auto position = stored_run.position_of(job_.unit_at(index));
+    if (position && stored_run.has_file(*position)) stored_run.read_solution(*position, {});
     if (position)
-      failed += has_failed(receipt, *position);
+      failed += has_failed(stored_run, *position);
     else
       pending_.push_back(job_.unit_at(index));
   }
@@ -150,8 +150,8 @@ std::uint64_t RunFolder::take_from(const StoredRun& donor) {
     (is_failure || (position && donor.has_solution(*position)) ? taken : pending_).push_back(nonce);
   }
   for (const std::uint64_t nonce : taken) is_verified_[*job_.index_of(nonce)] = true;
-  require_true_nonces(donor, verifying(),
-                      [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[*job_.index_of(nonce)]; });
+  reverify_nonces(donor, verifying(),
+                  [&](std::uint64_t nonce) { return job_.has_unit(nonce) && is_verified_[*job_.index_of(nonce)]; });
   for (const std::uint64_t nonce : taken) journal_->copy(donor, *donor.position_of(nonce));
   return failed;
 }
@@ -209,47 +209,47 @@ void RunFolder::count_finished(std::uint64_t unit) {
 
 void RunFolder::show_progress() const {
   const double work_left = pending_work_ - work_done_;
-  std::string activity = formatted("{}/{} {}s", share_size_ - pending_.size() + ran_, share_size_, job_.unit_noun());
+  std::string activity = formatted("{}/{} {}s", slice_size_ - pending_.size() + ran_, slice_size_, job_.unit_noun());
   if (work_done_ > 0) activity += formatted(", {} left", rough_duration(stopwatch_.elapsed() * work_left / work_done_));
-  progress_.update(activity, share_work_ > 0 ? 1 - work_left / share_work_ : 1);
+  progress_.update(activity, slice_work_ > 0 ? 1 - work_left / slice_work_ : 1);
 }
 
 void RunFolder::conclude(const std::function<void(const StoredRun&)>& conclude) const {
   progress_.update("reading the journals", 1);
   const FolderLock lock{options_.folder, "seal"};
   advising_repair(job_, [&] {
-    std::optional<StoredRun> receipt{options_.folder};
-    if (receipt->complete() && !receipt->seal()) {
+    std::optional<StoredRun> stored_run{options_.folder};
+    if (stored_run->complete() && !stored_run->manifest()) {
       // A process with an overlapping slice may still add records that would supersede those that the manifest covers.
       progress_.update("waiting for other processes", 1);
       await_writers(options_.folder);
-      if (receipt->is_stale()) receipt.emplace(options_.folder);
+      if (stored_run->is_stale()) stored_run.emplace(options_.folder);
     }
-    receipt->require_intact();
-    require_same_solver(*receipt, plan_);
-    conclude(*receipt);
+    stored_run->require_intact();
+    require_same_solver(*stored_run, plan_);
+    conclude(*stored_run);
   });
 }
 
-Manifest RunFolder::seal(const StoredRun& receipt, Manifest seal) const {
-  const bool was_signed = options_.key && receipt.seal() && is_signed_by(*receipt.seal(), *options_.key);
+Manifest RunFolder::save_manifest(const StoredRun& stored_run, Manifest manifest) const {
+  const bool was_signed = options_.key && stored_run.manifest() && is_signed_by(*stored_run.manifest(), *options_.key);
   if (options_.key && !was_signed) {
     const auto is_unverified = [this](std::uint64_t nonce) { return !is_verified_[*job_.index_of(nonce)]; };
     // A long job that had no manifest has just been verified by the caller.
-    if (!seal.whole)
-      require_true_nonces(receipt, verifying(), is_unverified);
-    else if (receipt.seal())
-      require_true_whole(receipt, *seal.whole, verifying());
-  } else if (!seal.whole && !receipt.seal()) {
+    if (!manifest.whole)
+      reverify_nonces(stored_run, verifying(), is_unverified);
+    else if (stored_run.manifest())
+      reverify_whole(stored_run, *manifest.whole, verifying());
+  } else if (!manifest.whole && !stored_run.manifest()) {
     // Only this slice is verified, or else the last rank of a cluster would repeat the verification of all the others.
     std::vector<bool> is_resumed(work_.size());
-    for (const std::uint32_t index : share_of(work_, options_.cuts))
-      is_resumed[index] = !is_verified_[index] && receipt.has_solution(*receipt.position_of(job_.unit_at(index)));
-    require_true_nonces(receipt, verifying(), [&](std::uint64_t nonce) { return is_resumed[*job_.index_of(nonce)]; });
+    for (const std::uint32_t index : slice_of(work_, options_.slices))
+      is_resumed[index] = !is_verified_[index] && stored_run.has_solution(*stored_run.position_of(job_.unit_at(index)));
+    reverify_nonces(stored_run, verifying(), [&](std::uint64_t nonce) { return is_resumed[*job_.index_of(nonce)]; });
   }
-  if (options_.key) seal.signature = options_.key->sign(seal);
-  write_manifest(options_.folder, seal);
-  return seal;
+  if (options_.key) manifest.signature = options_.key->sign(manifest);
+  write_manifest(options_.folder, manifest);
+  return manifest;
 }
 
 }  // namespace seedjudge::runs

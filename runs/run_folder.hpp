@@ -20,7 +20,7 @@ class RunFolder {
 
   [[nodiscard]] const Job& job() const { return job_; }
   /// The number of work items in this process's slice, finished or not.
-  [[nodiscard]] std::size_t share_size() const { return share_size_; }
+  [[nodiscard]] std::size_t slice_size() const { return slice_size_; }
   /// The nonces or shards of the slice that are not finished.
   [[nodiscard]] const std::vector<std::uint64_t>& pending() const { return pending_; }
 
@@ -37,7 +37,7 @@ class RunFolder {
   void conclude(const std::function<void(const StoredRun&)>& conclude) const;
   /// Writes the manifest, signed if there is a key. Before signing, it verifies all results that this process has not
   /// verified. Without a key it verifies only those in its own slice. A false result is an InputError.
-  [[nodiscard]] Manifest seal(const StoredRun& receipt, Manifest seal) const;
+  [[nodiscard]] Manifest save_manifest(const StoredRun& stored_run, Manifest manifest) const;
 
  private:
   /// Fills `pending_`, and returns how many of the finished items are failures.
@@ -54,16 +54,16 @@ class RunFolder {
   std::vector<double> work_;
   const Resources& resources_;
   Progress& progress_;
-  std::optional<FolderLock> share_lock_;
+  std::optional<FolderLock> slice_lock_;
   std::optional<JournalWriter> journal_;
-  std::size_t share_size_ = 0;
+  std::size_t slice_size_ = 0;
   std::vector<std::uint64_t> pending_;
   std::vector<bool> is_verified_;  ///< For each item of the job, whether this process has verified it.
 
   std::mutex mutex_;
   Stopwatch stopwatch_;
   std::uint64_t ran_ = 0;
-  double share_work_ = 0;
+  double slice_work_ = 0;
   double pending_work_ = 0;
   double work_done_ = 0;
 };

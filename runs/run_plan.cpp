@@ -35,6 +35,9 @@ RunPlan::RunPlan(Request request, const RunOptions& options, std::optional<Devic
       plan_{as_part_of_a_run(std::move(request), options), demanded},
       solver_files_{plan_.request().solver} {
   holds_run(folder_);  // It refuses a folder of other files.
+  // They are hashed before they are loaded, so that an edit in between is noticed when they are copied.
+  for (const std::filesystem::path& file : plan_.input_files())
+    inputs_.emplace(file, describe_file(file, plan_.challenge().name_tag(file)));
 }
 
 Job RunPlan::settle(JobKind kind, const NonceList& units) {
@@ -56,7 +59,8 @@ Job RunPlan::settle(JobKind kind, const NonceList& units) {
   job.set_units(units);
   originals_.clear();
   const auto keep = [&](const std::filesystem::path& file) {
-    KeptFile kept = describe_file(file, plan_.challenge().name_tag(file));
+    const auto known = inputs_.find(file);
+    KeptFile kept = known != inputs_.end() ? known->second : describe_file(file, plan_.challenge().name_tag(file));
     if (originals_.emplace(kept.name, file).second) job.files.push_back(kept);
     return std::move(kept.name);
   };

@@ -15,7 +15,7 @@ inline constexpr std::size_t kept_log_bytes = 16 << 10;
 
 struct RunOptions {
   std::filesystem::path folder;
-  std::vector<Shard> cuts;  ///< This process's slice, as `share_of` takes it. Empty means the whole run.
+  std::vector<Shard> slices;  ///< This process's slice, as `slice_of` takes it. Empty means the whole run.
   std::optional<SigningKey> key;
   bool repair = false;  ///< Drops damaged records and computes them again. Otherwise they are an error.
   /// A batch that differs at most in its range of nonces. Its stored solutions are verified and copied.
@@ -52,7 +52,8 @@ class RunPlan {
   std::filesystem::path folder_;
   std::optional<std::filesystem::path> output_;
   Plan plan_;
-  SolverFiles solver_files_;
+  SolverFingerprint solver_files_;
+  std::map<std::filesystem::path, KeptFile> inputs_;
   std::map<std::string, std::filesystem::path> originals_;
 };
 

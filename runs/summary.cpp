@@ -50,20 +50,21 @@ std::string summary_headline(const RunSummary& summary) {
   if (summary.failed() > 0)
     return formatted("FAILED  {}: {} of {} not valid{}", title, summary.failed(), summary.finished, score);
   if (summary.rejected())
-    return formatted("REJECTED  {}: {}", title, summary.seal->whole->judgement.verdict.rejection->message);
-  if (!summary.seal) return formatted("PARTLY DONE  {}: {} of {} finished", title, summary.finished, summary.job.count);
+    return formatted("REJECTED  {}: {}", title, summary.manifest->whole->judgement.verdict.rejection->message);
+  if (!summary.manifest)
+    return formatted("PARTLY DONE  {}: {} of {} finished", title, summary.finished, summary.job.count);
   return formatted("{}  {}{}", summary.sampled > 0 ? "SAMPLED" : "VALID", title, score);
 }
 
 Fields effort_fields(const RunSummary& summary) {
-  const auto& [cuts, ran, wall, solver_busy] = *summary.effort;
+  const auto& [slices, ran, wall, solver_busy] = *summary.effort;
   std::string slice;
-  for (const auto [index, count] : cuts)
+  for (const auto [index, count] : slices)
     if (count > 1) slice.insert(0, formatted("{}/{}{}", index, count, slice.empty() ? "" : " of "));
   std::string work =
       formatted("ran {} {}{} in {:.1f} s", ran, summary.job.unit_noun(), ran == 1 ? "" : "s", wall.count());
   if (solver_busy) work += formatted(", solver busy {:.0f}%", 100 * *solver_busy);
-  return {{"", when(!summary.seal, slice), "slice"},
+  return {{"", when(!summary.manifest, slice), "slice"},
           {"", ran > 0 ? work : "found nothing left to do", "this call"},
           {"wall_seconds", wall},
           {"solver_busy", solver_busy}};
@@ -87,7 +88,7 @@ std::uint64_t RunSummary::failed() const {
 }
 
 RunSummary summarise(const StoredRun& run) {
-  RunSummary summary{.path = run.path(), .job = run.job(), .seal = run.seal(), .finished = run.size()};
+  RunSummary summary{.path = run.path(), .job = run.job(), .manifest = run.manifest(), .finished = run.size()};
   if (!run.complete()) summary.missing = run.missing();
   // Without all of its instances a run has no score, or it could gain by leaving out the hard ones.
   std::optional<Score> score = run.complete() ? empty_score_for(run.job()) : std::nullopt;
@@ -110,8 +111,8 @@ RunSummary summarise(const StoredRun& run) {
   });
   if (!qualities.empty()) summary.quality = Spread::of(qualities);
   if (!times.empty()) summary.solve_seconds = Spread::of(times);
-  if (summary.seal && summary.seal->whole) {
-    const Record& whole = *summary.seal->whole;
+  if (summary.manifest && summary.manifest->whole) {
+    const Record& whole = *summary.manifest->whole;
     if (!whole.judgement.verdict.proved()) ++summary.sampled;
     if (score) add_to(*score, whole, Seconds{summary.solve_seconds->mean * static_cast<double>(run.size())});
   }
@@ -146,13 +147,14 @@ Facts manifest_facts(const RunSummary& summary) {
   Facts facts{
       {"run", summary.path.string()}, {"complete", summary.missing.empty()}, count_fact("finished", summary.finished)};
   if (summary.effort) facts.push_back(count_fact("ran", summary.effort->ran));
-  if (summary.seal) facts.push_back({"root", summary.seal->root.hex()});
-  if (summary.seal && summary.seal->signature) facts.push_back({"public_key", summary.seal->signature->public_key});
+  if (summary.manifest) facts.push_back({"root", summary.manifest->root.hex()});
+  if (summary.manifest && summary.manifest->signature)
+    facts.push_back({"public_key", summary.manifest->signature->public_key});
   return facts;
 }
 
 report::Document report_of(const RunSummary& summary) {
-  const std::optional<Manifest>& manifest = summary.seal;
+  const std::optional<Manifest>& manifest = summary.manifest;
   const bool has_whole = manifest && manifest->whole;
   // Shards have no verdict until they are merged.
   const bool has_verdict = summary.job.kind == JobKind::batch || has_whole;

@@ -12,7 +12,7 @@ namespace seedjudge::runs {
 struct RunSummary {
   std::filesystem::path path;
   Job job;
-  std::optional<Manifest> seal;
+  std::optional<Manifest> manifest;
   std::uint64_t finished = 0;
   std::optional<double> score;  ///< See `Score`. Only a run with a verdict on each of its instances has one.
   /// The units without a record, in the words of `missing_units`. Empty if there are none.
@@ -29,7 +29,7 @@ struct RunSummary {
 
   /// The work that this invocation did itself.
   struct Effort {
-    std::vector<Shard> cuts;
+    std::vector<Shard> slices;
     std::uint64_t ran = 0;
     Seconds wall{};
     std::optional<double> solver_busy;  ///< The fraction of `wall` in which this process's solvers ran.
@@ -37,7 +37,9 @@ struct RunSummary {
   std::optional<Effort> effort;
 
   [[nodiscard]] std::uint64_t failed() const;
-  [[nodiscard]] bool rejected() const { return failed() > 0 || (seal && seal->whole && !seal->whole->valid()); }
+  [[nodiscard]] bool rejected() const {
+    return failed() > 0 || (manifest && manifest->whole && !manifest->whole->valid());
+  }
 };
 
 RunSummary summarise(const StoredRun& run);

@@ -6,7 +6,8 @@
 namespace seedjudge {
 
 Judgement Judge::judge(const AnySolution& solution, Timings& timings) const {
-  const Context on_cpu{context.threads, Device::cpu, context.progress, settled(context.recount, challenge, instance)};
+  const Context on_cpu{context.threads, Device::cpu, context.progress,
+                       resolve_recount(context.recount, challenge, instance)};
   context.progress.update("verifying", 0);
   const Digest hash = timings.measure("hash_solution", [&] { return challenge.hash_solution(solution, on_cpu); });
   const Seed entropy = replay_seed ? *replay_seed : Seed::from_entropy();

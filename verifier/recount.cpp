@@ -18,8 +18,8 @@ std::string cost_text(Seconds cost) {
 
 }  // namespace
 
-Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions,
-                std::string_view remedy) {
+Recount resolve_recount(Recount recount, const AnyChallenge& challenge, const AnyInstance& instance,
+                        std::uint64_t solutions, std::string_view remedy) {
   if (recount.scope != Recount::Scope::affordable) return recount;
   const Seconds cost = challenge.recount_cost(instance) * static_cast<double>(solutions);
   if (cost <= affordable_recount_cost) return Recount::all();

@@ -13,9 +13,9 @@ inline constexpr std::chrono::minutes affordable_recount_cost{10};
 /// Resolves the default scope, `Recount::Scope::affordable`, for `solutions` solutions of instances like this one. It
 /// returns a full recount if that is affordable, and otherwise throws an InputError that gives the estimated cost and
 /// `remedy`. Any other scope is returned unchanged.
-Recount settled(Recount recount, const AnyChallenge& challenge, const AnyInstance& instance,
-                std::uint64_t solutions = 1,
-                std::string_view remedy = "give --recount all to do it, or --recount N to check a sample of N units");
+Recount resolve_recount(
+    Recount recount, const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions = 1,
+    std::string_view remedy = "give --recount all to do it, or --recount N to check a sample of N units");
 
 /// The probability that a sample of `sample` out of `units`, drawn without replacement, misses all `wrong` units.
 double chance_to_miss(std::uint64_t units, std::uint64_t sample, std::uint64_t wrong);

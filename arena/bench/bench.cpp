@@ -138,7 +138,7 @@ std::string doubt_about(const BenchRow& row, const Contender& contender) {
 
 std::vector<InstanceSource> sources_of(const BenchRequest& request) {
   std::vector<Settings> tracks{request.instance.track};
-  for (const Sweep& sweep : request.sweeps)
+  for (const SweptKey& sweep : request.sweeps)
     for (const Settings& track : std::exchange(tracks, {}))
       for (const std::string& value : sweep.values) tracks.emplace_back(track).add(sweep.key, value);
 
@@ -240,7 +240,7 @@ class Bench {
     Resources making = quietly();
     if (first.is_generated()) making.device = choose_device(making.device);
     const MadeInstance made = make_instance(first.at(std::nullopt, nonce), making);
-    return {.nonce = nonce, .instance = made.instance, .description = made.result.instance};
+    return {.nonce = nonce, .instance = made.instance, .description = made.result.instance, .judges_saves = false};
   }
 
   static void label(std::vector<BenchRow>& rows, const Description& description) {
@@ -411,11 +411,11 @@ Facts setup_of(const BenchRequest& request, bool fresh, bool has_external) {
 
 }  // namespace
 
-Sweep Sweep::parse(std::string_view text) {
+SweptKey SweptKey::parse(std::string_view text) {
   Settings assignment;
   assignment.add(text);
   const auto& [key, list] = *assignment.values().begin();
-  Sweep sweep{key};
+  SweptKey sweep{key};
   for (std::size_t start = 0; start < list.size(); start += sweep.values.back().size() + 1)
     sweep.values.push_back(list.substr(start, list.find(',', start) - start));
   return sweep;

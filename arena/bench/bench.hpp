@@ -7,9 +7,9 @@
 namespace seedjudge {
 
 /// A track key, and the values that it takes in turn.
-struct Sweep {
+struct SweptKey {
   /// Reads "key=value,value".
-  static Sweep parse(std::string_view text);
+  static SweptKey parse(std::string_view text);
 
   std::string key;
   std::vector<std::string> values;
@@ -17,7 +17,7 @@ struct Sweep {
 
 struct BenchRequest {
   InstanceRequest instance;
-  std::vector<Sweep> sweeps;  ///< Every combination is run.
+  std::vector<SweptKey> sweeps;  ///< Every combination is run.
   /// Each is NAME or NAME:key=value,key=value. With none at all, the best solver for the device runs.
   std::vector<std::string> solvers;
   /// These run too, and ratios are to the fastest that succeeds. With none, they are to the first solver.

@@ -71,7 +71,7 @@ Finding examine_library(const std::string& name, int major_version) {
   try {
     return {name, Health::ok, formatted("version {}", VendorLibrary{name, major_version}.version())};
   } catch (const MachineError& error) {
-    return {name, Health::lacking, error.what(), "Only the peers that 'bench' compares with need it."};
+    return {name, Health::lacking, error.what(), "Only the baselines that 'bench' compares with need it."};
   }
 }
 #endif

@@ -64,13 +64,14 @@ std::vector<fs::path> owners_of(const fs::path& file) {
 
 /// The line of an ignore file that stands for this path. A line cannot hold a control character or end in a space.
 std::string line_for(const fs::path& path) {
-  std::string line;
+  std::string line = "./";
   for (const char letter : path.native()) {
-    const bool is_special = std::string_view{"*?[\\"}.find(letter) != std::string_view::npos;
+    const bool is_special =
+        std::string_view{"*?[\\"}.find(letter) != std::string_view::npos || (letter == '#' && line.ends_with(' '));
     line +=
         std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? "?" : formatted("{}{}", is_special ? "\\" : "", letter);
   }
-  if (line.starts_with('#') || line.starts_with(' ')) line.insert(0, "./");
+
   if (line.ends_with(' ')) line += '/';
   return line;
 }
@@ -93,14 +94,18 @@ void Exclusions::read_ignore_file() {
   if (text.bytes_left() > max_ignore_bytes)
     text.fail_file(ErrorCode::limit_exceeded, formatted("past the limit of {} bytes", max_ignore_bytes));
   while (text.next_filled_line()) {
-    std::string_view line = trim(text.rest_of_line());
+    std::string_view line = text.rest_of_line();
+    line = trim(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    if (line.starts_with('!'))
+      text.fail(ErrorCode::bad_syntax, "a line cannot bring a file back with '!'; write ./! for a name that starts so");
+    if (line.ends_with('/')) line.remove_suffix(1);
+    const bool at_any_depth = line.find('/') == std::string_view::npos;
     if (line.starts_with("./")) line.remove_prefix(1);
     if (line.starts_with('/')) line.remove_prefix(1);
-    if (line.ends_with('/')) line.remove_suffix(1);
     if (line.find_first_of("*?[\\") == std::string_view::npos)
-      paths_.emplace(line);
+      (at_any_depth ? names_ : paths_).emplace(line);
     else
-      patterns_.emplace_back(line);
+      patterns_.push_back({std::string{line}, at_any_depth});
     if (patterns_.size() > max_patterns)
       text.fail(ErrorCode::limit_exceeded, formatted("past the limit of {} lines with wildcards", max_patterns));
   }
@@ -111,8 +116,10 @@ bool Exclusions::covers(const fs::path& path) const {
   const fs::path name = path.filename();
   // Python writes these as it runs, but for those of installed packages, without which it would start slowly.
   if (name == "__pycache__" && !is_in_virtual_environment(path)) return true;
-  return paths_.contains(path) || std::ranges::any_of(litter, [&](const char* one) { return fits(one, name); }) ||
-         std::ranges::any_of(patterns_, [&](const std::string& one) { return fits(one, path); }) ||
+  return paths_.contains(path) || names_.contains(name) ||
+         std::ranges::any_of(litter, [&](const char* one) { return fits(one, name); }) ||
+         std::ranges::any_of(patterns_,
+                             [&](const Pattern& one) { return fits(one.text, one.at_any_depth ? name : path); }) ||
          is_kept_by_the_judge(root_ / path);
 }
 

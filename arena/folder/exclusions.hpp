@@ -24,12 +24,18 @@ class Exclusions {
   [[nodiscard]] bool covers(const std::filesystem::path& path) const;
 
  private:
+  struct Pattern {
+    std::string text;
+    bool at_any_depth;
+  };
+
   void read_ignore_file();
   [[nodiscard]] bool is_in_virtual_environment(const std::filesystem::path& path) const;
 
   std::filesystem::path root_;
   std::set<std::string> paths_;
-  std::vector<std::string> patterns_;
+  std::set<std::string> names_;  ///< These are left out at any depth.
+  std::vector<Pattern> patterns_;
 };
 
 /// Whether the file holds a private key or a contest's token.

@@ -49,6 +49,7 @@ class ManifestReader {
                       "it needs one of the keys run, library and function before any section");
     if (const ini::Assignment* binary = sections.front().find("binary"); binary != nullptr && !is_command())
       refuse(*binary, ErrorCode::conflicting_options, "binary goes only with run, as other solvers get no files");
+    if (const ini::Assignment* build = sections.front().find("build")) refuse_settings_in(*build);
     return std::move(manifest_);
   }
 
@@ -57,6 +58,20 @@ class ManifestReader {
 
   [[noreturn]] void refuse(const ini::Assignment& line, ErrorCode code, std::string_view cause) const {
     text_.fail_at(code, line.line, cause);
+  }
+
+  /// A sweep over such a setting would rank one program against itself.
+  void refuse_settings_in(const ini::Assignment& build) const {
+    const std::string command = lower_case(build.value);
+    for (const SettingSpec& setting : manifest_.settings)
+      if (const std::string key = lower_case(setting.key);
+          (command.find('{' + key + '}') != std::string::npos && command.find("${" + key + '}') == std::string::npos) ||
+          std::ranges::count(pieces_of(command, " \t\"'${}=;/"), "seedjudge_" + key) > 0)
+        refuse(
+            build, ErrorCode::bad_value,
+            formatted(
+                "the folder is built once for all settings, so the build cannot use {}; read it when the solver runs",
+                quote(setting.key)));
   }
 
   void check_value(const ini::Assignment& line) const {
@@ -119,6 +134,9 @@ class ManifestReader {
   }
 
   void take_setting(const ini::Assignment& line) {
+    if (line.key == "build" || line.key == "run" || line.key == "library" || line.key == "function")
+      refuse(line, ErrorCode::bad_value,
+             formatted("{} cannot name a setting; move the line above [settings]", quote(line.key)));
     if (!is_identifier(line.key))
       refuse(
           line, ErrorCode::bad_value,

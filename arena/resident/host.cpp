@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <cstdio>
+
 #include "arena/resident/linked_solver.hpp"
 #include "arena/resident/solver_side.hpp"
 #include "arena/sandbox/session.hpp"
@@ -41,6 +43,8 @@ EntryPoint* load_library(const std::string& file) {
 }
 
 [[noreturn]] void serve_library(SolverSide& side, const std::string& file) {
+  // What the solver has printed must reach its log even if it then crashes or hangs.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   EntryPoint* solve = nullptr;
   try {
     solve = load_library(file);

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import importlib.util
+import io
 import mmap
 import os
 import socket
@@ -330,6 +331,9 @@ def load(file: str, name: str) -> Any:
 def main(device: str, file: str, name: str) -> NoReturn:
     channel = Channel()
     sys.argv = [file]
+    # What the function has printed must reach its log even if it then crashes or hangs.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
     try:
         call = Call(channel, DeviceMemory() if device == "gpu" else HostMemory())
         call._serve(load(file, name))

@@ -73,7 +73,7 @@ class HostedRunner final : public Runner {
   [[nodiscard]] std::optional<Device> resident_memory() const override { return solver_.memory(); }
   void release() override { solver_.release(); }
 
-  SolverRun run(const Problem& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
+  SolverRun run(const SolverInput& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
     if (problem.challenge.array_views() == nullptr && !FileViews{problem.challenge}.preserves(problem.instance)) {
       if (!limits_.memory) return in_judge_->run(problem, seed, context, cache);
       throw InputError{ErrorCode::unsupported,

@@ -13,7 +13,7 @@ std::unique_ptr<Runner> make_hosted_runner(const AnyChallenge& challenge, const 
                                            const SolverRequest& request, std::unique_ptr<Runner> in_judge);
 
 /// The side in the solver's process. A `memory_limit` of 0 means none.
-[[noreturn]] void serve_linked(SolverSide& side, std::string_view challenge, std::string_view solver,
+[[noreturn]] void serve_linked(SolverSide& side, std::string_view challenge, std::string_view name,
                                std::uint64_t memory_limit);
 
 }  // namespace seedjudge::resident

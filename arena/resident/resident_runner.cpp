@@ -49,7 +49,8 @@ class ResidentRunner final : public Runner {
   void try_loading() override { solver_.try_loading(); }
   void release() override { solver_.release(); }
 
-  SolverRun run(const Problem& problem, const Seed& seed, const Context& context, const JobCache& /*cache*/) override {
+  SolverRun run(const SolverInput& problem, const Seed& seed, const Context& context,
+                const JobCache& /*cache*/) override {
     SolverRun run{.name = info().name,
                   .settings = settings(),
                   .seed = seed,

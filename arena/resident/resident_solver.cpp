@@ -70,13 +70,13 @@ class ResidentSolver::Process {
     return std::ranges::any_of(view.fingerprints, [&](std::size_t print) { return seen_.contains(print); });
   }
 
-  Round time(const InstanceView& view, const RoundTerms& terms, const Context& context) {
+  TimedRound time(const InstanceView& view, const RoundTerms& terms, const Context& context) {
     seen_.insert(view.fingerprints.begin(), view.fingerprints.end());
     return timer.time(view, terms, context);
   }
 
   /// Ends the process after a round that broke down. The sandbox knows best why a process has hung up.
-  sandbox::Ending end(Round& round) const {
+  sandbox::Ending end(TimedRound& round) const {
     constexpr Seconds time_to_exit{1};
     const bool hung_up = round.outcome == Outcome::crashed;
     for (const Stopwatch waited; hung_up && session->is_running() && waited.elapsed() < time_to_exit;)
@@ -176,7 +176,7 @@ std::vector<Message> ResidentSolver::run(const AnyInstance& instance, const Roun
                                          SolverRun& run) {
   const InstanceView view = view_with_fingerprints(views_, instance);
   std::unique_ptr<Process> process = take_idle(view, context);
-  Round round;
+  TimedRound round;
   try {
     while (!process) {
       process = std::make_unique<Process>(hosting_, context.threads.size());
@@ -196,7 +196,7 @@ std::vector<Message> ResidentSolver::run(const AnyInstance& instance, const Roun
       run.stdout_tail = fit_to_show(std::move(printed.stdout_tail));
       run.stderr_tail = fit_to_show(std::move(printed.stderr_tail));
       const std::lock_guard lock{mutex_};
-      idle_.push_back(std::move(process));
+      idle_.push_back(std::exchange(process, nullptr));
     }
   } catch (const Breakdown& breakdown) {
     round = {breakdown.outcome, breakdown.what()};
@@ -246,7 +246,7 @@ Seconds protocol_cost(const AnyChallenge& challenge, const AnyInstance& instance
   std::vector<Seconds> times;
   while (times.size() < rounds) {
     timer.prepare(view, context);
-    const Round round = timer.time(view, terms, context);
+    const TimedRound round = timer.time(view, terms, context);
     if (!round.answer) throw Breakdown{round.outcome, round.failure};
     times.push_back(round.seconds);
   }

@@ -132,9 +132,9 @@ Message RoundTimer::solve_message(const Arrays& data, const RoundTerms& terms) c
   return message;
 }
 
-Round RoundTimer::time(const InstanceView& view, const RoundTerms& terms, const Context& context) {
+TimedRound RoundTimer::time(const InstanceView& view, const RoundTerms& terms, const Context& context) {
   const Message solve = solve_message(view.data, terms);
-  Round round;
+  TimedRound round;
   const Stopwatch clock;
   try {
     for (const Placed& array : placed_)
@@ -153,7 +153,7 @@ Round RoundTimer::time(const InstanceView& view, const RoundTerms& terms, const 
 }
 
 void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, const Context& context,
-                          const Stopwatch& clock, Round& round) {
+                          const Stopwatch& clock, TimedRound& round) {
   for (const Stopwatch solving;;) {
     Wait wait{.spin = spin_, .progress = context.progress};
     if (terms.cutoff) wait.limit = *terms.cutoff - solving.elapsed();

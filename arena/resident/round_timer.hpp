@@ -20,7 +20,7 @@ struct RoundTerms {
 };
 
 /// How a round ended.
-struct Round {
+struct TimedRound {
   Outcome outcome = Outcome::answered;
   std::string failure;
   /// The answer or, after a time-out, the last one that was saved. It is in the judge's own host memory.
@@ -48,7 +48,7 @@ class RoundTimer {
   /// Makes room for the instance and its answer, off the clock, and waits until the solver is ready. Throws Breakdown.
   void prepare(const InstanceView& view, const Context& context);
   /// Times the instance that was prepared.
-  Round time(const InstanceView& view, const RoundTerms& terms, const Context& context);
+  TimedRound time(const InstanceView& view, const RoundTerms& terms, const Context& context);
 
  private:
   /// The memory for one array of the answer.
@@ -68,7 +68,7 @@ class RoundTimer {
   void require_small_enough(std::uint64_t answer_bytes) const;
   [[nodiscard]] Message solve_message(const Arrays& data, const RoundTerms& terms) const;
   void converse(const InstanceView& view, const RoundTerms& terms, const Context& context, const Stopwatch& clock,
-                Round& round);
+                TimedRound& round);
   Arrays keep_answer(Message& message, const InstanceView& view, ThreadPool& threads);
   [[nodiscard]] Arrays fetch(Arrays kept, ThreadPool& threads) const;
 

@@ -16,7 +16,7 @@ class SolverSide : public seedjudge_call {
   /// It returns why it gives up, if it does.
   using Solve = std::function<std::optional<std::string>(SolverSide&)>;
 
-  SolverSide(Channel& channel, Device memory);
+  SolverSide(Channel& channel, Device device);
 
   /// Takes instances until the judge hangs up. `prepare` runs before each, off the clock.
   [[noreturn]] void serve(

@@ -135,8 +135,6 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
   for (Ends* ends : {&out, &err, &gate, &line}) ends->writing = {};
 
   if (!read_some(gate_).empty()) leader_ = options ? first_process_in(lifeline_) : child_->id();
-  // Ctrl-C is then meant for the debugger, and the judge must outlive it.
-  if (leader_ > 0 && start.attached) usual_interrupt_ = std::signal(SIGINT, SIG_IGN);
   if (leader_ > 0) return;
   gate_ = {};
   finish();
@@ -146,7 +144,6 @@ Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, ta
 Process::~Process() {
   kill();
   finish();
-  if (usual_interrupt_) std::signal(SIGINT, *usual_interrupt_);
 }
 
 void Process::restrict(const Limits& limits) const {

@@ -68,7 +68,6 @@ class Process {
   bool sandboxed_;
   std::size_t tail_bytes_;
   bool torn_down_ = false;
-  std::optional<void (*)(int)> usual_interrupt_;  ///< The judge's handler of Ctrl-C, while an attached command runs.
   std::optional<Subprocess> child_;
   pid_t leader_ = 0;
   Descriptor gate_;  ///< A socket that releases the command, and is closed when the leader ends.

@@ -27,9 +27,9 @@ ExitStatus audit_run(const Arguments& arguments) {
   if (arguments.operands().size() != 1)
     throw InputError{ErrorCode::missing_argument, "name one run to audit: its folder, or an archive of it"};
   runs::AuditOptions options = audit_options_of(arguments);
-  std::optional<runs::StoredRun> receipt;
+  std::optional<runs::StoredRun> stored_run;
   try {
-    receipt.emplace(arguments.operands().front());
+    stored_run.emplace(arguments.operands().front());
   } catch (const FormatError& error) {
     print_report(arguments, std::nullopt,
                  report::plain(formatted("FAILED  {}\n", error.what()),
@@ -39,11 +39,11 @@ ExitStatus audit_run(const Arguments& arguments) {
   runs::Audit audit;
   with_resources(arguments, std::nullopt, [&](const Resources& resources) {
     if (arguments.has("replay"))
-      options.replay = runs::replay_request(*receipt, solver_of(arguments), resources.device);
-    audit = runs::audit(*receipt, options,
+      options.replay = runs::replay_request(*stored_run, solver_of(arguments), resources.device);
+    audit = runs::audit(*stored_run, options,
                         {resources.threads, choose_device(resources.device), resources.progress, resources.recount});
   });
-  print_report(arguments, std::nullopt, report_of(receipt->job(), audit));
+  print_report(arguments, std::nullopt, report_of(stored_run->job(), audit));
   return audit.passed() ? ExitStatus::done : ExitStatus::rejected;
 }
 

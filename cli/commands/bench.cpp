@@ -19,7 +19,7 @@ ExitStatus run_bench(const Arguments& arguments) {
                    .conditions = limits_of(arguments)};
   job.warmups = count_of(arguments, "warmups", 0, most_rounds).value_or(job.warmups);
   job.repeats = count_of(arguments, "repeats", 1, most_rounds).value_or(job.repeats);
-  for (const std::string& sweep : arguments.values("sweep")) job.sweeps.push_back(Sweep::parse(sweep));
+  for (const std::string& sweep : arguments.values("sweep")) job.sweeps.push_back(SweptKey::parse(sweep));
   for (const std::string& assignment : arguments.values("set")) job.settings.add(assignment);
 
   BenchReport report;

@@ -14,13 +14,14 @@ ExitStatus run_generate(const Arguments& arguments) {
 }
 
 Command generate_command() {
-  return {.name = "generate",
-          .summary = "Write an instance in its field's usual format, or convert a file to it",
-          .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) [-o FILE]",
-          .options = joined(instance_options(), {output_option("where to write, packed for .gz, .bz2, .xz or .zst; by "
-                                                               "default standard output, or with --json nowhere")}),
-          .examples = {"-o instance.txt", "--json"},
-          .run = run_generate};
+  return {
+      .name = "generate",
+      .summary = "Write an instance in its field's usual format, or convert a file to it",
+      .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) [-o FILE]",
+      .options = joined(instance_options(), {output_option("where to write, compressed for .gz, .bz2, .xz or .zst; by "
+                                                           "default standard output, or with --json nowhere")}),
+      .examples = {"-o instance.txt", "--json"},
+      .run = run_generate};
 }
 
 const CommandRegistration generate_registration{20, generate_command};

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <csignal>
+
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
 #include "cli/reports/progress_bar.hpp"
@@ -43,6 +45,8 @@ ExitStatus rerun_nonce(const Arguments& arguments) {
   const bool is_linked =
       request.solver.name ? !names_folder(*request.solver.name) : !request.solver.command && !run.job().external;
   if (is_linked && !trim(request.under).empty()) restart_under(request.under, arguments);
+  // Ctrl-C is meant for the debugger, and the judge must outlive it.
+  if (!trim(request.under).empty()) std::signal(SIGINT, SIG_IGN);
 
   ProgressBar progress{ProgressBar::Style::hidden};  // A bar would garble the debugger's prompt.
   ThreadPool threads{threads_of(arguments)};

@@ -19,10 +19,10 @@ std::uint64_t keep_bytes_of(const Arguments& arguments) {
 }
 
 ExitStatus run_sweep(const Arguments& arguments, const Request& request, const runs::BatchOptions& batch) {
-  std::vector<Sweep> sweeps;
-  for (const std::string& sweep : arguments.values("sweep")) sweeps.push_back(Sweep::parse(sweep));
+  std::vector<SweptKey> sweeps;
+  for (const std::string& sweep : arguments.values("sweep")) sweeps.push_back(SweptKey::parse(sweep));
   runs::SweepPlan plan{without_key(arguments, request), sweeps, run_options_of(arguments), device_of(arguments)};
-  runs::SweepPlan::Outcome outcome;
+  runs::SweepPlan::Batches outcome;
   on_slice(arguments, plan.first_options(), plan.may_use_gpu(),
            [&](const runs::RunOptions& slice, const Resources& resources) {
              outcome = plan.run(batch, slice, resources);
@@ -32,7 +32,7 @@ ExitStatus run_sweep(const Arguments& arguments, const Request& request, const r
   const bool all_done = std::ranges::all_of(outcome.summaries, [&](const runs::RunSummary& summary) {
     // Under mpirun or srun, other ranks may still be working on the sweep's last run, and a non-zero status would kill
     // them.
-    return status_of(summary) == ExitStatus::done || (runs::rank_of() && !outcome.summaries.back().seal);
+    return status_of(summary) == ExitStatus::done || (runs::rank_of() && !outcome.summaries.back().manifest);
   });
   return all_done ? ExitStatus::done : ExitStatus::rejected;
 }

@@ -35,7 +35,7 @@ Command solve_command() {
       {"solver-seed", "S", "the solver's own seed; by default it follows from --seed"},
       verifier_seed_option(),
       recount_option(),
-      output_option("where to write a valid solution, packed for .gz, .bz2, .xz or .zst; - is standard output"),
+      output_option("where to write a valid solution, compressed for .gz, .bz2, .xz or .zst; - is standard output"),
       {"out", "DIR", "make it a long job: each finished shard is saved here, and the same command resumes"}};
   return {.name = "solve",
           .summary = "Solve an instance, then verify the solution",

@@ -19,9 +19,9 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "Judge a solution, with no need of a GPU",
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) --solution FILE",
-          .options = joined(
-              instance_options(),
-              {{"solution", "FILE", "plain or packed; - is standard input"}, verifier_seed_option(), recount_option()}),
+          .options = joined(instance_options(), {{"solution", "FILE", "plain or compressed; - is standard input"},
+                                                 verifier_seed_option(),
+                                                 recount_option()}),
           .examples = {"--solution solution.txt", "--solution solution.txt --json"},
           .run = run_verify};
 }

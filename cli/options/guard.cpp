@@ -5,7 +5,10 @@
 
 #include "arena/output_guard.hpp"
 #include "common/error.hpp"
+#include "common/output_file.hpp"
 #include "common/text/format.hpp"
+#include "runs/store/stored_run.hpp"
+#include "runs/store/writer.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -26,6 +29,15 @@ FilesInUse files_in_use(const Command& command, const Arguments& arguments) {
   return in_use;
 }
 
+/// A run keeps no path of its inputs, so the user's original is known by its content.
+bool is_input_of(const std::string& run, const std::filesystem::path& output) try {
+  if (std::error_code ignored; !is_regular_file(output, ignored) || is_standard_output(output)) return false;
+  const std::vector<runs::KeptFile> inputs = runs::read_job(run).files;
+  return !inputs.empty() && std::ranges::count(inputs, runs::describe_file(output).hash, &runs::KeptFile::hash) > 0;
+} catch (const InputError&) {
+  return false;  // The command itself says what is wrong with the run.
+}
+
 }  // namespace
 
 void guard_outputs(const Command& command, const Arguments& arguments) {
@@ -41,6 +53,9 @@ void guard_outputs(const Command& command, const Arguments& arguments) {
     if (!output || (option == "output" && in_use.folder)) continue;
     // Only a resumed attempt may replace an existing receipt, and `submit` then checks that it is the attempt's own.
     in_use.checks_archive_itself = option == "receipt" && in_use.folder && is_directory(*in_use.folder);
+    if (command.usage.starts_with("DIR"))
+      for (const std::string& run : arguments.operands())
+        if (is_input_of(run, *output)) in_use.inputs.emplace_back(*output);
     guard_output(*output, in_use);
     for (const std::string& other : earlier)
       if (is_same_file(*arguments.value(other), *output))

@@ -45,7 +45,7 @@ std::optional<runs::SigningKey> signing_key_of(const Arguments& arguments) {
 }
 
 std::vector<Option> folder_options() {
-  return {{"shard", "I/N", "do only share I of N, from 0; mpirun, srun and Slurm arrays need none"},
+  return {{"shard", "I/N", "do only slice I of N, from 0; mpirun, srun and Slurm arrays need none"},
           sign_option(),
           {"repair", "", "drop what is damaged in the folder, and compute it again"}};
 }
@@ -55,7 +55,7 @@ runs::RunOptions run_options_of(const Arguments& arguments) {
                            .key = runs::is_gpu_worker() ? std::nullopt : signing_key_of(arguments),
                            .repair = arguments.has("repair"),
                            .reused = arguments.value("reuse")};
-  if (const auto shard = arguments.value("shard")) options.cuts.push_back(runs::parse_shard(*shard));
+  if (const auto shard = arguments.value("shard")) options.slices.push_back(runs::parse_shard(*shard));
   return options;
 }
 
@@ -98,7 +98,7 @@ void with_slice(const Arguments& arguments, Request request, const SliceWork& wo
 }
 
 ExitStatus status_of(const runs::RunSummary& summary) {
-  const bool others_work = summary.effort && !summary.seal && runs::rank_of();
+  const bool others_work = summary.effort && !summary.manifest && runs::rank_of();
   return summary.rejected() && !others_work ? ExitStatus::rejected : ExitStatus::done;
 }
 

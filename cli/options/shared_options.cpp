@@ -65,7 +65,7 @@ std::vector<Option> instance_options() {
           {"nonce", "N", "derive another seed from the seed"},
           {.name = "input",
            .value_name = "FILE",
-           .help = "your own problem, plain or packed; - is standard input; may be repeated",
+           .help = "your own problem, plain or compressed; - is standard input; may be repeated",
            .repeatable = true}};
 }
 

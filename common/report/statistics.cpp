@@ -45,7 +45,7 @@ double student_quantile(double probability, double degrees_of_freedom) {
   return quantile(boost::math::students_t{degrees_of_freedom}, probability);
 }
 
-Estimate estimate_mean(std::span<const double> values, double confidence) {
+IntervalEstimate estimate_mean(std::span<const double> values, double confidence) {
   const double centre = mean(values);
   if (values.size() < 2) return {centre};
   const double variance = boost::math::statistics::sample_variance(values.begin(), values.end());
@@ -54,7 +54,7 @@ Estimate estimate_mean(std::span<const double> values, double confidence) {
   return {centre, centre - reach, centre + reach};
 }
 
-Estimate estimate_median(std::vector<double> values, double confidence) {
+IntervalEstimate estimate_median(std::vector<double> values, double confidence) {
   std::ranges::sort(values);
   const std::size_t rank = rare_heads(values.size(), (1 - confidence) / 2);
   if (rank == 0) return {middle_of_sorted(values)};

@@ -8,7 +8,7 @@
 namespace seedjudge::statistics {
 
 /// An end is infinite where the data sets no bound.
-struct Estimate {
+struct IntervalEstimate {
   double value = 0;
   double low = -HUGE_VAL;
   double high = HUGE_VAL;
@@ -33,10 +33,10 @@ struct Spread {
 double student_quantile(double probability, double degrees_of_freedom);
 
 /// Student's interval, which is right for normal data and approximate for other.
-Estimate estimate_mean(std::span<const double> values, double confidence);
+IntervalEstimate estimate_mean(std::span<const double> values, double confidence);
 
 /// The interval between two order statistics, which inverts the sign test. It has at least the stated coverage for
 /// any distribution, values may be infinite, and lowering a value never raises either end.
-Estimate estimate_median(std::vector<double> values, double confidence);
+IntervalEstimate estimate_median(std::vector<double> values, double confidence);
 
 }  // namespace seedjudge::statistics

@@ -184,14 +184,14 @@ class Submission {
   std::optional<std::string> solve(const std::optional<Seed>& seed, const fs::path& file, bool verifies) {
     const Stopwatch stopwatch;
     // The check only spares the entrant a bad attempt. The verdict is the server's.
-    const Result result = execute(*plan_, {.seed = seed, .is_judged = verifies, .cache = cache_},
+    const Result result = execute(*plan_, {.seed = seed, .is_judged = verifies, .judges_saves = false, .cache = cache_},
                                   {.threads = resources_.threads,
                                    .device = generator_,
                                    .recount = Recount::self_check(),
                                    .stop = resources_.stop});
     latest_solving_time_ = stopwatch.elapsed() - result.timings.of("hash_solution") - result.timings.of("verify");
     files_->require_unchanged();
-    if (!result.solver->solution) return result.solver->failure + result.solver->last_words();
+    if (!result.solver->solution) return result.solver->failure + result.solver->output_tails();
     if (result.rejected()) return result.judgement->verdict.rejection->message;
     challenge_.write_solution(*result.solver->solution, file, {resources_.threads});
     return too_large(file);
@@ -409,7 +409,7 @@ class Submission {
   std::optional<Plan> plan_;
   Device generator_ = Device::cpu;
   JobCache cache_;
-  std::optional<runs::SolverFiles> files_;
+  std::optional<runs::SolverFingerprint> files_;
   std::string version_;         ///< A hash of all that can change the solver's answers.
   bool name_says_all_ = false;  ///< Whether the solver is built in, and its name and settings determine its answers.
   std::string name_;

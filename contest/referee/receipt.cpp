@@ -63,9 +63,9 @@ void write_receipt(const StoredAttempt& attempt, const std::vector<StoredResult>
   }
   journal.sync();
 
-  runs::Manifest seal = runs::StoredRun{run}.fresh_manifest();
-  seal.signature = runs::SigningKey{folder.signing_key()}.sign(seal);
-  runs::write_manifest(run, seal);
+  runs::Manifest manifest = runs::StoredRun{run}.fresh_manifest();
+  manifest.signature = runs::SigningKey{folder.signing_key()}.sign(manifest);
+  runs::write_manifest(run, manifest);
   runs::write_tar(runs::open_bundle(run), archive);
 }
 

@@ -264,7 +264,7 @@ Upload Referee::store_upload(const Entrant& entrant, const Board& board, const B
   try {
     return {store_.folder().uploads(), body, board.max_upload};
   } catch (const MachineError&) {
-    time_.turn_away(entrant.id);
+    time_.note_failed_request(entrant.id);
     throw;
   }
 }

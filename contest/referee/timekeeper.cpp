@@ -74,7 +74,7 @@ std::optional<Instant> Timekeeper::closes(const Board& board) {
   return closing_of(board);
 }
 
-void Timekeeper::turn_away(std::int64_t entrant) {
+void Timekeeper::note_failed_request(std::int64_t entrant) {
   const std::lock_guard lock{mutex_};
   const Instant now = read_clock();
   turned_away_.try_emplace(entrant, Period{now, now}).first->second.to = now;
@@ -143,7 +143,7 @@ void Timekeeper::write(std::int64_t entrant, const Work& work) {
   try {
     transact(Database::Access::write, work);
   } catch (const MachineError&) {
-    turn_away(entrant);
+    note_failed_request(entrant);
     throw;
   }
 }

@@ -28,12 +28,12 @@ class Timekeeper {
   /// The board's closing time, which is later than the rules say if the server was down then.
   std::optional<Instant> closes(const Board& board);
 
-  /// Runs one transaction for an entrant. If the disk fails, it calls `turn_away` and rethrows.
+  /// Runs one transaction for an entrant. If the disk fails, it calls `note_failed_request` and rethrows.
   void write(std::int64_t entrant, const Work& work);
   /// Runs the server's own periodic transaction, which also records a heartbeat.
   void beat(const Work& work);
   /// Notes that the server could not store what this entrant sent.
-  void turn_away(std::int64_t entrant);
+  void note_failed_request(std::int64_t entrant);
 
  private:
   struct Period {

@@ -31,8 +31,8 @@ void require_affordable_recount(const Board& board) {
   ThreadPool one_thread{1};
   const AnyInstance instance = InstanceSource{board.instance(board.seed.value_or(Seed{}), 0)}.make({one_thread});
   try {
-    settled(board.recount, *board.challenge, instance, 1,
-            "set recount = all with a verify_time to match, or recount = N to check a sample of N units");
+    resolve_recount(board.recount, *board.challenge, instance, 1,
+                    "set recount = all with a verify_time to match, or recount = N to check a sample of N units");
   } catch (const InputError& error) {
     throw InputError{error, formatted("board {}: {}", board.name, error.what())};
   }

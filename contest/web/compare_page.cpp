@@ -14,8 +14,8 @@ using EntryPair = std::array<const Entry*, 2>;
 
 std::string label_of(const Entry& entry) { return formatted("{} ({})", entry.entrant, entry.solver); }
 
-seedjudge::Entrant results_by_nonce(const Board& board, const Entry& entry) {
-  seedjudge::Entrant entrant{entry.entrant, entry.solver};
+seedjudge::ComparedRun results_by_nonce(const Board& board, const Entry& entry) {
+  seedjudge::ComparedRun entrant{entry.entrant, entry.solver};
   entrant.results.reserve(board.instances);
   for (std::int64_t nonce = 0; nonce < board.instances; ++nonce)
     entrant.results.push_back({Sha256{}.add_number(nonce).finish(), static_cast<std::uint64_t>(nonce), "unsolved"});

@@ -28,22 +28,22 @@ bool is_repeatable(const Record& record) { return !record.time_limited && record
 
 class Auditor {
  public:
-  Auditor(const StoredRun& receipt, const AuditOptions& options, const Context& context)
-      : receipt_{receipt},
-        job_{receipt.job()},
+  Auditor(const StoredRun& stored_run, const AuditOptions& options, const Context& context)
+      : stored_run_{stored_run},
+        job_{stored_run.job()},
         options_{options},
         context_{context},
         quiet_{context.threads, context.device, Progress::silent(), context.recount} {}
 
   Audit run() {
-    result_.units = receipt_.size();
+    result_.units = stored_run_.size();
     if (job_.kind == JobKind::sharded && options_.sample && !options_.replay)
       context_.progress.warn("shards are sampled only for a replay; --recount says how much the verifier recomputes");
     check_manifest();
     const std::vector<std::size_t> chosen = choose(check_stored_bytes());
-    if (std::optional<Instances> instances; guarded([&] { instances.emplace(receipt_, context_); })) {
+    if (std::optional<Instances> instances; guarded([&] { instances.emplace(stored_run_, context_); })) {
       // A fault in the auditor's own solver is no fault of the run, so it is not guarded.
-      if (options_.replay) replay_.emplace(receipt_, *instances, *options_.replay);
+      if (options_.replay) replay_.emplace(stored_run_, *instances, *options_.replay);
       guarded([&] {
         if (job_.kind == JobKind::sharded) check_whole(*instances);
         check_units(*instances, chosen);
@@ -77,14 +77,14 @@ class Auditor {
   }
 
   void check_manifest() {
-    const std::string run = receipt_.path();
-    const auto& seal = receipt_.seal();
-    for (const Damage& damage : receipt_.damage()) fault(damage.message);
-    if (const auto mismatch = receipt_.manifest_mismatch()) fault(*mismatch);
-    if (receipt_.complete()) result_.root = receipt_.root();
-    if (!seal) {
+    const std::string run = stored_run_.path();
+    const auto& manifest = stored_run_.manifest();
+    for (const Damage& damage : stored_run_.damage()) fault(damage.message);
+    if (const auto mismatch = stored_run_.manifest_mismatch()) fault(*mismatch);
+    if (stored_run_.complete()) result_.root = stored_run_.root();
+    if (!manifest) {
       const std::string lack =
-          formatted("{} is not finished: it lacks {}", run, result_.root ? manifest_file : receipt_.missing());
+          formatted("{} is not finished: it lacks {}", run, result_.root ? manifest_file : stored_run_.missing());
       if (options_.partial)
         result_.not_checked.push_back(formatted("the root, as {}", lack));
       else
@@ -93,11 +93,11 @@ class Auditor {
     if (options_.root && result_.root != options_.root)
       fault(formatted("{} does not have the root {}", run, options_.root->hex()));
 
-    const bool is_signed = seal && seal->signature;
-    if (is_signed && !seal->signature_holds())
-      fault(formatted("{}: the signature is false", (receipt_.path() / manifest_file).native()));
+    const bool is_signed = manifest && manifest->signature;
+    if (is_signed && !manifest->signature_holds())
+      fault(formatted("{}: the signature is false", (stored_run_.path() / manifest_file).native()));
     else if (is_signed)
-      result_.signer = seal->signature->public_key;
+      result_.signer = manifest->signature->public_key;
     if (options_.public_key && result_.signer != options_.public_key)
       fault(formatted("{} is not signed by the key {}", run, *options_.public_key));
   }
@@ -105,9 +105,9 @@ class Auditor {
   /// Returns the positions whose stored files match their hashes.
   std::vector<std::size_t> check_stored_bytes() {
     std::vector<std::size_t> sound;
-    for (std::size_t position = 0; position < receipt_.size(); ++position) {
-      context_.progress.update("hashing", static_cast<double>(position) / static_cast<double>(receipt_.size()));
-      if (!receipt_.has_file(position) || guarded([&] { receipt_.read_solution(position, {}); }))
+    for (std::size_t position = 0; position < stored_run_.size(); ++position) {
+      context_.progress.update("hashing", static_cast<double>(position) / static_cast<double>(stored_run_.size()));
+      if (!stored_run_.has_file(position) || guarded([&] { stored_run_.read_solution(position, {}); }))
         sound.push_back(position);
     }
     return sound;
@@ -115,12 +115,12 @@ class Auditor {
 
   /// A valid record without its solution is a fault. Otherwise a forger could claim any quality and withhold that one
   /// solution.
-  void refuse_bare_claims(std::size_t first_position) {
+  void report_missing_solutions(std::size_t first_position) {
     const std::string cause = formatted(
         "there is no solution to verify, only its hash{}{}; --partial audits the rest",
         unverified_ > 1 ? formatted(", as for {} more", unverified_ - 1) : "",
         options_.replay ? ", and no replay repeats what the clock shaped" : "; --replay runs the solver again");
-    fault(receipt_.damage_at(first_position, cause).message);
+    fault(stored_run_.damage_at(first_position, cause).message);
   }
 
   /// Counts the records by kind, and returns the positions to check. A sample is drawn only from those that can be
@@ -132,7 +132,7 @@ class Auditor {
     std::vector<double> qualities;
     std::optional<std::size_t> first_unverified;
     for (const std::size_t position : positions) {
-      const Record record = receipt_.record(position);
+      const Record record = stored_run_.record(position);
       if (record.outcome == not_sampled && !record.valid()) {
         ++result_.not_sampled;
         continue;
@@ -148,7 +148,7 @@ class Auditor {
       if (unverified_ > 0 && !first_unverified) first_unverified = position;
       if (replays || (is_batch && record.stored)) testable.push_back(position);
     }
-    if (first_unverified && is_batch && !options_.partial) refuse_bare_claims(*first_unverified);
+    if (first_unverified && is_batch && !options_.partial) report_missing_solutions(*first_unverified);
     if (!qualities.empty())
       result_.quality_mean = std::reduce(qualities.begin(), qualities.end()) / static_cast<double>(qualities.size());
     const std::size_t population = testable.size();
@@ -163,25 +163,25 @@ class Auditor {
 
   /// Refuses a recount that would cost too much. If the audit has already failed, a sample is enough.
   void settle_recount(const AnyChallenge& challenge, const AnyInstance& instance, std::uint64_t solutions) {
-    quiet_.recount =
-        result_.passed() ? settled(quiet_.recount, challenge, instance, solutions) : quiet_.recount.or_self_check();
+    quiet_.recount = result_.passed() ? resolve_recount(quiet_.recount, challenge, instance, solutions)
+                                      : quiet_.recount.or_self_check();
   }
 
   void check_whole(const Instances& instances) {
-    if (!receipt_.complete()) return;
+    if (!stored_run_.complete()) return;
     guarded([&] {
       const Instances::Made made = instances.of(0, context_);
-      const std::optional<Record> sealed = receipt_.seal() ? receipt_.seal()->whole : std::nullopt;
+      const std::optional<Record> sealed = stored_run_.manifest() ? stored_run_.manifest()->whole : std::nullopt;
       const Verdict recorded = sealed ? sealed->judgement.verdict : Verdict{};
       if (recorded.valid()) settle_recount(instances.challenge(), made.instance, 1);
       const Context judging{context_.threads, context_.device, context_.progress, quiet_.recount};
       const Judgement found = judge_again(
           recorded, {instances.challenge(), made.instance, judging},
-          [&](const Judge& judge) { return judge_whole(receipt_, judge, made.description.hash).record.judgement; });
+          [&](const Judge& judge) { return judge_whole(stored_run_, judge, made.description.hash).record.judgement; });
       result_.whole = found.verdict;
       result_.verified = job_.count;
       if (!found.verdict.proved()) ++sampled_;
-      const std::string place = formatted("{}: the merged solution: ", receipt_.path().native());
+      const std::string place = formatted("{}: the merged solution: ", stored_run_.path().native());
       if (const auto differs = sealed ? contradiction(*sealed, made.description.hash, found) : std::nullopt)
         fault(place + *differs);
       else if (!found.verdict.valid())
@@ -192,10 +192,11 @@ class Auditor {
   void check_units(const Instances& instances, const std::vector<std::size_t>& chosen) {
     if (job_.kind == JobKind::batch && instances.challenge().is_recounted()) {
       const auto is_recounted = [&](std::size_t position) {
-        return (options_.replay || receipt_.has_solution(position)) && receipt_.record(position).valid();
+        return (options_.replay || stored_run_.has_solution(position)) && stored_run_.record(position).valid();
       };
       if (const auto solutions = std::ranges::count_if(chosen, is_recounted); solutions > 0)
-        settle_recount(instances.challenge(), instances.of(receipt_.unit(chosen.front()), quiet_).instance, solutions);
+        settle_recount(instances.challenge(), instances.of(stored_run_.unit(chosen.front()), quiet_).instance,
+                       solutions);
     }
     check_each(chosen.size(), /*may_overlap=*/!options_.replay, "auditing", context_,
                [&](std::size_t index) { guarded([&] { check_unit(instances, chosen[index]); }); });
@@ -203,10 +204,10 @@ class Auditor {
 
   void check_unit(const Instances& instances, std::size_t position) {
     const auto refuse = [&](std::string_view cause) {
-      throw FormatError{ErrorCode::run_damaged, receipt_.damage_at(position, cause).message};
+      throw FormatError{ErrorCode::run_damaged, stored_run_.damage_at(position, cause).message};
     };
     const AnyChallenge& challenge = instances.challenge();
-    const Record record = receipt_.record(position);
+    const Record record = stored_run_.record(position);
     const Verdict& recorded = record.judgement.verdict;
     const auto [whole, description] = instances.of(record.unit, quiet_);
     if (description.hash != record.instance_hash) refuse("its instance hash is not that of the job's instance");
@@ -216,7 +217,7 @@ class Auditor {
     // A rejected answer may not be readable from its file, so that is a fault only for a valid one.
     std::optional<AnySolution> solution;
     try {
-      if (is_batch && record.stored) solution = load_solution(receipt_, position, challenge, instance, quiet_);
+      if (is_batch && record.stored) solution = load_solution(stored_run_, position, challenge, instance, quiet_);
     } catch (const FormatError&) {
       if (record.valid()) throw;
     }
@@ -246,15 +247,15 @@ class Auditor {
     if (result_.whole) result_.evidence = result_.whole->evidence;
     if (result_.not_sampled > 0 && !result_.signer)
       fault(formatted("{} passes over {} as not sampled, which only a contest's signed receipt may",
-                      receipt_.path().native(), units(result_.not_sampled)));
+                      stored_run_.path().native(), units(result_.not_sampled)));
 
     result_.sampled = sampled_ > 0 || (result_.detection && job_.kind == JobKind::batch);
-    result_.has_gaps = !receipt_.complete() || (job_.kind == JobKind::batch && unverified_ > 0);
+    result_.has_gaps = !stored_run_.complete() || (job_.kind == JobKind::batch && unverified_ > 0);
 
     auto& checked = result_.checked;
     auto& not_checked = result_.not_checked;
     checked.push_back(formatted("the records and stored files of {}, against their hashes", units(result_.units)));
-    if (receipt_.seal()) checked.emplace_back("the Merkle root and the digest of the rest, against the records");
+    if (stored_run_.manifest()) checked.emplace_back("the Merkle root and the digest of the rest, against the records");
     if (options_.root) checked.emplace_back("the root, against the one given");
     if (result_.signer) checked.emplace_back(options_.public_key ? "the signature, by the key given" : "the signature");
     if (result_.whole)
@@ -280,13 +281,15 @@ class Auditor {
     if (unrepeatable_ > 0)
       not_checked.push_back(
           formatted("a replay of {} that the clock shaped or the solver failed", units(unrepeatable_)));
+    if (const auto other = replay_ ? replay_->other_solver() : std::nullopt)
+      not_checked.push_back("that the named solver gave these solutions, as " + *other);
     if (!options_.replay) not_checked.emplace_back("that the named solver gave these solutions (--replay)");
     if (!options_.root && !options_.public_key)
       not_checked.emplace_back("that this is the run you were promised (--root, --key)");
     not_checked.emplace_back("the times and machines, which are the runner's word");
   }
 
-  const StoredRun& receipt_;
+  const StoredRun& stored_run_;
   const Job& job_;
   const AuditOptions& options_;
   const Context& context_;
@@ -305,8 +308,8 @@ class Auditor {
 
 }  // namespace
 
-Audit audit(const StoredRun& receipt, const AuditOptions& options, const Context& context) {
-  return Auditor{receipt, options, context}.run();
+Audit audit(const StoredRun& stored_run, const AuditOptions& options, const Context& context) {
+  return Auditor{stored_run, options, context}.run();
 }
 
 }  // namespace seedjudge::runs

@@ -56,6 +56,6 @@ struct Audit {
 /// Checks every stored byte against its hash, the manifest against the records and the signature against the manifest.
 /// Then regenerates the instances and verifies the stored solutions again. `context.recount` goes to the verifier; by
 /// default an audit whose recounts would cost too much is refused with an InputError.
-Audit audit(const StoredRun& receipt, const AuditOptions& options, const Context& context);
+Audit audit(const StoredRun& stored_run, const AuditOptions& options, const Context& context);
 
 }  // namespace seedjudge::runs

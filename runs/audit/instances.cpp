@@ -9,17 +9,17 @@
 
 namespace seedjudge::runs {
 
-Instances::Instances(const StoredRun& receipt, const Context& context)
-    : job_{receipt.job()}, challenge_{find_challenge(job_.challenge)} {
+Instances::Instances(const StoredRun& stored_run, const Context& context)
+    : job_{stored_run.job()}, challenge_{find_challenge(job_.challenge)} {
   const ChallengeInfo& info = challenge_.info();
   if (job_.generator_version != info.generator_version)
     throw InputError{
         ErrorCode::unsupported_version,
         formatted("{} needs version {} of the generator of {}, and this program has version {}",
-                  receipt.path().native(), job_.generator_version, challenge_.name(), info.generator_version)};
+                  stored_run.path().native(), job_.generator_version, challenge_.name(), info.generator_version)};
   if (!job_.files.empty()) copies_.emplace();
   for (const KeptFile& file : job_.files)
-    write_copy(path_of(file.name), [&](const ByteSink& sink) { receipt.read_file(file, sink); });
+    write_copy(path_of(file.name), [&](const ByteSink& sink) { stored_run.read_file(file, sink); });
   const auto& keys = job_.inputs.empty() ? info.seeded_keys : info.input_keys;
   InstanceRequest request{challenge_, located(job_.track, keys), job_.seed, job_.nonce};
   for (const std::string& name : job_.inputs) request.inputs.push_back(path_of(name));
@@ -60,17 +60,18 @@ AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Sh
   return shard.count == 1 ? whole : challenge.shard(whole, shard);
 }
 
-AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
+AnySolution load_solution(const StoredRun& stored_run, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context) {
   const auto fault = [&](std::string_view cause) {
-    return FormatError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
+    return FormatError{ErrorCode::run_damaged, stored_run.damage_at(position, cause).message};
   };
-  if (!receipt.has_file(position)) throw fault("its solution is not stored");
+  if (!stored_run.has_file(position)) throw fault("its solution is not stored");
   const MemoryFile file;
-  receipt.read_solution(position, [&](std::string_view piece) { file.append(piece); });
+  stored_run.read_solution(position, [&](std::string_view piece) { file.append(piece); });
   try {
     AnySolution solution = challenge.read_solution(instance, file.path(), context);
-    if (challenge.hash_solution(solution, context) == receipt.record(position).judgement.solution_hash) return solution;
+    if (challenge.hash_solution(solution, context) == stored_run.record(position).judgement.solution_hash)
+      return solution;
   } catch (const MalformedSolution& error) {
     std::string cause = error.what();
     if (cause.starts_with(file.path().native())) cause.replace(0, file.path().native().size(), "its file");
@@ -97,11 +98,11 @@ AnySolution merge_shards(const StoredRun& run, const AnyChallenge& challenge, co
   return count == 1 ? pieces.front() : challenge.merge(whole, pieces);
 }
 
-Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash) {
+Whole judge_whole(const StoredRun& stored_run, const Judge& judge, const Digest& instance_hash) {
   Record record{.instance_hash = instance_hash};
   const AnySolution merged = record.timings.measure(
-      "merge", [&] { return merge_shards(receipt, judge.challenge, judge.instance, instance_hash, judge.context); });
-  receipt.for_each([&](const Record& piece) { record.time_limited |= piece.time_limited; });
+      "merge", [&] { return merge_shards(stored_run, judge.challenge, judge.instance, instance_hash, judge.context); });
+  stored_run.for_each([&](const Record& piece) { record.time_limited |= piece.time_limited; });
   record.judgement = judge.judge(merged, record.timings);
   return {merged, std::move(record)};
 }

@@ -13,7 +13,7 @@ namespace seedjudge::runs {
 class Instances {
  public:
   /// Throws InputError if this program lacks the challenge or its generator's version.
-  Instances(const StoredRun& receipt, const Context& context);
+  Instances(const StoredRun& stored_run, const Context& context);
 
   struct Made {
     AnyInstance instance;
@@ -42,7 +42,7 @@ class Instances {
 AnyInstance shard_of(const AnyChallenge& challenge, const AnyInstance& whole, Shard shard);
 
 /// Reads a stored solution. Throws FormatError unless it is the one whose hash is in the record.
-AnySolution load_solution(const StoredRun& receipt, std::size_t position, const AnyChallenge& challenge,
+AnySolution load_solution(const StoredRun& stored_run, std::size_t position, const AnyChallenge& challenge,
                           const AnyInstance& instance, const Context& context);
 
 /// Merges the solutions of a complete sharded job.
@@ -55,6 +55,6 @@ struct Whole {
 };
 
 /// Merges the shards' solutions, and verifies the result.
-Whole judge_whole(const StoredRun& receipt, const Judge& judge, const Digest& instance_hash);
+Whole judge_whole(const StoredRun& stored_run, const Judge& judge, const Digest& instance_hash);
 
 }  // namespace seedjudge::runs

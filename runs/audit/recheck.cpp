@@ -40,10 +40,10 @@ Judgement judge_again(const Verdict& recorded, const Judge& judge,
   const Judge repeating{judge.challenge, judge.instance, context,
                         seed ? std::optional{Seed::from_text(*seed)} : std::nullopt};
   if (Judgement found = judge_by(repeating); unit || found.verdict.proved()) return found;
-  context.recount =
-      judge.context.recount.scope == Recount::Scope::all
-          ? Recount::all()
-          : settled({}, judge.challenge, judge.instance, 1, "its rejection names no unit, so give --recount all");
+  context.recount = judge.context.recount.scope == Recount::Scope::all
+                        ? Recount::all()
+                        : resolve_recount({}, judge.challenge, judge.instance, 1,
+                                          "its rejection names no unit, so give --recount all");
   return judge_by(repeating);
 }
 
@@ -87,46 +87,46 @@ void check_each(std::size_t count, bool may_overlap, std::string_view activity, 
   context.threads.run(count - next, [&](std::size_t index) { check_and_tell(next + index); });
 }
 
-void require_true_nonces(const StoredRun& receipt, const Context& context,
-                         const std::function<bool(std::uint64_t nonce)>& chosen) {
+void reverify_nonces(const StoredRun& stored_run, const Context& context,
+                     const std::function<bool(std::uint64_t nonce)>& chosen) {
   std::vector<std::size_t> positions;
-  for (std::size_t position = 0; position < receipt.size(); ++position)
-    if (chosen(receipt.unit(position))) positions.push_back(position);
+  for (std::size_t position = 0; position < stored_run.size(); ++position)
+    if (chosen(stored_run.unit(position))) positions.push_back(position);
   if (positions.empty()) return;
-  const Instances instances{receipt, context};
+  const Instances instances{stored_run, context};
   std::atomic<std::size_t> bare_hashes = 0;
   check_each(positions.size(), /*may_overlap=*/true, "verifying stored results", context, [&](std::size_t index) {
     const std::size_t position = positions[index];
     const auto refuse = [&](std::string_view cause) {
-      throw InputError{ErrorCode::run_damaged, receipt.damage_at(position, cause).message};
+      throw InputError{ErrorCode::run_damaged, stored_run.damage_at(position, cause).message};
     };
-    const Record record = receipt.record(position);
+    const Record record = stored_run.record(position);
     if (record.outcome == not_sampled && !record.valid()) return;
     const Context matching = to_match(record.judgement.verdict, context, Progress::silent());
     const auto [instance, description] = instances.of(record.unit, matching);
     if (description.hash != record.instance_hash) refuse("its instance hash is not that of the job's instance");
     if (record.valid() && !record.stored) ++bare_hashes;
     if (!record.valid() || !record.stored) return;
-    const AnySolution solution = load_solution(receipt, position, instances.challenge(), instance, matching);
+    const AnySolution solution = load_solution(stored_run, position, instances.challenge(), instance, matching);
     Timings timings;
     const Verdict found = Judge{instances.challenge(), instance, matching}.judge(solution, timings).verdict;
     if (const auto differs = contradiction(record.judgement.verdict, found)) refuse(*differs);
   });
   if (bare_hashes > 0)
     context.progress.warn(formatted("{} has only the hashes of {} solutions, so they were not verified again",
-                                    receipt.path().native(), bare_hashes.load()));
+                                    stored_run.path().native(), bare_hashes.load()));
 }
 
-void require_true_whole(const StoredRun& receipt, const Record& sealed, const Context& context) {
-  const Instances instances{receipt, context};
+void reverify_whole(const StoredRun& stored_run, const Record& sealed, const Context& context) {
+  const Instances instances{stored_run, context};
   const Instances::Made made = instances.of(0, context);
   const Context matching = to_match(sealed.judgement.verdict, context, context.progress);
   const Judgement found = judge_again(
       sealed.judgement.verdict, {instances.challenge(), made.instance, matching},
-      [&](const Judge& judge) { return judge_whole(receipt, judge, made.description.hash).record.judgement; });
+      [&](const Judge& judge) { return judge_whole(stored_run, judge, made.description.hash).record.judgement; });
   if (const auto differs = contradiction(sealed, made.description.hash, found))
     throw InputError{ErrorCode::run_damaged,
-                     formatted("{}: the merged solution: {}", receipt.path().native(), *differs)};
+                     formatted("{}: the merged solution: {}", stored_run.path().native(), *differs)};
 }
 
 }  // namespace seedjudge::runs

@@ -26,9 +26,9 @@ void check_each(std::size_t count, bool may_overlap, std::string_view activity, 
 /// Throws InputError unless each `chosen` nonce has its recorded instance hash, and each stored solution gets the same
 /// verdict again. A verdict that is recorded as proved is recounted in full. Warns of solutions that are stored only as
 /// hashes.
-void require_true_nonces(const StoredRun& receipt, const Context& context,
-                         const std::function<bool(std::uint64_t nonce)>& chosen);
+void reverify_nonces(const StoredRun& stored_run, const Context& context,
+                     const std::function<bool(std::uint64_t nonce)>& chosen);
 /// The same for the verdict on a long job's merged solution.
-void require_true_whole(const StoredRun& receipt, const Record& sealed, const Context& context);
+void reverify_whole(const StoredRun& stored_run, const Record& sealed, const Context& context);
 
 }  // namespace seedjudge::runs

@@ -48,6 +48,12 @@ Replay::Replay(const StoredRun& run, const Instances& instances, const ReplayReq
   plan_.settle_device();
 }
 
+std::optional<std::string> Replay::other_solver() const {
+  const auto& folder = plan_.request().solver.folder;
+  if (!folder || folder->identity() == job_.solver) return std::nullopt;
+  return formatted("the solver that ran again is {}, and the run's was {}", folder->identity(), printable(job_.solver));
+}
+
 std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& instance, ThreadPool& threads) const {
   const bool is_batch = job_.kind == JobKind::batch;
   const WorkItem item{.nonce = is_batch ? std::optional{unit} : std::nullopt,

@@ -27,6 +27,9 @@ class Replay {
   [[nodiscard]] std::optional<AnySolution> solve(std::uint64_t unit, const AnyInstance& instance,
                                                  ThreadPool& threads) const;
 
+  /// Says so if the solver is a folder, and not the one that the run records.
+  [[nodiscard]] std::optional<std::string> other_solver() const;
+
  private:
   const Job& job_;
   Plan plan_;

@@ -25,7 +25,7 @@ std::array<std::optional<std::size_t>, 2> numbers_around(std::string_view text, 
           parse_number<std::size_t>(text.substr(place + separator.size()))};
 }
 
-bool is_possible(Shard shard) { return shard.index < shard.count && shard.count <= max_shares; }
+bool is_possible(Shard shard) { return shard.index < shard.count && shard.count <= max_slices; }
 
 std::optional<std::size_t> number_in(const Environment& environment, const std::string& name) {
   const auto text = environment(name);
@@ -53,7 +53,7 @@ std::vector<std::uint32_t> deal(std::vector<std::uint32_t> units, std::span<cons
 
 /// Claims the first slice, from `preferred` on, that no other task has claimed. A restarted task finds its earlier
 /// claim.
-Shard claim_share(const std::filesystem::path& folder, const std::string& array, std::size_t task, Shard preferred) {
+Shard claim_slice(const std::filesystem::path& folder, const std::string& array, std::size_t task, Shard preferred) {
   if (folder.empty()) return preferred;
   holds_run(folder);  // It refuses a folder of other files.
   make_folder(folder / ".locks");
@@ -92,7 +92,7 @@ Shard parse_shard(std::string_view text) {
   const auto [index, count] = numbers_around(text, "/");
   if (index && count && is_possible({*index, *count})) return {*index, *count};
   throw InputError{ErrorCode::bad_value, formatted("--shard is {}; it must be I/N, with I from 0 to N-1 and N up to {}",
-                                                   quote(text), max_shares)};
+                                                   quote(text), max_slices)};
 }
 
 std::optional<std::string> system_environment(const std::string& name) {
@@ -118,7 +118,7 @@ std::optional<Shard> array_task_of(const std::filesystem::path& folder, const En
   // certain.
   if (most - least == *count - 1) return place;
   const std::size_t array = number_in(environment, "SLURM_ARRAY_JOB_ID").value_or(0);
-  return claim_share(folder, formatted("array-{}-{}-{}", array, least, most), *task, place);
+  return claim_slice(folder, formatted("array-{}-{}-{}", array, least, most), *task, place);
 }
 
 std::optional<Rank> rank_of(const Environment& environment) {
@@ -155,10 +155,10 @@ unsigned threads_of_rank(Shard on_node, unsigned own_cores, unsigned launchers_c
   return std::clamp<std::size_t>(cores / on_node.count + (on_node.index < cores % on_node.count ? 1 : 0), 1, own_cores);
 }
 
-std::vector<std::uint32_t> share_of(std::span<const double> work, std::span<const Shard> cuts) {
+std::vector<std::uint32_t> slice_of(std::span<const double> work, std::span<const Shard> slices) {
   std::vector<std::uint32_t> units(work.size());
   std::iota(units.begin(), units.end(), 0);
-  for (const Shard cut : cuts) units = deal(std::move(units), work, cut);
+  for (const Shard cut : slices) units = deal(std::move(units), work, cut);
   return units;
 }
 

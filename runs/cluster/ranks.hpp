@@ -12,7 +12,7 @@
 // Divides the work items among processes. Each process computes its own slice, so they need not communicate.
 namespace seedjudge::runs {
 
-inline constexpr std::size_t max_shares = 1'000'000;
+inline constexpr std::size_t max_slices = 1'000'000;
 
 struct NonceRange {
   std::uint64_t first = 0;
@@ -44,9 +44,9 @@ std::optional<Shard> array_task_of(const std::filesystem::path& folder,
 /// all.
 unsigned threads_of_rank(Shard on_node, unsigned own_cores, unsigned launchers_cores);
 
-/// The indexes of this process's work items, in increasing order. Each element of `cuts` splits the remaining items
+/// The indexes of this process's work items, in increasing order. Each element of `slices` splits the remaining items
 /// into `count` slices and keeps slice `index`. Items are assigned heaviest first, each to the slice with the least
 /// work, so equal items go round-robin.
-std::vector<std::uint32_t> share_of(std::span<const double> work, std::span<const Shard> cuts);
+std::vector<std::uint32_t> slice_of(std::span<const double> work, std::span<const Shard> slices);
 
 }  // namespace seedjudge::runs

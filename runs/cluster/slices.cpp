@@ -33,17 +33,17 @@ unsigned cores_of_launcher(const Rank& rank) {
 
 Slice Slice::for_process(Shard process) const {
   Slice part{options, std::max(1U, threads / static_cast<unsigned>(process.count))};
-  part.options.cuts.push_back(process);
+  part.options.slices.push_back(process);
   part.options.concludes = process.index == 0;
   return part;
 }
 
 Slice find_slice(RunOptions options, std::vector<std::string> gpus, std::optional<unsigned> threads) {
-  const bool is_named = !options.cuts.empty();
+  const bool is_named = !options.slices.empty();
   if (!is_named)
-    if (const auto task = array_task_of(options.folder)) options.cuts.push_back(*task);
+    if (const auto task = array_task_of(options.folder)) options.slices.push_back(*task);
   if (const auto rank = rank_of()) {
-    if (!is_named) options.cuts.push_back(rank->in_world);
+    if (!is_named) options.slices.push_back(rank->in_world);
     if (!gpus.empty()) gpus = {gpus[rank->on_node.index % gpus.size()]};
     threads = threads.value_or(threads_of_rank(rank->on_node, available_cores(), cores_of_launcher(*rank)));
   }

@@ -14,7 +14,7 @@ namespace {
 
 using Hash = decltype(Digest::bytes);
 
-std::set<Hash> instances_of(const Entrant& entrant) {
+std::set<Hash> instances_of(const ComparedRun& entrant) {
   std::set<Hash> hashes;
   for (const InstanceResult& result : entrant.results) hashes.insert(result.instance.bytes);
   return hashes;
@@ -22,7 +22,7 @@ std::set<Hash> instances_of(const Entrant& entrant) {
 
 /// The parts between commas that both names have, as the folders of a sweep do. Without any, it is the name of a linked
 /// solver, or else both names.
-std::string joint_name(const Entrant& first, const Entrant& second) {
+std::string joint_name(const ComparedRun& first, const ComparedRun& second) {
   const std::vector<std::string> theirs = pieces_of(second.name, ",");
   std::string common;
   for (const std::string& piece : pieces_of(first.name, ","))
@@ -31,7 +31,7 @@ std::string joint_name(const Entrant& first, const Entrant& second) {
   return first.external ? formatted("{}+{}", first.name, second.name) : first.solver;
 }
 
-void join(Entrant& entrant, const Entrant& more) {
+void join(ComparedRun& entrant, const ComparedRun& more) {
   entrant.name = joint_name(entrant, more);
   entrant.instances += "; " + more.instances;
   entrant.processors.insert(more.processors.begin(), more.processors.end());
@@ -50,7 +50,7 @@ void join(Entrant& entrant, const Entrant& more) {
 }
 
 /// Drops the results that some entrant lacks, puts the rest in one order, and returns how many instances they are of.
-std::size_t keep_shared(std::vector<Entrant>& entrants) {
+std::size_t keep_shared(std::vector<ComparedRun>& entrants) {
   std::map<Hash, std::vector<std::vector<std::size_t>>> positions;
   for (const InstanceResult& result : entrants.front().results)
     positions[result.instance.bytes].resize(entrants.size());
@@ -80,9 +80,9 @@ std::size_t keep_shared(std::vector<Entrant>& entrants) {
   return distinct;
 }
 
-[[noreturn]] void refuse_disjoint(std::span<const Entrant> entrants) {
+[[noreturn]] void refuse_disjoint(std::span<const ComparedRun> entrants) {
   std::string message = "the runs share no instance; run them with the same track, seed and nonces";
-  for (const Entrant& entrant : entrants)
+  for (const ComparedRun& entrant : entrants)
     message += formatted("\n  {} has {}: {}", entrant.name, entrant.results.size(), entrant.instances);
   throw InputError{ErrorCode::wrong_instance, message};
 }
@@ -93,8 +93,8 @@ double merit_of(const InstanceResult& result, Ranking ranking) {
   return -std::log(std::max(runs::scored_time_floor, result.seconds).count());
 }
 
-Standing standing_of(const Entrant& entrant, Ranking ranking) {
-  Standing standing;
+Placing standing_of(const ComparedRun& entrant, Ranking ranking) {
+  Placing standing;
   std::vector<double> valid_merits;
   std::vector<double> seconds;
   for (const InstanceResult& result : entrant.results) {
@@ -112,18 +112,18 @@ Standing standing_of(const Entrant& entrant, Ranking ranking) {
 void add_standings(Comparison& comparison) {
   std::vector<double>& best = comparison.best_merits;
   best.assign(comparison.entrants.front().results.size(), failed_merit);
-  for (const Entrant& entrant : comparison.entrants) {
-    const Standing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison.ranking));
+  for (const ComparedRun& entrant : comparison.entrants) {
+    const Placing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison.ranking));
     for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.merits[i]);
   }
-  for (Standing& standing : comparison.standings)
+  for (Placing& standing : comparison.standings)
     for (std::size_t i = 0; i < best.size(); ++i)
       if (best[i] != failed_merit && standing.merits[i] == best[i]) ++standing.best;
 }
 
 /// Shared instances are the same for all, so the first entrant says which track each belongs to.
 void add_scores(Comparison& comparison) {
-  const Entrant& first = comparison.entrants.front();
+  const ComparedRun& first = comparison.entrants.front();
   const bool by_time = comparison.ranking == Ranking::time;
   for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
     std::vector<runs::Score> scores;
@@ -137,7 +137,7 @@ void add_scores(Comparison& comparison) {
       else
         score.add_failure();
     }
-    Standing& standing = comparison.standings[who];
+    Placing& standing = comparison.standings[who];
     std::vector<double> terms;
     for (std::size_t track = 0; track < scores.size(); ++track) {
       if (scores[track].instances() == 0) continue;
@@ -185,7 +185,7 @@ void add_pairings(Comparison& comparison) {
 /// `sizes` says how many results each entrant had before the shared ones were kept, which are of `distinct` instances.
 void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size_t> sizes, std::size_t distinct) {
   for (std::size_t who = 0; who < sizes.size(); ++who) {
-    const Entrant& entrant = comparison.entrants[who];
+    const ComparedRun& entrant = comparison.entrants[who];
     if (entrant.pending > 0)
       comparison.warnings.push_back(formatted("{} is unfinished: it lacks {} of the instances that another run has.",
                                               entrant.name, entrant.pending));
@@ -200,7 +200,7 @@ void warn_of_unequal_instances(Comparison& comparison, std::span<const std::size
 }
 
 void warn_of_weak_records(Comparison& comparison) {
-  for (const Entrant& entrant : comparison.entrants) {
+  for (const ComparedRun& entrant : comparison.entrants) {
     if (!entrant.sealed && !entrant.verified)
       comparison.warnings.push_back(formatted(
           "{} is unsealed, so its records may be unfinished or edited; audit --partial verifies them.", entrant.name));
@@ -211,30 +211,31 @@ void warn_of_weak_records(Comparison& comparison) {
 }
 
 /// An entrant that names none may have had one that it did not use.
-bool names_several(std::span<const Entrant> entrants, std::set<std::string> Entrant::*models) {
+bool names_several(std::span<const ComparedRun> entrants, std::set<std::string> ComparedRun::*models) {
   std::set<std::string> all;
-  for (const Entrant& entrant : entrants) all.insert((entrant.*models).begin(), (entrant.*models).end());
+  for (const ComparedRun& entrant : entrants) all.insert((entrant.*models).begin(), (entrant.*models).end());
   return all.size() > 1;
 }
 
 void warn_of_unequal_terms(Comparison& comparison) {
-  const std::vector<Entrant>& entrants = comparison.entrants;
+  const std::vector<ComparedRun>& entrants = comparison.entrants;
   const bool by_time = comparison.ranking == Ranking::time;
-  if (names_several(entrants, &Entrant::processors) || names_several(entrants, &Entrant::gpus))
+  if (names_several(entrants, &ComparedRun::processors) || names_several(entrants, &ComparedRun::gpus))
     comparison.warnings.push_back(
         formatted("The runs come from different machines, so their times {}",
                   by_time ? "compare the machines as much as the solvers."
                           : "cannot be compared, nor can qualities that a time limit cut short."));
-  if (std::ranges::any_of(entrants, [&](const Entrant& one) { return one.time_limit != entrants[0].time_limit; }))
+  if (std::ranges::any_of(entrants, [&](const ComparedRun& one) { return one.time_limit != entrants[0].time_limit; }))
     comparison.warnings.emplace_back("The runs had different time limits.");
   if (by_time &&
-      std::ranges::any_of(entrants, [&](const Entrant& one) { return one.external != entrants[0].external; }))
+      std::ranges::any_of(entrants, [&](const ComparedRun& one) { return one.external != entrants[0].external; }))
     comparison.warnings.emplace_back(
-        "An external solver's time includes starting and its files; a built-in one's does not.");
+        "An external solver's time includes handing over the instance and the answer, and a command's includes its "
+        "start; a built-in solver's does not.");
   const auto is_floored = [](const InstanceResult& result) {
     return result.valid() && result.seconds < runs::scored_time_floor;
   };
-  for (const Entrant& entrant : entrants)
+  for (const ComparedRun& entrant : entrants)
     if (const auto floored = std::ranges::count_if(entrant.results, is_floored); by_time && floored > 0)
       comparison.warnings.push_back(
           formatted("{} took under 0.1 ms on {} of the instances, which counts as 0.1 ms. Use a larger track.",
@@ -243,7 +244,7 @@ void warn_of_unequal_terms(Comparison& comparison) {
 
 }  // namespace
 
-std::string Entrant::solver_with_settings() const {
+std::string ComparedRun::solver_with_settings() const {
   return std::string{trim(formatted("{} {}", solver, runs::text_of(settings)))};
 }
 
@@ -253,19 +254,19 @@ Duel Comparison::duel_between(std::size_t first, std::size_t second) const {
   return pairings[first * (2 * entrants.size() - first - 1) / 2 + (second - first - 1)].duel;
 }
 
-bool share_an_instance(std::span<const Entrant> entrants) {
+bool share_an_instance(std::span<const ComparedRun> entrants) {
   std::set<Hash> shared = instances_of(entrants.front());
-  for (const Entrant& entrant : entrants.subspan(1))
+  for (const ComparedRun& entrant : entrants.subspan(1))
     std::erase_if(shared, [own = instances_of(entrant)](const Hash& hash) { return !own.contains(hash); });
   return !shared.empty();
 }
 
-std::vector<Entrant> spanning_tracks(std::vector<Entrant> entrants) {
+std::vector<ComparedRun> spanning_tracks(std::vector<ComparedRun> entrants) {
   if (share_an_instance(entrants)) return entrants;
-  std::vector<Entrant> joined;
-  for (const Entrant& entrant : entrants) {
+  std::vector<ComparedRun> joined;
+  for (const ComparedRun& entrant : entrants) {
     const std::set<Hash> own = instances_of(entrant);
-    const auto twin = std::ranges::find_if(joined, [&](const Entrant& other) {
+    const auto twin = std::ranges::find_if(joined, [&](const ComparedRun& other) {
       return other.solver_with_settings() == entrant.solver_with_settings() && other.time_limit == entrant.time_limit &&
              std::ranges::none_of(other.results,
                                   [&](const auto& result) { return own.contains(result.instance.bytes); });
@@ -276,7 +277,7 @@ std::vector<Entrant> spanning_tracks(std::vector<Entrant> entrants) {
       join(*twin, entrant);
   }
   for (std::size_t who = 0; who < joined.size(); ++who)
-    if (std::ranges::count(joined, joined[who].name, &Entrant::name) > 1)
+    if (std::ranges::count(joined, joined[who].name, &ComparedRun::name) > 1)
       joined[who].name += formatted(" ({})", who + 1);
   return joined.size() > 1 && share_an_instance(joined) ? joined : entrants;
 }
@@ -287,11 +288,12 @@ void check_entrant_count(std::size_t count) {
                      formatted("a comparison takes from 2 to {} runs, not {}", max_entrants, count)};
 }
 
-Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants, double confidence) {
+Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<ComparedRun> entrants,
+                            double confidence) {
   check_entrant_count(entrants.size());
   std::vector<std::size_t> sizes;
   sizes.reserve(entrants.size());
-  for (const Entrant& entrant : entrants) sizes.push_back(entrant.results.size());
+  for (const ComparedRun& entrant : entrants) sizes.push_back(entrant.results.size());
   const std::size_t distinct = keep_shared(entrants);
   if (distinct == 0) refuse_disjoint(entrants);
 

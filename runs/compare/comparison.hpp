@@ -31,7 +31,7 @@ struct ScoredTrack {
 };
 
 /// One run, or one solver's runs on several tracks, as far as a comparison cares.
-struct Entrant {
+struct ComparedRun {
   std::string name;
   std::string solver;
   Settings settings;
@@ -53,7 +53,7 @@ struct Entrant {
 };
 
 /// An entrant on the shared instances.
-struct Standing {
+struct Placing {
   std::size_t rank = 0;  ///< From 1.
   /// The mean of the tracks' scores. Where time ranks it is their geometric mean, so that no track outweighs the rest.
   double score = 0;
@@ -81,8 +81,8 @@ struct Comparison {
   std::string challenge;
   Ranking ranking = Ranking::quality;
   double confidence = 0;              ///< That all pairs' median intervals hold at once.
-  std::vector<Entrant> entrants;      ///< With the shared instances alone, in the first entrant's order.
-  std::vector<Standing> standings;    ///< By entrant.
+  std::vector<ComparedRun> entrants;  ///< With the shared instances alone, in the first entrant's order.
+  std::vector<Placing> standings;     ///< By entrant.
   std::vector<double> best_merits;    ///< By instance.
   std::vector<Pairing> pairings;      ///< Every pair, starting with those of the first entrant.
   std::optional<std::size_t> winner;  ///< Better than each of the others.
@@ -105,12 +105,12 @@ void check_entrant_count(std::size_t count);
 
 /// Runs on several tracks share no instance. If so, this joins each solver's runs into one entrant that spans the
 /// tracks, provided that the joined entrants can be compared. Otherwise it changes nothing.
-std::vector<Entrant> spanning_tracks(std::vector<Entrant> entrants);
-bool share_an_instance(std::span<const Entrant> entrants);
+std::vector<ComparedRun> spanning_tracks(std::vector<ComparedRun> entrants);
+bool share_an_instance(std::span<const ComparedRun> entrants);
 
 /// Compares on the instances that all entrants have. An instance that occurs several times is paired in order.
 /// Throws InputError for too few or too many entrants, or if they share no instance.
-Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<Entrant> entrants,
+Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<ComparedRun> entrants,
                             double confidence = default_confidence);
 
 }  // namespace seedjudge

@@ -18,15 +18,15 @@ using report::Value;
 using report::when;
 
 /// The solver with those of its settings that tell it from another entrant.
-std::string distinctive_solver(const Comparison& comparison, const Entrant& entrant) {
+std::string distinctive_solver(const Comparison& comparison, const ComparedRun& entrant) {
   // A command or a folder's hash would crowd out the figures.
   constexpr std::size_t longest = 24;
   std::string text = pages::shortened(entrant.solver, longest);
   for (const auto& setting : entrant.settings.values()) {
-    const auto differs = [&](const Entrant& other) {
+    const auto differs = [&](const ComparedRun& other) {
       return other.solver == entrant.solver && std::ranges::count(other.settings.values(), setting) == 0;
     };
-    const bool is_alone = std::ranges::count(comparison.entrants, entrant.solver, &Entrant::solver) == 1;
+    const bool is_alone = std::ranges::count(comparison.entrants, entrant.solver, &ComparedRun::solver) == 1;
     if (!setting.second.empty() && (is_alone || std::ranges::any_of(comparison.entrants, differs)))
       text += formatted(" {}={}", setting.first, setting.second);
   }
@@ -51,8 +51,8 @@ Fields leader_columns(const Comparison& comparison, std::size_t who) {
 }
 
 Fields standing_row(const Comparison& comparison, std::size_t who) {
-  const Entrant& entrant = comparison.entrants[who];
-  const Standing& standing = comparison.standings[who];
+  const ComparedRun& entrant = comparison.entrants[who];
+  const Placing& standing = comparison.standings[who];
   const auto mean = standing.valid_mean ? Value(comparison.value_of(*standing.valid_mean)) : Value();
   const bool is_unsealed = !entrant.sealed && !entrant.verified;
   return Fields{
@@ -77,7 +77,7 @@ Fields standing_row(const Comparison& comparison, std::size_t who) {
 }
 
 Fields estimate_fields(const Comparison& comparison, const std::string& key,
-                       const std::optional<statistics::Estimate>& estimate) {
+                       const std::optional<statistics::IntervalEstimate>& estimate) {
   if (!estimate) return {};
   const auto finite = [&](double lead) { return when(std::isfinite(lead), comparison.difference_of(lead)); };
   return {
@@ -119,7 +119,7 @@ Table track_table(const Comparison& comparison) {
 }
 
 Fields instance_row(const Comparison& comparison, std::size_t index) {
-  const Entrant& entrant = comparison.entrants[index % comparison.entrants.size()];
+  const ComparedRun& entrant = comparison.entrants[index % comparison.entrants.size()];
   const InstanceResult& result = entrant.results[index / comparison.entrants.size()];
   return {{"instance_hash", result.instance.hex()},
           {"nonce", result.nonce},
@@ -154,7 +154,7 @@ pages::Html duels_html(const Comparison& comparison) {
 pages::Html terms_html(const Comparison& comparison) {
   std::vector<Fields> rows;
   for (const std::size_t who : comparison.order) {
-    const Entrant& entrant = comparison.entrants[who];
+    const ComparedRun& entrant = comparison.entrants[who];
     std::vector<std::string> machine{entrant.processors.begin(), entrant.processors.end()};
     machine.insert(machine.end(), entrant.gpus.begin(), entrant.gpus.end());
     rows.push_back({{"", entrant.name, "run"},
@@ -167,7 +167,7 @@ pages::Html terms_html(const Comparison& comparison) {
 }
 
 void show_ranking(report::Document& document, const Comparison& comparison) {
-  const std::vector<Entrant>& entrants = comparison.entrants;
+  const std::vector<ComparedRun>& entrants = comparison.entrants;
   document.show(Role::title, entrants.size() == 2 ? formatted("{} against {}", entrants[0].name, entrants[1].name)
                                                   : formatted("{} runs compared", entrants.size()));
   document.show(Role::lead, scope_phrase(comparison));
@@ -189,7 +189,7 @@ void show_ranking(report::Document& document, const Comparison& comparison) {
 }  // namespace
 
 report::Document report_of(const Comparison& comparison) {
-  const std::vector<Entrant>& entrants = comparison.entrants;
+  const std::vector<ComparedRun>& entrants = comparison.entrants;
   report::Document document;
   show_ranking(document, comparison);
   document.show([&] { return comparison_plots(comparison); });

@@ -33,9 +33,9 @@ struct Duel {
   std::size_t first_failures = 0;
   std::size_t second_failures = 0;
   /// Over the instances that are no tie, if there are any. A failure loses by an infinite amount.
-  std::optional<statistics::Estimate> median_lead;
+  std::optional<statistics::IntervalEstimate> median_lead;
   /// Over the `both_valid` instances, if there are any. It can deny a solver the win, but never grant it.
-  std::optional<statistics::Estimate> mean_lead;
+  std::optional<statistics::IntervalEstimate> mean_lead;
   std::size_t both_valid = 0;
 
   /// The same duel, seen from the second solver.

@@ -70,7 +70,7 @@ Plot time_plot(const Comparison& comparison) {
   Plot plot{"Quality against time", "A dot for each valid result. Up and to the left is better.", time_axis(),
             Axis{"Quality", Scale::Kind::whole}};
   for (const std::size_t who : plotted(comparison)) {
-    const Entrant& entrant = comparison.entrants[who];
+    const ComparedRun& entrant = comparison.entrants[who];
     if (!entrant.timed) continue;
     pages::Series series{entrant.name, style_of(comparison, who), Mark::dots};
     for (const InstanceResult& result : entrant.results)
@@ -128,7 +128,7 @@ Plot difference_plot(const Comparison& comparison, std::size_t one, std::size_t 
 
 Html comparison_plots(const Comparison& comparison) {
   Html html = draw(profile_plot(comparison));
-  if (std::ranges::any_of(comparison.entrants, &Entrant::timed)) html += draw(time_plot(comparison));
+  if (std::ranges::any_of(comparison.entrants, &ComparedRun::timed)) html += draw(time_plot(comparison));
   for (const std::size_t who : plotted(comparison).subspan(1))
     html += draw(difference_plot(comparison, comparison.leader(), who));
   return html;

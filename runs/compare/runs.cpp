@@ -63,16 +63,16 @@ InstanceResult instance_result(const runs::Record& record, std::uint64_t nonce, 
   return {record.instance_hash, nonce, fault_of(verdict), verdict.quality.value_or(0), seconds};
 }
 
-void note_machine(Entrant& entrant, const Facts& machine) {
+void note_machine(ComparedRun& entrant, const Facts& machine) {
   for (const Fact& fact : machine)
     if (const auto* model = std::get_if<std::string>(&fact.value);
         model != nullptr && (fact.name == "cpu" || fact.name == "gpu"))
       (fact.name == "cpu" ? entrant.processors : entrant.gpus).insert(printable(*model));
 }
 
-Entrant entrant_of(const StoredRun& run, std::string name) {
+ComparedRun entrant_of(const StoredRun& run, std::string name) {
   const runs::Job& job = run.job();
-  Entrant entrant{
+  ComparedRun entrant{
       .name = std::move(name),
       .solver = printable(job.solver),
       .settings = job.settings,
@@ -80,7 +80,7 @@ Entrant entrant_of(const StoredRun& run, std::string name) {
       .external = job.external,
       .instances = printable(instances_phrase(job)),
       .time_limit = job.time_limit,
-      .sealed = run.seal().has_value()};
+      .sealed = run.manifest().has_value()};
   const bool sharded = job.kind == runs::JobKind::sharded;
   Seconds total{};
   run.for_each([&](const runs::Record& record) {
@@ -92,12 +92,12 @@ Entrant entrant_of(const StoredRun& run, std::string name) {
       entrant.results.push_back(instance_result(record, record.unit, record.timings.of("solve")));
   });
   if (sharded) {
-    if (!run.seal() || !run.seal()->whole)
+    if (!run.manifest() || !run.manifest()->whole)
       throw InputError{
           ErrorCode::run_incomplete,
           formatted("{} is one instance in shards, and has no result until they are all merged", entrant.name)};
-    entrant.proved = run.seal()->whole->judgement.verdict.proved();
-    entrant.results.push_back(instance_result(*run.seal()->whole, job.nonce.value_or(0), total));
+    entrant.proved = run.manifest()->whole->judgement.verdict.proved();
+    entrant.results.push_back(instance_result(*run.manifest()->whole, job.nonce.value_or(0), total));
   }
   return entrant;
 }
@@ -105,7 +105,7 @@ Entrant entrant_of(const StoredRun& run, std::string name) {
 /// One path that is compared.
 struct Source {
   std::string challenge;
-  Entrant entrant;
+  ComparedRun entrant;
   /// Sources that agree in this have the same instance at each nonce. It is empty for a long job.
   std::string series;
   std::function<bool(std::uint64_t nonce)> was_asked_for;
@@ -127,14 +127,14 @@ Source read_tig_folder(const Path& path, std::string name, const Resources& reso
   const std::uint64_t first = found.nonces.front().nonce;
   const std::uint64_t last = found.nonces.back().nonce;
   const std::string track = runs::text_of(found.track);
-  Entrant entrant{.name = std::move(name),
-                  .solver = printable(found.solver),
-                  .tracks = {{track, find_challenge(found.challenge).info().lowest_seeded_quality}},
-                  .instances = formatted("{}, nonces {}..{} of a TIG benchmark", track, first, last),
-                  .time_limit = found.time_limit,
-                  .sealed = false,
-                  .verified = true,
-                  .timed = false};
+  ComparedRun entrant{.name = std::move(name),
+                      .solver = printable(found.solver),
+                      .tracks = {{track, find_challenge(found.challenge).info().lowest_seeded_quality}},
+                      .instances = formatted("{}, nonces {}..{} of a TIG benchmark", track, first, last),
+                      .time_limit = found.time_limit,
+                      .sealed = false,
+                      .verified = true,
+                      .timed = false};
   for (const auto& [nonce, instance_hash, verdict] : found.nonces)
     entrant.results.push_back({instance_hash, nonce, fault_of(verdict), verdict.quality.value_or(0)});
   // The folder does not say which nonces were asked for, but one that is missing between two others was.
@@ -178,7 +178,7 @@ ComparedRuns read_entrants(std::span<const Path> paths, const Resources& resourc
                                  quote(sources.front().challenge), names[i], quote(sources.back().challenge))};
   }
   for (Source& source : sources) source.entrant.pending = pending_of(source, sources);
-  std::vector<Entrant> entrants;
+  std::vector<ComparedRun> entrants;
   entrants.reserve(sources.size());
   for (Source& source : sources) entrants.push_back(std::move(source.entrant));
   const AnyChallenge& challenge = find_challenge(sources.front().challenge);

@@ -10,7 +10,7 @@ namespace seedjudge {
 struct ComparedRuns {
   std::string challenge;
   Ranking ranking = Ranking::quality;
-  std::vector<Entrant> entrants;  ///< See `spanning_tracks`.
+  std::vector<ComparedRun> entrants;  ///< See `spanning_tracks`.
 };
 
 /// Reads run directories, their archives, and the folders of `tig run`. It believes the verdicts that a run records,

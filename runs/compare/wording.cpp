@@ -18,7 +18,7 @@ std::string confidence_figure(const Comparison& comparison) {
 
 /// ", typically by 1,200 in quality (95% interval 900 to 1,500)", for the side that leads.
 std::string size_clause(const Comparison& comparison, const Duel& duel) {
-  const statistics::Estimate lead = *(duel.second_leads ? duel.reversed() : duel).median_lead;
+  const statistics::IntervalEstimate lead = *(duel.second_leads ? duel.reversed() : duel).median_lead;
   if (!std::isfinite(lead.value)) return ", mostly because the other fails";
   const std::string size = pages::figure(comparison.difference_of(lead.value), 3);
   return formatted("{} typically {}{}{} interval {})", duel.ties > 0 ? "; where they differ, it is" : ", and is", size,
@@ -42,7 +42,7 @@ std::string lead_figure(const Comparison& comparison, double lead) {
                                              : pages::signed_figure(lead, 3);
 }
 
-std::string interval_figure(const Comparison& comparison, const statistics::Estimate& lead) {
+std::string interval_figure(const Comparison& comparison, const statistics::IntervalEstimate& lead) {
   const bool by_time = comparison.ranking == Ranking::time;
   const auto end = [&](double value) -> std::string {
     if (std::isfinite(value)) return lead_figure(comparison, value);

@@ -14,6 +14,6 @@ std::string scope_phrase(const Comparison& comparison);
 /// "+1,200" or "1.5×". An infinite lead is named by who failed.
 std::string lead_figure(const Comparison& comparison, double lead);
 /// "+900 to +1,500".
-std::string interval_figure(const Comparison& comparison, const statistics::Estimate& lead);
+std::string interval_figure(const Comparison& comparison, const statistics::IntervalEstimate& lead);
 
 }  // namespace seedjudge

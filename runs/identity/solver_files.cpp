@@ -68,7 +68,7 @@ std::set<std::filesystem::path> programs_called_by(std::vector<std::filesystem::
 
 }  // namespace
 
-SolverFiles::SolverFiles(const SolverRequest& solver) {
+SolverFingerprint::SolverFingerprint(const SolverRequest& solver) {
   const std::vector<std::filesystem::path>& hidden = solver.isolation.hidden;
   if (solver.folder) {
     std::vector<Digest> shared;
@@ -113,7 +113,7 @@ SolverFiles::SolverFiles(const SolverRequest& solver) {
   add_fingerprint(fingerprints_, "installed", sorted(installed));
 }
 
-void SolverFiles::require_unchanged() const {
+void SolverFingerprint::require_unchanged() const {
   for (const FileTree& tree : watched_)
     if (const auto file = tree.changed_file())
       throw InputError{ErrorCode::file_changed, formatted("{} changed while the solver ran; restore it and run the "
@@ -121,7 +121,7 @@ void SolverFiles::require_unchanged() const {
                                                           file->native())};
 }
 
-Settings external_settings(const SolverRequest& solver, const SolverFiles& files) {
+Settings external_settings(const SolverRequest& solver, const SolverFingerprint& files) {
   Settings settings = files.fingerprints();
   if (solver.binary_files) settings.add("binary=yes");
   if (solver.limits.processes != Limits{}.processes)
@@ -130,7 +130,7 @@ Settings external_settings(const SolverRequest& solver, const SolverFiles& files
   return settings;
 }
 
-Settings folder_settings(const Plan& plan, const SolverFiles& files) {
+Settings folder_settings(const Plan& plan, const SolverFingerprint& files) {
   Settings settings = plan.runner().settings();
   // The "--" prefix avoids collisions, as no setting that a folder declares can start with a dash.
   const Settings options = external_settings(plan.request().solver, files);
@@ -138,7 +138,7 @@ Settings folder_settings(const Plan& plan, const SolverFiles& files) {
   return settings;
 }
 
-std::string solver_version(const Plan& plan, const SolverFiles& files) {
+std::string solver_version(const Plan& plan, const SolverFingerprint& files) {
   const SolverRequest& solver = plan.request().solver;
   Settings traits;
   if (solver.command || solver.folder) {

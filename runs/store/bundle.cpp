@@ -53,7 +53,7 @@ std::optional<fs::path> run_folder_in(const fs::path& archive, const std::vector
   const fs::path& last = *folders.rbegin();
   if (std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first != first.end())
     throw InputError{ErrorCode::not_a_run,
-                     formatted("{} holds several runs, such as {} and {}; unpack it and name them", archive.native(),
+                     formatted("{} holds several runs, such as {} and {}; extract it and name them", archive.native(),
                                quote(first.native()), quote(last.native()))};
   return first;
 }

@@ -272,16 +272,16 @@ Job job_of(const Json& json) {
   return job;
 }
 
-Manifest seal_of(const Json& json) {
+Manifest manifest_of(const Json& json) {
   require_known_format(json);
-  Manifest seal{digest_at(json, "root"), digest_at(json, "details")};
+  Manifest manifest{digest_at(json, "root"), digest_at(json, "details")};
   if (json.contains("whole")) {
-    seal.whole = record_of(json.at("whole"));
-    seal.whole->machine = facts_at(json.at("whole"), "machine");
+    manifest.whole = record_of(json.at("whole"));
+    manifest.whole->machine = facts_at(json.at("whole"), "machine");
   }
   if (json.contains("signature") || json.contains("public_key"))
-    seal.signature = {text_at(json, "public_key"), text_at(json, "signature")};
-  return seal;
+    manifest.signature = {text_at(json, "public_key"), text_at(json, "signature")};
+  return manifest;
 }
 
 std::string closing_of(std::string_view body) {
@@ -321,23 +321,23 @@ std::string job_json(const Job& job) {
 
 Job parse_job(std::string_view json) { return parse(json, job_of); }
 
-std::string manifest_json(const Manifest& seal) {
+std::string manifest_json(const Manifest& manifest) {
   Json json;
   json["format"] = format_version;
-  json["root"] = seal.root.hex();
-  json["details"] = seal.details.hex();
-  if (seal.whole) {
-    json["whole"] = object_of(*seal.whole);
-    put_facts(json["whole"], "machine", seal.whole->machine);
+  json["root"] = manifest.root.hex();
+  json["details"] = manifest.details.hex();
+  if (manifest.whole) {
+    json["whole"] = object_of(*manifest.whole);
+    put_facts(json["whole"], "machine", manifest.whole->machine);
   }
-  if (seal.signature) {
-    json["public_key"] = seal.signature->public_key;
-    json["signature"] = seal.signature->value;
+  if (manifest.signature) {
+    json["public_key"] = manifest.signature->public_key;
+    json["signature"] = manifest.signature->value;
   }
   return dump(json, 2) + '\n';
 }
 
-Manifest parse_manifest(std::string_view json) { return parse(json, seal_of); }
+Manifest parse_manifest(std::string_view json) { return parse(json, manifest_of); }
 
 std::string line_json(const JournalLine& line) {
   Json json;

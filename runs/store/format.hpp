@@ -22,7 +22,7 @@ inline constexpr std::size_t max_json_bytes = 16 << 20;
 std::string job_json(const Job& job);
 Job parse_job(std::string_view json);
 
-std::string manifest_json(const Manifest& seal);
+std::string manifest_json(const Manifest& manifest);
 Manifest parse_manifest(std::string_view json);
 
 /// A journal line that describes a machine. Later records refer to it by its number within the journal.

@@ -70,9 +70,9 @@ SigningKey::SigningKey(const std::filesystem::path& pem_file)
     : key_{read_key(pem_file, PEM_read_bio_PrivateKey, "unencrypted Ed25519 private key",
                     "openssl genpkey -algorithm ed25519 -out key.pem")} {}
 
-Signature SigningKey::sign(const Manifest& seal) const {
+Signature SigningKey::sign(const Manifest& manifest) const {
   const Signing signing{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  const std::string text = seal.statement();
+  const std::string text = manifest.statement();
   SignatureBytes value;
   std::size_t size = sizeof value;
   if (!signing || EVP_DigestSignInit(signing.get(), nullptr, nullptr, nullptr, key_.get()) != 1 ||
@@ -81,9 +81,10 @@ Signature SigningKey::sign(const Manifest& seal) const {
   return {public_key_of(key_), value[0].hex() + value[1].hex()};
 }
 
-bool is_signed_by(const Manifest& seal, const SigningKey& key) {
-  const Signature own = key.sign(seal);
-  return seal.signature && seal.signature->public_key == own.public_key && seal.signature->value == own.value;
+bool is_signed_by(const Manifest& manifest, const SigningKey& key) {
+  const Signature own = key.sign(manifest);
+  return manifest.signature && manifest.signature->public_key == own.public_key &&
+         manifest.signature->value == own.value;
 }
 
 std::string read_public_key(const std::filesystem::path& pem_file) {

@@ -38,13 +38,13 @@ class SigningKey {
   /// Throws InputError.
   explicit SigningKey(const std::filesystem::path& pem_file);
 
-  [[nodiscard]] Signature sign(const Manifest& seal) const;
+  [[nodiscard]] Signature sign(const Manifest& manifest) const;
 
  private:
   std::shared_ptr<evp_pkey_st> key_;
 };
 
-bool is_signed_by(const Manifest& seal, const SigningKey& key);
+bool is_signed_by(const Manifest& manifest, const SigningKey& key);
 
 /// The public key in a PEM file, in hex. Throws InputError.
 std::string read_public_key(const std::filesystem::path& pem_file);

@@ -94,17 +94,18 @@ void copy_records(std::span<const StoredRun> parts, const std::filesystem::path&
 /// Nonces are verified in the parts, which may have solutions that the merged run leaves out.
 void require_true_parts(std::span<const StoredRun> parts, const Context& context) {
   for (const StoredRun& part : parts)
-    require_true_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
+    reverify_nonces(part, context, [&](std::uint64_t nonce) { return origin_of(parts, nonce)->part == &part; });
 }
 
 /// A part's own manifest, if it is also valid for the merged run.
-std::optional<Manifest> standing_seal(const StoredRun& merged, std::span<const StoredRun> parts) {
+std::optional<Manifest> standing_manifest(const StoredRun& merged, std::span<const StoredRun> parts) {
   for (const StoredRun& part : parts)
-    if (part.seal() && merged.fresh_manifest(part.seal()->whole).details == part.seal()->details) return part.seal();
+    if (part.manifest() && merged.fresh_manifest(part.manifest()->whole).details == part.manifest()->details)
+      return part.manifest();
   return std::nullopt;
 }
 
-Manifest verified_seal(const StoredRun& merged, std::span<const StoredRun> parts, const Context& context) {
+Manifest verified_manifest(const StoredRun& merged, std::span<const StoredRun> parts, const Context& context) {
   if (merged.job().kind == JobKind::batch) {
     require_true_parts(parts, context);
     return merged.fresh_manifest();
@@ -118,17 +119,17 @@ Manifest verified_seal(const StoredRun& merged, std::span<const StoredRun> parts
 }
 
 /// Results are always verified before they get a new manifest or a new signature.
-Manifest seal_for(const StoredRun& merged, std::span<const StoredRun> parts, const std::optional<SigningKey>& key,
-                  const Context& context) {
-  const std::optional<Manifest> standing = standing_seal(merged, parts);
-  Manifest seal = standing ? *standing : verified_seal(merged, parts, context);
-  if (!key || is_signed_by(seal, *key)) return seal;
-  if (standing && seal.whole)
-    require_true_whole(merged, *seal.whole, context);
+Manifest manifest_for(const StoredRun& merged, std::span<const StoredRun> parts, const std::optional<SigningKey>& key,
+                      const Context& context) {
+  const std::optional<Manifest> standing = standing_manifest(merged, parts);
+  Manifest manifest = standing ? *standing : verified_manifest(merged, parts, context);
+  if (!key || is_signed_by(manifest, *key)) return manifest;
+  if (standing && manifest.whole)
+    reverify_whole(merged, *manifest.whole, context);
   else if (standing)
     require_true_parts(parts, context);
-  seal.signature = key->sign(seal);
-  return seal;
+  manifest.signature = key->sign(manifest);
+  return manifest;
 }
 
 }  // namespace
@@ -145,11 +146,11 @@ void require_no_loss(const std::filesystem::path& archive, const StoredRun& succ
   } catch (const InputError&) {
     refuse("an archive");
   }
-  const std::optional<Manifest>& seal = present->seal();
-  if (!seal || !successor.seal() || seal->statement() != successor.seal()->statement())
+  const std::optional<Manifest>& manifest = present->manifest();
+  if (!manifest || !successor.manifest() || manifest->statement() != successor.manifest()->statement())
     refuse("the archive of another run");
-  const std::optional<Signature>& signature = successor.seal()->signature;
-  if (seal->signature && (!signature || signature->value != seal->signature->value))
+  const std::optional<Signature>& signature = successor.manifest()->signature;
+  if (manifest->signature && (!signature || signature->value != manifest->signature->value))
     refuse("a signature that the new archive lacks");
   for (std::size_t i = 0; i < present->size(); ++i)
     if (const auto place = successor.position_of(present->unit(i));
@@ -176,14 +177,14 @@ Manifest merge_runs(std::span<const StoredRun> parts, const std::filesystem::pat
   const TemporaryFolder scratch{target.parent_path()};
   const std::filesystem::path draft = scratch.path() / "run";
   copy_records(parts, draft, options, context.progress);
-  Manifest seal = seal_for(StoredRun{draft}, parts, options.key, context);
-  write_manifest(draft, seal);
+  Manifest manifest = manifest_for(StoredRun{draft}, parts, options.key, context);
+  write_manifest(draft, manifest);
   if (as_archive) require_no_loss(out, StoredRun{draft});
   if (as_archive)
     write_tar(open_bundle(draft), out);
   else if (std::rename(draft.c_str(), target.c_str()) != 0)
     throw_file_error("write", out.native());
-  return seal;
+  return manifest;
 }
 
 }  // namespace seedjudge::runs

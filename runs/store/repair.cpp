@@ -37,20 +37,20 @@ std::vector<std::string> repair_folder(const fs::path& folder) {
     fs::remove(folder / manifest_file);
   };
   read_job(folder);
-  std::optional<StoredRun> receipt;
+  std::optional<StoredRun> stored_run;
   try {
-    receipt.emplace(folder);
+    stored_run.emplace(folder);
   } catch (const FormatError& error) {
     drop_manifest(error.what());
-    receipt.emplace(folder);
+    stored_run.emplace(folder);
   }
 
-  std::vector<Damage> damage = receipt->damage();
-  for (std::size_t position = 0; position < receipt->size(); ++position) {
+  std::vector<Damage> damage = stored_run->damage();
+  for (std::size_t position = 0; position < stored_run->size(); ++position) {
     try {
-      if (receipt->has_file(position)) receipt->read_solution(position, {});
+      if (stored_run->has_file(position)) stored_run->read_solution(position, {});
     } catch (const FormatError& error) {
-      damage.push_back(receipt->damage_at(position, ""));
+      damage.push_back(stored_run->damage_at(position, ""));
       damage.back().message = error.what();
     }
   }

@@ -52,7 +52,7 @@ StoredRun::StoredRun(std::filesystem::path path)
       bundle_{open_bundle(path_)},
       job_{required_job(path_, bundle_)},
       job_hash_{hash_of(job_)},
-      seal_{read_document(path_, bundle_, manifest_file, parse_manifest)} {
+      manifest_{read_document(path_, bundle_, manifest_file, parse_manifest)} {
   for (const auto& [name, extent] : bundle_)
     if (name.starts_with(journal_folder) && name.ends_with(records_suffix)) index_journal(name, extent);
   drop_repeats();
@@ -189,25 +189,26 @@ Digest StoredRun::root() const {
 
 Manifest StoredRun::fresh_manifest(std::optional<Record> whole) const {
   // Write the manifest as JSON and parse it back, so that what is hashed is exactly what a reader will find.
-  Manifest seal = parse_manifest(manifest_json({.root = root(), .whole = std::move(whole)}));
+  Manifest manifest = parse_manifest(manifest_json({.root = root(), .whole = std::move(whole)}));
   Sha256 details;
   details.add_text("seedjudge/all-details/1");
   for (const Entry& entry : entries_) details.add_array(entry.details.bytes);
-  if (seal.whole) details.add_array(leaf_of(job_hash_, *seal.whole).bytes).add_array(details_of(*seal.whole).bytes);
-  seal.details = details.finish();
-  return seal;
+  if (manifest.whole)
+    details.add_array(leaf_of(job_hash_, *manifest.whole).bytes).add_array(details_of(*manifest.whole).bytes);
+  manifest.details = details.finish();
+  return manifest;
 }
 
 std::optional<std::string> StoredRun::manifest_mismatch() const {
-  if (!seal_) return std::nullopt;
+  if (!manifest_) return std::nullopt;
   const std::string place = (path_ / manifest_file).native();
   if (!complete()) return formatted("{} seals a finished run, but there is no record of {}", place, missing());
-  if (seal_->whole.has_value() != (job_.kind == JobKind::sharded))
+  if (manifest_->whole.has_value() != (job_.kind == JobKind::sharded))
     return formatted("{}: a verdict on the whole goes with a sharded job, and with no other", place);
-  const Manifest fresh = fresh_manifest(seal_->whole);
-  if (fresh.root != seal_->root)
-    return formatted("{}: the root is {}, but the records give {}", place, seal_->root.hex(), fresh.root.hex());
-  if (fresh.details != seal_->details)
+  const Manifest fresh = fresh_manifest(manifest_->whole);
+  if (fresh.root != manifest_->root)
+    return formatted("{}: the root is {}, but the records give {}", place, manifest_->root.hex(), fresh.root.hex());
+  if (fresh.details != manifest_->details)
     return formatted("{}: the times, machines, notes or verdicts are not those that were sealed", place);
   return std::nullopt;
 }

@@ -35,7 +35,7 @@ class StoredRun {
   [[nodiscard]] bool is_stale() const { return open_bundle(path_) != bundle_; }
   [[nodiscard]] const Job& job() const { return job_; }
   /// The manifest as it is stored, unchecked. `require_intact` and the audit compare it with the records.
-  [[nodiscard]] const std::optional<Manifest>& seal() const { return seal_; }
+  [[nodiscard]] const std::optional<Manifest>& manifest() const { return manifest_; }
   [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
   /// Throws FormatError if a record is damaged, or if the run has a manifest that does not match its records.
   void require_intact() const;
@@ -99,7 +99,7 @@ class StoredRun {
   Bundle bundle_;
   Job job_;
   Digest job_hash_;
-  std::optional<Manifest> seal_;
+  std::optional<Manifest> manifest_;
   std::vector<Journal> journals_;
   std::vector<Entry> entries_;
   std::vector<Damage> damage_;

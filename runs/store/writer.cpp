@@ -85,8 +85,8 @@ FolderLock::FolderLock(const fs::path& folder, const std::string& name, const st
   wait_for_lock(file_, Lock::exclusive);
 }
 
-void write_manifest(const fs::path& folder, const Manifest& seal) {
-  write_file(folder / manifest_file, manifest_json(seal));
+void write_manifest(const fs::path& folder, const Manifest& manifest) {
+  write_file(folder / manifest_file, manifest_json(manifest));
 }
 
 }  // namespace seedjudge::runs

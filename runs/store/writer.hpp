@@ -37,6 +37,6 @@ class FolderLock {
   Descriptor file_;
 };
 
-void write_manifest(const std::filesystem::path& folder, const Manifest& seal);
+void write_manifest(const std::filesystem::path& folder, const Manifest& manifest);
 
 }  // namespace seedjudge::runs

@@ -27,7 +27,7 @@ void check_sizes(const RunRequest& job) {
                      formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
 }
 
-std::string describe_solver(const Plan& plan, const runs::SolverFiles& files) {
+std::string describe_solver(const Plan& plan, const runs::SolverFingerprint& files) {
   const Settings& fingerprints = files.fingerprints();
   if (const auto& command = plan.request().solver.command)
     return *command + (fingerprints.has("program") ? " program=" + fingerprints.text("program") : "");
@@ -44,7 +44,7 @@ NonceResult result_of(const Verdict& verdict) {
 
 class NonceRunner {
  public:
-  NonceRunner(const RunRequest& job, const Plan& plan, const runs::SolverFiles& solver_files, Progress& progress)
+  NonceRunner(const RunRequest& job, const Plan& plan, const runs::SolverFingerprint& solver_files, Progress& progress)
       : job_{job}, folder_{job.out}, plan_{plan}, solver_files_{solver_files}, progress_{progress} {}
 
   /// The nonce's result and its Merkle leaf.
@@ -68,7 +68,8 @@ class NonceRunner {
 
   [[nodiscard]] std::pair<NonceResult, Digest> solve(std::uint64_t nonce, const Workers::Worker& worker) {
     const Result executed =
-        execute(plan_, {.seed = job_.benchmark.seed(nonce), .solver_turn = &worker.solver_turn}, worker.resources);
+        execute(plan_, {.seed = job_.benchmark.seed(nonce), .judges_saves = false, .solver_turn = &worker.solver_turn},
+                worker.resources);
     const SolverRun& run = *executed.solver;
     solver_files_.require_unchanged();
     const Output output{
@@ -86,7 +87,7 @@ class NonceRunner {
   const RunRequest& job_;
   Folder folder_;
   const Plan& plan_;
-  const runs::SolverFiles& solver_files_;
+  const runs::SolverFingerprint& solver_files_;
   Progress& progress_;
   std::atomic<bool> has_stderr_ = false;
 };
@@ -119,7 +120,7 @@ RunReport run(const RunRequest& job, const Resources& resources) {
                               job.benchmark.seed(job.nonces.first)};
   Plan plan{{.instance = first, .solver = job.solver, .private_paths = {job.out}}, resources.device};
   plan.settle_device();
-  const runs::SolverFiles solver_files{plan.request().solver};
+  const runs::SolverFingerprint solver_files{plan.request().solver};
   report.solver = describe_solver(plan, solver_files);
   const std::optional<Seconds> time_limit = job.solver.limits.time;
   const Folder folder{job.out};
@@ -129,8 +130,9 @@ RunReport run(const RunRequest& job, const Resources& resources) {
                 {"time_limit", time_limit ? std::to_string(time_limit->count()) : ""},
                 {"solver_version", runs::solver_version(plan, solver_files)}});
 
+  // TIG counts only quality, so under a time limit each nonce gets the whole machine.
   Workers workers{plan,
-                  job.jobs,
+                  time_limit ? job.jobs.value_or(1) : job.jobs,
                   job.nonces.count,
                   {.threads = resources.threads, .device = resources.device, .stop = resources.stop}};
   NonceRunner runner{job, plan, solver_files, resources.progress};

@@ -15,6 +15,7 @@ Rerun rerun(const StoredRun& run, const RerunRequest& request, const Resources& 
   const Instances instances{run, context};
   const Replay replay{run, instances, replayed};
 
+  if (const auto other = replay.other_solver()) resources.progress.warn(*other);
   Rerun again{execute(replay.plan(), {.nonce = request.nonce}, resources)};
   Result& result = again.result;
   if (const auto position = run.position_of(request.nonce))

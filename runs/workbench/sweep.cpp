@@ -11,7 +11,7 @@
 namespace seedjudge::runs {
 namespace {
 
-std::vector<Settings> combinations_of(std::span<const Sweep> sweeps) {
+std::vector<Settings> combinations_of(std::span<const SweptKey> sweeps) {
   std::vector<Settings> combinations(1);
   for (const auto& [key, values] : sweeps) {
     if (values.empty() || std::ranges::count(values, "") > 0)
@@ -50,7 +50,7 @@ Request with_values(Request request, const Settings& values) {
 }
 
 std::optional<Comparison> ranking_of(std::span<const RunSummary> summaries, const Resources& resources) {
-  if (summaries.size() < 2 || !std::ranges::all_of(summaries, [](const auto& run) { return run.seal.has_value(); }))
+  if (summaries.size() < 2 || !std::ranges::all_of(summaries, [](const auto& run) { return run.manifest.has_value(); }))
     return std::nullopt;
   std::vector<std::filesystem::path> folders;
   for (const RunSummary& summary : summaries) folders.push_back(summary.path);
@@ -62,7 +62,7 @@ std::optional<Comparison> ranking_of(std::span<const RunSummary> summaries, cons
 
 }  // namespace
 
-SweepPlan::SweepPlan(const Request& request, std::span<const Sweep> sweeps, const RunOptions& options,
+SweepPlan::SweepPlan(const Request& request, std::span<const SweptKey> sweeps, const RunOptions& options,
                      std::optional<Device> demanded) {
   if (options.folder.empty())
     throw InputError{ErrorCode::missing_argument, "name a folder for the sweep's runs with --out DIR"};
@@ -91,11 +91,11 @@ SweepPlan::SweepPlan(const Request& request, std::span<const Sweep> sweeps, cons
 
 bool SweepPlan::may_use_gpu() const { return batches_.front().plan.plan().runner().info().device == Device::gpu; }
 
-SweepPlan::Outcome SweepPlan::run(const BatchOptions& batch, const RunOptions& slice, const Resources& resources) {
-  Outcome outcome;
+SweepPlan::Batches SweepPlan::run(const BatchOptions& batch, const RunOptions& slice, const Resources& resources) {
+  Batches outcome;
   const auto run_each = [&](bool concludes) {
     for (Batch& one : batches_) {
-      one.options.cuts = slice.cuts;
+      one.options.slices = slice.slices;
       one.options.concludes = concludes;
       RunSummary summary = run_batch(one.plan, batch, one.options, resources);
       outcome.ran += summary.effort->ran;
@@ -114,7 +114,7 @@ SweepPlan::Outcome SweepPlan::run(const BatchOptions& batch, const RunOptions& s
   return outcome;
 }
 
-report::Document report_of(const SweepPlan::Outcome& outcome) {
+report::Document report_of(const SweepPlan::Batches& outcome) {
   const std::vector<RunSummary>& summaries = outcome.summaries;
   std::vector<report::Fields> rows;
   for (std::size_t i = 0; i < summaries.size(); ++i)

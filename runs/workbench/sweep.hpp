@@ -13,10 +13,10 @@ class SweepPlan {
  public:
   /// Plans every batch, so that a bad value is refused before any work. A key that the challenge's tracks have is a
   /// track key, and any other is a setting of the solver. It leaves the GPU alone.
-  SweepPlan(const Request& request, std::span<const Sweep> sweeps, const RunOptions& options,
+  SweepPlan(const Request& request, std::span<const SweptKey> sweeps, const RunOptions& options,
             std::optional<Device> demanded);
 
-  struct Outcome {
+  struct Batches {
     std::vector<Settings> values;  ///< Of each batch.
     std::vector<RunSummary> summaries;
     std::optional<Comparison> comparison;  ///< Once all batches are finished, if they have several solvers.
@@ -27,7 +27,7 @@ class SweepPlan {
   /// The options of the first batch, from which this process's slice of all of them is worked out.
   [[nodiscard]] const RunOptions& first_options() const { return batches_.front().options; }
   /// Runs that slice of each batch in turn.
-  Outcome run(const BatchOptions& batch, const RunOptions& slice, const Resources& resources);
+  Batches run(const BatchOptions& batch, const RunOptions& slice, const Resources& resources);
 
  private:
   struct Batch {
@@ -43,6 +43,6 @@ class SweepPlan {
 };
 
 /// A row for each batch, and then the ranking. The document refers to the outcome.
-report::Document report_of(const SweepPlan::Outcome& outcome);
+report::Document report_of(const SweepPlan::Batches& outcome);
 
 }  // namespace seedjudge::runs

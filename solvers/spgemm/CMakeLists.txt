@@ -4,6 +4,6 @@ if(SEEDJUDGE_HAS_CUDA)
   seedjudge_sources(seedjudge_solvers gpu/simple.cu gpu/sorted_rows.cu gpu/tuned.cu)
   # The peer needs only the library's header to build.
   if(TARGET CUDA::cusparse)
-    seedjudge_joint_sources(seedjudge_solvers cusparse_peer.cpp)
+    seedjudge_joint_sources(seedjudge_solvers cusparse.cpp)
   endif()
 endif()

@@ -132,7 +132,7 @@ bool untouched_memory_is_free() {
 
 /// Returns a shape with room for the most entries that the product can have, which saves counting them. It must fit in
 /// memory twice, to allow for batches that finish early or for COO's row indices.
-std::optional<Shape> roomy_shape(const Instance& instance) {
+std::optional<Shape> upper_bound_shape(const Instance& instance) {
   const std::uint64_t most = std::min(instance.products, std::uint64_t{instance.a.rows} * instance.b.cols);
   if (most > max_entries || !untouched_memory_is_free()) return std::nullopt;
   const Shape shape = instance.result_shape().with_entries(most, product_name);
@@ -150,7 +150,7 @@ Matrix multiply_batches(const Instance& instance, const PackedPattern* pattern, 
   const Batches batches{instance, threads};
   const RowMultiplier<T> unused{instance, pattern};
   std::vector<std::uint64_t> starts{0};
-  std::optional<Shape> shape = sizing == Sizing::by_bound ? roomy_shape(instance) : std::nullopt;
+  std::optional<Shape> shape = sizing == Sizing::by_bound ? upper_bound_shape(instance) : std::nullopt;
   if (!shape) {
     starts.resize(batches.size() + 1);
     batches.run(unused, threads, [&](RowMultiplier<T>& multiplier, std::size_t batch, Index begin, Index end) {

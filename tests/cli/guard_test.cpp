@@ -44,6 +44,13 @@ TEST_F(Guard, SparesKeysTokensProgramsAndArchivesFromEveryCommand) {
       EXPECT_TRUE(refuses(command + file, cause));
 }
 
+TEST_F(Guard, SparesTheOriginalOfARunsInput) {
+  ASSERT_EQ(shell.run("seedjudge run" + path + "--nonces 0..1 --out r").status, 0);
+
+  for (const char* command : {"show r --nonce 0 -o ", "show r --csv ", "rerun r --nonce 0 -o ", "compare r r --html "})
+    EXPECT_TRUE(refuses(std::string{command} + "path.hgr", "an input"));
+}
+
 TEST_F(Guard, SparesWhatTheCommandNames) {
   shell.run(
       "echo 1 | tee table best secret; ln table same; mkdir pkg; touch pkg/{__init__.py,data}; echo import pkg > s.py");

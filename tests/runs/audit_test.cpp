@@ -52,8 +52,8 @@ TEST(Audit, KnowsWhoSignedAsOpenSslDoes) {
   EXPECT_EQ(shell.json_of("seedjudge audit r.tar --key a.pub")["valid"], true);
   EXPECT_TRUE(reports(shell.run("seedjudge audit r --key b.pub"), 1, "is not signed by"));
 
-  const auto seal = nlohmann::json::parse(shell.read("r/receipt.json"));
-  const auto field = [&](const char* name) { return seal.at(name).get<std::string>(); };
+  const auto manifest = nlohmann::json::parse(shell.read("r/receipt.json"));
+  const auto field = [&](const char* name) { return manifest.at(name).get<std::string>(); };
   shell.write("statement", concat("seedjudge/receipt/1 ", field("root"), ' ', field("details"), '\n'));
   EXPECT_EQ(shell.run("openssl pkeyutl -sign -rawin -inkey a.pem -in statement | od -An -v -tx1 | tr -d ' \\n'").out,
             field("signature"));

@@ -18,14 +18,14 @@ TEST(Shares, HoldEveryUnitOnceAndBalanceTheWork) {
   std::multiset<std::uint32_t> all;
   for (std::size_t task = 0; task < 3; ++task) {
     for (std::size_t rank = 0; rank < 2; ++rank) {
-      const auto share = share_of(work, std::array{Shard{task, 3}, Shard{rank, 2}});
+      const auto share = slice_of(work, std::array{Shard{task, 3}, Shard{rank, 2}});
       all.insert(share.begin(), share.end());
       EXPECT_NEAR(std::accumulate(share.begin(), share.end(), 0.0), 5050 / 6.0, 10);
     }
   }
   EXPECT_TRUE(std::ranges::equal(all, work));
-  EXPECT_EQ(share_of(std::vector<double>(8, 1), std::array{Shard{1, 3}}), (std::vector<std::uint32_t>{1, 4, 7}));
-  EXPECT_TRUE(share_of(std::vector<double>(2, 1), std::array{Shard{2, 3}}).empty());
+  EXPECT_EQ(slice_of(std::vector<double>(8, 1), std::array{Shard{1, 3}}), (std::vector<std::uint32_t>{1, 4, 7}));
+  EXPECT_TRUE(slice_of(std::vector<double>(2, 1), std::array{Shard{2, 3}}).empty());
 }
 
 Environment environment(const std::string& assignments) {

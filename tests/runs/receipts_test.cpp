@@ -120,8 +120,8 @@ TEST(StoredRun, ABadNonceCannotBeShed) {
 TEST(StoredRun, TheSignatureCoversTimesAndTheRootDoesNot) {
   const Scratch scratch;
   forge(scratch / "r", [](Record& record, std::string&) { record.timings.steps.front().second /= 100; });
-  const Manifest honest = *StoredRun{fixture}.seal();
-  Manifest forged = *StoredRun{scratch / "r"}.seal();
+  const Manifest honest = *StoredRun{fixture}.manifest();
+  Manifest forged = *StoredRun{scratch / "r"}.manifest();
   EXPECT_EQ(forged.root, honest.root);
   forged.signature = honest.signature;
   write_manifest(scratch / "r", forged);
@@ -150,7 +150,7 @@ TEST(StoredRun, KeepsItsRootAndSignatureWithSomeSolutionsLeftOut) {
   merge_runs(parts, scratch / "r.tar", {.keeps_solution = [](std::uint64_t unit) { return unit == 2; }}, {threads});
   const Audit audit =
       audit_of(scratch / "r.tar",
-               {.root = parts[0].root(), .public_key = parts[0].seal()->signature->public_key, .partial = true});
+               {.root = parts[0].root(), .public_key = parts[0].manifest()->signature->public_key, .partial = true});
   EXPECT_TRUE(audit.passed());
   EXPECT_EQ(audit.verified, 1);
   EXPECT_EQ(audit.not_checked.front(), "the verdicts of 2 nonces with only the solution's hash");
@@ -200,7 +200,7 @@ TEST(GpuBatch, HasOneRootWithAnyOverlapAndPassesAnAuditOnTheCpu) {
       return run_batch(plan, {.nonces = {0, 8}, .jobs = jobs}, options, {threads, Device::gpu});
     };
     const RunSummary alone = run_with(1, {.folder = scratch / "alone"});
-    EXPECT_EQ(run_with(2, {.folder = scratch / "two"}).seal->root, alone.seal->root);
+    EXPECT_EQ(run_with(2, {.folder = scratch / "two"}).manifest->root, alone.manifest->root);
     EXPECT_EQ(std::get<std::string>(alone.machine.front().value), "gpu");
     const StoredRun receipt{scratch / "alone"};
     const Audit replayed = audit(receipt, {.replay = replay_request(receipt, {}, Device::gpu)}, {threads});

@@ -9,7 +9,7 @@
 namespace seedjudge::census {
 namespace {
 
-struct Delegate {
+struct WeightedSample {
   Graph graph;
   double weight = 1;  ///< The number of graphs in the tree that this sample represents.
 };
@@ -19,11 +19,11 @@ struct Delegate {
 Seconds search_cost(const Goal& goal, Seconds budget, const std::function<Seconds()>& clock) {
   Random random{0};
   Seconds cost{};
-  std::map<int, std::vector<Delegate>> by_edges{{0, {{.graph = {.vertices = 1}}}}};
+  std::map<int, std::vector<WeightedSample>> by_edges{{0, {{.graph = {.vertices = 1}}}}};
   while (!by_edges.empty())
     for (auto& [edges, parents] : std::exchange(by_edges, {})) {
       random.shuffle(std::span{parents});
-      std::vector<Delegate> children;
+      std::vector<WeightedSample> children;
       Seconds spent{};
       std::size_t tried = 0;
       const Seconds start = clock();

@@ -12,7 +12,7 @@ namespace seedjudge::spgemm {
 /// Accumulates one entry of a matrix product, and bounds the error that rounding in T can cause. The sum is kept in
 /// long double, where no product underflows, and whose own error is under a thousandth of the tolerance.
 template <class T>
-class ExactSum {
+class ReferenceSum {
   static_assert(std::numeric_limits<long double>::digits >= 64);
 
  public:

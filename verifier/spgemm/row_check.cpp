@@ -77,7 +77,7 @@ class RowChecker {
     if (value == sum.value && std::signbit(value) == std::signbit(sum.value)) return std::nullopt;
     bit_exact_ = false;
     if (exact_sums_.empty()) accumulate_exactly(row);
-    const ExactSum<T>& exact = exact_sums_[place];
+    const ReferenceSum<T>& exact = exact_sums_[place];
     const bool one_value = exact.is_same_in_any_order();
     // The test is written so that NaN, which fails every comparison, is rejected.
     if (one_value ? value == sum.value : std::abs(value - exact.value()) <= exact.tolerance()) return std::nullopt;
@@ -94,7 +94,7 @@ class RowChecker {
   std::span<const Index> columns_;  ///< The answer's columns in the current row.
   Array<Index> places_;
   std::vector<Sum> sums_;
-  std::vector<ExactSum<T>> exact_sums_;  ///< Filled only if one of the row's values differs from `sums_`.
+  std::vector<ReferenceSum<T>> exact_sums_;  ///< Filled only if one of the row's values differs from `sums_`.
   bool bit_exact_ = true;
 };
 

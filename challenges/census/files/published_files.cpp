@@ -32,7 +32,7 @@ class RecordReader {
     // A count can look like gzip's magic number, so only the name decides whether a regular file is compressed.
     if (std::error_code ignored; is_regular_file(path, ignored) && compression_named(path) == Compression::none)
       mapped_ = map_file(path);
-    rest_ = mapped_ ? mapped_->bytes() : unpacked_.emplace(path).bytes();
+    rest_ = mapped_ ? mapped_->bytes() : decompressed_.emplace(path).bytes();
   }
 
   std::string_view take_bytes(std::size_t count) {
@@ -63,7 +63,7 @@ class RecordReader {
  private:
   std::string name_;
   std::optional<MappedBytes> mapped_;
-  std::optional<InputFile> unpacked_;
+  std::optional<InputFile> decompressed_;
   std::string_view rest_;
 };
 

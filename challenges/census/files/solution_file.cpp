@@ -16,7 +16,7 @@
 namespace seedjudge::census {
 
 void check_solution_name(const Instance& instance, const std::filesystem::path& file) {
-  if (kind_of(file) == FileKind::witnesses) foresee_witness_file(instance);
+  if (kind_of(file) == FileKind::witnesses) check_witness_file_fits(instance);
 }
 
 Solution read_solution_file(const Instance& instance, const std::filesystem::path& file) {

@@ -177,7 +177,7 @@ WitnessFile witnesses_counted(const Solution& solution, const Context& context) 
   return std::visit([&](const auto& kind) { return counted_in(kind, context); }, solution);
 }
 
-void foresee_witness_file(const Instance& instance) {
+void check_witness_file_fits(const Instance& instance) {
   std::visit([](const auto& kind) { foresee_for(kind); }, instance);
 }
 

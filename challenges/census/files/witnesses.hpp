@@ -17,6 +17,6 @@ std::vector<ColouredGraph> witnesses_shown(const Solution& solution);
 WitnessFile witnesses_counted(const Solution& solution, const Context& context);
 
 /// Throws that InputError before solving, if it can be predicted.
-void foresee_witness_file(const Instance& instance);
+void check_witness_file_fits(const Instance& instance);
 
 }  // namespace seedjudge::census

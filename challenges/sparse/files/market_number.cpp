@@ -26,7 +26,7 @@ bool underflows(std::string_view number) {
 
 /// Converts a number from Fortran's notation to C's, or returns nothing. Fortran marks an exponent with D or Q, and
 /// omits the letter before three digits: 0.15D+02, 0.15-102. `length` is that of the mantissa.
-std::optional<std::string> fortran_respelt(std::string_view number, std::size_t length) {
+std::optional<std::string> fortran_to_c_notation(std::string_view number, std::size_t length) {
   const std::string_view mantissa = number.substr(0, length);
   const std::string_view rest = number.substr(length);
   if (mantissa.find_first_of("eE") != number.npos) return std::nullopt;
@@ -54,7 +54,8 @@ T take_real(TextReader& text) {
   std::string_view number = word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
   T value = 0;
   auto read = std::from_chars(number.begin(), number.end(), value);
-  const auto respelt = read.ptr == number.end() ? std::nullopt : fortran_respelt(number, read.ptr - number.begin());
+  const auto respelt =
+      read.ptr == number.end() ? std::nullopt : fortran_to_c_notation(number, read.ptr - number.begin());
   if (respelt) {
     number = *respelt;
     read = std::from_chars(number.begin(), number.end(), value);

@@ -103,7 +103,7 @@ struct FemRows {
 
 /// Spreads `count` entries over the `width` columns from `first` on, with one random entry in each of `count` equal
 /// intervals.
-struct Spread {
+struct StratifiedColumns {
   Draws draws;
   Index first;
   Index width;
@@ -142,7 +142,7 @@ struct RandomRows {
   template <class Emit>
   SEEDJUDGE_HOST_DEVICE void visit(Index row, Emit emit) const {
     const std::uint64_t length = (mean_length + Draws{seed, Draws::Stream::lengths, row}.pick(0, ~Index{0})) >> 32;
-    Spread{{seed, Draws::Stream::positions, row}, 0, cols, static_cast<Index>(length)}.visit(emit);
+    StratifiedColumns{{seed, Draws::Stream::positions, row}, 0, cols, static_cast<Index>(length)}.visit(emit);
   }
 };
 

@@ -47,7 +47,7 @@ SEEDJUDGE_HOST_DEVICE Index streak(Draws draws, Index percent, Index most) {
 }
 
 template <class Emit>
-SEEDJUDGE_HOST_DEVICE void visit_union(const Spread& many, const FewColumns& few, Emit emit) {
+SEEDJUDGE_HOST_DEVICE void visit_union(const StratifiedColumns& many, const FewColumns& few, Emit emit) {
   const Index* next = few.begin();
   many.visit([&](Index column) {
     for (; next != few.end() && *next <= column; ++next)
@@ -110,10 +110,10 @@ struct CircuitRows {
   template <class Emit>
   SEEDJUDGE_HOST_DEVICE void visit(Index row, Emit emit) const {
     FewColumns few = wires_of(row);
-    const Spread hubs{{seed, Draws::Stream::hubs, 0}, 0, n, std::min(n, Index{hub_count})};
+    const StratifiedColumns hubs{{seed, Draws::Stream::hubs, 0}, 0, n, std::min(n, Index{hub_count})};
     for (Index hub = 0; hub < hubs.count; ++hub)
       if (!is_rail(hub) && members_of(hub).holds(row)) few.insert(hubs[hub]);
-    Spread own = members_of(hubs.stretch_of(row));
+    StratifiedColumns own = members_of(hubs.stretch_of(row));
     if (!hubs.holds(row)) own.count = 0;
     visit_union(own, few, emit);
   }
@@ -127,7 +127,7 @@ struct CircuitRows {
 
   /// The caps keep the size of the matrix's square proportional to n, and a rail short enough for every sum to be
   /// exact.
-  [[nodiscard]] SEEDJUDGE_HOST_DEVICE Spread members_of(Index hub) const {
+  [[nodiscard]] SEEDJUDGE_HOST_DEVICE StratifiedColumns members_of(Index hub) const {
     const Index count = is_rail(hub) ? std::min(n / 8, 1U << 17) : std::min(n / 64, 1U << 12) / (hub + 1);
     return {{seed, Draws::Stream::positions, hub}, 0, n, count};
   }

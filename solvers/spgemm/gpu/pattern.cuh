@@ -80,7 +80,7 @@ __global__ void pack_rows(Pattern b, Word* words, Index* word_ends) {
 
 /// Writes one word per entry for the rows that are too long to pack. Each warp takes `longest_packed_row` entries, so
 /// any such row that overlaps them contains the first or the last.
-__global__ void spell_out_long_rows(Pattern b, Index entries, Word* words) {
+__global__ void expand_long_rows(Pattern b, Index entries, Word* words) {
   const Index begin = Warp::in_grid() * longest_packed_row;
   if (begin >= entries) return;
   const Index end = min(entries, begin + longest_packed_row);

@@ -25,7 +25,7 @@ struct PackedPattern {
     words = gpu::Buffer<Word>(b.entries);
     ends = gpu::Buffer<Index>(b.rows);
     launch(pack_rows, warp_for_each(b.rows), view, words.data(), ends.data());
-    launch(spell_out_long_rows, warp_for_each(divide_up(b.entries, longest_packed_row)), view, b.entries, words.data());
+    launch(expand_long_rows, warp_for_each(divide_up(b.entries, longest_packed_row)), view, b.entries, words.data());
     view.words = words.data();
     view.word_ends = ends.data();
   }

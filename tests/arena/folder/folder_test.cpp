@@ -49,6 +49,35 @@ TEST_F(Folders, ShowTheirOwnFilesAndNothingBeside) {
   EXPECT_EQ(sight(concat("cat ", path_of("beside")), "--share beside"), "secret\n");
 }
 
+TEST_F(Folders, ReadTheirIgnoreFileAsPeopleTypeIt) {
+  ASSERT_EQ(
+      run("mkdir -p mine/a; cd mine; for f in seed.txt a/seed.txt top a/top a/y.log; do echo $f > $f; done").status, 0);
+  shell.write("mine/.solverignore", "seed.txt   # the secret\n./top\n*.log\n");
+  EXPECT_EQ(sight("cat seed.txt a/seed.txt top a/top a/y.log"), "a/top\n");
+
+  shell.write("mine/.solverignore", "*.log\n!y.log\n");
+  EXPECT_EQ(refusal_of(solve), "bad_syntax");
+}
+
+TEST_F(Folders, RefuseSettingsThatCouldHaveNoEffect) {
+  for (const char* lines :
+       {"build = echo {tile}\nrun = true\n[settings]\ntile = 8",
+        "build = echo -DT=$SEEDJUDGE_TILE\nrun = true\n[settings]\ntile = 8", "run = true\n[settings]\nbuild = make"}) {
+    write_manifest(lines);
+    EXPECT_EQ(refusal_of(solve), "bad_value") << lines;
+  }
+}
+
+TEST_F(Folders, AreNamedByAReplayThatRunsAnother) {
+  write_manifest(deal);
+  ASSERT_LE(run(batch + "--solver ./mine --out r").status, 1);
+  const std::string replay = "seedjudge audit r --replay --solver ./mine";
+  EXPECT_FALSE(contains(run(replay).out, "ran again is"));
+
+  shell.write("mine/notes", "changed");
+  EXPECT_TRUE(contains(run(replay).out, "ran again is"));
+}
+
 TEST_F(Folders, AreKnownByTheirContentAlone) {
   shell.write("mine/solver.ini", "challenge = hypergraph\nrun = true\n");
   const std::string first = hash();

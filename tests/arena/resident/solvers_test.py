@@ -287,6 +287,11 @@ class Functions(unittest.TestCase):
         self.assertEqual(run["outcome"], "crashed")
         self.assertRegex(run["stderr_tail"], r'(?s)\A  File "[^"]*solver.py", line 2.*ZeroDivisionError')
 
+    def test_what_it_printed_outlives_a_hang(self) -> None:
+        source = "def solve(instance, call):\n    print('so far')\n    while True:\n        pass\n"
+        run = report_of("solve", *self.DENSE, "--solver", self.function("hangs", source), "--time-limit", "0.3")
+        self.assertIn("so far", run["stdout_tail"] + run["reason"])
+
     def test_a_function_that_cannot_be_loaded_is_refused(self) -> None:
         for name, source, cause in ("absent", "", "has no function 'solve'"), ("broken", "def (", "SyntaxError"):
             ended = seedjudge("solve", *self.DENSE, "--solver", self.function(name, source))

@@ -67,7 +67,7 @@ bool fuzz_protocol(std::string_view bytes) try {
   resident::RoundTimer timer{sockets.reading.number(), Device::cpu};
   if (timer.await_loading(Seconds{10}, Progress::silent())) return false;
   timer.prepare(view, context());
-  const resident::Round round = timer.time(view, {}, context());
+  const resident::TimedRound round = timer.time(view, {}, context());
   require(round.answer.has_value() == (round.outcome == Outcome::answered), "only a finished round has an answer");
   for (const NamedArray& array : round.answer.value_or(Arrays{}).arrays)
     require(array.size() <= std::ranges::find(view.answer, array.name, &AnswerArray::name)->most, "an array fits");

@@ -67,7 +67,7 @@ TEST(Plot, PutsPointsWhereTheAxesSay) {
 }
 
 TEST(ComparisonPage, IsSelfContainedAndKeepsNamesAsText) {
-  Entrant odd = entrant_with("<script>x</script>", {1, failed_merit, 3});
+  ComparedRun odd = entrant_with("<script>x</script>", {1, failed_merit, 3});
   odd.solver = odd.instances = "<img src=x>";
   odd.processors = {"<img src=x>"};
   const std::string page =
@@ -95,7 +95,7 @@ TEST(ComparisonPage, HasOnlyRealNumbersWhenThereIsLittleToShow) {
 TEST(ComparisonPage, StaysSmallForAHundredThousandInstances) {
   Random random{6};
   std::vector entrants(2, timed_entrant("run", 100'000, Seconds{1}));
-  for (Entrant& entrant : entrants)
+  for (ComparedRun& entrant : entrants)
     for (InstanceResult& result : entrant.results) {
       result.quality = random.below(100'000);
       result.seconds = Seconds{std::exp(random.below(10'000) / 1000.0)};
@@ -104,7 +104,7 @@ TEST(ComparisonPage, StaysSmallForAHundredThousandInstances) {
 }
 
 TEST(ComparisonCsv, HoldsNoFormula) {
-  Entrant odd = entrant_with("=1+1", {-7, failed_merit});
+  ComparedRun odd = entrant_with("=1+1", {-7, failed_merit});
   odd.solver = "@run \"a,b\"";
   const std::string csv =
       rendered(compare_entrants("test", Ranking::quality, {odd, entrant_with("b", {2, 2})}), report::as_csv);

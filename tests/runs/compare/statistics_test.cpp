@@ -55,7 +55,9 @@ TEST(Estimates, CoverTheTruthAsOftenAsTheySay) {
   // 0.01 is three standard errors of these rates.
   constexpr int trials = 4000;
   Random random{1};
-  const auto covers = [](const statistics::Estimate& estimate) { return estimate.low <= 0 && estimate.high >= 0; };
+  const auto covers = [](const statistics::IntervalEstimate& estimate) {
+    return estimate.low <= 0 && estimate.high >= 0;
+  };
   for (const std::size_t count : {6, 17, 100}) {
     EXPECT_NEAR(rate_of(trials, [&] { return covers(statistics::estimate_mean(sample(count, normal, random), 0.95)); }),
                 0.95, 0.01);
@@ -113,7 +115,7 @@ TEST(Duel, FailingNeverHelps) {
 
 /// Whether some pair has a winner, among entrants whose first is better by `lead` standard deviations.
 bool finds_a_winner(std::size_t count, std::size_t instances, double lead, Random& random) {
-  std::vector<Entrant> entrants;
+  std::vector<ComparedRun> entrants;
   for (std::size_t who = 0; who < count; ++who) {
     Values qualities = sample(instances, normal, random);
     for (double& quality : qualities) quality = 1000 * (quality + (who == 0 ? lead : 0));
@@ -135,7 +137,7 @@ TEST(Comparison, FindsARealLead) {
 }
 
 TEST(Comparison, PairsByHashWhateverTheOrder) {
-  Entrant second = entrant_with("b", {10, 25, 30, 39, 50});
+  ComparedRun second = entrant_with("b", {10, 25, 30, 39, 50});
   std::ranges::reverse(second.results);
   const Comparison comparison =
       compare_entrants("test", Ranking::quality, {entrant_with("a", {11, 20, 30, 40}), second});
@@ -152,7 +154,7 @@ TEST(Comparison, PairsByHashWhateverTheOrder) {
 
 TEST(Comparison, PairsRepeatsOfOneInstanceInOrderAndSaysSo) {
   std::vector entrants{entrant_with("a", {1, 5, 9}), entrant_with("b", {2, 4, 9})};
-  for (Entrant& entrant : entrants)
+  for (ComparedRun& entrant : entrants)
     for (InstanceResult& result : entrant.results) result.instance = {};
   const Comparison comparison = compare_entrants("test", Ranking::quality, entrants);
   EXPECT_EQ(comparison.best_merits, (Values{2, 5, 9}));
@@ -170,7 +172,7 @@ TEST(Comparison, StatesTheLeadFromTheWinnersSide) {
 }
 
 TEST(Comparison, NamesNoUnfinishedWinner) {
-  Entrant leader = entrant_with("a", Values(10, 1));
+  ComparedRun leader = entrant_with("a", Values(10, 1));
   leader.pending = 2;
   const Comparison comparison = compare_entrants("test", Ranking::quality, {leader, entrant_with("b", Values(12, 0))});
   EXPECT_FALSE(comparison.winner);
@@ -178,7 +180,7 @@ TEST(Comparison, NamesNoUnfinishedWinner) {
 }
 
 TEST(Comparison, FloorsEachTime) {
-  Entrant forger = timed_entrant("a", 10, Seconds{0.02});
+  ComparedRun forger = timed_entrant("a", 10, Seconds{0.02});
   forger.results[0].seconds = Seconds{1e-30};
   const Comparison comparison =
       compare_entrants("test", Ranking::time, {forger, timed_entrant("b", 10, Seconds{0.01})});

@@ -261,7 +261,7 @@ TEST(Rerun, LeavesCtrlCToTheTool) {
 
 const std::string sweep = "seedjudge run hypergraph --seed s --nonces 0..1 ";
 
-TEST(Sweep, RunsEachCombinationAndRanksTheSettingsAcrossTracks) {
+TEST(SweptKey, RunsEachCombinationAndRanksTheSettingsAcrossTracks) {
   const RunShell shell;
   const std::string command =
       sweep + "--set effort=fast --sweep strategy=flat,multilevel --sweep n_h_edges=128,200 --out s";
@@ -282,7 +282,7 @@ TEST(Sweep, RunsEachCombinationAndRanksTheSettingsAcrossTracks) {
   EXPECT_EQ(shell.json_of(command)["sweep"][3]["ran"], 0);
 }
 
-TEST(Sweep, RefusesABadValueBeforeAnyWork) {
+TEST(SweptKey, RefusesABadValueBeforeAnyWork) {
   const RunShell shell;
   const std::string on_track = sweep + "--track n_h_edges=128 --out s --sweep ";
   EXPECT_EQ(code_of(shell, on_track + "effort=fast,slow"), "unknown_choice");

@@ -52,7 +52,7 @@ void transpose_by_geam(const DeviceMatrix& a, const DeviceMatrix& out) {
 }
 
 const SolverRegistration<Transposition> cusparse_peer{
-    {.name = "cusparse", .summary = "A peer, sparse only: NVIDIA's cusparseCsr2cscEx2", .device = Device::gpu},
+    {.name = "cusparse", .summary = "A baseline, sparse only: NVIDIA's cusparseCsr2cscEx2", .device = Device::gpu},
     [](const Instance& instance, const SolveRequest& request) {
       require_layout(instance.matrix, Layout::csr, "cusparse");
       const std::string version = Cusparse::get().version();
@@ -66,7 +66,7 @@ const SolverRegistration<Transposition> cusparse_peer{
     }};
 
 const SolverRegistration<Transposition> cublas_peer{
-    {.name = "cublas", .summary = "A peer, dense only: NVIDIA's cublasSgeam or cublasDgeam", .device = Device::gpu},
+    {.name = "cublas", .summary = "A baseline, dense only: NVIDIA's cublasSgeam or cublasDgeam", .device = Device::gpu},
     [](const Instance& instance, const SolveRequest& request) {
       require_layout(instance.matrix, Layout::dense, "cublas");
       const std::string version = Cublas::get().version();

@@ -1,5 +1,5 @@
-#include "common/text/format.hpp"
 #include "solvers/sparse/cusparse.hpp"
+#include "common/text/format.hpp"
 #include "solvers/spgemm/gpu_solvers.hpp"
 #include "solvers/spgemm/result.hpp"
 
@@ -125,7 +125,7 @@ Facts solve_call_with_cusparse(const seedjudge_call& call, const Settings& setti
 
 const SolverRegistration<SparseProduct> peer{
     {.name = "cusparse",
-     .summary = "A peer: NVIDIA's cusparseSpGEMM, which sums in an order of its own",
+     .summary = "A baseline: NVIDIA's cusparseSpGEMM, which sums in an order of its own",
      .device = Device::gpu,
      .settings = {result_setting(),
                   {"algorithm", "auto", "auto takes the first that succeeds", {"auto", "1", "2", "3"}},
