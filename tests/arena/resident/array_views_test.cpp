@@ -1,5 +1,5 @@
 #include "arena/instance_source.hpp"
-#include "challenges/arrays.hpp"
+#include "arena/resident/file_views.hpp"
 #include "challenges/registry.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/solving.hpp"
@@ -94,6 +94,25 @@ TEST(ArrayViews, KnowAPatternAgainUnderOtherValues) {
   };
   EXPECT_EQ(fingerprints("family=stencil,g=3", "a"), fingerprints("family=stencil,g=3", "b"));
   EXPECT_NE(fingerprints("family=uniform,n=50", "a"), fingerprints("family=uniform,n=50", "b"));
+}
+
+TEST(FileViews, CarryFilesAndKnowWhenTheyLoseAnInstance) {
+  const AnyChallenge& challenge = find_challenge("kronecker");
+  const resident::FileViews views{challenge};
+  const AnyInstance instance = instance_for({"kronecker", "", "2,1 2,1 2,1\n"});
+  const auto is_right = [&](std::uint8_t digit) {
+    Arrays answer;
+    answer.add("solution", std::vector<std::uint8_t>{digit, '\n'});
+    return challenge.verify(instance, views.to_solution(instance, answer), Seed{}, two_threads()).valid();
+  };
+
+  EXPECT_EQ(raw_bytes(views.view(instance).data["instance"].bytes), "2,1 2,1 2,1\n");
+  EXPECT_TRUE(is_right('1'));
+  EXPECT_FALSE(is_right('2'));
+  EXPECT_TRUE(views.preserves(instance));
+  // A hypergraph's file does not hold the number of parts.
+  EXPECT_FALSE(resident::FileViews{find_challenge("hypergraph")}.preserves(
+      instance_for({"hypergraph", "parts=2,epsilon=0", "1 2\n1 2\n"})));
 }
 
 TEST(AnswerArrays, MayHoldAnyIntegersThatFit) {
