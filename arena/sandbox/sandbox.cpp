@@ -19,21 +19,22 @@ class Run {
     Process& process = enclosure_.process();
     Seconds seconds{};
     Descriptor last_save;
-    const std::optional<Seconds> limit = task_.isolation.under ? std::nullopt : task_.limits.time;
+    const bool is_timed = task_.limits.time && !task_.isolation.under;
+    const Seconds limit = is_timed ? *task_.limits.time : Seconds::max();
     const Stopwatch since_setup;
     const auto keep_copy = [&] {
       saves_.keep_copy(task_.keeps_history ? std::optional{since_setup.elapsed()} : std::nullopt);
     };
-    std::jthread keeper = limit ? keep_checking(keep_copy) : std::jthread{};
+    std::jthread keeper = is_timed ? keep_checking(keep_copy) : std::jthread{};
 
     const Stopwatch clock;
     const Seconds head_start = since_setup.elapsed();
     process.release();
     for (bool ended = false; !ended && !enclosure_.breach();) {
       constexpr Seconds between_heartbeats{0.1};
-      ended = enclosure_.listen(limit ? std::min(*limit - clock.elapsed(), between_heartbeats) : between_heartbeats);
+      ended = enclosure_.listen(std::min(limit - clock.elapsed(), between_heartbeats));
       task_.progress->heartbeat();
-      if (limit && clock.elapsed() >= *limit) {
+      if (clock.elapsed() >= limit) {
         seconds = clock.elapsed();
         last_save = saves_.hold();
         keeper = {};  // Stop copying first: the kill closes a half-written file, which would then look complete.
