@@ -227,7 +227,8 @@ TEST(Rerun, BuildsAFolderAndRunsOnlyItsSolverUnderTheTool) {
   const Outcome again = shell.run(cached +
                                   "echo >> mine/source.sh; seedjudge rerun s/second=0 --nonce 1 --solver ./mine "
                                   "--under \"sh $PWD/tool.sh\" --json");
-  EXPECT_EQ(again.err, "under sh\n");
+  EXPECT_TRUE(again.err.starts_with("seedjudge: warning: ")) << "the folder was edited";
+  EXPECT_EQ(again.err.substr(again.err.find('\n') + 1), "under sh\n");
   EXPECT_EQ(again.json()["same_as_recorded"], true);
 }
 

@@ -234,7 +234,7 @@ TEST(CusparsePeer, BlamesNoAlgorithmForABadSetting) {
   const Context context{on_cpu().threads, Device::gpu, warnings};
 
   EXPECT_TRUE(matches(test::error_of<InputError>([&] { solve("cusparse", instance, "chunk=0", context); }),
-                      because(ErrorCode::bad_value, "chunk", "'0'")));
+                      because(ErrorCode::out_of_range, "chunk", "'0'")));
   EXPECT_EQ(warnings.text, "");
 }
 
