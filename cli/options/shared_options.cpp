@@ -34,7 +34,7 @@ std::vector<Option> joined(std::vector<Option> first, const std::vector<Option>&
 
 std::vector<Option> universal_options() {
   return {{"json", "", "print one JSON object, for an error too"},
-          {"device", "auto|cpu|gpu", "where to work; auto, the default, takes a GPU if there is one"},
+          {"device", "auto|cpu|gpu", "where to work; auto, the default, takes a GPU if there is one and it pays"},
           {"threads", "N", "how many CPU threads to use; by default one for each core"},
           {"help", "", "show this text", 'h'}};
 }

@@ -22,6 +22,29 @@ namespace seedjudge::hypergraph {
 namespace {
 
 const std::vector<std::string> efforts{"fast", "default", "best"};
+
+/// A rough partition in which the costliest large edge that fits a part lies in that part, if there is such an edge.
+/// Single moves would not find it, as they gain nothing until the edge's last pin has moved.
+std::optional<Partition> with_giant_net_uncut(const Problem& problem) {
+  constexpr std::size_t least_pins = 16;
+  const auto& [graph, rules] = problem;
+  PartId roomiest = 0;
+  for (PartId part = 1; part < rules.parts; ++part)
+    if (rules.limits(part).most > rules.limits(roomiest).most) roomiest = part;
+  std::optional<EdgeId> giant;
+  for (EdgeId edge = 0; edge < graph.edge_count(); ++edge) {
+    if (graph.pins[edge].size() < least_pins) continue;
+    Weight load = 0;
+    for (const NodeId node : graph.pins[edge]) load += graph.node_weights[node];
+    if (problem.room(roomiest, load) >= 0 && (!giant || graph.edge_weights[edge] > graph.edge_weights[*giant]))
+      giant = edge;
+  }
+  if (!giant) return std::nullopt;
+  Partition parts = greedy_partition(problem);
+  for (const NodeId node : graph.pins[*giant])
+    if (problem.is_free(node)) parts[node] = roomiest;
+  return parts;
+}
 const std::vector<std::string> strategies{"auto", "flat", "multilevel"};
 
 /// Calls solve(start). If that finds no packing, an exhaustive search may prove that there is none, or find one to
@@ -74,12 +97,19 @@ struct Job {
   [[nodiscard]] std::optional<Candidate> run_small(const Problem& problem, const std::optional<Partition>& start,
                                                    const Budget& budget) const {
     const Plan plan = small_plan(problem, effort, budget.remaining());
-    const auto starting_from = [&](const InitialPartitioner& initial) {
-      return search(problem, {CpuCoarsener{calling_thread()}, initial}, plan, start, seed,
-                    {context.threads, Device::cpu, context.progress}, budget);
+    const auto search_from = [&](const std::optional<Partition>& first, const Budget& share) {
+      const auto with = [&](const InitialPartitioner& initial) {
+        return search(problem, {CpuCoarsener{calling_thread()}, initial}, plan, first, seed,
+                      {context.threads, Device::cpu, context.progress}, share);
+      };
+      return plan.bisections == 0 ? with(RandomParts{}) : with(RecursiveBisection{calling_thread(), plan.bisections});
     };
-    return plan.bisections == 0 ? starting_from(RandomParts{})
-                                : starting_from(RecursiveBisection{calling_thread(), plan.bisections});
+    const std::optional<Partition> gathered = start ? std::nullopt : with_giant_net_uncut(problem);
+    if (!gathered) return search_from(start, budget);
+    Budget rest = budget;
+    const std::optional<Candidate> usual = search_from(std::nullopt, rest.take(0.5));
+    const std::optional<Candidate> uncut = search_from(gathered, rest);
+    return uncut && (!usual || uncut->rank() < usual->rank()) ? uncut : usual;
   }
 
   [[nodiscard]] std::optional<Candidate> run(const Problem& problem, const std::optional<Partition>& start,

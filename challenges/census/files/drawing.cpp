@@ -31,7 +31,7 @@ struct Point {
     return {std::lerp(x, other.x, share), std::lerp(y, other.y, share)};
   }
   [[nodiscard]] std::string attributes(std::string_view x_name, std::string_view y_name) const {
-    return formatted(" {}=\"{}\" {}=\"{}\"", x_name, std::lround(x), y_name, std::lround(y));
+    return formatted(R"( {}="{}" {}="{}")", x_name, std::lround(x), y_name, std::lround(y));
   }
 };
 

@@ -304,8 +304,14 @@ SEEDJUDGE_AVX2_CLONE void cool(Replicas& replicas, std::uint32_t sweeps, float h
 
 }  // namespace
 
-bool LaneAnnealer::resolves_weights(const Hypergraph& graph) {
+bool LaneAnnealer::resolves_weights(const Problem& problem) {
   constexpr double least_scaled = 8;
+  const Hypergraph& graph = problem.graph;
+  // Nodes that round to nothing must not be able to use up a part's slack.
+  const double node_unit = static_cast<double>(graph.total_node_weight()) / largest_sum;
+  Weight unseen = 0;
+  for (const Weight weight : graph.node_weights) unseen += static_cast<double>(weight) < node_unit ? weight : 0;
+  if (unseen > problem.slack()) return false;
   const double lightest = least_scaled * static_cast<double>(heaviest_neighbourhood(graph)) / largest_sum;
   return std::ranges::all_of(graph.edge_weights,
                              [=](Weight weight) { return weight == 0 || static_cast<double>(weight) >= lightest; });

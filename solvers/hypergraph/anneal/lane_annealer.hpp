@@ -11,8 +11,8 @@ class LaneAnnealer final : public Refiner {
   /// It makes as many sweeps as `work` pays for. `hot` is the first temperature, in units of a typical move's cost.
   LaneAnnealer(double work, float hot) : work_{work}, hot_{hot} {}
 
-  /// Whether the edges' weights are close enough to each other for 16 bits to tell them apart.
-  static bool resolves_weights(const Hypergraph& graph);
+  /// Whether 16 bits can tell the edges' weights apart, and can tell when the nodes overfill a part.
+  static bool resolves_weights(const Problem& problem);
   /// The work of one sweep. A unit is about a nanosecond.
   static double sweep_work(const Problem& problem);
 

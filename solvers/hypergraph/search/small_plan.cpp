@@ -48,7 +48,7 @@ bool suits_small_plan(const Problem& problem) {
   constexpr NodeId most_nodes = 600;
   constexpr double most_sweep_work = 100'000;
   return problem.graph.node_count() <= most_nodes && LaneAnnealer::sweep_work(problem) <= most_sweep_work &&
-         LaneAnnealer::resolves_weights(problem.graph);
+         LaneAnnealer::resolves_weights(problem);
 }
 
 Plan small_plan(const Problem& problem, Effort effort, std::optional<Seconds> limit) {
@@ -63,7 +63,10 @@ Plan small_plan(const Problem& problem, Effort effort, std::optional<Seconds> li
       work.bisections == 0 ? problem.graph.node_count() : std::max(70U, problem.graph.node_count() / 4);
   constexpr float hot = 0.8F;
   constexpr float warm = 0.35F;
-  return {.first = {cycle(shallow, 3, Affinity::wide, hot), cycle(30, 3, Affinity::near, hot)},
+  std::vector first{cycle(shallow, 3, Affinity::wide, hot), cycle(30, 3, Affinity::near, hot)};
+  // A limit may leave time for one cycle only, and the deep one is the better alone.
+  if (limit) std::swap(first[0], first[1]);
+  return {.first = std::move(first),
           .later = {cycle(30, 3, Affinity::wide, warm), cycle(15, 2, Affinity::near, warm)},
           .starts = work.starts,
           .generations = work.generations,

@@ -145,6 +145,22 @@ TEST_P(Annealing, RefusesLimitsThatNoPackingMeets) {
     EXPECT_THROW(solve(unpackable(), {settings}), InputError);
 }
 
+TEST_P(Annealing, LeavesAGiantNetOfASmallHypergraphUncut) {
+  // The net has the even nodes, which fill one part. Keeping it whole cuts only the 32 pairs.
+  constexpr NodeId nodes = 200;
+  IdLists pins;
+  std::set<NodeId> giant;
+  for (NodeId node = 0; node < nodes; node += 2) giant.insert(node);
+  add_edge(pins, giant);
+  for (NodeId pair = 0; pair < 32; ++pair) add_edge(pins, {4 * pair, 4 * pair + 1});
+  std::vector<Weight> edge_weights(33, 1);
+  edge_weights[0] = 100;
+  const Hypergraph graph =
+      Hypergraph::weighted(std::move(pins), std::vector<Weight>(nodes, 1), std::move(edge_weights));
+
+  EXPECT_EQ(solved_cost(with_parts(graph, 2, nodes / 2)), 32);
+}
+
 TEST_P(Annealing, CutsSmallGridsAboutAsWellAsStraightLines) {
   constexpr int seeds = 10;
   for (const auto& [side, parts, straight] :
