@@ -50,7 +50,8 @@ echo "-- Each library that it needs to start has one name on Debian 12 and 13 an
 objdump --private-headers "$prefix/bin/seedjudge" | awk '$1 == "NEEDED" { print $2 }' > needed
 grep --line-regexp 'libc.so.6' needed
 must_not grep --invert-match --line-regexp --fixed-strings -f <(
-  printf 'lib%s\n' {c,m,stdc++}.so.6 {gcc_s,z}.so.1 {ssl,crypto}.so.3 curl{,-gnutls}.so.4 sqlite3.so.0 archive.so.13
+  printf 'lib%s\n' {c,m,stdc++}.so.6 {gcc_s,z}.so.1 {ssl,crypto}.so.3 curl{,-gnutls}.so.4 sqlite3.so.0 archive.so.13 \
+    seccomp.so.2
 ) <(grep ^lib needed)
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
