@@ -33,7 +33,7 @@ struct Timings {
   /// Runs `work` and returns its result.
   template <class Work>
   auto measure(std::string step, Work work) {
-    const Stopwatch stopwatch;
+    const Stopwatch stopwatch{};
     if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
       work();
       steps.emplace_back(std::move(step), stopwatch.elapsed());
