@@ -15,5 +15,6 @@ git -C repository -c user.name=CI -c user.email=ci@localhost commit --quiet --me
 
 cmake -G Ninja -S repository/examples/fetch -B build -DSEEDJUDGE_REPOSITORY="file://$scratch/repository" "$@"
 cmake --build build --parallel "$(nproc)"
-build/solver solve hypergraph --track n_h_edges=10000 --seed demo
+# A small job, as the build may be unoptimised.
+build/solver solve hypergraph --track n_h_edges=1000 --seed demo --set effort=fast
 build/solver solve hypergraph --track n_h_edges=10000 --seed demo --solver mine
