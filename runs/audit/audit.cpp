@@ -223,7 +223,7 @@ class Auditor {
     }
 
     if (options_.replay && is_repeatable(record)) {
-      solution = replay_->solve(record.unit, instance, quiet_.threads);
+      solution = replay_->solve(record.unit, instance, description, quiet_.threads);
       if (!solution) refuse("the solver found no solution when it ran again");
       if (challenge.hash_solution(*solution, quiet_) != record.judgement.solution_hash)
         refuse("the solver gave another solution when it ran again");

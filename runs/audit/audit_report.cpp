@@ -21,7 +21,8 @@ std::string detection_text(const Job& job, const Detection& detection) {
 
 std::string audit_headline(const Job& job, const Audit& audit) {
   if (!audit.passed()) return formatted("FAILED  {}: {}", title_of(job), pages::counted(audit.fault_count, "fault"));
-  return formatted("{}  {}: {} verified again{}{}", audit.sampled ? "SAMPLED" : "PASSED", title_of(job),
+  const char* word = audit.has_gaps && audit.verified == 0 ? "UNVERIFIED" : audit.sampled ? "SAMPLED" : "PASSED";
+  return formatted("{}  {}: {} verified again{}{}", word, title_of(job),
                    audit.whole ? "the merged solution" : formatted("{} of {}", audit.verified, job.count),
                    audit.failed > 0 ? formatted(", {} recorded as failed", audit.failed) : "",
                    audit.not_sampled > 0 ? formatted(", {} not sampled by a contest", audit.not_sampled) : "");

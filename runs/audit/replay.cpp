@@ -54,10 +54,12 @@ std::optional<std::string> Replay::other_solver() const {
   return formatted("the solver that ran again is {}, and the run's was {}", folder->identity(), printable(job_.solver));
 }
 
-std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& instance, ThreadPool& threads) const {
+std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& instance, const Description& whole,
+                                         ThreadPool& threads) const {
   const bool is_batch = job_.kind == JobKind::batch;
   const WorkItem item{.nonce = is_batch ? std::optional{unit} : std::nullopt,
                       .instance = instance,
+                      .description = is_batch ? std::optional{whole} : std::nullopt,
                       .is_judged = false,
                       .cache = is_batch ? JobCache{} : shards_cache_};
   const SolverRun run = *execute(plan_, item, {threads}).solver;

@@ -23,9 +23,10 @@ class Replay {
   Replay(const StoredRun& run, const Instances& instances, const ReplayRequest& request);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  /// `instance` is that of the nonce, or the shard. Gives nothing if the solver finds no solution.
+  /// `instance` is that of the nonce, or the shard, and `whole` describes the first. Gives nothing if the solver finds
+  /// no solution.
   [[nodiscard]] std::optional<AnySolution> solve(std::uint64_t unit, const AnyInstance& instance,
-                                                 ThreadPool& threads) const;
+                                                 const Description& whole, ThreadPool& threads) const;
 
   /// Says so if the solver is a folder, and not the one that the run records.
   [[nodiscard]] std::optional<std::string> other_solver() const;

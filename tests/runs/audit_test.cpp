@@ -30,6 +30,16 @@ TEST(Audit, FailsAnUnfinishedRunUnlessAsked) {
   EXPECT_TRUE(fails(shell.run_json("seedjudge audit path.hgr"), 2, because(ErrorCode::not_a_run, "job.json")));
 }
 
+TEST(Audit, DoesNotSayPassedIfItVerifiedNothing) {
+  const RunShell shell;
+  shell.json_of(batch + "--keep none --out hashes");
+  shell.json_of(long_job + "--shard 0/2 --out half");
+  shell.json_of(batch + "--shard 0/2 --out some");
+  EXPECT_TRUE(reports(shell.run("seedjudge audit hashes --partial"), 0, "UNVERIFIED"));
+  EXPECT_TRUE(reports(shell.run("seedjudge audit half --partial"), 0, "UNVERIFIED"));
+  EXPECT_TRUE(reports(shell.run("seedjudge audit some --partial"), 0, "PASSED"));
+}
+
 TEST(Audit, NeedsAReplayWhereOnlyHashesAreKept) {
   const RunShell shell;
   EXPECT_EQ(shell.root_of(batch + "--keep none --out r"), shell.root_of(batch + "--out kept"));
