@@ -39,8 +39,9 @@ class Steps final : Progress {
     std::unique_lock<std::mutex> turn;
     if (item.solver_turn != nullptr) turn = std::unique_lock{*item.solver_turn};
     update("solving", 0);
-    result.solver = runner.run({challenge_, instance, result.instance}, seed ? *seed : source_.solver_seed(),
-                               on(runner.info().device), item.cache);
+    const bool keeps_saves = item.is_judged && item.judges_saves && challenge_.info().ranking == Ranking::quality;
+    result.solver = runner.run({challenge_, instance, result.instance, keeps_saves},
+                               seed ? *seed : source_.solver_seed(), on(runner.info().device), item.cache);
     result.device = result.solver->device;
     result.timings.steps.emplace_back("solve", result.solver->seconds);
   }
@@ -115,7 +116,7 @@ Result execute(const Plan& plan, const WorkItem& item, const Resources& resource
     result.judgement = {.verdict = {Rejection{.code = std::string{name_of(run.outcome)}, .message = run.failure}}};
   else if (item.is_judged)
     steps.judge(instance, *run.solution, recount, request.verifier_seed);
-  if (item.is_judged && item.judges_saves) steps.judge_saves(instance, recount);
+  steps.judge_saves(instance, recount);
   return std::move(result);
 }
 
@@ -131,7 +132,8 @@ Result solve(Request request, const Resources& resources) {
   Resources granted = resources;
   // Naming a GPU solver demands the GPU, so that its lack is found before any work.
   if (plan.request().solver.name && plan.runner().info().device == Device::gpu) granted.device = Device::gpu;
-  Result result = execute(plan, {}, granted);
+  // To verify every save of a linked solver would slow a small job down.
+  Result result = execute(plan, {.judges_saves = plan.runner().is_external()}, granted);
   if (!plan.runner().is_external() && result.solver->outcome == Outcome::no_answer)
     throw SolverError{result.solver->error_code(), result.solver->failure};
   if (plan.request().output) write_output(plan.challenge(), *plan.request().output, result, resources);

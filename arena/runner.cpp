@@ -1,14 +1,25 @@
 #include "arena/runner.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "arena/external/external.hpp"
 #include "arena/resident/linked_solver.hpp"
 #include "arena/resident/resident_runner.hpp"
+#include "arena/save_history.hpp"
+#include "challenges/arrays.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
+
+/// It is 0 for a challenge without array views, whose saves are then limited only in number.
+std::size_t bytes_of_answer(const SolverInput& problem, const AnySolution& solution) {
+  std::size_t bytes = 0;
+  if (const ArrayViews* views = problem.challenge.array_views())
+    for (const NamedArray& array : views->to_answer(problem.instance, solution).arrays) bytes += array.bytes.size();
+  return bytes;
+}
 
 /// A solver that is linked into this program, and runs in the calling thread.
 class LinkedRunner final : public Runner {
@@ -21,11 +32,17 @@ class LinkedRunner final : public Runner {
   [[nodiscard]] bool is_external() const override { return false; }
 
   SolverRun run(const SolverInput& problem, const Seed& seed, const Context& context, const JobCache& cache) override {
-    const SolveRequest request{
-        {context.threads, info().device, context.progress}, settings(), seed, limits_.time, cache};
+    SolveRequest request{{context.threads, info().device, context.progress}, settings(), seed, limits_.time, cache};
     SolverRun run{
         .name = info().name, .settings = settings(), .seed = seed, .time_limit = limits_.time, .device = info().device};
+    SaveHistory<AnySolution> history;
+    std::mutex saving;
     const Stopwatch stopwatch;
+    if (problem.keeps_saves)
+      request.on_save = [&](const AnySolution& best) {
+        const std::lock_guard lock{saving};
+        history.add(stopwatch.elapsed(), best, bytes_of_answer(problem, best));
+      };
     try {
       auto solved = solver_.solve(problem.instance, request);
       run.solution = std::move(solved.solution);
@@ -40,6 +57,7 @@ class LinkedRunner final : public Runner {
       run.failure_code = error.code;
     }
     run.seconds = stopwatch.elapsed();
+    for (auto& save : history.saves) run.saves.push_back({save.time, std::move(save.answer)});
     return run;
   }
 

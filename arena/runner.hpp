@@ -13,6 +13,7 @@ struct SolverInput {
   const AnyChallenge& challenge;
   const AnyInstance& instance;
   const Description& description;
+  bool keeps_saves = false;  ///< Whether the answers that it saves on its way are wanted.
 };
 
 /// A solver of any kind that has been found and checked, with its settings, limits and device.
@@ -27,7 +28,7 @@ class Runner {
   [[nodiscard]] virtual bool is_external() const = 0;
   /// Where its arrays lie, if it stays loaded in a process of its own.
   [[nodiscard]] virtual std::optional<Device> resident_memory() const { return std::nullopt; }
-  /// Throws InputError if the solver cannot be loaded into such a process, as `run` would.
+  /// Throws InputError if the solver cannot be loaded or started at all, as `run` would.
   virtual void try_loading() {}
   /// Ends any such process, so that nothing of the solver is left on the machine. The next run starts another.
   virtual void release() {}

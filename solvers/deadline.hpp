@@ -32,7 +32,7 @@ auto giving_up_in_time(Solve solve) {
     if (!request.time_limit) return solve(instance, request);
     Deadline deadline{*request.time_limit, request.context.progress};
     const Context timed{request.context.threads, request.context.device, deadline};
-    return solve(instance, {timed, request.settings, request.seed, request.time_limit, request.cache});
+    return solve(instance, {timed, request.settings, request.seed, request.time_limit, request.cache, request.on_save});
   };
 }
 

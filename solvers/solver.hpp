@@ -22,6 +22,13 @@ struct SolveRequest {
   Seed seed;          ///< For the solver's random choices. It does not reveal the instance's seed.
   std::optional<Seconds> time_limit;
   JobCache cache;
+  std::function<void(AnySolution)> on_save;  ///< It is empty if nobody would look at saved answers.
+
+  /// Hands over the best solution so far, for the plot of quality against time. Several threads may call it at once.
+  template <class Solution>
+  void save(const Solution& best) const {
+    if (on_save) on_save(AnySolution::holding(best));
+  }
 };
 
 /// A solver's answer. Nothing in it is trusted.

@@ -84,8 +84,8 @@ class HostedRunner final : public Runner {
     SolverRun run{
         .name = info().name, .settings = settings(), .seed = seed, .time_limit = limits_.time, .device = info().device};
     const std::uint64_t job = cache.get([&] { return ++jobs_; });
-    for (Message& remark : solver_.run(problem.instance, {settings(), seed, limits_.time, cutoff_, job}, context, run))
-      apply(remark, run, context.progress);
+    const RoundTerms terms{settings(), seed, limits_.time, cutoff_, job, problem.keeps_saves};
+    for (Message& remark : solver_.run(problem.instance, terms, context, run)) apply(remark, run, context.progress);
     // A GPU solver notes this of an instance that it hands to the CPU.
     if (find_fact<std::string>(run.notes, "ran_on") == name_of(Device::cpu)) run.device = Device::cpu;
     return run;
@@ -146,7 +146,8 @@ class LinkedHost final : Progress {
         file_views_{challenge},
         views_{challenge.array_views() != nullptr ? *challenge.array_views() : file_views_},
         solver_{solver},
-        memory_limit_{memory_limit} {}
+        memory_limit_{memory_limit},
+        takes_saves_{challenge.info().ranking == Ranking::quality} {}
 
   void prepare() {
     if (!threads_ || threads_->size() != side_.threads) threads_.emplace(side_.threads);
@@ -187,21 +188,32 @@ class LinkedHost final : Progress {
     return views_.to_instance(data);
   }
 
+  void put_answer(const AnyInstance& given, const AnySolution& solution, ThreadPool& threads) {
+    for (const NamedArray& array : views_.to_answer(given, solution).arrays) {
+      void* room = side_.allocate(&side_, array.name.c_str(), static_cast<std::uint32_t>(array.type), array.size());
+      copy_on_host(static_cast<std::byte*>(room), array.bytes, threads);
+    }
+  }
+
   Facts solve_on_host(Settings settings) {
     const AnyInstance given = instance();
     if (std::exchange(job_, side_.job()) != side_.job()) cache_ = {};
     SolveRequest request{{*threads_, solver_.info.device, *this}, std::move(settings), side_.whole_seed(), {}, cache_};
     if (side_.time_limit > 0) request.time_limit = Seconds{side_.time_limit};
+    if (takes_saves_)
+      request.on_save = [&](const AnySolution& best) {
+        const std::lock_guard lock{sending_};
+        ThreadPool alone{1};
+        put_answer(given, best, alone);
+        side_.save(&side_);
+      };
     Solved<AnySolution> solved = [&] {
       std::optional<MemoryAllowance> allowance;
       if (memory_limit_ > 0) allowance.emplace(memory_limit_);
       return solver_.solve(given, request);
     }();
     solution_ = solved.solution;
-    for (const NamedArray& array : views_.to_answer(given, *solution_).arrays) {
-      void* room = side_.allocate(&side_, array.name.c_str(), static_cast<std::uint32_t>(array.type), array.size());
-      copy_on_host(static_cast<std::byte*>(room), array.bytes, *threads_);
-    }
+    put_answer(given, *solution_, *threads_);
     if (solved.time_limited) send(Message{"remark", "time_limited"});
     if (const auto cost = solved.resident)
       send(Message{"remark", "cost", shortest_text(cost->time.count()), cost->peak_bytes});
@@ -220,6 +232,7 @@ class LinkedHost final : Progress {
   const ArrayViews& views_;
   const Solver& solver_;
   std::uint64_t memory_limit_;
+  bool takes_saves_;
   std::optional<ThreadPool> threads_;
   std::optional<AnySolution> solution_;  ///< It is freed off the clock.
   std::uint64_t job_ = 0;

@@ -62,7 +62,7 @@ class ResidentRunner final : public Runner {
                                      .seed = seed,
                                      .time_limit = time_limit_,
                                      .cutoff = cutoff_,
-                                     .keeps_saves = problem.challenge.info().ranking == Ranking::quality};
+                                     .keeps_saves = problem.keeps_saves};
     solver_.run(problem.instance, terms, context, run);
     return run;
   }

@@ -92,6 +92,7 @@ struct Job {
   Effort effort;
   std::uint64_t seed;
   Context context;
+  Saver save;
 
   /// The threads share out whole cycles, since no phase lasts long enough to be worth sharing.
   [[nodiscard]] std::optional<Candidate> run_small(const Problem& problem, const std::optional<Partition>& start,
@@ -100,7 +101,7 @@ struct Job {
     const auto search_from = [&](const std::optional<Partition>& first, const Budget& share) {
       const auto with = [&](const InitialPartitioner& initial) {
         return search(problem, {CpuCoarsener{calling_thread()}, initial}, plan, first, seed,
-                      {context.threads, Device::cpu, context.progress}, share);
+                      {context.threads, Device::cpu, context.progress}, share, save);
       };
       return plan.bisections == 0 ? with(RandomParts{}) : with(RecursiveBisection{calling_thread(), plan.bisections});
     };
@@ -122,12 +123,12 @@ struct Job {
     const auto coarsener = make_coarsener(used);
     if (is_flat) {
       const Plan plan = flat_plan(problem, used, effort);
-      return search(problem, {*coarsener, HubGrouping{used, plan.hub_round}}, plan, start, seed, used, budget);
+      return search(problem, {*coarsener, HubGrouping{used, plan.hub_round}}, plan, start, seed, used, budget, save);
     }
     Plan plan = multilevel_plan(problem, used, effort);
     if (const auto limit = budget.remaining()) fit_cycles(plan, problem, used, *limit);
     return search(problem, {*coarsener, RecursiveBisection{used.threads, plan.bisections, plan.bisected_degree}}, plan,
-                  start, seed, used, budget);
+                  start, seed, used, budget, save);
   }
 
   /// Searches the reduced problem instead, if there is one and that leads to a valid partition.
@@ -136,9 +137,17 @@ struct Job {
     const Stopwatch stopwatch;
     const auto reduction = is_flat ? std::nullopt : Reduction::of(problem, start, context.threads);
     if (!reduction) return run(problem, start, budget);
+    Job reduced = *this;
+    if (save)
+      reduced.save = [&](const Partition& parts) {
+        const Population whole = rebalance_candidates(problem, {{.parts = reduction->expanded(parts)}}, Remedy::moves,
+                                                      seed, calling_thread(), Budget{});
+        if (whole[0].excess == 0) save(whole[0].parts);
+      };
     // Going back takes less time than reducing did.
-    const auto found = run(reduction->problem(), start ? std::optional{reduction->reduced(*start)} : std::nullopt,
-                           budget.keeping_back(stopwatch.elapsed() / 3));
+    const auto found =
+        reduced.run(reduction->problem(), start ? std::optional{reduction->reduced(*start)} : std::nullopt,
+                    budget.keeping_back(stopwatch.elapsed() / 3));
     if (!found) return run(problem, start, budget);
     Population results{{.parts = reduction->expanded(found->parts)}};
     if (start) results.push_back({.parts = *start});
@@ -151,9 +160,11 @@ Solved<Partition> solve_from(const Problem& problem, const std::optional<Partiti
                              Device device, const Budget& budget) {
   const Settings& settings = request.settings;
   if (problem.rules.parts == 1) return {Partition(problem.graph.node_count())};
+  Saver save;
+  if (request.on_save) save = [&request](const Partition& parts) { request.save(parts); };
   if (problem.graph.weight_kinds() > 1)
     return {partition_by_all_weights(problem, start, static_cast<Effort>(settings.choice("effort", efforts)),
-                                     request.seed.word(0), request.context.threads, budget),
+                                     request.seed.word(0), request.context.threads, budget, save),
             budget.is_timed(),
             {{"strategy", std::string{"multilevel"}}}};
 
@@ -166,7 +177,8 @@ Solved<Partition> solve_from(const Problem& problem, const std::optional<Partiti
   const Job job{.is_flat = asked == "auto" ? suits_flat_plan(problem) : asked == "flat",
                 .effort = static_cast<Effort>(settings.choice("effort", efforts)),
                 .seed = request.seed.word(0),
-                .context = {request.context.threads, device, request.context.progress}};
+                .context = {request.context.threads, device, request.context.progress},
+                .save = save};
   auto best = job.run_reduced(problem, start, budget);
   if (!best) fail_to_pack(problem.rules);
   return {std::move(best->parts), budget.is_timed(), {{"strategy", std::string{job.is_flat ? "flat" : "multilevel"}}}};

@@ -1,5 +1,7 @@
 #include "solvers/hypergraph/search/search.hpp"
 
+#include <mutex>
+
 #include "solvers/hypergraph/balance/candidates.hpp"
 #include "solvers/hypergraph/balance/packing.hpp"
 #include "solvers/hypergraph/greedy.hpp"
@@ -27,11 +29,31 @@ Seconds duration_of(const Refiners& refiners, const Problem& level) {
   return sum;
 }
 
+/// Passes on the results of cycles that end on several threads, if they are the best so far.
+class BestSoFar {
+ public:
+  explicit BestSoFar(const Saver& save) : save_{save} {}
+
+  void offer(const Population& valid) {
+    if (!save_ || valid.empty()) return;
+    const std::lock_guard lock{mutex_};
+    if (valid[0].score >= score_) return;
+    score_ = valid[0].score;
+    save_(valid[0].parts);
+  }
+
+ private:
+  const Saver& save_;
+  std::mutex mutex_;
+  double score_ = INFINITY;
+};
+
 struct Search {
   Problem problem;
   const Phases& phases;
   const Plan& plan;
   const Context& context;
+  BestSoFar& best_so_far;
 
   /// Rebalances the candidates, and drops those that stay invalid.
   [[nodiscard]] Population made_valid(Population population, Random& random, const Budget& budget) const {
@@ -136,6 +158,7 @@ struct Search {
     budget.share(context, count, [&](std::size_t i, const Budget& share) {
       if (!budget.is_spent() || (i == 0 && pool.empty()))
         children[i] = cycle(parents_of(i), first_number + i, Random{mix64(seed + i)}, share);
+      best_so_far.offer(children[i]);
     });
     const std::size_t parents = pool.size();
     for (std::size_t i = 0; i < count; ++i) {
@@ -172,11 +195,13 @@ struct Search {
 
 std::optional<Candidate> search(const Problem& problem, const Phases& phases, const Plan& plan,
                                 const std::optional<Partition>& start, std::uint64_t seed, const Context& context,
-                                Budget budget) {
-  const Search job{problem, phases, plan, context};
+                                Budget budget, const Saver& save) {
+  BestSoFar best_so_far{save};
+  const Search job{problem, phases, plan, context, best_so_far};
   Random random{seed};
   Population pool;
   if (start) pool = job.made_valid({{.parts = *start}}, random, budget);
+  best_so_far.offer(pool);
 
   // A search for a packing is slow to fail, so it fails here, once. If it succeeds, it is there to fall back on.
   Population packed;

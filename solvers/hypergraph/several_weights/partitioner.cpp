@@ -64,7 +64,7 @@ Attempt packed(const Problem& problem, const Demands& demands, Attempt attempt, 
 }  // namespace
 
 Partition partition_by_all_weights(const Problem& problem, const std::optional<Partition>& start, Effort effort,
-                                   std::uint64_t seed, ThreadPool& threads, Budget budget) {
+                                   std::uint64_t seed, ThreadPool& threads, Budget budget, const Saver& save) {
   const Demands demands = Demands::of(problem);
   const Hypergraph graph{problem.graph.pins, problem.graph.incident, demands.blended_weights(),
                          problem.graph.edge_weights};
@@ -76,6 +76,7 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
 
   // Runs cycles side by side, and keeps the best of the old and the new.
   std::vector<Attempt> pool;
+  std::optional<Attempt> saved;
   const auto breed = [&](std::size_t count, const Budget& whole, const auto& parents_of) {
     std::vector<Attempt> children(count);
     const std::uint64_t key = random.next();
@@ -88,6 +89,8 @@ Partition partition_by_all_weights(const Problem& problem, const std::optional<P
     std::ranges::sort(pool);
     pool.erase(std::unique(pool.begin(), pool.end()), pool.end());
     pool.resize(std::min<std::size_t>(pool.size(), work.starts));
+    if (save && !pool.empty() && pool[0].excess == 0 && (!saved || pool[0].cost < saved->cost))
+      save(saved.emplace(pool[0]).parts);
   };
 
   if (start) pool.push_back(repaired(blended, demands, *start, random));
