@@ -7,6 +7,8 @@ file(READ report/page.css stylesheet)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css)
 configure_file(report/stylesheet.cpp.in stylesheet.cpp @ONLY)
 seedjudge_sources(seedjudge_common ${CMAKE_CURRENT_BINARY_DIR}/stylesheet.cpp)
+# A library's host takes only the few functions that it needs.
+target_compile_options(seedjudge_common PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections;-fdata-sections>")
 set_source_files_properties(text/format.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 target_link_libraries(seedjudge_common PUBLIC Threads::Threads
   PRIVATE Boost::headers nlohmann_json::nlohmann_json LibArchive::LibArchive OpenSSL::Crypto Utf8proc::Utf8proc

@@ -2,8 +2,10 @@
 
 #include "arena/folder/build.hpp"
 #include "arena/folder/exclusions.hpp"
+#include "arena/resident/embedded.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "common/error.hpp"
+#include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 
@@ -30,6 +32,13 @@ void require_entry_file(const SolverFolder& solver) {
         ErrorCode::file_not_found, (solver.source / folder::manifest_name).native(),
         formatted("{} no file {}", manifest.build ? "the build left" : "the folder has", quote(file.native())),
         manifest.entry_line);
+}
+
+void add_library_host(const fs::path& built) {
+  const fs::path host = built / resident::library_host_name;
+  fs::remove_all(host);  // The build may have left a link there.
+  write_file(host, resident::library_host_bytes());
+  fs::permissions(host, fs::perms::owner_exec, fs::perm_options::add);
 }
 
 /// A report that the shell saves in the folder holds the seed.
@@ -69,12 +78,15 @@ SolverFolder build_solver_folder(const fs::path& folder, SolverManifest manifest
   Sha256 key;
   key.add_array(source.hash().bytes).add_number(isolation.sandboxed);
   if (manifest.build) key.add_text(*manifest.build).add_array(folder::build_circumstances(manifest, isolation).bytes);
+  const bool is_library = std::holds_alternative<SolverManifest::Library>(manifest.entry);
+  if (is_library) key.add_text(resident::library_host_bytes());
   const auto slot = std::make_shared<const folder::CacheSlot>(key.finish());
   slot->fill_once([&] {
     if (manifest.build)
       folder::build(source, manifest, isolation, slot->files());
     else
       source.share_to(slot->files());
+    if (is_library) add_library_host(slot->files());
   });
   source.remember_in(*slot, /*is_plain_copy=*/!manifest.build);
 

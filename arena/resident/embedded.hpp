@@ -9,5 +9,8 @@ namespace seedjudge::resident {
 extern const std::string_view header_text;
 /// The text of host.py.
 extern const std::string_view python_host_text;
+/// The program of library_host.cpp, and its name in a built solver folder.
+std::string_view library_host_bytes();
+inline constexpr const char* library_host_name = ".seedjudge-host";
 
 }  // namespace seedjudge::resident

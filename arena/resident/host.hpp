@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-// The process in which a library or a linked solver runs. It is this same program, started again.
+// The process in which a linked solver runs. It is this same program, started again.
 namespace seedjudge::resident {
 
 /// A program that is to run such solvers calls this first in `main`. If the program was started as a solver's process,
@@ -15,7 +15,6 @@ void serve_if_asked(int argc, char** argv);
 bool can_host();
 
 /// The first argument of a solver's process. The memory, "cpu" or "gpu", follows, and then one of
-///   library FILE
 ///   linked CHALLENGE SOLVER MEMORY_LIMIT, with 0 for none
 ///   empty
 inline constexpr std::string_view host_option = "--host-solver";

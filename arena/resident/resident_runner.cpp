@@ -14,7 +14,8 @@ sandbox::Task task_for(const SolverFolder& folder, const SolverRequest& request)
                      .limits = request.limits,
                      .isolation = request.isolation};
   if (const auto* library = std::get_if<SolverManifest::Library>(&folder.manifest.entry))
-    return resident::host_task(std::move(task), device, {"library", library->file});
+    return resident::host_task(std::move(task), formatted("./{}", resident::library_host_name), device,
+                               {library->file});
   const auto& function = std::get<SolverManifest::Function>(folder.manifest.entry);
   task.variables.insert({{"SEEDJUDGE_HOST", std::string{resident::python_host_text}},
                          {"SEEDJUDGE_HOST_0", function.file},

@@ -40,6 +40,18 @@ std::string fit_to_show(std::string text) {
 
 }  // namespace
 
+sandbox::Task host_task(sandbox::Task task, const std::string& command, Device memory,
+                        const std::vector<std::string>& arguments) {
+  task.command = formatted("exec {} {}", command, name_of(memory));
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    task.variables[formatted("SEEDJUDGE_HOST_{}", at)] = arguments[at];
+    task.command += formatted(" \"$SEEDJUDGE_HOST_{}\"", at);
+  }
+  // The driver would otherwise load a kernel at its first launch, which may be on the clock.
+  if (memory == Device::gpu) task.variables["CUDA_MODULE_LOADING"] = "EAGER";
+  return task;
+}
+
 sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std::string>& arguments) {
   if (!can_host())
     throw MachineError{ErrorCode::unsupported,
@@ -50,14 +62,7 @@ sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std
   // Through /proc, a linked solver stays the same if its program is built again during a run.
   task.variables["SEEDJUDGE_HOST"] =
       task.isolation.sandboxed ? files.front().native() : formatted("/proc/{}/exe", getpid());
-  task.command = formatted("exec \"$SEEDJUDGE_HOST\" {} {}", host_option, name_of(memory));
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    task.variables[formatted("SEEDJUDGE_HOST_{}", at)] = arguments[at];
-    task.command += formatted(" \"$SEEDJUDGE_HOST_{}\"", at);
-  }
-  // The driver would otherwise load a kernel at its first launch, which may be on the clock.
-  if (memory == Device::gpu) task.variables["CUDA_MODULE_LOADING"] = "EAGER";
-  return task;
+  return host_task(std::move(task), formatted("\"$SEEDJUDGE_HOST\" {}", host_option), memory, arguments);
 }
 
 class ResidentSolver::Process {

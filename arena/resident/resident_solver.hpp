@@ -19,6 +19,9 @@ struct Hosting {
   std::uint64_t largest_answer = UINT64_MAX;  ///< In bytes.
 };
 
+/// A task that starts a host with a shell `command`, which is followed by the memory's name and the arguments.
+sandbox::Task host_task(sandbox::Task task, const std::string& command, Device memory,
+                        const std::vector<std::string>& arguments);
 /// A task that starts this program again, as host.hpp describes. Throws MachineError if the program cannot serve so.
 sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std::string>& arguments);
 

@@ -4,6 +4,8 @@
 
 #include <cstdio>
 
+#include "arena/sandbox/session.hpp"
+
 namespace seedjudge::resident {
 namespace {
 
@@ -14,12 +16,27 @@ static_assert(Element{SEEDJUDGE_U8} == Element::u8 && Element{SEEDJUDGE_I32} == 
 
 SolverSide& side_of(const seedjudge_call* call) { return *static_cast<SolverSide*>(const_cast<seedjudge_call*>(call)); }
 
-}  // namespace
-
-void end_process(const std::exception& cause) {
+/// Says why on standard error, and ends the process at once, as an exception must not pass through a solver's C code.
+[[noreturn]] void end_process(const std::exception& cause) {
   std::fprintf(stderr, "%s\n", cause.what());
   std::fflush(nullptr);
   _exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
+void host(const std::vector<std::string>& arguments, const std::function<void(SolverSide&)>& serve) {
+  try {
+    Channel channel{sandbox::Session::socket_number, Channel::Side::solver};
+    SolverSide side{channel, arguments.at(0) == name_of(Device::gpu) ? Device::gpu : Device::cpu};
+    serve(side);
+  } catch (const Breakdown& breakdown) {
+    // If the judge has hung up, as it does under a profiler, that may yet write its data in an exit handler.
+    if (breakdown.outcome != Outcome::crashed) end_process(breakdown);
+  } catch (const std::exception& error) {
+    end_process(error);
+  }
+  std::exit(EXIT_SUCCESS);
 }
 
 SolverSide::SolverSide(Channel& channel, Device device)
@@ -77,8 +94,9 @@ void SolverSide::take_room(Message& message) {
 }
 
 void SolverSide::read_call(Message& message) {
-  whole_seed_ = Seed::from_text(message.take());
-  seed = whole_seed_.word(0);
+  seed_digits_ = message.take();
+  // This is `whole_seed().word(0)`, without the code for seeds, for which a library's host would need OpenSSL.
+  seed = __builtin_bswap64(std::stoull(seed_digits_.substr(0, 2 * sizeof seed), nullptr, /*base=*/16));
   time_limit = message.take_number<double>();
   job_ = message.take_number<std::uint64_t>();
   arrays_.clear();

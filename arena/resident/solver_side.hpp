@@ -23,7 +23,7 @@ class SolverSide : public seedjudge_call {
       const Solve& solve, const std::function<void()>& prepare = [] {});
 
   /// What a linked solver gets besides the call.
-  [[nodiscard]] const Seed& whole_seed() const { return whole_seed_; }
+  [[nodiscard]] Seed whole_seed() const { return Seed::from_text(seed_digits_); }
   [[nodiscard]] std::uint64_t job() const { return job_; }
   [[nodiscard]] Channel& channel() const { return channel_; }
 
@@ -46,11 +46,11 @@ class SolverSide : public seedjudge_call {
   std::vector<seedjudge_array> arrays_;
   std::vector<seedjudge_parameter> parameters_;
   std::vector<seedjudge_setting> settings_;
-  Seed whole_seed_;
+  std::string seed_digits_;
   std::uint64_t job_ = 0;
 };
 
-/// Says why on standard error, and ends the process at once, as an exception must not pass through a solver's C code.
-[[noreturn]] void end_process(const std::exception& cause);
+/// The whole life of a solver's process, whose first argument names its memory: "cpu" or "gpu".
+[[noreturn]] void host(const std::vector<std::string>& arguments, const std::function<void(SolverSide&)>& serve);
 
 }  // namespace seedjudge::resident
