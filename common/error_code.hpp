@@ -37,7 +37,7 @@
   CODE(no_such_board) CODE(no_such_attempt) CODE(no_such_entry) CODE(no_such_input) CODE(no_such_nonce) \
   CODE(not_open) CODE(late) CODE(daily_limit) CODE(storage_limit) CODE(wrong_kind) CODE(key_reused) \
   CODE(lap_not_started) CODE(laps_missing) CODE(wrong_root) CODE(already_committed) CODE(not_committed) \
-  CODE(not_wanted) CODE(not_the_committed_file) CODE(no_verdict) CODE(cannot_store)
+  CODE(not_wanted) CODE(not_the_committed_file) CODE(no_verdict) CODE(cannot_store) CODE(disqualified)
 // clang-format on
 
 namespace seedjudge {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <clocale>
 #include <new>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "common/files/gzip.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 
 namespace seedjudge {
 namespace {
@@ -36,6 +38,29 @@ template <class Object>
 Object* allocated(Object* object) {
   if (object == nullptr) throw std::bad_alloc{};
   return object;
+}
+
+/// libarchive converts names to and from the thread's locale, which this sets to UTF-8 while it lives.
+class Utf8Names {
+ public:
+  Utf8Names() {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    former_ = uselocale(utf8);
+  }
+  ~Utf8Names() { uselocale(former_); }
+  Utf8Names(const Utf8Names&) = delete;
+  Utf8Names& operator=(const Utf8Names&) = delete;
+
+ private:
+  locale_t former_;
+};
+
+ArchiveMember::Kind kind_of(archive_entry* entry) {
+  using Kind = ArchiveMember::Kind;
+  const auto type = archive_entry_filetype(entry);
+  if (type == AE_IFLNK || archive_entry_hardlink(entry) != nullptr) return Kind::link;
+  if (type != AE_IFREG) return type == AE_IFDIR ? Kind::folder : Kind::special;
+  return (archive_entry_perm(entry) & S_IXUSR) != 0 ? Kind::program : Kind::file;
 }
 
 }  // namespace
@@ -110,6 +135,32 @@ std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file)
   }
 }
 
+void read_archive(std::string_view bytes, std::string_view file, const std::function<void(const ArchiveMember&)>& begin,
+                  const std::function<void(std::string_view)>& take) {
+  const Utf8Names names;
+  const Archive reader{allocated(archive_read_new()), archive_read_free};
+  archive_read_support_format_tar(reader.get());
+  archive_read_support_format_zip(reader.get());
+  if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK)
+    throw format_error(ErrorCode::wrong_format, file, "it is neither a zip nor a tar archive");
+  const auto damaged = [&] {
+    const char* cause = archive_error_string(reader.get());
+    return format_error(ErrorCode::damaged_archive, file,
+                        formatted("it cannot be unpacked: {}", printable(cause != nullptr ? cause : "it is damaged")));
+  };
+  std::array<char, 1 << 15> piece;
+  for (archive_entry* entry = nullptr;;) {
+    const int status = archive_read_next_header(reader.get(), &entry);
+    if (status == ARCHIVE_EOF) return;
+    if (status != ARCHIVE_OK || archive_entry_pathname(entry) == nullptr) throw damaged();
+    begin({archive_entry_pathname(entry), kind_of(entry)});
+    while (const la_ssize_t count = archive_read_data(reader.get(), piece.data(), piece.size())) {
+      if (count < 0) throw damaged();
+      take({piece.data(), static_cast<std::size_t>(count)});
+    }
+  }
+}
+
 ArchiveWriter::ArchiveWriter() : archive_{allocated(archive_write_new()), archive_write_free} {
   check(archive_write_set_format_pax_restricted(archive_.get()));
   open();
@@ -137,11 +188,12 @@ void ArchiveWriter::open() {
   check(archive_write_open(archive_.get(), &ready_, nullptr, keep, nullptr));
 }
 
-void ArchiveWriter::start_file(const std::string& name, std::uint64_t bytes) {
+void ArchiveWriter::start_file(const std::string& name, std::uint64_t bytes, bool is_program) {
+  const Utf8Names names;
   const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry{allocated(archive_entry_new()),
                                                                        archive_entry_free};
   archive_entry_set_pathname(entry.get(), name.c_str());
-  archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+  archive_entry_set_mode(entry.get(), AE_IFREG | (is_program ? 0755 : 0644));
   archive_entry_set_size(entry.get(), static_cast<la_int64_t>(bytes));
   check(archive_write_header(archive_.get(), entry.get()));
 }

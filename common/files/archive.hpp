@@ -33,6 +33,18 @@ bool is_tar(std::string_view bytes);
 /// if it is damaged.
 std::vector<TarFile> files_in_tar(std::string_view bytes, std::string_view file);
 
+struct ArchiveMember {
+  enum class Kind { folder, file, program, link, special };
+
+  std::string name;  ///< As the archive has it, so it is not to be trusted.
+  Kind kind = Kind::file;
+};
+
+/// Reads a zip or uncompressed tar archive. Each member goes to `begin`, and then its bytes go to `take`, piece by
+/// piece. Throws a FormatError that names `file` if the bytes are no such archive, or are damaged or encrypted.
+void read_archive(std::string_view bytes, std::string_view file, const std::function<void(const ArchiveMember&)>& begin,
+                  const std::function<void(std::string_view)>& take);
+
 /// Writes a stream, piece by piece. Each call returns the bytes that are ready.
 class ArchiveWriter {
  public:
@@ -43,7 +55,7 @@ class ArchiveWriter {
   ArchiveWriter(const ArchiveWriter&) = delete;
   ArchiveWriter& operator=(const ArchiveWriter&) = delete;
 
-  void start_file(const std::string& name, std::uint64_t bytes);
+  void start_file(const std::string& name, std::uint64_t bytes, bool is_program = false);
   std::string write(std::string_view piece);
   std::string finish();
 
