@@ -16,6 +16,8 @@ enum class Placement {
   resident,     ///< The same, and it is warmed up and timed exactly as a resident solver is.
 };
 
+class Runner;
+
 /// Who solves, and under what limits.
 struct SolverRequest {
   /// If it has a slash, it is the path of a solver folder. If it is absent, the best solver for the device runs.
@@ -27,6 +29,8 @@ struct SolverRequest {
   Isolation isolation;
   std::optional<SolverFolder> folder;  ///< The one that `name` stands for. A plan builds it, unless it is given.
   Placement placement = Placement::judge;
+  /// Makes a solver that only the caller knows, such as a Python function. `name` is then just what reports call it.
+  std::function<std::unique_ptr<Runner>(const SolverRequest&)> make_own;
 };
 
 struct Request {

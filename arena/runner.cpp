@@ -76,6 +76,7 @@ const Solver& solver_named(std::string_view challenge, const std::string& name) 
 }  // namespace
 
 std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered) {
+  if (request.make_own) return request.make_own(request);
   if (request.folder && !std::holds_alternative<SolverManifest::Run>(request.folder->manifest.entry))
     return make_resident_runner(challenge, request);
   if (request.command || request.folder) return make_command_runner(request, offered);

@@ -9,10 +9,12 @@
 
 namespace seedjudge::runs {
 
-/// Forwards each distinct warning once, and drops progress updates.
+/// Forwards each distinct warning once, and turns progress updates into heartbeats.
 class WarningsOnly final : public Progress {
  public:
   explicit WarningsOnly(Progress& outer) : outer_{outer} {}
+  void update(std::string_view /*activity*/, double /*fraction*/) override { outer_.heartbeat(); }
+  void heartbeat() override { outer_.heartbeat(); }
   void warn(std::string_view message) override;
 
  private:

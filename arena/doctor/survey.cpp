@@ -5,6 +5,7 @@
 #include "challenges/registry.hpp"
 #include "common/system/control_group.hpp"
 #include "common/system/machine.hpp"
+#include "common/system/subprocess.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 
@@ -45,9 +46,7 @@ Finding examine_sandbox() {
 }
 
 Finding examine_program(std::string topic, const std::string& name, std::string advice) {
-  for (const std::string& folder : pieces_of(environment_variable("PATH"), ":"))
-    if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0)
-      return {std::move(topic), Health::ok, file};
+  if (const auto file = find_on_path(name)) return {std::move(topic), Health::ok, *file};
   return {std::move(topic), Health::lacking, formatted("{} is not on the PATH", name), std::move(advice)};
 }
 

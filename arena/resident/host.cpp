@@ -1,9 +1,11 @@
 #include "arena/resident/host.hpp"
 
 #include <link.h>
+#include <unistd.h>
 
 #include "arena/resident/linked_solver.hpp"
 #include "arena/resident/solver_side.hpp"
+#include "common/text/format.hpp"
 
 #if SEEDJUDGE_HAS_CUDA
 #include "common/gpu/kernel_probe.hpp"
@@ -13,6 +15,7 @@ namespace seedjudge::resident {
 namespace {
 
 bool serves_if_asked = false;
+std::vector<std::filesystem::path> stand_in;
 
 /// Its settings give the arrays to answer with, as NAME=TYPE:SIZE. On a GPU it starts one kernel, as any solver must.
 std::optional<std::string> solve_nothing(SolverSide& call) {
@@ -38,10 +41,17 @@ void serve_if_asked(int argc, char** argv) {
   });
 }
 
-bool can_host() { return serves_if_asked; }
+void serve_through(std::vector<std::filesystem::path> files) { stand_in = std::move(files); }
+
+bool can_host() { return serves_if_asked || !stand_in.empty(); }
+
+std::filesystem::path running_program() {
+  return stand_in.empty() ? std::filesystem::path{formatted("/proc/{}/exe", getpid())} : stand_in.front();
+}
 
 std::vector<std::filesystem::path> program_files() {
   using Files = std::vector<std::filesystem::path>;
+  if (!stand_in.empty()) return stand_in;
   Files files{std::filesystem::read_symlink("/proc/self/exe")};
   const auto add = [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
     if (object->dlpi_name[0] == '/') static_cast<Files*>(list)->emplace_back(object->dlpi_name);

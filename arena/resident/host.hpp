@@ -11,7 +11,11 @@ namespace seedjudge::resident {
 /// it serves the judge and never returns. `seedjudge::cli` calls it for the programs that it makes.
 void serve_if_asked(int argc, char** argv);
 
-/// Whether this program has called `serve_if_asked`.
+/// For a process that cannot be started again, such as Python. The first of the `files` is a program that serves in
+/// its place, and the others are the files or folders of that program's libraries. Call it before any solver runs.
+void serve_through(std::vector<std::filesystem::path> files);
+
+/// Whether this program has called one of those two.
 bool can_host();
 
 /// The first argument of a solver's process. The memory, "cpu" or "gpu", follows, and then one of
@@ -19,6 +23,8 @@ bool can_host();
 ///   empty
 inline constexpr std::string_view host_option = "--host-solver";
 
+/// A name for the program that stays good if it is built again during a run. A sandbox cannot see it.
+std::filesystem::path running_program();
 /// The program's file, followed by the shared libraries that it has loaded.
 std::vector<std::filesystem::path> program_files();
 

@@ -59,9 +59,7 @@ sandbox::Task host_task(sandbox::Task task, Device memory, const std::vector<std
                        "call seedjudge::resident::serve_if_asked"};
   const std::vector<std::filesystem::path> files = program_files();
   task.isolation.shared.insert(task.isolation.shared.end(), files.begin(), files.end());
-  // Through /proc, a linked solver stays the same if its program is built again during a run.
-  task.variables["SEEDJUDGE_HOST"] =
-      task.isolation.sandboxed ? files.front().native() : formatted("/proc/{}/exe", getpid());
+  task.variables["SEEDJUDGE_HOST"] = task.isolation.sandboxed ? files.front() : running_program();
   return host_task(std::move(task), formatted("\"$SEEDJUDGE_HOST\" {}", host_option), memory, arguments);
 }
 

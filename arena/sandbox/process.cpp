@@ -15,6 +15,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "arena/resident/host.hpp"
 #include "arena/sandbox/call_filter.hpp"
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -90,13 +91,19 @@ bool counts_processes_by_namespace() {
   return strverscmp(names.release, "5.14") >= 0;
 }
 
+/// The wheel has a copy beside its program. The system's comes first, as a security policy may allow only that one.
+std::string bubblewrap() {
+  const std::filesystem::path carried = resident::program_files().front().replace_filename("seedjudge-bwrap");
+  return !find_on_path("bwrap") && access(carried.c_str(), X_OK) == 0 ? carried.native() : "bwrap";
+}
+
 }  // namespace
 
 Process::Process(const Start& start) : sandboxed_{start.options.has_value()}, tail_bytes_{start.tail_bytes} {
   const auto& options = start.options;
   std::vector<std::string> words;
   if (options) {
-    words = {"bwrap",          "--unshare-all",
+    words = {bubblewrap(),     "--unshare-all",
              "--unshare-user", "--die-with-parent",
              "--as-pid-1",     "--new-session",
              "--cap-drop",     "ALL",

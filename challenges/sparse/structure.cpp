@@ -150,6 +150,13 @@ Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::str
   return matrix;
 }
 
+void require_matching_factors(const Shape& a, const Shape& b) {
+  if (a.cols != b.rows)
+    throw InputError{ErrorCode::dimension_mismatch,
+                     formatted("the dimensions do not fit: a {} x {} matrix cannot be multiplied by a {} x {} one",
+                               a.rows, a.cols, b.rows, b.cols)};
+}
+
 std::vector<Matrix> in_one_precision(std::vector<Matrix> matrices) {
   if (std::ranges::count(matrices, Precision::f64, &Matrix::precision) > 0)
     for (Matrix& matrix : matrices) matrix = to_precision(matrix, Precision::f64);

@@ -34,6 +34,8 @@ Fault find_bad_columns(const Matrix& csr, ThreadPool& threads);
 /// An input as canonical CSR or dense, with finite values in the precision asked for, if any. Arrays that need no
 /// conversion are shared. Throws a FormatError that begins with `name`.
 Matrix checked_input(Matrix matrix, std::optional<Precision> precision, std::string_view name, ThreadPool& threads);
+/// Throws InputError unless A has as many columns as B has rows.
+void require_matching_factors(const Shape& a, const Shape& b);
 /// Converts all of the matrices to float64 if one of them has it.
 std::vector<Matrix> in_one_precision(std::vector<Matrix> matrices);
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <mutex>
 
+#include "challenges/sparse/structure.hpp"
 #include "common/error.hpp"
 #include "common/text/format.hpp"
 
@@ -71,10 +72,7 @@ void refuse_overflow(CsrView<T> a, CsrView<T> b) {
 }  // namespace
 
 Instance make_instance(Matrix a, Matrix b, ThreadPool& threads) {
-  if (a.cols != b.rows)
-    throw InputError{ErrorCode::dimension_mismatch,
-                     formatted("the dimensions do not fit: a {} x {} matrix cannot be multiplied by a {} x {} one",
-                               a.rows, a.cols, b.rows, b.cols)};
+  require_matching_factors(a, b);
   Instance instance{std::move(a), std::move(b)};
   instance.products = count_products(instance.a, instance.b, threads);
   with_value_type(instance.a.precision, [&]<class T>(T) {

@@ -35,13 +35,20 @@ Fact build_fact() {
   constexpr std::size_t digits = 12;
   Sha256 hash;
   const auto add_program = [](dl_phdr_info* program, std::size_t, void* sum) {
-    for (const auto& segment : std::span{program->dlpi_phdr, program->dlpi_phnum}) {
+    const std::span segments{program->dlpi_phdr, program->dlpi_phnum};
+    const auto holds_this_code = [place = reinterpret_cast<std::uintptr_t>(&build_id_among) -
+                                          program->dlpi_addr](const auto& segment) {
+      return segment.p_type == PT_LOAD && place - segment.p_vaddr < segment.p_memsz;
+    };
+    // That is the program, unless we are part of a shared object, as in Python.
+    if (std::ranges::none_of(segments, holds_this_code)) return 0;
+    for (const auto& segment : segments) {
       if (segment.p_type != PT_NOTE) continue;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
       const auto* notes = reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr);
       static_cast<Sha256*>(sum)->add_text(build_id_among({notes, segment.p_memsz}, segment.p_align));
     }
-    return 1;  // Stop here: the program comes first, and the rest are libraries.
+    return 1;
   };
   dl_iterate_phdr(add_program, &hash);
   return {"build", hash.finish().hex().substr(0, digits)};

@@ -16,7 +16,7 @@ Solved<sparse::Matrix> in_wanted_layout(const sparse::Matrix& csr, const SolveRe
 const SolverRegistration<SparseProduct> reference{
     {.name = "reference", .summary = "Gustavson's algorithm, as plain as it can be", .settings = {result_setting()}},
     [](const Instance& instance, const SolveRequest& request) {
-      return in_wanted_layout(multiply_plainly(instance, wanted_layout(request)), request);
+      return in_wanted_layout(multiply_plainly(instance, wanted_layout(request), request.context.progress), request);
     }};
 
 const SolverRegistration<SparseProduct> threaded{
@@ -25,7 +25,9 @@ const SolverRegistration<SparseProduct> threaded{
      .preference = 1,
      .settings = {result_setting()}},
     [](const Instance& instance, const SolveRequest& request) {
-      return in_wanted_layout(multiply_on_threads(instance, request.context.threads, wanted_layout(request)), request);
+      return in_wanted_layout(multiply_on_threads(instance, request.context.threads, wanted_layout(request),
+                                                  Sizing::by_bound, request.context.progress),
+                              request);
     }};
 
 /// Fetching a row of B costs as much as many multiplications with its entries.

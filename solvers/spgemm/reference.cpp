@@ -6,13 +6,14 @@ namespace {
 using namespace sparse;
 
 template <class T>
-Matrix gustavson(const Instance& instance, Layout wanted) {
+Matrix gustavson(const Instance& instance, Layout wanted, Progress& progress) {
   const CsrView<T> a = instance.a.csr<T>();
   const CsrView<T> b = instance.b.csr<T>();
   const Array<T> sums(b.cols);
   const Array<bool> stored(b.cols);
   std::vector<Index> columns;
   const auto compute_row = [&](Index row) {
+    if (row % 256 == 0) progress.heartbeat();
     for (const Index column : columns) sums[column] = stored[column] = false;
     columns.clear();
     for (Index i = a.offsets[row]; i < a.offsets[row + 1]; ++i)
@@ -41,9 +42,9 @@ Matrix gustavson(const Instance& instance, Layout wanted) {
 
 }  // namespace
 
-Matrix multiply_plainly(const Instance& instance, Layout wanted) {
+Matrix multiply_plainly(const Instance& instance, Layout wanted, Progress& progress) {
   refuse_plainly_oversized(instance);
-  return with_value_type(instance.a.precision, [&]<class T>(T) { return gustavson<T>(instance, wanted); });
+  return with_value_type(instance.a.precision, [&]<class T>(T) { return gustavson<T>(instance, wanted, progress); });
 }
 
 }  // namespace seedjudge::spgemm

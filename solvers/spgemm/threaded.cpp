@@ -19,7 +19,8 @@ using namespace sparse;
 /// copied to the result.
 class Batches {
  public:
-  Batches(const Instance& instance, ThreadPool& threads) : borders_{0, instance.a.rows} {
+  Batches(const Instance& instance, ThreadPool& threads, Progress& progress)
+      : borders_{0, instance.a.rows}, progress_{progress} {
     constexpr std::size_t entries_per_task = 1 << 17;
     std::mutex mutex;
     threads.run_ranges(instance.a.entries, entries_per_task, [&](Index begin, Index end) {
@@ -49,8 +50,10 @@ class Batches {
     std::atomic<std::size_t> next = 0;
     threads.run(std::min<std::size_t>(threads.size(), size()), [&](std::size_t /*thread*/) {
       RowMultiplier<T> multiplier = unused;
-      for (std::size_t batch = next++; batch < size(); batch = next++)
+      for (std::size_t batch = next++; batch < size(); batch = next++) {
+        progress_.heartbeat();
         visit(multiplier, batch, borders_[batch], borders_[batch + 1]);
+      }
     });
   }
 
@@ -60,6 +63,7 @@ class Batches {
   static constexpr std::size_t work_per_factor = 2;
 
   std::vector<Index> borders_;
+  Progress& progress_;
 };
 
 /// Copies each batch into the result as soon as the sizes of all earlier batches are known. A batch that finishes early
@@ -146,8 +150,8 @@ std::optional<Shape> upper_bound_shape(const Instance& instance) {
 
 template <class T>
 Matrix multiply_batches(const Instance& instance, const PackedPattern* pattern, ThreadPool& threads, Layout wanted,
-                        Sizing sizing) {
-  const Batches batches{instance, threads};
+                        Sizing sizing, Progress& progress) {
+  const Batches batches{instance, threads, progress};
   const RowMultiplier<T> unused{instance, pattern};
   std::vector<std::uint64_t> starts{0};
   std::optional<Shape> shape = sizing == Sizing::by_bound ? upper_bound_shape(instance) : std::nullopt;
@@ -174,7 +178,8 @@ Matrix multiply_batches(const Instance& instance, const PackedPattern* pattern, 
 
 }  // namespace
 
-Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads, Layout wanted, Sizing sizing) {
+Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads, Layout wanted, Sizing sizing,
+                           Progress& progress) {
   // Packing costs about as much as using each row of B this often.
   constexpr std::uint64_t least_uses = 8;
   refuse_plainly_oversized(instance);
@@ -182,7 +187,7 @@ Matrix multiply_on_threads(const Instance& instance, ThreadPool& threads, Layout
   if (instance.products >= least_uses * instance.b.entries && PackedPattern::suits(instance.b, threads))
     pattern.emplace(instance.b, threads);
   return with_value_type(instance.a.precision, [&]<class T>(T) {
-    return multiply_batches<T>(instance, pattern ? &*pattern : nullptr, threads, wanted, sizing);
+    return multiply_batches<T>(instance, pattern ? &*pattern : nullptr, threads, wanted, sizing, progress);
   });
 }
 

@@ -5,7 +5,6 @@
 #include "solvers/sparse/device_call.hpp"
 
 namespace seedjudge::transpose {
-namespace {
 
 void transpose_tuned(const DeviceMatrix& matrix, const DeviceMatrix& out) {
   if (matrix.layout == sparse::Layout::dense) return transpose_through_tiles(matrix, out);
@@ -13,6 +12,8 @@ void transpose_tuned(const DeviceMatrix& matrix, const DeviceMatrix& out) {
   const bool small = matrix.entries <= (matrix.cols <= 1 << 18 ? 3'000'000 : 1'000'000);
   if (small || !transpose_by_buckets(matrix, out)) transpose_by_radix(matrix, out);
 }
+
+namespace {
 
 const SolverRegistration<Transposition> simple{
     {.name = "gpu-simple",

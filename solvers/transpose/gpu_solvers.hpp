@@ -8,6 +8,9 @@ namespace seedjudge::transpose {
 /// Fills in `out`, which has room for the transpose of `matrix`. The matrix has at least one entry.
 using Transposer = std::function<void(const DeviceMatrix& matrix, const DeviceMatrix& out)>;
 
+/// The transposer that chooses the fastest method.
+void transpose_tuned(const DeviceMatrix& matrix, const DeviceMatrix& out);
+
 /// Uploads the matrix, measures the allocation of the result and `fill`, and fetches the result.
 Solved<sparse::Matrix> solve_on_gpu(const sparse::Matrix& matrix, const SolveRequest& request, const Transposer& fill);
 
