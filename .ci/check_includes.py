@@ -11,8 +11,11 @@ from pathlib import Path
 
 # A layer includes itself and those of a lower rank.
 RANKS = {"common": 0, "challenges": 1, "verifier": 2, "solvers": 2, "arena": 3, "runs": 4, "contest": 5, "cli": 6}
+RANKS["python"] = RANKS["contest"]
 # Their subfolders belong to particular challenges. All else is the framework.
 BY_CHALLENGE = ("challenges", "verifier", "solvers")
+# It offers the built-in solvers to Python by name.
+PYTHONS_LIBRARY = Path("python/native/library.cpp")
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 CHALLENGE_NAME = re.compile(r'static constexpr std::string_view name = "(\w+)"')
 
@@ -34,7 +37,7 @@ def included_by(root: Path, file: Path, line: str) -> Path | None:
 
 def faults_in(root: Path, file: Path, names: set[str]) -> Iterator[str]:
     layer = file.parts[0]
-    is_framework = not belongs_to_a_challenge(file) and not is_tig_protocol(file)
+    is_framework = not belongs_to_a_challenge(file) and not is_tig_protocol(file) and file != PYTHONS_LIBRARY
     for number, line in enumerate((root / file).read_text().splitlines(), 1):
         target = included_by(root, file, line)
         named = names.intersection(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", line).lower()))

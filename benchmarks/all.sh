@@ -76,6 +76,11 @@ each_benchmark() {
   $visit contest-reads wrk "${contest[@]}" reads
   $visit contest-verification "" "${contest[@]}" verification
   $visit contest-kills "" "${contest[@]}" kills
+  local python=(run python3 benchmarks/python/targets.py)
+  $visit python-calls seedjudge "${python[@]}" import calls
+  $visit python-partition "seedjudge mtkahypar" "${python[@]}" partition
+  $visit python-cotengra "seedjudge cotengra kahypar optuna" "${python[@]}" cotengra
+  $visit python-wheel "seedjudge wheel" "${python[@]}" build-wheel/*.whl
   $visit limits-refusals "" run python3 benchmarks/scaling/refusals.py "$program"
   $visit limits-growth "" run python3 benchmarks/scaling/growth.py "$program"
 }
@@ -111,6 +116,7 @@ lack_of() {
       local files=("$data"/sparse/data/*.mtx.gz)
       [[ -n $data && -f ${files[0]} ]] || echo "sparse/data/*.mtx.gz under --data"
       ;;
+    wheel) compgen -G 'build-wheel/*.whl' > /dev/null || echo "the wheel that ./dev wheel makes" ;;
     metis-graphs) [[ -d $metis_graphs ]] || echo "the package libmetis-doc" ;;
     wrk | gpmetis) command -v "$1" > /dev/null || echo "the program $1" ;;
     *) python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" || echo "the Python module $1" ;;

@@ -1,0 +1,113 @@
+"""A plain function as a solver. It gets the same arguments as the `function` of a solver folder."""
+
+import time
+import traceback
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from seedjudge._errors import InputError
+from seedjudge._instances import WrongShape, answer_of, answer_shape
+
+Solve = Callable[[Any, "Call"], Any]
+_Answer = dict[str, Any]
+
+
+class _OutOfTime(BaseException):
+    """Ends a function that saves an answer after its time limit."""
+
+
+class Call:
+    """What a solver function gets besides the instance.
+
+    `seed` is for its random choices, `settings` is a dictionary of strings, `time_limit` is in seconds or None, and
+    `threads` says how many it should use. `stream` is 0, as its arrays are on the host.
+    """
+
+    stream = 0
+
+    def __init__(
+        self, settings: dict[str, str], seed: int, time_limit: float | None, threads: int, save: Callable[[Any], None]
+    ) -> None:
+        self.settings = settings
+        self.seed = seed
+        self.time_limit = time_limit
+        self.threads = threads
+        self._save = save
+
+    def allocate(self, name: str, dtype: DTypeLike, size: int) -> NDArray[Any]:
+        """Returns room for an array of the answer. Any other array does as well, since nothing is copied."""
+        return np.empty(size, dtype)
+
+    def save(self, answer: Any) -> None:
+        """Hands over the best answer so far, which counts if time runs out. After that, it ends the function."""
+        self._save(answer)
+
+
+class Ending(NamedTuple):
+    outcome: str
+    seconds: float
+    answer: _Answer | None = None
+    failure: str = ""
+    log: str = ""
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() or letter in "\n\t" else "?" for letter in text)
+
+
+class Function:
+    """The native module calls this for each instance. Whatever the function does wrong is an outcome."""
+
+    def __init__(self, solve: Solve) -> None:
+        self._solve = solve
+        self.name = "function:" + _printable(getattr(solve, "__name__", type(solve).__name__)).replace("/", "?")
+
+    def __call__(
+        self,
+        challenge: str,
+        members: dict[str, Any],
+        settings: dict[str, str],
+        seed: int,
+        time_limit: float | None,
+        threads: int,
+        keep: Callable[[float, _Answer], None],
+    ) -> Ending:
+        saved: _Answer | None = None
+
+        def arrays_of(solution: Any) -> _Answer:
+            return answer_of(challenge, answer_shape(challenge, members), solution, sorts=True)
+
+        def save(solution: Any) -> None:
+            nonlocal saved
+            seconds = time.perf_counter() - start
+            if time_limit and seconds > time_limit:
+                raise _OutOfTime
+            saved = {name: array.copy() for name, array in arrays_of(solution).items()}
+            keep(seconds, saved)
+
+        instance, call = SimpleNamespace(**members), Call(settings, seed, time_limit, threads, save)
+        start = time.perf_counter()
+        try:
+            solution = self._solve(instance, call)
+        except _OutOfTime:
+            solution = None
+        except Exception as error:
+            seconds = time.perf_counter() - start
+            frames = error.__traceback__ and error.__traceback__.tb_next
+            log = _printable("".join(traceback.format_exception(type(error), error, frames))[-16000:])
+            failure = _printable(f"the function raised {type(error).__name__}: {error}"[:300])
+            return Ending("crashed", seconds, None, failure, log)
+        seconds = time.perf_counter() - start
+
+        if time_limit and seconds > time_limit:
+            return Ending("timed_out", seconds, saved, "" if saved else "the function had saved no answer in time")
+        if solution is None:
+            return Ending("no_answer", seconds, None, "the function returned no answer")
+        try:
+            return Ending("answered", seconds, arrays_of(solution))
+        except (WrongShape, InputError) as error:
+            return Ending("garbled_answer", seconds, None, _printable(str(error)))

@@ -1,0 +1,145 @@
+"""What the built-in challenges' instances and solutions look like in Python. Any other challenge has plain arrays."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from seedjudge import _native
+from seedjudge._arrays import integers, is_torch, numbers, shareable
+from seedjudge._errors import InputError
+from seedjudge._matrices import Flat, canonical, flat_of, is_scipy, made_from, matrix_of, require_sound, scipy_of
+
+
+class WrongShape(Exception):
+    """A solution is not even of the right form. That makes a verdict."""
+
+
+def _vector(value: object, dtype: type[np.integer[Any]], name: str) -> Any:
+    if value is None:
+        return None
+    if (array := integers(value, dtype, name)).ndim != 1:
+        raise InputError(f"{name} has {array.ndim} dimensions; it must have 1", "dimension_mismatch")
+    return array
+
+
+def hypergraph(
+    edges: Any,
+    options: dict[str, Any],
+    nodes: int | None = None,
+    node_weights: object = None,
+    edge_weights: object = None,
+    fixed: object = None,
+) -> _native.Instance:
+    kinds = []
+    if node_weights is not None:
+        table = integers(node_weights, np.int64, "node_weights")
+        if table.ndim not in (1, 2) or table.size == 0:
+            raise InputError("node_weights must have a weight, or a row of them, for each node", "dimension_mismatch")
+        kinds = [table] if table.ndim == 1 else list(np.ascontiguousarray(table.T))
+    weights, parts = _vector(edge_weights, np.int64, "edge_weights"), _vector(fixed, np.int32, "fixed")
+
+    if is_scipy(edges) or (is_torch(edges) and (edges.is_sparse or edges.is_sparse_csr)):
+        rows, known, offsets, pins, _ = flat_of(edges, "the matrix", lambda values, _: values)
+        if offsets.shape != (rows + 1,):
+            raise InputError("the arrays of the matrix do not fit its shape", "count_mismatch")
+    else:
+        known, offsets, pins = _native.flatten(edges)
+        known = max(known, len(kinds[0]) if kinds else 0, 0 if parts is None else len(parts))
+    if nodes is not None and not (isinstance(nodes, (int, np.integer)) and 0 < nodes < 2**32):
+        raise InputError(f"nodes is {nodes!r}; it must be a whole number above 0", "out_of_range")
+    if weights is not None and len(weights) != len(offsets) - 1:
+        raise InputError(f"edge_weights has {len(weights)} weights for {len(offsets) - 1} edges", "count_mismatch")
+    nodes = known if nodes is None else int(nodes)
+
+    try:
+        return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options)
+    except InputError as error:
+        if error.code not in ("inconsistent", "out_of_range") or nodes == 0:
+            raise
+    # An edge without nodes costs nothing, so it is left out.
+    require_sound(Flat(max(len(offsets) - 1, 0), nodes, offsets, pins, pins), "the hypergraph", "node")
+    has_pins = offsets[1:] > offsets[:-1]
+    offsets, weights = np.unique(offsets), None if weights is None else weights[has_pins]
+    return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options)
+
+
+def product(a: object, b: object, options: dict[str, Any]) -> _native.Instance:
+    flats = [flat_of(a, "A")] if a is b else [flat_of(a, "A"), flat_of(b, "B")]
+    return made_from(lambda factors: _native.product(factors, options), flats, ("A", "B"))
+
+
+def transposition(matrix: object, options: dict[str, Any]) -> _native.Instance:
+    flats = [flat_of(matrix, "the matrix")]
+    return made_from(lambda matrices: _native.transposition(matrices, options), flats, ("the matrix",))
+
+
+def from_arrays(challenge: object, given: Any, keys: dict[str, Any], options: dict[str, Any]) -> _native.Instance:
+    """`keys` has the arguments of `hypergraph` that are no track keys."""
+    if challenge == "hypergraph":
+        return hypergraph(given, options, **keys)
+    if challenge not in ("spgemm", "transpose"):
+        raise InputError(f"an instance of {challenge} is loaded from files, not from arrays", "unsupported")
+    if options.get("track") or options["keys"]:
+        raise InputError("matrices in memory take no track; their own type gives the precision", "conflicting_options")
+    if challenge == "transpose":
+        return transposition(given, options)
+    is_pair = isinstance(given, (tuple, list)) and len(given) == 2 and all(np.ndim(item) == 2 for item in given)
+    return product(given[0], given[1], options) if is_pair else product(given, given, options)
+
+
+def matrices_of(challenge: str, arrays: Mapping[str, Any], name: str) -> Any:
+    """An instance's matrix of that name, or None."""
+    if (challenge, name) == ("hypergraph", "matrix"):
+        pins = arrays["pins"]
+        return scipy_of(Flat(arrays["edges"], arrays["nodes"], arrays["edge_offsets"], pins, np.ones(pins.size, bool)))
+    if (challenge, name) == ("transpose", "matrix"):
+        return matrix_of(arrays, arrays["rows"], arrays["cols"])
+    if (challenge, name) == ("spgemm", "a"):
+        return matrix_of(arrays, arrays["rows"], arrays["inner"], prefix="a_")
+    if (challenge, name) == ("spgemm", "b"):
+        return matrix_of(arrays, arrays["inner"], arrays["cols"], prefix="b_")
+    return None
+
+
+def answer_shape(challenge: str, sizes: Mapping[str, Any]) -> tuple[int, int] | None:
+    """The shape of the matrix that answers an instance with these parameters, if a matrix does."""
+    if challenge == "spgemm":
+        return sizes["rows"], sizes["cols"]
+    return (sizes["cols"], sizes["rows"]) if challenge == "transpose" else None
+
+
+def solution_of(instance: _native.Instance, answer: dict[str, Any]) -> Any:
+    """What Python's users get for an answer's arrays."""
+    challenge = instance.challenge
+    if challenge == "hypergraph":
+        return answer["partition"].view(np.int32)
+    if shape := _native.answer_shape(instance):
+        return matrix_of(answer, *shape)
+    return answer["solution"].tobytes() if answer.keys() == {"solution"} else answer
+
+
+def answer_of(challenge: str, shape: tuple[int, int] | None, solution: Any, sorts: bool) -> dict[str, Any]:
+    """The inverse of `solution_of`. It also takes the arrays by name. Raises WrongShape or InputError."""
+    if isinstance(solution, Mapping):
+        return {name: shareable(array, str(name)) for name, array in solution.items()}
+    if challenge == "hypergraph":
+        if (parts := shareable(solution, "the solution")).ndim != 1:
+            raise WrongShape(f"the solution has {parts.ndim} dimensions; a partition has 1")
+        return {"partition": parts}
+    if shape is None:
+        if isinstance(solution, (str, bytes, bytearray)):
+            return {"solution": shareable(solution.encode() if isinstance(solution, str) else solution, "the solution")}
+        raise InputError(f"a solution of {challenge} is bytes or a dictionary of arrays", "bad_value")
+
+    matrix = solution if is_scipy(solution) or is_torch(solution) else numbers(solution, "the solution")
+    if tuple(matrix.shape) != shape:
+        raise WrongShape(f"the solution has the shape {tuple(matrix.shape)}; it must be {shape}")
+    try:
+        flat = flat_of(matrix, "the solution")
+        flat = canonical(flat, "the solution") if sorts else flat
+    except InputError as error:
+        raise WrongShape(str(error)) from None
+    if flat.offsets is None:
+        return {"values": flat.values}
+    return {"offsets": flat.offsets.view(np.uint32), "columns": flat.columns.view(np.uint32), "values": flat.values}

@@ -1,0 +1,195 @@
+"""generate, load, solve and verify."""
+
+import gc
+import pickle
+from pathlib import Path
+from typing import Any
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+import seedjudge
+
+JOBS = [
+    ("hypergraph", "n_h_edges=1000"),
+    ("spgemm", "family=uniform,n=200"),
+    ("transpose", "family=rmat,scale=6"),
+    ("transpose", "family=dense,rows=30"),
+    ("kronecker", "n=8"),
+    ("kronecker", "n=8,m=4"),
+    ("census", "size=tiny,count=200"),
+]
+
+
+@pytest.mark.parametrize(("challenge", "track"), JOBS)
+def test_hashes_are_those_of_the_command_line(challenge: str, track: str, command: Any) -> None:
+    expected = command(f"solve {challenge} --track {track} --seed s --nonce 3 --device cpu -o theirs.txt")
+    instance = seedjudge.generate(challenge, track, "s", nonce=3)
+    result = seedjudge.solve(instance, device="cpu")
+    result.save("ours.txt")
+
+    assert result.valid and result.seconds > 0
+    assert (instance.instance_hash, result.solution_hash) == (expected["instance_hash"], expected["solution_hash"])
+    assert (result.quality, result.metrics) == (expected.get("quality"), expected["metrics"])
+    assert Path("ours.txt").read_bytes() == Path("theirs.txt").read_bytes()
+    for solution in (result.solution, "theirs.txt", Path("theirs.txt").read_bytes()):
+        verdict = seedjudge.verify(instance, solution)
+        assert verdict.valid and verdict.solution_hash == result.solution_hash
+
+
+def test_arrays_and_a_file_give_the_same_instance(graph: seedjudge.Instance) -> None:
+    graph.save("graph.hgr")
+    from_file = seedjudge.load("hypergraph", "graph.hgr", "parts=4")
+    assert seedjudge.load("hypergraph", graph.matrix, parts=4).instance_hash == from_file.instance_hash
+    with pytest.raises(seedjudge.InputError) as refusal:
+        seedjudge.solve(from_file, "greedy").save("graph.hgr")
+    assert refusal.value.code == "output_would_overwrite"
+
+
+def test_arrays_are_shared_both_ways_and_outlive_their_owners() -> None:
+    matrix = scipy.sparse.random_array((50, 40), density=0.1, format="csr", rng=1)
+    instance = seedjudge.load("transpose", matrix)
+    assert np.shares_memory(instance.matrix.data, matrix.data) and np.shares_memory(instance.columns, matrix.indices)
+
+    pins = seedjudge.generate("hypergraph", n_h_edges=1000, seed=1).pins
+    solution, expected = seedjudge.solve(instance).solution, (pins.copy(), matrix.T.toarray())
+    del instance, matrix
+    gc.collect()
+    seedjudge.generate("hypergraph", n_h_edges=1000, seed=2)
+    assert (pins == expected[0]).all() and (solution.toarray() == expected[1]).all()
+    assert not pins.flags.writeable and not pins.flags.owndata
+
+
+def test_a_matrix_that_is_spoilt_after_loading_is_refused() -> None:
+    matrix = scipy.sparse.eye_array(5, format="csr")
+    instance = seedjudge.load("spgemm", (matrix, matrix.copy()))
+    matrix.indices[2] = 10**9
+    with pytest.raises(seedjudge.InputError, match="1000000000"):
+        seedjudge.solve(instance)
+
+
+def test_a_wrong_partition_is_a_verdict(graph: seedjudge.Instance) -> None:
+    right = seedjudge.solve(graph, "greedy").solution
+    for same in (right.tolist(), right.astype(np.int8), right.astype(">u2"), np.repeat(right, 2)[::2]):
+        assert seedjudge.verify(graph, same)
+    wrong: list[Any] = [
+        right * 0,
+        right + 1,
+        right - 1,
+        right[1:],
+        right * np.nan,
+        right[None],
+        [],
+        {},
+        b"junk",
+        right + 2**31 / 2,
+    ]
+    for solution in wrong:
+        verdict = seedjudge.verify(graph, solution)
+        assert not verdict and verdict.quality is None and verdict.reason and verdict.code
+        assert "REJECTED" in verdict._repr_html_()
+    with pytest.raises(seedjudge.InputError, match="complex"):
+        seedjudge.verify(graph, right * 1j)
+
+
+def test_scipys_product_is_accepted_and_any_damage_to_it_is_a_verdict() -> None:
+    instance = seedjudge.generate("spgemm", "family=uniform,n=200", "s")
+    product = instance.a @ instance.b
+    assert not product.has_sorted_indices
+    assert seedjudge.verify(instance, product) and seedjudge.verify(instance, product.tocoo())
+    assert not seedjudge.verify(instance, product[:, :-1])
+    random = np.random.default_rng(1)
+    for trial in range(200):
+        damaged = product.sorted_indices() if trial % 2 else product.copy()
+        array = (damaged.data, damaged.indices, damaged.indptr)[trial % 3]
+        array[random.integers(len(array))] = random.choice([-1, 2**31 - 1, 10**6] if trial % 3 else [np.nan, -1e9])
+        assert not seedjudge.verify(instance, damaged)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "code", "named"),
+    [
+        ({"efort": "fast"}, "unknown_setting", "effort"),
+        ({"effort": "quick"}, "unknown_choice", "quick"),
+        ({"solver": "nobody"}, "unknown_solver", "nobody"),
+        ({"threads": 0}, "bad_value", "threads"),
+        ({"threads": 1.5}, "bad_value", "threads"),
+        ({"time_limit": float("nan")}, "bad_value", "time_limit"),
+        ({"memory_limit": "lots"}, "bad_value", "memory_limit"),
+        ({"device": "tpu"}, "unknown_choice", "tpu"),
+        ({"effort": "fast", "settings": {"effort": "best"}}, "duplicate", "effort"),
+    ],
+)
+def test_a_bad_keyword_is_named(graph: seedjudge.Instance, keywords: dict[str, Any], code: str, named: str) -> None:
+    with pytest.raises(seedjudge.InputError, match=named) as refusal:
+        seedjudge.solve(graph, **keywords)
+    assert refusal.value.code == code
+
+
+def test_an_error_in_a_file_has_its_place_even_after_pickling() -> None:
+    Path("bad.hgr").write_bytes(b"1 2\n1 \xff\n")
+    with pytest.raises(seedjudge.InputError) as refusal:
+        seedjudge.load("hypergraph", Path("bad.hgr"), parts=2)
+    copy = pickle.loads(pickle.dumps(refusal.value))
+    assert (type(copy), copy.file, copy.line, copy.code) == (seedjudge.InputError, "bad.hgr", 2, refusal.value.code)
+
+
+def test_a_function_gets_what_it_would_in_a_folder(graph: seedjudge.Instance) -> None:
+    source = """
+import numpy, zlib
+def solve(instance, call):
+    seen = [(name, value if type(value) is int else (value.dtype.name, value.tobytes()))
+            for name, value in sorted(vars(instance).items())]
+    seen.append((call.seed, call.settings, call.threads, call.time_limit, call.stream))
+    parts = call.allocate("partition", "int32", instance.nodes)
+    parts[:] = numpy.random.default_rng(zlib.crc32(repr(seen).encode())).permutation(instance.nodes) % instance.parts
+    return {"partition": parts}
+"""
+    Path("mine").mkdir()
+    Path("mine/solver.py").write_text(source)
+    Path("mine/solver.ini").write_text("challenge = hypergraph\nfunction = solver.py:solve\n[settings]\nheat = 1\n")
+    names: dict[str, Any] = {}
+    exec(source, names)
+
+    plain, folder = (
+        seedjudge.solve(graph, solver, heat=0.5, time_limit=60) for solver in (names["solve"], Path("mine"))
+    )
+    assert plain.valid and plain.solution_hash == folder.solution_hash
+    assert (plain.sandboxed, folder.sandboxed) == (False, True)
+
+
+def test_what_a_function_does_wrong_is_an_outcome(graph: seedjudge.Instance) -> None:
+    def writes(instance: Any, call: seedjudge.Call) -> None:
+        instance.pins[0] = 1
+
+    crashed = seedjudge.solve(graph, writes)
+    assert (crashed.outcome, crashed.solution) == ("crashed", None) and "instance.pins[0] = 1" in crashed.stderr_tail
+    assert seedjudge.solve(graph, lambda instance, call: None).outcome == "no_answer"
+    for nonsense in ("text", [1], {"parts": [1]}, object()):
+        assert seedjudge.solve(graph, Mock(return_value=nonsense)).outcome == "garbled_answer"
+
+
+def test_only_what_a_function_saved_in_time_counts(graph: seedjudge.Instance) -> None:
+    def saves_for_ever(instance: Any, call: seedjudge.Call) -> None:
+        parts = np.arange(instance.nodes) % instance.parts
+        while True:
+            call.save(parts)
+
+    def is_late(instance: Any, call: seedjudge.Call) -> Any:
+        return np.arange(instance.nodes) % instance.parts
+
+    saved = seedjudge.solve(graph, saves_for_ever, time_limit=0.3)
+    assert saved.valid and saved.time_limited and saved.outcome == "timed_out"
+    assert seedjudge.solve(graph, is_late, time_limit=1e-9).code == "timed_out"
+
+
+def test_solvers_in_other_processes_use_the_packages_program(graph: seedjudge.Instance, command: Any) -> None:
+    here = seedjudge.solve(graph, "greedy")
+    assert seedjudge.solve(graph, "greedy", memory_limit="1G").solution_hash == here.solution_hash
+    command("new solver hypergraph mine --kind library --language c")
+    assert seedjudge.solve(graph, "./mine").valid
+    here.save("answer.txt")
+    copied = seedjudge.solve(graph, command=f"cp {Path.cwd()}/answer.txt {{solution}}", share=["answer.txt"])
+    assert copied.sandboxed and copied.solution_hash == here.solution_hash
