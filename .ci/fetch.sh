@@ -6,12 +6,8 @@ cd "$(dirname "$0")/.."
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-git init --quiet --initial-branch=main "$scratch/repository"
-git ls-files -z --cached --others --exclude-standard |
-  tar --create --null --ignore-failed-read --files-from=- | tar --extract --directory="$scratch/repository"
+.ci/snapshot.sh "$scratch/repository"
 cd "$scratch"
-git -C repository add --all --force
-git -C repository -c user.name=CI -c user.email=ci@localhost commit --quiet --message Snapshot
 
 cmake -G Ninja -S repository/examples/fetch -B build -DSEEDJUDGE_REPOSITORY="file://$scratch/repository" "$@"
 cmake --build build --parallel "$(nproc)"
