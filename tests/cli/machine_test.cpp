@@ -35,7 +35,8 @@ TEST(Memory, FollowsWhatAFileHoldsNotWhatItsHeaderPromises) {
         concat("ulimit -v 300000; printf '", text, "' | seedjudge generate hypergraph --threads 1 --input -"));
   };
   EXPECT_TRUE(fails(read_in_300_mb("200000000 50000000\\n1 2\\n"), 2, because(ErrorCode::truncated, "1", "200000000")));
-  EXPECT_TRUE(fails(read_in_300_mb("0 50000000\\n"), 3, because(ErrorCode::out_of_memory)));
+  for (const char* text : {"0 50000000\\n", "1 50000000 1 2\\n1 2\\n"})
+    EXPECT_TRUE(fails(read_in_300_mb(text), 3, because(ErrorCode::out_of_memory, "50000000 nodes"))) << text;
 }
 
 TEST(ClosedPipe, IsNoError) {

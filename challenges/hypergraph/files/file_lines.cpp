@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "challenges/hypergraph/limits.hpp"
+#include "common/system/memory.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge::hypergraph {
@@ -38,6 +39,10 @@ bool take_weights(TextReader& text, std::string_view what, std::vector<std::vect
     by_kind[kind].push_back(text.integer(what, 0, max_weight));
   }
   return kind == by_kind.size() && text.at_line_end();
+}
+
+void require_memory_for_nodes(NodeId nodes) {
+  require_memory(nodes * (sizeof(Weight) + sizeof(std::uint32_t)), formatted("a hypergraph of {} nodes", nodes));
 }
 
 Hypergraph with_weights(IdLists pins, NodeWeights node_weights, std::vector<Weight> edge_weights) {

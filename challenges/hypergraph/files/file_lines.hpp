@@ -24,4 +24,7 @@ bool take_weights(TextReader& text, std::string_view what, std::vector<std::vect
 
 Hypergraph with_weights(IdLists pins, NodeWeights node_weights, std::vector<Weight> edge_weights);
 
+/// A file can name millions of nodes in a few bytes, and each takes a weight and an offset. Throws MachineError.
+void require_memory_for_nodes(NodeId nodes);
+
 }  // namespace seedjudge::hypergraph

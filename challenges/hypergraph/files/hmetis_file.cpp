@@ -29,6 +29,7 @@ class HmetisReader {
       text_.fail(ErrorCode::trailing_data,
                  formatted("more lines than the header promises ({} edges and {} node weights)", edges_,
                            has_node_weights_ ? formatted("{}", nodes_) : "no"));
+    require_memory_for_nodes(nodes_);
     if (!has_node_weights_) node_weights_.emplace_back(nodes_, 1);
     return with_weights(std::move(pins_), std::move(node_weights_), std::move(edge_weights_));
   }

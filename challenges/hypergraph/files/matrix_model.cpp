@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "challenges/hypergraph/files/file_lines.hpp"
 #include "challenges/hypergraph/limits.hpp"
 #include "challenges/sparse/files/market_file.hpp"
 #include "common/text/format.hpp"
@@ -45,6 +46,7 @@ Hypergraph read_matrix(const TextReader& text, MatrixModel model, ThreadPool& th
   if (!rows_are_edges) pins = pins.transposed(matrix.cols);
   // Drop the empty lists, each of which shows as a repeated offset.
   pins.offsets.resize(std::unique(pins.offsets.begin(), pins.offsets.end()) - pins.offsets.begin());
+  require_memory_for_nodes(nodes);
   return Hypergraph::unweighted(std::move(pins), nodes);
 }
 

@@ -70,6 +70,7 @@ Hypergraph read_patoh(TextReader text) {
   NodeWeights node_weights = header.has_node_weights ? read_cell_weights(text, header) : NodeWeights(1);
   if (!text.at_line_end() || text.next_filled_line())
     text.fail(ErrorCode::trailing_data, "more numbers than the PaToH header promises");
+  require_memory_for_nodes(header.nodes);
   node_weights[0].resize(header.nodes, 1);
   return with_weights(std::move(pins), std::move(node_weights), std::move(edge_weights));
 }
