@@ -6,6 +6,7 @@
 #include <array>
 
 #include "arena/folder/exclusions.hpp"
+#include "arena/kept_files.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "arena/sandbox/needs/shell_syntax.hpp"
 #include "common/error.hpp"
@@ -39,32 +40,28 @@ bool fits_any(const fs::path& name, std::string_view patterns) {
 /// A folder that this program keeps. Users may put files of other names in it.
 struct KeptFolder {
   const char* noun;
-  const char* mark;  ///< A file that every such folder has.
+  bool (*is_one)(const fs::path& folder);
   const char* own_names;
 };
 
+bool has_contest_rules(const fs::path& folder) {
+  std::error_code ignored;
+  return exists(folder / "contest.ini", ignored);
+}
+
 constexpr std::array<KeptFolder, 3> kept_folders{
-    {{"run", "job.json", "job.json receipt.json journals inputs .locks tree.txt [0-9].json [0-9]*[0-9].json"},
-     {"attempt", ".locks/submit", "attempt-key .locks input-[0-9]* [0-9]*-????????*-* rehearsal-*"},
-     {"contest", "contest.ini", "contest.ini contest.db* signing-key.pem uploads served-inputs"}}};
+    {{"run", is_stored_run, "job.json receipt.json journals inputs .locks tree.txt [0-9].json [0-9]*[0-9].json"},
+     {"attempt", is_attempt_folder, "attempt-key .locks input-[0-9]* [0-9]*-????????*-* rehearsal-*"},
+     {"contest", has_contest_rules, "contest.ini contest.db* signing-key.pem uploads served-inputs"}}};
 
 std::optional<std::string> part_of_kept_folder(const fs::path& target, const std::optional<fs::path>& to_be_filled) {
   if (target == to_be_filled) return "the folder of --out";
-  std::error_code ignored;
   for (fs::path entry = target; entry.has_relative_path(); entry = entry.parent_path())
-    for (const auto& [noun, mark, own_names] : kept_folders)
+    for (const auto& [noun, is_one, own_names] : kept_folders)
       if (const fs::path folder = entry.parent_path();
-          fits_any(entry.filename(), own_names) && (folder == to_be_filled || exists(folder / mark, ignored)))
+          fits_any(entry.filename(), own_names) && (folder == to_be_filled || is_one(folder)))
         return formatted("a file of the {} {}", noun, folder.lexically_proximate(fs::current_path()).native());
   return std::nullopt;
-}
-
-bool holds_token(std::string_view text) {
-  constexpr std::string_view prefix = "sj_";
-  constexpr std::size_t digits = 64;
-  const std::size_t start = text.find(prefix);
-  return start != std::string_view::npos && text.size() >= start + prefix.size() + digits &&
-         text.substr(start + prefix.size(), digits).find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 /// No solution, instance or table looks like any of these, so the file is none that an earlier output left.
@@ -73,8 +70,8 @@ std::optional<std::string> precious_contents(const fs::path& target, bool spares
   constexpr std::size_t tar_magic_offset = 257;
   const std::string start = sandbox::start_of(target, enough_bytes);
   if (start.empty()) return std::nullopt;
-  if (start.find("-----BEGIN ") != std::string::npos) return "a key or certificate";
-  if (holds_token(start)) return "a token";
+  if (holds_key(target)) return "a key or certificate";
+  if (holds_token(target)) return "a token";
   if (start.starts_with("SQLite format 3")) return "a database";
   if (start.starts_with("#!") || sandbox::is_code(target) ||
       fits_any(target.filename(), "*.sh *.c *.cc *.cpp *.h *.hpp *.cuh *.rs *.go *.java CMakeLists.txt"))
@@ -117,12 +114,13 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
 
 }  // namespace
 
-void guard_output(const fs::path& output, const FilesInUse& in_use) {
-  if (output == "-" || output.empty()) return;
+std::vector<std::string> guard_output(const fs::path& output, const FilesInUse& in_use) {
+  if (output == "-" || output.empty()) return {};
   if (const auto loss = what_would_be_lost(output, in_use))
     throw InputError{ErrorCode::output_would_overwrite,
                      formatted("the output {} would overwrite {}; choose another name", output.native(), *loss)};
-  if (std::error_code ignored; !exists(output, ignored)) folder::note_output(destination_of(output));
+  if (std::error_code ignored; exists(output, ignored)) return {};
+  return folder::note_output(destination_of(output));
 }
 
 bool is_same_file(const fs::path& one, const fs::path& other) {

@@ -19,8 +19,9 @@ struct FilesInUse {
 
 /// Throws InputError if writing `output` would replace a file in use, or what no output may replace: a key, a token, a
 /// program, an archive, or a file that belongs to a run, a contest or a solver folder. A new output within a solver
-/// folder is noted there, so that it never becomes a part of the solver.
-void guard_output(const std::filesystem::path& output, const FilesInUse& in_use = {});
+/// folder is noted there, so that it never becomes a part of the solver. The sentences that it returns tell the user
+/// so.
+std::vector<std::string> guard_output(const std::filesystem::path& output, const FilesInUse& in_use = {});
 
 /// Whether two names lead to one file, be it there or not.
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);

@@ -70,7 +70,7 @@ LongJob run_long_job(RunPlan& run, const RunOptions& options, const Resources& r
 
   const std::vector<double> work = challenge.shard_work(instance);
   RunFolder folder{options, run, run.settle(JobKind::sharded, {0, work.size()}), work, resources};
-  run.check_output_file();
+  run.check_output_file(resources.progress);
   folder.fill([&] { solve_shards(run, made, folder, resources); });
 
   LongJob job;

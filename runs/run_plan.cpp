@@ -83,12 +83,12 @@ Job RunPlan::settle(JobKind kind, const NonceList& units) {
   return hash_of(completed) == hash_of(job) ? older : job;
 }
 
-void RunPlan::check_output_file() const {
+void RunPlan::check_output_file(Progress& progress) const {
   if (!output_) return;
   const SolverRequest& solver = plan_.request().solver;
   FilesInUse in_use{.inputs = plan_.input_files(), .shared = solver.isolation.shared, .folder = folder_};
   if (solver.command) in_use.commands.push_back(*solver.command);
-  guard_output(*output_, in_use);
+  for (const std::string& notice : guard_output(*output_, in_use)) progress.warn(notice);
   require_writable(*output_);
 }
 

@@ -39,7 +39,7 @@ class RunPlan {
   /// The solution's file. The inner plan hides it but does not check it, as its directory may not exist yet.
   [[nodiscard]] const std::optional<std::filesystem::path>& output() const { return output_; }
   /// Throws InputError if that file cannot be written, or would replace what the run uses or keeps.
-  void check_output_file() const;
+  void check_output_file(Progress& progress) const;
   /// Where each of the job's files comes from, by its name.
   [[nodiscard]] const std::map<std::string, std::filesystem::path>& originals() const { return originals_; }
   /// The machine's facts for a record, where `at_once` solvers run side by side with `threads` threads each.

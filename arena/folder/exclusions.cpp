@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "arena/kept_files.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "common/error.hpp"
 #include "common/files/descriptor.hpp"
@@ -31,14 +32,6 @@ bool fits(const std::string& pattern, const fs::path& path) { return fnmatch(pat
 bool is_there(const fs::path& path) {
   std::error_code ignored;
   return exists(symlink_status(path, ignored));
-}
-
-/// A run, an attempt at a contest, or a contest's data. Each holds seeds or solutions.
-bool is_kept_by_the_judge(const fs::path& folder) {
-  const auto has = [&](const char* name) { return is_there(folder / name); };
-  if (std::error_code ignored; !is_directory(symlink_status(folder, ignored))) return false;
-  return has(".locks/submit") || has("contest.db") ||
-         (has("job.json") && (has("journals") || has("receipt.json") || has("tree.txt") || has(".locks")));
 }
 
 /// Another program's settings may have the same name, but they name no challenge.
@@ -116,27 +109,16 @@ bool Exclusions::covers(const fs::path& path) const {
   const fs::path name = path.filename();
   // Python writes these as it runs, but for those of installed packages, without which it would start slowly.
   if (name == "__pycache__" && !is_in_virtual_environment(path)) return true;
+  std::error_code ignored;
   return paths_.contains(path) || names_.contains(name) ||
          std::ranges::any_of(litter, [&](const char* one) { return fits(one, name); }) ||
          std::ranges::any_of(patterns_,
                              [&](const Pattern& one) { return fits(one.text, one.at_any_depth ? name : path); }) ||
-         is_kept_by_the_judge(root_ / path);
+         (is_directory(symlink_status(root_ / path, ignored)) && is_kept_by_the_judge(root_ / path));
 }
 
 bool Exclusions::is_in_virtual_environment(const fs::path& path) const {
   return is_there(root_ / *path.begin() / "pyvenv.cfg");
-}
-
-bool is_secret(const fs::path& file) {
-  constexpr std::size_t enough_bytes = 100;
-  constexpr std::string_view token_prefix = "sj_";
-  constexpr std::size_t token_digits = 64;
-  const std::string start = sandbox::start_of(file, enough_bytes);
-  const std::string_view line = trim(std::string_view{start}.substr(0, start.find_first_of("\r\n")));
-  const std::size_t token = line.find(token_prefix);
-  if (token != std::string_view::npos && line.size() == token + token_prefix.size() + token_digits)
-    return line.find_first_not_of("0123456789abcdef", token + token_prefix.size()) == std::string_view::npos;
-  return line.starts_with("-----BEGIN ") && line.ends_with("PRIVATE KEY-----");
 }
 
 std::optional<fs::path> solver_that_owns(const fs::path& file) {
@@ -144,7 +126,8 @@ std::optional<fs::path> solver_that_owns(const fs::path& file) {
   return owners.empty() ? std::nullopt : std::optional{owners.front()};
 }
 
-void note_output(const fs::path& file) {
+std::vector<std::string> note_output(const fs::path& file) {
+  std::vector<std::string> notices;
   for (const fs::path& root : owners_of(file)) {
     const fs::path list = root / ignore_file_name;
     const std::string listed = sandbox::start_of(list, max_ignore_bytes);
@@ -156,7 +139,21 @@ void note_output(const fs::path& file) {
                                                   : "\n";
     write_all(open_to_write(list, O_CREAT | O_APPEND | O_NOFOLLOW),
               formatted("{}{}\n", before, line_for(file.lexically_relative(root))), list.native());
+    notices.push_back(formatted("added {} to {}, so it is no part of that solver",
+                                printable(file.lexically_relative(root).native()),
+                                printable(list.lexically_proximate(fs::current_path()).native())));
   }
+  return notices;
+}
+
+std::vector<std::string> note_redirected_streams() {
+  std::vector<std::string> notices;
+  for (const char* stream : {"/proc/self/fd/1", "/proc/self/fd/2"}) {
+    std::error_code none;
+    if (const fs::path file = fs::canonical(stream, none); is_regular_file(file, none))
+      std::ranges::move(note_output(file), std::back_inserter(notices));
+  }
+  return notices;
 }
 
 }  // namespace seedjudge::folder

@@ -38,14 +38,14 @@ class Exclusions {
   std::vector<Pattern> patterns_;
 };
 
-/// Whether the file holds a private key or a contest's token.
-bool is_secret(const std::filesystem::path& file);
-
 /// The solver folder of which this file is a part, if there is one. The path has no links in it.
 std::optional<std::filesystem::path> solver_that_owns(const std::filesystem::path& file);
 
 /// Lists the file in the ignore file of each solver folder around it. An output may hold a seed or a solution, and
-/// later commands could not tell it from the source. The path has no links in it.
-void note_output(const std::filesystem::path& file);
+/// later commands could not tell it from the source. The path has no links in it. Returns a sentence for the user on
+/// each file that it changed.
+std::vector<std::string> note_output(const std::filesystem::path& file);
+/// The same for standard output and error, as a report that the shell saves in the folder holds the seed.
+std::vector<std::string> note_redirected_streams();
 
 }  // namespace seedjudge::folder

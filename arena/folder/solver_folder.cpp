@@ -2,6 +2,7 @@
 
 #include "arena/folder/build.hpp"
 #include "arena/folder/exclusions.hpp"
+#include "arena/folder/unseen.hpp"
 #include "arena/resident/embedded.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "common/error.hpp"
@@ -28,10 +29,10 @@ void require_entry_file(const SolverFolder& solver) {
   if (library == nullptr && function == nullptr) return;
   const fs::path& file = library != nullptr ? library->file : function->file;
   if (!holds_file(solver.built, file))
-    throw format_error(
-        ErrorCode::file_not_found, (solver.source / folder::manifest_name).native(),
-        formatted("{} no file {}", manifest.build ? "the build left" : "the folder has", quote(file.native())),
-        manifest.entry_line);
+    throw format_error(ErrorCode::file_not_found, (solver.source / folder::manifest_name).native(),
+                       formatted("{} no file {}{}", manifest.build ? "the build left" : "the folder has",
+                                 quote(file.native()), folder::why_unseen(file.native(), solver.source, solver.built)),
+                       manifest.entry_line);
 }
 
 void add_library_host(const fs::path& built) {
@@ -39,14 +40,6 @@ void add_library_host(const fs::path& built) {
   fs::remove_all(host);  // The build may have left a link there.
   write_file(host, resident::library_host_bytes());
   fs::permissions(host, fs::perms::owner_exec, fs::perm_options::add);
-}
-
-/// A report that the shell saves in the folder holds the seed.
-void note_redirected_streams() {
-  for (const char* stream : {"/proc/self/fd/1", "/proc/self/fd/2"}) {
-    std::error_code none;
-    if (const fs::path file = fs::canonical(stream, none); is_regular_file(file, none)) folder::note_output(file);
-  }
 }
 
 }  // namespace
@@ -72,7 +65,7 @@ SolverManifest manifest_in(const fs::path& folder, std::string_view challenge) {
 }
 
 SolverFolder build_solver_folder(const fs::path& folder, SolverManifest manifest, const Isolation& isolation) {
-  note_redirected_streams();
+  folder::note_redirected_streams();
   const folder::Source source{folder, isolation.hidden};
   // Without a sandbox, a solver could write to its copy.
   Sha256 key;

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "arena/folder/exclusions.hpp"
+#include "arena/kept_files.hpp"
 #include "common/error.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"

@@ -18,7 +18,7 @@
 // that each end in a zero byte. The first word is the verb. host.py speaks the same protocol.
 //
 //   from the solver's process          from the judge
-//   loaded | unfit CAUSE
+//   loaded | unfit CODE CAUSE
 //                                      room NAME BYTES, with a descriptor; the instance's room has no name
 //                                      prepare THREADS
 //   ready
@@ -28,6 +28,7 @@
 //   save (NAME TYPE SIZE)...           saved
 //   remark WORD...
 //   answer (NAME TYPE SIZE)... | fail CAUSE
+//   dying CAUSE, before it exits
 namespace seedjudge::resident {
 
 /// The other side has hung up (`crashed`), is late (`timed_out`), or has broken the protocol (`garbled_answer`).

@@ -23,10 +23,15 @@ TYPES = ["uint8", "int32", "uint32", "int64", "uint64", "float32", "float64"]
 ITEM_BYTES = [1, 4, 4, 8, 8, 4, 8]
 DLPACK_KINDS = ["int", "uint", "float"]
 DLPACK_CUDA = 2
+IMPORT_FAULTS = [
+    (SyntaxError, "bad_syntax"),
+    (ImportError, "missing_dependency"),
+    (FileNotFoundError, "file_not_found"),
+]
 
 
 class UnfitError(Exception):
-    """The function cannot be loaded."""
+    """The function cannot be loaded. Its arguments are an error's code and the cause."""
 
 
 class Channel:
@@ -72,7 +77,8 @@ class HostMemory:
         try:
             self.numpy = importlib.import_module("numpy")
         except ImportError as error:
-            raise UnfitError(f"a function on the CPU gets NumPy's arrays, but {sys.executable} has no NumPy") from error
+            cause = f"a function on the CPU gets NumPy's arrays, but {sys.executable} has no NumPy"
+            raise UnfitError("missing_dependency", cause) from error
         self.types = [self.numpy.dtype(name) for name in TYPES]
 
     def map(self, descriptor: int, size: int) -> Any:
@@ -316,15 +322,16 @@ def load(file: str, name: str) -> Any:
     module_name = os.path.splitext(os.path.basename(file))[0]
     spec = importlib.util.spec_from_file_location(module_name, os.path.abspath(file))
     if spec is None or spec.loader is None:
-        raise UnfitError(f"{file} is not a Python file")
+        raise UnfitError("wrong_format", f"{file} is not a Python file")
     sys.path.insert(0, os.path.dirname(os.path.abspath(file)))
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        raise UnfitError(f"cannot import {file}:\n{traceback_text(error).rstrip()[-1800:]}") from error
+        code = next((code for kind, code in IMPORT_FAULTS if isinstance(error, kind)), "solver_failed")
+        raise UnfitError(code, f"cannot import {file}:\n{traceback_text(error).rstrip()[-1800:]}") from error
     if not callable(function := getattr(module, name, None)):
-        raise UnfitError(f"{file} has no function '{name}'")
+        raise UnfitError("missing_value", f"{file} has no function '{name}'")
     return function
 
 
@@ -336,9 +343,15 @@ def main(device: str, file: str, name: str) -> NoReturn:
         sys.stdout.reconfigure(line_buffering=True)
     try:
         call = Call(channel, DeviceMemory() if device == "gpu" else HostMemory())
-        call._serve(load(file, name))
+        solve = load(file, name)
+        try:
+            call._serve(solve)
+        except Exception as error:
+            sys.stderr.write(traceback_text(error))
+            exception = "".join(traceback.format_exception_only(type(error), error)).strip()
+            channel.send("dying", f"the function raised {exception[:1000]}")
     except UnfitError as error:
-        channel.send("unfit", error)
+        channel.send("unfit", *error.args)
     except Exception as error:
         sys.stderr.write(traceback_text(error))
     # Threads that the function has started must not keep the process alive.

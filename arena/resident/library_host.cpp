@@ -1,8 +1,10 @@
 // The program that loads a solver folder's library. It holds none of our solvers, so a library cannot call them.
 // Usage: HOST cpu|gpu FILE
 #include <dlfcn.h>
+#include <elf.h>
 
 #include <cstdio>
+#include <fstream>
 
 #include "arena/resident/solver_side.hpp"
 #include "common/text/format.hpp"
@@ -12,12 +14,19 @@ namespace {
 
 using EntryPoint = int(const seedjudge_call*);
 
+bool is_elf(const std::string& file) {
+  std::string start(SELFMAG, '\0');
+  std::ifstream{file, std::ios::binary}.read(start.data(), SELFMAG);
+  return start == ELFMAG;
+}
+
 /// Throws InputError.
 EntryPoint* load_library(const std::string& file) {
   constexpr int most_versions = 100;
   void* library = dlopen(("./" + file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr)
-    throw InputError{ErrorCode::missing_dependency, formatted("cannot load the library: {}", dlerror())};
+    throw InputError{is_elf(file) ? ErrorCode::missing_dependency : ErrorCode::wrong_format,
+                     formatted("cannot load the library: {}", dlerror())};
   const auto entry_point = [&](int version) {
     return dlsym(library, formatted("seedjudge_solve_v{}", version).c_str());
   };
@@ -40,7 +49,7 @@ EntryPoint* load_library(const std::string& file) {
   try {
     solve = load_library(file);
   } catch (const InputError& error) {
-    side.channel().send(Message{"unfit", error.what()});
+    side.channel().send(Message{"unfit", code_name(error.code), error.what()});
     throw;
   }
   side.serve([solve](SolverSide& call) -> std::optional<std::string> {

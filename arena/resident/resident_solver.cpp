@@ -7,6 +7,7 @@
 #include <thread>
 #include <unordered_set>
 
+#include "arena/folder/unseen.hpp"
 #include "arena/resident/host.hpp"
 #include "arena/sandbox/session.hpp"
 #include "common/system/persistent_thread.hpp"
@@ -30,6 +31,10 @@ InstanceView view_with_fingerprints(const ArrayViews& views, const AnyInstance& 
   InstanceView view = views.view(instance);
   if (view.fingerprints.empty()) view.fingerprints.push_back(view.data.fingerprint());
   return view;
+}
+
+std::string unseen_files(const sandbox::Task& task, std::string_view complaint) {
+  return task.folder ? folder::why_unseen(complaint, task.isolation.folder_origin, *task.folder) : "";
 }
 
 /// A solver's words must not steer the terminal that shows them.
@@ -96,6 +101,7 @@ class ResidentSolver::Process {
     } else if (hung_up && ended_by_itself) {
       round.failure = "the solver ended its process without an answer";
     }
+    if (round.outcome == Outcome::crashed && !round.last_words.empty()) round.failure = round.last_words;
     return ending;
   }
 
@@ -150,8 +156,10 @@ void ResidentSolver::load(Process& process, Progress& progress) {
     // A debugger waits for its user before it starts the solver.
     const Seconds limit = hosting_.task.isolation.under ? Seconds::max() : time_to_load;
     if (const auto cause = process.timer.await_loading(limit, progress)) {
-      if (!has_loaded_) throw InputError{ErrorCode::unsupported, formatted("{}: {}", hosting_.name, *cause)};
-      throw Breakdown{Outcome::no_answer, *cause};  // A solver that has loaded before must not end the batch.
+      // A solver that has loaded before must not end the batch.
+      if (has_loaded_) throw Breakdown{Outcome::no_answer, cause->what()};
+      throw InputError{cause->code,
+                       formatted("{}: {}{}", hosting_.name, cause->what(), unseen_files(hosting_.task, cause->what()))};
     }
   } catch (const Breakdown& breakdown) {
     if (breakdown.outcome != Outcome::timed_out) throw;
@@ -206,6 +214,7 @@ std::vector<Message> ResidentSolver::run(const AnyInstance& instance, const Roun
   }
   if (process) {
     sandbox::Ending ending = process->end(round);
+    if (round.outcome == Outcome::crashed) round.failure += unseen_files(hosting_.task, round.last_words);
     run.stdout_tail = fit_to_show(std::move(ending.stdout_tail));
     run.stderr_tail = fit_to_show(std::move(ending.stderr_tail));
   }

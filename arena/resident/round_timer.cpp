@@ -53,10 +53,13 @@ RoundTimer::RoundTimer(int socket, Device memory, std::uint64_t largest_answer)
       spin_{memory == Device::gpu ? 0.02 : 0.0002},
       memory_{make_judge_memory(memory)} {}
 
-std::optional<std::string> RoundTimer::await_loading(Seconds limit, Progress& progress) {
+std::optional<InputError> RoundTimer::await_loading(Seconds limit, Progress& progress) {
   Message message = channel_.receive({.limit = limit, .progress = progress});
   const std::string_view verb = message.take();
-  if (verb == "unfit") return cause_in(message);
+  if (verb == "unfit") {
+    const ErrorCode code = code_named(message.take()).value_or(ErrorCode::solver_failed);
+    return InputError{code, cause_in(message)};
+  }
   if (verb != "loaded") throw_out_of_turn(verb);
   return std::nullopt;
 }
@@ -179,6 +182,8 @@ void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, con
       channel_.send(Message{"saved"});
     } else if (verb == "allocate") {
       grow_room(message, view);
+    } else if (verb == "dying") {
+      round.last_words = cause_in(message);
     } else if (verb == "remark" && round.remarks.size() < most_remarks) {
       round.remarks.push_back(std::move(message));
     } else if (verb != "remark") {

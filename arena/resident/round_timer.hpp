@@ -6,6 +6,7 @@
 #include "arena/resident/memory.hpp"
 #include "arena/save_history.hpp"
 #include "challenges/arrays.hpp"
+#include "common/error.hpp"
 
 namespace seedjudge::resident {
 
@@ -28,6 +29,7 @@ struct TimedRound {
   Seconds seconds{};
   std::vector<Message> remarks;
   SaveHistory<Arrays> history;
+  std::string last_words;  ///< Why its process was about to exit, if it said so.
 
   /// Whether the solver's process can take another round.
   [[nodiscard]] bool ended_in_order() const { return outcome == Outcome::answered || outcome == Outcome::no_answer; }
@@ -44,7 +46,7 @@ class RoundTimer {
   RoundTimer(int socket, Device memory, std::uint64_t largest_answer = UINT64_MAX);
 
   /// Gives the cause if the solver says that it cannot be loaded. Throws Breakdown.
-  std::optional<std::string> await_loading(Seconds limit, Progress& progress);
+  std::optional<InputError> await_loading(Seconds limit, Progress& progress);
   /// Makes room for the instance and its answer, off the clock, and waits until the solver is ready. Throws Breakdown.
   void prepare(const InstanceView& view, const Context& context);
   /// Times the instance that was prepared.

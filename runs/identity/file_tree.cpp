@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "arena/kept_files.hpp"
 #include "runs/store/field_hash.hpp"
-#include "runs/store/format.hpp"
 #include "runs/store/writer.hpp"
 
 namespace seedjudge::runs {
@@ -24,9 +24,9 @@ bool is_left_out(const fs::directory_entry& entry) {
   std::error_code ignored;
   const std::string name = entry.path().filename();
   if (!entry.is_directory(ignored)) return name.starts_with("slurm-") && name.ends_with(".out");
-  const auto has = [&](std::string_view part) { return fs::exists(entry.path() / part, ignored); };
-  return name == ".git" || name == "__pycache__" || has(".locks") ||
-         (has(job_file) && (has(journal_folder) || has("tree.txt")));
+  // A run that is being started has its locks before its job.
+  return name == ".git" || name == "__pycache__" || exists(entry.path() / ".locks", ignored) ||
+         is_stored_run(entry.path());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "arena/folder/unseen.hpp"
 #include "arena/sandbox/needs/imports.hpp"
 #include "arena/sandbox/needs/needs.hpp"
 #include "arena/sandbox/needs/shell_syntax.hpp"
@@ -77,6 +78,11 @@ std::string likely_causes(const std::string& command, const Task& task, const En
   std::string causes;
   if (ending.outcome == Outcome::no_answer && command.find("{solution}") == std::string::npos)
     causes += "; the command does not name that file, and standard output is not taken as the answer";
+  if (task.folder && tells_of_missing_file(ending))
+    if (const std::string unseen = folder::why_unseen(formatted("{}\n{}", ending.stdout_tail, ending.stderr_tail),
+                                                      task.isolation.folder_origin, *task.folder);
+        !unseen.empty())
+      return causes + unseen;
   if (!task.isolation.sandboxed) return causes;
   if (tells_of_missing_file(ending))
     causes += task.folder ? "; a solver sees only its own folder, so put what it needs there, or add --share PATH"

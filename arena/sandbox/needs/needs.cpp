@@ -8,6 +8,7 @@
 #include <map>
 #include <vector>
 
+#include "arena/kept_files.hpp"
 #include "arena/sandbox/needs/environments.hpp"
 #include "arena/sandbox/needs/imports.hpp"
 #include "arena/sandbox/needs/run_path.hpp"
@@ -76,7 +77,7 @@ std::vector<fs::path> endings_of(std::string_view path) {
 
 bool is_in_stored_run(fs::path path) {
   for (; path.has_relative_path(); path = path.parent_path())
-    if (is_file(path / "job.json") && (is_file(path / "receipt.json") || is_folder(path / "journals"))) return true;
+    if (is_stored_run(path)) return true;
   return false;
 }
 

@@ -116,6 +116,48 @@ TEST_F(Folders, KeepOutputsRunsAndKeysOutOfSightAndHash) {
   EXPECT_EQ(hash(), first);
 }
 
+TEST_F(Folders, SayOnceThatAnOutputIsNowIgnored) {
+  write_manifest("run = " + save_best);
+  const std::string command = solve + "-o mine/best.txt > mine/report.json";
+  const Outcome first = run(command);
+  EXPECT_TRUE(contains(first.err, "added best.txt to mine/.solverignore"));
+  EXPECT_TRUE(contains(first.err, "added report.json to mine/.solverignore"));
+  EXPECT_EQ(run(command).err, "");
+  EXPECT_TRUE(contains(run(batch + "--solver greedy --out mine/r").err, "added r to mine/.solverignore"));
+}
+
+TEST_F(Folders, NameTheIgnoredFileOrLinkThatASolverMissed) {
+  ASSERT_EQ(run("mkdir mine/data; touch mine/data/table far; ln -s ../far mine/near; echo data > mine/.solverignore; "
+                "openssl genpkey -algorithm ed25519 -outform DER -out mine/key")
+                .status,
+            0);
+  for (const auto& [file, cause] : {std::pair{"data/table", "data is left out of the solver, as .solverignore"},
+                                    {"$PWD/near", "near is a link that leads out"},
+                                    {"key", "key is left out of the solver, as it holds a key"},
+                                    {"other", "a solver sees only its own folder"}}) {
+    write_manifest(concat("run = cat ", file));
+    EXPECT_TRUE(contains(result().at("reason").get<std::string>(), cause));
+  }
+}
+
+TEST_F(Folders, AreRefusedIfTheirProgramIsMissing) {
+  ASSERT_EQ(run("cd mine; echo 'nowhere' | tee plain inner hidden; chmod +x inner hidden; echo hidden > .solverignore")
+                .status,
+            0);
+  for (const auto& [command, cause] :
+       {std::pair{"./solver {instance}", because(ErrorCode::file_not_found, "line 2", "./solver")},
+        {"exec ./hidden", because(ErrorCode::file_not_found, ".solverignore")},
+        {"./plain", because(ErrorCode::permission_denied, "chmod")},
+        {"inner", because(ErrorCode::missing_dependency, "./inner")}}) {
+    write_manifest(concat("run = ", command));
+    for (const std::string& job : {solve, solve + "--no-sandbox", batch + "--solver ./mine --out r"})
+      EXPECT_TRUE(fails(run(job), 2, cause)) << job;
+    EXPECT_FALSE(exists(shell / "r"));
+  }
+  write_manifest("run = ./inner");
+  EXPECT_EQ(result().at("outcome"), "crashed");
+}
+
 TEST_F(Folders, CannotBeOverwrittenByAnOutput) {
   write_manifest("run = " + save_best);
   shell.write("mine/table.txt", "precious");

@@ -195,9 +195,10 @@ class Faults(unittest.TestCase):
 class Libraries(unittest.TestCase):
     INI = "challenge = transpose\nbuild = cc -shared -fPIC solver.c -o solver.so\nlibrary = solver.so\n"
 
-    def assert_refused(self, solver: str, cause: str) -> None:
-        ended = seedjudge("solve", *UNIFORM, "--solver", solver)
+    def assert_refused(self, solver: str, code: str, cause: str) -> None:
+        ended = seedjudge("solve", *UNIFORM, "--solver", solver, "--json")
         self.assertEqual(ended.returncode, 2, ended.stderr)
+        self.assertEqual(json.loads(ended.stdout)["code"], code)
         self.assertIn(cause, ended.stderr)
 
     def test_a_new_process_warms_up_first_and_its_words_are_kept_by_instance(self) -> None:
@@ -219,16 +220,18 @@ class Libraries(unittest.TestCase):
 
     def test_a_missing_entry_point_is_refused(self) -> None:
         self.assert_refused(
-            folder("nameless", self.INI, {"solver.c": "int solve(void) { return 0; }"}), "no entry point"
+            folder("nameless", self.INI, {"solver.c": "int solve(void) { return 0; }"}),
+            "missing_value",
+            "no entry point",
         )
 
     def test_another_version_of_the_header_is_refused(self) -> None:
         solver = folder("future", self.INI, {"solver.c": "int seedjudge_solve_v2(void) { return 0; }"})
-        self.assert_refused(solver, "built with version 2 of seedjudge.h")
+        self.assert_refused(solver, "unsupported_version", "built with version 2 of seedjudge.h")
 
     def test_a_file_that_is_no_library_is_refused(self) -> None:
         solver = folder("text", "challenge = transpose\nlibrary = solver.so\n", {"solver.so": "words"})
-        self.assert_refused(solver, "cannot load the library")
+        self.assert_refused(solver, "wrong_format", "cannot load the library")
 
 
 def has_module(name: str) -> bool:
@@ -285,6 +288,7 @@ class Functions(unittest.TestCase):
         solver = self.function("raises", "def solve(instance, call):\n    return 1 / 0\n")
         run = report_of("solve", *self.DENSE, "--solver", solver)
         self.assertEqual(run["outcome"], "crashed")
+        self.assertIn("raised ZeroDivisionError: division by zero", run["reason"])
         self.assertRegex(run["stderr_tail"], r'(?s)\A  File "[^"]*solver.py", line 2.*ZeroDivisionError')
 
     def test_what_it_printed_outlives_a_hang(self) -> None:
@@ -293,9 +297,17 @@ class Functions(unittest.TestCase):
         self.assertIn("so far", run["stdout_tail"] + run["reason"])
 
     def test_a_function_that_cannot_be_loaded_is_refused(self) -> None:
-        for name, source, cause in ("absent", "", "has no function 'solve'"), ("broken", "def (", "SyntaxError"):
-            ended = seedjudge("solve", *self.DENSE, "--solver", self.function(name, source))
-            self.assertEqual(ended.returncode, 2)
+        for code, source, cause in (
+            ("missing_value", "", "has no function 'solve'"),
+            ("bad_syntax", "def (", "SyntaxError"),
+            ("missing_dependency", "import helper", "helper.py is left out"),
+            ("solver_failed", "1 / 0", "ZeroDivisionError"),
+        ):
+            solver = self.function(code, source)
+            (ROOT / solver / "helper.py").touch()
+            (ROOT / solver / ".solverignore").write_text("helper.py")
+            ended = seedjudge("solve", *self.DENSE, "--solver", solver, "--json")
+            self.assertEqual((ended.returncode, json.loads(ended.stdout)["code"]), (2, code))
             self.assertIn(cause, ended.stderr)
 
     @unittest.skipUnless(ON_GPU and has_module("cupy"), "it needs a GPU and CuPy")
