@@ -8,6 +8,7 @@
 #include "cli/reports/output.hpp"
 #include "common/report/render.hpp"
 #include "common/text/format.hpp"
+#include "runs/cluster/gpu_workers.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -53,6 +54,7 @@ ExitStatus dispatch(Words words) {
   words.erase(name);
   warn_of_unusable_gpu_through(print_warning);
   const Arguments arguments{words, command.all_options()};
+  if (runs::is_gpu_worker()) runs::serve_as_gpu_worker([&] { command.run(arguments); });
   guard_outputs(command, arguments);
   return command.run(arguments);
 }

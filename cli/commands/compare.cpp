@@ -40,12 +40,12 @@ ExitStatus compare(const Arguments& arguments) {
 Command compare_command() {
   return {.name = "compare",
           .summary = "Rank two or more runs on the instances they share, and say whether one is better",
-          .usage = "DIR DIR... [OPTION]...",
+          .usage = "DIR... [OPTION]...",
           .options = {{"html", "FILE", "also write one self-contained page with plots; - is standard output"},
                       {"csv", "FILE", "also write a row for each instance and run; - is standard output"},
                       {"confidence", "LEVEL", "of all the intervals together; by default 0.95"}},
           .run = compare,
-          .plain_examples = {"runs/mine runs/best --html comparison.html", "runs/* --confidence 0.99 --json"}};
+          .plain_examples = {"runs/mine runs/best --html comparison.html", "runs/sweep --confidence 0.99 --json"}};
 }
 
 const CommandRegistration compare_registration{90, compare_command};

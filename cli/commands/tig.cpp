@@ -66,13 +66,13 @@ ExitStatus tig_run(const Arguments& arguments) {
     throw InputError{ErrorCode::conflicting_options, "give either NONCE or --nonces FIRST..LAST"};
   const auto out = arguments.value(arguments.has("out") ? "out" : "output");
   if (!out) throw InputError{ErrorCode::missing_argument, "name a folder for the outputs with --out"};
-  const tig::RunRequest job{
-      .benchmark = {operands[1], operands[2]},
-      .solver = solver_of(arguments),
-      .nonces = operands.size() > 3 ? runs::NonceRange{tig_nonce(operands[3])} : *nonces_of(arguments),
-      .bundle_size = count_of(arguments, "bundle-size", 1, tig::max_nonces),
-      .jobs = jobs_of(arguments),
-      .out = *out};
+  const tig::RunRequest job{.benchmark = {operands[1], operands[2]},
+                            .solver = solver_of(arguments),
+                            .nonces = operands.size() > 3 ? runs::NonceList{tig_nonce(operands[3]), 1}
+                                                          : runs::NonceList::parse(*arguments.value("nonces")),
+                            .bundle_size = count_of(arguments, "bundle-size", 1, tig::max_nonces),
+                            .jobs = jobs_of(arguments),
+                            .out = *out};
   tig::RunReport report;
   with_resources(arguments, {}, [&](const Resources& resources) { report = tig::run(job, resources); });
   print_report(arguments, {}, report_of(report));
@@ -97,7 +97,7 @@ std::vector<TigAction> tig_actions() {
   const std::vector<Option> verify_options{{"ptx", "FILE", "verify: ignored, as no PTX is needed"},
                                            {"gpu", "INDEX", "verify: ignored, as no GPU is needed"},
                                            {"verbose", "", "verify: print the partition before the quality"}};
-  const std::vector<Option> run_options{{"nonces", "FIRST..LAST", "run: the nonces to solve, both ends included"},
+  const std::vector<Option> run_options{{"nonces", "FIRST..LAST", "run: both included, or a list such as 1,5,10..19"},
                                         {"out", "DIR", "run: the folder for the outputs; running again resumes"},
                                         {"output", "DIR", "run: the same, as tig-runtime spells it"},
                                         {"bundle-size", "N", "run: nonces in a bundle; by default they are all one"},

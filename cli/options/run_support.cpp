@@ -23,11 +23,6 @@ std::vector<std::string> own_command() {
 
 }  // namespace
 
-std::optional<runs::NonceRange> nonces_of(const Arguments& arguments) {
-  if (const auto text = arguments.value("nonces")) return runs::parse_nonces(*text);
-  return std::nullopt;
-}
-
 Option jobs_option() {
   return {"jobs", "N", "nonces to solve at once; by default one for each thread, but 1 on a GPU or where time ranks"};
 }
@@ -73,11 +68,9 @@ void on_slice(const Arguments& arguments, const runs::RunOptions& options, bool 
     return work(slice.options, {threads, device_of(arguments), progress, recount_of(arguments)});
   };
   if (runs::is_gpu_worker()) {
-    runs::serve_as_gpu_worker([&](Shard process) {
-      unsetenv(runs::gpu_worker_variable);  // A solver may start this program too.
-      return work_on(runs::find_slice(options, {}, threads_asked).for_process(process));
-    });
-    std::_Exit(0);  // The parent reports on the run.
+    const Shard process = runs::gpu_worker_slice();
+    unsetenv(runs::gpu_worker_variable);  // A solver may start this program too.
+    runs::end_gpu_worker(work_on(runs::find_slice(options, {}, threads_asked).for_process(process)));
   }
 
   const std::vector<std::string> command = own_command();

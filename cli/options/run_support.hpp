@@ -10,8 +10,6 @@
 // Helpers for the commands that read or write a run directory.
 namespace seedjudge::cli {
 
-std::optional<runs::NonceRange> nonces_of(const Arguments& arguments);
-
 Option jobs_option();
 std::optional<unsigned> jobs_of(const Arguments& arguments);
 

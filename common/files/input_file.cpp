@@ -5,35 +5,17 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <new>
 
 #include "common/error.hpp"
 #include "common/files/archive.hpp"
 #include "common/files/gzip.hpp"
+#include "common/files/read_to_end.hpp"
 #include "common/system/memory.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
 namespace {
-
-MappedBytes read_to_end(const Descriptor& file, const std::string& name) try {
-  MappedBytes pages;
-  while (pages.bytes().size() <= max_buffered_bytes) {
-    const std::span<char> room = pages.room();
-    const ssize_t count = read(file.number(), room.data(), room.size());
-    if (count == 0) return pages;
-    if (count > 0)
-      pages.extend(static_cast<std::size_t>(count));
-    else if (errno != EINTR)
-      throw_file_error("read", name);
-  }
-  throw format_error(ErrorCode::limit_exceeded, name,
-                     formatted("longer than the limit of {} bytes for a pipe", max_buffered_bytes));
-} catch (const std::bad_alloc&) {
-  throw MachineError{ErrorCode::out_of_memory, formatted("out of memory while reading {}", name)};
-}
 
 MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
   struct stat status {};
@@ -47,7 +29,7 @@ MappedBytes map_or_read(const Descriptor& file, const std::string& name) {
     if (auto mapped = MappedBytes::map(file, static_cast<std::size_t>(status.st_size))) return std::move(*mapped);
     require_memory(static_cast<std::size_t>(status.st_size), formatted("reading {}", name));
   }
-  return read_to_end(file, name);
+  return read_to_end(file, name, max_buffered_bytes);
 }
 
 MappedBytes decompressed(std::string_view compressed, const std::string& name, ThreadPool* threads) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/files/read_to_end.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 #include "runs/cluster/ranks.hpp"
@@ -23,10 +24,15 @@ constexpr char done_mark = 'd';
 constexpr char error_mark = 'e';
 
 Launch launch_of(const std::vector<std::string>& command, const Variables& variables, const Descriptor& answer) {
-  Launch launch{.arguments = command,
-                .descriptors = {Launch::nothing, Launch::nothing, STDERR_FILENO, answer.number()}};
+  // A worker prints no report. But it must leave the same log out of a shared folder's fingerprint as its parent does.
+  Launch launch{.arguments = command, .descriptors = {Launch::nothing, STDOUT_FILENO, STDERR_FILENO, answer.number()}};
   for (const auto& [name, value] : variables) launch.environment[name] = value;
   return launch;
+}
+
+[[noreturn]] void answer_and_exit(const std::string& answer) {
+  write_all(Descriptor{answer_descriptor}, answer, "the pipe to the parent process");
+  std::_Exit(0);
 }
 
 std::uint64_t count_gpus() {
@@ -57,10 +63,8 @@ GpuWorkers::Worker::Worker(const std::vector<std::string>& command, std::string 
 }
 
 std::uint64_t GpuWorkers::Worker::await_answer() {
-  std::string answer;
-  std::array<char, 4096> piece{};
-  for (ssize_t count = 0; (count = read(answer_.reading.number(), piece.data(), piece.size())) > 0;)
-    answer.append(piece.data(), count);
+  constexpr std::size_t longest_answer = 1 << 20;
+  const std::string answer{read_to_end(answer_.reading, "the answer for " + name_, longest_answer).bytes()};
   process_.wait();
   if (answer.empty())
     throw MachineError{ErrorCode::process_failed,
@@ -105,15 +109,19 @@ std::uint64_t GpuWorkers::wait() {
 
 bool is_gpu_worker() { return !environment_variable(gpu_worker_variable).empty(); }
 
-void serve_as_gpu_worker(const std::function<std::uint64_t(Shard)>& work) {
-  const std::string order{environment_variable(gpu_worker_variable)};
-  std::string answer;
+void serve_as_gpu_worker(const std::function<void()>& command) {
+  if (environment_variable(gpu_worker_variable) == counting_order) end_gpu_worker(count_gpus());
   try {
-    answer = formatted("{}{}", done_mark, order == counting_order ? count_gpus() : work(parse_shard(order)));
+    command();
+    throw InputError{ErrorCode::bad_value,
+                     formatted("{} is set, but this command has no workers", gpu_worker_variable)};
   } catch (const std::exception&) {
-    answer = error_mark + encode_current_error();
+    answer_and_exit(error_mark + encode_current_error());
   }
-  write_all(Descriptor{answer_descriptor}, answer, "the pipe to the parent process");
 }
+
+Shard gpu_worker_slice() { return parse_shard(environment_variable(gpu_worker_variable)); }
+
+void end_gpu_worker(std::uint64_t answer) { answer_and_exit(formatted("{}{}", done_mark, answer)); }
 
 }  // namespace seedjudge::runs

@@ -48,8 +48,11 @@ class GpuWorkers {
 
 bool is_gpu_worker();
 
-/// In a GPU worker, does what the parent asked for, and sends it the answer. `work` runs the worker's slice, and gives
-/// the number of work items that it ran.
-void serve_as_gpu_worker(const std::function<std::uint64_t(Shard slice)>& work);
+/// The whole life of a GPU worker. One that is to count the GPUs does so at once. Any other runs the command, which
+/// must call `end_gpu_worker`. What it throws goes to the parent.
+[[noreturn]] void serve_as_gpu_worker(const std::function<void()>& command);
+Shard gpu_worker_slice();
+/// Ends the process, and tells the parent how many work items it ran.
+[[noreturn]] void end_gpu_worker(std::uint64_t answer);
 
 }  // namespace seedjudge::runs

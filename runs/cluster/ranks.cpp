@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
-
 #include <numeric>
 #include <queue>
 
@@ -12,18 +12,10 @@
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
-#include "runs/store/job.hpp"
 #include "runs/store/writer.hpp"
 
 namespace seedjudge::runs {
 namespace {
-
-std::array<std::optional<std::size_t>, 2> numbers_around(std::string_view text, std::string_view separator) {
-  const std::size_t place = text.find(separator);
-  if (place == std::string_view::npos) return {};
-  return {parse_number<std::size_t>(text.substr(0, place)),
-          parse_number<std::size_t>(text.substr(place + separator.size()))};
-}
 
 bool is_possible(Shard shard) { return shard.index < shard.count && shard.count <= max_slices; }
 
@@ -77,19 +69,10 @@ bool is_in_interactive_step(const Environment& environment) {
 
 }  // namespace
 
-NonceRange parse_nonces(std::string_view text) {
-  const auto [first, last] = numbers_around(text, "..");
-  if (!first || !last || *last < *first)
-    throw InputError{ErrorCode::bad_value,
-                     formatted("--nonces is {}; it must be FIRST..LAST with both included, as in 0..99", quote(text))};
-  if (*last - *first >= max_units)
-    throw InputError{ErrorCode::limit_exceeded,
-                     formatted("--nonces is {}, past the limit of {} nonces in a run", quote(text), max_units)};
-  return {*first, *last - *first + 1};
-}
-
 Shard parse_shard(std::string_view text) {
-  const auto [index, count] = numbers_around(text, "/");
+  const std::size_t slash = text.find('/');
+  const auto index = parse_number<std::size_t>(text.substr(0, slash));
+  const auto count = slash == std::string_view::npos ? std::nullopt : parse_number<std::size_t>(text.substr(slash + 1));
   if (index && count && is_possible({*index, *count})) return {*index, *count};
   throw InputError{ErrorCode::bad_value, formatted("--shard is {}; it must be I/N, with I from 0 to N-1 and N up to {}",
                                                    quote(text), max_slices)};

@@ -14,13 +14,7 @@ namespace seedjudge::runs {
 
 inline constexpr std::size_t max_slices = 1'000'000;
 
-struct NonceRange {
-  std::uint64_t first = 0;
-  std::uint64_t count = 1;
-};
-
-/// These read "FIRST..LAST" and "I/N", and throw InputError.
-NonceRange parse_nonces(std::string_view text);
+/// Reads "I/N". Throws InputError.
 Shard parse_shard(std::string_view text);
 
 using Environment = std::function<std::optional<std::string>(const std::string& name)>;

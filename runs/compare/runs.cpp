@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "arena/kept_files.hpp"
 #include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
+#include "runs/store/format.hpp"
 #include "runs/store/stored_run.hpp"
 #include "runs/tig/results.hpp"
 
@@ -129,8 +131,10 @@ Source read_tig_folder(const Path& path, std::string name, const Resources& reso
   const std::string track = runs::text_of(found.track);
   ComparedRun entrant{.name = std::move(name),
                       .solver = printable(found.solver),
+                      .settings = found.settings,
                       .tracks = {{track, find_challenge(found.challenge).info().lowest_seeded_quality}},
-                      .instances = formatted("{}, nonces {}..{} of a TIG benchmark", track, first, last),
+                      .instances = formatted("{}, {}nonces {}..{} of a TIG benchmark", track,
+                                             found.nonces.size() - 1 < last - first ? "some of the " : "", first, last),
                       .time_limit = found.time_limit,
                       .sealed = false,
                       .verified = true,
@@ -164,7 +168,21 @@ std::size_t pending_of(const Source& source, std::span<const Source> all) {
 
 }  // namespace
 
-ComparedRuns read_entrants(std::span<const Path> paths, const Resources& resources) {
+std::vector<Path> with_sweeps_expanded(std::span<const Path> paths) {
+  std::vector<Path> expanded;
+  for (const Path& path : paths) {
+    std::set<Path> within;
+    if (std::error_code no_folder; !exists(path / runs::job_file, no_folder))
+      for (const Path& entry : std::filesystem::directory_iterator{path, no_folder})
+        if (is_stored_run(entry)) within.insert(entry);
+    if (within.empty()) within.insert(path);
+    expanded.insert(expanded.end(), within.begin(), within.end());
+  }
+  return expanded;
+}
+
+ComparedRuns read_entrants(std::span<const Path> named, const Resources& resources) {
+  const std::vector<Path> paths = with_sweeps_expanded(named);
   check_entrant_count(paths.size());
   const std::vector<std::string> names = names_of(paths);
   std::vector<Source> sources;

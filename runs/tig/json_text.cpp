@@ -7,6 +7,7 @@
 #include "common/files/descriptor.hpp"
 #include "common/files/encoding.hpp"
 #include "common/files/foreign_formats.hpp"
+#include "common/files/read_to_end.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 
@@ -81,16 +82,7 @@ std::string read_text(const std::filesystem::path& file) {
   const std::string name = file == "-" ? "standard input" : file.string();
   const Descriptor source{file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!source) throw_file_error("read", name);
-  std::string text;
-  std::array<char, 1 << 16> piece;
-  while (const ssize_t count = read(source.number(), piece.data(), piece.size())) {
-    if (count < 0) throw_file_error("read", name);
-    text.append(piece.data(), static_cast<std::size_t>(count));
-    if (text.size() > max_text_bytes)
-      throw format_error(ErrorCode::limit_exceeded, name,
-                         formatted("longer than the limit of {} bytes", max_text_bytes));
-  }
-  return text;
+  return std::string{read_to_end(source, name, max_text_bytes).bytes()};
 }
 
 JsonObject::JsonObject(std::string_view text, std::string source) : source_{std::move(source)} {

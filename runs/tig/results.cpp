@@ -37,6 +37,27 @@ hypergraph::Partition partition_in(const Output& output) {
   }
 }
 
+/// A job names its solver by a command, or else as "NAME KEY=VALUE KEY=VALUE", where a value may have spaces.
+void read_solver(const std::string& text, FolderResults& results) {
+  const std::vector<std::string> words = pieces_of(text, " ");
+  const auto is_first_word = [&](const Solver* solver) { return solver->info.name == words.front(); };
+  const auto is_setting = [](std::string_view word) {
+    const std::size_t end = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-");
+    return end > 0 && end != std::string_view::npos && word[end] == '=';
+  };
+  results.solver = text;
+  if (words.size() < 2 || !is_setting(words[1])) return;
+  if (!text.starts_with(SolverFolder::identity_prefix) &&
+      std::ranges::none_of(solvers_of(results.challenge), is_first_word))
+    return;
+  results.solver = words.front();
+  for (std::size_t next = 1; next < words.size();) {
+    std::string setting = words[next++];
+    while (next < words.size() && !is_setting(words[next])) setting += ' ' + words[next++];
+    if (!results.settings.has(setting.substr(0, setting.find('=')))) results.settings.add(printable(setting));
+  }
+}
+
 }  // namespace
 
 bool holds_outputs(const std::filesystem::path& path) {
@@ -54,8 +75,8 @@ FolderResults verify_outputs(const std::filesystem::path& path, const Resources&
   FolderResults results{.challenge = std::string{challenge.name()},
                         .track = benchmark.track(),
                         .benchmark = benchmark.settings() + benchmark.rand_hash(),
-                        .solver = job.text("solver"),
                         .nonces = nonces_in(path)};
+  read_solver(job.text("solver"), results);
   if (const auto limit = parse_number<double>(job.has("time_limit") ? job.text("time_limit") : ""))
     results.time_limit = Seconds{*limit};
   const Folder folder{path};

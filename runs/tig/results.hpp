@@ -19,7 +19,8 @@ struct FolderResults {
   std::string challenge;
   Settings track;
   std::string benchmark;  ///< The settings and the random text, from which the instances follow.
-  std::string solver;     ///< With its settings.
+  std::string solver;
+  Settings settings;  ///< A command has none apart from its text.
   std::optional<Seconds> time_limit;
   std::vector<Nonce> nonces;  ///< In rising order.
 };

@@ -20,11 +20,11 @@ namespace {
 constexpr std::string_view challenge_name = hypergraph::Partitioning::name;
 
 void check_sizes(const RunRequest& job) {
-  if (job.nonces.count == 0 || job.nonces.count > max_nonces)
+  if (job.nonces.size() > max_nonces)
     throw InputError{ErrorCode::out_of_range, formatted("a TIG run takes from 1 to {} nonces", max_nonces)};
-  if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.count % *job.bundle_size != 0))
+  if (job.bundle_size && (*job.bundle_size == 0 || job.nonces.size() % *job.bundle_size != 0))
     throw InputError{ErrorCode::conflicting_options,
-                     formatted("{} nonces do not make whole bundles of {}", job.nonces.count, *job.bundle_size)};
+                     formatted("{} nonces do not make whole bundles of {}", job.nonces.size(), *job.bundle_size)};
 }
 
 std::string describe_solver(const Plan& plan, const runs::SolverFingerprint& files) {
@@ -113,11 +113,11 @@ std::size_t RunReport::valid() const {
 RunReport run(const RunRequest& job, const Resources& resources) {
   check_sizes(job);
   RunReport report{.track = "n_h_edges=" + job.benchmark.track().text("n_h_edges"),
-                   .first = job.nonces.first,
-                   .results = std::vector<NonceResult>(job.nonces.count),
-                   .bundle_size = job.bundle_size.value_or(job.nonces.count)};
+                   .nonces = job.nonces,
+                   .results = std::vector<NonceResult>(job.nonces.size()),
+                   .bundle_size = job.bundle_size.value_or(job.nonces.size())};
   const InstanceRequest first{find_challenge(challenge_name), job.benchmark.track(),
-                              job.benchmark.seed(job.nonces.first)};
+                              job.benchmark.seed(job.nonces.at(0))};
   Plan plan{{.instance = first, .solver = job.solver, .private_paths = {job.out}}, resources.device};
   plan.settle_device();
   const runs::SolverFingerprint solver_files{plan.request().solver};
@@ -133,18 +133,18 @@ RunReport run(const RunRequest& job, const Resources& resources) {
   // TIG counts only quality, so under a time limit each nonce gets the whole machine.
   Workers workers{plan,
                   time_limit ? job.jobs.value_or(1) : job.jobs,
-                  job.nonces.count,
+                  job.nonces.size(),
                   {.threads = resources.threads, .device = resources.device, .stop = resources.stop}};
   NonceRunner runner{job, plan, solver_files, resources.progress};
-  std::vector<Digest> leaves(job.nonces.count);
+  std::vector<Digest> leaves(job.nonces.size());
   std::atomic<std::uint64_t> done = 0;
-  workers.run(job.nonces.count, [&](const Workers::Worker& worker, std::size_t i) {
-    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.first + i, worker);
-    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.nonces.count));
+  workers.run(job.nonces.size(), [&](const Workers::Worker& worker, std::size_t i) {
+    std::tie(report.results[i], leaves[i]) = runner.finish(job.nonces.at(i), worker);
+    resources.progress.update("solving", static_cast<double>(++done) / static_cast<double>(job.nonces.size()));
   });
 
   report.bundle_medians = medians_of(report.results, report.bundle_size);
-  if (job.nonces.first == 0) {
+  if (job.nonces.at(0) == 0 && !job.nonces.has_gaps()) {
     folder.save_tree(leaves);
     report.root = merkle_root(leaves, hash_pair);
   }
@@ -162,13 +162,13 @@ report::Document report_of(const RunReport& run) {
                 {"solver", run.solver, "solver"},
                 {"valid", run.valid() == results.size()},
                 {"proved", true}});
-  document.show("nonces", formatted("{}..{}, of which {} were solved before", run.first, run.first + results.size() - 1,
+  document.show("nonces", formatted("{}, of which {} were solved before", run.nonces.text(),
                                     std::ranges::count(results, true, &NonceResult::resumed)));
   if (const auto cut_short = std::ranges::count(results, true, &NonceResult::time_limited))
     document.show("time limit", formatted("it shaped {} of the solutions, so another run may give others", cut_short));
   for (std::size_t i = 0, faults = 0; i < results.size() && faults < most_faults; ++i) {
     if (results[i].quality) continue;
-    document.show(formatted("nonce {}", run.first + i), "invalid: " + results[i].reason);
+    document.show(formatted("nonce {}", run.nonces.at(i)), "invalid: " + results[i].reason);
     ++faults;
   }
   std::vector<std::string> medians;
@@ -176,19 +176,19 @@ report::Document report_of(const RunReport& run) {
   for (const std::int64_t median : run.bundle_medians) {
     medians.push_back(std::to_string(median));
     bundles.push_back(
-        {{"first_nonce", std::to_string(run.first + bundles.size() * run.bundle_size)}, {"median", median}});
+        {{"first_nonce", std::to_string(run.nonces.at(bundles.size() * run.bundle_size))}, {"median", median}});
   }
   document.add({{"bundle_size", run.bundle_size, "bundle size"},
                 {"", std::move(medians), "bundle medians"},
                 {"bundles", std::move(bundles)},
                 {"merkle_root", report::hex_of(run.root)},
-                {"", run.root ? run.root->hex() : "none, as TIG's tree starts at nonce 0", "Merkle root"}});
+                {"", run.root ? run.root->hex() : "none, as TIG's tree needs every nonce from 0 on", "Merkle root"}});
   for (const NonceResult& result : results) show_log(document, result.stdout_tail, result.stderr_tail);
   document.show(report::Role::verbatim,
                 "Fuel and runtime signature are not reproduced, so these outputs cannot be sent to TIG's network.\n");
   const auto row_of = [&run](std::size_t index) -> report::Fields {
     const NonceResult& result = run.results[index];
-    return {{"nonce", std::to_string(run.first + index)},
+    return {{"nonce", std::to_string(run.nonces.at(index))},
             {"valid", result.quality.has_value()},
             {"proved", true},
             {"quality", result.quality},

@@ -2,7 +2,7 @@
 
 #include "arena/pipeline.hpp"
 #include "common/report/document.hpp"
-#include "runs/cluster/ranks.hpp"
+#include "runs/store/nonce_list.hpp"
 #include "runs/tig/benchmark.hpp"
 
 namespace seedjudge::tig {
@@ -12,7 +12,7 @@ inline constexpr std::uint64_t max_nonces = 100'000;
 struct RunRequest {
   Benchmark benchmark;
   SolverRequest solver;
-  runs::NonceRange nonces;
+  runs::NonceList nonces;
   std::optional<std::uint64_t> bundle_size;  ///< If absent, all nonces are one bundle.
   std::optional<unsigned> jobs;              ///< How many nonces are solved at once, as in a batch.
   std::filesystem::path out;
@@ -30,11 +30,11 @@ struct NonceResult {
 struct RunReport {
   std::string track;
   std::string solver;
-  std::uint64_t first = 0;
+  runs::NonceList nonces{0, 1};
   std::vector<NonceResult> results;
   std::uint64_t bundle_size = 0;
-  std::vector<std::int64_t> bundle_medians;  ///< One for each bundle of consecutive nonces.
-  std::optional<Digest> root;                ///< TIG's tree starts at nonce 0, so a later start has none.
+  std::vector<std::int64_t> bundle_medians;  ///< One for each bundle, in the order of the nonces.
+  std::optional<Digest> root;                ///< TIG's tree needs every nonce from 0 on.
 
   [[nodiscard]] std::size_t valid() const;
 };

@@ -44,10 +44,27 @@ TEST_F(Guard, SparesKeysTokensProgramsAndArchivesFromEveryCommand) {
       EXPECT_TRUE(refuses(command + file, cause));
 }
 
+TEST_F(Guard, SparesKeysInDerButNoSolutionThatStartsLikeOne) {
+  ASSERT_EQ(shell
+                .run("openssl genpkey -algorithm ed25519 -outform DER -out plain && "
+                     "openssl ecparam -name prime256v1 -genkey -noout -outform DER -out curve && "
+                     "openssl pkey -inform DER -in plain -pubout -outform DER -out public && "
+                     "openssl pkcs8 -topk8 -inform DER -in plain -passout pass:x -outform DER -out locked")
+                .status,
+            0);
+  for (const char* file : {"plain", "curve", "public", "locked"})
+    EXPECT_TRUE(refuses("solve" + path + "-o " + file, "a key"));
+
+  // As DER, this is a sequence of the right length.
+  shell.write("best", "0\n0\n0\n1\n1\n1\n");
+  EXPECT_EQ(shell.run("seedjudge solve" + path + "-o best").status, 0);
+}
+
 TEST_F(Guard, SparesTheOriginalOfARunsInput) {
   ASSERT_EQ(shell.run("seedjudge run" + path + "--nonces 0..1 --out r").status, 0);
 
-  for (const char* command : {"show r --nonce 0 -o ", "show r --csv ", "rerun r --nonce 0 -o ", "compare r r --html "})
+  for (const char* command :
+       {"show r --nonce 0 -o ", "show r --csv ", "rerun r --nonce 0 -o ", "compare r r --html ", "compare r . --csv "})
     EXPECT_TRUE(refuses(std::string{command} + "path.hgr", "an input"));
 }
 

@@ -1,5 +1,5 @@
-# The real program, with a sharded toy challenge whose solver can be told to die.
-add_executable(runs_program toy/squares.cpp)
+# The real program, with a sharded toy challenge whose solver can be told to die, and a solver that crashes.
+add_executable(runs_program toy/fragile.cpp toy/squares.cpp)
 target_link_libraries(runs_program PRIVATE seedjudge::cli)
 set_target_properties(runs_program PROPERTIES OUTPUT_NAME seedjudge)
 

@@ -149,6 +149,27 @@ TEST(Run, RecordsFailuresAndTheAuditSaysSo) {
   EXPECT_TRUE(contains(audit.out, "the recorded failure of 40 nonces"));
 }
 
+TEST(Run, GoesOnAfterALinkedSolverCrashes) {
+  const RunShell shell;
+  const std::string run = "seedjudge run transpose --track family=uniform,n=50 --seed s --nonces 0..7 --solver ";
+  EXPECT_EQ(shell.run(run + "fragile --out r").status, 1);
+  shell.json_of(run + "reference --out right");
+
+  const auto results = shell.json_of("seedjudge show r")["results"];
+  const auto right = shell.json_of("seedjudge show right")["results"];
+  ASSERT_EQ(results.size(), 8);
+  std::string outcomes;
+  for (std::size_t nonce = 0; nonce < results.size(); ++nonce) {
+    outcomes += concat(results[nonce].at("outcome").get<std::string>(), ' ');
+    if (results[nonce].at("outcome") == "answered")
+      EXPECT_EQ(results[nonce].at("solution_hash"), right[nonce].at("solution_hash"));
+    else
+      EXPECT_TRUE(contains(results[nonce].at("reason").get<std::string>(), "SIGABRT"));
+  }
+  EXPECT_TRUE(contains(outcomes, "crashed answered"));
+  EXPECT_EQ(shell.run("seedjudge audit r").status, 0);
+}
+
 TEST(Run, SaysThatEarlierFailuresAreNotTriedAgain) {
   const RunShell shell;
   shell.run(concat("SQUARES_ERROR=1 ", batch, "--out r --shard 0/4; ", batch, "--out sound --keep none"));

@@ -126,5 +126,22 @@ TEST(GpuWorkers, RunTheirSliceOfTheSameCommandAndLeaveTheRestToTheParent) {
   EXPECT_EQ(parent.at("root"), shell.root_of(test::batch + "--out alone"));
 }
 
+TEST(GpuWorkers, CountTheGpusBeforePlanningAndSendAFaultyPlanToTheParent) {
+  const test::RunShell shell;
+  const std::string lacks_input = " seedjudge run hypergraph --input none.hgr --track parts=2 --out r --json 3> answer";
+
+  shell.run("SEEDJUDGE_GPU_WORKER=count" + lacks_input);
+  EXPECT_EQ(shell.read("answer"), "d0");
+  EXPECT_EQ(shell.run("SEEDJUDGE_GPU_WORKER=1/2" + lacks_input).out, "");
+  EXPECT_TRUE(test::matches(test::error_of<InputError>([&] { throw_encoded_error(shell.read("answer").substr(1)); }),
+                            test::because(ErrorCode::file_not_found, "none.hgr")));
+}
+
+TEST(GpuWorkers, HaveTheirParentsStandardOutputAndSoItsFingerprints) {
+  const std::vector<std::string> gpus{"0", "1"};
+  const std::string script = "[ /proc/$$/fd/1 -ef /proc/$PPID/fd/1 ]; printf d$((1 - $?)) >&3";
+  EXPECT_EQ(GpuWorkers(gpus, {"sh", "-c", script}).wait(), 1);
+}
+
 }  // namespace
 }  // namespace seedjudge::runs

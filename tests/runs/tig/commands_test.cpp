@@ -175,5 +175,19 @@ TEST(TigRun, RefusesAFolderOfAnotherJobAndBrokenBundles) {
       fails(shell.run_json(greedy_run + "--nonces 0..100000 --out a"), 2, because(ErrorCode::out_of_range, "100000")));
 }
 
+TEST(TigRun, TakesAListOfNoncesWhichHasNoTree) {
+  const TigShell shell;
+  const auto some = shell.run(greedy_run + "--nonces 7,0..1,4 --bundle-size 2 --out some --json").json();
+  shell.run(greedy_run + "--nonces 0..7 --out all");
+
+  EXPECT_EQ(shell.run("ls some").out, "0.json\n1.json\n4.json\n7.json\njob.json\n");
+  EXPECT_EQ(shell.read("some/7.json"), shell.read("all/7.json"));
+  EXPECT_EQ(some["results"][3]["nonce"], "7");
+  EXPECT_EQ(some["bundles"][1]["first_nonce"], "4");
+  EXPECT_FALSE(some.contains("merkle_root"));
+  EXPECT_TRUE(fails(shell.run_json("seedjudge solve hypergraph --input path.hgr --track parts=2 -o some/4.json"), 2,
+                    because(ErrorCode::output_would_overwrite, "some")));
+}
+
 }  // namespace
 }  // namespace seedjudge::test

@@ -232,6 +232,23 @@ TEST(Rerun, BuildsAFolderAndRunsOnlyItsSolverUnderTheTool) {
   EXPECT_EQ(again.json()["same_as_recorded"], true);
 }
 
+TEST(Show, ListsTheSavesOfTheBuiltInPartitioner) {
+  const RunShell shell;
+  // A memory limit puts the solver in a process of its own.
+  for (const char* options : {"--out r", "--out r --memory-limit 2G"}) {
+    shell.json_of(concat("rm -rf r; seedjudge run hypergraph --track n_h_edges=256 --seed s --nonces 0..0 --threads 1 ",
+                         "--solver anneal-cpu --set strategy=multilevel ", options));
+    const auto result = shell.json_of("seedjudge show r --nonce 0 --html - > r.html; seedjudge show r")["results"][0];
+    const auto saves = shell.json_of("seedjudge show r --nonce 0")["results"][0]["saves"];
+
+    ASSERT_GE(saves.size(), 2) << options;
+    EXPECT_LT(saves.front()["quality"], saves.back()["quality"]);
+    EXPECT_EQ(saves.back()["quality"], result["quality"]);
+    EXPECT_LE(saves.back()["seconds"], result["seconds"]);
+    EXPECT_TRUE(contains(shell.read("r.html"), "Quality against time"));
+  }
+}
+
 TEST(Rerun, LetsTheToolAroundALibraryFinishAndKeepsItsSaves) {
   const RunShell shell;
   shell.write("tool.sh", R"(echo started; "$@"; sleep 0.2; echo finished)");
@@ -280,6 +297,7 @@ TEST(SweptKey, RunsEachCombinationAndRanksTheSettingsAcrossTracks) {
   EXPECT_EQ(swept["runs"][best]["rank"], 1);
   EXPECT_EQ(swept["leader"], swept["runs"][best]["name"]);
   EXPECT_EQ(shell.json_of("seedjudge compare s/*")["leader"], swept["leader"]);
+  EXPECT_EQ(shell.json_of("seedjudge compare s"), shell.json_of("LC_ALL=C; seedjudge compare s/*"));
   EXPECT_EQ(shell.json_of(command)["sweep"][3]["ran"], 0);
 }
 
@@ -307,6 +325,8 @@ TEST(Compare, VerifiesAndRanksTheFoldersOfTigRun) {
   EXPECT_DOUBLE_EQ(comparison["runs"][0]["score"], sum / 6);
   EXPECT_FALSE(comparison["runs"][0].contains("median_seconds"));
   EXPECT_EQ(comparison["winner"], "fast");
+  EXPECT_EQ(comparison["runs"][1]["settings"]["effort"], "fast");
+  EXPECT_TRUE(contains(shell.run("seedjudge compare greedy fast").out, "anneal-cpu effort=fast"));
 
   shell.run(R"(sed -i 's/"solution":"[^,]*"/"solution":"x"/' fast/2.json)");
   EXPECT_EQ(shell.json_of("seedjudge compare greedy fast")["runs"][1]["invalid"], 1);
