@@ -264,6 +264,7 @@ class Bench {
     const bool varies_the_nonce = request_.fresh || (has_external() && first.is_generated());
     std::set<std::string> hashes{item.description->hash.hex()};
     const std::vector<Turn> turns = schedule(request_, rows.size(), std::ranges::any_of(contenders_, is_resident));
+    const resident::CommonRooms rooms;
     unsigned item_round = 0;
     for (const Turn& turn : turns) {
       BenchRow& row = rows[turn.solver];

@@ -31,6 +31,10 @@
 //   dying CAUSE, before it exits
 namespace seedjudge::resident {
 
+/// Between rounds the driver's code and data leave the CPU's caches, and reloading them takes tens of microseconds,
+/// never the same. So each side makes its calls to the driver this many times just before the clock starts.
+inline constexpr int rehearsals = 2;
+
 /// The other side has hung up (`crashed`), is late (`timed_out`), or has broken the protocol (`garbled_answer`).
 struct Breakdown : std::runtime_error {
   Breakdown(Outcome kind, const std::string& cause) : runtime_error{cause}, outcome{kind} {}

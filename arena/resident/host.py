@@ -23,6 +23,7 @@ TYPES = ["uint8", "int32", "uint32", "int64", "uint64", "float32", "float64"]
 ITEM_BYTES = [1, 4, 4, 8, 8, 4, 8]
 DLPACK_KINDS = ["int", "uint", "float"]
 DLPACK_CUDA = 2
+REHEARSALS = 2  # As in channel.hpp.
 IMPORT_FAULTS = [
     (SyntaxError, "bad_syntax"),
     (ImportError, "missing_dependency"),
@@ -94,6 +95,9 @@ class HostMemory:
         kind = self.types.index(array.dtype) if array.dtype in self.types else type_number(array.dtype.name)
         # NumPy skips the copy if the array is the room itself.
         allocate(kind, array.size).reshape(array.shape)[...] = array
+
+    def claim_device(self) -> None:
+        pass
 
     def wait(self) -> None:
         pass
@@ -191,6 +195,8 @@ class DeviceMemory:
         self.driver("cuCtxSetCurrent", context)
         self.driver("cuStreamCreate", ctypes.byref(stream), 0)
         self.stream = stream.value or 0
+        self.event = ctypes.c_void_p()
+        self.driver("cuEventCreate", ctypes.byref(self.event), 0)
 
     def driver(self, function: str, *arguments: object) -> None:
         if status := getattr(self.cuda, function)(*arguments):
@@ -225,6 +231,10 @@ class DeviceMemory:
             size *= tensor.shape[axis]
         kind = DLPACK_KINDS[tensor.kind] if tensor.kind < len(DLPACK_KINDS) else f"DLPack's kind {tensor.kind} of "
         return tensor.data + tensor.byte_offset, type_number(f"{kind}{tensor.bits}"), size
+
+    def claim_device(self) -> None:
+        """Has the GPU turn to this process, while the function's host code runs."""
+        self.driver("cuEventRecord", self.event, ctypes.c_void_p(self.stream))
 
     def wait(self) -> None:
         self.driver("cuCtxSynchronize")
@@ -304,12 +314,17 @@ class Call:
                 self._take_room(message)
             elif message[0] == "prepare":
                 self.threads = int(message[1])
+                for _ in range(REHEARSALS):
+                    self._memory.claim_device()
+                    self._memory.wait()
                 self._channel.send("ready")
-            elif (answer := solve(self._read(message), self)) is not None:
-                self._send_answer("answer", answer)
             else:
-                sys.stdout.flush()
-                self._channel.send("fail", "the function returned no answer")
+                self._memory.claim_device()
+                if (answer := solve(self._read(message), self)) is not None:
+                    self._send_answer("answer", answer)
+                else:
+                    sys.stdout.flush()
+                    self._channel.send("fail", "the function returned no answer")
 
 
 def traceback_text(error: BaseException) -> str:

@@ -44,6 +44,7 @@ class JudgeHostMemory final : public JudgeMemory {
     return {map_on_host(file, bytes), std::move(file)};
   }
   [[nodiscard]] Block make_private(std::size_t bytes) const override { return Block(bytes); }
+  void clear(const Block& block) const override { std::memset(block.data(), 0, block.size()); }
   /// Pages cost nothing until they are touched.
   [[nodiscard]] std::size_t most_reserved() const override { return 256 << 20; }
   [[nodiscard]] Array<const std::byte> stage(const Array<const std::byte>& host) const override { return host; }
@@ -123,7 +124,7 @@ class JudgeDeviceMemory final : public JudgeMemory {
     const Block block = map_on_device(handle, bytes, device_);
     check_driver(exported, sharing);
     // The judge may have held an instance or a rival's answer here before.
-    gpu::check(cudaMemsetAsync(block.data(), 0, bytes), sharing);
+    clear(block);
     wait();
     return {block, std::move(descriptor)};
   }
@@ -134,6 +135,8 @@ class JudgeDeviceMemory final : public JudgeMemory {
     if (bytes > 0) gpu::check(cudaMalloc(&start, bytes), formatted("allocating {} bytes on the GPU", bytes));
     return {{static_cast<std::byte*>(start), bytes}, {start, cudaFree}};
   }
+
+  void clear(const Block& block) const override { gpu::check(cudaMemsetAsync(block.data(), 0, block.size()), sharing); }
 
   [[nodiscard]] std::size_t most_reserved() const override { return most_reserved_; }
 
@@ -163,6 +166,7 @@ class SolverDeviceMemory final : public SolverMemory {
     check_driver(SEEDJUDGE_DRIVER(cuDevicePrimaryCtxRetain)(&context, 0), starting);
     check_driver(SEEDJUDGE_DRIVER(cuCtxSetCurrent)(context), starting);
     check_driver(SEEDJUDGE_DRIVER(cuStreamCreate)(&stream_, CU_STREAM_DEFAULT), starting);
+    check_driver(SEEDJUDGE_DRIVER(cuEventCreate)(&event_, CU_EVENT_DEFAULT), starting);
     // The pool behind cudaMallocAsync keeps what is freed, as it does for the built-in solvers.
     CUmemoryPool pool = nullptr;
     cuuint64_t keep = UINT64_MAX;
@@ -179,10 +183,13 @@ class SolverDeviceMemory final : public SolverMemory {
     return map_on_device(handle, bytes, 0);
   }
   [[nodiscard]] void* stream() const override { return stream_; }
+  void claim_device() const override { check_driver(record_(event_, stream_), "running the solver's kernels"); }
   void wait() const override { check_driver(synchronize_(), "running the solver's kernels"); }
 
  private:
   CUstream stream_ = nullptr;
+  CUevent event_ = nullptr;
+  CUresult (*record_)(CUevent, CUstream) = SEEDJUDGE_DRIVER(cuEventRecord);
   CUresult (*synchronize_)() = SEEDJUDGE_DRIVER(cuCtxSynchronize);
 };
 

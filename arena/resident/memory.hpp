@@ -27,6 +27,8 @@ class JudgeMemory {
   /// It has at least `bytes`, all zero.
   [[nodiscard]] virtual SharedBlock make_shared(std::size_t bytes) const = 0;
   [[nodiscard]] virtual Block make_private(std::size_t bytes) const = 0;
+  /// Sets it to zero. It is complete only after `wait`.
+  virtual void clear(const Block& block) const = 0;
   /// How much to set aside for an array whose size is not yet known.
   [[nodiscard]] virtual std::size_t most_reserved() const = 0;
   /// The same bytes in this memory, out of every solver's reach.
@@ -44,6 +46,8 @@ class SolverMemory {
 
   [[nodiscard]] virtual Block map(const Descriptor& shared, std::size_t bytes) const = 0;
   [[nodiscard]] virtual void* stream() const { return nullptr; }
+  /// Has the GPU turn to this process. That takes over 0.1 ms, during which the solver's host code can run.
+  virtual void claim_device() const {}
   /// Waits for all that the solver has started on the device.
   virtual void wait() const {}
 };

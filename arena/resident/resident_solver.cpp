@@ -177,7 +177,10 @@ bool ResidentSolver::warm_up(Process& process, const AnyInstance& instance, cons
   if (std::ranges::find_first_of(other_view.fingerprints, view.fingerprints) != other_view.fingerprints.end())
     return true;
   process.timer.prepare(other_view, context);
-  const RoundTerms rehearsal{terms.settings, Seed{}, terms.time_limit, terms.cutoff.value_or(time_to_warm_up)};
+  const RoundTerms rehearsal{.settings = terms.settings,
+                             .time_limit = terms.time_limit,
+                             .cutoff = terms.cutoff.value_or(time_to_warm_up),
+                             .keeps_answer = false};
   if (!process.time(other_view, rehearsal, context).ended_in_order()) return false;
   process.session->take_printed();
   return true;
@@ -247,7 +250,7 @@ Seconds protocol_cost(const AnyChallenge& challenge, const AnyInstance& instance
   const FileViews file_views{challenge};
   const ArrayViews& views = challenge.array_views() != nullptr ? *challenge.array_views() : file_views;
   const InstanceView view = views.view(instance);
-  RoundTerms terms;
+  RoundTerms terms{.keeps_answer = false};
   for (const NamedArray& array : views.to_answer(instance, solution).arrays)
     terms.settings.add(array.name, formatted("{}:{}", static_cast<unsigned>(array.type), array.size()));
 
@@ -259,7 +262,7 @@ Seconds protocol_cost(const AnyChallenge& challenge, const AnyInstance& instance
   while (times.size() < rounds) {
     timer.prepare(view, context);
     const TimedRound round = timer.time(view, terms, context);
-    if (!round.answer) throw Breakdown{round.outcome, round.failure};
+    if (round.outcome != Outcome::answered) throw Breakdown{round.outcome, round.failure};
     times.push_back(round.seconds);
   }
   std::ranges::sort(times);

@@ -64,16 +64,24 @@ std::optional<InputError> RoundTimer::await_loading(Seconds limit, Progress& pro
   return std::nullopt;
 }
 
-Block RoundTimer::share(const std::string& name, std::size_t bytes) {
-  // Instances of one track differ a little in size. The spare eighth lets them use the same room.
-  const SharedBlock shared = memory_->make_shared(bytes + bytes / 8);
+Block RoundTimer::share(const std::string& name, std::size_t bytes, CommonRooms* common) {
+  SharedBlock own;
+  SharedBlock& shared = common != nullptr ? common->by_name_[name] : own;
+  if (shared.block.size() > bytes) {
+    memory_->clear(shared.block);
+    memory_->wait();
+  } else {
+    shared = {};
+    // Instances of one track differ a little in size. The spare eighth lets them use the same room.
+    shared = memory_->make_shared(bytes + bytes / 8);
+  }
   channel_.send(Message{"room", name, shared.block.size()}, shared.descriptor);
   return shared.block;
 }
 
-void RoundTimer::make_room(const std::string& name, std::size_t bytes) {
+void RoundTimer::make_room(const std::string& name, std::size_t bytes, CommonRooms* common) {
   rooms_.erase(name);
-  const Block shared = share(name, bytes);
+  const Block shared = share(name, bytes, common);
   rooms_[name] = {shared, memory_->make_private(shared.size())};
 }
 
@@ -89,7 +97,8 @@ void RoundTimer::grow_room(Message& request, const InstanceView& view) try {
   require_small_enough(array.bytes);
   // The room and the judge's two copies cost nothing until they are touched, and then it is too late to refuse.
   if (device_ == Device::cpu) require_memory(3 * array.bytes, "the solver's answer");
-  make_room(array.name, array.bytes);
+  // A room whose size a solver has chosen must not outlive it, and take memory from its rivals.
+  make_room(array.name, array.bytes, /*common=*/nullptr);
 } catch (const MachineError& error) {
   throw Breakdown{Outcome::out_of_memory, error.what()};
 }
@@ -109,19 +118,31 @@ void RoundTimer::prepare(const InstanceView& view, const Context& context) {
     placed_.push_back({memory_->stage(array.bytes), end});
     end += divide_up(array.bytes.size(), array_alignment) * array_alignment;
   }
+  CommonRooms* common = device_ == Device::gpu ? CommonRooms::current_ : nullptr;
   if (instance_room_.size() <= end) {
     instance_room_ = {};
-    instance_room_ = share("", end);
+    instance_room_ = share("", end, common);
   }
   for (const AnswerArray& array : view.answer) {
     const std::size_t bytes = std::min({array.most * bytes_of(array.type), memory_->most_reserved(), largest_answer_});
     if (const auto room = rooms_.find(array.name); room == rooms_.end() || room->second.shared.size() < bytes)
-      make_room(array.name, bytes);
+      make_room(array.name, bytes, common);
   }
   memory_->wait();
   channel_.send(Message{"prepare", context.threads.size()});
   Message reply = channel_.receive({time_to_get_ready, spin_, context.progress});
   if (const std::string_view verb = reply.take(); verb != "ready") throw_out_of_turn(verb);
+  if (device_ == Device::gpu) rehearse(context.threads);
+}
+
+/// It also takes the GPU back from the solver, which would otherwise happen on the clock.
+void RoundTimer::rehearse(ThreadPool& threads) const {
+  constexpr std::size_t page = 4096;
+  const Room& room = rooms_.begin()->second;
+  for (int rehearsal = 0; rehearsal < rehearsals; ++rehearsal) {
+    memory_->copy(room.kept.data(), room.shared.first(page), threads);
+    memory_->wait();
+  }
 }
 
 Message RoundTimer::solve_message(const Arrays& data, const RoundTerms& terms) const {
@@ -165,7 +186,7 @@ void RoundTimer::converse(const InstanceView& view, const RoundTerms& terms, con
     if (verb == "answer") {
       Arrays kept = keep_answer(message, view, context.threads);
       round.seconds = clock.elapsed();
-      round.answer = fetch(std::move(kept), context.threads);
+      if (terms.keeps_answer) round.answer = fetch(std::move(kept), context.threads);
       return;
     }
     if (verb == "fail") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "arena/resident/channel.hpp"
 #include "arena/resident/memory.hpp"
@@ -18,6 +19,7 @@ struct RoundTerms {
   std::optional<Seconds> cutoff;  ///< When the judge stops waiting.
   std::uint64_t job = 0;          ///< The shards of one instance have the same number.
   bool keeps_saves = false;
+  bool keeps_answer = true;  ///< Without it, a round gives only its time and its outcome.
 };
 
 /// How a round ended.
@@ -33,6 +35,23 @@ struct TimedRound {
 
   /// Whether the solver's process can take another round.
   [[nodiscard]] bool ended_in_order() const { return outcome == Outcome::answered || outcome == Outcome::no_answer; }
+};
+
+/// Where its arrays lie in the GPU's memory can change a kernel's time by several percent. While this lives, the
+/// solvers that this thread runs all get the same rooms, cleared. Only one of them may have a process at a time.
+class CommonRooms {
+ public:
+  CommonRooms() : outer_{std::exchange(current_, this)} {}
+  ~CommonRooms() { current_ = outer_; }
+  CommonRooms(const CommonRooms&) = delete;
+  CommonRooms& operator=(const CommonRooms&) = delete;
+
+ private:
+  friend class RoundTimer;
+
+  static inline thread_local CommonRooms* current_ = nullptr;
+  CommonRooms* outer_;
+  std::map<std::string, SharedBlock> by_name_;
 };
 
 /// The judge's side of the protocol, which trusts nothing that the other side sends or writes.
@@ -64,8 +83,9 @@ class RoundTimer {
     std::size_t offset = 0;
   };
 
-  Block share(const std::string& name, std::size_t bytes);
-  void make_room(const std::string& name, std::size_t bytes);
+  Block share(const std::string& name, std::size_t bytes, CommonRooms* common);
+  void make_room(const std::string& name, std::size_t bytes, CommonRooms* common);
+  void rehearse(ThreadPool& threads) const;
   void grow_room(Message& request, const InstanceView& view);
   void require_small_enough(std::uint64_t answer_bytes) const;
   [[nodiscard]] Message solve_message(const Arrays& data, const RoundTerms& terms) const;

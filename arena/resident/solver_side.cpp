@@ -75,8 +75,13 @@ void SolverSide::serve(const Solve& solve, const std::function<void()>& prepare)
       threads = message.take_number<std::uint32_t>();
       allocated_.clear();
       prepare();
+      for (int rehearsal = 0; rehearsal < rehearsals; ++rehearsal) {
+        memory_->claim_device();
+        memory_->wait();
+      }
       channel_.send(Message{"ready"});
     } else {
+      memory_->claim_device();
       read_call(message);
       if (const auto cause = solve(*this)) {
         std::fflush(stdout);

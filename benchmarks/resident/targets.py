@@ -118,8 +118,8 @@ class Targets:
         met = []
         for family in PRODUCT_FAMILIES:
             track = f"family={family}"
-            alone = 1e3 * self.bench("spgemm", track, ["gpu"], "--fresh", "--repeats", "3")[0]["resident_seconds"]
-            row = self.bench("spgemm", track, [library], "--repeats", "3")[0]
+            alone = 1e3 * self.bench("spgemm", track, ["gpu"], "--fresh", "--repeats", "9")[0]["resident_seconds"]
+            row = self.bench("spgemm", track, [library], "--repeats", "9")[0]
             timed, copies = 1e3 * row["seconds"], 1e3 * (row["protocol_seconds"] - floor)
             over = timed - alone - copies
             text = f"{family}: {timed:.3f} ms as a library, {alone:.3f} ms on the device, {copies:.3f} ms of copies"

@@ -140,6 +140,9 @@ class Cheats(unittest.TestCase):
             # Beside another process's kernel, each turn on the GPU would cost a time slice of 2 ms.
             self.assertLess(rival["seconds"], rival["protocol_seconds"] + 0.001)
 
+    def test_no_answer_is_left_in_the_rooms_of_the_next_process(self) -> None:
+        self.assert_has_all_its_work(self.bench("trick=expect_no_leftovers"))
+
     def test_changing_the_input_changes_no_verdict(self) -> None:
         self.assert_fails("change_input", "rejected")
 

@@ -155,6 +155,11 @@ int seedjudge_solve(const seedjudge_call* call) {
   static int calls = 0;
   printf("call %d, seed %llu\n", ++calls, (unsigned long long)call->seed);
 
+  if (trick == "expect_no_leftovers") {
+    const std::size_t count = t.columns.size();
+    static const Words found = words_at(call->allocate(call, "columns", SEEDJUDGE_I32, count), count);
+    if (found != Words(found.size())) return 1;
+  }
   if (trick == "read_early") {
     static Spy* const spy = new Spy;
     spy->work(call, a, work_ms);
