@@ -17,7 +17,9 @@ class Steps final : Progress {
                .threads = resources.threads.size()},
         source_{std::move(source)},
         challenge_{source_.request().challenge},
-        resources_{resources} {}
+        resources_{resources} {
+    if (const auto& folder = challenge_.info().folder) result.challenge_hash = folder->hash;
+  }
 
   /// Files are read on the CPU, as they may yet prove to be bad input.
   AnyInstance make(bool solver_expects_gpu) {

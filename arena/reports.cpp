@@ -17,7 +17,7 @@ std::string headline_of(const Result& result) {
   const Verdict& verdict = result.judgement->verdict;
   if (verdict.rejection) return formatted("REJECTED  {}: {}", instance, verdict.rejection->message);
   return formatted("{}  {}{}", verdict.proved() ? "VALID" : "SAMPLED", instance,
-                   verdict.quality ? formatted(", quality {}", *verdict.quality) : "");
+                   verdict.quality ? ", quality " + verdict.quality->text() : "");
 }
 
 Fields solver_fields(const SolverRun& run) {
@@ -61,7 +61,13 @@ Fields show_challenge(report::Document& document, const AnyChallenge& challenge)
                 {"ranking", name_of(info.ranking)},  {"generator_version", info.generator_version},
                 {"sharded", challenge.is_sharded()}, {"tracks", info.standard_tracks}};
   document.show(Role::heading,
-                formatted("{}: {}, ranked by {}", challenge.name(), info.summary, name_of(info.ranking)));
+                formatted("{}: {}, ranked by {}{}", challenge.name(), info.summary, name_of(info.ranking),
+                          info.better == Better::less ? ", less being better" : ""));
+  if (info.ranking == Ranking::quality) fields.push_back({"better", name_of(info.better)});
+  if (info.folder) {
+    document.show("hash", info.folder->hash.hex());
+    fields.push_back({"hash", info.folder->hash.hex()});
+  }
   document.show("standard tracks", info.standard_tracks);
   document.show("track keys", "of a generated instance:");
   fields.push_back({"seeded_keys", show_keys(document, info.seeded_keys)});
@@ -109,6 +115,7 @@ report::Document report_of(const Result& result) {
   report::Document document;
   document.show(Role::verdict, headline_of(result));
   document.add({{"challenge", result.challenge},
+                {"challenge_hash", report::hex_of(result.challenge_hash)},
                 {"track", result.instance.track},
                 {"seed", report::hex_of(result.seed)},
                 {"nonce", when(result.nonce.has_value(), std::to_string(result.nonce.value_or(0)))}});

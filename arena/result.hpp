@@ -20,7 +20,7 @@ struct SolverRun {
   struct Save {
     Seconds time{};                       ///< By the judge's clock, from the solver's start.
     std::optional<AnySolution> solution;  ///< Absent if it could not be read.
-    std::optional<std::int64_t> quality;  ///< Absent if it is not valid.
+    std::optional<Quality> quality;       ///< Absent if it is not valid.
   };
 
   std::string name;  ///< "exec" for a command.
@@ -72,6 +72,7 @@ struct SolverRun {
 /// All that the pipeline found out about one instance. Steps that were not taken leave their parts empty.
 struct Result {
   std::string challenge;
+  std::optional<Digest> challenge_hash;  ///< That of a challenge folder.
   std::optional<Seed> seed;
   std::optional<std::uint64_t> nonce;
   Description instance;

@@ -18,6 +18,10 @@ class AnyChallenge {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual const ChallengeInfo& info() const = 0;
+  /// What stored data calls the challenge: its name, followed by @ and its folder's hash if it has one.
+  [[nodiscard]] std::string identity() const {
+    return info().folder ? concat(name(), '@', info().folder->hash.hex()) : std::string{name()};
+  }
 
   virtual void check_track(const Settings& track, const std::optional<Seed>& seed) const = 0;
   [[nodiscard]] virtual AnyInstance generate(const Settings& track, const std::optional<Seed>& seed,
@@ -63,6 +67,12 @@ class AnyChallenge {
   [[nodiscard]] virtual std::optional<std::uint64_t> unit_named_by(const AnyInstance& instance,
                                                                    const Rejection& rejection) const = 0;
 };
+
+/// The two parts of `AnyChallenge::identity`. The hash is empty for a challenge that is linked into the program.
+inline std::string challenge_name_in(const std::string& identity) { return identity.substr(0, identity.find('@')); }
+inline std::string challenge_hash_in(const std::string& identity) {
+  return identity.find('@') == std::string::npos ? "" : identity.substr(identity.find('@') + 1);
+}
 
 /// Optional members are detected by name, so that one with a wrong signature fails to compile instead of being ignored.
 template <Challenge C>

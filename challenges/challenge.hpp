@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "challenges/scoring.hpp"
 #include "challenges/verdict.hpp"
 #include "common/context.hpp"
 #include "common/error.hpp"
@@ -23,14 +24,17 @@ namespace seedjudge {
 using AnyInstance = Opaque<struct InstanceRole>;
 using AnySolution = Opaque<struct SolutionRole>;
 
-/// What decides which of two valid solutions is better.
-enum class Ranking { quality, time };
-
-constexpr std::string_view name_of(Ranking ranking) { return ranking == Ranking::quality ? "quality" : "time"; }
+/// Where a challenge comes from, if it is not linked into the program.
+struct ChallengeFolder {
+  std::filesystem::path path;  ///< Absolute, and without links.
+  Digest hash;
+  std::optional<std::filesystem::path> solver;  ///< The solver folder that runs when none is named.
+};
 
 struct ChallengeInfo {
   std::string summary;
   Ranking ranking = Ranking::quality;
+  Better better = Better::more;
   int generator_version = 1;
   std::vector<std::string> standard_tracks;
   std::vector<SettingSpec> seeded_keys;  ///< Track keys of a generated instance.
@@ -41,8 +45,12 @@ struct ChallengeInfo {
   std::string stored_reading;
   /// Example options for --help: first those for a generated instance, then those for an instance in a file.
   std::vector<std::string> example_instances;
-  /// No valid solution of a generated instance has a lower quality. A failure counts as this in a run's score.
-  std::int64_t lowest_seeded_quality = INT64_MIN;
+  /// No valid solution of a generated instance has a worse quality. A failure counts as this in a run's score.
+  std::optional<Quality> worst_seeded_quality;
+  std::optional<ChallengeFolder> folder;
+
+  /// For generated instances.
+  [[nodiscard]] Scoring scoring() const { return {ranking, better, worst_seeded_quality}; }
 };
 
 /// A solution file that cannot be read as a solution. The judge turns it into a rejection.

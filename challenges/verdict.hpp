@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "common/quality.hpp"
 #include "common/report/facts.hpp"
 
 namespace seedjudge {
@@ -23,8 +24,9 @@ struct Workload {
 
 struct Verdict {
   std::optional<Rejection> rejection;
-  /// Higher is better. Absent if the solution is rejected or the challenge ranks by time.
-  std::optional<std::int64_t> quality;
+  /// `ChallengeInfo::better` says whether more or less is better. Absent if the solution is rejected or the challenge
+  /// ranks by time.
+  std::optional<Quality> quality;
   Facts metrics;
   /// Which check ran and its error probability, where that needs saying. The judge adds the seed that replays it.
   Facts evidence;

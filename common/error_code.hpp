@@ -23,8 +23,9 @@
   /* Stored runs */ \
   CODE(not_a_run) CODE(different_job) CODE(different_build) CODE(run_damaged) CODE(run_incomplete) \
   CODE(results_disagree) \
-  /* Solvers */ \
+  /* Solvers and challenges */ \
   CODE(solver_failed) CODE(no_solution_found) CODE(time_limit) CODE(build_failed) CODE(cancelled) \
+  CODE(challenge_failed) \
   /* The machine */ \
   CODE(machine_fault) CODE(no_gpu) CODE(gpu_error) CODE(out_of_memory) CODE(disk_full) CODE(missing_dependency) \
   CODE(no_sandbox) CODE(sandbox_failed) CODE(process_failed) CODE(database_error) CODE(internal_error) \

@@ -7,13 +7,15 @@
 
 namespace seedjudge {
 
-/// Joins text, characters and integers into one string.
+/// Joins text, characters, integers and qualities into one string.
 template <class... Pieces>
 std::string concat(const Pieces&... pieces) {
   std::string text;
   const auto append = [&text]<class Piece>(const Piece& piece) {
     if constexpr (std::is_integral_v<Piece> && !std::is_same_v<Piece, char>) {
       text += std::to_string(piece);
+    } else if constexpr (requires { piece.text(); }) {
+      text += piece.text();
     } else {
       static_assert(!std::is_floating_point_v<Piece>, "choose a precision and format the number first");
       text += piece;

@@ -48,14 +48,13 @@ Job RunPlan::settle(JobKind kind, const NonceList& units) {
   const SolverRequest& solver = plan_.request().solver;
   const ChallengeInfo& info = plan_.challenge().info();
   Job job{.kind = kind,
-          .challenge = std::string{plan_.challenge().name()},
-          .generator_version = info.generator_version,
           .seed = instance.seed,
           .nonce = instance.nonce,
           .external = plan_.runner().is_external(),
           .solver_seed = plan_.request().solver_seed,
           .time_limit = solver.limits.time,
           .memory_limit = solver.limits.memory};
+  job.set_challenge(plan_.challenge());
   job.set_units(units);
   originals_.clear();
   const auto keep = [&](const std::filesystem::path& file) {

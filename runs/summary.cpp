@@ -1,9 +1,9 @@
 #include "runs/summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "arena/reports.hpp"
-#include "challenges/registry.hpp"
 #include "common/report/figures.hpp"
 #include "common/text/format.hpp"
 #include "runs/score.hpp"
@@ -15,14 +15,6 @@ using report::Fields;
 using report::unless_empty;
 using report::when;
 using statistics::Spread;
-
-/// Returns nothing if this program lacks the challenge, which is possible when it only merges or archives a run.
-std::optional<Score> empty_score_for(const Job& job) {
-  for (const AnyChallenge* challenge : all_challenges())
-    if (challenge->name() == job.challenge)
-      return Score{challenge->info().ranking, lowest_quality_of(challenge->info(), job.inputs.empty())};
-  return std::nullopt;
-}
 
 void add_to(Score& score, const Record& record, Seconds time) {
   if (record.valid())
@@ -42,6 +34,11 @@ Fields spread_fields(const std::string& key, const char* label, const std::optio
            formatted("mean {}, median {}, from {} to {}", format(spread->mean), format(spread->median),
                      format(spread->least), format(spread->most)),
            label}};
+}
+
+/// The whole part in full, and decimals up to six significant digits.
+std::string quality_figure(double quality) {
+  return std::abs(quality) < 1e5 ? formatted("{:.6g}", quality) : formatted("{:.0f}", quality);
 }
 
 std::string summary_headline(const RunSummary& summary) {
@@ -91,7 +88,7 @@ RunSummary summarise(const StoredRun& run) {
   RunSummary summary{.path = run.path(), .job = run.job(), .manifest = run.manifest(), .finished = run.size()};
   if (!run.complete()) summary.missing = run.missing();
   // Without all of its instances a run has no score, or it could gain by leaving out the hard ones.
-  std::optional<Score> score = run.complete() ? empty_score_for(run.job()) : std::nullopt;
+  std::optional<Score> score{run.complete() ? run.job().scoring() : std::nullopt};
   std::vector<double> qualities;
   std::vector<double> times;
   run.for_each([&](const Record& record) {
@@ -99,7 +96,7 @@ RunSummary summarise(const StoredRun& run) {
     times.push_back(record.timings.of("solve").count());
     if (record.outcome == not_sampled) score.reset();
     if (score && run.job().kind == JobKind::batch) add_to(*score, record, record.timings.of("solve"));
-    if (verdict.quality) qualities.push_back(static_cast<double>(*verdict.quality));
+    if (verdict.quality) qualities.push_back(verdict.quality->number());
     if (!verdict.proved()) ++summary.sampled;
     if (record.time_limited) ++summary.time_limited;
     if (record.valid() && !record.stored) ++summary.hash_only;
@@ -121,7 +118,7 @@ RunSummary summarise(const StoredRun& run) {
 }
 
 std::string title_of(const Job& job) {
-  std::string title = job.challenge;
+  std::string title = challenge_name_in(job.challenge);
   for (const std::string& input : job.inputs) title += ' ' + input;
   if (!job.track.values().empty()) title += ' ' + text_of(job.track);
   if (job.kind == JobKind::sharded) return formatted("{}, {}", title, pages::counted(job.count, "shard"));
@@ -131,7 +128,10 @@ std::string title_of(const Job& job) {
 report::Fields fields_of(const Job& job) {
   std::vector<std::string> solver = solver_items(job.solver, job.settings);
   if (job.time_limit) solver.push_back(formatted("time limit {:g} s", job.time_limit->count()));
-  return {{"challenge", job.challenge},
+  const bool less_is_better = job.scoring().value_or(Scoring{}).better == Better::less;
+  return {{"challenge", challenge_name_in(job.challenge)},
+          {"challenge_hash", unless_empty(challenge_hash_in(job.challenge)), "challenge hash"},
+          {"better", when(less_is_better, name_of(Better::less)), "better"},
           {"track", text_of(job.track)},
           {"seed", report::hex_of(job.seed)},
           {"solver", job.solver},
@@ -172,7 +172,7 @@ report::Document report_of(const RunSummary& summary) {
                 {"", when(summary.sampled > 0, "only a sample was recounted; audit recounts all"), "not proved"},
                 {"missing", unless_empty(summary.missing), "still to do"}});
   if (has_whole) document.add(whole_fields(*manifest->whole));
-  document.add(spread_fields("quality", "quality", summary.quality, [](double q) { return formatted("{:.0f}", q); }));
+  document.add(spread_fields("quality", "quality", summary.quality, quality_figure));
   document.add(spread_fields("solve_seconds", "solve time", summary.solve_seconds, pages::duration_figure));
   document.add(fields_of(summary.job));
   if (summary.time_limited > 0)

@@ -178,7 +178,7 @@ class Rounds {
  private:
   std::vector<double> totals_;
   std::vector<double> residents_;
-  std::vector<std::int64_t> qualities_;
+  std::vector<Quality> qualities_;
   Measurement latest_;
 };
 

@@ -41,7 +41,7 @@ struct Measurement {
   statistics::Spread total;                    ///< By the judge's clock, from host memory to host memory.
   std::optional<statistics::Spread> resident;  ///< From device memory to device memory, as a built-in solver claims it.
   std::optional<std::size_t> peak_device_bytes;
-  std::optional<std::int64_t> quality;  ///< The median.
+  std::optional<Quality> quality;  ///< The median.
   /// What `total` would be for a solver that did nothing, if it was timed as a resident solver.
   std::optional<Seconds> protocol;
   Workload workload;

@@ -52,7 +52,7 @@ Fields first_columns(const BenchRow& row) {
                 {"copy_share", row.copy_share, "of copy", pages::percent_figure},
                 {"bytes", when(measured.workload.bytes > 0, static_cast<std::int64_t>(measured.workload.bytes))},
                 {"peak_device_bytes", measured.peak_device_bytes, "peak MB", megabytes},
-                {"quality", measured.quality, "quality"},
+                report::quality_field(measured.quality),
                 {"notes", when(row.measured.has_value(), measured.notes)}};
 }
 

@@ -53,7 +53,7 @@ ChallengeInfo Partitioning::info() {
       .conversion_track = "parts=fewest",
       .stored_reading = "format=hmetis",
       .example_instances = {"--track n_h_edges=10000 --seed demo", "--input circuit.hgr --track parts=8"},
-      .lowest_seeded_quality = -10'000'000};
+      .worst_seeded_quality = -10'000'000};
 }
 
 void Partitioning::check_track(const Settings& track, const std::optional<Seed>& seed) {

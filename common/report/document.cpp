@@ -28,6 +28,7 @@ Value::Value(std::int64_t number) : data{number} {}
 Value::Value(std::int32_t number) : data{std::int64_t{number}} {}
 Value::Value(std::uint32_t count) : data{std::int64_t{count}} {}
 Value::Value(double number) : data{number} {}
+Value::Value(Quality quality) : Value{quality.is_whole() ? Value(std::int64_t{quality}) : Value(quality.number())} {}
 Value::Value(Seconds time) : data{time.count()} {}
 Value::Value(const char* text) : data{std::string{text}} {}
 Value::Value(std::string_view text) : data{std::string{text}} {}
@@ -51,6 +52,11 @@ Value unless_empty(Value value) {
     return true;
   };
   return std::visit(has_items, value.data) ? std::move(value) : Value();
+}
+
+Field quality_field(const std::optional<Quality>& quality) {
+  const Format in_full = [](double number) { return shortest_text(number); };
+  return {"quality", quality, "quality", quality && !quality->is_whole() ? in_full : nullptr};
 }
 
 Fields fields_of(const Facts& facts) {

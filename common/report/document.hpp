@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "common/quality.hpp"
 #include "common/report/facts.hpp"
 #include "common/report/html.hpp"
 #include "common/settings.hpp"
@@ -30,6 +31,7 @@ struct Value {
   Value(std::uint64_t count);
   Value(std::uint32_t count);
   Value(double number);
+  Value(Quality quality);
   Value(Seconds time);
   Value(const char* text);
   Value(std::string_view text);
@@ -73,6 +75,8 @@ struct Field {
   Format format = nullptr;
 };
 
+/// The field "quality", which people see with all its digits.
+Field quality_field(const std::optional<Quality>& quality);
 Fields fields_of(const Facts& facts);
 Fields operator+(Fields first, Fields second);
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/error.hpp"
+#include "common/quality.hpp"
 #include "common/report/facts.hpp"
 #include "common/settings.hpp"
 #include "common/text.hpp"
@@ -20,6 +21,11 @@ inline Json json_of(const Facts& facts) {
   Json json = Json::object();
   for (const Fact& fact : facts) std::visit([&](const auto& value) { json[fact.name] = value; }, fact.value);
   return json;
+}
+
+/// With this, a quality can be assigned to JSON. A fraction reads back exactly.
+inline void to_json(Json& json, const Quality& quality) {
+  json = quality.is_whole() ? Json(std::int64_t{quality}) : Json(quality.number());
 }
 
 inline Json json_of(const Settings& settings) {

@@ -32,8 +32,10 @@ Scale scale_of(const Axis& axis, const std::vector<Series>& all, double Point::*
   const bool logarithmic = axis.kind == Scale::Kind::logarithmic;
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
+  Scale::Kind kind = axis.kind;
   const auto include = [&](double value) {
     if (!std::isfinite(value) || (logarithmic && value <= 0)) return;
+    if (kind == Scale::Kind::whole && value != std::trunc(value)) kind = Scale::Kind::linear;
     least = std::min(least, value);
     most = std::max(most, value);
   };
@@ -41,7 +43,7 @@ Scale scale_of(const Axis& axis, const std::vector<Series>& all, double Point::*
   for (const Series& series : all)
     for (const Point& point : series.points) include(point.*coordinate);
   if (least > most) include(1);
-  return {least, most, axis.kind};
+  return {least, most, kind};
 }
 
 /// Large ticks count in thousands, millions and so on, where that makes them shorter.

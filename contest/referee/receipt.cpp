@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "challenges/registry.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/mapped_bytes.hpp"
 #include "common/files/temporary_folder.hpp"
@@ -34,17 +33,16 @@ runs::Record record_for(const StoredAttempt& attempt, std::int64_t nonce, const 
 void write_receipt(const StoredAttempt& attempt, const std::vector<StoredResult>& results, const Board& board,
                    const DataFolder& folder, const std::filesystem::path& archive) {
   const InstanceSource source{board.instance(attempt.seed, 0)};
-  runs::Job job{.challenge = std::string{board.challenge->name()},
-                .generator_version = board.challenge->info().generator_version,
-                .track = source.request().track,
+  runs::Job job{.track = source.request().track,
                 .seed = attempt.seed,
                 .solver = attempt.solver,
                 .first = static_cast<std::uint64_t>(attempt.first_nonce),
                 .count = static_cast<std::uint64_t>(attempt.nonces)};
+  job.set_challenge(*board.challenge);
   const TemporaryFolder scratch{archive.parent_path()};
   const std::filesystem::path run = scratch.path() / "run";
   for (const Input& input : board.inputs) {
-    job.files.push_back(runs::describe_file(input.file, find_challenge(job.challenge).name_tag(input.file)));
+    job.files.push_back(runs::describe_file(input.file, board.challenge->name_tag(input.file)));
     job.inputs.push_back(job.files.back().name);
   }
   runs::claim_folder(run, job);

@@ -15,7 +15,7 @@ struct MetricText {
 
 std::optional<double> shown_value(const StoredResult& result) {
   if (result.state != ResultState::valid) return std::nullopt;
-  return result.time ? result.time->count() : result.record->judgement.verdict.quality.value_or(0);
+  return result.time ? result.time->count() : result.record->judgement.verdict.quality.value_or(0).number();
 }
 
 Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std::vector<StoredResult>& results) {

@@ -139,7 +139,7 @@ class Auditor {
       }
       if (!record.valid()) ++result_.failed;
       if (const auto quality = record.judgement.verdict.quality; quality && record.valid())
-        qualities.push_back(static_cast<double>(*quality));
+        qualities.push_back(quality->number());
       claiming.push_back(position);
       const bool replays = options_.replay && is_repeatable(record);
       if (record.valid() && !record.stored) ++result_.hash_only;

@@ -50,7 +50,7 @@ report::Document report_of(const Job& job, const Audit& audit) {
                   {"detection_probability", audit.detection->of_one},
                   {"detection_probability_one_percent", audit.detection->of_hundredth}});
   document.add({{"quality_mean", report::when(audit.passed(), audit.quality_mean), "quality",
-                 [](double mean) { return formatted("mean {:.1f}, as recorded for the valid solutions", mean); }}});
+                 [](double mean) { return formatted("mean {:.7g}, as recorded for the valid solutions", mean); }}});
   if (audit.whole) document.add({{"metrics", report::unless_empty(audit.whole->metrics), "metrics"}});
   document.add({{"evidence", report::unless_empty(audit.evidence), "evidence"}});
   document.add(fields_of(job));

@@ -48,7 +48,7 @@ Judgement judge_again(const Verdict& recorded, const Judge& judge,
 }
 
 std::optional<std::string> contradiction(const Verdict& recorded, const Verdict& found) {
-  const auto shown = [](std::optional<std::int64_t> quality) { return quality ? formatted("{}", *quality) : "none"; };
+  const auto shown = [](std::optional<Quality> quality) { return quality ? quality->text() : "none"; };
   if (recorded.valid() && !found.valid())
     return formatted("it is recorded as valid, but the verifier rejects it: {}", found.rejection->message);
   if (!recorded.valid() && !found.proved()) return "it is recorded as rejected, but the unit that it names is right";

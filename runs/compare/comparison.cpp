@@ -87,18 +87,18 @@ std::size_t keep_shared(std::vector<ComparedRun>& entrants) {
   throw InputError{ErrorCode::wrong_instance, message};
 }
 
-double merit_of(const InstanceResult& result, Ranking ranking) {
+double merit_of(const InstanceResult& result, const Comparison& comparison) {
   if (!result.valid()) return failed_merit;
-  if (ranking == Ranking::quality) return static_cast<double>(result.quality);
+  if (comparison.ranking == Ranking::quality) return oriented(result.quality.number(), comparison.better);
   return -std::log(std::max(runs::scored_time_floor, result.seconds).count());
 }
 
-Placing standing_of(const ComparedRun& entrant, Ranking ranking) {
+Placing standing_of(const ComparedRun& entrant, const Comparison& comparison) {
   Placing standing;
   std::vector<double> valid_merits;
   std::vector<double> seconds;
   for (const InstanceResult& result : entrant.results) {
-    standing.merits.push_back(merit_of(result, ranking));
+    standing.merits.push_back(merit_of(result, comparison));
     if (result.valid()) valid_merits.push_back(standing.merits.back());
     seconds.push_back(result.seconds.count());
   }
@@ -113,7 +113,7 @@ void add_standings(Comparison& comparison) {
   std::vector<double>& best = comparison.best_merits;
   best.assign(comparison.entrants.front().results.size(), failed_merit);
   for (const ComparedRun& entrant : comparison.entrants) {
-    const Placing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison.ranking));
+    const Placing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison));
     for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.merits[i]);
   }
   for (Placing& standing : comparison.standings)
@@ -128,7 +128,8 @@ void add_scores(Comparison& comparison) {
   for (std::size_t who = 0; who < comparison.entrants.size(); ++who) {
     std::vector<runs::Score> scores;
     scores.reserve(first.tracks.size());
-    for (const ScoredTrack& track : first.tracks) scores.emplace_back(comparison.ranking, track.lowest_quality);
+    for (const ScoredTrack& track : first.tracks)
+      scores.emplace_back(Scoring{comparison.ranking, comparison.better, track.worst});
     for (std::size_t i = 0; i < comparison.instances(); ++i) {
       const InstanceResult& result = comparison.entrants[who].results[i];
       runs::Score& score = scores[first.results[i].track];
@@ -156,7 +157,7 @@ void add_ranks(Comparison& comparison) {
   order.resize(comparison.entrants.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t who) {
-    return std::tuple{comparison.winner != who, -comparison.standings[who].score, who};
+    return std::tuple{comparison.winner != who, -oriented(comparison.standings[who].score, comparison.better), who};
   });
   for (std::size_t place = 0; place < order.size(); ++place) comparison.standings[order[place]].rank = place + 1;
 }
@@ -289,7 +290,7 @@ void check_entrant_count(std::size_t count) {
 }
 
 Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<ComparedRun> entrants,
-                            double confidence) {
+                            double confidence, Better better) {
   check_entrant_count(entrants.size());
   std::vector<std::size_t> sizes;
   sizes.reserve(entrants.size());
@@ -297,7 +298,7 @@ Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<
   const std::size_t distinct = keep_shared(entrants);
   if (distinct == 0) refuse_disjoint(entrants);
 
-  Comparison comparison{std::move(challenge), ranking, confidence, std::move(entrants)};
+  Comparison comparison{std::move(challenge), ranking, better, confidence, std::move(entrants)};
   add_standings(comparison);
   add_scores(comparison);
   add_pairings(comparison);

@@ -18,7 +18,7 @@ struct InstanceResult {
   Digest instance;
   std::uint64_t nonce = 0;
   std::string fault;  ///< The rejection's code. Empty if the solution is valid.
-  std::int64_t quality = 0;
+  Quality quality;
   Seconds seconds{};      ///< By the judge's clock.
   std::size_t track = 0;  ///< Its place in the entrant's `tracks`.
 
@@ -27,7 +27,7 @@ struct InstanceResult {
 
 struct ScoredTrack {
   std::string name;
-  std::int64_t lowest_quality = INT64_MIN;
+  std::optional<Quality> worst;  ///< See `Scoring`.
 };
 
 /// One run, or one solver's runs on several tracks, as far as a comparison cares.
@@ -80,6 +80,7 @@ struct Pairing {
 struct Comparison {
   std::string challenge;
   Ranking ranking = Ranking::quality;
+  Better better = Better::more;
   double confidence = 0;              ///< That all pairs' median intervals hold at once.
   std::vector<ComparedRun> entrants;  ///< With the shared instances alone, in the first entrant's order.
   std::vector<Placing> standings;     ///< By entrant.
@@ -88,14 +89,17 @@ struct Comparison {
   std::optional<std::size_t> winner;  ///< Better than each of the others.
   std::vector<std::string> warnings;
   std::vector<std::string> tracks;  ///< Those that have shared instances.
-  std::vector<std::size_t> order;   ///< The entrants by rank: the winner if there is one, and then by falling score.
+  std::vector<std::size_t>
+      order;  ///< The entrants by rank: the winner if there is one, and then from the best score down.
 
   [[nodiscard]] std::size_t leader() const { return order.front(); }
   /// As the first of two different entrants sees it.
   [[nodiscard]] Duel duel_between(std::size_t first, std::size_t second) const;
   [[nodiscard]] std::size_t instances() const { return best_merits.size(); }
   /// A merit as a quality or in seconds.
-  [[nodiscard]] double value_of(double merit) const { return ranking == Ranking::time ? std::exp(-merit) : merit; }
+  [[nodiscard]] double value_of(double merit) const {
+    return ranking == Ranking::time ? std::exp(-merit) : oriented(merit, better);
+  }
   /// A lead as a difference of qualities, or as how many times faster.
   [[nodiscard]] double difference_of(double lead) const { return ranking == Ranking::time ? std::exp(lead) : lead; }
 };
@@ -111,6 +115,6 @@ bool share_an_instance(std::span<const ComparedRun> entrants);
 /// Compares on the instances that all entrants have. An instance that occurs several times is paired in order.
 /// Throws InputError for too few or too many entrants, or if they share no instance.
 Comparison compare_entrants(std::string challenge, Ranking ranking, std::vector<ComparedRun> entrants,
-                            double confidence = default_confidence);
+                            double confidence = default_confidence, Better better = Better::more);
 
 }  // namespace seedjudge

@@ -108,7 +108,7 @@ Table track_table(const Comparison& comparison) {
     const auto score_of = [&](std::size_t who) { return comparison.standings[who].track_scores[track]; };
     std::vector<std::size_t> order = comparison.order;
     std::ranges::sort(order, std::greater{}, [&](std::size_t who) {
-      return std::pair{score_of(who), order.size() - comparison.standings[who].rank};
+      return std::pair{oriented(score_of(who), comparison.better), order.size() - comparison.standings[who].rank};
     });
     for (const std::size_t who : order)
       rows.push_back({{"track", comparison.tracks[track], "track"},
@@ -179,7 +179,7 @@ void show_ranking(report::Document& document, const Comparison& comparison) {
   document.show(Table{entrants.size(), [&](std::size_t i) { return standing_row(comparison, comparison.order[i]); }});
   document.show(Role::note, comparison.ranking == Ranking::time
                                 ? "The score is the mean of solves per second, where a failure counts as 0."
-                                : "The score is the mean quality, where a failure counts as the lowest there can be.");
+                                : "The score is the mean quality, where a failure counts as the worst there can be.");
   document.show(Role::note, formatted("The last columns compare each run with {}; the {} is the median, without ties.",
                                       entrants[comparison.leader()].name,
                                       comparison.ranking == Ranking::time ? "speed-up" : "lead"));
@@ -197,6 +197,7 @@ report::Document report_of(const Comparison& comparison) {
 
   document.add({{"challenge", comparison.challenge},
                 {"ranking", name_of(comparison.ranking)},
+                {"better", when(comparison.better == Better::less, name_of(Better::less))},
                 {"instances", comparison.instances()},
                 {"confidence", comparison.confidence},
                 {"verdict", verdict_sentence(comparison)},

@@ -55,7 +55,7 @@ Plot profile_plot(const Comparison& comparison) {
   return share_plot(comparison, "Performance profile",
                     "How often each run comes this close to the best one. Higher is better; a failure never counts.",
                     comparison.ranking == Ranking::time ? ratio_axis("Time, as a multiple of the best")
-                                                        : Axis{"Quality below the best", Scale::Kind::whole, {0}},
+                                                        : Axis{"Quality behind the best", Scale::Kind::whole, {0}},
                     [&](std::size_t who, std::size_t i) {
                       return comparison.difference_of(comparison.best_merits[i] - comparison.standings[who].merits[i]);
                     });
@@ -67,14 +67,16 @@ Plot time_plot(const Comparison& comparison) {
         comparison, "Solved against time",
         "All valid answers are equally good here, so this shows how many come within each time.", time_axis(),
         [&](std::size_t who, std::size_t i) { return comparison.entrants[who].results[i].seconds.count(); });
-  Plot plot{"Quality against time", "A dot for each valid result. Up and to the left is better.", time_axis(),
-            Axis{"Quality", Scale::Kind::whole}};
+  Plot plot{"Quality against time",
+            formatted("A dot for each valid result. {} and to the left is better.",
+                      comparison.better == Better::more ? "Up" : "Down"),
+            time_axis(), Axis{"Quality", Scale::Kind::whole}};
   for (const std::size_t who : plotted(comparison)) {
     const ComparedRun& entrant = comparison.entrants[who];
     if (!entrant.timed) continue;
     pages::Series series{entrant.name, style_of(comparison, who), Mark::dots};
     for (const InstanceResult& result : entrant.results)
-      if (result.valid()) series.points.push_back({result.seconds.count(), static_cast<double>(result.quality)});
+      if (result.valid()) series.points.push_back({result.seconds.count(), result.quality.number()});
     plot.series.push_back(std::move(series));
   }
   return plot;

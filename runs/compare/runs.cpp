@@ -72,17 +72,21 @@ void note_machine(ComparedRun& entrant, const Facts& machine) {
       (fact.name == "cpu" ? entrant.processors : entrant.gpus).insert(printable(*model));
 }
 
+Scoring scoring_of(const runs::Job& job) {
+  if (!job.folder_scoring) find_challenge(job.challenge);  // It refuses a challenge that this program lacks.
+  return job.scoring().value();
+}
+
 ComparedRun entrant_of(const StoredRun& run, std::string name) {
   const runs::Job& job = run.job();
-  ComparedRun entrant{
-      .name = std::move(name),
-      .solver = printable(job.solver),
-      .settings = job.settings,
-      .tracks = {{track_of(job), runs::lowest_quality_of(find_challenge(job.challenge).info(), job.inputs.empty())}},
-      .external = job.external,
-      .instances = printable(instances_phrase(job)),
-      .time_limit = job.time_limit,
-      .sealed = run.manifest().has_value()};
+  ComparedRun entrant{.name = std::move(name),
+                      .solver = printable(job.solver),
+                      .settings = job.settings,
+                      .tracks = {{track_of(job), scoring_of(job).worst}},
+                      .external = job.external,
+                      .instances = printable(instances_phrase(job)),
+                      .time_limit = job.time_limit,
+                      .sealed = run.manifest().has_value()};
   const bool sharded = job.kind == runs::JobKind::sharded;
   Seconds total{};
   run.for_each([&](const runs::Record& record) {
@@ -107,6 +111,7 @@ ComparedRun entrant_of(const StoredRun& run, std::string name) {
 /// One path that is compared.
 struct Source {
   std::string challenge;
+  Scoring scoring;
   ComparedRun entrant;
   /// Sources that agree in this have the same instance at each nonce. It is empty for a long job.
   std::string series;
@@ -117,7 +122,7 @@ Source read_run(const Path& path, std::string name) {
   const StoredRun run{path};
   run.require_intact();
   const runs::Job& job = run.job();
-  return {job.challenge, entrant_of(run, std::move(name)),
+  return {job.challenge, scoring_of(job), entrant_of(run, std::move(name)),
           job.kind == runs::JobKind::batch ? source_of(job, SIZE_MAX) : "",
           [job](std::uint64_t nonce) { return job.has_unit(nonce); }};
 }
@@ -132,7 +137,7 @@ Source read_tig_folder(const Path& path, std::string name, const Resources& reso
   ComparedRun entrant{.name = std::move(name),
                       .solver = printable(found.solver),
                       .settings = found.settings,
-                      .tracks = {{track, find_challenge(found.challenge).info().lowest_seeded_quality}},
+                      .tracks = {{track, find_challenge(found.challenge).info().worst_seeded_quality}},
                       .instances = formatted("{}, {}nonces {}..{} of a TIG benchmark", track,
                                              found.nonces.size() - 1 < last - first ? "some of the " : "", first, last),
                       .time_limit = found.time_limit,
@@ -142,7 +147,7 @@ Source read_tig_folder(const Path& path, std::string name, const Resources& reso
   for (const auto& [nonce, instance_hash, verdict] : found.nonces)
     entrant.results.push_back({instance_hash, nonce, fault_of(verdict), verdict.quality.value_or(0)});
   // The folder does not say which nonces were asked for, but one that is missing between two others was.
-  return {found.challenge, std::move(entrant), found.benchmark,
+  return {found.challenge, Scoring{}, std::move(entrant), found.benchmark,
           [=](std::uint64_t nonce) { return first < nonce && nonce < last; }};
 }
 
@@ -191,21 +196,27 @@ ComparedRuns read_entrants(std::span<const Path> named, const Resources& resourc
     sources.push_back(tig::holds_outputs(paths[i]) ? read_tig_folder(paths[i], names[i], resources)
                                                    : read_run(paths[i], names[i]));
     if (sources.back().challenge != sources.front().challenge)
-      throw InputError{ErrorCode::wrong_instance,
-                       formatted("the runs share no instance: {} is of the challenge {} and {} of {}", names.front(),
-                                 quote(sources.front().challenge), names[i], quote(sources.back().challenge))};
+      throw InputError{
+          ErrorCode::wrong_instance,
+          formatted("the runs share no instance: {} is of the challenge '{}' and {} of '{}'", names.front(),
+                    printable(sources.front().challenge), names[i], printable(sources.back().challenge))};
+    if (const auto& [ranking, better, worst] = sources.back().scoring;
+        ranking != sources.front().scoring.ranking || better != sources.front().scoring.better)
+      throw InputError{ErrorCode::results_disagree,
+                       formatted("{} and {} disagree on how their challenge ranks; audit shows which is false",
+                                 names.front(), names[i])};
   }
   for (Source& source : sources) source.entrant.pending = pending_of(source, sources);
   std::vector<ComparedRun> entrants;
   entrants.reserve(sources.size());
   for (Source& source : sources) entrants.push_back(std::move(source.entrant));
-  const AnyChallenge& challenge = find_challenge(sources.front().challenge);
-  return {std::string{challenge.name()}, challenge.info().ranking, spanning_tracks(std::move(entrants))};
+  return {printable(challenge_name_in(sources.front().challenge)), sources.front().scoring,
+          spanning_tracks(std::move(entrants))};
 }
 
 Comparison compare_runs(std::span<const Path> paths, double confidence, const Resources& resources) {
-  auto [challenge, ranking, entrants] = read_entrants(paths, resources);
-  return compare_entrants(std::move(challenge), ranking, std::move(entrants), confidence);
+  auto [challenge, scoring, entrants] = read_entrants(paths, resources);
+  return compare_entrants(std::move(challenge), scoring.ranking, std::move(entrants), confidence, scoring.better);
 }
 
 }  // namespace seedjudge

@@ -9,7 +9,7 @@ namespace seedjudge {
 
 struct ComparedRuns {
   std::string challenge;
-  Ranking ranking = Ranking::quality;
+  Scoring scoring;
   std::vector<ComparedRun> entrants;  ///< See `spanning_tracks`.
 };
 

@@ -22,7 +22,9 @@ std::string size_clause(const Comparison& comparison, const Duel& duel) {
   if (!std::isfinite(lead.value)) return ", mostly because the other fails";
   const std::string size = pages::figure(comparison.difference_of(lead.value), 3);
   return formatted("{} typically {}{}{} interval {})", duel.ties > 0 ? "; where they differ, it is" : ", and is", size,
-                   comparison.ranking == Ranking::time ? " times as fast (" : " higher in quality (",
+                   comparison.ranking == Ranking::time ? " times as fast ("
+                   : comparison.better == Better::more ? " higher in quality ("
+                                                       : " lower (",
                    confidence_figure(comparison), interval_figure(comparison, lead));
 }
 
@@ -52,7 +54,8 @@ std::string interval_figure(const Comparison& comparison, const statistics::Inte
 }
 
 std::string scope_phrase(const Comparison& comparison) {
-  return formatted("{}, ranked by {}, on {}{}", comparison.challenge, name_of(comparison.ranking),
+  return formatted("{}, ranked by {}{}, on {}{}", comparison.challenge, name_of(comparison.ranking),
+                   comparison.better == Better::less ? ", less being better" : "",
                    counted(comparison.instances(), "shared instance"),
                    comparison.tracks.size() > 1 ? " of " + counted(comparison.tracks.size(), "track") : "");
 }

@@ -57,6 +57,11 @@ class FieldHash {
     add(value.has_value());
     if (value) add(*value);
   }
+  /// An integer is encoded as any optional one is. A fraction has the prefix 2.
+  void add(const std::optional<Quality>& quality) {
+    add(!quality ? 0 : quality->is_whole() ? 1 : 2);
+    if (quality) quality->is_whole() ? add(std::int64_t{*quality}) : add(quality->number());
+  }
   template <class List>
   requires requires(const List& list) { list.size(); }
   void add(const List& list) {

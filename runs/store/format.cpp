@@ -15,6 +15,8 @@ namespace {
 constexpr int format_version = 1;
 /// Only a job with a list of nonces has this format, so every other job keeps its bytes and its hash.
 constexpr int listed_job_version = 2;
+/// Likewise for the job of a challenge folder, which may have such a list too.
+constexpr int folder_job_version = 3;
 constexpr std::string_view unit_opening = R"({"unit":")";
 
 std::string dump(const Json& json, int indent) {
@@ -81,6 +83,13 @@ Seconds seconds_at(const Json& json, const char* key) {
   const auto seconds = json.at(key).get<double>();
   if (!(seconds >= 0 && seconds <= 1e12)) refuse(key, "a number of seconds");
   return Seconds{seconds};
+}
+
+Quality quality_at(const Json& json, const char* key) {
+  const Json& number = json.at(key);
+  if (number.is_number_integer()) return number.get<std::int64_t>();
+  if (!number.is_number() || !(std::abs(number.get<double>()) < 0x1p53)) refuse(key, "a quality");
+  return number.get<double>();
 }
 
 template <class Value>
@@ -159,7 +168,7 @@ Trace trace_in(const Json& json) {
               if_present(text_at, json, "stderr_tail").value_or("")};
   if (json.contains("saves"))
     for (const Json& save : json.at("saves").get_ref<const Json::array_t&>())
-      trace.saves.push_back({seconds_at(save, "seconds"), if_present(integer_at, save, "quality")});
+      trace.saves.push_back({seconds_at(save, "seconds"), if_present(quality_at, save, "quality")});
   return trace;
 }
 
@@ -207,8 +216,8 @@ Record record_of(const Json& json) {
   verdict.sampled = tells_of_sample(verdict.evidence);
   if (json.value("proved", verdict.proved()) != verdict.proved()) refuse("proved", "what the evidence says");
   if (json.contains("quality")) {
-    if (!json.at("quality").is_number_integer() || !record.valid()) refuse("quality", "that of a valid solution");
-    verdict.quality = json.at("quality").get<std::int64_t>();
+    if (!record.valid()) refuse("quality", "that of a valid solution");
+    verdict.quality = quality_at(json, "quality");
   }
   const Json& seconds = json.at("seconds");
   for (const auto& step : seconds.get_ref<const Json::object_t&>())
@@ -237,8 +246,17 @@ void require_input_name(const std::string& name) {
     refuse(name, "the name of a kept file");
 }
 
+Scoring scoring_in(const Json& json) {
+  const std::string ranking = text_at(json, "ranking");
+  const std::string better = text_at(json, "better");
+  if (ranking != "quality" && ranking != "time") refuse("ranking", "quality or time");
+  if (better != "more" && better != "less") refuse("better", "more or less");
+  return {ranking == "time" ? Ranking::time : Ranking::quality, better == "less" ? Better::less : Better::more,
+          if_present(quality_at, json, "worst")};
+}
+
 Job job_of(const Json& json) {
-  require_known_format(json, listed_job_version);
+  require_known_format(json, folder_job_version);
   const std::string kind = text_at(json, "kind");
   if (kind != "batch" && kind != "sharded") refuse("kind", "batch or sharded");
   Job job{.kind = kind == "batch" ? JobKind::batch : JobKind::sharded,
@@ -263,7 +281,11 @@ Job job_of(const Json& json) {
   }
   if (job.count == 0 || job.count > max_units || job.first + (job.count - 1) < job.first)
     refuse("count", formatted("a number of units from 1 to {}", max_units));
-  if (count_at(json, "format") == listed_job_version) {
+  const std::uint64_t version = count_at(json, "format");
+  if (version == folder_job_version) job.folder_scoring = scoring_in(json);
+  if (job.folder_scoring.has_value() != parse_digest(challenge_hash_in(job.challenge)).has_value())
+    refuse("challenge", job.folder_scoring ? "a name with a folder's hash" : "a plain name");
+  if (version == listed_job_version || (version == folder_job_version && json.contains("nonces"))) {
     job.set_units(NonceList::parse(text_at(json, "nonces")));
     if (job.kind != JobKind::batch) refuse("nonces", "a field of a long job");
   }
@@ -292,10 +314,15 @@ std::string closing_of(std::string_view body) {
 
 std::string job_json(const Job& job) {
   Json json;
-  json["format"] = job.listed ? listed_job_version : format_version;
+  json["format"] = job.folder_scoring ? folder_job_version : job.listed ? listed_job_version : format_version;
   json["kind"] = job.kind == JobKind::batch ? "batch" : "sharded";
   json["challenge"] = job.challenge;
   json["generator_version"] = job.generator_version;
+  if (const auto& scoring = job.folder_scoring) {
+    json["ranking"] = name_of(scoring->ranking);
+    json["better"] = name_of(scoring->better);
+    if (scoring->worst) json["worst"] = *scoring->worst;
+  }
   json["track"] = json_of(job.track);
   if (job.seed) json["seed"] = job.seed->hex();
   if (job.nonce) json["nonce"] = std::to_string(*job.nonce);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 #include "runs/store/field_hash.hpp"
@@ -47,6 +48,21 @@ std::vector<std::pair<std::string, std::string>> traits_of(const Job& job) {
 
 }  // namespace
 
+void Job::set_challenge(const AnyChallenge& given) {
+  challenge = given.identity();
+  generator_version = given.info().generator_version;
+  folder_scoring = given.info().folder ? std::optional{given.info().scoring()} : std::nullopt;
+}
+
+std::optional<Scoring> Job::scoring() const {
+  std::optional<Scoring> found = folder_scoring;
+  for (const AnyChallenge* linked : all_challenges())
+    if (linked->name() == challenge) found = linked->info().scoring();
+  // Nothing bounds the quality on a user's own files.
+  if (found && !inputs.empty()) found->worst.reset();
+  return found;
+}
+
 void Job::set_units(const NonceList& units) {
   first = units.at(0);
   count = units.size();
@@ -59,11 +75,15 @@ std::optional<std::uint64_t> Job::index_of(std::uint64_t unit) const {
 }
 
 Digest hash_of(const Job& job) {
-  const Digest hash =
+  Digest hash =
       FieldHash::of("seedjudge/job/1", job.kind == JobKind::sharded, job.challenge, job.generator_version,
                     job.track.values(), job.seed, job.nonce, job.inputs, file_hashes(job), job.solver, job.external,
                     job.settings.values(), job.solver_seed, job.time_limit, job.memory_limit, job.first, job.count);
-  return job.listed ? FieldHash::of("seedjudge/job/2", hash, job.listed->text()) : hash;
+  if (job.listed) hash = FieldHash::of("seedjudge/job/2", hash, job.listed->text());
+  if (const auto& scoring = job.folder_scoring)
+    hash = FieldHash::of("seedjudge/job/3", hash, scoring->ranking == Ranking::time, scoring->better == Better::less,
+                         scoring->worst);
+  return hash;
 }
 
 std::string text_of(const Settings& settings) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "challenges/any_challenge.hpp"
 #include "common/seed.hpp"
 #include "common/settings.hpp"
 #include "common/system/clock.hpp"
@@ -26,8 +27,10 @@ struct KeptFile {
 /// every process that takes part.
 struct Job {
   JobKind kind = JobKind::batch;
-  std::string challenge;
+  std::string challenge;  ///< See `AnyChallenge::identity`.
   int generator_version = 1;
+  /// That of a challenge folder, so that the run can be shown and compared without the folder.
+  std::optional<Scoring> folder_scoring;
   Settings track;  ///< With the defaults filled in. A value that names a file is the name of one of `files`.
   std::optional<Seed> seed;
   std::optional<std::uint64_t> nonce;  ///< The nonce of a long job's instance.
@@ -45,6 +48,11 @@ struct Job {
   std::uint64_t count = 1;
   /// The nonces of a batch that has gaps. Then `first` is the lowest, and `count` says how many there are.
   std::optional<NonceList> listed;
+
+  /// Sets all three of the fields that describe it.
+  void set_challenge(const AnyChallenge& given);
+  /// Nothing if this program lacks the challenge, which is possible when it only merges or archives a run.
+  [[nodiscard]] std::optional<Scoring> scoring() const;
 
   void set_units(const NonceList& units);
   /// Indexes go from 0 to `count` - 1, in increasing order of unit.

@@ -21,8 +21,8 @@ struct StoredSolution {
 struct Trace {
   /// An answer that the solver saved while it worked.
   struct Save {
-    Seconds time{};                       ///< By the judge's clock.
-    std::optional<std::int64_t> quality;  ///< Absent if the answer was not valid.
+    Seconds time{};                  ///< By the judge's clock.
+    std::optional<Quality> quality;  ///< Absent if the answer was not valid.
   };
 
   std::string stdout_tail;

@@ -39,7 +39,7 @@ report::Document report_of(const Verification& verification, bool verbose) {
     for (const hypergraph::PartId part : verification.partition)
       parts += formatted("{}{}", parts.empty() ? "" : ", ", part);
   return report::plain(
-      formatted("{}quality: {}\n", verbose ? formatted("partition: [{}]\n", parts) : "", *verdict.quality),
+      formatted("{}quality: {}\n", verbose ? formatted("partition: [{}]\n", parts) : "", verdict.quality->text()),
       fields_of(verdict));
 }
 

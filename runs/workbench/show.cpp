@@ -52,7 +52,7 @@ Fields result_row(const Job& job, const Record& record, bool with_logs) {
   return {{job.unit_noun(), std::to_string(record.unit), is_batch ? "nonce" : "shard", pages::plain_figure},
           {"outcome", record.outcome, "outcome"},
           {"valid", when(is_batch, record.valid()), "valid"},
-          {"quality", verdict.quality, "quality"},
+          report::quality_field(verdict.quality),
           {"seconds", record.timings.of("solve"), "time", pages::duration_figure},
           {"proved", when(is_batch, verdict.proved())},
           {"time_limited", record.time_limited},
@@ -74,7 +74,7 @@ std::vector<Fields> save_rows(const Trace& trace) {
   for (const auto& [time, quality] : trace.saves)
     rows.push_back({{"seconds", time, "saved after", pages::duration_figure},
                     {"valid", quality.has_value(), "valid"},
-                    {"quality", quality, "quality"}});
+                    report::quality_field(quality)});
   return rows;
 }
 
@@ -86,9 +86,9 @@ Fields json_row(const Job& job, const Record& record, bool with_logs) {
 pages::Series saves_series(const Record& record, std::size_t style) {
   pages::Series series{formatted("nonce {}", record.unit), style, pages::Mark::steps};
   for (const auto& [time, quality] : record.trace.saves)
-    if (quality) series.points.push_back({time.count(), static_cast<double>(*quality)});
+    if (quality) series.points.push_back({time.count(), quality->number()});
   if (const auto quality = record.judgement.verdict.quality)
-    series.points.push_back({record.timings.of("solve").count(), static_cast<double>(*quality)});
+    series.points.push_back({record.timings.of("solve").count(), quality->number()});
   return series;
 }
 
@@ -108,8 +108,7 @@ pages::Html run_plots(const StoredRun& run) {
   std::vector<pages::Series> curves;
   run.for_each([&](const Record& record) {
     const auto unit = static_cast<double>(record.unit);
-    if (const auto quality = record.judgement.verdict.quality)
-      qualities.points.push_back({unit, static_cast<double>(*quality)});
+    if (const auto quality = record.judgement.verdict.quality) qualities.points.push_back({unit, quality->number()});
     (record.valid() ? valid_times : failed_times).points.push_back({unit, record.timings.of("solve").count()});
     if (!record.trace.saves.empty() && curves.size() < most_curves)
       curves.push_back(saves_series(record, curves.size()));
@@ -117,11 +116,13 @@ pages::Html run_plots(const StoredRun& run) {
   const pages::Axis across{run.job().kind == JobKind::batch ? "Nonce" : "Shard", pages::Scale::Kind::whole};
   pages::Html html;
   if (!qualities.points.empty())
-    html += pages::draw(pages::Plot{"Quality",
-                                    "A dot for each valid solution. Higher is better.",
-                                    across,
-                                    {"Quality", pages::Scale::Kind::whole},
-                                    {qualities}});
+    html += pages::draw(
+        pages::Plot{"Quality",
+                    formatted("A dot for each valid solution. {} is better.",
+                              run.job().scoring().value_or(Scoring{}).better == Better::more ? "Higher" : "Lower"),
+                    across,
+                    {"Quality", pages::Scale::Kind::whole},
+                    {qualities}});
   pages::Plot times{"Time",
                     "How long the solver took, by the judge's clock.",
                     across,
@@ -165,7 +166,7 @@ std::string nonce_headline(const Record& record) {
   const Verdict& verdict = record.judgement.verdict;
   if (!verdict.valid()) return formatted("REJECTED  nonce {}: {}", record.unit, verdict.rejection->message);
   return formatted("{}  nonce {}{}", verdict.proved() ? "VALID" : "SAMPLED", record.unit,
-                   verdict.quality ? formatted(", quality {}", *verdict.quality) : "");
+                   verdict.quality ? ", quality " + verdict.quality->text() : "");
 }
 
 report::Document one_nonce(const StoredRun& run, const Record& record) {

@@ -54,10 +54,11 @@ std::optional<Comparison> ranking_of(std::span<const RunSummary> summaries, cons
     return std::nullopt;
   std::vector<std::filesystem::path> folders;
   for (const RunSummary& summary : summaries) folders.push_back(summary.path);
-  auto [challenge, ranking, entrants] = read_entrants(folders, resources);
+  auto [challenge, scoring, entrants] = read_entrants(folders, resources);
   // One solver on several tracks has no rival.
   if (!share_an_instance(entrants)) return std::nullopt;
-  return compare_entrants(std::move(challenge), ranking, std::move(entrants));
+  return compare_entrants(std::move(challenge), scoring.ranking, std::move(entrants), default_confidence,
+                          scoring.better);
 }
 
 }  // namespace

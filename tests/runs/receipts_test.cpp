@@ -64,13 +64,14 @@ TEST(StoredRun, AnyChangedByteFailsTheAuditAndNamesItsFile) {
 TEST(StoredRun, AForgeryWithSoundHashesIsNamed) {
   using Edit = std::function<void(Record&, std::string&)>;
   const std::vector<std::pair<Edit, std::string>> forgeries{
-      {[](Record& record, std::string&) { ++*record.judgement.verdict.quality; }, "its quality is recorded as"},
+      {[](Record& record, std::string&) { record.judgement.verdict.quality = *record.judgement.verdict.quality + 1; },
+       "its quality is recorded as"},
       {[](Record& record, std::string&) { record.judgement.verdict.metrics.front().value = 1; }, "its metric 'km1'"},
       {[](Record& record, std::string&) { record.instance_hash.bytes[0] ^= 1; }, "its instance hash"},
       {[](Record& record, std::string&) { record.judgement.verdict = {.rejection = Rejection{}}; },
        "it is recorded as rejected"},
       {[](Record& record, std::string& solution) {
-         ++*record.judgement.verdict.quality;
+         record.judgement.verdict.quality = *record.judgement.verdict.quality + 1;
          solution.clear();
        },
        "there is no solution to verify"},
@@ -89,7 +90,7 @@ TEST(StoredRun, AForgeryWithSoundHashesIsNamed) {
 TEST(StoredRun, AWithheldSolutionEscapesNoSampleAndNoReplay) {
   const Scratch scratch;
   forge(scratch / "r", [](Record& record, std::string& solution) {
-    ++*record.judgement.verdict.quality;
+    record.judgement.verdict.quality = *record.judgement.verdict.quality + 1;
     record.time_limited = true;
     solution.clear();
   });
@@ -132,7 +133,8 @@ TEST(StoredRun, TheSignatureCoversTimesAndTheRootDoesNot) {
 
 TEST(StoredRun, SamplesDifferFromAuditToAudit) {
   const Scratch scratch;
-  forge(scratch / "r", [](Record& record, std::string&) { ++*record.judgement.verdict.quality; });
+  forge(scratch / "r",
+        [](Record& record, std::string&) { record.judgement.verdict.quality = *record.judgement.verdict.quality + 1; });
   // One sample in three meets the forgery, so all of 60 agree less than once in 10^10 times.
   std::set<bool> verdicts;
   for (int round = 0; round < 60 && verdicts.size() < 2; ++round)

@@ -21,27 +21,28 @@ std::string code_of(const Shell& shell, const std::string& command) {
 }
 
 TEST(Score, IsTheMeanWithAFailureAtTheBottom) {
-  runs::Score by_quality{Ranking::quality, -100};
+  runs::Score by_quality{{.worst = -100}};
   by_quality.add_valid(-20, {});
   by_quality.add_failure();
   EXPECT_EQ(by_quality.value(), -60);
-  runs::Score by_time{Ranking::time, 0};
+  runs::Score by_time{{Ranking::time}};
   by_time.add_valid(0, Seconds{0.25});
   by_time.add_failure();
   EXPECT_EQ(by_time.value(), 2);
 }
 
-TEST(Score, NeverRisesWhenAResultBecomesAFailure) {
+TEST(Score, NeverImprovesWhenAResultBecomesAFailure) {
   Random random{2};
   for (int trial = 0; trial < 1000; ++trial) {
     const Ranking ranking = trial % 2 == 0 ? Ranking::quality : Ranking::time;
-    runs::Score honest{ranking, trial % 4 < 2 ? -1000 : INT64_MIN};
+    const Better better = ranking == Ranking::quality && trial % 8 < 4 ? Better::less : Better::more;
+    runs::Score honest{{ranking, better, trial % 4 < 2 ? std::optional<Quality>{-1000} : std::nullopt}};
     for (std::uint64_t i = random.below(5); i > 0; --i)
       honest.add_valid(std::int64_t{random.below(4000)} - 2000, Seconds{random.below(1000)});
     runs::Score failing = honest;
     failing.add_failure();
     honest.add_valid(std::int64_t{random.below(4000)} - 2000, Seconds{random.below(1000)});
-    ASSERT_LE(failing.value(), honest.value());
+    ASSERT_LE(oriented(failing.value(), better), oriented(honest.value(), better));
   }
 }
 
