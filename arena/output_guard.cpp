@@ -103,7 +103,8 @@ std::optional<std::string> what_would_be_lost(const fs::path& output, const File
   for (const std::string& command : in_use.commands)
     if (belongs_to_solver(target, command)) return "a file of the solver";
   if (const auto solver = folder::solver_that_owns(target))
-    return formatted("a file of the solver in {}", solver->lexically_proximate(fs::current_path()).native());
+    return formatted("a file of the {} in {}", exists(*solver / folder::manifest_name) ? "solver" : "challenge",
+                     solver->lexically_proximate(fs::current_path()).native());
   // The working folder is where outputs go, so sharing it says nothing of them.
   for (const fs::path& shared : in_use.shared)
     if (const fs::path real = destination_of(shared);

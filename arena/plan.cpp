@@ -2,6 +2,7 @@
 
 #include "arena/device_choice.hpp"
 #include "arena/external/external.hpp"
+#include "arena/folder/cache.hpp"
 #include "arena/output_guard.hpp"
 #include "solvers/estimates.hpp"
 #include "verifier/recount.hpp"
@@ -13,6 +14,12 @@ Plan::Plan(Request request, std::optional<Device> demanded)
   std::vector<std::filesystem::path>& hidden = request_.solver.isolation.hidden;
   hidden.insert(hidden.end(), request_.private_paths.begin(), request_.private_paths.end());
   if (request_.output) hidden.push_back(*request_.output);
+  if (const auto& own = challenge().info().folder) {
+    // The cache has copies of the challenge's folder.
+    hidden.insert(hidden.end(), {own->path, folder::cache_folder()});
+    if (!request_.solver.name && !request_.solver.command)
+      request_.solver.name = default_solver_of(challenge(), Device::cpu);
+  }
   if (SolverRequest& solver = request_.solver; solver.name && names_folder(*solver.name) && !solver.folder) {
     check_files(source_.files(), request_.output);  // A build may take minutes.
     open_solver_folder(solver, challenge().name(), demanded);

@@ -12,7 +12,7 @@ using report::unless_empty;
 using report::when;
 
 std::string headline_of(const Result& result) {
-  std::string instance = formatted("{} {}", result.challenge, result.instance.track);
+  std::string instance{trim(formatted("{} {}", result.challenge, result.instance.track))};
   if (!result.judgement) return instance;
   const Verdict& verdict = result.judgement->verdict;
   if (verdict.rejection) return formatted("REJECTED  {}: {}", instance, verdict.rejection->message);
@@ -65,6 +65,7 @@ Fields show_challenge(report::Document& document, const AnyChallenge& challenge)
                           info.better == Better::less ? ", less being better" : ""));
   if (info.ranking == Ranking::quality) fields.push_back({"better", name_of(info.better)});
   if (info.folder) {
+    if (info.folder->solver) document.show("default solver", std::vector{info.folder->solver->string()});
     document.show("hash", info.folder->hash.hex());
     fields.push_back({"hash", info.folder->hash.hex()});
   }

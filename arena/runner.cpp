@@ -75,6 +75,15 @@ const Solver& solver_named(std::string_view challenge, const std::string& name) 
 
 }  // namespace
 
+std::string default_solver_of(const AnyChallenge& challenge, Device offered) {
+  const auto& folder = challenge.info().folder;
+  if (!folder) return best_solver(challenge.name(), offered).info.name;
+  if (folder->solver) return *folder->solver;
+  throw InputError{
+      ErrorCode::unknown_solver,
+      formatted("{} comes with no solver; give one with --solver ./DIR or --exec COMMAND", challenge.name())};
+}
+
 std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered) {
   if (request.make_own) return request.make_own(request);
   if (request.folder && !std::holds_alternative<SolverManifest::Run>(request.folder->manifest.entry))

@@ -50,4 +50,7 @@ class Runner {
 /// InputError for an unknown name or setting, and MachineError if the solver needs a sandbox and there can be none.
 std::unique_ptr<Runner> make_runner(const AnyChallenge& challenge, const SolverRequest& request, Device offered);
 
+/// The name of the solver that runs if none is named. Throws InputError if the challenge has none.
+std::string default_solver_of(const AnyChallenge& challenge, Device offered);
+
 }  // namespace seedjudge

@@ -65,7 +65,7 @@ std::vector<Contender> contenders_of(const BenchRequest& request, const Instance
   labels.insert(labels.end(), request.commands.begin(), request.commands.end());
   for (const std::string& label : request.baselines)
     if (std::ranges::count(labels, label) == 0) labels.push_back(label);
-  if (labels.empty()) labels.push_back(best_solver(request.instance.challenge.name(), choose_device(device)).info.name);
+  if (labels.empty()) labels.push_back(default_solver_of(request.instance.challenge, choose_device(device)));
 
   std::vector<Contender> contenders;
   contenders.reserve(labels.size());

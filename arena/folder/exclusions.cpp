@@ -34,19 +34,29 @@ bool is_there(const fs::path& path) {
   return exists(symlink_status(path, ignored));
 }
 
-/// Another program's settings may have the same name, but they name no challenge.
-bool is_solver_folder(const fs::path& folder) {
+bool mentions(const fs::path& manifest, std::string_view key) {
   constexpr std::size_t enough_bytes = 1 << 16;
-  std::string start = sandbox::start_of(folder / manifest_name, enough_bytes);
+  std::string start = sandbox::start_of(manifest, enough_bytes);
   std::erase(start, '\0');  // As in UTF-16.
-  return lower_case(start).find("challenge") != std::string::npos;
+  return lower_case(start).find(key) != std::string::npos;
 }
 
-/// The solver folders around the file that do not leave it out, from the nearest on.
+/// Another program's settings may have the same name, but they name no challenge.
+bool is_solver_folder(const fs::path& folder) { return mentions(folder / manifest_name, "challenge"); }
+
+bool is_challenge_folder(const fs::path& folder) {
+  return mentions(folder / challenge_manifest_name, "verifier") && !is_there(folder / manifest_name);
+}
+
+fs::path ignore_file_of(const fs::path& root) {
+  return root / (is_challenge_folder(root) ? challenge_ignore_file_name : ignore_file_name);
+}
+
+/// The solver and challenge folders around the file that do not leave it out, from the nearest on.
 std::vector<fs::path> owners_of(const fs::path& file) {
   std::vector<fs::path> owners;
   for (fs::path root = file.parent_path(); root.has_relative_path(); root = root.parent_path()) {
-    if (!is_solver_folder(root)) continue;
+    if (!is_solver_folder(root) && !is_challenge_folder(root)) continue;
     const Exclusions exclusions{root};
     fs::path path = file.lexically_relative(root);
     while (!path.empty() && !exclusions.covers(path)) path = path.parent_path();
@@ -71,16 +81,17 @@ std::string line_for(const fs::path& path) {
 
 }  // namespace
 
-Exclusions::Exclusions(fs::path root, std::span<const fs::path> hidden) : root_{std::move(root)} {
+Exclusions::Exclusions(fs::path root, std::span<const fs::path> hidden)
+    : root_{std::move(root)}, is_challenge_{is_challenge_folder(root_)} {
   std::error_code ignored;
   for (const fs::path& path : hidden)
     paths_.insert(
         (fs::weakly_canonical(fs::absolute(path, ignored), ignored) / "").parent_path().lexically_relative(root_));
-  if (is_there(root_ / ignore_file_name)) read_ignore_file();
+  if (is_there(ignore_file_of(root_))) read_ignore_file();
 }
 
 void Exclusions::read_ignore_file() {
-  const fs::path file = root_ / ignore_file_name;
+  const fs::path file = ignore_file_of(root_);
   if (!is_regular_file(symlink_status(file)))
     throw InputError{ErrorCode::not_a_file, formatted("{} is not a plain file", file.native())};
   TextReader text{file, '#'};
@@ -105,7 +116,8 @@ void Exclusions::read_ignore_file() {
 }
 
 bool Exclusions::covers(const fs::path& path) const {
-  if (path == manifest_name) return false;
+  if (path == (is_challenge_ ? challenge_manifest_name : manifest_name)) return false;
+  if (is_challenge_ && (path == challenge_ignore_file_name || is_there(root_ / path / manifest_name))) return true;
   const fs::path name = path.filename();
   // Python writes these as it runs, but for those of installed packages, without which it would start slowly.
   if (name == "__pycache__" && !is_in_virtual_environment(path)) return true;
@@ -129,12 +141,12 @@ std::optional<fs::path> solver_that_owns(const fs::path& file) {
 std::vector<std::string> note_output(const fs::path& file) {
   std::vector<std::string> notices;
   for (const fs::path& root : owners_of(file)) {
-    const fs::path list = root / ignore_file_name;
+    const fs::path list = ignore_file_of(root);
     const std::string listed = sandbox::start_of(list, max_ignore_bytes);
     if (listed.find('\0') != std::string::npos)
       throw InputError{ErrorCode::bad_encoding,
                        formatted("cannot add an output to {}; save that file as UTF-8", list.native())};
-    const char* before = listed.empty()           ? "# What is no part of the solver. seedjudge adds its outputs.\n"
+    const char* before = listed.empty()           ? "# What the folder's hash leaves out. seedjudge adds its outputs.\n"
                          : listed.ends_with('\n') ? ""
                                                   : "\n";
     write_all(open_to_write(list, O_CREAT | O_APPEND | O_NOFOLLOW),

@@ -18,7 +18,8 @@ runs::AuditOptions audit_options_of(const Arguments& arguments) {
       throw InputError{ErrorCode::bad_value, formatted("--root is {}; it must be 64 hex digits", quote(*hex))};
   }
   for (const Option& option : solver_options())
-    if (arguments.has(option.name) && !arguments.has("replay"))
+    if (arguments.has(option.name) && !arguments.has("replay") &&
+        !(option.name == "no-sandbox" && arguments.has("challenge")))
       throw InputError{ErrorCode::conflicting_options, formatted("--{} goes only with --replay", option.name)};
   return options;
 }
@@ -27,6 +28,7 @@ ExitStatus audit_run(const Arguments& arguments) {
   if (arguments.operands().size() != 1)
     throw InputError{ErrorCode::missing_argument, "name one run to audit: its folder, or an archive of it"};
   runs::AuditOptions options = audit_options_of(arguments);
+  open_challenges(arguments);
   std::optional<runs::StoredRun> stored_run;
   try {
     stored_run.emplace(arguments.operands().front());
@@ -50,6 +52,7 @@ ExitStatus audit_run(const Arguments& arguments) {
 Command audit_command() {
   const std::vector<Option> options{
       {"sample", "N", "verify or replay only N nonces or shards, drawn at random"},
+      challenge_option(),
       recount_option(),
       {"root", "HEX", "the Merkle root that the run must have"},
       {"key", "FILE", "the Ed25519 public key, in PEM form, that must have signed it"},

@@ -19,7 +19,8 @@ Command generate_command() {
       .summary = "Write an instance in its field's usual format, or convert a file to it",
       .usage = "CHALLENGE (--track TRACK --seed S | --input FILE) [-o FILE]",
       .options = joined(instance_options(), {output_option("where to write, compressed for .gz, .bz2, .xz or .zst; by "
-                                                           "default standard output, or with --json nowhere")}),
+                                                           "default standard output, or with --json nowhere"),
+                                             no_sandbox_option()}),
       .examples = {"-o instance.txt", "--json"},
       .run = run_generate};
 }

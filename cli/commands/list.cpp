@@ -20,6 +20,7 @@ Command list_command() {
   return {.name = "list",
           .summary = "Show the challenges, their tracks, their solvers and their settings",
           .usage = "[CHALLENGE]",
+          .options = {no_sandbox_option()},
           .run = list};
 }
 

@@ -15,6 +15,7 @@ ExitStatus merge_parts(const Arguments& arguments) {
   if (arguments.operands().empty())
     throw InputError{ErrorCode::missing_argument, "name the runs to merge: seedjudge merge DIR... --out DIR"};
   if (out.empty()) throw InputError{ErrorCode::missing_argument, "name a new folder, or a .tar file, with --out"};
+  open_challenges(arguments);
   runs::MergeOptions options{.key = signing_key_of(arguments)};
   if (arguments.has("hashes-only")) options.keeps_solution = [](std::uint64_t) { return false; };
   with_resources(arguments, std::nullopt, [&](const Resources& resources) {
@@ -34,6 +35,8 @@ Command merge_command() {
           .options = {{"out", "DIR", "a new folder, or a file whose name ends in .tar"},
                       {"hashes-only", "", "leave out the solutions of a batch"},
                       sign_option(),
+                      challenge_option(),
+                      no_sandbox_option(),
                       recount_option()},
           .run = merge_parts,
           .plain_examples = {"runs/part0 runs/part1 --out runs/whole", "runs/best --sign key.pem --out best.tar"}};

@@ -26,13 +26,11 @@ Scaffold scaffold_for(const Arguments& arguments) {
   const auto kind = choice_of(arguments, "kind", scaffold_kinds);
   const auto language = choice_of(arguments, "language", scaffold_languages);
   if (words.size() == 3 && words[0] == "solver")
-    return scaffold_solver(find_challenge(words[1]), kind, language, words[2]);
+    return scaffold_solver(challenge_named(words[1], arguments), kind, language, words[2]);
   if (words.size() != 2 || words[0] != "challenge")
     throw InputError{ErrorCode::missing_argument, "say 'new solver CHALLENGE DIR' or 'new challenge DIR'"};
   if (kind) throw InputError{ErrorCode::conflicting_options, "--kind is for solvers"};
-  if (language.value_or("cpp") != "cpp")
-    throw InputError{ErrorCode::unsupported, "a challenge is written in C++; leave out --language"};
-  return scaffold_challenge(words[1]);
+  return scaffold_challenge(language.value_or("cpp"), words[1]);
 }
 
 ExitStatus start_project(const Arguments& arguments) {
@@ -52,14 +50,17 @@ Command new_command() {
   const std::string_view challenge = example_challenges().front()->name();
   return {.name = "new",
           .summary = "Write a small working solver or challenge of your own into a new folder",
-          .usage = "(solver CHALLENGE DIR [--kind KIND] [--language LANGUAGE] | challenge DIR)",
+          .usage = "(solver CHALLENGE DIR [--kind KIND] [--language LANGUAGE] | challenge DIR [--language LANGUAGE])",
           .options = {{"kind", "program|library|function|linked",
                        "how the judge runs it; all but linked are solver folders"},
-                      {"language", "c|cpp|cuda|rust|python", "the solver's language; by default C++ or Python"}},
+                      {"language", "c|cpp|cuda|rust|python",
+                       "by default C++ or Python; a challenge in python or c is a folder"},
+                      no_sandbox_option()},
           .run = start_project,
           .plain_examples = {formatted("solver {} my-solver", challenge),
                              formatted("solver {} my-solver --kind library --language c", challenge),
-                             formatted("solver {} my-solver --kind function", challenge), "challenge my-challenge"}};
+                             formatted("solver {} my-solver --kind function", challenge),
+                             "challenge my-challenge --language python"}};
 }
 
 const CommandRegistration new_registration{100, new_command};

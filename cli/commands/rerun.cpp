@@ -41,6 +41,7 @@ ExitStatus rerun_nonce(const Arguments& arguments) {
   const runs::RerunRequest request{*nonce, solver_of(arguments), arguments.value("under").value_or(""),
                                    output_of(arguments)};
   check_report_files(arguments);
+  open_challenges(arguments);
   const runs::StoredRun run{arguments.operands().front()};
   const bool is_linked =
       request.solver.name ? !names_folder(*request.solver.name) : !request.solver.command && !run.job().external;
@@ -60,6 +61,7 @@ Command rerun_command() {
       {"nonce", "N", "the nonce to solve again"},
       {"under", "COMMAND", "a debugger or profiler to put before the solver's command, such as 'gdb --args'"},
       output_option("where to write the answer, even a rejected one; - is standard output"),
+      challenge_option(),
       recount_option()};
   return {.name = "rerun",
           .summary = "Solve one nonce of a run again, outside the sandbox and with the terminal attached",

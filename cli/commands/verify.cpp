@@ -21,7 +21,8 @@ Command verify_command() {
           .usage = "CHALLENGE (--track TRACK --seed S | --input FILE --track TRACK) --solution FILE",
           .options = joined(instance_options(), {{"solution", "FILE", "plain or compressed; - is standard input"},
                                                  verifier_seed_option(),
-                                                 recount_option()}),
+                                                 recount_option(),
+                                                 no_sandbox_option()}),
           .examples = {"--solution solution.txt", "--solution solution.txt --json"},
           .run = run_verify};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "arena/challenge/open.hpp"
 #include "challenges/registry.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"
@@ -69,12 +70,16 @@ std::vector<Option> instance_options() {
            .repeatable = true}};
 }
 
+const AnyChallenge& challenge_named(const std::string& name, const Arguments& arguments) {
+  return open_challenge(name, {}, arguments.has("no-sandbox") ? WithoutSandbox::trust : WithoutSandbox::refuse);
+}
+
 const AnyChallenge& challenge_of(const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
   if (operands.empty())
     throw InputError{ErrorCode::missing_argument, formatted("name a challenge, such as {}; 'seedjudge list' shows them",
                                                             example_challenges().front()->name())};
-  const AnyChallenge& challenge = find_challenge(operands.front());
+  const AnyChallenge& challenge = challenge_named(operands.front(), arguments);
   if (operands.size() > 1)
     throw InputError{
         ErrorCode::unexpected_argument,
@@ -96,6 +101,22 @@ InstanceRequest instance_of(const Arguments& arguments) {
           .seed = seed_of(arguments, "seed"),
           .nonce = nonce_of(arguments),
           .inputs = {inputs.begin(), inputs.end()}};
+}
+
+Option challenge_option() {
+  return {.name = "challenge",
+          .value_name = "DIR",
+          .help = "a challenge folder whose programs may run, if its hash is the one needed; may be repeated",
+          .repeatable = true};
+}
+
+void open_challenges(const Arguments& arguments) {
+  for (const std::string& folder : arguments.values("challenge"))
+    challenge_named(names_folder(folder) ? folder : "./" + folder, arguments);
+}
+
+Option no_sandbox_option() {
+  return {"no-sandbox", "", "if this machine has no sandbox, run a challenge folder's programs with your own rights"};
 }
 
 std::vector<Option> solver_options() {

@@ -13,10 +13,19 @@ unsigned threads_of(const Arguments& arguments);
 std::optional<Device> device_of(const Arguments& arguments);
 
 std::vector<Option> instance_options();
+/// The challenge of this name or folder, whose programs --no-sandbox allows to run on a machine without a sandbox.
+const AnyChallenge& challenge_named(const std::string& name, const Arguments& arguments);
 /// The challenge that the only operand names.
 const AnyChallenge& challenge_of(const Arguments& arguments);
 std::optional<std::uint64_t> nonce_of(const Arguments& arguments);
 InstanceRequest instance_of(const Arguments& arguments);
+
+/// --challenge, for a command that learns its challenge from a stored run or a server.
+Option challenge_option();
+/// Opens the folders that it names, so that `identified_challenge` finds them.
+void open_challenges(const Arguments& arguments);
+/// --no-sandbox, for a command that may run a challenge folder's programs but runs no solver.
+Option no_sandbox_option();
 
 /// --solver, --set and --exec, then `limit_options`.
 std::vector<Option> solver_options();

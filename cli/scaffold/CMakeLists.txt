@@ -1,5 +1,6 @@
 # The examples are the templates, so that what CI builds is what `new` writes. Each becomes a string literal.
-file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/examples/*/*)
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/examples/*/*
+  ${PROJECT_SOURCE_DIR}/examples/*/solver/*)
 list(FILTER examples INCLUDE REGEX "/CMakeLists\\.txt$|\\.(c|h|cpp|hpp|cu|cuh|rs|py|ini)$")
 list(FILTER examples EXCLUDE REGEX "^clients/")
 set(entries "")

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "challenges/registry.hpp"
+#include "arena/challenge/open.hpp"
 #include "common/files/memory_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/store/writer.hpp"
@@ -10,13 +10,16 @@
 namespace seedjudge::runs {
 
 Instances::Instances(const StoredRun& stored_run, const Context& context)
-    : job_{stored_run.job()}, challenge_{find_challenge(job_.challenge)} {
+    : job_{stored_run.job()}, challenge_{identified_challenge(job_.challenge)} {
   const ChallengeInfo& info = challenge_.info();
   if (job_.generator_version != info.generator_version)
     throw InputError{
         ErrorCode::unsupported_version,
         formatted("{} needs version {} of the generator of {}, and this program has version {}",
                   stored_run.path().native(), job_.generator_version, challenge_.name(), info.generator_version)};
+  if (job_.folder_scoring && job_.folder_scoring != info.scoring())
+    throw FormatError{ErrorCode::run_damaged,
+                      formatted("{} does not rank its results as its challenge does", stored_run.path().native())};
   if (!job_.files.empty()) copies_.emplace();
   for (const KeptFile& file : job_.files)
     write_copy(path_of(file.name), [&](const ByteSink& sink) { stored_run.read_file(file, sink); });

@@ -12,7 +12,8 @@ namespace seedjudge::runs {
 /// Regenerates a run's instances, using only its job and its copies of the user's files.
 class Instances {
  public:
-  /// Throws InputError if this program lacks the challenge or its generator's version.
+  /// Throws InputError if this program lacks the challenge or its generator's version, or the challenge's folder has
+  /// not been opened.
   Instances(const StoredRun& stored_run, const Context& context);
 
   struct Made {

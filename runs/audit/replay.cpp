@@ -12,7 +12,7 @@ Request request_to_replay(const StoredRun& run, const Instances& instances, Solv
   if (!job.external && solver.name && lower_case(*solver.name) == job.solver && solver.settings.values().empty())
     solver.settings = instances.located(job.settings, find_solver(job.challenge, job.solver).info.settings);
   if (solver.name && names_folder(*solver.name))
-    for (const SettingSpec& declared : manifest_in(*solver.name, job.challenge).settings)
+    for (const SettingSpec& declared : manifest_in(*solver.name, instances.challenge().name()).settings)
       if (job.settings.has(declared.key) && !solver.settings.has(declared.key))
         solver.settings.add(declared.key, job.settings.text(declared.key));
   return {.instance = instances.source().request(),

@@ -64,7 +64,7 @@ bool is_frozen(std::string_view solver) {
 
 bool outlives_a_build(const Job& job) {
   if (is_frozen(job.solver)) return true;
-  if (may_have_linked_solvers || job.kind != JobKind::sharded) return false;
+  if (may_have_linked_solvers || job.folder_scoring || job.kind != JobKind::sharded) return false;
   const AnyChallenge& challenge = find_challenge(job.challenge);
   return challenge.is_sharded() && challenge.is_recounted();
 }

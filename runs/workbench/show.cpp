@@ -197,9 +197,20 @@ report::Document one_nonce(const StoredRun& run, const Record& record) {
   return document;
 }
 
+void write_as_kept(const StoredRun& run, std::size_t position, const std::filesystem::path& output) {
+  OutputFile file{output};
+  run.read_solution(position, [&](std::string_view piece) { file.write(piece); });
+  file.commit();
+}
+
 /// Adds the challenge's account of a kept solution, and writes it if there is an `output`.
 void open_solution(report::Document& document, const StoredRun& run, std::size_t position,
                    const std::optional<std::filesystem::path>& output, const Context& context) {
+  // A challenge folder has nothing to add to a solution's own bytes, so its programs are not needed.
+  if (run.job().folder_scoring) {
+    if (output) write_as_kept(run, position, *output);
+    return;
+  }
   const Record record = run.record(position);
   const Instances instances{run, context};
   const AnyChallenge& challenge = instances.challenge();
@@ -218,9 +229,7 @@ void open_solution(report::Document& document, const StoredRun& run, std::size_t
   if (!output) return;
   if (solution) return write_answer(challenge, *solution, record.valid(), *output, context);
   // What cannot be read as a solution is given as it was kept.
-  OutputFile file{*output};
-  run.read_solution(position, [&](std::string_view piece) { file.write(piece); });
-  file.commit();
+  write_as_kept(run, position, *output);
 }
 
 report::Document show_nonce(const StoredRun& run, std::uint64_t nonce,
@@ -248,6 +257,7 @@ void write_merged_solution(const StoredRun& run, const std::filesystem::path& ou
   if (!run.complete())
     throw InputError{ErrorCode::run_incomplete,
                      formatted("{} is not finished: it lacks {}", run.path().native(), run.missing())};
+  if (run.job().folder_scoring) return write_as_kept(run, 0, output);
   const Instances instances{run, context};
   const auto [instance, description] = instances.of(0, context);
   instances.challenge().check_output(instance, output);
@@ -259,7 +269,7 @@ void write_merged_solution(const StoredRun& run, const std::filesystem::path& ou
 
 void write_answer(const AnyChallenge& challenge, const AnySolution& solution, bool is_valid,
                   const std::filesystem::path& output, const Context& context) {
-  if (is_valid) return challenge.write_solution(solution, output, context);
+  if (is_valid || challenge.info().folder) return challenge.write_solution(solution, output, context);
   const auto bytes_as = [&](const std::string& name) {
     const NamedMemoryFile file{name};
     challenge.write_solution(solution, file.path(), context);

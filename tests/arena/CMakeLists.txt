@@ -1,3 +1,3 @@
-seedjudge_program_tests(arena_tests . folder sandbox)
+seedjudge_program_tests(arena_tests . challenge folder sandbox)
 
 add_subdirectory(resident)

@@ -62,6 +62,18 @@ TEST(New, TellsCMakeWhereTheProgramIsInstalled) {
   EXPECT_TRUE(contains(shell.read("c/d e/CMakeLists.txt"), R"cmake(/a \"\$b\""))cmake"));
 }
 
+TEST(New, NamesAChallengeAfterItsFolder) {
+  const Shell shell;
+  for (const char* language : {"cpp", "python", "c"}) {
+    const Outcome outcome = shell.run(concat("seedjudge new challenge '", language, "/Bin Packing/' --language ",
+                                             language, " && ! grep -rPi 'salesman|(?<!0-1 )knapsack' ", language));
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  }
+  EXPECT_TRUE(contains(shell.read("cpp/Bin Packing/bin-packing.hpp"), R"(name = "bin-packing";)"));
+  EXPECT_TRUE(contains(shell.read("c/Bin Packing/challenge.ini"), "\nname = bin-packing\n"));
+  EXPECT_TRUE(contains(shell.read("python/Bin Packing/solver/solver.ini"), "challenge = bin-packing\n"));
+}
+
 TEST(New, LeavesAFolderAloneUnlessItIsEmpty) {
   const Shell shell;
   EXPECT_TRUE(fails(shell.run_json("seedjudge new challenge ."), 2, because(ErrorCode::output_would_overwrite, "'.'")));
@@ -85,7 +97,9 @@ TEST(New, ExplainsBadUsageAndWritesNothing) {
   EXPECT_TRUE(fails(shell.run_json("seedjudge new solver hypergraph s --language cobol"), 2,
                     because(ErrorCode::unknown_choice, "'cobol'")));
   EXPECT_TRUE(
-      fails(shell.run_json("seedjudge new challenge s --language python"), 2, because(ErrorCode::unsupported, "C++")));
+      fails(shell.run_json("seedjudge new challenge s --language cuda"), 2, because(ErrorCode::unsupported, "python")));
+  EXPECT_TRUE(
+      fails(shell.run_json("seedjudge new challenge Hypergraph"), 2, because(ErrorCode::duplicate, "built-in")));
   EXPECT_EQ(shell.names().size(), 1U);
 }
 
