@@ -151,9 +151,10 @@ std::vector<std::string> note_output(const fs::path& file) {
                                                   : "\n";
     write_all(open_to_write(list, O_CREAT | O_APPEND | O_NOFOLLOW),
               formatted("{}{}\n", before, line_for(file.lexically_relative(root))), list.native());
-    notices.push_back(formatted("added {} to {}, so it is no part of that solver",
+    notices.push_back(formatted("added {} to {}, so it is no part of that {}",
                                 printable(file.lexically_relative(root).native()),
-                                printable(list.lexically_proximate(fs::current_path()).native())));
+                                printable(list.lexically_proximate(fs::current_path()).native()),
+                                is_challenge_folder(root) ? "challenge" : "solver"));
   }
   return notices;
 }
