@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "arena/workers.hpp"
-#include "common/files/input_file.hpp"
+#include "common/files/mapped_bytes.hpp"
 #include "common/files/memory_file.hpp"
 #include "common/text/format.hpp"
 #include "runs/progress.hpp"
@@ -69,7 +69,7 @@ class Batch {
     if (run.solution && rejected_bytes_ < options_.keep_bytes) {
       try {
         run_.plan().challenge().write_solution(*run.solution, file.path(), context);
-        answer = InputFile{file.path()}.bytes();
+        answer = map_file(file.path()).bytes();
       } catch (const std::exception&) {
         answer.reset();  // A wrong answer may not be writable in the challenge's format, and the batch must go on.
       }

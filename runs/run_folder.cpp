@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "arena/device_choice.hpp"
-#include "common/files/input_file.hpp"
+#include "common/files/mapped_bytes.hpp"
 #include "common/text/format.hpp"
 #include "runs/audit/recheck.hpp"
 #include "runs/cluster/ranks.hpp"
@@ -188,7 +188,7 @@ void RunFolder::add(Record record, const std::filesystem::path& solution_file) {
   if (solution_file.empty())
     journal_->add(std::move(record), std::nullopt);
   else
-    journal_->add(std::move(record), InputFile{solution_file}.bytes());
+    journal_->add(std::move(record), map_file(solution_file).bytes());
   count_finished(unit);
 }
 

@@ -180,7 +180,7 @@ TEST(StoredRun, RefusesJobsThatReachOutsideOrPastItsLimits) {
   EXPECT_TRUE(
       test::matches(fault_of(job_json({.count = max_units + 1})), test::because(ErrorCode::bad_json, "1", "10000000")));
   EXPECT_TRUE(test::matches(fault_of(std::string(100'000, '[')), test::because(ErrorCode::limit_exceeded, "nested")));
-  EXPECT_TRUE(test::matches(fault_of(R"({"format": 3})"), test::because(ErrorCode::unsupported_version, "3")));
+  EXPECT_TRUE(test::matches(fault_of(R"({"format": 4})"), test::because(ErrorCode::unsupported_version, "4")));
 
   const Scratch scratch;
   const std::string outside = scratch.write("outside.hgr", "1 2\n1 2\n");

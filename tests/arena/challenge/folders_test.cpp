@@ -11,7 +11,7 @@ class ChallengeFolders : public Judging {
     std::filesystem::create_directory(shell / "halves");
     shell.write("halves/verify.awk", R"(NR == FNR { least = $1; next }
       { answer = answer $0 "\n" }
-      END { print (answer ~ /^[0-9]+\n$/ && answer + 0 >= least ? "valid " answer / 2 : "rejected not " least) })");
+      END { print (answer ~ /^[0-9]+\n$/ && length(answer) < 9 && answer + 0 >= least ? "valid " answer / 2 : "rejected not " least) })");
     define();
   }
 
@@ -25,7 +25,7 @@ class ChallengeFolders : public Judging {
     define("halves.py:verify", "halves.py:generate");
     shell.write("halves/halves.py", code);
   }
-  [[nodiscard]] Outcome run(const std::string& script) const {
+  Outcome run(const std::string& script) const {
     return shell.run_json(concat("export XDG_CACHE_HOME=$PWD/cache\n", script));
   }
   /// The command that stores a run in which the solver always gives this answer.
@@ -132,7 +132,7 @@ TEST_F(ChallengeFolders, AreBlamedForTheirProgramsFaults) {
     EXPECT_TRUE(fails(run(solve), 2, because(ErrorCode::challenge_failed, "verifier", words)));
   }
   EXPECT_TRUE(fails(run(run_of("25")), 2, because(ErrorCode::challenge_failed)));
-  EXPECT_EQ(run("seedjudge show r25").json().at("finished"), 0);
+  EXPECT_EQ(run("cat r25/journals/*").out, "");
   define("true", "sleep 60", "time_limit = 0.1");
   EXPECT_TRUE(fails(run(solve), 2, because(ErrorCode::challenge_failed, "generator", "0.1")));
   define("true", "true");
@@ -142,7 +142,7 @@ TEST_F(ChallengeFolders, AreBlamedForTheirProgramsFaults) {
 TEST_F(ChallengeFolders, KeepBinaryFilesAsTheyAre) {
   define("cmp -s {instance} {solution} && echo valid 0.25 || echo rejected", "echo {seed} | gzip", "binary = yes");
   EXPECT_EQ(
-      run("seedjudge run ./halves --seed s --nonces 0 --exec 'cp {instance} {solution}' --out r").json().at("score"),
+      run("seedjudge run ./halves --seed s --nonces 0..0 --exec 'cp {instance} {solution}' --out r").json().at("score"),
       0.25);
   EXPECT_EQ(run("seedjudge audit r --challenge halves").json().at("verified"), 1);
 }
