@@ -41,6 +41,8 @@ def bytes_of(content: object) -> bytes:
 
 def generate(function: Callable[..., object], keys: list[str]) -> bytes:
     track = {key: TRACK_TYPES[kind](setting(key)) for key, kind in (word.split(":") for word in keys)}
+    with open(os.path.join(os.path.dirname(setting("secret")), "python"), "wb") as note:
+        note.write(os.fsencode(sys.executable))
     made = function(int(setting("seed"), 16), **track)
     if not (isinstance(made, tuple) and len(made) == 2):
         return bytes_of(made)
@@ -72,20 +74,21 @@ def verify(function: Callable[..., object], is_binary: bool) -> bytes:
 
 def main(role: str, form: str, *keys: str) -> None:
     # What the function prints is no part of its answer.
-    answer = open(os.dup(1), "wb")
+    output = os.dup(1)
     os.dup2(2, 1)
     file, name = os.environ["SEEDJUDGE_FUNCTION"].rsplit(":", 1)
     sys.argv = [file]
     try:
         function = load(file, name)
-        answer.write(generate(function, list(keys)) if role == "generator" else verify(function, form == "binary"))
+        answer = generate(function, list(keys)) if role == "generator" else verify(function, form == "binary")
     except Exception as error:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_globals is globals():
             frames = frames.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
-    answer.close()
+    with open(output, "wb") as stream:
+        stream.write(answer)
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ Verdict Programs::verify(const Instance& instance, std::string_view solution, Pr
 std::string Programs::command_for(const Call& call) const {
   if (!call.program.is_function) return call.program.command;
   std::string command =
-      formatted(R"(exec python3 -B -c "$CALLER" {} {})", call.role, manifest_.is_binary ? "binary" : "text");
+      formatted(R"(exec "$PYTHON" -B -c "$CALLER" {} {})", call.role, manifest_.is_binary ? "binary" : "text");
   for (const TrackKey& key : manifest_.keys) command += formatted(" {}:{}", key.spec().key, key.kind());
   return command;
 }
@@ -116,8 +116,12 @@ Programs::Output Programs::run(const Call& call, Progress& progress) const {
                      .limits = {.output = max_content_bytes},
                      .isolation = isolation_};
   for (const auto& [name, value] : values) task.variables[variable_for(name)] = value;
-  if (call.program.is_function)
-    task.variables.insert({{"CALLER", std::string{python_caller_text}}, {"SEEDJUDGE_FUNCTION", call.program.command}});
+  if (call.program.is_function) {
+    const std::lock_guard lock{mutex_};
+    task.variables.insert({{"PYTHON", python_},
+                           {"CALLER", std::string{python_caller_text}},
+                           {"SEEDJUDGE_FUNCTION", call.program.command}});
+  }
 
   sandbox::Enclosure enclosure{task, isolation_.sandboxed && sandbox::has_own_proc()};
   const Descriptor opened = enclosure.open_inside(scratch);
@@ -135,9 +139,15 @@ Programs::Output Programs::run(const Call& call, Progress& progress) const {
   const sandbox::Ending ending = enclosure.finish();
   if (ending.outcome != Outcome::answered)
     throw fault(call, failure_of(ending, manifest_.time_limit), ending.stderr_tail);
-  const bool writes_secret = call.role == "generator";
-  return {left_at(inside / "printed").value_or(""), writes_secret ? left_at(inside / "secret") : std::nullopt,
-          ending.stderr_tail};
+  Output output{.printed = left_at(inside / "printed").value_or(""), .log = ending.stderr_tail};
+  // A verifier has read a stranger's solution, so nothing else that it leaves is kept.
+  if (&call.program != &manifest_.generator) return output;
+  output.secret = left_at(inside / "secret");
+  if (const auto python = left_at(inside / "python"); python && python->starts_with('/')) {
+    const std::lock_guard lock{mutex_};
+    python_ = *python;
+  }
+  return output;
 }
 
 InputError Programs::fault(const Call& call, std::string_view cause, std::string_view log) const {

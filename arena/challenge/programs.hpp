@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "arena/challenge/manifest.hpp"
 #include "arena/folder/solver_folder.hpp"
 #include "challenges/verdict.hpp"
@@ -47,6 +49,10 @@ class Programs {
   Manifest manifest_;
   Isolation isolation_;
   SolverFolder copy_;
+  mutable std::mutex mutex_;
+  /// The interpreter, which is known by its own path once a function has generated an instance. A launcher such as
+  /// pyenv's takes several times as long as Python does to start.
+  mutable std::string python_ = "python3";
 };
 
 /// Text as UTF-8 with plain line ends, however it was saved. Throws a FormatError that names `file` if it is no text.

@@ -96,7 +96,11 @@ class SelfTester {
     const NamedMemoryFile file{"solution.txt"};
     std::ofstream{file.path(), std::ios::binary} << answer;
     Timings unreported;
-    return Judge{challenge_, *instance_, context_}.judge_file(file.path(), unreported).verdict;
+    Verdict verdict = Judge{challenge_, *instance_, context_}.judge_file(file.path(), unreported).verdict;
+    if (const std::string& path = file.path().native();
+        !verdict.valid() && verdict.rejection->message.starts_with(path))
+      verdict.rejection->message.replace(0, path.size(), "the answer");
+    return verdict;
   }
 
   Finding judge_damaged(const DamagedAnswer& damaged) {

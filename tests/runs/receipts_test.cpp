@@ -1,6 +1,7 @@
 
 #include "challenges/registry.hpp"
 #include "runs/audit/audit.hpp"
+#include "runs/audit/recheck.hpp"
 #include "runs/audit/replay.hpp"
 #include "runs/batch.hpp"
 #include "runs/compare/runs.hpp"
@@ -171,6 +172,18 @@ TEST(StoredRun, ALeafIsWhatTheManualSays) {
   hash.add_number(1L).add_array(Digest{{4}}.bytes).add_number(1L).add_number(1L).add_number(-3L);
   hash.add_number(1L).add_number(3L).add_text("cut").add_number(1L).add_number(5L);
   EXPECT_EQ(leaf_of(job, record), hash.finish());
+}
+
+TEST(StoredRun, KeepsAFractionToItsLastBit) {
+  const Digest job{{1}};
+  const Record record{.unit = 7, .judgement = {{.quality = 0.1 + 0.2}, Digest{{4}}}};
+  Sha256 hash;
+  hash.add_text("seedjudge/leaf/1").add_array(job.bytes).add_number(7L).add_array(record.instance_hash.bytes);
+  hash.add_number(1L).add_array(Digest{{4}}.bytes).add_number(1L).add_number(2L).add_number(0x3fd3333333333334L);
+  const Record stored = std::get<RecordLine>(parse_line(line_json(RecordLine{record}))).record;
+  EXPECT_EQ(leaf_of(job, stored), hash.add_number(0L).finish());
+  EXPECT_EQ(contradiction(stored.judgement.verdict, {.quality = 0.3}),
+            "its quality is recorded as 0.30000000000000004, but is 0.3");
 }
 
 TEST(StoredRun, RefusesJobsThatReachOutsideOrPastItsLimits) {

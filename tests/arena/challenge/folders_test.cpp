@@ -86,6 +86,13 @@ TEST_F(ChallengeFolders, RunForAnAuditOnlyIfNamedAndUnchanged) {
   EXPECT_EQ(run(merge + "--challenge halves").json().at("root"), summary.at("root"));
 }
 
+TEST_F(ChallengeFolders, OpenARunThatWasStoredEarlier) {
+  const std::string stored = std::filesystem::absolute("tests/fixtures/challenge-folder-1");
+  const Json audit = run(concat("seedjudge audit '", stored, "/run.tar' --challenge '", stored, "/thirds'")).json();
+  EXPECT_EQ(audit.at("valid"), true);
+  EXPECT_EQ(audit.at("verified"), 2);
+}
+
 TEST_F(ChallengeFolders, KeepTheirHashWhenOutputsAndSolversAreAdded) {
   const Json before = run(solve).json();
   ASSERT_EQ(
