@@ -131,28 +131,29 @@ std::string Manifest::text_of(const Settings& track) const {
 
 Manifest read_manifest(const std::filesystem::path& file) {
   TextReader text{InputFile{file}, std::nullopt};
-  const std::vector<ini::Section> sections = ini::read_sections(
+  std::vector<ini::Section> sections = ini::read_sections(
       text, {.repeatable = {"standard_track"}, .free_text = {"build", "generator", "verifier", "summary"}});
   Manifest manifest;
   // The track's keys come first, because the standard tracks are checked against them.
-  for (auto section = sections.rbegin(); section != sections.rend(); ++section) {
-    if (!section->name.empty() && section->name != "track")
-      text.fail_at(ErrorCode::unknown_setting, section->line,
-                   formatted("the only section is [track], but this is {}", quote(section->name)));
-    for (const ini::Assignment& line : section->assignments) try {
+  std::rotate(sections.begin(), sections.begin() + 1, sections.end());
+  for (const ini::Section& section : sections) {
+    if (!section.name.empty() && section.name != "track")
+      text.fail_at(ErrorCode::unknown_setting, section.line,
+                   formatted("the only section is [track], but this is {}", quote(section.name)));
+    for (const ini::Assignment& line : section.assignments) try {
         require_plain_value(line);
-        section->name.empty() ? take_key(manifest, line) : take_track_key(manifest, line);
+        section.name.empty() ? take_key(manifest, line) : take_track_key(manifest, line);
       } catch (const InputError& error) {
         text.fail_at(error.code, line.line, error.what());
       }
   }
   for (const auto& [key, example] :
        {std::pair{"name", "NAME"}, {"generator", "COMMAND"}, {"verifier", "COMMAND"}, {"better", "more|less|faster"}})
-    if (sections.front().find(key) == nullptr)
+    if (sections.back().find(key) == nullptr)
       text.fail_file(ErrorCode::missing_setting,
                      formatted("it needs a line '{} = {}' before any section", key, example));
   if (manifest.scoring.worst && manifest.scoring.ranking == Ranking::time)
-    text.fail_at(ErrorCode::conflicting_options, sections.front().find("worst")->line,
+    text.fail_at(ErrorCode::conflicting_options, sections.back().find("worst")->line,
                  "worst is a quality, so it does not go with 'better = faster'");
   if (manifest.standard_tracks.empty()) manifest.standard_tracks = {manifest.text_of(manifest.canonical({}))};
   return manifest;

@@ -1,3 +1,7 @@
+#include <future>
+
+#include "arena/challenge/open.hpp"
+#include "common/text/user_text.hpp"
 #include "tests/arena/sandbox/judging.hpp"
 
 namespace seedjudge::test {
@@ -91,6 +95,39 @@ TEST_F(ChallengeFolders, OpenARunThatWasStoredEarlier) {
   const Json audit = run(concat("seedjudge audit '", stored, "/run.tar' --challenge '", stored, "/thirds'")).json();
   EXPECT_EQ(audit.at("valid"), true);
   EXPECT_EQ(audit.at("verified"), 2);
+}
+
+TEST_F(ChallengeFolders, OpenOnceForEachVersionAndInAnyThread) {
+  const std::string usual_cache{environment_variable("XDG_CACHE_HOME")};
+  setenv("XDG_CACHE_HOME", path_of("cache").c_str(), /*replace=*/1);
+  const auto open = [&] { return &open_challenge("halves/", shell / "."); };
+  auto in_other_thread = std::async(std::launch::async, open);
+  const AnyChallenge* first = open();
+  EXPECT_EQ(in_other_thread.get(), first);
+  define("echo rejected");
+  const AnyChallenge* edited = open();
+  EXPECT_NE(edited->identity(), first->identity());
+  EXPECT_EQ(&identified_challenge(first->identity()), first);
+  EXPECT_EQ(&identified_challenge(edited->identity()), edited);
+  for (const std::string& unnamed : {std::string{"halves"}, path_of("halves")})
+    EXPECT_THROW(identified_challenge(unnamed), InputError);
+  setenv("XDG_CACHE_HOME", usual_cache.c_str(), /*replace=*/1);
+}
+
+TEST_F(ChallengeFolders, RunWithoutASandboxOnlyIfTheUserSaysSo) {
+  const std::string generate =
+      "mkdir -p bin; echo 'exit 1' > bin/bwrap; chmod +x bin/bwrap; PATH=$PWD/bin:$PATH; seedjudge generate ./halves "
+      "--seed s ";
+  const Json sandboxed = run(solve).json();
+  EXPECT_TRUE(fails(run(generate), 3, because(ErrorCode::no_sandbox, "--no-sandbox")));
+  EXPECT_EQ(run(generate + "--no-sandbox").json().at("instance_hash"), sandboxed.at("instance_hash"));
+}
+
+TEST_F(ChallengeFolders, MayRankByTime) {
+  shell.write("halves/challenge.ini", "name = quick\nbetter = faster\ngenerator = echo 1\nverifier = echo valid\n");
+  const Json summary = run(run_of("1")).json();
+  EXPECT_GT(summary.at("score").get<double>(), 0);
+  EXPECT_FALSE(summary.contains("quality_mean"));
 }
 
 TEST_F(ChallengeFolders, KeepTheirHashWhenOutputsAndSolversAreAdded) {
