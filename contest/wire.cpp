@@ -26,6 +26,12 @@ Json parse_object(std::string_view text) {
   return json;
 }
 
+const Json& list_at(const Json& object, const char* key) {
+  if (!object.contains(key) || !object[key].is_array())
+    throw InputError{ErrorCode::bad_json, formatted("the JSON needs an array {}", quote(key))};
+  return object[key];
+}
+
 Digest digest_in(std::string_view what, std::string_view hex) {
   const auto digest = runs::parse_digest(lower_case(hex));
   if (!digest)

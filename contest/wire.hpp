@@ -16,6 +16,9 @@ std::string document_of(const Json& fields);
 /// Refuses deep nesting before it can exhaust the stack.
 Json parse_object(std::string_view text);
 
+/// The array under a key.
+const Json& list_at(const Json& object, const char* key);
+
 /// Reads a hash from hex digits in either letter case. Error messages call it `what`.
 Digest digest_in(std::string_view what, std::string_view hex);
 

@@ -78,8 +78,8 @@ Digest build_circumstances(const SolverManifest& manifest, const Isolation& isol
   return hash.finish();
 }
 
-void build(const Source& source, const SolverManifest& manifest, const Isolation& isolation, const fs::path& target,
-           Seconds time_limit) {
+std::string build(const Source& source, const SolverManifest& manifest, const Isolation& isolation,
+                  const fs::path& target, const BuildLimits& limits) {
   const TemporaryFolder include{target.parent_path()};
   write_file(include.path() / "seedjudge.h", resident::header_text);
   // A sandbox builds in its own memory, which bounds what the build can write.
@@ -91,6 +91,7 @@ void build(const Source& source, const SolverManifest& manifest, const Isolation
                      .inputs = {include.path() / "seedjudge.h"},
                      .with_gpu = manifest.device == Device::gpu,
                      .tail_bytes = most_bytes_kept,
+                     .limits = {.memory = limits.memory},
                      .isolation = isolation};
   task.isolation.under.reset();  // A debugger is for the solver, and not for its compiler.
   sandbox::Enclosure enclosure{task, isolation.sandboxed && sandbox::has_own_proc()};
@@ -100,17 +101,23 @@ void build(const Source& source, const SolverManifest& manifest, const Isolation
 
   const Stopwatch clock;
   enclosure.process().release();
-  while (!enclosure.listen(time_limit - clock.elapsed()))
-    if (clock.elapsed() >= time_limit) enclosure.stop(Outcome::timed_out);
+  while (!enclosure.listen(limits.time - clock.elapsed()))
+    if (clock.elapsed() >= limits.time) enclosure.stop(Outcome::timed_out);
   const sandbox::Ending ending = enclosure.finish();
-  if (ending.outcome != Outcome::answered)
-    throw InputError{ErrorCode::build_failed,
-                     formatted("the build of {} {}: {}\n{}", source.root().native(),
-                               complaint_about(ending, time_limit), printable(*manifest.build),
-                               printable(both_ends_of(trim(ending.stderr_tail + ending.stdout_tail)), "\n\t"))};
-  if (!isolation.sandboxed) return;
-  for (const Entry& entry : list(copy_inside, "the build of " + source.root().native()))
-    copy(entry, copy_inside, target);
+  std::string log = printable(both_ends_of(trim(ending.stderr_tail + ending.stdout_tail)), "\n\t");
+  const auto refuse = [&](std::string_view complaint) {
+    throw InputError{ErrorCode::build_failed, formatted("the build of {} {}: {}\n{}", source.root().native(), complaint,
+                                                        printable(*manifest.build), log)};
+  };
+  if (ending.outcome != Outcome::answered) refuse(complaint_about(ending, limits.time));
+  if (!isolation.sandboxed) return log;
+  const std::vector<Entry> entries = list(copy_inside, "the build of " + source.root().native());
+  // A file with holes takes no memory in the sandbox, but its copy would fill the disk.
+  std::uint64_t bytes = 0;
+  for (const Entry& entry : entries) bytes += entry.bytes;
+  if (bytes > limits.result) refuse(formatted("left files past the limit of {} bytes", limits.result));
+  for (const Entry& entry : entries) copy(entry, copy_inside, target);
+  return log;
 }
 
 }  // namespace seedjudge::folder

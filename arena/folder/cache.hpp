@@ -10,7 +10,7 @@
 namespace seedjudge::folder {
 
 inline constexpr std::uint64_t max_cache_bytes = std::uint64_t{20} << 30;
-inline constexpr std::size_t max_cache_slots = 100;
+inline constexpr std::size_t max_cache_slots = 1000;
 
 /// seedjudge/solvers in XDG_CACHE_HOME, or else in ~/.cache. It is made if it is not there. Throws MachineError.
 std::filesystem::path cache_folder();

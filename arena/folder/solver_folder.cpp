@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* build_log_name = "build-log";
+
 /// Whether it is a plain file, and no link leads out of the folder to it.
 bool holds_file(const fs::path& folder, const fs::path& name) {
   std::error_code missing;
@@ -44,6 +46,11 @@ void add_library_host(const fs::path& built) {
 
 }  // namespace
 
+std::string SolverFolder::build_log() const {
+  constexpr std::size_t enough_bytes = 1 << 16;
+  return sandbox::start_of(built.parent_path() / build_log_name, enough_bytes);
+}
+
 SolverManifest manifest_in(const fs::path& folder, std::string_view challenge) {
   const fs::path file = folder / folder::manifest_name;
   std::error_code ignored;
@@ -64,7 +71,8 @@ SolverManifest manifest_in(const fs::path& folder, std::string_view challenge) {
   return manifest;
 }
 
-SolverFolder build_solver_folder(const fs::path& folder, SolverManifest manifest, const Isolation& isolation) {
+SolverFolder build_solver_folder(const fs::path& folder, SolverManifest manifest, const Isolation& isolation,
+                                 const BuildLimits& limits) {
   folder::note_redirected_streams();
   const folder::Source source{folder, isolation.hidden};
   // Without a sandbox, a solver could write to its copy.
@@ -76,7 +84,7 @@ SolverFolder build_solver_folder(const fs::path& folder, SolverManifest manifest
   const auto slot = std::make_shared<const folder::CacheSlot>(key.finish());
   slot->fill_once([&] {
     if (manifest.build)
-      folder::build(source, manifest, isolation, slot->files());
+      write_file(slot->path() / build_log_name, folder::build(source, manifest, isolation, slot->files(), limits));
     else
       source.share_to(slot->files());
     if (is_library) add_library_host(slot->files());

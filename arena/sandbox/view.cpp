@@ -191,7 +191,7 @@ std::vector<std::string> view_options(const Task& task) {
   for (const std::string& device : matches_of("/dev/{null,zero,urandom}")) add({"--dev-bind", device, device});
   if (task.with_gpu)
     for (const std::string& device : matches_of("/dev/{nvidia[0-9]*,nvidiactl,nvidia-uvm*,nvidia-caps/*,dxg}"))
-      add({"--dev-bind", device, device});
+      if (std::ranges::count(isolation.hidden, fs::path{device}) == 0) add({"--dev-bind", device, device});
   return options;
 }
 

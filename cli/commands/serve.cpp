@@ -8,8 +8,10 @@
 #include "cli/options/contest_options.hpp"
 #include "cli/options/shared_options.hpp"
 #include "cli/reports/output.hpp"
+#include "cli/scaffold/scaffold.hpp"
 #include "common/text/format.hpp"
 #include "contest/http/acceptor.hpp"
+#include "contest/organiser/check.hpp"
 
 namespace seedjudge::cli {
 namespace {
@@ -34,6 +36,11 @@ void raise_open_file_limit(rlim_t wanted) {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+void write_starter(const AnyChallenge& challenge, Device device, const std::filesystem::path& folder) {
+  const bool has_kernels = device == Device::gpu && !challenge.info().folder;
+  scaffold_solver(challenge, "library", has_kernels ? "cuda" : "c", folder);
+}
+
 ExitStatus serve(const Arguments& arguments) {
   constexpr unsigned highest_port = 65535;
   constexpr unsigned most_verifiers = 64;
@@ -50,17 +57,19 @@ ExitStatus serve(const Arguments& arguments) {
                             .tls_certificate = arguments.value("tls-certificate").value_or(""),
                             .tls_key = arguments.value("tls-key").value_or("")},
       .verifier_command = {"/proc/self/exe", "contest", "verifier", "--threads", formatted("{}", threads)},
-      .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(contest::usual_verifiers(threads))};
+      .verifiers = count_of(arguments, "verifiers", 1, most_verifiers).value_or(contest::usual_verifiers(threads)),
+      .write_starter = write_starter};
 
   const auto announce = [&](const std::string& url, const contest::ContestRules& rules) {
     if (url.starts_with("http:") && job.endpoint.host != usual.host)
       print_warning("without --tls-certificate, tokens cross the network as they are");
     const std::string folder = job.folder.root;
+    const std::string advice = contest::how_to_start_a_worker(rules, job.folder, url);
     print_report(arguments, std::nullopt,
                  report::plain(formatted("Serving {}{} at {}\nThe rules are in {}\nAdd an entrant with: seedjudge "
-                                         "contest token NAME --data {}\n",
+                                         "contest token NAME --data {}\n{}",
                                          rules.boards.size(), rules.boards.size() == 1 ? " board" : " boards", url,
-                                         job.folder.rules().native(), folder),
+                                         job.folder.rules().native(), folder, advice),
                                {{"url", url}, {"data", folder}}));
   };
   raise_open_file_limit(contest::descriptors_for(contest::max_connections));

@@ -1,17 +1,18 @@
 #pragma once
 
 #include "cli/options/command.hpp"
-#include "common/error.hpp"
+#include "contest/client/submit.hpp"
 #include "contest/store/store.hpp"
 
+// The options of the commands that host a contest, and of those that reach one.
 namespace seedjudge::cli {
 
-inline Option data_option() { return {"data", "DIR", "the folder with the contest's rules, database and solutions"}; }
+Option data_option();
+contest::DataFolder data_folder_of(const Arguments& arguments);
 
-inline contest::DataFolder data_folder_of(const Arguments& arguments) {
-  const std::string folder = arguments.value("data").value_or("");
-  if (folder.empty()) throw InputError{ErrorCode::missing_argument, "name the contest's folder with --data DIR"};
-  return {folder};
-}
+/// `usual_patience` is for the help.
+std::vector<Option> server_options(const std::string& usual_patience);
+/// It takes the token out of the environment, so that no solver inherits it.
+contest::ServerAccess server_access_of(const Arguments& arguments, Seconds usual_patience);
 
 }  // namespace seedjudge::cli

@@ -4,11 +4,14 @@
 #include <array>
 #include <thread>
 
+#include "common/files/temporary_folder.hpp"
 #include "common/output_file.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 #include "contest/refusal.hpp"
+#include "contest/rules/commitment.hpp"
+#include "runs/store/merge.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -118,6 +121,40 @@ void Client::download(const std::string& path, const std::filesystem::path& file
   persist({.path = api_root + path, .sink = [&](std::string_view piece) { output->write(piece); }},
           [&] { output.emplace(file, is_archive ? OutputFile::Compress::never : OutputFile::Compress::by_name); });
   output->commit();
+}
+
+void Client::fetch_input(const std::string& path, const Digest& hash, const std::filesystem::path& file) {
+  if (exists(file) && hash_file(file) == hash) return;
+  make_folder(file.parent_path());
+  // It is downloaded under another name, because a name that ends in .gz would have it compressed again.
+  const TemporaryFolder scratch{file.parent_path()};
+  download(path, scratch.path() / "download");
+  if (hash_file(scratch.path() / "download") != hash)
+    throw InputError{ErrorCode::checksum_mismatch,
+                     formatted("{} is not the file that the server announced", file.native())};
+  rename(scratch.path() / "download", file);
+}
+
+Json Client::await_end(Json attempt) {
+  constexpr Seconds longest_pause{1};
+  for (Seconds pause{0.02}; !attempt.contains("finished"); pause = std::min(1.2 * pause, longest_pause)) {
+    progress_.update(attempt.contains("place") ? formatted("number {} in the queue", integer_at(attempt, "place"))
+                                               : "awaiting the verdict",
+                     0);
+    std::this_thread::sleep_for(pause);
+    attempt = get(formatted("/attempts/{}", integer_at(attempt, "id")));
+  }
+  return attempt;
+}
+
+void Client::save_receipt(std::int64_t attempt, const std::filesystem::path& file) {
+  const std::string path = formatted("/attempts/{}/receipt", attempt);
+  if (std::error_code ignored; is_regular_file(file, ignored)) {
+    const TemporaryFolder scratch{absolute(file).parent_path()};
+    download(path, scratch.path() / "receipt.tar");
+    runs::require_no_loss(file, runs::StoredRun{scratch.path() / "receipt.tar"});
+  }
+  download(path, file);
 }
 
 }  // namespace seedjudge::contest

@@ -22,6 +22,13 @@ class Client {
   Json upload(Method method, const std::string& path, const std::filesystem::path& file);
   void download(const std::string& path, const std::filesystem::path& file);
 
+  /// Downloads an input, unless the file is there with this hash. Throws InputError if the server sends another.
+  void fetch_input(const std::string& path, const Digest& hash, const std::filesystem::path& file);
+  /// Asks for the attempt again until it has ended.
+  Json await_end(Json attempt);
+  /// It replaces only an earlier copy of the same receipt.
+  void save_receipt(std::int64_t attempt, const std::filesystem::path& file);
+
  private:
   Reply persist(const Query& query, const std::function<void()>& before_each_try);
   Json call(const Query& query);

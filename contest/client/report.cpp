@@ -10,7 +10,7 @@
 namespace seedjudge::contest {
 namespace {
 
-bool is_timed(const Json& board) { return text_at(board, "kind") == "timed"; }
+bool is_timed(const Json& board) { return text_at(board, "kind") == "timed" || board.value("ranking", "") == "time"; }
 
 std::string value_text(const Json& board, double value) {
   return is_timed(board) ? pages::duration_figure(value) : pages::figure(value);
@@ -18,6 +18,29 @@ std::string value_text(const Json& board, double value) {
 
 bool rests_on_sample(const Json& attempt) {
   return std::ranges::any_of(attempt.at("results"), [](const Json& result) { return !result.value("proved", true); });
+}
+
+/// A log of the solver or its compiler, marked so that it cannot pass for our own words.
+std::string marked_log(const std::string& label, const std::string& text) {
+  std::string lines = trim(text).empty() ? "" : formatted("  {}:\n", label);
+  for (const std::string& line : pieces_of(text, "\r\n")) lines += formatted("  | {}\n", printable(line, "\t"));
+  return lines;
+}
+
+/// What an entry's own entrant is told besides its results. Of the logs, it has the first that shows a failure.
+std::string entry_text(const Json& attempt) {
+  std::string text = marked_log("why", attempt.value("reason", ""));
+  if (attempt.contains("place")) text += formatted("  number {} in the queue\n", integer_at(attempt, "place"));
+  if (attempt.value("chosen", false)) text += "  chosen for the final round\n";
+  if (text_at(attempt, "status") != "accepted") text += marked_log("the build printed", attempt.value("build_log", ""));
+  for (const Json& result : attempt.value("public_results", Json::array())) {
+    if (!result.contains("reason")) continue;
+    return text +
+           formatted("  public nonce {}: {}\n", integer_at(result, "nonce"), printable(text_at(result, "reason"))) +
+           marked_log("standard output", text_at(result, "stdout")) +
+           marked_log("standard error", text_at(result, "stderr"));
+  }
+  return text;
 }
 
 std::string attempt_text(const std::string& url, const Json& board, const Json& attempt) {
@@ -43,14 +66,14 @@ std::string attempt_text(const std::string& url, const Json& board, const Json& 
                                : formatted("{}{}{}", valid == 1 ? ", " : ", mean ",
                                            is_timed(board) ? "time " : "quality ", value_text(board, sum / valid));
   return formatted("attempt {}: {}{}{}  {}/attempts/{}\n{}", id, printable(text_at(attempt, "status")), count, mean,
-                   url, id, reasons);
+                   url, id, entry_text(attempt) + reasons);
 }
 
 std::string standing_text(const Json& board, const Json& standing, std::size_t entrants) {
   const auto shown = [&](const char* key) { return value_text(board, standing.at(key).get<double>()); };
   const std::int64_t instances = integer_at(standing, "instances");
   if (!standing.contains("rank"))
-    return text_at(board, "kind") == "fixed"
+    return board.contains("instances")
                ? "not ranked yet\n"
                : formatted("not ranked yet: {} of the {} instances that it takes\n", instances, least_ranked_instances);
   return formatted(
@@ -80,6 +103,11 @@ SubmitReport submit_report(std::string url, const Json& board, const std::vector
     if (standing.at("entrant") != attempts.front().at("entrant")) continue;
     report.text += standing_text(board, standing, leaderboard.at("standings").size());
     json["standing"] = standing;
+  }
+  for (const Json& standing : leaderboard.value("final", Json::object()).value("standings", Json::array())) {
+    if (standing.at("entrant") != attempts.front().at("entrant")) continue;
+    report.text += "final round: " + standing_text(board, standing, leaderboard["final"]["standings"].size());
+    json["final_standing"] = standing;
   }
   report.json = document_of(json);
   return report;

@@ -1,9 +1,7 @@
 #include "contest/client/submit.hpp"
 
-#include <thread>
-
+#include "arena/challenge/open.hpp"
 #include "arena/device_choice.hpp"
-#include "challenges/registry.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/files/input_file.hpp"
 #include "common/files/temporary_folder.hpp"
@@ -14,13 +12,13 @@
 #include "common/text_reader.hpp"
 #include "contest/client/client.hpp"
 #include "contest/client/report.hpp"
+#include "contest/client/submit_source.hpp"
 #include "contest/http/url.hpp"
 #include "contest/refusal.hpp"
 #include "contest/rules/commitment.hpp"
 #include "contest/rules/rules.hpp"
 #include "contest/store/entrants.hpp"
 #include "runs/identity/solver_files.hpp"
-#include "runs/store/merge.hpp"
 #include "runs/store/writer.hpp"
 
 namespace seedjudge::contest {
@@ -45,20 +43,23 @@ void write_bytes(const fs::path& file, std::string_view bytes) {
   runs::write_copy(file, [&](const runs::ByteSink& sink) { sink(bytes); });
 }
 
-bool is_under_way(const Json& attempt) { return !attempt.contains("finished"); }
+const AnyChallenge& challenge_of(const Json& board) {
+  const std::string name = text_at(board, "challenge");
+  return identified_challenge(board.contains("challenge_hash") ? name + '@' + text_at(board, "challenge_hash") : name);
+}
 
 std::string path_of_attempt(const Json& attempt) { return formatted("/attempts/{}", integer_at(attempt, "id")); }
 
 /// One invocation of `submit`. Each step saves its state in a folder, so that a later invocation can resume from there.
 class Submission {
  public:
-  Submission(const SubmitJob& job, const Resources& resources)
+  Submission(const SubmitJob& job, Client& client, Json board, const Resources& resources)
       : job_{job},
         resources_{resources},
-        client_{job.server, resources.progress},
+        client_{client},
         board_path_{"/boards/" + url_encoded(job.board)},
-        board_(client_.get(board_path_)),
-        challenge_{find_challenge(text_at(board_, "challenge"))} {
+        board_(std::move(board)),
+        challenge_{challenge_of(board_)} {
     check_job();
     if (!job.solution) prepare_solver();
     name_ = checked_name("--name", job.name ? unpooled(*job.name) : default_name());
@@ -82,17 +83,12 @@ class Submission {
   void warn(std::string_view message) const { resources_.progress.warn(message); }
 
   void check_job() const {
-    if (job_.server.token.empty())
-      throw InputError{ErrorCode::no_token, "there is no token; set SEEDJUDGE_TOKEN, or give --token-file"};
-    if (text_at(board_, "phase") == "upcoming")
-      throw InputError{ErrorCode::not_open,
-                       formatted("board {} opens at {}", job_.board, printable(text_at(board_, "opens")))};
+    if (job_.chosen)
+      throw InputError{ErrorCode::wrong_kind,
+                       formatted("board {} is not a judged one, so it has no final round to choose for", job_.board)};
     if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
       throw InputError{ErrorCode::unsupported_version,
                        formatted("the server has another version of the generator of {}", challenge_.name())};
-    if (job_.receipt) require_writable(*job_.receipt);
-    if (job_.receipt && !job_.waits)
-      throw InputError{ErrorCode::conflicting_options, "a receipt needs the verdict, so it does not go with --no-wait"};
     if (job_.solution && (job_.solver.name || job_.solver.command))
       throw InputError{ErrorCode::conflicting_options, "give a solution or a solver, not both"};
     if (!is("fixed")) {
@@ -215,20 +211,11 @@ class Submission {
     std::vector<fs::path> files;
     for (const Json& input : board_.value("inputs", Json::array())) {
       if (!job_.folder && !downloads_) downloads_.emplace();
-      // Each input gets its own folder so that it can keep its name, which may give the format. It is downloaded under
-      // another name, because a name that ends in .gz would have it compressed again.
+      // Each input gets its own folder so that it can keep its name, which may give the format.
       const fs::path folder = (job_.folder ? *job_.folder : downloads_->path()) / formatted("input-{}", files.size());
       const fs::path file = folder / fs::path{text_at(input, "name")}.filename();
-      const Digest hash = digest_in("an input's hash", text_at(input, "hash"));
-      if (!fs::exists(file) || hash_file(file) != hash) {
-        make_folder(folder);
-        const TemporaryFolder scratch{folder};
-        client_.download(formatted("{}/inputs/{}", board_path_, files.size()), scratch.path() / "download");
-        fs::rename(scratch.path() / "download", file);
-        if (hash_file(file) != hash)
-          throw InputError{ErrorCode::checksum_mismatch,
-                           formatted("{} is not the file that the server announced", file.native())};
-      }
+      client_.fetch_input(formatted("{}/inputs/{}", board_path_, files.size()),
+                          digest_in("an input's hash", text_at(input, "hash")), file);
       files.push_back(file);
     }
     return files;
@@ -323,7 +310,7 @@ class Submission {
     constexpr int most_attempts = 3;
     for (int made = 1;; ++made) {
       Json attempt = play_fresh();
-      if (std::exchange(late_, false)) attempt = await_end(attempt);
+      if (std::exchange(late_, false)) attempt = client_.await_end(attempt);
       if (text_at(attempt, "status") != "annulled" || made == most_attempts) return attempt;
       warn(formatted("an outage of the server has annulled attempt {}; making another", integer_at(attempt, "id")));
       fs::remove(folder_ / "attempt-key");
@@ -369,39 +356,19 @@ class Submission {
     }
   }
 
-  void save_receipt(const std::string& attempt_path, const fs::path& file) {
-    if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
-      const TemporaryFolder scratch{fs::absolute(file).parent_path()};
-      const fs::path fresh = scratch.path() / "receipt.tar";
-      client_.download(attempt_path + "/receipt", fresh);
-      runs::require_no_loss(file, runs::StoredRun{fresh});
-    }
-    client_.download(attempt_path + "/receipt", file);
-  }
-
-  Json await_end(Json attempt) {
-    constexpr Seconds longest_pause{1};
-    for (Seconds pause{0.02}; is_under_way(attempt); pause = std::min(1.5 * pause, longest_pause)) {
-      resources_.progress.update("awaiting the verdict", 0);
-      std::this_thread::sleep_for(pause);
-      attempt = client_.get(path_of_attempt(attempt));
-    }
-    return attempt;
-  }
-
   SubmitReport conclude(std::vector<Json> attempts) {
     for (Json& attempt : attempts) {
-      const std::string path = path_of_attempt(attempt);
-      if (job_.waits) attempt = await_end(attempt);
+      if (job_.waits) attempt = client_.await_end(attempt);
       const std::string status = text_at(attempt, "status");
-      if (job_.receipt && (status == "accepted" || status == "rejected")) save_receipt(path, *job_.receipt);
+      if (job_.receipt && (status == "accepted" || status == "rejected"))
+        client_.save_receipt(integer_at(attempt, "id"), *job_.receipt);
     }
     return submit_report(job_.server.url, board_, attempts, client_.get(board_path_ + "/leaderboard"));
   }
 
   const SubmitJob& job_;
   const Resources& resources_;
-  Client client_;
+  Client& client_;
   std::string board_path_;
   Json board_;
   const AnyChallenge& challenge_;
@@ -428,6 +395,18 @@ std::string read_token(const fs::path& file) {
   return std::string{text.word()};
 }
 
-SubmitReport submit(const SubmitJob& job, const Resources& resources) { return Submission{job, resources}.run(); }
+SubmitReport submit(const SubmitJob& job, const Resources& resources) {
+  if (job.receipt) require_writable(*job.receipt);
+  if (job.receipt && !job.waits)
+    throw InputError{ErrorCode::conflicting_options, "a receipt needs the verdict, so it does not go with --no-wait"};
+  Client client{job.server, resources.progress};
+  Json board = client.get("/boards/" + url_encoded(job.board));
+  if (text_at(board, "phase") == "upcoming")
+    throw InputError{ErrorCode::not_open,
+                     formatted("board {} opens at {}", job.board, printable(text_at(board, "opens")))};
+  if (text_at(board, "kind") == name_of(BoardKind::judged))
+    return submit_source(job, client, board, resources.progress);
+  return Submission{job, client, std::move(board), resources}.run();
+}
 
 }  // namespace seedjudge::contest

@@ -25,6 +25,9 @@ struct SubmitJob {
   std::optional<std::int64_t> nonce;
   std::optional<std::filesystem::path> solution;
 
+  /// On a judged board: the earlier attempt to enter in the final round, in place of a solver.
+  std::optional<std::int64_t> chosen;
+
   /// The folder that holds the attempt's state, so that running the same job again resumes it. By default it is a
   /// folder in the user's cache, which is removed at the end, so that the same job then makes a new attempt.
   std::optional<std::filesystem::path> folder;

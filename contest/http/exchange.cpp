@@ -54,7 +54,9 @@ class Exchange {
             .address = peer_.address,
             .host = formatted("{}{}", scheme, string_of(request()[http::field::host])),
             .authorization = string_of(request()[http::field::authorization]),
-            .body = body()};
+            .body = body(),
+            .cookies = string_of(request()[http::field::cookie]),
+            .is_from_own_script = request().count("X-Requested-With") > 0};
   }
 
   /// Says whether the connection can carry another request.

@@ -17,6 +17,9 @@ struct HttpRequest {
   std::string host;  ///< The scheme and the Host header, which give this server's address as the client knows it.
   std::string authorization;
   Body body;
+  std::string cookies;
+  /// It has the header X-Requested-With, which a browser lets no other site add.
+  bool is_from_own_script = false;
 };
 
 struct HttpResponse {

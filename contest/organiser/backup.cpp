@@ -7,22 +7,35 @@
 #include "contest/organiser/organiser.hpp"
 #include "contest/organiser/private_files.hpp"
 #include "contest/rules/rules_file.hpp"
+#include "contest/store/attempts.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Copies the organiser's input files that lie within the contest's folder, and the server's own copies of all inputs.
+/// Copies a file, or a folder with all that it holds. Links stay links.
+void copy_all(const fs::path& from, const fs::path& to) {
+  if (!fs::is_directory(from)) return copy_to_disk(from, to);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator{from}) {
+    const fs::path copy = to / entry.path().lexically_relative(from);
+    if (entry.is_symlink() && !fs::is_symlink(copy)) {
+      make_folder(copy.parent_path());
+      fs::copy_symlink(entry, copy);
+    } else if (!entry.is_symlink() && entry.is_regular_file()) {
+      copy_to_disk(entry, copy);
+      fs::permissions(copy, entry.status().permissions());
+    }
+  }
+}
+
+/// Copies what the contest file names within the contest's folder, and the server's own copies of all inputs.
 void copy_inputs(const DataFolder& folder, const DataFolder& copy) {
   const fs::path root = fs::absolute(folder.root).lexically_normal();
-  for (const Board& board : read_rules(folder.rules()).boards)
-    for (const Input& input : board.inputs)
-      if (const fs::path within = input.file.lexically_relative(root); *within.begin() != "..")
-        copy_to_disk(input.file, copy.root / within);
-  if (!fs::exists(folder.inputs())) return;
-  for (const auto& kept : fs::recursive_directory_iterator{folder.inputs()})
-    if (kept.is_regular_file()) copy_to_disk(kept, copy.inputs() / kept.path().lexically_relative(folder.inputs()));
+  for (const fs::path& named : read_rules(folder.rules()).named_files)
+    if (const fs::path within = named.lexically_relative(root); *within.begin() != "..")
+      copy_all(named, copy.root / within);
+  if (fs::exists(folder.inputs())) copy_all(folder.inputs(), copy.inputs());
 }
 
 /// A file is on the disk before the database names it, and is never changed, so the snapshot's files are all there.
@@ -30,8 +43,9 @@ std::int64_t copy_database_and_solutions(const DataFolder& folder, const DataFol
   Database{folder.database()}.run("VACUUM INTO ?", copy.database().string());
   Database snapshot{copy.database()};
   std::int64_t solutions = 0;
-  for (Rows rows = snapshot.query("SELECT upload FROM results WHERE upload NOTNULL"); rows.next(); ++solutions)
+  for (Rows rows = snapshot.query(select_uploads); rows.next(); ++solutions)
     copy_to_disk(folder.uploads() / rows.text(0), copy.uploads() / rows.text(0));
+  copy_all(folder.solutions(), copy.solutions());
   return solutions;
 }
 

@@ -5,7 +5,10 @@
 
 #include "common/random.hpp"
 #include "common/text/format.hpp"
+#include "contest/referee/entries.hpp"
 #include "contest/refusal.hpp"
+#include "contest/source/source_files.hpp"
+#include "contest/store/jobs.hpp"
 #include "contest/store/outages.hpp"
 #include "contest/store/queue.hpp"
 #include "runs/store/manifest.hpp"
@@ -13,18 +16,11 @@
 namespace seedjudge::contest {
 namespace {
 
-void record_definition(Database& database, const Board& board) {
-  require_not_redefined(database, board);
-  database.run(
-      "INSERT INTO boards VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET definition = ?2 WHERE definition != ?2",
-      board.name, board.definition());
-}
-
 /// A crash between writing a file and recording it leaves the file behind.
 void remove_unrecorded_uploads(Database& database, const std::filesystem::path& folder) {
   std::set<std::string> unrecorded;
   for (const auto& file : std::filesystem::directory_iterator{folder}) unrecorded.insert(file.path().filename());
-  for (Rows rows = database.query("SELECT upload FROM results"); rows.next();) unrecorded.erase(rows.text(0));
+  for (Rows rows = database.query(select_uploads); rows.next();) unrecorded.erase(rows.text(0));
   for (const std::string& name : unrecorded)
     if (Upload::is_name(name)) std::filesystem::remove(folder / name);
 }
@@ -36,6 +32,22 @@ void require_open(const Board& board, Instant now) {
   if (board.phase(now) == Phase::closed)
     throw Refusal{HttpStatus::gone, ErrorCode::late,
                   formatted("board {} closed at {}", board.name, iso_text(*board.closes))};
+}
+
+void refuse_answers_if_judged(const Board& board) {
+  if (board.kind == BoardKind::judged)
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
+                  formatted("board {} is a judged one, so it takes a solver's source and no answers", board.name)};
+}
+
+/// Checks now what would otherwise fail only after the wait for a worker.
+Contender contender_of(const SourceFiles& files, const Board& board, const Settings& settings) {
+  const SolverManifest manifest = manifest_of(files, board.challenge->name());
+  std::ignore = settings.completed(manifest.settings, "setting");
+  if (manifest.device == Device::gpu && board.terms.machine == cpu_machine)
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("solver.ini asks for a GPU, and board {} offers none", board.name)};
+  return {"", settings, manifest.device};
 }
 
 void require_attempts_left(Database& database, const Entrant& entrant, const Board& board, Instant now) {
@@ -96,14 +108,18 @@ void draw_sample(Database& database, const StoredAttempt& attempt, std::span<con
                  nonce, times.empty() ? std::nullopt : std::optional{times[nonce].count()});
 }
 
+void keep(Database& database, const Entrant& entrant, Upload& upload, const Body& body) {
+  database.run("UPDATE entrants SET stored_bytes = stored_bytes + ? WHERE id = ?", body.bytes, entrant.id);
+  // This comes before the commit, since a commit that reports a fault may have reached the disk all the same.
+  upload.keep();
+}
+
 void accept(Database& database, const StoredAttempt& attempt, std::int64_t nonce, Upload& upload, const Body& body,
             Instant now) {
   database.run("UPDATE results SET upload = ? WHERE attempt = ? AND nonce = ?", upload.name(), attempt.id, nonce);
-  database.run("UPDATE entrants SET stored_bytes = stored_bytes + ? WHERE id = ?", body.bytes, attempt.entrant.id);
   enqueue(database, attempt, nonce);
   settle(database, attempt.id, now);
-  // This comes before the commit, since a commit that reports a fault may have reached the disk all the same.
-  upload.keep();
+  keep(database, attempt.entrant, upload, body);
 }
 
 }  // namespace
@@ -114,25 +130,44 @@ void require_not_redefined(Database& database, const Board& board) {
   if (stored.next() && stored.text(0) != board.definition())
     throw InputError{
         ErrorCode::board_changed,
-        formatted("board {} has attempts, which were made on \"{}\", but it is now \"{}\"; undo the change, or give "
-                  "the board a new name",
-                  board.name, stored.text(0), board.definition())};
+        formatted("board {} has attempts, which were made on \"{}\", but it is now \"{}\"; undo the change, give "
+                  "the board a new name, or run 'seedjudge contest rejudge {}'",
+                  board.name, stored.text(0), board.definition(), board.name)};
+}
+
+void record_definition(Database& database, const Board& board) {
+  database.run(
+      "INSERT INTO boards VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET definition = ?2 WHERE definition != ?2",
+      board.name, board.definition());
 }
 
 Referee::Referee(const ContestRules& rules, Store& store, Clock clock)
-    : rules_{rules}, store_{store}, time_{rules, store, std::move(clock)} {
+    : store_{store}, time_{rules, store, std::move(clock)} {
   store_.write([&](Database& database) {
-    for (const Board& board : rules_.boards) record_definition(database, board);
     remove_unrecorded_uploads(database, store_.folder().uploads());
+    renew_all_leases(database, current_instant());
   });
+  adopt(rules);
 }
 
-const Board& Referee::board(std::string_view name) const {
-  if (const Board* found = rules_.find(name)) return *found;
-  std::vector<std::string> names;
-  names.reserve(rules_.boards.size());
-  for (const Board& known : rules_.boards) names.push_back(known.name);
-  throw Refusal{HttpStatus::not_found, ErrorCode::no_such_board, unknown_name("board", name, names)};
+const ContestRules& Referee::adopt(const ContestRules& rules) {
+  const bool is_first = adopted_.empty();
+  rules_ = &adopted_.emplace_back(store_.write([&](Database& database) {
+    for (const Board& board : rules.boards) {
+      require_not_redefined(database, board);
+      record_definition(database, board);
+      if (board.kind == BoardKind::judged) open_judged_board(database, board, store_.folder(), current_instant());
+    }
+    return with_terms_in_force(rules, database, store_.folder());
+  }));
+  if (!is_first) time_.adopt(*rules_);
+  return *rules_;
+}
+
+Board Referee::extended(Database& database, const Board& board, std::optional<std::int64_t> entrant) const {
+  Board own = in_force(board);
+  if (own.closes) own.closes = std::max(own.closes, extension_on(database, board.name, entrant));
+  return own;
 }
 
 Board Referee::in_force(Board board) const {
@@ -156,6 +191,7 @@ std::optional<Seed> Referee::visible_seed(const StoredAttempt& attempt, const st
 
 StoredAttempt Referee::register_attempt(const Entrant& entrant, const AttemptRequest& registration) {
   const Board& chosen = board(registration.board);
+  refuse_answers_if_judged(chosen);
   if (chosen.kind == BoardKind::fixed)
     throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
                   formatted("board {} has fixed instances: send their solutions without registering", chosen.name)};
@@ -175,7 +211,8 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const AttemptReq
                        formatted("an attempt on board {} has from {} to {} nonces, not {}", chosen.name,
                                  chosen.least_nonces, chosen.most_nonces, registration.nonces)};
     const Instant start = now();
-    require_open(in_force(chosen), arrival);
+    const Board own = extended(database, chosen, entrant.id);
+    require_open(own, arrival);
     require_attempts_left(database, entrant, chosen, start);
     const Instant deadline = start + chosen.time_per_nonce * registration.nonces;
     const StoredAttempt attempt{.entrant = entrant,
@@ -185,7 +222,7 @@ StoredAttempt Referee::register_attempt(const Entrant& entrant, const AttemptReq
                                 .nonces = registration.nonces,
                                 .counted = std::min(registration.nonces, chosen.sample),
                                 .registered = start,
-                                .deadline = std::min(deadline, time_.closes(chosen).value_or(deadline))};
+                                .deadline = std::min(deadline, own.closes.value_or(deadline))};
     registered = attempt_numbered(database, add_attempt(database, attempt, key));
   });
   return registered;
@@ -239,6 +276,7 @@ void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root
     const StoredAttempt attempt = own_attempt(database, entrant, id);
     const Board& its_board = board(attempt.board);
     if (attempt.root == root) return;
+    refuse_answers_if_judged(its_board);
     if (attempt.root || its_board.kind == BoardKind::fixed)
       throw Refusal{HttpStatus::conflict, ErrorCode::already_committed,
                     formatted("attempt {} has other solutions already", id)};
@@ -254,15 +292,15 @@ void Referee::commit(const Entrant& entrant, std::int64_t id, const Digest& root
 
 void Referee::require_room(Database& database, const Entrant& entrant, const Body& body) const {
   const auto stored = database.number("SELECT stored_bytes FROM entrants WHERE id = ?", entrant.id).value_or(0);
-  if (body.bytes > rules_.max_storage - stored)
+  if (body.bytes > rules().max_storage - stored)
     throw Refusal{HttpStatus::too_large, ErrorCode::storage_limit,
                   formatted("your solutions have {} bytes, and {} more are past the limit of {}", stored, body.bytes,
-                            rules_.max_storage)};
+                            rules().max_storage)};
 }
 
-Upload Referee::store_upload(const Entrant& entrant, const Board& board, const Body& body) {
+Upload Referee::store_upload(const Entrant& entrant, const Body& body, std::int64_t limit) {
   try {
-    return {store_.folder().uploads(), body, board.max_upload};
+    return {store_.folder().uploads(), body, limit};
   } catch (const MachineError&) {
     time_.note_failed_request(entrant.id);
     throw;
@@ -286,7 +324,7 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
     return true;
   };
   store_.read(is_wanted);
-  Upload upload = store_upload(entrant, board(attempt.board), body);
+  Upload upload = store_upload(entrant, body, board(attempt.board).max_upload);
   if (!is_committed(*attempt.root, attempt.nonces, nonce, upload.hash(), branch))
     throw Refusal{HttpStatus::conflict, ErrorCode::not_the_committed_file,
                   formatted("this file and branch do not lead from nonce {} to the attempt's root", nonce)};
@@ -299,6 +337,7 @@ void Referee::receive(const Entrant& entrant, std::int64_t id, std::int64_t nonc
 
 std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solution, const Body& body) {
   const Board& chosen = board(solution.board);
+  refuse_answers_if_judged(chosen);
   if (chosen.kind != BoardKind::fixed)
     throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
                   formatted("board {} gives each attempt a fresh seed, so it takes no finished solution", chosen.name)};
@@ -308,7 +347,7 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
     return formatted("file {} {} {}", chosen.name, solution.nonce, hash.hex());
   };
   const auto admit = [&](Database& database, Instant time) {
-    require_open(in_force(chosen), time);
+    require_open(extended(database, chosen, entrant.id), time);
     require_attempts_left(database, entrant, chosen, time);
     require_room(database, entrant, body);
   };
@@ -316,7 +355,7 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
   store_.read([&](Database& database) {
     if (!solution.hash || !attempt_with_key(database, entrant, key_of(*solution.hash))) admit(database, now());
   });
-  Upload upload = store_upload(entrant, chosen, body);
+  Upload upload = store_upload(entrant, body, chosen.max_upload);
   if (solution.hash && *solution.hash != upload.hash())
     throw Refusal{HttpStatus::conflict, ErrorCode::not_the_committed_file,
                   "the file does not have the hash that came with it"};
@@ -341,6 +380,54 @@ std::int64_t Referee::receive(const Entrant& entrant, const FixedSolution& solut
   return id;
 }
 
+std::int64_t Referee::enter(const Entrant& entrant, const EntryRequest& entry, const Body& body) {
+  const Board& chosen = board(entry.board);
+  if (chosen.kind != BoardKind::judged)
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
+                  formatted("board {} is not a judged one, so it takes answers and no source", chosen.name)};
+  const std::string solver = checked_name("the solver's name", entry.solver);
+  const SourceFiles files =
+      unpack_source(bytes_of(body, largest_archive(chosen.max_source), "the archive"), chosen.max_source);
+  StoredSource source{.solver = contender_of(files, chosen, entry.settings), .hash = hash_of(files)};
+  const std::string key = line_of({"entry", chosen.name, solver, source.hash->hex(), json_of(entry.settings)});
+  const std::string archive = pack_source(files);
+  const Body stored = body_of(archive);
+  const auto earlier_or_admit = [&](Database& database, Instant time) {
+    auto earlier = attempt_with_key(database, entrant, key);
+    if (earlier) return earlier;
+    require_open(extended(database, chosen, entrant.id), time);
+    require_attempts_left(database, entrant, chosen, time);
+    require_room(database, entrant, stored);
+    return earlier;
+  };
+
+  // The entry is on time if it has arrived in time, however long the disk takes.
+  const Instant arrival = now();
+  if (const auto earlier = store_.read([&](Database& database) { return earlier_or_admit(database, arrival); }))
+    return earlier->id;
+  Upload upload = store_upload(entrant, stored, stored.bytes);
+  source.upload = upload.name();
+  std::int64_t id = 0;
+  time_.write(entrant.id, [&](Database& database, Instant /*turn*/) {
+    if (const auto earlier = earlier_or_admit(database, arrival)) {
+      id = earlier->id;
+      return;
+    }
+    id = add_entry(database, {.entrant = entrant, .board = chosen.name, .solver = solver, .registered = arrival}, key,
+                   source);
+    keep(database, entrant, upload, stored);
+  });
+  return id;
+}
+
+void Referee::choose(const Entrant& entrant, std::int64_t id) {
+  time_.write(entrant.id, [&](Database& database, Instant /*arrival*/) {
+    const StoredAttempt attempt = own_attempt(database, entrant, id);
+    std::ignore = source_of(database, id);
+    database.run("REPLACE INTO choices VALUES (?, ?, ?)", attempt.board, entrant.id, id);
+  });
+}
+
 void Referee::expire() {
   time_.beat([&](Database& database, Instant time) {
     // A request that came just in time may still be waiting for its turn to write.
@@ -348,6 +435,7 @@ void Referee::expire() {
       const bool excused = database.number("SELECT excused FROM attempts WHERE id = ?", *id) == 1;
       set_status(database, *id, excused ? Status::annulled : Status::abandoned, time);
     }
+    end_leases(database, current_instant());
   });
 }
 

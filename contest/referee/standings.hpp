@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "common/system/clock.hpp"
-#include "contest/rules/score.hpp"
+#include "contest/referee/final_round.hpp"
 #include "contest/store/store.hpp"
 
 namespace seedjudge::contest {
@@ -20,16 +20,32 @@ struct Standing {
   [[nodiscard]] const Entry& best() const { return entries.front(); }
 };
 
+/// What a judged board has besides the entrants' standings.
+struct JudgedStandings {
+  std::vector<Place> places;            ///< Of each standing's best entry.
+  std::vector<Entry> baselines;         ///< Those that have a score, in order.
+  std::optional<std::string> hardware;  ///< That ranks the board, once a worker has begun.
+  std::shared_ptr<const FinalRound> final_round;
+};
+
+/// The baselines that have a score in this round, in order.
+std::vector<Entry> baselines_of(Database& database, const Board& board, const Round& round);
+
 /// A board at one moment.
 class Leaderboard {
  public:
-  Leaderboard(std::int64_t revision, std::int64_t penalty_score,
-              std::vector<std::shared_ptr<const Standing>> standings);
+  Leaderboard(const Board& board, std::int64_t revision, std::vector<std::shared_ptr<const Standing>> standings,
+              JudgedStandings judged = {});
 
   [[nodiscard]] std::int64_t revision() const { return revision_; }
   [[nodiscard]] std::int64_t penalty_score() const { return penalty_score_; }
   /// By rank. Those without a score come last.
   [[nodiscard]] const std::vector<std::shared_ptr<const Standing>>& standings() const { return standings_; }
+  /// That of the standing at this index, or zero if it has no score.
+  [[nodiscard]] std::int64_t rank(std::size_t index) const;
+  [[nodiscard]] const JudgedStandings& judged() const { return judged_; }
+  /// Null if there is none.
+  [[nodiscard]] const std::shared_ptr<const FinalRound>& final_round() const { return judged_.final_round; }
   /// On a fixed board: the best known solution of each solved instance, with whose it is.
   [[nodiscard]] std::vector<std::pair<Best, const Entry*>> best_known() const;
 
@@ -41,6 +57,7 @@ class Leaderboard {
   std::int64_t revision_;
   std::int64_t penalty_score_;
   std::vector<std::shared_ptr<const Standing>> standings_;
+  JudgedStandings judged_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::shared_ptr<const std::string>> renderings_;
 };
@@ -62,6 +79,7 @@ class Standings {
   std::shared_ptr<const Leaderboard> latest();
   /// Ranks the entrants whose attempts have changed since revision `after`, and returns the latest revision.
   std::int64_t rank_again(Database& database, std::int64_t after);
+  JudgedStandings judged_standings(Database& database);
 
   Board board_;  ///< A copy of the board, with its penalty score as `penalty_score_after` has lowered it.
   Store& store_;

@@ -23,11 +23,11 @@ void record_heartbeat(Database& database, Instant now) { database.run("UPDATE he
 }  // namespace
 
 Timekeeper::Timekeeper(const ContestRules& rules, Store& store, Clock clock)
-    : rules_{rules}, store_{store}, clock_{std::move(clock)} {
+    : rules_{&rules}, store_{store}, clock_{std::move(clock)} {
   store_.read([&](Database& database) {
     made_up_until_ = Instant{Duration{database.number("SELECT time FROM heartbeat").value_or(0)}};
     // A postponement is discarded if the organiser has changed the closing time since.
-    for (const Board& board : rules_.boards)
+    for (const Board& board : rules.boards)
       if (const auto closes = database.number("SELECT closes FROM closings WHERE board = ? AND by_the_rules = ?",
                                               board.name, board.closes))
         closings_[board.name] = Instant{Duration{*closes}};
@@ -36,6 +36,22 @@ Timekeeper::Timekeeper(const ContestRules& rules, Store& store, Clock clock)
   const ClockReading reading = clock_();
   origin_ = std::max(reading.wall, made_up_until_) - reading.steady;
   outage_ = Period{made_up_until_, made_up_until_};
+}
+
+void Timekeeper::adopt(const ContestRules& rules) {
+  beat([&](Database& database, Instant /*arrival*/) {
+    std::map<std::string, Instant> closings;
+    for (const Board& board : rules.boards) {
+      if (!board.closes) continue;
+      database.run("DELETE FROM closings WHERE board = ? AND by_the_rules != ?", board.name, *board.closes);
+      database.run("INSERT OR IGNORE INTO closings VALUES (?1, ?2, ?2)", board.name, *board.closes);
+      closings[board.name] =
+          Instant{Duration{database.number("SELECT closes FROM closings WHERE board = ?", board.name).value()}};
+    }
+    const std::lock_guard lock{mutex_};
+    rules_ = &rules;
+    closings_ = std::move(closings);
+  });
 }
 
 Instant Timekeeper::read_clock() {
@@ -95,11 +111,11 @@ void Timekeeper::make_up() {
     lock.lock();
     now = read_clock();
     step = wall_ahead_by_;
-    if (outage_) make_up_for_outage(database, rules_, outage_->from, outage_->to);
+    if (outage_) make_up_for_outage(database, *rules_, outage_->from, outage_->to);
     for (const auto& [entrant, period] : turned_away_)
       make_up_for_turning_away(database, entrant, period.from, period.to + time_to_send_again);
     if (step != Duration{}) move_with_the_clock(database, step);
-    for (const Board& board : rules_.boards) {
+    for (const Board& board : rules_->boards) {
       if (!board.closes) continue;
       // A jump forward skips time, as an outage does. A jump back reduces any postponement of the closing time.
       const Instant closes = step > Duration{} ? closing_after_outage(closing_of(board), now, now + step)

@@ -24,6 +24,9 @@ class Timekeeper {
   /// The time from the previous server's last heartbeat to this one's first write counts as an outage.
   Timekeeper(const ContestRules& rules, Store& store, Clock clock);
 
+  /// Goes on under other rules, which must outlive it.
+  void adopt(const ContestRules& rules);
+
   Instant now();
   /// The board's closing time, which is later than the rules say if the server was down then.
   std::optional<Instant> closes(const Board& board);
@@ -49,7 +52,7 @@ class Timekeeper {
   void note_outage(Period outage);
   [[nodiscard]] Instant closing_of(const Board& board) const;
 
-  const ContestRules& rules_;
+  const ContestRules* rules_;
   Store& store_;
   Clock clock_;
   /// It is held from `make_up` to the end of the write, so that no jump of the clock is applied in between.

@@ -32,6 +32,7 @@ void give_score(Entry& entry, const Board& board, std::int64_t attempts) {
   if (entry.values.empty()) return;
   entry.mean = statistics::mean(entry.values);
   if (board.kind == BoardKind::fixed) {
+    entry.solved = std::ssize(entry.bests);
     entry.score = entry.mean;
   } else if (std::ssize(entry.values) >= least_ranked_instances) {
     entry.interval = interval_of(entry.values, attempts);
@@ -69,10 +70,37 @@ Interval interval_of(std::vector<double> values, std::int64_t attempts) {
 }
 
 Interval shown(const Board& board, const Interval& interval) {
-  return board.kind == BoardKind::timed ? Interval{std::max(-interval.high, 0.0), -interval.low} : interval;
+  if (board.better == Better::more) return interval;
+  return {board.ranking == Ranking::time ? std::max(-interval.high, 0.0) : -interval.high, -interval.low};
+}
+
+Entry judged_entry(Ranking ranking, const std::string& entrant, const ScoredAttempt& attempt) {
+  Entry entry{.id = attempt.id,
+              .entrant = entrant,
+              .solver = attempt.solver,
+              .attempts = 1,
+              .latest_attempt = attempt.id,
+              .since = attempt.time.value_or(Instant{}),
+              .by_instance = attempt.values};
+  for (const auto& value : attempt.values)
+    if (value) entry.values.push_back(*value);
+  entry.solved = std::ssize(entry.values);
+  if (entry.values.empty()) return entry;
+  std::vector<double> terms = entry.values;
+  if (ranking == Ranking::time)
+    for (double& term : terms) term = std::log(-term);
+  entry.mean = ranking == Ranking::time ? -std::exp(statistics::mean(terms)) : statistics::mean(terms);
+  entry.score = entry.mean;
+  return entry;
 }
 
 std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const ScoredAttempt> attempts) {
+  std::vector<Entry> entries;
+  if (board.kind == BoardKind::judged) {
+    for (const ScoredAttempt& attempt : attempts) entries.push_back(judged_entry(board.ranking, entrant, attempt));
+    std::ranges::sort(entries, ranks_before);
+    return entries;
+  }
   const bool fixed = board.kind == BoardKind::fixed;
   const double worst = board.worst_value();
   std::map<std::string, Entry> by_solver;
@@ -97,7 +125,6 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
     entry.since = std::max(entry.since, *attempt.time);
   }
 
-  std::vector<Entry> entries;
   entries.reserve(by_solver.size());
   for (auto& [solver, entry] : by_solver) {
     give_score(entry, board, std::ranges::count(attempts, false, &ScoredAttempt::annulled));
@@ -121,7 +148,7 @@ std::int64_t penalty_score_after(const Board& board, std::span<const ScoredAttem
 }
 
 bool ranks_before(const Entry& first, const Entry& second) {
-  if (first.bests.size() != second.bests.size()) return first.bests.size() > second.bests.size();
+  if (first.solved != second.solved) return first.solved > second.solved;
   if (first.score != second.score) return first.score > second.score;
   return first.latest_attempt < second.latest_attempt;
 }

@@ -46,7 +46,7 @@ struct Best {
   std::int64_t attempt;
 };
 
-/// An entrant's attempts under one solver name, or on a fixed board all of them.
+/// An entrant's attempts under one solver name. On a fixed board it is all of them, and on a judged board just one.
 struct Entry {
   std::int64_t id = 0;  ///< The ID of its first attempt.
   std::string entrant;
@@ -57,10 +57,15 @@ struct Entry {
   Instant since{};                  ///< When that was.
   std::vector<double> values;
   std::vector<Best> bests;  ///< On a fixed board, the best solutions that give the values, in order of nonce.
-  double mean = 0;
-  std::optional<Interval> interval;  ///< A fixed board has no sampling error, and so no interval.
-  std::optional<double> score;       ///< Absent while too few instances count.
+  std::vector<std::optional<double>> by_instance;  ///< On a judged board, a value for each instance that it solved.
+  std::int64_t solved = 0;                         ///< Counted only where all entries have the same instances.
+  double mean = 0;                                 ///< On a judged board, times have a geometric mean.
+  std::optional<Interval> interval;                ///< Only where each attempt has instances of its own.
+  std::optional<double> score;                     ///< Absent while too few instances count.
 };
+
+/// The entry that one attempt on a judged board is.
+Entry judged_entry(Ranking ranking, const std::string& entrant, const ScoredAttempt& attempt);
 
 /// The entries of an entrant, best first, from all their attempts on the board in the order of registration.
 std::vector<Entry> entries_of(const Board& board, const std::string& entrant, std::span<const ScoredAttempt> attempts);
@@ -70,7 +75,7 @@ std::vector<Entry> entries_of(const Board& board, const std::string& entrant, st
 /// worst result.
 std::int64_t penalty_score_after(const Board& board, std::span<const ScoredAttempt> attempts);
 
-/// By score. On a fixed board more solved instances come first. A tie goes to whoever got there first.
+/// By score, but more solved instances come first. A tie goes to whoever got there first.
 bool ranks_before(const Entry& first, const Entry& second);
 
 }  // namespace seedjudge::contest

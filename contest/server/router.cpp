@@ -48,31 +48,57 @@ Refusal current_refusal() {
 
 }  // namespace
 
-Router::Router(Contest contest)
-    : contest_{std::move(contest)}, routes_{api_routes()}, rate_limit_{contest_.referee.rules().requests_per_second} {
-  const std::vector<Route> pages = page_routes();
-  routes_.insert(routes_.end(), pages.begin(), pages.end());
+Router::Router(Contest contest) : contest_{std::move(contest)} {
+  for (const std::vector<Route>& routes : {api_routes(), staff_routes(), page_routes()})
+    routes_.insert(routes_.end(), routes.begin(), routes.end());
+  adopt(contest_.referee.rules());
+}
+
+void Router::adopt(const ContestRules& rules) {
+  auto edition = std::make_shared<Edition>(rules, contest_.referee.store());
+  const std::lock_guard lock{mutex_};
+  edition_.swap(edition);
+  fault_of_rules_.reset();
+}
+
+void Router::note_fault_of_rules(std::string fault) {
+  const std::lock_guard lock{mutex_};
+  if (fault != fault_of_rules_) log_line({{"error", "the rules stay as they were: " + fault}});
+  fault_of_rules_ = std::move(fault);
+}
+
+void Router::identify(Call& call) {
+  constexpr std::string_view scheme = "bearer ";
+  const HttpRequest& request = call.request;
+  std::optional<std::string> token;
+  if (lower_case(request.authorization).starts_with(scheme)) token = trim(request.authorization.substr(scheme.size()));
+  // Another site can make a browser send its cookie, so that alone permits only reading.
+  if (request.authorization.empty() &&
+      (request.method == "GET" || request.method == "HEAD" || request.is_from_own_script))
+    token = sessions_.token_behind(request.cookies);
+  if (!token) return;
+  call.store().read([&](Database& database) {
+    call.viewer = bearer_of(database, *token);
+    if (!call.viewer) call.staff = staff_bearer_of(database, *token);
+  });
+  if (call.viewer || call.staff) call.token = *token;
 }
 
 void Router::admit(Call& call) {
-  constexpr std::string_view scheme = "bearer ";
-  const std::string_view credentials = call.request.authorization;
-  if (lower_case(credentials).starts_with(scheme))
-    call.viewer = contest_.referee.store().read(
-        [&](Database& database) { return bearer_of(database, trim(credentials.substr(scheme.size()))); });
-
+  identify(call);
+  if (call.staff) return;  // Any number of workers may share a token.
   int at_once = 0;
   if (call.viewer) {
     const std::lock_guard lock{mutex_};
     at_once = ++requests_of_[call.viewer->id];
   }
   const std::string client = call.viewer ? formatted("entrant {}", call.viewer->id) : call.request.address;
-  if (at_once > max_requests_at_once || !rate_limit_.admits(client, std::chrono::steady_clock::now()))
+  if (at_once > max_requests_at_once || !call.edition.rate_limit.admits(client, std::chrono::steady_clock::now()))
     throw Refusal{HttpStatus::too_many_requests, ErrorCode::too_many_requests,
-                  formatted("the limit is {} requests a second, and {} at once",
-                            contest_.referee.rules().requests_per_second, max_requests_at_once),
+                  formatted("the limit is {} requests a second, and {} at once", call.rules().requests_per_second,
+                            max_requests_at_once),
                   std::chrono::seconds{1}};
-  if (!credentials.empty() && !call.viewer)
+  if (!call.request.authorization.empty() && !call.viewer)
     throw Refusal{HttpStatus::unauthorized, ErrorCode::bad_token, "this token is wrong, or has been revoked"};
 }
 
@@ -83,6 +109,8 @@ HttpResponse Router::dispatch(Call& call) {
     auto values = match(route.path, request.path);
     if (!values) continue;
     if (route.method == (request.method == "HEAD" ? "GET" : request.method)) {
+      if (call.rules().is_private && call.token.empty() && !route.is_open_to_all)
+        throw Refusal{HttpStatus::unauthorized, ErrorCode::no_token, "this contest is private, so it needs a token"};
       call.values = std::move(*values);
       call.values.insert(request.query.begin(), request.query.end());
       return route.answer(call);
@@ -99,7 +127,10 @@ HttpResponse Router::dispatch(Call& call) {
 }
 
 HttpResponse Router::answer(const HttpRequest& request) {
-  Call call{contest_, request};
+  std::unique_lock reading{mutex_};
+  const std::shared_ptr<Edition> edition = edition_;
+  Call call{contest_, *edition, sessions_, request, fault_of_rules_};
+  reading.unlock();
   HttpResponse response;
   try {
     admit(call);
@@ -107,11 +138,12 @@ HttpResponse Router::answer(const HttpRequest& request) {
   } catch (const std::exception&) {
     const Refusal refusal = current_refusal();
     response = response_to(refusal);
-    if (!request.path.starts_with("/api/")) {
+    if (!request.path.starts_with("/api/") && !request.is_from_own_script) {
       response.type = web::html_type;
       response.text = refusal_page(call, refusal);
     }
   }
+  if (call.staff) response.entrant = call.staff->name;
   if (call.viewer) {
     response.entrant = call.viewer->name;
     const std::lock_guard lock{mutex_};

@@ -9,8 +9,8 @@
 #include "contest/organiser/organiser.hpp"
 #include "contest/server/log.hpp"
 #include "contest/server/router.hpp"
+#include "contest/server/rules_watcher.hpp"
 #include "contest/server/verifier_pool.hpp"
-#include "verifier/recount.hpp"
 
 namespace seedjudge::contest {
 namespace {
@@ -24,20 +24,6 @@ Descriptor lock_for_serving(const DataFolder& folder) {
   return lock;
 }
 
-/// Tells the organiser at start-up if a recount would take too long, so that no entrant's solution is refused for it
-/// later.
-void require_affordable_recount(const Board& board) {
-  if (!board.challenge->is_recounted()) return;
-  ThreadPool one_thread{1};
-  const AnyInstance instance = InstanceSource{board.instance(board.seed.value_or(Seed{}), 0)}.make({one_thread});
-  try {
-    resolve_recount(board.recount, *board.challenge, instance, 1,
-                    "set recount = all with a verify_time to match, or recount = N to check a sample of N units");
-  } catch (const InputError& error) {
-    throw InputError{error, formatted("board {}: {}", board.name, error.what())};
-  }
-}
-
 }  // namespace
 
 unsigned usual_verifiers(unsigned threads) { return std::clamp(threads, 2U, 8U) + 1; }
@@ -48,14 +34,14 @@ void serve(const ServeJob& job, const std::function<void(const std::string& url,
   check_signing_key(job.folder);
   const Descriptor lock = lock_for_serving(job.folder);
   const ContestRules rules = with_own_inputs(checked_rules(job.folder), job.folder);
-  std::ranges::for_each(rules.boards, require_affordable_recount);
   Store store{job.folder};
   ServerClock clock;
   Referee referee{rules, store, [&] { return clock.read(); }};
-  std::map<std::string, Standings> standings;
-  for (const Board& board : rules.boards) standings.try_emplace(board.name, board, store);
-  VerifierPool verifiers{rules, store, job.verifier_command, job.verifiers};
-  Router router{{referee, standings, [&] { verifiers.wake(); }}};
+  VerifierPool verifiers{[&]() -> const ContestRules& { return referee.rules(); }, store, job.verifier_command,
+                         job.verifiers};
+  Router router{{referee, [&] { verifiers.wake(); }, job.write_starter}};
+  const RulesWatcher watcher{store, rules, [&](const ContestRules& changed) { router.adopt(referee.adopt(changed)); },
+                             [&](const std::string& fault) { router.note_fault_of_rules(fault); }};
   const HttpServer server{job.endpoint, [&](const HttpRequest& request) { return router.answer(request); }};
   const auto expire = [&] {
     try {

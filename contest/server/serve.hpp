@@ -1,8 +1,6 @@
 #pragma once
 
-#include "contest/http/server.hpp"
-#include "contest/rules/rules.hpp"
-#include "contest/store/store.hpp"
+#include "contest/server/routes.hpp"
 
 namespace seedjudge::contest {
 
@@ -11,6 +9,7 @@ struct ServeJob {
   Endpoint endpoint;
   std::vector<std::string> verifier_command;  ///< Starts a process that calls `verify_for_server`.
   unsigned verifiers = 3;
+  WriteStarter write_starter;
 };
 
 /// The default number of verifier processes, from 3 to 9. It is one more than `threads`, because no entrant may occupy

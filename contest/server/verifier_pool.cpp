@@ -5,9 +5,9 @@
 
 namespace seedjudge::contest {
 
-VerifierPool::VerifierPool(const ContestRules& rules, Store& store, const std::vector<std::string>& command,
+VerifierPool::VerifierPool(PresentRules rules, Store& store, const std::vector<std::string>& command,
                            unsigned verifiers)
-    : rules_{rules}, store_{store}, most_each_{std::max(verifiers - 1, 1U)}, threads_(verifiers) {
+    : rules_{std::move(rules)}, store_{store}, most_each_{std::max(verifiers - 1, 1U)}, threads_(verifiers) {
   for (std::jthread& thread : threads_)
     thread = std::jthread{[this, command](const std::stop_token& stop) {
       VerifierProcess verifier{command};
@@ -26,10 +26,10 @@ std::uint64_t VerifierPool::wakes() {
   return wakes_;
 }
 
-std::optional<QueuedSolution> VerifierPool::take_task() {
+std::optional<QueuedSolution> VerifierPool::take_task(const ContestRules& rules) {
   const std::lock_guard lock{running_mutex_};
   auto task = store_.write_lazily(
-      [&](Database& database) { return start_task(database, rules_, running_, most_each_, current_instant()); });
+      [&](Database& database) { return start_task(database, rules, running_, most_each_, current_instant()); });
   if (task) running_[task->id] = task->attempt.entrant.id;
   return task;
 }
@@ -38,8 +38,9 @@ bool VerifierPool::do_task(VerifierProcess& verifier, const std::stop_token& sto
   std::optional<QueuedSolution> task;
   bool done = false;
   try {
-    task = take_task();
-    if (task) carry_out(*task, verifier, stop);
+    const ContestRules& rules = rules_();
+    task = take_task(rules);
+    if (task) carry_out(*task, rules.board(task->attempt.board), verifier, stop);
     done = task.has_value();
   } catch (const std::exception& error) {
     // The disk may be full, for example. The task is still in the queue, and no failure counts against it.
@@ -63,8 +64,8 @@ void VerifierPool::work(VerifierProcess& verifier, const std::stop_token& stop) 
   }
 }
 
-void VerifierPool::carry_out(const QueuedSolution& task, VerifierProcess& verifier, const std::stop_token& stop) {
-  const Board& board = *rules_.find(task.attempt.board);
+void VerifierPool::carry_out(const QueuedSolution& task, const Board& board, VerifierProcess& verifier,
+                             const std::stop_token& stop) {
   const auto outcome = verifier.verify(board.instance(task.attempt.seed, task.nonce),
                                        store_.folder().uploads() / task.upload, board.verify_time, stop, board.recount);
   if (const auto* record = std::get_if<runs::Record>(&outcome))

@@ -14,8 +14,10 @@ class VerifierProcess;
 /// Works through the queue with several verifier processes. One entrant may occupy all but one of them.
 class VerifierPool {
  public:
+  using PresentRules = std::function<const ContestRules&()>;
+
   /// `command` starts a process that calls `verify_for_server`.
-  VerifierPool(const ContestRules& rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
+  VerifierPool(PresentRules rules, Store& store, const std::vector<std::string>& command, unsigned verifiers);
 
   /// Tells the verifiers that there may be a new task.
   void wake();
@@ -24,11 +26,12 @@ class VerifierPool {
   void work(VerifierProcess& verifier, const std::stop_token& stop);
   /// Returns whether there was a task and its outcome was stored.
   bool do_task(VerifierProcess& verifier, const std::stop_token& stop);
-  std::optional<QueuedSolution> take_task();
-  void carry_out(const QueuedSolution& task, VerifierProcess& verifier, const std::stop_token& stop);
+  std::optional<QueuedSolution> take_task(const ContestRules& rules);
+  void carry_out(const QueuedSolution& task, const Board& board, VerifierProcess& verifier,
+                 const std::stop_token& stop);
   std::uint64_t wakes();
 
-  const ContestRules& rules_;
+  PresentRules rules_;
   Store& store_;
   std::int64_t most_each_;
   std::mutex running_mutex_;

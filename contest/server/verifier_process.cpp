@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <set>
 
+#include "arena/challenge/open.hpp"
 #include "arena/pipeline.hpp"
-#include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "contest/wire.hpp"
 #include "runs/run_plan.hpp"
@@ -20,11 +21,12 @@ namespace {
 constexpr char complaint_mark = '!';
 
 std::string order_for(const InstanceRequest& instance, const std::filesystem::path& solution, Recount recount) {
-  Json order{{"challenge", instance.challenge.name()},
+  Json order{{"challenge", instance.challenge.identity()},
              {"track", runs::text_of(instance.track)},
              {"nonce", instance.nonce.value_or(0)},
              {"inputs", Json::array()},
              {"solution", solution.string()}};
+  if (const auto& folder = instance.challenge.info().folder) order["folder"] = folder->path.string();
   if (instance.seed) order["seed"] = instance.seed->hex();
   if (recount.scope == Recount::Scope::sample) order["recount"] = recount.number;
   for (const auto& input : instance.inputs) order["inputs"].push_back(input.string());
@@ -33,7 +35,11 @@ std::string order_for(const InstanceRequest& instance, const std::filesystem::pa
 
 runs::Record carry_out(const Json& order, ThreadPool& threads) {
   const auto nonce = static_cast<std::uint64_t>(integer_at(order, "nonce"));
-  InstanceRequest instance{find_challenge(text_at(order, "challenge")), Settings::parse(text_at(order, "track"))};
+  static std::set<std::string> opened;
+  const std::string identity = text_at(order, "challenge");
+  if (order.contains("folder") && !opened.contains(identity))
+    opened.insert(open_challenge(text_at(order, "folder")).identity());
+  InstanceRequest instance{identified_challenge(identity), Settings::parse(text_at(order, "track"))};
   const std::filesystem::path solution = text_at(order, "solution");
   if (order.contains("seed")) instance.seed = Seed::from_text(text_at(order, "seed")).with_nonce(nonce);
   for (const Json& input : order.at("inputs")) instance.inputs.emplace_back(input.get<std::string>());

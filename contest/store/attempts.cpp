@@ -10,8 +10,8 @@
 namespace seedjudge::contest {
 namespace {
 
-constexpr std::array<std::string_view, 7> status_names{"open",     "committed", "verifying", "accepted",
-                                                       "rejected", "abandoned", "annulled"};
+constexpr std::array<std::string_view, 9> status_names{"open",     "committed", "verifying", "queued",  "running",
+                                                       "accepted", "rejected",  "abandoned", "annulled"};
 constexpr std::array<std::string_view, 5> state_names{"wanted", "queued", "valid", "rejected", "unverifiable"};
 
 constexpr std::string_view select_attempts =
@@ -29,7 +29,7 @@ Enum stored_enum(std::span<const std::string_view> names, const std::string& nam
 
 StoredAttempt attempt_in(const Rows& row) {
   return {.id = row.integer(0),
-          .entrant = Entrant{row.integer(1), row.text(2)},
+          .entrant = Entrant{row.integer(1), row.integer(1) == baselines_entrant ? "baseline" : row.text(2)},
           .board = row.text(3),
           .solver = row.text(4),
           .seed = row.is_null(5) ? std::nullopt : std::optional{Seed::from_text(row.text(5))},
@@ -49,7 +49,15 @@ StoredAttempt attempt_in(const Rows& row) {
 std::optional<double> value_in(const Rows& row, int first, const Board& board) {
   if (row.text(first) != name_of(ResultState::valid)) return std::nullopt;
   if (board.kind == BoardKind::timed) return -Seconds{Duration{row.integer(first + 2)}}.count();
-  return static_cast<double>(row.integer(first + 1));
+  return oriented(row.real(first + 1), board.better);
+}
+
+/// Reads a row that begins with a result's nonce, state, upload, time and record.
+StoredResult result_in(const Rows& row) {
+  StoredResult result{row.integer(0), stored_enum<ResultState>(state_names, row.text(1)), row.text(2)};
+  if (!row.is_null(3)) result.time = Duration{row.integer(3)};
+  if (!row.is_null(4)) result.record = std::get<runs::RecordLine>(runs::parse_line(row.text(4))).record;
+  return result;
 }
 
 }  // namespace
@@ -71,10 +79,16 @@ std::int64_t add_attempt(Database& database, const StoredAttempt& attempt, std::
 }
 
 void set_status(Database& database, std::int64_t attempt, Status status, Instant now, std::optional<Instant> deadline) {
+  database.run("UPDATE attempts SET status = ?, finished = ?, deadline = ? WHERE id = ?", name_of(status),
+               status >= Status::accepted ? std::optional{now} : std::nullopt, deadline, attempt);
+  note_change(database, attempt);
+}
+
+void note_change(Database& database, std::int64_t attempt) {
   database.run(
-      "UPDATE attempts SET status = ?, finished = ?, deadline = ?, revision = 1 + (SELECT max(revision) FROM attempts "
-      "AS others WHERE others.board = attempts.board) WHERE id = ?",
-      name_of(status), status > Status::verifying ? std::optional{now} : std::nullopt, deadline, attempt);
+      "UPDATE attempts SET revision = 1 + (SELECT max(revision) FROM attempts AS others "
+      "WHERE others.board = attempts.board) WHERE id = ?",
+      attempt);
 }
 
 void settle(Database& database, std::int64_t attempt, Instant now) {
@@ -82,7 +96,7 @@ void settle(Database& database, std::int64_t attempt, Instant now) {
   const auto any = [&](ResultState state) {
     return database.number("SELECT 1 FROM results WHERE attempt = ? AND state = ?", attempt, name_of(state));
   };
-  if (status == Status::abandoned || any(ResultState::wanted)) return;
+  if (status == Status::abandoned || status == Status::annulled || any(ResultState::wanted)) return;
   Status next = Status::verifying;
   if (!any(ResultState::queued))
     next = any(ResultState::rejected) || any(ResultState::unverifiable) ? Status::rejected : Status::accepted;
@@ -118,12 +132,17 @@ std::vector<StoredResult> results_of(Database& database, std::int64_t attempt) {
       "WHERE attempt = ? ORDER BY nonce",
       attempt);
   std::vector<StoredResult> results;
-  while (rows.next()) {
-    StoredResult result{rows.integer(0), stored_enum<ResultState>(state_names, rows.text(1)), rows.text(2)};
-    if (!rows.is_null(3)) result.time = Duration{rows.integer(3)};
-    if (!rows.is_null(4)) result.record = std::get<runs::RecordLine>(runs::parse_line(rows.text(4))).record;
-    results.push_back(std::move(result));
-  }
+  while (rows.next()) results.push_back(result_in(rows));
+  return results;
+}
+
+std::map<Instant, std::vector<StoredResult>> earlier_results_of(Database& database, std::int64_t attempt) {
+  Rows rows = database.query(
+      "SELECT nonce, state, '', microseconds, record, replaced FROM earlier_verdicts WHERE attempt = ? "
+      "ORDER BY replaced, nonce",
+      attempt);
+  std::map<Instant, std::vector<StoredResult>> results;
+  while (rows.next()) results[rows.instant(5)].push_back(result_in(rows));
   return results;
 }
 

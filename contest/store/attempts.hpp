@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "contest/rules/score.hpp"
@@ -13,10 +14,12 @@ enum class Status {
   open,       ///< It awaits the Merkle root of its solutions.
   committed,  ///< It awaits solutions.
   verifying,
+  queued,  ///< It awaits a worker.
+  running,
   accepted,
   rejected,   ///< At least one solution was rejected. The others still count.
   abandoned,  ///< A deadline passed.
-  annulled,   ///< An outage of the server spoilt it, so it counts for nothing.
+  annulled,   ///< An outage of the server or a fault of the workers spoilt it, so it counts for nothing.
 };
 
 enum class ResultState { wanted, queued, valid, rejected, unverifiable };
@@ -53,11 +56,17 @@ struct StoredResult {
   std::optional<runs::Record> record;
 };
 
+/// The query for the names of all uploads that are on the record.
+inline constexpr std::string_view select_uploads =
+    "SELECT upload FROM results WHERE upload NOTNULL UNION ALL SELECT upload FROM sources WHERE upload NOTNULL";
+
 /// Returns the new attempt's ID.
 std::int64_t add_attempt(Database& database, const StoredAttempt& attempt, std::string_view request_key);
 /// `deadline` is for the entrant's next step.
 void set_status(Database& database, std::int64_t attempt, Status status, Instant now,
                 std::optional<Instant> deadline = std::nullopt);
+/// Has the attempt's entrant ranked again, for a change that leaves its status as it is.
+void note_change(Database& database, std::int64_t attempt);
 /// Moves an attempt on to `verifying` once all its solutions are in, and to its verdict once all are verified.
 void settle(Database& database, std::int64_t attempt, Instant now);
 
@@ -75,6 +84,8 @@ struct AttemptFilter {
 std::vector<StoredAttempt> list_attempts(Database& database, const AttemptFilter& filter);
 
 std::vector<StoredResult> results_of(Database& database, std::int64_t attempt);
+/// The results that rejudging has replaced, by when it did.
+std::map<Instant, std::vector<StoredResult>> earlier_results_of(Database& database, std::int64_t attempt);
 std::vector<ScoredAttempt> scored_attempts_of(Database& database, const Board& board, std::int64_t entrant);
 
 }  // namespace seedjudge::contest

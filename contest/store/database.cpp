@@ -31,6 +31,8 @@ void Rows::bind(std::string_view value) {
                                               value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
+void Rows::bind_real(double value) { require_ok(connection_, sqlite3_bind_double(statement_.get(), ++bound_, value)); }
+
 bool Rows::next() {
   const int status = sqlite3_step(statement_.get());
   if (status != SQLITE_ROW && status != SQLITE_DONE) require_ok(connection_, status);
@@ -44,6 +46,12 @@ std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(state
 std::string Rows::text(int column) const {
   const auto* start = reinterpret_cast<const char*>(sqlite3_column_text(statement_.get(), column));
   return {start, start + sqlite3_column_bytes(statement_.get(), column)};
+}
+
+double Rows::real(int column) const { return sqlite3_column_double(statement_.get(), column); }
+
+std::optional<std::string> Rows::optional_text(int column) const {
+  return is_null(column) ? std::nullopt : std::optional{text(column)};
 }
 
 std::optional<std::int64_t> Rows::optional_integer(int column) const {

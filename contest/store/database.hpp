@@ -7,7 +7,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "common/quality.hpp"
 #include "contest/rules/instant.hpp"
 
 struct sqlite3;
@@ -23,6 +25,9 @@ class Rows {
 
   void bind(std::int64_t value);
   void bind(std::string_view value);
+  void bind(const std::same_as<Quality> auto& value) {
+    value.is_whole() ? bind(std::int64_t{value}) : bind_real(value.number());
+  }
   void bind(Instant value) { bind(value.time_since_epoch().count()); }
   void bind(const std::string& value) { bind(std::string_view{value}); }
   template <class T>
@@ -36,12 +41,16 @@ class Rows {
 
   [[nodiscard]] bool is_null(int column) const;
   [[nodiscard]] std::int64_t integer(int column) const;
+  [[nodiscard]] double real(int column) const;
   [[nodiscard]] std::string text(int column) const;
+  [[nodiscard]] std::optional<std::string> optional_text(int column) const;
   [[nodiscard]] std::optional<std::int64_t> optional_integer(int column) const;
   [[nodiscard]] Instant instant(int column) const { return Instant{Duration{integer(column)}}; }
   [[nodiscard]] std::optional<Instant> optional_instant(int column) const;
 
  private:
+  void bind_real(double value);
+
   sqlite3* connection_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
   int bound_ = 0;
@@ -63,6 +72,13 @@ class Database {
   std::optional<std::int64_t> number(std::string_view sql, const Values&... values) {
     Rows rows = query(sql, values...);
     return rows.next() ? rows.optional_integer(0) : std::nullopt;
+  }
+  /// The first column of all rows. They are read at once, so the caller may change them as it goes.
+  template <class... Values>
+  std::vector<std::int64_t> numbers(std::string_view sql, const Values&... values) {
+    std::vector<std::int64_t> all;
+    for (Rows rows = query(sql, values...); rows.next();) all.push_back(rows.integer(0));
+    return all;
   }
   /// Gives the number of rows that were changed.
   template <class... Values>

@@ -18,6 +18,9 @@ struct QueuedSolution {
   std::int64_t failures = 0;
 };
 
+/// How long a task that has been started so often must wait before it starts again.
+Duration delay_after(std::int64_t starts);
+
 /// Entrants take turns, so one entrant's backlog holds up nobody else.
 void enqueue(Database& database, const StoredAttempt& attempt, std::int64_t nonce);
 
@@ -36,6 +39,9 @@ void fail_task(Database& database, const QueuedSolution& task, const std::string
 
 /// Queues the unverifiable solutions again, and says how many there were.
 std::int64_t requeue_unverifiable(Database& database, Instant now);
+
+/// The same for all solutions of a board, whose present verdicts are kept as history.
+std::int64_t requeue_board(Database& database, const std::string& board, Instant now);
 
 std::int64_t queue_length(Database& database);
 

@@ -87,6 +87,90 @@ inline constexpr std::array migrations{R"(
 
   -- An outage puts a board's closing off.
   CREATE TABLE closings (board TEXT PRIMARY KEY, by_the_rules INTEGER NOT NULL, closes INTEGER NOT NULL);
+)",
+                                       R"(
+  ALTER TABLE entrants ADD details TEXT NOT NULL DEFAULT '{}';  -- The roster's other columns, as a JSON object.
+  ALTER TABLE entrants ADD disqualified TEXT;  -- The reason, which may be empty.
+
+  -- Workers and organisers.
+  CREATE TABLE staff (name TEXT PRIMARY KEY COLLATE NOCASE, role TEXT NOT NULL, token_hash TEXT UNIQUE);
+
+  CREATE TABLE extensions (
+    board TEXT NOT NULL,
+    entrant INTEGER NOT NULL REFERENCES entrants,
+    closes INTEGER NOT NULL,
+    PRIMARY KEY (board, entrant));
+
+  -- The verdicts that rejudging has replaced, on boards that take answers.
+  CREATE TABLE earlier_verdicts (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    replaced INTEGER NOT NULL,
+    nonce INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    microseconds INTEGER,
+    record TEXT NOT NULL,
+    PRIMARY KEY (attempt, replaced, nonce));
+
+  -- What an attempt on a judged board runs: an upload, or else a built-in solver.
+  CREATE TABLE sources (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    upload TEXT,
+    hash TEXT,
+    built_in TEXT NOT NULL,
+    settings TEXT NOT NULL,  -- A JSON object.
+    device TEXT NOT NULL);
+
+  -- The attempt that an entrant wants in the final round.
+  CREATE TABLE choices (
+    board TEXT NOT NULL,
+    entrant INTEGER NOT NULL REFERENCES entrants,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    PRIMARY KEY (board, entrant));
+
+  CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY,
+    board TEXT NOT NULL REFERENCES boards,
+    is_final INTEGER NOT NULL,
+    terms TEXT NOT NULL,  -- JSON.
+    seed TEXT NOT NULL,
+    hardware TEXT,  -- That of the first worker to take one of its jobs.
+    started INTEGER NOT NULL);
+  CREATE INDEX rounds_of_board ON rounds (board, is_final);
+
+  -- Some nonces of a round, for one attempt.
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    round INTEGER NOT NULL REFERENCES rounds,
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    entrant INTEGER NOT NULL,
+    first_nonce INTEGER NOT NULL,
+    nonces INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    worker TEXT,  -- Who has it, or has finished it.
+    lease_ends INTEGER,  -- Null unless it is running.
+    starts INTEGER NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
+    fault TEXT,  -- Why a worker last failed at it.
+    not_before INTEGER NOT NULL DEFAULT 0,
+    finished INTEGER,
+    instance_values TEXT,  -- A JSON array, with null for a failure. A job that the workers gave up has none.
+    UNIQUE (attempt, round, first_nonce));
+  CREATE INDEX jobs_of_round ON jobs (round, finished, turn);
+  CREATE INDEX jobs_of_entrant ON jobs (entrant, turn);
+  CREATE INDEX jobs_by_turn ON jobs (turn);
+  CREATE INDEX unfinished_jobs ON jobs (turn, round) WHERE finished ISNULL;
+  CREATE INDEX running_jobs ON jobs (lease_ends) WHERE lease_ends NOTNULL;
+
+  -- Apart from the jobs, so that ranking reads little.
+  CREATE TABLE reports (job INTEGER PRIMARY KEY REFERENCES jobs, report TEXT NOT NULL);
+
+  CREATE TABLE workers (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,  -- That of its token.
+    host TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    hardware TEXT NOT NULL,
+    seen INTEGER NOT NULL);
 )"};
 
 }  // namespace seedjudge::contest

@@ -19,6 +19,8 @@ struct DataFolder {
   [[nodiscard]] std::filesystem::path uploads() const { return root / "uploads"; }
   /// The server's own copies of the boards' input files.
   [[nodiscard]] std::filesystem::path inputs() const { return root / "served-inputs"; }
+  /// The solutions of final rounds, each named by its hash, so that one which all entrants give is stored once.
+  [[nodiscard]] std::filesystem::path solutions() const { return root / "solutions"; }
   /// Made on demand, so it may be deleted.
   [[nodiscard]] std::filesystem::path receipts() const { return root / "receipts"; }
 };

@@ -72,6 +72,15 @@ void require_decompresses_within(const std::filesystem::path& file, std::int64_t
 
 }  // namespace
 
+std::string bytes_of(const Body& body, std::int64_t limit, std::string_view what) {
+  if (body.bytes > limit)
+    throw Refusal{HttpStatus::too_large, ErrorCode::too_large,
+                  formatted("{} is past the limit of {} bytes", what, limit)};
+  std::string bytes;
+  body.read([&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
 Upload::Upload(const std::filesystem::path& folder, const Body& body, std::int64_t limit)
     : file_{folder / Seed::from_entropy().hex().substr(0, upload_name_size)} {
   if (body.bytes > limit)

@@ -18,7 +18,14 @@ struct Body {
   std::function<void(const Sink&)> read;
 };
 
-/// A solution file that is safely on the disk. It is removed again unless it is kept.
+/// The body that is these bytes, which must outlive it.
+inline Body body_of(std::string_view bytes) {
+  return {std::ssize(bytes), [bytes](const Sink& sink) { sink(bytes); }};
+}
+/// Reads a body into memory. Throws a Refusal, which calls it `what`, if it has more than `limit` bytes.
+std::string bytes_of(const Body& body, std::int64_t limit, std::string_view what);
+
+/// A solution or a source that is safely on the disk. It is removed again unless it is kept.
 class Upload {
  public:
   /// Throws a Refusal if the body, or what it decompresses to, is past `limit`, and MachineError if the disk is full.

@@ -53,6 +53,8 @@ Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std
       return styled("p", "warning",
                     formatted("The deadline passed, so each of its {} instances counts as {}.", attempt.counted,
                               figure_on(board, board.shown(board.worst_value()))));
+    case Status::queued:
+    case Status::running:
     case Status::annulled:
       break;
   }
@@ -60,7 +62,7 @@ Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std
 }
 
 Html attempt_facts(const StoredAttempt& attempt, const std::optional<Seed>& seed) {
-  std::vector<std::pair<std::string, Html>> terms{{"Registered", plain_text(attempt.registered)}};
+  Definitions terms{{"Registered", plain_text(attempt.registered)}};
   if (attempt.committed)
     terms.emplace_back("Committed after",
                        pages::duration_figure(Seconds{*attempt.committed - attempt.registered}.count()));
@@ -109,15 +111,14 @@ Html results_table(const Board& board, const std::vector<StoredResult>& results)
              {{"Nonce"}, {"Verdict"}, {board.kind == BoardKind::timed ? "Time" : "Quality", true}, {"Details"}}, rows);
 }
 
-Html receipt_section(const StoredAttempt& attempt, Phase phase) {
+Html receipt_section(const StoredAttempt& attempt, bool is_readable) {
   if (!attempt.has_verdict()) return {};
   const std::string path = formatted("/api/v1/attempts/{}/receipt", attempt.id);
   const Html use = element(
       "p", "Anyone can check it offline with " +
                element("code", formatted("seedjudge audit attempt-{}.tar --key key.pem", attempt.id)) + ", given " +
                element("a", {{"href", "/api/v1/key.pem"}, {"download", ""}}, "this server's key") + ".");
-  if (phase == Phase::closed)
-    return element("h2", "Receipt") + use + styled("div", "actions", link(path, "Download the receipt"));
+  if (is_readable) return element("h2", "Receipt") + use + styled("div", "actions", link(path, "Download the receipt"));
   return element("h2", "Receipt") + use +
          styled("p", "note", "It holds the solutions, so only the entrant can download it until the board closes.") +
          element(
@@ -129,20 +130,20 @@ Html receipt_section(const StoredAttempt& attempt, Phase phase) {
 
 HttpResponse attempt_page(const Call& call) {
   const auto [attempt, results] = call.attempt();
-  const Board& board = call.contest.referee.board(attempt.board);
+  const Board& board = call.rules().board(attempt.board);
+  if (board.kind == BoardKind::judged) return entry_page(call, board);
   const std::string title = formatted("Attempt {}", attempt.id);
   Html content =
       styled("p", "lead", name(attempt.entrant.name) + " with " + name(attempt.solver) + " on " + link_to(board)) +
       attempt_summary(attempt, call.in_force(board), results) +
       attempt_facts(attempt, call.contest.referee.visible_seed(attempt, call.viewer)) + results_plot(board, results) +
-      receipt_section(attempt, call.phase(board)) + results_table(board, results);
-  if (!attempt.finished)
-    content += element("p",
-                       {{"id", "watch"},
-                        {"class", "note"},
-                        {"data-attempt", formatted("{}", attempt.id)},
-                        {"data-status", std::string{name_of(attempt.status)}}},
-                       "This page reloads when the status changes.");
+      receipt_section(attempt, call.is_closed_to_all(board) || call.may_read_all_of(attempt)) +
+      results_table(board, results);
+  for (const auto& [replaced, earlier] :
+       call.store().read([id = attempt.id](Database& database) { return earlier_results_of(database, id); }))
+    content += element("details", element("summary", "Before it was rejudged at " + plain_text(replaced)) +
+                                      results_table(board, earlier));
+  if (!attempt.finished) content += watcher_of(attempt);
   return {.type = html_type, .text = framed(call, title, Html{title} + " " + badge(name_of(attempt.status)), content)};
 }
 

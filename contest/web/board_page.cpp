@@ -38,10 +38,9 @@ Html ranking_table(const Board& board, const Leaderboard& leaderboard) {
   TableRows rows;
   for (const auto& standing : standings) {
     const Entry& entry = standing->best();
-    const std::string rank = formatted("{}", rows.size() + 1);
+    const Html rank = rank_mark(leaderboard.rank(rows.size()));
     std::vector<Html>& row = rows.emplace_back();
-    row = {entry.score ? element("span", {{"class", "rank rank-" + rank}}, rank) : "–",
-           element("strong", name(entry.entrant)),
+    row = {rank, element("strong", name(entry.entrant)),
            link(formatted("/attempts/{}", entry.latest_attempt), name(entry.solver)),
            entry.score ? element("strong", figure_on(board, board.shown(*entry.score))) : "none yet"};
     if (!fixed) row.push_back(interval_on(board, entry) + (entry.interval ? interval_bar(entry, range) : Html{}));
@@ -53,7 +52,7 @@ Html ranking_table(const Board& board, const Leaderboard& leaderboard) {
   std::vector<pages::Column> columns{{"Rank"},        {"Entrant"},         {"Solver"},
                                      {"Score", true}, {"Instances", true}, {"Attempts", true}};
   if (!fixed) columns.insert(columns.begin() + 4, {"Interval of the mean", true});
-  return element("div", {{"id", "ranking"}}, pages::table(columns, rows)) +
+  return element("div", {{"id", "ranking"}, {"class", "ranking"}}, pages::table(columns, rows)) +
          (standings.size() < leaderboard.standings().size()
               ? styled("p", "note", formatted("The CSV file has all {} entrants.", leaderboard.standings().size()))
               : Html{});
@@ -90,12 +89,12 @@ Html progress_plot(const Board& board, const Leaderboard& leaderboard) {
   return pages::draw(plot);
 }
 
-Html best_known_table(const Leaderboard& leaderboard) {
+Html best_known_table(const Board& board, const Leaderboard& leaderboard) {
   TableRows rows;
   for (const auto& [best, entry] : leaderboard.best_known())
     if (rows.size() < most_rows)
       rows.push_back({formatted("{}", best.nonce), name(entry->entrant), link_to_attempt(best.attempt),
-                      pages::figure(best.value)});
+                      pages::figure(board.shown(best.value))});
   if (rows.empty()) return {};
   return element("h2", "Best known solutions") +
          pages::table({{"Nonce"}, {"Found first by"}, {"Attempt"}, {"Quality", true}}, rows);
@@ -124,27 +123,25 @@ Html instances_of(const Board& board, Phase phase) {
     return formatted("nonces 0 to {}, as in ", board.instances - 1) +
            element("code", formatted("seedjudge generate {} --track {} --seed {} --nonce 0", board.challenge->name(),
                                      board.track, board.seed->hex()));
-  Html files;
-  for (std::size_t index = 0; index < board.inputs.size(); ++index)
-    files += link(formatted("/api/v1/boards/{}/inputs/{}", board.name, index), board.input_name(index)) + " ";
-  return files;
+  return input_links(board);
 }
 
 Html rules_section(const Board& board, Phase phase) {
-  std::vector<std::pair<std::string, Html>> terms{
+  Definitions terms{
       {"Instances", instances_of(board, phase)},
       {"Limits", formatted("{} attempts a day{}, and {} MiB a solution", board.attempts_per_day,
                            board.instances > 1 ? " for each instance" : "", pages::figure(board.max_upload / 0x1p20))}};
-  if (board.challenge->is_recounted())
-    terms.emplace_back("Recount",
-                       board.recount.scope == Recount::Scope::sample
-                           ? formatted("a sample of {} units, so a false count may pass", board.recount.number)
-                           : "all of each solution");
-  if (board.opens) terms.emplace_back("Opens", plain_text(*board.opens));
-  terms.emplace_back("Closes", board.closes ? plain_text(*board.closes) : "no date is set");
-  terms.emplace_back("To enter", element("code", formatted("seedjudge submit {} --server ", board.name) +
-                                                     styled("span", "origin", "URL")));
+  add_common_rules(terms, board, board.challenge->info().folder ? " --challenge DIR" : "");
   return element("h2", "Rules") + element("p", score_explained(board)) + definitions(terms);
+}
+
+Html answer_board_sections(const Board& board, const Leaderboard& leaderboard, Phase phase, const Html& activity) {
+  return styled("p", "note",
+                formatted("This board measures answers, not authorship: entrants solve on their own machines, with any "
+                          "program.{}",
+                          board.kind == BoardKind::timed ? " A time includes their hardware and their network." : "")) +
+         ranking_table(board, leaderboard) + best_known_table(board, leaderboard) + activity +
+         rules_section(board, phase);
 }
 
 }  // namespace
@@ -156,18 +153,24 @@ HttpResponse board_page(const Call& call) {
   const auto leaderboard = call.leaderboard(board);
   const auto render = [&] {
     const std::string path = "/boards/" + board.name;
-    const auto attempts = call.contest.referee.store().read(
+    const auto attempts = call.store().read(
         [&](Database& database) { return list_attempts(database, {.board = board.name, .limit = latest}); });
     Html actions = link(path + "/compare", "Compare entries") + link(path + "/attempts", "All attempts") +
                    link(formatted("/api/v1{}/leaderboard.csv", path), "CSV");
     if (board.kind == BoardKind::fixed && phase == Phase::open)
       actions += link("/upload?board=" + board.name, "Upload");
+    const bool is_judged = board.kind == BoardKind::judged;
+    if (is_judged && phase != Phase::upcoming)
+      actions = link(path + "/submit", "Send an entry") + link(formatted("/api/v1{}/starter", path), "Starter folder") +
+                actions;
+    const Html activity =
+        progress_plot(board, *leaderboard) + element("h2", "Latest attempts") + attempts_table(attempts, board);
     return framed(call, board.name, Html{board.name} + " " + badge(name_of(phase)),
                   styled("p", "lead", Html{board.challenge->info().summary} + " · " + element("code", board.track)) +
-                      styled("div", "actions", actions) + ranking_table(board, *leaderboard) +
-                      progress_plot(board, *leaderboard) + best_known_table(*leaderboard) +
-                      element("h2", "Latest attempts") + attempts_table(attempts, board) +
-                      rules_section(call.in_force(board), phase));
+                      (board.statement && phase != Phase::upcoming ? board.statement->html : Html{}) +
+                      styled("div", "actions", actions) +
+                      (is_judged ? judged_board_sections : answer_board_sections)(call.in_force(board), *leaderboard,
+                                                                                  phase, activity));
   };
   const std::string closes = board.closes ? plain_text(*call.contest.referee.in_force(board).closes) : "";
   return {.type = html_type,

@@ -50,6 +50,30 @@ Html paired_comparison(const Board& board, const EntryPair& pair) {
          pages::table({{"Nonce"}, {pair[0]->entrant, true}, {pair[1]->entrant, true}}, rows);
 }
 
+Html judged_comparison(const Board& board, const EntryPair& pair) {
+  const PairedComparison paired = compare_in_pairs(*pair[0], *pair[1], board.ranking);
+  TableRows rows;
+  for (std::size_t index = 0; index < std::min(pair[0]->by_instance.size(), pair[1]->by_instance.size()); ++index) {
+    std::vector<Html>& row = rows.emplace_back(1, formatted("{}", index));
+    for (const int side : {0, 1}) {
+      const std::optional<double>& ours = pair[side]->by_instance[index];
+      const Html value = ours ? figure_on(board, board.shown(*ours)) : "unsolved";
+      row.push_back(ours > pair[1 - side]->by_instance[index] ? styled("strong", "good", value) : value);
+    }
+  }
+  Html verdict = element("strong", name(label_of(*pair[0]))) +
+                 formatted(" is better on {} of {}, and ", paired.wins, rows.size()) +
+                 element("strong", name(label_of(*pair[1]))) + formatted(" on {}.", paired.losses);
+  if (paired.interval)
+    verdict += formatted(" The lead of the first is {} ({} to {}).", lead_figure(board, *paired.lead),
+                         lead_figure(board, paired.interval->low), lead_figure(board, paired.interval->high));
+  return styled("p", "verdict", verdict) +
+         styled("p", "note",
+                "Entries may have been tuned to these instances, and each ran at one moment, so only a final round "
+                "tells two apart.") +
+         pages::table({{"Instance"}, {label_of(*pair[0]), true}, {label_of(*pair[1]), true}}, rows);
+}
+
 /// The entries had different instances, so the leaderboard's intervals decide. Those allow for every attempt made,
 /// whereas a fresh test could be repeated until it gave the desired result.
 Html unpaired_verdict(const Board& board, const EntryPair& pair) {
@@ -110,6 +134,7 @@ std::vector<const Entry*> comparable_entries(const Leaderboard& leaderboard) {
   for (const auto& standing : leaderboard.standings())
     for (const Entry& entry : standing->entries)
       if (!entry.values.empty()) entries.push_back(&entry);
+  for (const Entry& baseline : leaderboard.judged().baselines) entries.push_back(&baseline);
   std::ranges::sort(entries, [](const Entry* one, const Entry* other) { return ranks_before(*one, *other); });
   return entries;
 }
@@ -138,6 +163,7 @@ Html form_and_comparison(const Call& call, const Board& board, std::span<const E
                            field("First entry", entry_menu("a", entries, pair[0])) +
                                field("Second entry", entry_menu("b", entries, pair[1])) + element("button", "Compare"));
   if (pair[0] == pair[1]) return form + styled("p", "warning", "Choose two different entries.");
+  if (board.kind == BoardKind::judged) return form + judged_comparison(board, pair);
   return form + (board.kind == BoardKind::fixed ? paired_comparison(board, pair) : unpaired_comparison(board, pair));
 }
 

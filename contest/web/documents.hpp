@@ -4,7 +4,7 @@
 #include "contest/store/attempts.hpp"
 #include "contest/wire.hpp"
 
-// The contest as the API gives it. On a timed board, scores are seconds.
+// The contest as the API gives it. Where time ranks, scores are seconds.
 namespace seedjudge::contest {
 
 /// The instances of a fixed board are left out until it opens.

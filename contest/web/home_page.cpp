@@ -18,12 +18,14 @@ Html board_card(const Call& call, const Board& board) {
   const auto leaderboard = call.leaderboard(board);
   const auto& standings = leaderboard->standings();
   Html leaders;
-  for (const auto& standing : std::span{standings}.first(std::min(podium, standings.size())))
-    if (const Entry& entry = standing->best(); entry.score)
+  const auto& last = leaderboard->final_round();
+  const bool has_final = last && last->progress.is_complete();
+  for (std::size_t index = 0; index < std::min(podium, has_final ? last->places.size() : standings.size()); ++index)
+    if (const Entry& entry = has_final ? last->places[index].entry : standings[index]->best(); entry.score)
       leaders +=
           element("li", name(entry.entrant) + styled("span", "number", figure_on(board, board.shown(*entry.score))));
 
-  const std::array kinds{"Fresh seeds, by quality", "Fresh seeds, by time", "Fixed instances"};
+  const std::array kinds{"Fresh seeds, by quality", "Fresh seeds, by time", "Fixed instances", "Judged from source"};
   const std::string entrants = formatted("{}{}", standings.size(), standings.size() == 1 ? " entrant" : " entrants");
   return styled(
       "section", "card",
@@ -31,14 +33,15 @@ Html board_card(const Call& call, const Board& board) {
           styled("p", "note",
                  Html{board.challenge->info().summary} + element("br", {}) + element("code", board.track)) +
           (leaders.markup().empty() ? styled("p", "empty", "Nobody is ranked yet.") : element("ol", leaders)) +
-          styled("p", "note",
-                 formatted("{} · {}", kinds[static_cast<int>(board.kind)], entrants) +
-                     next_date(call.in_force(board), call.phase(board))));
+          styled(
+              "p", "note",
+              formatted("{} · {}{}", kinds[static_cast<int>(board.kind)], entrants, has_final ? " · final round" : "") +
+                  next_date(call.in_force(board), call.phase(board))));
 }
 
 /// The first board that is open, or else the first of all.
 const Board& suggested_board(const Call& call) {
-  const auto& boards = call.contest.referee.rules().boards;
+  const auto& boards = call.rules().boards;
   const auto open = std::ranges::find(boards, Phase::open, [&](const Board& board) { return call.phase(board); });
   return open == boards.end() ? boards.front() : *open;
 }
@@ -46,17 +49,22 @@ const Board& suggested_board(const Call& call) {
 }  // namespace
 
 HttpResponse home_page(const Call& call) {
-  const ContestRules& rules = call.contest.referee.rules();
+  const ContestRules& rules = call.rules();
   Html cards;
   for (const Board& board : rules.boards) cards += board_card(call, board);
+  const Board& suggested = suggested_board(call);
+  const bool is_judged = suggested.kind == BoardKind::judged;
   const Html content =
-      styled("p", "lead", "Solve on your own machine. The server regenerates each instance and verifies each answer.") +
+      (rules.statement ? rules.statement->html
+                       : styled("p", "lead", "Every answer is verified on the organiser's machines.")) +
       styled("div", "cards", cards) + element("h2", "Take part") +
-      element("p", "Ask the organiser for a token. One command then registers an attempt, solves it and sends it:") +
-      element("pre", formatted("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit {} --server ",
-                               suggested_board(call).name) +
+      element("p", "Ask the organiser for a token. One command then enters a board and waits for the verdict:") +
+      element("pre", formatted("export SEEDJUDGE_TOKEN=your-token\nseedjudge submit {}{} --server ", suggested.name,
+                               is_judged ? " --solver ./solver" : "") +
                          styled("span", "origin", call.request.host)) +
-      element("p", "Add " + element("code", "--exec './solver {instance} {solution}'") + " for a solver of your own.");
+      element("p", is_judged ? "The page of " + link_to(suggested) + " has a solver folder to start from."
+                             : "Add " + element("code", "--exec './solver {instance} {solution}'") +
+                                   " for a solver of your own.");
   return {.type = html_type, .text = framed(call, "", name(rules.title), content)};
 }
 

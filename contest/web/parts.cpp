@@ -22,9 +22,10 @@ std::string with_relative_links(std::string page, std::string_view path) {
 }  // namespace
 
 std::string framed(const Call& call, const std::string& title, const Html& heading, const Html& content) {
-  const std::string& contest_title = call.contest.referee.rules().title;
+  const std::string contest_title =
+      call.rules().is_private && call.token.empty() ? "A private contest" : call.rules().title;
   const Html navigation = element("a", {{"href", "/"}, {"class", "home"}}, name(contest_title)) +
-                          link("/upload", "Upload") + link("/api/v1/openapi.json", "API");
+                          link("/upload", "Upload") + link("/api/v1/openapi.json", "API") + link("/login", "Account");
   std::string page =
       pages::page(title.empty() ? contest_title : formatted("{} · {}", title, contest_title),
                   element("a", {{"href", "#main"}, {"class", "skip"}}, "Skip to the content") +
@@ -46,7 +47,7 @@ Html name(const std::string& text) { return element("bdi", text); }
 
 Html badge(std::string_view word) { return element("span", {{"class", formatted("badge is-{}", word)}}, word); }
 
-Html definitions(const std::vector<std::pair<std::string, Html>>& terms) {
+Html definitions(const Definitions& terms) {
   Html list;
   for (const auto& [term, meaning] : terms) list += element("dt", term) + element("dd", meaning);
   return element("dl", list);
@@ -61,6 +62,25 @@ Html token_field() {
               {{"name", "token"}, {"type", "password"}, {"autocomplete", "current-password"}, {"required", ""}}, {}));
 }
 
+Html call_form(const std::string& path, const Html& fields, const std::string& button, AfterCall after) {
+  constexpr std::array afterwards{"reload", "confirm", "attempt", "save"};
+  return element("form",
+                 {{"class", "row call"},
+                  {"method", "post"},
+                  {"action", path},
+                  {"data-then", afterwards.at(static_cast<std::size_t>(after))}},
+                 fields + element("button", button) + element("output", {{"role", "status"}}, {}));
+}
+
+Html watcher_of(const StoredAttempt& attempt, std::optional<std::int64_t> place) {
+  return element("p",
+                 {{"id", "watch"},
+                  {"class", "note"},
+                  {"data-attempt", formatted("{}", attempt.id)},
+                  {"data-state", formatted("{} {}", name_of(attempt.status), place.value_or(0))}},
+                 "This page reloads when the status changes.");
+}
+
 Html option(const std::string& value, const std::string& label, bool selected) {
   std::vector<pages::Attribute> attributes{{"value", value}};
   if (selected) attributes.push_back({"selected", ""});
@@ -68,7 +88,38 @@ Html option(const std::string& value, const std::string& label, bool selected) {
 }
 
 std::string figure_on(const Board& board, double shown) {
-  return board.kind == BoardKind::timed ? pages::duration_figure(shown) : pages::figure(shown);
+  return board.ranking == Ranking::time ? pages::duration_figure(shown) : pages::figure(shown);
+}
+
+std::string lead_figure(const Board& board, double lead) {
+  return board.ranking == Ranking::time ? pages::signed_figure(100 * lead, 3) + "%" : pages::signed_figure(lead);
+}
+
+Html rank_mark(std::int64_t rank) {
+  return rank == 0 ? "–" : element("span", {{"class", formatted("rank rank-{}", rank)}}, formatted("{}", rank));
+}
+
+Html input_links(const Board& board) {
+  Html files;
+  for (std::size_t index = 0; index < board.public_inputs().size(); ++index)
+    files += link(formatted("/api/v1/boards/{}/inputs/{}", board.name, index), board.input_name(index)) + " ";
+  return files;
+}
+
+void add_common_rules(Definitions& terms, const Board& board, const std::string& options) {
+  if (board.challenge->is_recounted())
+    terms.emplace_back("Recount",
+                       board.recount.scope == Recount::Scope::sample
+                           ? formatted("a sample of {} units, so a false count may pass", board.recount.number)
+                           : "all of each solution");
+  if (const auto& folder = board.challenge->info().folder)
+    terms.emplace_back("Challenge folder",
+                       formatted("{}, which the organiser hands out, with the hash ", board.challenge->name()) +
+                           styled("span", "hash", folder->hash.hex()));
+  if (board.opens) terms.emplace_back("Opens", plain_text(*board.opens));
+  terms.emplace_back("Closes", board.closes ? plain_text(*board.closes) : "no date is set");
+  terms.emplace_back("To enter", element("code", formatted("seedjudge submit {}{} --server ", board.name, options) +
+                                                     styled("span", "origin", "URL")));
 }
 
 std::string interval_on(const Board& board, const Entry& entry) {
@@ -78,7 +129,8 @@ std::string interval_on(const Board& board, const Entry& entry) {
 }
 
 pages::Axis value_axis(const Board& board, const std::string& title) {
-  if (board.kind != BoardKind::timed) return {.title = title + " (higher is better)"};
+  if (board.ranking == Ranking::quality)
+    return {.title = title + (board.better == Better::more ? " (higher is better)" : " (lower is better)")};
   return {
       .title = title + " (lower is better)", .kind = pages::Scale::Kind::logarithmic, .label = pages::duration_figure};
 }

@@ -6,8 +6,8 @@ namespace seedjudge::contest::web {
 
 HttpResponse upload_page(const Call& call) {
   Html boards;
-  for (const Board& board : call.contest.referee.rules().boards)
-    if (board.kind == BoardKind::fixed && call.phase(board) == Phase::open)
+  for (const Board& board : call.rules().boards)
+    if (board.kind == BoardKind::fixed && call.for_viewer(board).phase(call.contest.referee.now()) == Phase::open)
       boards += option(
           board.name,
           formatted("{}{}", board.name, board.instances > 1 ? formatted(" (nonces 0 to {})", board.instances - 1) : ""),
@@ -26,7 +26,8 @@ HttpResponse upload_page(const Call& call) {
       token_field() + element("button", "Upload") + element("output", {{"role", "status"}}, {});
   const Html content =
       styled("p", "lead",
-             "For boards with fixed instances. The others give each attempt a fresh seed, and are entered with " +
+             "For boards with fixed instances. A judged board has a form on its own page, and the others are entered "
+             "with " +
                  element("code", "seedjudge submit") + ".") +
       (boards.markup().empty() ? styled("p", "warning", "No board with fixed instances is open.")
                                : element("form", {{"id", "upload"}, {"class", "card"}, {"method", "post"}}, fields)) +

@@ -4,7 +4,9 @@ import os
 import resource
 import shutil
 import signal
+import sqlite3
 import unittest
+from contextlib import closing
 from pathlib import Path
 
 from harness import DEAL, ONE_CUT, PATH_HGR, REPOSITORY, TWO_CUTS, Contest, enter, outcome, wait_for
@@ -127,6 +129,12 @@ class Durability(unittest.TestCase):
         self.assertIn(ONE_CUT, contest.request("GET", f"attempts/{attempt}/receipt", token=self.ada).body)
 
 
+def rows_of(contest: Contest) -> dict[str, list[tuple[object, ...]]]:
+    with closing(sqlite3.connect(contest.data / "contest.db")) as database:
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return {table: database.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+
+
 class Compatibility(unittest.TestCase):
     def test_a_contest_of_schema_version_1_still_opens(self) -> None:
         self.check("schema-1")
@@ -137,6 +145,11 @@ class Compatibility(unittest.TestCase):
     def check(self, fixture: str) -> None:
         contest = Contest(rules=None)
         shutil.copytree(REPOSITORY / "tests/fixtures/contest" / fixture, contest.data, dirs_exist_ok=True)
+        before = rows_of(contest)
+        self.assertEqual(contest.run("contest", "entrants", "--data", contest.data)["active"], ["ada", "bob"])
+        after = rows_of(contest)
+        for table, rows in before.items():
+            self.assertEqual([row[: len(rows[0])] for row in after[table]], rows, table)
         with contest:
             ada = contest.token("ada")
             contest.drain()  # The first fixture has a solution in its queue.

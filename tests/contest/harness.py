@@ -124,6 +124,7 @@ class Contest:
         self.log = self.folder / "log"
         self.options = options
         self.port = 0
+        self.url = ""
         self.environment: dict[str, str] = {}  # For every process that is started from now on.
         self.data.mkdir()
         if rules:
@@ -153,7 +154,7 @@ class Contest:
         with self.process.stdout as output:
             ready = json.loads(output.readline())
         assert "url" in ready, ready
-        self.url: str = ready["url"]
+        self.url = ready["url"]
         self.port = int(self.url.rpartition(":")[2])
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
@@ -167,22 +168,34 @@ class Contest:
             rules.write(lines)
         self.start()
 
-    def spawn(self, *words: object, token: str = "") -> "subprocess.Popen[str]":
-        """Starts the program in the scratch folder, as an entrant of this contest who has no GPU."""
+    def edit_rules(self, old: str, new: str) -> None:
+        """Edits the contest file, and waits until the running server has read it, or has refused it."""
+        logged = self.log.stat().st_size
+        rules = self.data / "contest.ini"
+        assert old in rules.read_text(), old
+        rules.write_text(rules.read_text().replace(old, new))
+        wait_for(lambda: b"rules" in self.log.read_bytes()[logged:])
+
+    def spawn(self, *words: object, token: str = "", log: bool = False) -> "subprocess.Popen[str]":
+        """Starts the program in the scratch folder, as an entrant of this contest who has no GPU.
+
+        With `log`, its standard error goes to a file, so that it may run for long without a reader.
+        """
         environment = {
             "SEEDJUDGE_SERVER": self.url,
             "SEEDJUDGE_TOKEN": token,
             "XDG_CACHE_HOME": str(self.folder / "cache"),
             "CUDA_VISIBLE_DEVICES": "",
         }
-        return subprocess.Popen(
-            list(map(str, (PROGRAM, *words, "--json"))),
-            cwd=self.folder,
-            env=os.environ | environment | self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+        with (self.folder / "clients.log").open("a") as file:
+            return subprocess.Popen(
+                list(map(str, (PROGRAM, *words, "--json"))),
+                cwd=self.folder,
+                env=os.environ | environment | self.environment,
+                stdout=subprocess.PIPE,
+                stderr=file if log else subprocess.PIPE,
+                text=True,
+            )
 
     def run(self, *words: object, token: str = "", status: int = 0) -> Any:
         return outcome(self.spawn(*words, token=token), status)

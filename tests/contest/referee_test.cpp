@@ -487,10 +487,11 @@ TEST(ContestReceipt, ShowsOneMomentEvenIfTheOrganiserRequeuesMeanwhile) {
   const std::int64_t id = staged.begin(staged.ada, "fresh", 1);
   staged.hand_in(staged.ada, id, {"6"});
   staged.give_up();
-  std::map<std::string, Standings> standings;
-  const Contest contest{*staged.referee, standings};
+  const Contest contest{*staged.referee};
+  Edition edition{staged.rules, staged.store};
+  Sessions sessions;
   const HttpRequest request;
-  const Call call{contest, request, {{"attempt", concat(id)}}};
+  const Call call{contest, edition, sessions, request, std::nullopt, {{"attempt", concat(id)}}};
   const auto record_at = [&](const std::pair<StoredAttempt, std::vector<StoredResult>>& moment) {
     const auto archive = receipt_of(moment.first, moment.second, *staged.rules.find("fresh"), staged.store.folder());
     return runs::StoredRun{archive}.record(0);

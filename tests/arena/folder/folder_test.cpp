@@ -242,7 +242,7 @@ TEST_F(Folders, HaveALimitOnTheirBuildsTime) {
   const folder::Source source{shell / "mine", {}};
   unsetenv("XDG_CACHE_HOME");
   const auto build = [&] {
-    folder::build(source, {.build = "echo started; sleep 100"}, {}, commands / ".", Seconds{0.5});
+    folder::build(source, {.build = "echo started; sleep 100"}, {}, commands / ".", {Seconds{0.5}});
   };
   EXPECT_TRUE(matches(error_of<InputError>(build),
                       because(ErrorCode::build_failed, "0.5", "echo started; sleep 100\nstarted")));

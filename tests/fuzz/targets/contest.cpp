@@ -7,8 +7,11 @@
 #include <system_error>
 
 #include "contest/organiser/organiser.hpp"
+#include "contest/organiser/roster.hpp"
 #include "contest/rules/rules_file.hpp"
 #include "contest/server/router.hpp"
+#include "contest/source/source_files.hpp"
+#include "contest/worker/job_report.hpp"
 #include "tests/fuzz/targets/target.hpp"
 
 namespace seedjudge::fuzz {
@@ -37,6 +40,9 @@ input = path.hgr
 [timed]
 challenge = transpose
 track = family=uniform,n=2
+[judged]
+kind = judged
+track = n_h_edges=128
 )")
                                  .parent_path()};
   contest::prepare_folder(folder);
@@ -48,7 +54,6 @@ track = family=uniform,n=2
 class OwnServer {
  public:
   OwnServer() {
-    for (const contest::Board& board : rules_.boards) standings_.try_emplace(board.name, board, store_);
     const auto entrant = store_.read([&](contest::Database& database) { return bearer_of(database, token_).value(); });
     for (const char* board : {"fresh", "timed"}) referee_.register_attempt(entrant, {board, "solver", 1, board});
   }
@@ -81,8 +86,7 @@ class OwnServer {
   std::string token_ = store_.write([](contest::Database& database) { return issue_token(database, "ada"); });
   contest::Referee referee_{rules_, store_,
                             [start = contest::current_instant()] { return contest::ClockReading{start}; }};
-  std::map<std::string, contest::Standings> standings_;
-  contest::Router router_{{referee_, standings_, [] {}}};
+  contest::Router router_{{referee_, [] {}, [](auto&&...) {}}};
   contest::HttpServer server_{{.port = 0}, [this](const auto& request) { return router_.answer(request); }};
 };
 
@@ -94,6 +98,42 @@ bool fuzz_requests(std::string_view bytes) {
   return answers.starts_with("HTTP/1.1 200") && answers.find("HTTP/1.1 4") == std::string::npos;
 }
 
+bool fuzz_source(std::string_view bytes) {
+  constexpr std::int64_t most_bytes = 1 << 14;
+  const contest::SourceFiles files = contest::unpack_source(bytes, most_bytes);
+  for (const auto& [path, file] : files)
+    require(
+        !path.starts_with('/') && std::filesystem::path{path}.lexically_normal() == path && !path.starts_with("../"),
+        "a path stays in the folder");
+  require(hash_of(contest::unpack_source(pack_source(files), most_bytes)) == hash_of(files), "packing keeps the files");
+  return true;
+}
+
+bool fuzz_roster(std::string_view bytes) {
+  const std::vector<contest::RosterRow> roster = contest::read_roster(bytes, "roster");
+  for (const contest::RosterRow& row : roster)
+    require(contest::checked_name("it", row.name) == row.name, "names are fit");
+  return !roster.empty();
+}
+
+bool fuzz_statement(std::string_view bytes) {
+  const std::string markup = lower_case(contest::read_statement(named_file("statement.md", bytes)).html.markup());
+  for (const char* harm : {"<script", "<img", "<style", "href=\"javascript"})
+    require(markup.find(harm) == std::string::npos, "a statement stays text");
+  return true;
+}
+
+bool fuzz_job_report(std::string_view bytes) {
+  const Json json = contest::parse_object(bytes);
+  if (json.contains("terms")) return contest::order_in(json).nonces > 0;
+  if (json.contains("worker")) return !contest::offer_in(json).generators.empty();
+  return contest::report_in(json).failure.has_value();
+}
+
+const Registration source_target{"contest-source", fuzz_source};
+const Registration roster_target{"contest-roster", fuzz_roster};
+const Registration statement_target{"contest-statement", fuzz_statement};
+const Registration job_report_target{"contest-job", fuzz_job_report};
 const Registration contest_file_target{"contest-file", fuzz_contest_file};
 const Registration requests_target{"contest-requests", fuzz_requests};
 

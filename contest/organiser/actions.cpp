@@ -1,0 +1,228 @@
+#include "contest/organiser/actions.hpp"
+
+#include "arena/output_guard.hpp"
+#include "common/files/mapped_bytes.hpp"
+#include "common/report/figures.hpp"
+#include "common/report/render.hpp"
+#include "common/text/format.hpp"
+#include "common/text/unicode.hpp"
+#include "common/text/user_text.hpp"
+#include "contest/organiser/organiser.hpp"
+#include "contest/organiser/private_files.hpp"
+#include "contest/referee/entries.hpp"
+#include "contest/referee/receipt.hpp"
+#include "contest/referee/referee.hpp"
+#include "contest/referee/standings.hpp"
+#include "contest/refusal.hpp"
+#include "contest/rules/rules_file.hpp"
+#include "contest/source/source_files.hpp"
+#include "contest/store/jobs.hpp"
+#include "contest/store/queue.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+/// Whatever else is corrected, the stored attempts must be of the kind and for the instances that the board has now.
+void require_same_instances(Database& database, const Board& board) {
+  Rows stored = database.query(
+      "SELECT definition FROM boards WHERE name = ?1 AND EXISTS (SELECT 1 FROM attempts WHERE board = ?1)", board.name);
+  if (!stored.next()) return;
+  const std::vector<std::string> words = pieces_of(stored.text(0), " @");
+  const bool has_other_instances =
+      board.kind == BoardKind::fixed &&
+      database.number("SELECT 1 FROM attempts WHERE board = ? AND (seed IS NOT ? OR first_nonce >= ?)", board.name,
+                      board.seed ? std::optional{board.seed->hex()} : std::nullopt, board.instances);
+  if (words.at(0) != name_of(board.kind) || words.at(1) != board.challenge->name() || has_other_instances)
+    throw InputError{
+        ErrorCode::board_changed,
+        formatted("board {} has attempts on \"{}\", which cannot be judged as \"{}\"; give the board a new name",
+                  board.name, stored.text(0), board.definition())};
+}
+
+const Board& judged_board(const ContestRules& rules, const std::string& name) {
+  const Board& board = rules.board(name);
+  if (board.kind != BoardKind::judged)
+    throw Refusal{HttpStatus::conflict, ErrorCode::wrong_kind,
+                  formatted("board {} is not a judged one, so it has no final round", board.name)};
+  return board;
+}
+
+/// The chosen or best entry of each entrant who has a score, and the baselines that have one.
+std::vector<std::int64_t> finalists_of(Database& database, const Board& board, const Round& round) {
+  std::vector<std::int64_t> finalists;
+  // Those who are disqualified take part unseen, so that they have a place if they are reinstated.
+  for (const Entrant& entrant : all_entrants(database)) {
+    const std::vector<Entry> entries = entries_of(board, entrant.name, scored_entries_of(database, round, entrant.id));
+    if (const auto chosen = choice_of(database, board.name, entrant.id))
+      finalists.push_back(*chosen);
+    else if (!entries.empty() && entries.front().score)
+      finalists.push_back(entries.front().id);
+  }
+  if (finalists.empty())
+    throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
+                  formatted("board {} has no entry with a score, so there is nobody for a final round", board.name)};
+  for (const Entry& baseline : baselines_of(database, board, round)) finalists.push_back(baseline.id);
+  return finalists;
+}
+
+SourceFiles stored_source(Store& store, std::int64_t attempt) {
+  return unpack_source(map_file(source_archive_of(store, attempt)).bytes());
+}
+
+}  // namespace
+
+report::Document disqualify(Store& store, const std::string& entrant, const std::string& reason) {
+  constexpr std::size_t longest_reason = 500;
+  if (reason.size() > longest_reason || !is_plain_text(reason))
+    throw InputError{ErrorCode::bad_value, formatted("the reason must be one line of up to {} bytes", longest_reason)};
+  store.write([&](Database& database) { set_disqualified(database, entrant_named(database, entrant), reason); });
+  return report::plain(formatted("{} is off all boards, and cannot submit.\n", entrant),
+                       {{"entrant", entrant}, {"disqualified", true}});
+}
+
+report::Document reinstate(Store& store, const std::string& entrant) {
+  store.write([&](Database& database) { set_disqualified(database, entrant_named(database, entrant), std::nullopt); });
+  return report::plain(formatted("{} is back on the boards, with all their attempts.\n", entrant),
+                       {{"entrant", entrant}, {"disqualified", false}});
+}
+
+report::Document extend(Store& store, const std::string& entrant, const std::string& time,
+                        const std::optional<std::string>& board) {
+  const auto closes = parse_instant(time);
+  if (!closes && lower_case(time) != "none")
+    throw InputError{
+        ErrorCode::bad_value,
+        formatted("the time is {}; it must be a date, a time and a zone, as in 2030-01-31 18:00 UTC, or none",
+                  quote(time))};
+  const ContestRules rules = read_rules(store.folder().rules());
+  std::vector<std::string> boards;
+  for (const Board& one : rules.boards)
+    if ((!board || &one == &rules.board(*board)) && (!closes || (one.closes && *one.closes < *closes)))
+      boards.push_back(one.name);
+  if (boards.empty())
+    throw InputError{
+        ErrorCode::inconsistent,
+        formatted("{} before {}, so there is nothing to extend",
+                  board ? formatted("board {} does not close", *board) : "no board closes", plain_text(*closes))};
+  store.write([&](Database& database) {
+    const std::int64_t id = entrant_named(database, entrant).id;
+    for (const std::string& name : boards) {
+      database.run("DELETE FROM extensions WHERE board = ? AND entrant = ?", name, id);
+      if (closes) database.run("INSERT INTO extensions VALUES (?, ?, ?)", name, id, *closes);
+    }
+  });
+  return report::plain(
+      formatted("{} {} on: {}\n", entrant, closes ? "may submit until " + plain_text(*closes) : "has no extension",
+                report::text_of(boards)),
+      {{"entrant", entrant},
+       {"boards", boards},
+       {"closes", closes ? report::Value{iso_text(*closes)} : report::Value{}}});
+}
+
+report::Document rejudge(Store& store, const std::string& board) {
+  const ContestRules rules = with_own_inputs(loadable_rules(store.folder()), store.folder());
+  const Board& chosen = rules.board(board);
+  const bool is_judged = chosen.kind == BoardKind::judged;
+  const std::int64_t queued = store.write([&](Database& database) {
+    require_same_instances(database, chosen);
+    record_definition(database, chosen);
+    return is_judged ? start_main_round(database, chosen, current_instant())
+                     : requeue_board(database, chosen.name, current_instant());
+  });
+  return report::plain(formatted("Queued {} of board {} again. The earlier results stay on the record.\n",
+                                 pages::counted(queued, is_judged ? "attempt" : "solution"), chosen.name),
+                       {{"board", chosen.name}, {"queued", queued}});
+}
+
+report::Document hold_final(Store& store, const std::string& board) {
+  const ContestRules stated = with_own_inputs(loadable_rules(store.folder()), store.folder());
+  const ContestRules rules =
+      store.read([&](Database& database) { return with_terms_in_force(stated, database, store.folder()); });
+  const Board& chosen = judged_board(rules, board);
+  if (chosen.awaits_rejudge)
+    throw Refusal{
+        HttpStatus::conflict, ErrorCode::board_changed,
+        formatted("the rules of board {0} have changed; undo that, or run 'seedjudge contest rejudge {0}' first",
+                  chosen.name)};
+  const Instant now = current_instant();
+  return store.write([&](Database& database) {
+    const std::optional<Round> latest = main_round_of(database, chosen.name);
+    const RoundProgress progress = latest ? progress_of(database, latest->id) : RoundProgress{};
+    if (const std::int64_t waiting = progress.jobs - progress.judged - progress.given_up; waiting > 0)
+      throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
+                    formatted("{} of board {} must be judged first; 'seedjudge contest queue' shows why they wait",
+                              pages::counted(waiting, "attempt"), chosen.name)};
+    const std::vector<std::int64_t> finalists = finalists_of(database, chosen, latest.value_or(Round{}));
+    const Round round = start_final_round(database, chosen, finalists, now);
+    report::Document document = report::plain(
+        formatted("Queued the final round of board {}: {} on {} each.\n", chosen.name,
+                  pages::counted(finalists.size(), "solver"), pages::counted(round.terms.hidden.size(), "instance")),
+        {{"board", chosen.name},
+         {"round", round.id},
+         {"entries", std::ssize(finalists)},
+         {"instances", round.terms.hidden.size()}});
+    if (!chosen.closes || std::max(chosen.closes, extension_on(database, chosen.name, std::nullopt)) > now)
+      document.show(report::Role::warning,
+                    "the board still takes entries, and those that come now are not in this round");
+    if (progress.given_up > 0)
+      document.show(
+          report::Role::warning,
+          "the workers gave up some entries, which are not in this round; 'seedjudge contest queue' shows them");
+    return document;
+  });
+}
+
+report::Document requeue(Store& store) {
+  const auto [solutions, jobs] = store.write([now = current_instant()](Database& database) {
+    return std::pair{requeue_unverifiable(database, now), requeue_given_up_jobs(database, now)};
+  });
+  return report::plain(formatted("Queued {} and {} again.\n", pages::counted(solutions, "unverifiable solution"),
+                                 pages::counted(jobs, "given-up job")),
+                       {{"solutions", solutions}, {"jobs", jobs}});
+}
+
+report::Document extract_source(Store& store, std::int64_t attempt, const std::filesystem::path& folder) {
+  const SourceFiles files = stored_source(store, attempt);
+  guard_output(folder);
+  write_source(files, folder);
+  return report::plain(
+      formatted("Wrote the {} of attempt {} to {}\n", pages::counted(files.size(), "file"), attempt, folder.native()),
+      {{"attempt", attempt}, {"output", folder.string()}, {"source_hash", hash_of(files).hex()}});
+}
+
+report::Document extract_receipts(Store& store, const std::string& board, const std::filesystem::path& folder) {
+  const ContestRules rules = rules_in_force(store);
+  const auto leaderboard = Standings{judged_board(rules, board), store}.current(Standings::Freshness::exact);
+  const std::shared_ptr<const FinalRound>& last = leaderboard->final_round();
+  if (!last || !last->progress.is_complete())
+    throw InputError{ErrorCode::no_verdict, formatted("board {} has no finished final round", board)};
+  if (std::filesystem::exists(folder))
+    throw InputError{ErrorCode::output_would_overwrite,
+                     formatted("{} exists already; choose a new name", folder.native())};
+  guard_output(folder);
+  make_private_folder(folder);
+
+  std::vector<report::Fields> rows;
+  for (const Place& place : last->places) {
+    const std::int64_t attempt = place.entry.id;
+    const auto [stored, judging] = store.read([&](Database& database) {
+      return std::pair{attempt_numbered(database, attempt), judgings_of(database, attempt).back()};
+    });
+    if (judging.report.failure) continue;
+    const std::filesystem::path own = folder / formatted("attempt-{}", attempt);
+    write_source(stored_source(store, attempt), own / "solver");
+    const std::int64_t cases = judging.round.terms.hidden.cases();
+    for (std::int64_t number = 0; number < cases; ++number)
+      copy_to_disk(receipt_of(stored, judging, number, store.folder()),
+                   own / (cases == 1 ? "receipt.tar" : formatted("receipt-{}.tar", number)));
+    rows.push_back({{"rank", report::when(place.rank > 0, place.rank), "rank"},
+                    {"entrant", place.entry.entrant, "entrant"},
+                    {"folder", own.string(), "folder"}});
+  }
+  report::Document document;
+  document.show(report::Table::of(rows));
+  document.add("receipts", report::Table::of(std::move(rows)));
+  return document;
+}
+
+}  // namespace seedjudge::contest

@@ -1,0 +1,121 @@
+#include "contest/rules/statement.hpp"
+
+#include <md4c.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/error.hpp"
+#include "common/files/encoding.hpp"
+#include "common/files/input_file.hpp"
+#include "common/text.hpp"
+#include "common/text/format.hpp"
+
+namespace seedjudge::contest {
+namespace {
+
+using pages::element;
+using pages::Html;
+
+Html link_if_safe(const MD_ATTRIBUTE& target, const Html& content) {
+  std::string address{target.text, target.size};
+  for (std::size_t at = 0; (at = address.find("&amp;", at)) != std::string::npos; ++at) address.replace(at, 5, "&");
+  const auto starts_so = [&](const char* start) { return lower_case(address).starts_with(start); };
+  if (std::ranges::none_of(std::array{"http://", "https://", "mailto:", "/", "#"}, starts_so)) return content;
+  return element("a", {{"href", address}, {"rel", "noreferrer"}}, content);
+}
+
+/// The page has the only first-level heading.
+Html heading_at(unsigned level, const Html& content) {
+  return level == 1 ? element("h2", content) : level == 2 ? element("h3", content) : element("h4", content);
+}
+
+Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content) {
+  static const std::map<MD_BLOCKTYPE, pages::Name> tags{{MD_BLOCK_QUOTE, pages::Name{"blockquote"}},
+                                                        {MD_BLOCK_UL, pages::Name{"ul"}},
+                                                        {MD_BLOCK_LI, pages::Name{"li"}},
+                                                        {MD_BLOCK_HR, pages::Name{"hr"}},
+                                                        {MD_BLOCK_CODE, pages::Name{"pre"}},
+                                                        {MD_BLOCK_P, pages::Name{"p"}},
+                                                        {MD_BLOCK_TR, pages::Name{"tr"}},
+                                                        {MD_BLOCK_TABLE, pages::Name{"table"}},
+                                                        {MD_BLOCK_THEAD, pages::Name{"thead"}},
+                                                        {MD_BLOCK_TBODY, pages::Name{"tbody"}},
+                                                        {MD_BLOCK_TH, pages::Name{"th"}},
+                                                        {MD_BLOCK_TD, pages::Name{"td"}}};
+  if (type == MD_BLOCK_H) return heading_at(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, content);
+  if (type == MD_BLOCK_OL)
+    return element("ol", {{"start", formatted("{}", static_cast<MD_BLOCK_OL_DETAIL*>(detail)->start)}}, content);
+  return tags.contains(type) ? element(tags.at(type), content) : content;
+}
+
+Html span_of(MD_SPANTYPE type, void* detail, const Html& content) {
+  static const std::map<MD_SPANTYPE, pages::Name> tags{{MD_SPAN_EM, pages::Name{"em"}},
+                                                       {MD_SPAN_STRONG, pages::Name{"strong"}},
+                                                       {MD_SPAN_CODE, pages::Name{"code"}},
+                                                       {MD_SPAN_DEL, pages::Name{"del"}}};
+  if (type == MD_SPAN_A) return link_if_safe(static_cast<MD_SPAN_A_DETAIL*>(detail)->href, content);
+  // Pages load nothing from other sites, so a picture becomes a link to it.
+  if (type == MD_SPAN_IMG) return link_if_safe(static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src, content);
+  return tags.contains(type) ? element(tags.at(type), content) : content;
+}
+
+Html run_of_text(MD_TEXTTYPE type, std::string_view text) {
+  static const std::map<std::string_view, std::string_view> entities{
+      {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&nbsp;", "\u00a0"}};
+  if (type == MD_TEXT_BR) return element("br", {});
+  return type == MD_TEXT_ENTITY && entities.contains(text) ? entities.at(text) : text;
+}
+
+/// The content of each element that is open, from the outermost on.
+struct OpenElements : std::vector<Html> {
+  static OpenElements& in(void* state) { return *static_cast<OpenElements*>(state); }
+
+  /// A result other than zero stops the parser.
+  int open() {
+    emplace_back();
+    return size() > max_statement_depth ? -1 : 0;
+  }
+  int close_as(const Html& whole) {
+    pop_back();
+    back() += whole;
+    return 0;
+  }
+};
+
+}  // namespace
+
+Statement read_statement(const std::filesystem::path& file) {
+  const InputFile input{file};
+  if (input.bytes().size() > max_statement_bytes)
+    throw format_error(ErrorCode::limit_exceeded, input.name(),
+                       formatted("it is past the limit of {} bytes for a statement", max_statement_bytes));
+  std::string decoded;
+  const std::string_view text = text_in(input.bytes(), decoded, input.name());
+
+  const MD_PARSER parser{
+      .flags = MD_FLAG_NOHTML | MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS,
+      .enter_block = [](MD_BLOCKTYPE, void*, void* state) { return OpenElements::in(state).open(); },
+      .leave_block =
+          [](MD_BLOCKTYPE type, void* detail, void* state) {
+            return OpenElements::in(state).close_as(block_of(type, detail, OpenElements::in(state).back()));
+          },
+      .enter_span = [](MD_SPANTYPE, void*, void* state) { return OpenElements::in(state).open(); },
+      .leave_span =
+          [](MD_SPANTYPE type, void* detail, void* state) {
+            return OpenElements::in(state).close_as(span_of(type, detail, OpenElements::in(state).back()));
+          },
+      .text =
+          [](MD_TEXTTYPE type, const MD_CHAR* start, MD_SIZE size, void* state) {
+            OpenElements::in(state).back() += run_of_text(type, {start, size});
+            return 0;
+          }};
+  OpenElements open;
+  open.open();
+  if (md_parse(text.data(), text.size(), &parser, &open) != 0)
+    throw format_error(ErrorCode::limit_exceeded, input.name(),
+                       formatted("it is nested more than {} deep", max_statement_depth));
+  return {std::string{text}, pages::styled("div", "statement", open.front())};
+}
+
+}  // namespace seedjudge::contest
