@@ -76,6 +76,7 @@ each_benchmark() {
   $visit contest-reads wrk "${contest[@]}" reads
   $visit contest-verification "" "${contest[@]}" verification
   $visit contest-kills "" "${contest[@]}" kills
+  $visit contest-judged wrk run env "SEEDJUDGE=$program" python3 benchmarks/contest/judged.py
   local python=(run python3 benchmarks/python/targets.py)
   $visit python-calls seedjudge "${python[@]}" import calls
   $visit python-partition "seedjudge mtkahypar" "${python[@]}" partition

@@ -16,6 +16,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -94,22 +95,34 @@ def processor_seconds(contest: Contest) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def read_with_wrk(
+    contest: Contest, path: str, seconds: int, meanwhile: Callable[[], None]
+) -> tuple[float, float, bool]:
+    """The reads a second, their p99 in milliseconds, and whether any failed."""
+    command = ["wrk", "--threads", "1", "--connections", "32", "--duration", str(seconds), "--latency"]
+    with subprocess.Popen([*command, contest.url + path], stdout=subprocess.PIPE, text=True) as wrk:
+        while wrk.poll() is None:
+            meanwhile()
+            time.sleep(0.5)
+        report = wrk.communicate()[0]
+    rate = float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])
+    number, unit = re.findall(r"99%\s*([\d.]+)(us|ms|s)", report)[0]
+    p99 = float(number) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit]
+    return rate, p99, "Non-2xx" in report or "Socket errors" in report
+
+
 def read_under_load(contest: Contest, path: str, seconds: int) -> bool:
     verify_again(contest)
     verified = contest.get("health")["queued"]
     before = processor_seconds(contest)
-    command = ["wrk", "--threads", "1", "--connections", "32", "--duration", str(seconds), "--latency"]
-    with subprocess.Popen([*command, contest.url + path], stdout=subprocess.PIPE, text=True) as wrk:
-        while wrk.poll() is None:
-            if contest.get("health")["queued"] < 40:
-                verified += verify_again(contest)
-            time.sleep(0.5)
-        report = wrk.communicate()[0]
+
+    def keep_verifying() -> None:
+        nonlocal verified
+        if contest.get("health")["queued"] < 40:
+            verified += verify_again(contest)
+
+    rate, p99, faults = read_with_wrk(contest, path, seconds, keep_verifying)
     verified -= contest.get("health")["queued"]
-    rate = float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])
-    number, unit = re.findall(r"99%\s*([\d.]+)(us|ms|s)", report)[0]
-    p99 = float(number) * {"us": 1e-3, "ms": 1, "s": 1e3}[unit]
-    faults = "Non-2xx" in report or "Socket errors" in report
     size = len(contest.request("GET", path).body) / 1e3
     cost = 1e6 * (processor_seconds(contest) - before) / (rate * seconds)
     found = (
