@@ -138,12 +138,13 @@ def measure_finals(options: argparse.Namespace) -> bool:
     with Contest(FINALS) as contest:
         busy = write_folder(contest.folder / "busy", {"solver.ini": BUSY_MANIFEST, "solver.c": BUSY_TRANSPOSE})
         contest.run("new", "solver", "hypergraph", "mover", "--kind", "library", "--language", "c")
-        # Without a seed of their own, the copies would give the very same partitions.
+        # Each pass starts at a random node, or the copies would give the very same partitions.
         source = contest.folder / "mover/solver.c"
-        visit = "for (int64_t node = 0; node < nodes; ++node) {\n      const"
-        assert visit in source.read_text()
-        shifted = "for (int64_t i = 0; i < nodes; ++i) {\n      const int64_t node = (i + getpid() + clock()) % nodes;\n      const"
-        source.write_text("#include <time.h>\n#include <unistd.h>\n" + source.read_text().replace(visit, shifted))
+        visit = "      const int64_t least_load"
+        text = source.read_text().replace("node = 0; node < nodes; ++node) {\n" + visit, "NODES {\n" + visit)
+        shifted = "i = 0, node = clock() % nodes; i < nodes; ++i, node = (node + 1) % nodes)"
+        assert "NODES" in text
+        source.write_text("#include <time.h>\n" + text.replace("NODES", shifted))
         for name, steps, passes in (("one", 1_000_000, 3), ("copy", 1_000_000, 3), ("better", 950_000, options.passes)):
             token = contest.token(name)
             contest.run("submit", "time", "--solver", busy, "--set", f"steps={steps}", "--no-wait", token=token)

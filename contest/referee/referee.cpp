@@ -142,7 +142,7 @@ void record_definition(Database& database, const Board& board) {
 }
 
 Referee::Referee(const ContestRules& rules, Store& store, Clock clock)
-    : store_{store}, time_{rules, store, std::move(clock)} {
+    : adopted_{rules}, store_{store}, time_{adopted_.front(), store, std::move(clock)} {
   store_.write([&](Database& database) {
     remove_unrecorded_uploads(database, store_.folder().uploads());
     renew_all_leases(database, current_instant());
@@ -151,7 +151,7 @@ Referee::Referee(const ContestRules& rules, Store& store, Clock clock)
 }
 
 const ContestRules& Referee::adopt(const ContestRules& rules) {
-  const bool is_first = adopted_.empty();
+  const bool is_first = rules_ == nullptr;
   rules_ = &adopted_.emplace_back(store_.write([&](Database& database) {
     for (const Board& board : rules.boards) {
       require_not_redefined(database, board);

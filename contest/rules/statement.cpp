@@ -30,7 +30,7 @@ Html heading_at(unsigned level, const Html& content) {
   return level == 1 ? element("h2", content) : level == 2 ? element("h3", content) : element("h4", content);
 }
 
-Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content) {
+Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content, unsigned first_number) {
   static const std::map<MD_BLOCKTYPE, pages::Name> tags{{MD_BLOCK_QUOTE, pages::Name{"blockquote"}},
                                                         {MD_BLOCK_UL, pages::Name{"ul"}},
                                                         {MD_BLOCK_LI, pages::Name{"li"}},
@@ -44,8 +44,7 @@ Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content) {
                                                         {MD_BLOCK_TH, pages::Name{"th"}},
                                                         {MD_BLOCK_TD, pages::Name{"td"}}};
   if (type == MD_BLOCK_H) return heading_at(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, content);
-  if (type == MD_BLOCK_OL)
-    return element("ol", {{"start", formatted("{}", static_cast<MD_BLOCK_OL_DETAIL*>(detail)->start)}}, content);
+  if (type == MD_BLOCK_OL) return element("ol", {{"start", formatted("{}", first_number)}}, content);
   return tags.contains(type) ? element(tags.at(type), content) : content;
 }
 
@@ -67,13 +66,17 @@ Html run_of_text(MD_TEXTTYPE type, std::string_view text) {
   return type == MD_TEXT_ENTITY && entities.contains(text) ? entities.at(text) : text;
 }
 
-/// The content of each element that is open, from the outermost on.
-struct OpenElements : std::vector<Html> {
+struct OpenElement : Html {
+  unsigned first_number = 0;  ///< Of a numbered list. The parser gives it only as the list begins.
+};
+
+/// The content so far of each element that is open, from the outermost on.
+struct OpenElements : std::vector<OpenElement> {
   static OpenElements& in(void* state) { return *static_cast<OpenElements*>(state); }
 
   /// A result other than zero stops the parser.
-  int open() {
-    emplace_back();
+  int open(unsigned first_number = 0) {
+    emplace_back().first_number = first_number;
     return size() > max_statement_depth ? -1 : 0;
   }
   int close_as(const Html& whole) {
@@ -95,10 +98,15 @@ Statement read_statement(const std::filesystem::path& file) {
 
   const MD_PARSER parser{
       .flags = MD_FLAG_NOHTML | MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS,
-      .enter_block = [](MD_BLOCKTYPE, void*, void* state) { return OpenElements::in(state).open(); },
+      .enter_block =
+          [](MD_BLOCKTYPE type, void* detail, void* state) {
+            return OpenElements::in(state).open(type == MD_BLOCK_OL ? static_cast<MD_BLOCK_OL_DETAIL*>(detail)->start
+                                                                    : 0);
+          },
       .leave_block =
           [](MD_BLOCKTYPE type, void* detail, void* state) {
-            return OpenElements::in(state).close_as(block_of(type, detail, OpenElements::in(state).back()));
+            const OpenElement& block = OpenElements::in(state).back();
+            return OpenElements::in(state).close_as(block_of(type, detail, block, block.first_number));
           },
       .enter_span = [](MD_SPANTYPE, void*, void* state) { return OpenElements::in(state).open(); },
       .leave_span =

@@ -46,7 +46,7 @@ std::string RulesWatcher::stamp() const {
 }
 
 bool RulesWatcher::reload() try {
-  const ContestRules rules = with_own_inputs(loadable_rules(store_.folder()), store_.folder());
+  const ContestRules rules = with_own_inputs(checked_rules(store_.folder()), store_.folder());
   adopt_(rules);
   files_ = rules.named_files;
   log_line({{"rules", "read again"}});

@@ -63,7 +63,7 @@ Html entrant_tools(const Call& call) {
                        "Extend") +
              call_form("/api/v1/organiser/disqualify",
                        menu("Entrant", "entrant", entrants) + text_field("Reason, which they will see", "reason"),
-                       "Disqualify");
+                       "Disqualify", AfterCall::confirm_and_reload);
   if (!disqualified.markup().empty())
     tools +=
         call_form("/api/v1/organiser/reinstate", menu("Disqualified entrant", "entrant", disqualified), "Reinstate");
@@ -92,8 +92,7 @@ Html board_tools(const Call& call) {
             (board.awaits_rejudge ? styled("p", "bad", "Its changed rules take effect when it is rejudged.") : Html{}) +
             element("p", link(formatted("/boards/{}/attempts", board.name),
                               is_judged ? "All attempts, with their source" : "All attempts")) +
-            styled("div", "actions",
-                   action("rejudge", "Rejudge") + (is_judged ? action("final", "Hold the final round") : Html{})));
+            action("rejudge", "Rejudge") + (is_judged ? action("final", "Hold the final round") : Html{}));
   }
   return styled("div", "cards", cards);
 }

@@ -10,8 +10,9 @@ namespace {
 Html against_next_cell(const Board& board, const Place& place, bool is_final) {
   if (!place.against_next) return {};
   const PairedComparison& pair = *place.against_next;
-  const std::string figures = formatted("{}better on {}, worse on {}",
-                                        pair.lead ? lead_figure(board, *pair.lead) + ", " : "", pair.wins, pair.losses);
+  const std::string figures =
+      formatted("{}better on {}, worse on {}", pair.lead ? "lead " + lead_figure(board, *pair.lead) + "; " : "",
+                pair.wins, pair.losses);
   if (!is_final) return styled("span", "note", figures);
   return element("span", (pair.told_apart ? Html{"ahead"} : element("strong", "cannot be told apart")) +
                              element("br", {}) + styled("span", "note", figures));
@@ -53,7 +54,7 @@ Html final_section(const Board& board, const FinalRound& last) {
                                       last.progress.judged, last.progress.jobs));
   return heading +
          styled("p", "note",
-                formatted("One entry of each entrant was run again at {}, on instances of its own. Neighbours are told "
+                formatted("One entry of each entrant was run again at {}, on new instances. Neighbours are told "
                           "apart only "
                           "with {:g}% confidence.",
                           plain_text(last.started), 100 * paired_confidence)) +

@@ -146,7 +146,7 @@ class Compatibility(unittest.TestCase):
         contest = Contest(rules=None)
         shutil.copytree(REPOSITORY / "tests/fixtures/contest" / fixture, contest.data, dirs_exist_ok=True)
         before = rows_of(contest)
-        self.assertEqual(contest.run("contest", "entrants", "--data", contest.data)["active"], ["ada", "bob"])
+        self.assertEqual(contest.run("contest", "entrants", "--data", contest.data)["revoked"], ["ada", "bob"])
         after = rows_of(contest)
         for table, rows in before.items():
             self.assertEqual([row[: len(rows[0])] for row in after[table]], rows, table)

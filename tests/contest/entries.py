@@ -11,6 +11,7 @@ from typing import Any
 
 from harness import DEAL, Answer, Contest
 
+HAS_SANDBOX = subprocess.run("bwrap --unshare-all --ro-bind / / true", shell=True, capture_output=True).returncode == 0
 JUDGED = """
 title = Test <b>contest</b>
 requests_per_second = 100000

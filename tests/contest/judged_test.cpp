@@ -227,6 +227,7 @@ TEST(Statement, KeepsHtmlAndScriptsAsText) {
   EXPECT_EQ(markup_of("# A\r\n*b* <script>c</script> [d](javascript:e) [f](https://g/?h&amp;i)"),
             "<div class=\"statement\"><h2>A</h2><p><em>b</em> &lt;script&gt;c&lt;/script&gt; d "
             "<a href=\"https://g/?h&amp;i\" rel=\"noreferrer\">f</a></p></div>");
+  EXPECT_EQ(markup_of("2. a"), "<div class=\"statement\"><ol start=\"2\"><li>a</li></ol></div>");
   EXPECT_THROW(markup_of(std::string(100, '>') + " deep"), FormatError);
 }
 

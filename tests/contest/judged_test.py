@@ -5,7 +5,6 @@ import json
 import shutil
 import signal
 import sqlite3
-import subprocess
 import sys
 import tarfile
 import unittest
@@ -14,6 +13,7 @@ from contextlib import closing
 
 from entries import (
     BLOCKS,
+    HAS_SANDBOX,
     JUDGED,
     administer,
     enter_command,
@@ -27,7 +27,7 @@ from entries import (
 )
 from harness import DEAL, PATH_HGR, PROGRAM, Contest, enter, wait_for
 
-if subprocess.run(["sh", "-c", "bwrap --unshare-all --ro-bind / / true"], capture_output=True).returncode != 0:
+if not HAS_SANDBOX:
     print("skipped: workers need a sandbox")
     sys.exit(77)
 
@@ -58,7 +58,8 @@ class Judged(unittest.TestCase):
         )
         self.assertEqual([row["solver"] for row in board["baselines"]], ["greedy"])
         source = contest.request("GET", f"attempts/{waiting['id']}/source", token=self.ada).body
-        self.assertEqual(tarfile.open(fileobj=io.BytesIO(source)).getnames(), ["solver/solver.ini"])
+        with tarfile.open(fileobj=io.BytesIO(source)) as tar:
+            self.assertEqual(tar.getnames(), ["solver/solver.ini"])
         contest.error("submit", "cut", "--solver", "greedy", token=self.ada).expect("wrong_kind", "solver folder")
 
     def test_only_the_entrant_gets_logs_and_only_those_of_public_instances(self) -> None:

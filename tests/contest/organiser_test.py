@@ -4,7 +4,7 @@ import csv
 import io
 import unittest
 
-from entries import JUDGED, administer, enter_command, staff_token, work_until_idle
+from entries import HAS_SANDBOX, JUDGED, administer, enter_command, staff_token, work_until_idle
 from harness import DEAL, ONE_CUT, RULES, TWO_CUTS, UNBALANCED, Contest, enter, wait_for
 
 
@@ -98,12 +98,12 @@ class Organiser(unittest.TestCase):
         self.assertEqual((now["status"], now["history"][0]["results"][0]["state"]), ("accepted", "rejected"))
         wait_for(lambda: self.ranked() == ["ada"])
 
+    @unittest.skipUnless(HAS_SANDBOX, "workers need a sandbox")
     def test_rejudging_entries_applies_the_corrected_rule_and_keeps_the_history(self) -> None:
         contest = self.contest = enter(self, Contest(JUDGED + "time_per_nonce = 0.1s\n"))
         self.ada = contest.token("ada")
         attempt = enter_command(contest, self.ada, f"sleep 0.2; {DEAL}")
-        if contest.spawn("worker", "--until-idle", token=staff_token(contest, "worker"), log=True).wait() == 3:
-            self.skipTest("workers need a sandbox")
+        work_until_idle(contest)
         contest.edit_rules("0.1s", "30s")
         self.assertEqual((self.ranked("cut"), contest.get("boards/cut")["seconds_per_nonce"]), ([], 0.1))
         administer(contest, "rejudge", "cut")

@@ -7,7 +7,18 @@ import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness import ONE_CUT, TWO_CUTS, UNBALANCED, Contest, enter
+from entries import (
+    BLOCKS,
+    HAS_SANDBOX,
+    JUDGED,
+    administer,
+    enter_command,
+    manifest,
+    staff_token,
+    tar_of,
+    work_until_idle,
+)
+from harness import DEAL, ONE_CUT, TWO_CUTS, UNBALANCED, Contest, enter
 from proxies import Proxy
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
@@ -32,9 +43,20 @@ PAGES = {
     "fixed-compare": "/boards/path/compare",
     "upload": "/upload",
 }
+STATEMENT = f"""# The task
+
+Cut the hypergraph into **64 parts**, with as low a `km1` as you can. {HOSTILE}
+
+1. Read [the manual](https://example.org/manual).
+2. Send your solver.
+
+| grade | place |
+|---|---|
+| A | ahead of `greedy` |
+"""
 
 
-class Pages(unittest.TestCase):
+class InBrowser(unittest.TestCase):
     contest: Contest
     ada: str
     browser: Browser
@@ -42,14 +64,6 @@ class Pages(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         expect.set_options(timeout=60_000)
-        cls.contest = contest = enter(cls, Contest())
-        cls.ada, other = contest.token("Ada"), contest.token(HOSTILE)
-        contest.run("submit", "fresh", "--solver", "greedy", token=cls.ada)
-        contest.run("submit", "fresh", "--set", "effort=fast", "--name", "anneal", "--threads", 1, token=cls.ada)
-        contest.run("submit", "fresh", "--solver", "greedy", "--name", HOSTILE, token=other)
-        contest.run("submit", "timed", token=cls.ada)
-        for token, file in [(cls.ada, TWO_CUTS), (other, ONE_CUT), (other, UNBALANCED)]:
-            contest.verdict(contest.send(token, file).json()["id"])
         cls.browser = enter(cls, sync_playwright()).chromium.launch(executable_path=CHROMIUM)
 
     def setUp(self) -> None:
@@ -64,14 +78,15 @@ class Pages(unittest.TestCase):
                 return
         self.fail(f"the Tab key does not reach {selector}")
 
-    def test_every_page_fits_needs_nothing_from_outside_and_keeps_names_as_text(self) -> None:
+    def check_pages(self, pages: dict[str, str]) -> None:
+        """Each fits the screen, needs nothing from outside, and keeps users' text as text."""
         faults: list[str] = []
         self.page.on("console", lambda said: faults.append(said.text) if said.type in ("error", "warning") else None)
         self.page.on("pageerror", lambda error: faults.append(error.message))
         self.page.on(
             "request", lambda asked: None if asked.url.startswith(self.contest.url) else faults.append(asked.url)
         )
-        for name, path in PAGES.items():
+        for name, path in pages.items():
             response = self.page.goto(path)
             self.assertEqual(response and response.status, 200, path)
             self.assertEqual(self.page.locator("img, b").count(), 0, path)
@@ -83,6 +98,23 @@ class Pages(unittest.TestCase):
                 if folder := os.environ.get("SCREENSHOTS"):
                     self.page.screenshot(path=Path(folder) / f"{name}-{screen}.png", full_page=True)
         self.assertEqual(faults, [])
+
+
+class Pages(InBrowser):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.contest = contest = enter(cls, Contest())
+        cls.ada, other = contest.token("Ada"), contest.token(HOSTILE)
+        contest.run("submit", "fresh", "--solver", "greedy", token=cls.ada)
+        contest.run("submit", "fresh", "--set", "effort=fast", "--name", "anneal", "--threads", 1, token=cls.ada)
+        contest.run("submit", "fresh", "--solver", "greedy", "--name", HOSTILE, token=other)
+        contest.run("submit", "timed", token=cls.ada)
+        for token, file in [(cls.ada, TWO_CUTS), (other, ONE_CUT), (other, UNBALANCED)]:
+            contest.verdict(contest.send(token, file).json()["id"])
+
+    def test_every_page_fits_needs_nothing_from_outside_and_keeps_names_as_text(self) -> None:
+        self.check_pages(PAGES)
 
     def test_the_keyboard_leads_from_the_front_page_to_a_comparison(self) -> None:
         self.page.goto("/")
@@ -132,6 +164,77 @@ class Pages(unittest.TestCase):
             page.keyboard.press("Enter")
         download.value.save_as(self.contest.folder / download.value.suggested_filename)
         self.assertEqual(self.contest.run("audit", "attempt-8.tar")["verified"], 1)
+
+
+@unittest.skipUnless(HAS_SANDBOX, "workers need a sandbox")
+class JudgedPages(InBrowser):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        contest = Contest(
+            "private = yes\n" + JUDGED + "baseline = greedy\nstatement = task.md\ncloses = 2099-01-01 00:00 UTC\n"
+        )
+        (contest.data / "task.md").write_text(STATEMENT)
+        cls.contest = enter(cls, contest)
+        cls.ada, other, third = (contest.token(name) for name in ("Ada", HOSTILE, "Cy"))
+        enter_command(contest, cls.ada, f"echo '{HOSTILE}'; {DEAL}", build=f"echo '{HOSTILE}'")
+        enter_command(contest, cls.ada, build=f"echo '{HOSTILE}'; false")
+        enter_command(contest, other)
+        enter_command(contest, third, BLOCKS)
+        work_until_idle(contest)
+        administer(contest, "final", "cut")
+        work_until_idle(contest)
+        enter_command(contest, cls.ada, "true")
+
+    def sign_in(self, token: str, path: str) -> None:
+        self.page.goto(path)
+        self.page.get_by_label("Your token").fill(token)
+        self.page.keyboard.press("Enter")
+        expect(self.page.locator("h1")).not_to_have_text("Sign in")
+
+    def test_an_entrants_pages(self) -> None:
+        self.check_pages({"sign-in": "/login"})
+        self.sign_in(self.ada, "/")
+        pages = {"judged-home": "/", "account": "/login", "judged-board": "/boards/cut", "submit": "/boards/cut/submit"}
+        pages |= {"judged-compare": "/boards/cut/compare", "unbuilt": "/attempts/3", "queued": "/attempts/6"}
+        self.check_pages(pages | {"source": "/attempts/2/source", "entry": "/attempts/2"})
+        expect(self.page.locator("pre")).to_have_text([HOSTILE, HOSTILE])
+        self.page.get_by_role("button", name="Choose for the final round").click()
+        expect(self.page.locator("main")).to_contain_text("This entry is chosen")
+        self.page.goto("/boards/cut")
+        expect(self.page.locator("#final")).to_contain_text("cannot be told apart")
+
+    def test_an_entry_is_sent_from_the_page_behind_a_proxy(self) -> None:
+        proxy = enter(self, Proxy(self.contest))
+        self.sign_in(self.ada, f"{proxy.url}/boards/cut/submit")
+        self.page.get_by_label("Your solver's name").fill("from the page")
+        for files, outcome in (({"main.c": ""}, "no solver.ini"), ({"mine/solver.ini": manifest()}, "in the queue")):
+            archive = {"name": "mine.tgz", "mimeType": "application/gzip", "buffer": tar_of(files, mode="w:gz")}
+            self.page.get_by_label("Its folder").set_input_files(archive)
+            self.page.get_by_role("button", name="Send").click()
+            expect(self.page.locator("main")).to_contain_text(outcome)
+        self.page.get_by_role("link", name="Account").click()
+        self.page.get_by_role("button", name="Sign out").click()
+        expect(self.page.locator("h1")).to_have_text("Sign in")
+
+    def test_the_organisers_page(self) -> None:
+        page = self.page
+        self.sign_in(staff_token(self.contest, "organiser"), "/organiser")
+        page.get_by_label("A roster").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"Dee\n"})
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Add and get the tokens").click()
+        self.assertRegex(Path(download.value.path()).read_text(), '"Dee","sj_')
+        page.reload()
+        page.on("dialog", lambda question: question.accept())
+        for button, row in (("Extend", "2099-02-01"), ("Disqualify", "disqualified")):
+            form = page.locator("form", has=page.get_by_role("button", name=button))
+            form.locator("select[name=entrant]").select_option("Dee")
+            form.locator("input").fill("2099-02-01 00:00 UTC")
+            form.get_by_role("button").click()
+            expect(page.locator("tr", has_text=row)).to_contain_text("Dee")
+        self.check_pages({"organiser": "/organiser"})
+        page.get_by_role("button", name="Reinstate").click()
+        expect(page.locator("tr", has_text="absent")).to_contain_text("Dee")
 
 
 if __name__ == "__main__":
