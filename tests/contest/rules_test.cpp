@@ -22,7 +22,7 @@ TEST(ContestFile, TheDefaultHasABoardForEveryChallenge) {
   for (const AnyChallenge* challenge : all_challenges()) {
     const Board* board = rules.find(challenge->name());
     ASSERT_NE(board, nullptr) << challenge->name();
-    EXPECT_EQ(board->kind, challenge->info().ranking == Ranking::time ? BoardKind::timed : BoardKind::fresh);
+    EXPECT_EQ(board->kind, challenge->info().ranking == Ranking::time ? BoardKind::judged : BoardKind::fresh);
   }
   EXPECT_EQ(rules.find("hypergraph-fixed")->kind, BoardKind::fixed);
   EXPECT_EQ(rules.boards.front().name, "hypergraph");
