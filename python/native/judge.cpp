@@ -25,8 +25,6 @@ struct Judged {
   [[nodiscard]] const Verdict& verdict() const { return result.judgement.value().verdict; }
 };
 
-Options no_options() { return Options{nb::dict{}}; }
-
 std::pair<Instance, Report> make(const Path& challenge, const nb::dict& given) {
   const Options options{given};
   InstanceRequest request = options.instance(find_challenge(challenge.native()));
@@ -40,7 +38,7 @@ std::pair<Instance, Report> make(const Path& challenge, const nb::dict& given) {
 }
 
 Report describe(const Instance& instance) {
-  return computed(no_options(), Worker::cpu_only, [&](const Resources& resources) {
+  return computed(Options{}, Worker::cpu_only, [&](const Resources& resources) {
     return Report{report_of(make_instance(InstanceSource{instance.request}, resources).result)};
   });
 }
@@ -50,11 +48,11 @@ nb::dict arrays_of(const Instance& instance) {
   const auto view = [&](const Resources&) {
     return ViewsOf { instance.request.challenge } -> view(problem).data;
   };
-  return lent(computed(no_options(), Worker::cpu_only, view), Access::read, problem);
+  return lent(computed(Options{}, Worker::cpu_only, view), Access::read, problem);
 }
 
 void save_instance(const Instance& instance, const Path& file) {
-  perform(no_options(), Worker::cpu_only, [&](const Resources& resources) {
+  perform(Options{}, Worker::cpu_only, [&](const Resources& resources) {
     guard_output(file, {.inputs = instance.files});
     generate(instance.request, file, resources);
   });
@@ -67,21 +65,6 @@ Judged solve_instance(const Instance& instance, const nb::dict& given) {
                            [&](const Resources& resources) { return solve(std::move(request), resources); });
   std::optional<AnySolution> solution = result.solver.value().solution;
   return {instance, std::move(result), std::move(solution)};
-}
-
-nb::dict answer_to(const Instance& instance, const nb::dict& given) {
-  const Options options{given};
-  Request request{instance.request, options.solver()};
-  const AnyInstance& problem = instance.request.in_memory.value();
-  const AnySolution solution =
-      computed(options, worker_for_solver(options, Worker::quickest), [&](const Resources& resources) {
-        const Plan plan{std::move(request), resources.device};
-        const SolverRun run = execute(plan, {.instance = problem, .is_judged = false}, resources).solver.value();
-        if (!run.solution) throw SolverError{run.error_code(), run.failure};
-        return *run.solution;
-      });
-  return lent(
-      ViewsOf { instance.request.challenge } -> to_answer(problem, solution), Access::write, solution);
 }
 
 /// `read` gives the solution, or throws MalformedSolution.
@@ -123,7 +106,7 @@ Judged reject(const Instance& instance, const std::string& cause, const nb::dict
 }
 
 Report report_on(const Judged& judged, bool explains) {
-  return computed(no_options(), Worker::cpu_only, [&](const Resources&) {
+  return computed(Options{}, Worker::cpu_only, [&](const Resources&) {
     report::Document document = report_of(judged.result);
     if (explains && judged.solution) judged.challenge().explain(judged.problem(), *judged.solution, document);
     return Report{document};
@@ -135,11 +118,11 @@ nb::object solution_of(const Judged& judged) {
   const auto convert = [&](const Resources&) {
     return ViewsOf { judged.challenge() } -> to_answer(judged.problem(), *judged.solution);
   };
-  return lent(computed(no_options(), Worker::cpu_only, convert), Access::read, *judged.solution);
+  return lent(computed(Options{}, Worker::cpu_only, convert), Access::read, *judged.solution);
 }
 
 void save_solution(const Judged& judged, const Path& file) {
-  perform(no_options(), Worker::cpu_only, [&](const Resources& resources) {
+  perform(Options{}, Worker::cpu_only, [&](const Resources& resources) {
     check_files({}, file);
     guard_output(file, {.inputs = judged.instance.files});
     judged.challenge().check_output(judged.problem(), file);
@@ -164,7 +147,6 @@ void bind_judge(nb::module_& module) {
       .def("arrays", arrays_of)
       .def("save", save_instance)
       .def("solve", solve_instance)
-      .def("answer", answer_to)
       .def("verify_arrays", verify_arrays)
       .def("verify_file", verify_file)
       .def("verify_bytes", verify_bytes)

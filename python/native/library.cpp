@@ -1,5 +1,8 @@
 // The built-in challenges on the caller's own arrays.
+#include <nanobind/stl/pair.h>
+
 #include "arena/device_choice.hpp"
+#include "arena/pipeline.hpp"
 #include "challenges/hypergraph/challenge.hpp"
 #include "challenges/hypergraph/limits.hpp"
 #include "challenges/kronecker/characters.hpp"
@@ -16,14 +19,25 @@
 namespace seedjudge::python {
 namespace {
 
+/// Makes and checks an instance. It returns that or, if it `solves`, the arrays of our solver's answer.
 template <Challenge C, class Make>
-Instance instance_from(const Options& options, const Make& make) {
-  const auto checked = [&](const Resources& resources) {
-    return AnyInstance::holding(make(Context{resources.threads, Device::cpu, resources.progress}));
-  };
-  return {{.challenge = find_challenge(C::name),
-           .seed = options.seed("seed"),
-           .in_memory = computed(options, Worker::cpu_only, checked)}};
+nb::object checked_or_solved(const Options& options, bool solves, const Make& make) {
+  static const AnyChallenge& challenge = find_challenge(C::name);
+  Request request{{.challenge = challenge, .seed = options.seed("seed")}, options.solver()};
+  std::optional<AnyInstance> instance;
+  std::optional<AnySolution> solution;
+  perform(options, solves ? worker_for_solver(options, Worker::quickest) : Worker::cpu_only,
+          [&](const Resources& resources) {
+            instance = AnyInstance::holding(make(Context{resources.threads, Device::cpu, resources.progress}));
+            request.instance.in_memory = instance;
+            if (!solves) return;
+            const Plan plan{std::move(request), resources.device};
+            SolverRun run = execute(plan, {.instance = instance, .is_judged = false}, resources).solver.value();
+            if (!run.solution) throw SolverError{run.error_code(), run.failure};
+            solution = std::move(run.solution);
+          });
+  if (!solves) return nb::cast(Instance{request.instance});
+  return lent(C::array_views().to_answer(*instance, *solution), Access::write, *solution);
 }
 
 nb::tuple flatten(const nb::iterable& edges) {
@@ -50,7 +64,7 @@ nb::tuple flatten(const nb::iterable& edges) {
   return nb::make_tuple(nodes, lent(flat.arrays[0], Access::read), lent(flat.arrays[1], Access::read));
 }
 
-Instance hypergraph_of(const nb::tuple& given, const nb::dict& keywords) {
+nb::object hypergraph_of(const nb::tuple& given, const nb::dict& keywords, bool solves) {
   using namespace hypergraph;
   const Options options{keywords};
   const Array<const PartId> fixed = borrowed_as<PartId>("fixed", given[5]);
@@ -61,7 +75,8 @@ Instance hypergraph_of(const nb::tuple& given, const nb::dict& keywords) {
                           .fixed = fixed};
   for (const nb::handle kind : given[3]) arrays.node_weights.push_back(borrowed_as<Weight>("node_weights", kind));
   const Settings track = options.track();
-  return instance_from<Partitioning>(options, [&](const Context&) { return Partitioning::from_arrays(track, arrays); });
+  return checked_or_solved<Partitioning>(options, solves,
+                                         [&](const Context&) { return Partitioning::from_arrays(track, arrays); });
 }
 
 /// Takes (rows, cols, offsets, columns, values), where a dense matrix has None for the offsets and columns.
@@ -80,19 +95,49 @@ std::vector<sparse::Matrix> matrices_of(const nb::list& given, Device memory) {
   return matrices;
 }
 
-Instance product_of(const nb::list& given, const nb::dict& options) {
-  using spgemm::SparseProduct;
-  return instance_from<SparseProduct>(Options{options}, [factors = matrices_of(given, Device::cpu)](const Context& on) {
-    return SparseProduct::from_arrays(factors, on);
-  });
+nb::object product_of(const std::vector<sparse::Matrix>& factors, const nb::dict& options, bool solves) {
+  const auto make = [&](const Context& context) { return spgemm::SparseProduct::from_arrays(factors, context); };
+  return checked_or_solved<spgemm::SparseProduct>(Options{options}, solves, make);
 }
 
-Instance transposition_of(const nb::list& given, const nb::dict& options) {
-  using transpose::Transposition;
-  return instance_from<Transposition>(Options{options},
-                                      [matrices = matrices_of(given, Device::cpu)](const Context& on) {
-                                        return Transposition::from_arrays(matrices.at(0), on);
-                                      });
+nb::object transposition_of(const std::vector<sparse::Matrix>& given, const nb::dict& options, bool solves) {
+  const auto make = [&](const Context& context) { return transpose::Transposition::from_arrays(given.at(0), context); };
+  return checked_or_solved<transpose::Transposition>(Options{options}, solves, make);
+}
+
+template <auto work>
+nb::object on_converted(const nb::list& given, const nb::dict& options, bool solves) {
+  return work(matrices_of(given, Device::cpu), options, solves);
+}
+
+/// The usual case skips the Python code that converts, which after a large job would run from cold caches. It returns
+/// None if that code is needed, or has to word a fault.
+template <auto work>
+nb::object on_scipy_as_is(const nb::list& given, const nb::dict& options) try {
+  using Indices = nb::ndarray<const std::int32_t, nb::ndim<1>, nb::c_contig>;
+  const auto fits = [](nb::handle array, auto& view) {
+    return nb::try_cast(array, view, /*convert=*/false) && view.ndim() == 1 &&
+           reinterpret_cast<std::uintptr_t>(view.data()) % view.itemsize() == 0;
+  };
+  std::vector<sparse::Matrix> matrices;
+  for (const nb::handle csr : given) {
+    std::pair<sparse::Index, sparse::Index> size;
+    Indices offsets;
+    Indices columns;
+    GivenArray values;
+    if (!nb::try_cast(csr.attr("_shape"), size) || !fits(csr.attr("indptr"), offsets) ||
+        !fits(csr.attr("indices"), columns) || !fits(csr.attr("data"), values) ||
+        (values.dtype() != nb::dtype<double>() && values.dtype() != nb::dtype<float>()))
+      return nb::none();
+    const sparse::Shape shape{sparse::Layout::csr, static_cast<sparse::Precision>(values.itemsize()), size.first,
+                              size.second};
+    matrices.push_back({shape.with_entries(values.size(), "the matrix"),
+                        borrowed("indptr", GivenArray{offsets}).as<sparse::Index>(),
+                        borrowed("indices", GivenArray{columns}).as<sparse::Index>(), borrowed("data", values).bytes});
+  }
+  return work(matrices, options, /*solves=*/true);
+} catch (const FormatError&) {
+  return nb::none();
 }
 
 /// None unless the solution is a matrix.
@@ -118,7 +163,7 @@ nb::object on_gpu(const nb::list& given, bool multiplies) try {
 #endif
   };
   Arrays answer;
-  sparse::add_matrix(answer, "", computed(Options{nb::dict{}}, Worker::caller, work));
+  sparse::add_matrix(answer, "", computed(Options{}, Worker::caller, work));
   nb::dict arrays;
   for (const NamedArray& array : answer.arrays) arrays[array.name.c_str()] = lent(array, Access::write, Device::gpu);
   return arrays;
@@ -127,7 +172,7 @@ nb::object on_gpu(const nb::list& given, bool multiplies) try {
 }
 
 void release_gpu_memory() {
-  perform(Options{nb::dict{}}, Worker::quickest, [](const Resources&) {
+  perform(Options{}, Worker::quickest, [](const Resources&) {
 #if SEEDJUDGE_HAS_CUDA
     if (!why_no_gpu()) sparse::release_unused_device_memory();
 #endif
@@ -183,8 +228,10 @@ nb::list coefficients(const nb::iterable& given, const nb::dict& options) {
 void bind_library(nb::module_& module) {
   module.def("flatten", flatten);
   module.def("hypergraph", hypergraph_of);
-  module.def("product", product_of);
-  module.def("transposition", transposition_of);
+  module.def("product", on_converted<product_of>);
+  module.def("transposition", on_converted<transposition_of>);
+  module.def("product_as_is", on_scipy_as_is<product_of>);
+  module.def("transpose_as_is", on_scipy_as_is<transposition_of>);
   module.def("answer_shape", answer_shape);
   module.def("on_gpu", on_gpu);
   module.def("release_gpu_memory", release_gpu_memory);

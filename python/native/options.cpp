@@ -6,9 +6,16 @@
 
 namespace seedjudge::python {
 
-nb::handle Options::operator[](const char* key) const {
-  const nb::handle value = PyDict_GetItemString(given_.ptr(), key);
-  return value.is_none() ? nb::handle{} : value;
+Options::Options(const nb::dict& given) {
+  given_.reserve(given.size());
+  for (const auto [key, value] : given)
+    if (!value.is_none()) given_.emplace_back(nb::cast<std::string_view>(key), value);
+}
+
+nb::handle Options::operator[](std::string_view key) const {
+  for (const auto& [name, value] : given_)
+    if (name == key) return value;
+  return {};
 }
 
 void Options::refuse(const char* key, std::string_view expected) const {

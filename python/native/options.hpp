@@ -4,6 +4,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include "arena/request.hpp"
@@ -17,10 +18,12 @@ using Path = std::filesystem::path;
 /// A dictionary in which None means the default. Every fault is an InputError that names the keyword.
 class Options {
  public:
-  explicit Options(nb::dict given) : given_{std::move(given)} {}
+  Options() = default;
+  /// It refers to the dictionary's keys and values.
+  explicit Options(const nb::dict& given);
 
   /// Null if the option is not given.
-  [[nodiscard]] nb::handle operator[](const char* key) const;
+  [[nodiscard]] nb::handle operator[](std::string_view key) const;
   [[nodiscard]] bool flag(const char* key, bool fallback = false) const;
   [[nodiscard]] std::optional<std::string> text(const char* key) const;
   [[nodiscard]] std::optional<Path> path(const char* key) const;
@@ -45,7 +48,7 @@ class Options {
   [[nodiscard]] std::optional<T> get(const char* key, std::string_view expected) const;
   [[nodiscard]] Settings with_pairs(Settings settings, const char* key) const;
 
-  nb::dict given_;
+  std::vector<std::pair<std::string_view, nb::handle>> given_;
 };
 
 /// Bytes that are not UTF-8 become U+FFFD.

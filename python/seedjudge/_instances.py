@@ -8,7 +8,7 @@ import numpy as np
 from seedjudge import _native
 from seedjudge._arrays import integers, is_torch, numbers, shareable
 from seedjudge._errors import InputError
-from seedjudge._matrices import Flat, canonical, flat_of, is_scipy, made_from, matrix_of, require_sound, scipy_of
+from seedjudge._matrices import Flat, canonical, flat_of, is_scipy, matrix_of, require_sound, scipy_of
 
 
 class WrongShape(Exception):
@@ -26,11 +26,13 @@ def _vector(value: object, dtype: type[np.integer[Any]], name: str) -> Any:
 def hypergraph(
     edges: Any,
     options: dict[str, Any],
+    solves: bool,
     nodes: int | None = None,
     node_weights: object = None,
     edge_weights: object = None,
     fixed: object = None,
-) -> _native.Instance:
+) -> Any:
+    """Returns the native instance or, if it `solves`, the answer's arrays. So do the next two functions."""
     kinds = []
     if node_weights is not None:
         table = integers(node_weights, np.int64, "node_weights")
@@ -53,7 +55,7 @@ def hypergraph(
     nodes = known if nodes is None else int(nodes)
 
     try:
-        return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options)
+        return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options, solves)
     except InputError as error:
         if error.code not in ("inconsistent", "out_of_range") or nodes == 0:
             raise
@@ -61,31 +63,41 @@ def hypergraph(
     require_sound(Flat(max(len(offsets) - 1, 0), nodes, offsets, pins, pins), "the hypergraph", "node")
     has_pins = offsets[1:] > offsets[:-1]
     offsets, weights = np.unique(offsets), None if weights is None else weights[has_pins]
-    return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options)
+    return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options, solves)
 
 
-def product(a: object, b: object, options: dict[str, Any]) -> _native.Instance:
+def product(a: object, b: object, options: dict[str, Any], solves: bool) -> Any:
     flats = [flat_of(a, "A")] if a is b else [flat_of(a, "A"), flat_of(b, "B")]
-    return made_from(lambda factors: _native.product(factors, options), flats, ("A", "B"))
+    return _sorting_if_needed(_native.product, flats, ("A", "B"), options, solves)
 
 
-def transposition(matrix: object, options: dict[str, Any]) -> _native.Instance:
-    flats = [flat_of(matrix, "the matrix")]
-    return made_from(lambda matrices: _native.transposition(matrices, options), flats, ("the matrix",))
+def transposition(matrix: object, options: dict[str, Any], solves: bool) -> Any:
+    return _sorting_if_needed(_native.transposition, [flat_of(matrix, "the matrix")], ("the matrix",), options, solves)
 
 
-def from_arrays(challenge: object, given: Any, keys: dict[str, Any], options: dict[str, Any]) -> _native.Instance:
-    """`keys` has the arguments of `hypergraph` that are no track keys."""
+def _sorting_if_needed(work: Any, flats: list[Flat], names: tuple[str, ...], options: object, solves: bool) -> Any:
+    """Tries the matrices as they are, which costs nothing, and sorts them only if that fails."""
+    try:
+        return work(flats, options, solves)
+    except InputError as error:
+        if error.code != "inconsistent":
+            raise
+    return work(list(map(canonical, flats, names)), options, solves)
+
+
+def from_arrays(challenge: object, given: Any, keys: dict[str, Any], options: dict[str, Any]) -> Any:
+    """Returns a native instance. `keys` has the arguments of `hypergraph` that are no track keys."""
     if challenge == "hypergraph":
-        return hypergraph(given, options, **keys)
+        return hypergraph(given, options, solves=False, **keys)
     if challenge not in ("spgemm", "transpose"):
         raise InputError(f"an instance of {challenge} is loaded from files, not from arrays", "unsupported")
     if options.get("track") or options["keys"]:
         raise InputError("matrices in memory take no track; their own type gives the precision", "conflicting_options")
     if challenge == "transpose":
-        return transposition(given, options)
+        return transposition(given, options, solves=False)
     is_pair = isinstance(given, (tuple, list)) and len(given) == 2 and all(np.ndim(item) == 2 for item in given)
-    return product(given[0], given[1], options) if is_pair else product(given, given, options)
+    a, b = given if is_pair else (given, given)
+    return product(a, b, options, solves=False)
 
 
 def matrices_of(challenge: str, arrays: Mapping[str, Any], name: str) -> Any:

@@ -258,9 +258,17 @@ def solve(
     line. Any other keyword is a setting of the solver, such as `effort="fast"`, and so is each item of `settings`.
     """
     native = _native_of(instance)
-    options = solver_options(solver, settings, keywords)
-    options.update(time_limit=time_limit, solver_seed=solver_seed, verifier_seed=verifier_seed, recount=recount)
-    options.update(device=device, threads=threads, progress=progress)
+    options: dict[str, Any] = {
+        "time_limit": time_limit,
+        "solver_seed": solver_seed,
+        "verifier_seed": verifier_seed,
+        "recount": recount,
+        "device": device,
+        "threads": threads,
+        "progress": progress,
+    }
+    if solver is not None or settings or keywords:
+        options.update(solver_options(solver, settings, keywords))
     return Result(native, native.solve(options))
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from seedjudge import _gpu, _instances, _native
 from seedjudge._errors import InputError
 from seedjudge._judge import Device
-from seedjudge._matrices import matrix_of
+from seedjudge._matrices import CSR_TYPES, assembled, matrix_of
 from seedjudge._progress import Progress
 from seedjudge._settings import Path, Seed, texts_of
 
@@ -72,8 +72,8 @@ def partition(
         "threads": threads,
         "progress": progress,
     }
-    instance = _instances.hypergraph(edges, options, nodes, node_weights, edge_weights, fixed)
-    return instance.answer(options)["partition"].view(np.int32)  # type: ignore[no-any-return]
+    answer = _instances.hypergraph(edges, options, True, nodes, node_weights, edge_weights, fixed)
+    return answer["partition"].view(np.int32)  # type: ignore[no-any-return]
 
 
 def _stays_on_gpu(device: Device | None, *matrices: object) -> bool:
@@ -94,11 +94,13 @@ def spgemm(
     same bits on every device, and keeps an entry whose terms cancel.
     """
     b = a if b is None else b
+    options = {"device": device or "cpu", "threads": threads, "progress": progress}
+    factors = [a] if a is b else [a, b]
+    if type(a) in CSR_TYPES and type(b) in CSR_TYPES and (answer := _native.product_as_is(factors, options)):
+        return assembled(type(a), (a.shape[0], b.shape[1]), answer)
     if _stays_on_gpu(device, a, b):
         return _gpu.product(a, b)
-    options = {"device": device or "cpu", "threads": threads, "progress": progress}
-    instance = _instances.product(a, b, options)
-    return matrix_of(instance.answer(options), *_native.answer_shape(instance) or (0, 0), like=a)
+    return matrix_of(_instances.product(a, b, options, solves=True), np.shape(a)[0], np.shape(b)[1], like=a)
 
 
 def transpose(
@@ -108,11 +110,12 @@ def transpose(
 
     It takes the same matrices as `spgemm`, and the result is of the same library and lies in the same memory.
     """
+    options = {"device": device or "cpu", "threads": threads, "progress": progress}
+    if type(matrix) in CSR_TYPES and (answer := _native.transpose_as_is([matrix], options)):
+        return assembled(type(matrix), matrix.shape[::-1], answer)
     if _stays_on_gpu(device, matrix):
         return _gpu.transposed(matrix)
-    options = {"device": device or "cpu", "threads": threads, "progress": progress}
-    instance = _instances.transposition(matrix, options)
-    return matrix_of(instance.answer(options), *_native.answer_shape(instance) or (0, 0), like=matrix)
+    return matrix_of(_instances.transposition(matrix, options, solves=True), *np.shape(matrix)[::-1], like=matrix)
 
 
 @overload

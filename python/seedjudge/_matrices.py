@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from seedjudge._arrays import integers, is_torch, reals
 from seedjudge._errors import InputError
 
-T = TypeVar("T")
 MAX_DIMENSION = 2**28
+#: Those of SciPy's CSR types that have been used, with the members of a blank matrix.
+CSR_TYPES: dict[type, dict[str, Any]] = {}
 
 
 class Flat(NamedTuple):
@@ -108,28 +108,26 @@ def canonical(flat: Flat, name: str) -> Flat:
     return flat_of(matrix, name)
 
 
-def made_from(make: Callable[[list[Flat]], T], flats: list[Flat], names: Sequence[str]) -> T:
-    """Tries the matrices as they are, which costs nothing, and sorts them only if that fails."""
-    try:
-        return make(flats)
-    except InputError as error:
-        if error.code != "inconsistent":
-            raise
-    return make(list(map(canonical, flats, names)))
-
-
-@cache
-def _blank(kind: type) -> dict[str, Any]:
-    return vars(kind((1, 1)))
-
-
 def scipy_of(flat: Flat, like: object = None) -> Any:
-    """It has the old matrix interface only if `like` has. SciPy's constructor would cost more than a small product."""
+    """It has the old matrix interface only if `like` has."""
     import scipy.sparse
 
     kind = scipy.sparse.csr_matrix if isinstance(like, scipy.sparse.spmatrix) else scipy.sparse.csr_array
-    matrix = kind.__new__(kind)
-    vars(matrix).update(_blank(kind), _shape=flat[:2], indptr=flat.offsets, indices=flat.columns, data=flat.values)
+    if kind not in CSR_TYPES:
+        CSR_TYPES[kind] = vars(kind((1, 1)))
+    return assembled(kind, flat[:2], {"offsets": flat.offsets, "columns": flat.columns, "values": flat.values})
+
+
+def assembled(kind: type, shape: tuple[int, int], arrays: Mapping[str, Any]) -> Any:
+    """SciPy's constructor would cost more than a small product, and would copy some views."""
+    matrix: Any = object.__new__(kind)
+    matrix.__dict__ = {
+        **CSR_TYPES[kind],
+        "_shape": shape,
+        "indptr": arrays["offsets"],
+        "indices": arrays["columns"],
+        "data": arrays["values"],
+    }
     return matrix
 
 
