@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "arena/challenge/open.hpp"
 #include "arena/device_choice.hpp"
 #include "common/system/persistent_thread.hpp"
 
@@ -163,6 +164,15 @@ void perform(const Options& options, Worker worker, const std::function<void(con
   } catch (const std::exception&) {
     rethrow_as_error();
   }
+}
+
+const AnyChallenge& challenge_of(const Options& options) {
+  const auto name = options.path("challenge");
+  if (!name) throw InputError{ErrorCode::missing_argument, "name a challenge; seedjudge.challenges() lists them"};
+  const auto fallback = options.flag("sandbox", /*fallback=*/true) ? WithoutSandbox::refuse : WithoutSandbox::trust;
+  // A folder may have to be built.
+  const nb::gil_scoped_release released;
+  return open_challenge(*name, {}, fallback);
 }
 
 Worker worker_for_solver(const Options& options, Worker usual) {

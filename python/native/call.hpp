@@ -28,6 +28,9 @@ auto computed(const Options& options, Worker worker, const Work& work) {
   return std::move(result).value();
 }
 
+/// The challenge that the options name. If that is a folder, its programs may run from now on.
+const AnyChallenge& challenge_of(const Options& options);
+
 /// The worker for a call that runs the solver which the options name.
 Worker worker_for_solver(const Options& options, Worker usual);
 

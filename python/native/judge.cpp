@@ -25,9 +25,9 @@ struct Judged {
   [[nodiscard]] const Verdict& verdict() const { return result.judgement.value().verdict; }
 };
 
-std::pair<Instance, Report> make(const Path& challenge, const nb::dict& given) {
+std::pair<Instance, Report> make(const nb::dict& given) {
   const Options options{given};
-  InstanceRequest request = options.instance(find_challenge(challenge.native()));
+  InstanceRequest request = options.instance(challenge_of(options));
   return computed(options, Worker::quickest, [&](const Resources& resources) {
     const InstanceSource source{request};
     check_files(source.files(), std::nullopt);

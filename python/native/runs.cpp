@@ -3,7 +3,6 @@
 
 #include "arena/device_choice.hpp"
 #include "arena/output_guard.hpp"
-#include "challenges/registry.hpp"
 #include "common/text/format.hpp"
 #include "python/native/arrays.hpp"
 #include "python/native/bindings.hpp"
@@ -35,9 +34,9 @@ runs::BatchOptions batch_of(const Options& options) {
                                      : options.size("keep").value_or(runs::default_keep_bytes)};
 }
 
-void fill(const Path& challenge, const Path& folder, const nb::dict& given) {
+void fill(const Path& folder, const nb::dict& given) {
   const Options options{given};
-  Request request{options.instance(find_challenge(challenge.native())), options.solver()};
+  Request request{options.instance(challenge_of(options)), options.solver()};
   const runs::BatchOptions batch = batch_of(options);
   runs::RunOptions run{.folder = folder, .repair = options.flag("repair"), .reused = options.path("reuse")};
   if (const auto shard = options.text("shard")) run.slices.push_back(runs::parse_shard(*shard));
@@ -63,6 +62,7 @@ Report show_run(const Path& path, const nb::dict& given) {
 
 std::pair<Instance, nb::dict> stored_solution(const Path& path, const nb::dict& given) {
   const Options options{given};
+  if (options["challenge"]) challenge_of(options);
   const std::uint64_t nonce = options.count("nonce", 0, UINT64_MAX).value();
   const auto [instance, solution] = computed(options, Worker::cpu_only, [&](const Resources& resources) {
     const runs::StoredRun run{path};
@@ -107,6 +107,7 @@ runs::AuditOptions audit_options_of(const Options& options) {
 Report audit_folder(const Path& path, const nb::dict& given) {
   const Options options{given};
   runs::AuditOptions audit = audit_options_of(options);
+  if (options["challenge"]) challenge_of(options);
   const auto solver = options.flag("replay") ? std::optional{options.solver()} : std::nullopt;
   return computed(options, worker_for_solver(options, Worker::other), [&](const Resources& resources) {
     std::optional<runs::StoredRun> run;

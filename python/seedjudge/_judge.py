@@ -74,7 +74,7 @@ def _remade(recipe: Callable[[], Instance], instance_hash: str) -> Instance:
 
 
 def _made(challenge: Path, options: dict[str, Any], recipe: Callable[[], Instance]) -> Instance:
-    native, forms = _native.make(path_text(challenge), options)
+    native, forms = _native.make({**options, "challenge": path_text(challenge)})
     instance = Instance(lambda: native, recipe)
     instance._forms = forms
     return instance
@@ -91,7 +91,7 @@ class Result(Report):
         self._judged = judged
         #: Whether the solution is right.
         self.valid: bool = judged.valid
-        #: Higher is better. It is None for a rejected solution, and where time ranks.
+        #: Higher is better, unless the challenge says otherwise. A rejection has None, as has a race for time.
         self.quality: int | float | None = judged.quality
 
     @cached_property
@@ -168,6 +168,7 @@ def generate(
     seed: Seed | None = None,
     *,
     nonce: int | None = None,
+    sandbox: bool = True,
     device: Device = "auto",
     threads: int | None = None,
     progress: Progress = None,
@@ -176,11 +177,13 @@ def generate(
     """Makes the instance that follows from a track and a seed.
 
     `challenge` is a name, or the path of a challenge folder. The track is a text such as "n_h_edges=10000", a
-    dictionary, or further keywords. A `nonce` derives another seed from the seed.
+    dictionary, or further keywords. A `nonce` derives another seed from the seed. With `sandbox=False`, a folder's
+    programs may run even if this machine has no sandbox.
     """
     options = track_options(track, keys)
-    options.update(seed=seed, nonce=nonce, device=device, threads=threads, progress=progress)
-    return _made(challenge, options, partial(generate, challenge, track, seed, nonce=nonce, device="cpu", **keys))
+    options.update(seed=seed, nonce=nonce, sandbox=sandbox, device=device, threads=threads, progress=progress)
+    recipe = partial(generate, challenge, track, seed, nonce=nonce, sandbox=sandbox, device="cpu", **keys)
+    return _made(challenge, options, recipe)
 
 
 def _is_path(value: object) -> bool:
@@ -193,6 +196,7 @@ def load(
     track: Track = "",
     *,
     seed: Seed | None = None,
+    sandbox: bool = True,
     threads: int | None = None,
     progress: Progress = None,
     **keys: Any,
@@ -202,8 +206,8 @@ def load(
     `inputs` is a file, a list of files, or what `partition`, `spgemm` or `transpose` takes, with a product's factors as
     a pair. A hypergraph's keywords are those of `partition`. Arrays are shared, and checked again at each use.
     """
-    recipe = partial(load, challenge, inputs, track, seed=seed, **keys)
-    common = {"seed": seed, "threads": threads, "progress": progress}
+    recipe = partial(load, challenge, inputs, track, seed=seed, sandbox=sandbox, **keys)
+    common = {"seed": seed, "sandbox": sandbox, "threads": threads, "progress": progress}
     if _is_path(inputs) or (isinstance(inputs, (list, tuple)) and inputs and all(map(_is_path, inputs))):
         return _made(challenge, {**track_options(track, keys), **common, "inputs": inputs, "device": "cpu"}, recipe)
     arrays = {key: keys.pop(key) for key in _HYPERGRAPH_ARRAYS if challenge == "hypergraph" and key in keys}

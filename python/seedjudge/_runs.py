@@ -48,9 +48,9 @@ class Run(Table):
     `valid`, `failed` and `root`, and can stand wherever a path does.
     """
 
-    def __init__(self, path: Path, challenge: Path | None, options: dict[str, Any], scratch: _Scratch | None) -> None:
-        self._challenge = path_text(challenge)
-        super().__init__(_native.show(path, {**options, "challenge": self._challenge}))
+    def __init__(self, path: Path, named: dict[str, Any], options: dict[str, Any], scratch: _Scratch | None) -> None:
+        super().__init__(_native.show(path, options))
+        self._named = named
         self._scratch = scratch
         self._path = pathlib.Path(path).relative_to(scratch.path) if scratch else pathlib.Path(path).absolute()
 
@@ -66,7 +66,7 @@ class Run(Table):
 
     def solution(self, nonce: int) -> Any:
         """Reads a stored solution, in the form that `Result.solution` has."""
-        return solution_of(*_native.stored_solution(self.path, {"nonce": nonce, "challenge": self._challenge}))
+        return solution_of(*_native.stored_solution(self.path, {**self._named, "nonce": nonce}))
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -162,8 +162,9 @@ def run(
             " ".join(words).replace("/", "_").strip(". ").encode()[:80].decode(errors="ignore") or "run"
         )
     assert out is not None
-    _native.run(path_text(challenge), out, options)
-    return Run(out, challenge, {"threads": threads, "progress": progress}, scratch)
+    named = _named(out, challenge, options.get("sandbox", True))
+    _native.run(out, {**options, **named, "challenge": path_text(challenge)})
+    return Run(out, named, {"threads": threads, "progress": progress}, scratch)
 
 
 def show(run: Path, *, challenge: Path | None = None, log: bool = False) -> Run:
@@ -171,11 +172,15 @@ def show(run: Path, *, challenge: Path | None = None, log: bool = False) -> Run:
 
     It reports the verdicts that the run records. `challenge` is as for `audit`, and only `Run.solution` needs it.
     """
-    return Run(run, _challenge_of(run, challenge), {"log": log}, run._scratch if isinstance(run, Run) else None)
+    return Run(run, _named(run, challenge), {"log": log}, run._scratch if isinstance(run, Run) else None)
 
 
-def _challenge_of(run: Path, challenge: Path | None) -> Any:
-    return run._challenge if challenge is None and isinstance(run, Run) else path_text(challenge)
+def _named(run: Path, challenge: Path | None, sandbox: bool = True) -> dict[str, Any]:
+    """The options that open the challenge which the user has named for this run, from any working folder."""
+    if challenge is None:
+        return run._named if isinstance(run, Run) else {}
+    name = path_text(challenge)
+    return {"challenge": os.path.abspath(name) if "/" in name else name, "sandbox": sandbox}
 
 
 def compare(
@@ -206,13 +211,15 @@ def audit(
 ) -> Audit:
     """Checks a run's receipt, and verifies its solutions again, as `seedjudge audit` does.
 
-    A run never names code to execute, so give `challenge` if that is a folder, unless `run` is a `Run` that was made
-    with it. With `replay`, the run's solver or the `solver` given solves each nonce again.
+    A run never names code to execute, so give `challenge` if that is a folder which this process has not used.
+    With `replay`, the run's solver or the `solver` given solves each nonce again.
     """
-    if not replay and (solver or settings or keywords or time_limit):
+    if not replay and (solver or settings or keywords.keys() - {"sandbox"} or time_limit):
         raise InputError("a solver and its settings go only with replay=True", "conflicting_options")
-    options = solver_options(solver, settings, keywords)
-    options.update(challenge=_challenge_of(run, challenge), sample=sample, root=root, key=key, partial=partial)
+    named = _named(run, challenge, keywords.get("sandbox", True))
+    # A run's own leave to go without a sandbox does not extend to a solver that is replayed.
+    options = {**named, **({"sandbox": True} if replay else {}), **solver_options(solver, settings, keywords)}
+    options.update(sample=sample, root=root, key=key, partial=partial)
     options.update(replay=replay, time_limit=time_limit, recount=recount)
     options.update(device=device, threads=threads, progress=progress)
     return Audit(_native.audit(run, options))

@@ -1,7 +1,9 @@
 """run, show, compare and audit."""
 
 import gc
+import multiprocessing
 import pickle
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -86,3 +88,23 @@ def test_a_temporary_folder_goes_with_its_run_and_with_its_pickle() -> None:
     del done
     gc.collect()
     assert not path.exists() and seedjudge.audit(pickle.loads(pickled)).verified == 6
+
+
+def test_a_challenge_folder_works_with_bytes_and_runs_only_where_it_is_named(command: Any) -> None:
+    def in_order(instance: Any, call: seedjudge.Call) -> str:
+        return " ".join(map(str, range(instance.instance.tobytes().count(b"\n"))))
+
+    command("new challenge tour --language python")
+    expected = command("solve ./tour --track cities=9 --seed s")
+    instance = seedjudge.generate(Path("tour"), cities=9, seed="s")
+    result = seedjudge.solve(instance)
+    assert (result.quality, result.solution_hash) == (expected["quality"], expected["solution_hash"])
+    assert isinstance(result.quality, float) and seedjudge.verify(instance, result.solution).quality == result.quality
+    assert "not a city" in str(seedjudge.verify(instance, b"0 1 99").reason)
+
+    done = seedjudge.run("./tour", {"cities": 9}, "s", nonces=range(2), solver=in_order, out="mine")
+    assert done.valid and done.solution(1) == b"0 1 2 3 4 5 6 7 8"
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as stranger:
+        with pytest.raises(seedjudge.InputError, match="needs the challenge folder"):
+            stranger.submit(seedjudge.audit, "mine").result()
+        assert stranger.submit(seedjudge.audit, "mine", challenge=Path("tour")).result().verified == 2
