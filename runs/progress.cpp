@@ -10,7 +10,7 @@ namespace seedjudge::runs {
 void WarningsOnly::warn(std::string_view message) {
   constexpr std::size_t most = 20;
   const std::lock_guard lock{mutex_};
-  if (told_.size() < most && told_.emplace(message).second) outer_.warn(message);
+  if (told_.size() < most && told_.emplace(message).second) outer.warn(message);
 }
 
 std::string rough_duration(Seconds time) {

@@ -9,16 +9,24 @@
 
 namespace seedjudge::runs {
 
-/// Forwards each distinct warning once, and turns progress updates into heartbeats.
-class WarningsOnly final : public Progress {
+/// For a step within longer work. It passes on only that the step is alive, so that it can still be cancelled.
+class HeartbeatsOnly : public Progress {
  public:
-  explicit WarningsOnly(Progress& outer) : outer_{outer} {}
-  void update(std::string_view /*activity*/, double /*fraction*/) override { outer_.heartbeat(); }
-  void heartbeat() override { outer_.heartbeat(); }
+  explicit HeartbeatsOnly(Progress& whole) : outer{whole} {}
+  void update(std::string_view /*activity*/, double /*fraction*/) override { outer.heartbeat(); }
+  void heartbeat() override { outer.heartbeat(); }
+
+ protected:
+  Progress& outer;
+};
+
+/// The same, and it forwards each distinct warning once.
+class WarningsOnly final : public HeartbeatsOnly {
+ public:
+  using HeartbeatsOnly::HeartbeatsOnly;
   void warn(std::string_view message) override;
 
  private:
-  Progress& outer_;
   std::mutex mutex_;
   std::set<std::string> told_;
 };

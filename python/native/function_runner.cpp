@@ -3,6 +3,7 @@
 #include "arena/runner.hpp"
 #include "arena/save_history.hpp"
 #include "python/native/arrays.hpp"
+#include "python/native/bindings.hpp"
 
 namespace seedjudge::python {
 namespace {
@@ -58,10 +59,10 @@ class FunctionRunner final : public Runner {
       for (const NamedArray& array : arrays.arrays) bytes += array.bytes.size();
       answers->history.add(Seconds{seconds}, arrays, bytes);
     };
-    const nb::object ending =
-        function_(to_str(problem.challenge.name()), lent(instance, Access::read, problem.instance), given_settings,
-                  run.seed.word(0), time_limit_ ? nb::cast(time_limit_->count()) : nb::none(), context.threads.size(),
-                  nb::cpp_function(keep_save));
+    const nb::object ending = function_(Instance{{.challenge = problem.challenge, .in_memory = problem.instance}},
+                                        lent(instance, Access::read, problem.instance), given_settings,
+                                        run.seed.word(0), time_limit_ ? nb::cast(time_limit_->count()) : nb::none(),
+                                        context.threads.size(), nb::cpp_function(keep_save));
     const auto text = [&](const char* name) { return nb::cast<std::string>(ending.attr(name)); };
     run.outcome = static_cast<Outcome>(std::ranges::find(outcome_names, text("outcome")) - outcome_names.begin());
     run.failure = text("failure");

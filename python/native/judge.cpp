@@ -23,6 +23,12 @@ struct Judged {
   [[nodiscard]] const AnyChallenge& challenge() const { return instance.request.challenge; }
   [[nodiscard]] const AnyInstance& problem() const { return instance.request.in_memory.value(); }
   [[nodiscard]] const Verdict& verdict() const { return result.judgement.value().verdict; }
+
+  /// The instance and the solution may lie in the user's arrays, which can be written after the verdict.
+  [[nodiscard]] bool has_its_solution(const Context& context) const {
+    return solution && challenge().hash_solution(*solution, context) == result.judgement.value().solution_hash &&
+           challenge().describe(problem(), context).hash == result.instance.hash;
+  }
 };
 
 std::pair<Instance, Report> make(const nb::dict& given) {
@@ -106,9 +112,10 @@ Judged reject(const Instance& instance, const std::string& cause, const nb::dict
 }
 
 Report report_on(const Judged& judged, bool explains) {
-  return computed(Options{}, Worker::cpu_only, [&](const Resources&) {
+  return computed(Options{}, Worker::cpu_only, [&](const Resources& resources) {
     report::Document document = report_of(judged.result);
-    if (explains && judged.solution) judged.challenge().explain(judged.problem(), *judged.solution, document);
+    if (explains && judged.has_its_solution({resources.threads}))
+      judged.challenge().explain(judged.problem(), *judged.solution, document);
     return Report{document};
   });
 }
@@ -123,6 +130,8 @@ nb::object solution_of(const Judged& judged) {
 
 void save_solution(const Judged& judged, const Path& file) {
   perform(Options{}, Worker::cpu_only, [&](const Resources& resources) {
+    if (!judged.has_its_solution({resources.threads}))
+      throw InputError{ErrorCode::file_changed, "the arrays have changed since the verdict; verify them again"};
     check_files({}, file);
     guard_output(file, {.inputs = judged.instance.files});
     judged.challenge().check_output(judged.problem(), file);

@@ -1,5 +1,6 @@
 """A plain function as a solver. It gets the same arguments as the `function` of a solver folder."""
 
+import inspect
 import time
 import traceback
 from collections.abc import Callable
@@ -9,15 +10,31 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from seedjudge import _native
 from seedjudge._errors import InputError
-from seedjudge._instances import WrongShape, answer_of, answer_shape
+from seedjudge._instances import WrongShape, answer_of, matrices_of
 
-Solve = Callable[[Any, "Call"], Any]
+Solve = Callable[[Any, "Call"], Any] | Callable[[Any], Any]
 _Answer = dict[str, Any]
 
 
 class _OutOfTime(BaseException):
     """Ends a function that saves an answer after its time limit."""
+
+
+class Problem(SimpleNamespace):
+    """An instance as a function gets it. Beyond its members, it has the SciPy matrices, and `solve` takes it."""
+
+    __slots__ = ("_native",)
+    _native: _native.Instance
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "_native" and (matrix := matrices_of(self._native.challenge, vars(self), name)) is not None:
+            return matrix
+        raise AttributeError(f"the instance has no {name!r}; it has {', '.join(vars(self))}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SimpleNamespace(**vars(self)).__reduce__()  # type: ignore[return-value]
 
 
 class Call:
@@ -59,16 +76,27 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() or letter in "\n\t" else "?" for letter in text)
 
 
+def _takes_a_call(solve: Solve) -> bool:
+    try:
+        inspect.signature(solve).bind("instance", "call")
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # A compiled function may not say what it takes.
+    return True
+
+
 class Function:
     """The native module calls this for each instance. Whatever the function does wrong is an outcome."""
 
     def __init__(self, solve: Solve) -> None:
-        self._solve = solve
+        self._solve: Any = solve
+        self._takes_a_call = _takes_a_call(solve)
         self.name = "function:" + _printable(getattr(solve, "__name__", type(solve).__name__)).replace("/", "?")
 
     def __call__(
         self,
-        challenge: str,
+        native: _native.Instance,
         members: dict[str, Any],
         settings: dict[str, str],
         seed: int,
@@ -79,7 +107,7 @@ class Function:
         saved: _Answer | None = None
 
         def arrays_of(solution: Any) -> _Answer:
-            return answer_of(challenge, answer_shape(challenge, members), solution, sorts=True)
+            return answer_of(native, solution, sorts=True)
 
         def save(solution: Any) -> None:
             nonlocal saved
@@ -89,10 +117,11 @@ class Function:
             saved = {name: array.copy() for name, array in arrays_of(solution).items()}
             keep(seconds, saved)
 
-        instance, call = SimpleNamespace(**members), Call(settings, seed, time_limit, threads, save)
+        instance, call = Problem(**members), Call(settings, seed, time_limit, threads, save)
+        instance._native = native
         start = time.perf_counter()
         try:
-            solution = self._solve(instance, call)
+            solution = self._solve(instance, call) if self._takes_a_call else self._solve(instance)
         except _OutOfTime:
             solution = None
         except Exception as error:

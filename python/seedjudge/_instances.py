@@ -114,13 +114,6 @@ def matrices_of(challenge: str, arrays: Mapping[str, Any], name: str) -> Any:
     return None
 
 
-def answer_shape(challenge: str, sizes: Mapping[str, Any]) -> tuple[int, int] | None:
-    """The shape of the matrix that answers an instance with these parameters, if a matrix does."""
-    if challenge == "spgemm":
-        return sizes["rows"], sizes["cols"]
-    return (sizes["cols"], sizes["rows"]) if challenge == "transpose" else None
-
-
 def solution_of(instance: _native.Instance, answer: dict[str, Any]) -> Any:
     """What Python's users get for an answer's arrays."""
     challenge = instance.challenge
@@ -131,15 +124,15 @@ def solution_of(instance: _native.Instance, answer: dict[str, Any]) -> Any:
     return answer["solution"].tobytes() if answer.keys() == {"solution"} else answer
 
 
-def answer_of(challenge: str, shape: tuple[int, int] | None, solution: Any, sorts: bool) -> dict[str, Any]:
+def answer_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[str, Any]:
     """The inverse of `solution_of`. It also takes the arrays by name. Raises WrongShape or InputError."""
-    if isinstance(solution, Mapping):
+    if hasattr(solution, "items") and not is_scipy(solution):
         return {name: shareable(array, str(name)) for name, array in solution.items()}
-    if challenge == "hypergraph":
+    if (challenge := instance.challenge) == "hypergraph":
         if (parts := shareable(solution, "the solution")).ndim != 1:
             raise WrongShape(f"the solution has {parts.ndim} dimensions; a partition has 1")
         return {"partition": parts}
-    if shape is None:
+    if (shape := _native.answer_shape(instance)) is None:
         if isinstance(solution, (str, bytes, bytearray)):
             return {"solution": shareable(solution.encode() if isinstance(solution, str) else solution, "the solution")}
         raise InputError(f"a solution of {challenge} is bytes or a dictionary of arrays", "bad_value")

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from seedjudge import _native
 from seedjudge._errors import InputError
-from seedjudge._function import Function, Solve
+from seedjudge._function import Function, Problem, Solve
 from seedjudge._instances import WrongShape, answer_of, from_arrays, matrices_of, solution_of
 from seedjudge._progress import Progress
 from seedjudge._reports import Forms, Report, Row, Texts, row_of
@@ -234,9 +234,11 @@ def path_text(name: Any) -> Any:
 
 
 def _native_of(instance: object) -> _native.Instance:
-    if not isinstance(instance, Instance):
-        raise TypeError(f"the instance must come from generate or load, and not be a {type(instance).__name__}")
-    return instance._make()
+    if isinstance(instance, Instance):
+        return instance._make()
+    if isinstance(instance, Problem):
+        return instance._native
+    raise TypeError(f"the instance must come from generate or load, and not be a {type(instance).__name__}")
 
 
 def solve(
@@ -255,8 +257,8 @@ def solve(
 ) -> Result:
     """Solves an instance, and verifies the solution.
 
-    `solver` is the name of a built-in one, the path of a solver folder, or a function of `(instance, call)`. By default
-    it is the best for the device. `command` gives a shell command instead, as `--exec` does.
+    `solver` is the name of a built-in one, the path of a solver folder, or a function of `(instance, call)` or of the
+    instance alone. By default it is the best for the device. `command` gives a shell command instead.
 
     `memory_limit`, `process_limit`, `output_limit`, `share`, `binary` and `sandbox` mean what they do on the command
     line. Any other keyword is a setting of the solver, such as `effort="fast"`, and so is each item of `settings`.
@@ -296,12 +298,11 @@ def verify(
         return Result(native, native.verify_file(solution, options))
     if isinstance(solution, (bytes, bytearray)):
         return Result(native, native.verify_bytes(bytes(solution), options))
-    arrays = partial(answer_of, native.challenge, _native.answer_shape(native), solution)
     try:
-        judged = native.verify_arrays(arrays(sorts=False), options)
+        judged = native.verify_arrays(answer_of(native, solution, sorts=False), options)
         # SciPy leaves the columns of a product unsorted, which does not make it another matrix.
         if judged.code == "columns_out_of_order":
-            judged = native.verify_arrays(arrays(sorts=True), options)
+            judged = native.verify_arrays(answer_of(native, solution, sorts=True), options)
     except WrongShape as error:
         judged = native.reject(str(error), options)
     return Result(native, judged)

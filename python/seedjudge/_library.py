@@ -115,7 +115,8 @@ def transpose(
         return assembled(type(matrix), matrix.shape[::-1], answer)
     if _stays_on_gpu(device, matrix):
         return _gpu.transposed(matrix)
-    return matrix_of(_instances.transposition(matrix, options, solves=True), *np.shape(matrix)[::-1], like=matrix)
+    answer = _instances.transposition(matrix, options, solves=True)
+    return matrix_of(answer, np.shape(matrix)[1], np.shape(matrix)[0], like=matrix)
 
 
 @overload

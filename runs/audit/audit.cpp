@@ -9,6 +9,7 @@
 #include "common/text/format.hpp"
 #include "runs/audit/instances.hpp"
 #include "runs/audit/recheck.hpp"
+#include "runs/progress.hpp"
 #include "runs/store/format.hpp"
 #include "verifier/recount.hpp"
 
@@ -33,7 +34,8 @@ class Auditor {
         job_{stored_run.job()},
         options_{options},
         context_{context},
-        quiet_{context.threads, context.device, Progress::silent(), context.recount} {}
+        heartbeats_{context.progress},
+        quiet_{context.threads, context.device, heartbeats_, context.recount} {}
 
   Audit run() {
     result_.units = stored_run_.size();
@@ -223,7 +225,7 @@ class Auditor {
     }
 
     if (options_.replay && is_repeatable(record)) {
-      solution = replay_->solve(record.unit, instance, description, quiet_.threads);
+      solution = replay_->solve(record.unit, instance, description, quiet_);
       if (!solution) refuse("the solver found no solution when it ran again");
       if (challenge.hash_solution(*solution, quiet_) != record.judgement.solution_hash)
         refuse("the solver gave another solution when it ran again");
@@ -293,6 +295,7 @@ class Auditor {
   const Job& job_;
   const AuditOptions& options_;
   const Context& context_;
+  HeartbeatsOnly heartbeats_;
   Context quiet_;
   std::optional<Replay> replay_;
   std::mutex mutex_;

@@ -55,14 +55,14 @@ std::optional<std::string> Replay::other_solver() const {
 }
 
 std::optional<AnySolution> Replay::solve(std::uint64_t unit, const AnyInstance& instance, const Description& whole,
-                                         ThreadPool& threads) const {
+                                         const Context& context) const {
   const bool is_batch = job_.kind == JobKind::batch;
   const WorkItem item{.nonce = is_batch ? std::optional{unit} : std::nullopt,
                       .instance = instance,
                       .description = is_batch ? std::optional{whole} : std::nullopt,
                       .is_judged = false,
                       .cache = is_batch ? JobCache{} : shards_cache_};
-  const SolverRun run = *execute(plan_, item, {threads}).solver;
+  const SolverRun run = *execute(plan_, item, {.threads = context.threads, .progress = context.progress}).solver;
   if (run.time_limited)
     throw MachineError{
         ErrorCode::time_limit,

@@ -26,7 +26,7 @@ class Replay {
   /// `instance` is that of the nonce, or the shard, and `whole` describes the first. Gives nothing if the solver finds
   /// no solution.
   [[nodiscard]] std::optional<AnySolution> solve(std::uint64_t unit, const AnyInstance& instance,
-                                                 const Description& whole, ThreadPool& threads) const;
+                                                 const Description& whole, const Context& context) const;
 
   /// Says so if the solver is a folder, and not the one that the run records.
   [[nodiscard]] std::optional<std::string> other_solver() const;

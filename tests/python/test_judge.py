@@ -193,3 +193,20 @@ def test_solvers_in_other_processes_use_the_packages_program(graph: seedjudge.In
     here.save("answer.txt")
     copied = seedjudge.solve(graph, command=f"cp {Path.cwd()}/answer.txt {{solution}}", share=["answer.txt"])
     assert copied.sandboxed and copied.solution_hash == here.solution_hash
+
+
+def test_a_function_may_take_the_instance_alone_and_use_our_solvers() -> None:
+    instance = seedjudge.generate("spgemm", "family=uniform,n=200", "s")
+    for function in (lambda given: given.a @ given.b, lambda given: seedjudge.solve(given, "reference").solution):
+        assert seedjudge.solve(instance, function).valid
+
+
+def test_arrays_that_change_after_a_verdict_are_neither_saved_nor_drawn() -> None:
+    matrix = scipy.sparse.eye_array(5, format="csr")
+    answer = matrix.copy()
+    transposed = seedjudge.verify(seedjudge.load("transpose", matrix.copy()), answer)
+    partitioned = seedjudge.solve(seedjudge.load("hypergraph", matrix, parts=2))
+    answer.indptr[2] = matrix.indices[2] = matrix.indptr[2] = 10**9
+    with pytest.raises(seedjudge.InputError, match="changed"):
+        transposed.save("answer.mtx")
+    assert "VALID" in partitioned.to_html() and "<table" not in partitioned.to_html()

@@ -66,10 +66,11 @@ def endless_calls() -> dict[str, Callable[..., Any]]:
         "run": partial(batch, effort="best"),
         "command": partial(batch, command="sleep 600 # {instance} {solution}"),
         "function": partial(batch, solver=sleeps),
+        "audit": lambda: seedjudge.audit(run_greedy(0), replay=True, command="sleep 600 # {instance} {solution}"),
     }
 
 
-@pytest.mark.parametrize("name", ["generate", "solve", "run", "command", "function"])
+@pytest.mark.parametrize("name", ["generate", "solve", "run", "command", "function", "audit"])
 def test_ctrl_c_ends_a_long_call_during_which_other_threads_run(name: str, graph: seedjudge.Instance) -> None:
     call = endless_calls()[name]
     # The timer's thread needs the GIL to send the signal.
