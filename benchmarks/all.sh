@@ -81,6 +81,7 @@ each_benchmark() {
   $visit python-calls seedjudge "${python[@]}" import calls
   $visit python-partition "seedjudge mtkahypar" "${python[@]}" partition
   $visit python-cotengra "seedjudge cotengra kahypar optuna" "${python[@]}" cotengra
+  $visit python-gpu "GPU seedjudge cupy" "${python[@]}" gpu
   $visit python-wheel "seedjudge wheel" "${python[@]}" build-wheel/*.whl
   $visit limits-refusals "" run python3 benchmarks/scaling/refusals.py "$program"
   $visit limits-growth "" run python3 benchmarks/scaling/growth.py "$program"

@@ -1,6 +1,6 @@
 """Measures the installed seedjudge package against its targets, and exits with 1 if one is missed.
 
-Usage: targets.py import|calls|partition|cotengra|WHEEL...
+Usage: targets.py import|calls|partition|cotengra|gpu|WHEEL...
 """
 
 import ctypes
@@ -164,13 +164,30 @@ def contracting() -> Findings:
     yield text, our_cost <= their_cost and our_time < their_time
 
 
+def on_gpu() -> Findings:
+    """It has no target. A call's time includes checking the factor, and CuPy's ends when its work on the GPU has."""
+    import cupy
+    import cupyx.scipy.sparse
+
+    def median_time(work: Callable[[], object]) -> float:
+        return statistics.median(seconds_of(lambda: (work(), cupy.cuda.Device().synchronize())) for _ in range(9))
+
+    for track in ("family=uniform,n=1000", "family=uniform", "family=fem"):
+        a = cupyx.scipy.sparse.csr_matrix(seedjudge.generate("spgemm", track, "calls").a)
+        for name, ours, theirs in [
+            ("product", partial(seedjudge.spgemm, a), partial(a.dot, a)),
+            ("transpose", partial(seedjudge.transpose, a), a.tocsc),
+        ]:
+            yield f"{name}, {track}: {1e3 * median_time(ours):.2f} ms; CuPy's {1e3 * median_time(theirs):.2f} ms", True
+
+
 def wheel_size(file: str) -> Findings:
     megabytes = os.path.getsize(file) / 1e6
     yield f"{os.path.basename(file)}: {megabytes:.1f} MB; GPU code: {seedjudge.has_gpu_code}", megabytes < 40
 
 
 def main(names: list[str]) -> int:
-    benchmarks = {"import": importing, "calls": calls, "partition": partitioning, "cotengra": contracting}
+    benchmarks = {"import": importing, "calls": calls, "partition": partitioning, "cotengra": contracting, "gpu": on_gpu}
     missed = False
     for name in names:
         for text, is_met in benchmarks.get(name, partial(wheel_size, name))():

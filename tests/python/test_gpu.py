@@ -162,3 +162,13 @@ def test_threads_and_spawned_processes_get_the_gpu_and_forked_ones_the_cpu() -> 
     for kind, device in (("spawn", "gpu"), ("fork", "cpu")):
         with multiprocessing.get_context(kind).Pool(1) as pool:
             assert pool.apply_async(device_of_a_solve).get(120) == device
+
+
+def test_a_dense_array_of_any_other_library_comes_back_in_that_library(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    jax = pytest.importorskip("jax")
+    if not has_gpu():
+        pytest.skip("there is no GPU")
+    given = jax.numpy.arange(12.0).reshape(3, 4)
+    result = seedjudge.transpose(given)
+    assert isinstance(result, jax.Array) and result.devices() == given.devices() and (result == given.T).all()
