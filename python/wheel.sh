@@ -12,10 +12,11 @@ pip wheel --verbose --disable-pip-version-check --no-deps --wheel-dir "$work/pla
 auditwheel repair --zip-compression-level 0 --wheel-dir "$work/repaired" "$work"/plain/*.whl
 wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 
-# auditwheel lists the packages whose libraries it has copied. The others are compiled in, or are a program.
+# auditwheel adds a hash to the name of each library that it copies. The others are compiled in, or are a program.
 info=$(echo "$work"/unpacked/*/*.dist-info)
 {
-  jq --raw-output '.components[] | select(.purl | startswith("pkg:deb/")) | .name' "$info/sboms/auditwheel.cdx.json"
+  find "$work"/unpacked/*/seedjudge.libs -type f -printf '*/%f\n' | sed -E 's/-[0-9a-f]{8}\././' |
+    xargs dpkg-query --search | cut --delimiter=: --fields=1
   printf '%s\n' bubblewrap libboost-dev libfmt-dev libutf8proc-dev nlohmann-json3-dev rapidjson-dev
 } | sort --unique | while read -r package; do
   install -D --mode=644 "/usr/share/doc/$package/copyright" "$info/licenses/$package.txt"
