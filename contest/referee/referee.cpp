@@ -424,6 +424,10 @@ void Referee::choose(const Entrant& entrant, std::int64_t id) {
   time_.write(entrant.id, [&](Database& database, Instant /*arrival*/) {
     const StoredAttempt attempt = own_attempt(database, entrant, id);
     std::ignore = source_of(database, id);
+    const auto values = values_in_round(database, main_round_of(database, attempt.board).value().id, id).values;
+    if (std::ranges::none_of(values, [](const auto& value) { return value.has_value(); }))
+      throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
+                    formatted("attempt {} has no score, so it cannot be chosen", id)};
     database.run("REPLACE INTO choices VALUES (?, ?, ?)", attempt.board, entrant.id, id);
   });
 }

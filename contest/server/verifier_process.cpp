@@ -10,6 +10,7 @@
 #include "arena/challenge/open.hpp"
 #include "arena/pipeline.hpp"
 #include "common/text/format.hpp"
+#include "contest/server/log.hpp"
 #include "contest/wire.hpp"
 #include "runs/run_plan.hpp"
 #include "runs/store/format.hpp"
@@ -61,7 +62,13 @@ void verify_for_server(ThreadPool& threads) {
     try {
       std::cout << runs::line_json(runs::RecordLine{carry_out(parse_object(line), threads)});
     } catch (const std::exception& error) {
-      std::cout << complaint_mark << line_of({{"error", error.what()}});
+      // The cause is published, and what a challenge's own programs print may hold its secrets.
+      const auto* ours = dynamic_cast<const Error*>(&error);
+      const bool is_private = ours != nullptr && ours->code == ErrorCode::challenge_failed;
+      if (is_private) log_line({{"error", error.what()}});
+      std::cout << complaint_mark
+                << line_of({{"error", is_private ? "the challenge's own program failed; the server's log says why"
+                                                 : error.what()}});
     }
   }
 }

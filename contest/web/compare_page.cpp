@@ -21,7 +21,7 @@ seedjudge::ComparedRun results_by_nonce(const Board& board, const Entry& entry) 
     entrant.results.push_back({Sha256{}.add_number(nonce).finish(), static_cast<std::uint64_t>(nonce), "unsolved"});
   for (const Best& best : entry.bests) {
     entrant.results[best.nonce].fault.clear();
-    entrant.results[best.nonce].quality = std::llround(best.value);
+    entrant.results[best.nonce].quality = board.shown(best.value);
   }
   return entrant;
 }
@@ -37,8 +37,9 @@ Html paired_comparison(const Board& board, const EntryPair& pair) {
     for (const int side : {0, 1}) {
       const InstanceResult& ours = sides[side].results[nonce];
       const InstanceResult& theirs = sides[1 - side].results[nonce];
-      const bool won = ours.valid() && (!theirs.valid() || ours.quality > theirs.quality);
-      const Html quality = ours.valid() ? figure_on(board, ours.quality) : "unsolved";
+      const bool won = ours.valid() &&
+                       (!theirs.valid() || board.shown(ours.quality.number()) > board.shown(theirs.quality.number()));
+      const Html quality = ours.valid() ? figure_on(board, ours.quality.number()) : "unsolved";
       wins[side] += static_cast<int>(won);
       row.push_back(won ? styled("strong", "good", quality) : quality);
     }
@@ -46,7 +47,8 @@ Html paired_comparison(const Board& board, const EntryPair& pair) {
   const Html verdict = element("strong", name(pair[0]->entrant)) +
                        formatted(" is ahead on {} of {}, and ", wins[0], board.instances) +
                        element("strong", name(pair[1]->entrant)) + formatted(" on {}.", wins[1]);
-  return styled("p", "verdict", verdict) + ranking_plots(compare_entrants(board.name, Ranking::quality, sides)) +
+  return styled("p", "verdict", verdict) +
+         ranking_plots(compare_entrants(board.name, Ranking::quality, sides, default_confidence, board.better)) +
          pages::table({{"Nonce"}, {pair[0]->entrant, true}, {pair[1]->entrant, true}}, rows);
 }
 

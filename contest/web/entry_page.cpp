@@ -97,7 +97,7 @@ Html own_section(const Call& call, const EntryView& view) {
   Html section = styled("div", "actions", actions);
   if (view.is_chosen)
     section += styled("p", "note", "This entry is chosen for the final round.");
-  else if (call.viewer)
+  else if (call.viewer && view.present && !view.present->report.failure)
     section += call_form("/api/v1" + path + "/choice", {}, "Choose for the final round");
   return section;
 }

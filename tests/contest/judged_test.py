@@ -175,6 +175,7 @@ class Judged(unittest.TestCase):
         contest = self.serve()
         entries = {enter_command(contest, self.ada, run): run for run in (DEAL, BLOCKS)}
         administer(contest, "final", "cut", status=2)
+        contest.error("submit", "cut", "--choose", 1, token=self.ada).expect("no_verdict")
         work_until_idle(contest)
         (worse,) = set(entries) - {self.standings()["ada"]["latest_attempt"]}
         enter_command(contest, self.bob, entries[worse])
@@ -257,6 +258,11 @@ class Judged(unittest.TestCase):
         for board in ("tour", "answers"):
             scores = [(name, row["score"]) for name, row in self.standings(board).items()]
             self.assertEqual(scores, [("bob", 1.5), ("ada", 2.5)])
+            self.assertIn(
+                b"<bdi>bob", contest.request("GET", f"/boards/{board}/compare").body.partition(b"verdict")[2][:40]
+            )
+        (fault,) = contest.verdict(contest.send(self.ada, b"a secret", "answers").json()["id"])["results"]
+        self.assertEqual((fault["state"], "secret" in fault["reason"]), ("unverifiable", False))
 
 
 if __name__ == "__main__":
