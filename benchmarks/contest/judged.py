@@ -1,8 +1,9 @@
 """Measures judged boards against their targets, on loopback and two cores, and exits with 1 if it misses one.
 
-Usage: judged.py [crowd] [latency] [finals] [reads] [--entrants N] [--kills N] [--rounds N] [--seconds N]
+Usage: judged.py [crowd] [latency] [finals] [reads] [gpu-finals] [--entrants N] [--kills N] [--rounds N] [--seconds N]
 
-It runs build/seedjudge, or the program that SEEDJUDGE names. Finals need a C compiler, and reads need wrk.
+It runs build/seedjudge, or the program that SEEDJUDGE names. Finals need a C compiler, and reads need wrk. gpu-finals
+needs a GPU and nvcc, and runs only if it is named.
 """
 
 import argparse
@@ -54,6 +55,21 @@ int seedjudge_solve(const seedjudge_call* call) {
   double chain = rows;
   for (long steps = atol(seedjudge_get_setting(call, "steps")); steps > 0; --steps) chain = 1 + 1 / chain;
   return chain < 0;
+}
+"""
+BUSY_KERNEL = """#include <seedjudge.h>
+__global__ void transpose(const float* in, float* out, int rows, int cols, long steps) {
+  double chain = rows;
+  for (; steps > 0; --steps) chain = 1 + 1 / chain;
+  if (chain > 0) out[threadIdx.x * rows + blockIdx.x] = in[blockIdx.x * cols + threadIdx.x];
+}
+int seedjudge_solve(const seedjudge_call* call) {
+  const int rows = seedjudge_get_parameter(call, "rows"), cols = seedjudge_get_parameter(call, "cols");
+  transpose<<<rows, cols, 0, (cudaStream_t)call->stream>>>(
+      (const float*)seedjudge_get_array(call, "values")->data,
+      (float*)call->allocate(call, "values", SEEDJUDGE_F32, rows * cols), rows, cols,
+      atol(seedjudge_get_setting(call, "steps")));
+  return 0;
 }
 """
 BUSY_MANIFEST = """challenge = transpose
@@ -119,9 +135,11 @@ def measure_latency(_: argparse.Namespace) -> bool:
     return judged("from submit to the standing in under 3 s", found, max(times) < 3)
 
 
-def hold_finals(contest: Contest, board: str, rounds: int) -> tuple[int, int, int, list[dict]]:
-    """How often the copies were separated, the better solver won, and was told apart; and its last standings."""
+def hold_finals(contest: Contest, board: str, rounds: int) -> bool:
+    """The entrants are `one`, its `copy`, and a `better` one."""
     separated = won = told = 0
+    leads = []
+    work_until_idle(contest)
     for _ in range(rounds):
         administer(contest, "final", board)
         work_until_idle(contest)
@@ -130,13 +148,28 @@ def hold_finals(contest: Contest, board: str, rounds: int) -> tuple[int, int, in
         separated += any(place["against_next"]["told_apart"] for place in places[copies[0] : copies[1]])
         won += places[0]["entrant"] == "better"
         told += places[0]["entrant"] == "better" and places[0]["against_next"]["told_apart"]
-    return separated, won, told, places
+        # A partition's quality is its gain on a baseline's km1, in millionths.
+        costs = {place["entrant"]: place["score"] if board == "time" else 1e6 - place["score"] for place in places}
+        leads.append(1 - 2 * costs["better"] / (costs["one"] + costs["copy"]))
+        print(f"        copies {costs['copy'] / costs['one'] - 1:+.2%}, lead {leads[-1]:.2%}", flush=True)
+    found = (
+        f"the copies separated {separated} times; the solver that is {statistics.mean(leads):.1%} better"
+        f" won {won} times, and was told apart {told} times"
+    )
+    return judged(f"{rounds} final rounds by {board}", found, separated <= rounds / 10 and won >= 0.9 * rounds)
+
+
+def enter_three(contest: Contest, board: str, folder: Path, usual: str, better: str) -> None:
+    for name, setting in (("one", usual), ("copy", usual), ("better", better)):
+        contest.run("submit", board, "--solver", folder, "--set", setting, "--no-wait", token=contest.token(name))
 
 
 def measure_finals(options: argparse.Namespace) -> bool:
-    met = []
     with Contest(FINALS) as contest:
         busy = write_folder(contest.folder / "busy", {"solver.ini": BUSY_MANIFEST, "solver.c": BUSY_TRANSPOSE})
+        enter_three(contest, "time", busy, "steps=1000000", "steps=950000")
+        by_time = hold_finals(contest, "time", options.rounds)
+
         contest.run("new", "solver", "hypergraph", "mover", "--kind", "library", "--language", "c")
         # Each pass starts at a random node, or the copies would give the very same partitions.
         source = contest.folder / "mover/solver.c"
@@ -145,22 +178,17 @@ def measure_finals(options: argparse.Namespace) -> bool:
         shifted = "i = 0, node = clock() % nodes; i < nodes; ++i, node = (node + 1) % nodes)"
         assert "NODES" in text
         source.write_text("#include <time.h>\n" + text.replace("NODES", shifted))
-        for name, steps, passes in (("one", 1_000_000, 3), ("copy", 1_000_000, 3), ("better", 950_000, options.passes)):
-            token = contest.token(name)
-            contest.run("submit", "time", "--solver", busy, "--set", f"steps={steps}", "--no-wait", token=token)
-            contest.run("submit", "km1", "--solver", "./mover", "--set", f"passes={passes}", "--no-wait", token=token)
-        work_until_idle(contest)
-        for board in ("km1", "time"):
-            separated, won, told, places = hold_finals(contest, board, options.rounds)
-            # A partition's quality is its gain on a baseline's km1, in millionths.
-            costs = {place["entrant"]: place["score"] if board == "time" else 1e6 - place["score"] for place in places}
-            found = (
-                f"the copies separated {separated} times; the solver that is {1 - costs['better'] / costs['one']:.1%}"
-                f" better won {won} times, and was told apart {told} times"
-            )
-            is_met = separated <= options.rounds / 10 and won >= 0.9 * options.rounds
-            met.append(judged(f"{options.rounds} final rounds by {board}", found, is_met))
-    return all(met)
+        enter_three(contest, "km1", source.parent, "passes=3", f"passes={options.passes}")
+        return hold_finals(contest, "km1", options.rounds) and by_time
+
+
+def measure_gpu_finals(options: argparse.Namespace) -> bool:
+    with Contest(FINALS) as contest:
+        contest.environment["CUDA_VISIBLE_DEVICES"] = "0"
+        ini = "device = gpu\n" + BUSY_MANIFEST.replace("cc -O2 -shared", "nvcc -arch=native -x cu -shared -Xcompiler")
+        busy = write_folder(contest.folder / "busy", {"solver.ini": ini, "solver.c": BUSY_KERNEL})
+        enter_three(contest, "time", busy, "steps=100000", "steps=95000")
+        return hold_finals(contest, "time", options.rounds)
 
 
 def measure_reads(options: argparse.Namespace) -> bool:
@@ -187,6 +215,7 @@ def main() -> int:
     measures = {"crowd": measure_crowd, "latency": measure_latency, "finals": measure_finals, "reads": measure_reads}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(measures))
+    measures["gpu-finals"] = measure_gpu_finals
     parser.add_argument("--entrants", type=int, default=200)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--rounds", type=int, default=10)
