@@ -82,10 +82,10 @@ class Targets:
         text = f"an empty round on the {device}: {median:.3f} ms ({least:.3f} to {most:.3f}); target {most_ms} ms"
         return verdict(median < most_ms, f"{text}; the report gives {1e3 * row['protocol_seconds']:.3f} ms")
 
-    def kernel_seconds(self, settings: list[str], seed: str) -> list[float]:
+    def kernel_seconds(self, settings: list[str], seed: str, repeats: int = 21) -> list[float]:
         """Without the protocol's cost, which would make the two look more alike."""
         solvers = [f"{self.passes('gpu')}:{one}" for one in settings]
-        rows = self.bench("transpose", SQUARE, solvers, "--repeats", "21", seed=seed)
+        rows = self.bench("transpose", SQUARE, solvers, "--repeats", str(repeats), seed=seed)
         return [row["seconds"] - row["protocol_seconds"] for row in rows]
 
     @cached_property
@@ -94,7 +94,8 @@ class Targets:
 
     def copies(self) -> bool:
         settings = [f"passes={self.passes_in_a_millisecond},copy={copy}" for copy in (1, 2)]
-        pairs = [self.kernel_seconds(settings, f"copies {trial}") for trial in range(5)]
+        # Single rounds scatter by about 1%, so it takes many to tell a difference of that size.
+        pairs = [self.kernel_seconds(settings, f"copies {trial}", repeats=99) for trial in range(5)]
         worst = max(max(pair) / min(pair) - 1 for pair in pairs)
         text = f"two copies of a kernel of {1e3 * pairs[0][0]:.3f} ms: {worst:.2%} apart at worst in 5; target 1%"
         return verdict(worst < 0.01, text)
