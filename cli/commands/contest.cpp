@@ -111,7 +111,8 @@ void list_contest_entrants(ContestCall& call) {
 
 void enrol_roster(ContestCall& call) {
   const InputFile file{call.operand()};
-  const auto roster = contest::read_roster(file.bytes(), file.name());
+  const auto roster = contest::read_roster(file.bytes(), file.name(), call.arguments.value("column"));
+  if (!call.arguments.has("update")) contest::require_same_people(call.store(), roster, file.name());
   const auto output = output_of(call.arguments, "csv");
   // The tokens cannot be shown again, so an earlier list of them is never replaced.
   if (output && is_regular_file(*output) && !is_empty(*output) && !is_standard_output(*output))
@@ -156,7 +157,12 @@ std::vector<ContestAction> contest_actions() {
           {"check", "", {}, check_contest},
           {"token", "NAME", {"worker", "organiser"}, issue_contest_token},
           {"revoke", "NAME", {}, revoke_contest_token},
-          {"roster", "FILE", {"csv"}, enrol_roster},
+          {"roster", "FILE", {"csv", "column", "update"}, enrol_roster},
+          {"rename",
+           "NAME NEW",
+           {},
+           [](ContestCall& call) { call.print(rename_entrant(call.store(), call.operand(), call.operand(1))); }},
+          {"remove", "NAME", {}, [](ContestCall& call) { call.print(remove_entrant(call.store(), call.operand())); }},
           {"entrants", "", {}, list_contest_entrants},
           {"export", "", {"csv"}, export_grades},
           {"disqualify",
@@ -173,11 +179,21 @@ std::vector<ContestAction> contest_actions() {
              call.print(extend(call.store(), call.operand(), call.operand(1), call.arguments.value("board")));
            }},
           {"rejudge", "BOARD", {}, [](ContestCall& call) { call.print(rejudge(call.store(), call.operand())); }},
-          {"final", "BOARD", {}, [](ContestCall& call) { call.print(hold_final(call.store(), call.operand())); }},
+          {"final",
+           "BOARD",
+           {"add"},
+           [](ContestCall& call) {
+             const auto latecomer = call.arguments.value("add");
+             call.print(latecomer ? add_to_final(call.store(), call.operand(), *latecomer)
+                                  : hold_final(call.store(), call.operand()));
+           }},
           {"receipts",
            "BOARD DIR",
-           {},
-           [](ContestCall& call) { call.print(extract_receipts(call.store(), call.operand(), call.operand(1))); }},
+           {"round"},
+           [](ContestCall& call) {
+             call.print(extract_receipts(call.store(), call.operand(), call.operand(1),
+                                         count_of(call.arguments, "round", 1, INT32_MAX)));
+           }},
           {"source", "ATTEMPT DIR", {}, extract_contest_source},
           {"queue",
            "",
@@ -191,6 +207,10 @@ std::vector<Option> action_options() {
   return {{"worker", "", "with token: it is for workers, who may share it"},
           {"organiser", "", "with token: it opens the organiser's page"},
           {"csv", "FILE", "with export, write the grades here; with roster, the tokens"},
+          {"column", "HEADING", "with roster: the column that has the entrants' names"},
+          {"update", "", "with roster: accept IDs and addresses that differ from the stored ones"},
+          {"add", "NAME", "with final: add this latecomer to the present final round"},
+          {"round", "N", "with receipts: an earlier final round"},
           {"reason", "TEXT", "with disqualify: what the entrant is told"},
           {"board", "BOARD", "with extend: only this board"}};
 }

@@ -137,7 +137,10 @@ void Client::fetch_input(const std::string& path, const Digest& hash, const std:
 
 Json Client::await_end(Json attempt) {
   constexpr Seconds longest_pause{1};
+  bool has_warned = false;
   for (Seconds pause{0.02}; !attempt.contains("finished"); pause = std::min(1.2 * pause, longest_pause)) {
+    if (attempt.value("lacks_worker", false) && pause == longest_pause && !std::exchange(has_warned, true))
+      progress_.warn("no worker for this board is running just now; your entry stays in the queue if you stop waiting");
     progress_.update(attempt.contains("place") ? formatted("number {} in the queue", integer_at(attempt, "place"))
                                                : "awaiting the verdict",
                      0);

@@ -1,6 +1,7 @@
 #include "contest/client/report.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/report/figures.hpp"
 #include "common/text/format.hpp"
@@ -20,6 +21,11 @@ bool rests_on_sample(const Json& attempt) {
   return std::ranges::any_of(attempt.at("results"), [](const Json& result) { return !result.value("proved", true); });
 }
 
+std::string instance_name(const Json& result) {
+  return formatted("{}nonce {}", result.contains("case") ? formatted("case {}, ", integer_at(result, "case")) : "",
+                   integer_at(result, "nonce"));
+}
+
 /// A log of the solver or its compiler, marked so that it cannot pass for our own words.
 std::string marked_log(const std::string& label, const std::string& text) {
   std::string lines = trim(text).empty() ? "" : formatted("  {}:\n", label);
@@ -35,8 +41,7 @@ std::string entry_text(const Json& attempt) {
   if (text_at(attempt, "status") != "accepted") text += marked_log("the build printed", attempt.value("build_log", ""));
   for (const Json& result : attempt.value("public_results", Json::array())) {
     if (!result.contains("reason")) continue;
-    return text +
-           formatted("  public nonce {}: {}\n", integer_at(result, "nonce"), printable(text_at(result, "reason"))) +
+    return text + formatted("  public {}: {}\n", instance_name(result), printable(text_at(result, "reason"))) +
            marked_log("standard output", text_at(result, "stdout")) +
            marked_log("standard error", text_at(result, "stderr"));
   }
@@ -49,22 +54,24 @@ std::string attempt_text(const std::string& url, const Json& board, const Json& 
   int valid = 0;
   int rejected = 0;
   double sum = 0;
+  const bool is_geometric = is_timed(board) && text_at(board, "kind") == name_of(BoardKind::judged);
   for (const Json& result : attempt.at("results")) {
     if (text_at(result, "state") == "valid") {
       ++valid;
-      sum += result.value(is_timed(board) ? "seconds" : "quality", 0.0);
+      const double value = result.value(is_timed(board) ? "seconds" : "quality", 0.0);
+      sum += is_geometric ? std::log(value) : value;
     }
     if (result.contains("reason") && ++rejected <= most_reasons)
-      reasons += formatted("  nonce {}: {}\n", integer_at(result, "nonce"), printable(text_at(result, "reason")));
+      reasons += formatted("  {}: {}\n", instance_name(result), printable(text_at(result, "reason")));
   }
   const std::int64_t id = integer_at(attempt, "id");
   const std::string count = valid + rejected == 0 ? ""
                                                   : formatted(", {} of {}{}", valid, attempt.at("results").size(),
                                                               rests_on_sample(attempt) ? " SAMPLED" : " valid");
-  const std::string mean = valid == 0
-                               ? ""
-                               : formatted("{}{}{}", valid == 1 ? ", " : ", mean ",
-                                           is_timed(board) ? "time " : "quality ", value_text(board, sum / valid));
+  const std::string mean =
+      valid == 0 ? ""
+                 : formatted("{}{}{}", valid == 1 ? ", " : ", mean ", is_timed(board) ? "time " : "quality ",
+                             value_text(board, is_geometric ? std::exp(sum / valid) : sum / valid));
   return formatted("attempt {}: {}{}{}  {}/attempts/{}\n{}", id, printable(text_at(attempt, "status")), count, mean,
                    url, id, entry_text(attempt) + reasons);
 }

@@ -11,12 +11,16 @@
 namespace seedjudge::contest {
 namespace {
 
+bool wants_only_receipt(const SubmitJob& job) {
+  return job.receipt && !job.chosen && !job.solver.name && !job.solver.command;
+}
+
 void check_source_job(const SubmitJob& job) {
   const SolverRequest& solver = job.solver;
   if (job.chosen && (solver.name || solver.command))
     throw InputError{ErrorCode::conflicting_options,
                      "--choose names an attempt that you have sent, so it takes no solver"};
-  if (job.solution || (!job.chosen && !names_folder(solver.name.value_or(""))))
+  if (job.solution || (!job.chosen && !wants_only_receipt(job) && !names_folder(solver.name.value_or(""))))
     throw InputError{ErrorCode::wrong_kind, formatted("board {} runs your own source, so give a solver folder with "
                                                       "--solver ./DIR; its page has one to start from",
                                                       job.board)};
@@ -54,6 +58,16 @@ Json send_source(const SubmitJob& job, Client& client, const Json& board) {
   return client.upload(Client::Method::post, path, scratch.path() / "source");
 }
 
+Json own_finalist(const SubmitJob& job, Client& client) {
+  const Json entrant = client.get("/contest").value("entrant", Json{});
+  const Json leaderboard = client.get(formatted("/boards/{}/leaderboard", url_encoded(job.board)));
+  for (const Json& standing : leaderboard.value("final", Json::object()).value("standings", Json::array()))
+    if (standing.at("entrant") == entrant)
+      return client.get(formatted("/attempts/{}", integer_at(standing, "latest_attempt")));
+  throw InputError{ErrorCode::no_verdict,
+                   formatted("you have no place in a final round of board {}, and so no receipt", job.board)};
+}
+
 }  // namespace
 
 SubmitReport submit_source(const SubmitJob& job, Client& client, const Json& board, Progress& progress) {
@@ -62,16 +76,17 @@ SubmitReport submit_source(const SubmitJob& job, Client& client, const Json& boa
     throw InputError{ErrorCode::no_such_attempt, formatted("attempt {} is not on board {}", *job.chosen, job.board)};
   Json attempt = job.chosen
                      ? client.send(Client::Method::post, formatted("/attempts/{}/choice", *job.chosen), Json::object())
-                     : send_source(job, client, board);
+                 : wants_only_receipt(job) ? own_finalist(job, client)
+                                           : send_source(job, client, board);
   if (job.waits) attempt = client.await_end(attempt);
   if (job.receipt && attempt.value("has_receipt", false))
     client.save_receipt(integer_at(attempt, "id"), *job.receipt);
   else if (job.receipt)
     progress.warn(
-        "there is no receipt: an entry gets one from a final round on generated instances; run this again after one");
+        "there is no receipt: an entry gets one from a final round on generated instances, once no extension runs");
   SubmitReport report = submit_report(job.server.url, board, {attempt},
                                       client.get(formatted("/boards/{}/leaderboard", url_encoded(job.board))));
-  report.failed &= !job.chosen;
+  report.failed &= job.solver.name.has_value();
   return report;
 }
 

@@ -47,17 +47,28 @@ const Board& judged_board(const ContestRules& rules, const std::string& name) {
   return board;
 }
 
-/// The chosen or best entry of each entrant who has a score, and the baselines that have one.
+/// The entry that the entrant has chosen, or else their best one. It must have a score.
+std::optional<std::int64_t> finalist_of(Database& database, const Board& board, const Round& round,
+                                        const Entrant& entrant) {
+  std::vector<Entry> entries = entries_of(board, entrant.name, scored_entries_of(database, round, entrant.id));
+  std::erase_if(entries, [](const Entry& entry) { return !entry.score; });
+  const auto chosen = choice_of(database, board.name, entrant.id);
+  if (chosen && std::ranges::count(entries, *chosen, &Entry::id) > 0) return chosen;
+  return entries.empty() ? std::nullopt : std::optional{entries.front().id};
+}
+
+void warn_of_replaced_final(report::Document& document, const std::optional<Round>& replaced) {
+  if (replaced)
+    document.show(report::Role::warning, formatted("final round {0} no longer counts; 'seedjudge contest receipts {1} "
+                                                   "DIR --round {0}' still gives its places and receipts",
+                                                   replaced->id, replaced->board));
+}
+
 std::vector<std::int64_t> finalists_of(Database& database, const Board& board, const Round& round) {
   std::vector<std::int64_t> finalists;
   // Those who are disqualified take part unseen, so that they have a place if they are reinstated.
-  for (const Entrant& entrant : all_entrants(database)) {
-    const std::vector<Entry> entries = entries_of(board, entrant.name, scored_entries_of(database, round, entrant.id));
-    if (const auto chosen = choice_of(database, board.name, entrant.id))
-      finalists.push_back(*chosen);
-    else if (!entries.empty() && entries.front().score)
-      finalists.push_back(entries.front().id);
-  }
+  for (const Entrant& entrant : all_entrants(database))
+    if (const auto attempt = finalist_of(database, board, round, entrant)) finalists.push_back(*attempt);
   if (finalists.empty())
     throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
                   formatted("board {} has no entry with a score, so there is nobody for a final round", board.name)};
@@ -70,6 +81,25 @@ SourceFiles stored_source(Store& store, std::int64_t attempt) {
 }
 
 }  // namespace
+
+report::Document rename_entrant(Store& store, const std::string& entrant, const std::string& name) {
+  store.write([&](Database& database) { set_name(database, entrant_named(database, entrant), name); });
+  return report::plain(formatted("{} is now {}, with the same token and attempts.\n", entrant, name),
+                       {{"entrant", name}});
+}
+
+report::Document remove_entrant(Store& store, const std::string& entrant) {
+  store.write([&](Database& database) {
+    const std::int64_t id = entrant_named(database, entrant).id;
+    if (database.number("SELECT 1 FROM attempts WHERE entrant = ?", id))
+      throw InputError{
+          ErrorCode::in_use,
+          formatted("{} has attempts, which stay on the record; you can disqualify or rename them", quote(entrant))};
+    database.run("DELETE FROM extensions WHERE entrant = ?", id);
+    database.run("DELETE FROM entrants WHERE id = ?", id);
+  });
+  return report::plain(formatted("{} is removed.\n", entrant), {{"entrant", entrant}, {"removed", true}});
+}
 
 report::Document disqualify(Store& store, const std::string& entrant, const std::string& reason) {
   constexpr std::size_t longest_reason = 500;
@@ -123,15 +153,20 @@ report::Document rejudge(Store& store, const std::string& board) {
   const ContestRules rules = with_own_inputs(loadable_rules(store.folder()), store.folder());
   const Board& chosen = rules.board(board);
   const bool is_judged = chosen.kind == BoardKind::judged;
+  std::optional<Round> replaced;
   const std::int64_t queued = store.write([&](Database& database) {
+    replaced = final_round_of(database, chosen.name);
     require_same_instances(database, chosen);
     record_definition(database, chosen);
     return is_judged ? start_main_round(database, chosen, current_instant())
                      : requeue_board(database, chosen.name, current_instant());
   });
-  return report::plain(formatted("Queued {} of board {} again. The earlier results stay on the record.\n",
-                                 pages::counted(queued, is_judged ? "attempt" : "solution"), chosen.name),
-                       {{"board", chosen.name}, {"queued", queued}});
+  report::Document document =
+      report::plain(formatted("Queued {} of board {} again. The earlier results stay on the record.\n",
+                              pages::counted(queued, is_judged ? "attempt" : "solution"), chosen.name),
+                    {{"board", chosen.name}, {"queued", queued}});
+  warn_of_replaced_final(document, replaced);
+  return document;
 }
 
 report::Document hold_final(Store& store, const std::string& board) {
@@ -153,6 +188,7 @@ report::Document hold_final(Store& store, const std::string& board) {
                     formatted("{} of board {} must be judged first; 'seedjudge contest queue' shows why they wait",
                               pages::counted(waiting, "attempt"), chosen.name)};
     const std::vector<std::int64_t> finalists = finalists_of(database, chosen, latest.value_or(Round{}));
+    const std::optional<Round> replaced = final_round_of(database, chosen.name);
     const Round round = start_final_round(database, chosen, finalists, now);
     report::Document document = report::plain(
         formatted("Queued the final round of board {}: {} on {} each.\n", chosen.name,
@@ -163,12 +199,36 @@ report::Document hold_final(Store& store, const std::string& board) {
          {"instances", round.terms.hidden.size()}});
     if (!chosen.closes || std::max(chosen.closes, extension_on(database, chosen.name, std::nullopt)) > now)
       document.show(report::Role::warning,
-                    "the board still takes entries, and those that come now are not in this round");
+                    "the board still takes entries, and those that come now join this round only with --add");
+    warn_of_replaced_final(document, replaced);
+    if (!results_of_final(database, round).has_new_instances)
+      document.show(report::Role::warning,
+                    "the board has no final_input, so this round has the main round's files again");
     if (progress.given_up > 0)
       document.show(
           report::Role::warning,
           "the workers gave up some entries, which are not in this round; 'seedjudge contest queue' shows them");
     return document;
+  });
+}
+
+report::Document add_to_final(Store& store, const std::string& board, const std::string& entrant) {
+  const ContestRules rules = rules_in_force(store);
+  const Board& chosen = judged_board(rules, board);
+  return store.write([&](Database& database) {
+    const Entrant latecomer = entrant_named(database, entrant);
+    const auto last = final_round_of(database, chosen.name);
+    const auto attempt =
+        last ? finalist_of(database, chosen, main_round_of(database, chosen.name).value(), latecomer) : std::nullopt;
+    if (!attempt)
+      throw InputError{ErrorCode::no_verdict,
+                       last ? formatted("{} has no entry with a score on board {}", quote(entrant), chosen.name)
+                            : formatted("board {} has no final round to add to", chosen.name)};
+    if (database.number("SELECT 1 FROM jobs WHERE round = ? AND entrant = ?", last->id, latecomer.id))
+      throw InputError{ErrorCode::duplicate, formatted("{} is in the final round already", quote(entrant))};
+    add_legs(database, *last, {*attempt});
+    return report::plain(formatted("Queued attempt {} for the final round of board {}.\n", *attempt, chosen.name),
+                         {{"board", chosen.name}, {"round", last->id}, {"attempt", *attempt}});
   });
 }
 
@@ -190,12 +250,19 @@ report::Document extract_source(Store& store, std::int64_t attempt, const std::f
       {{"attempt", attempt}, {"output", folder.string()}, {"source_hash", hash_of(files).hex()}});
 }
 
-report::Document extract_receipts(Store& store, const std::string& board, const std::filesystem::path& folder) {
+report::Document extract_receipts(Store& store, const std::string& board, const std::filesystem::path& folder,
+                                  std::optional<std::int64_t> round) {
   const ContestRules rules = rules_in_force(store);
-  const auto leaderboard = Standings{judged_board(rules, board), store}.current(Standings::Freshness::exact);
-  const std::shared_ptr<const FinalRound>& last = leaderboard->final_round();
-  if (!last || !last->progress.is_complete())
-    throw InputError{ErrorCode::no_verdict, formatted("board {} has no finished final round", board)};
+  const Board& chosen = judged_board(rules, board);
+  const FinalRound last = store.read([&](Database& database) {
+    if (round && database.number("SELECT 1 FROM rounds WHERE id = ? AND board = ? AND is_final", *round, chosen.name))
+      return results_of_final(database, round_numbered(database, *round));
+    const auto present = round ? std::nullopt : final_round_of(database, chosen.name);
+    return present ? results_of_final(database, *present) : FinalRound{};
+  });
+  if (last.places.empty())
+    throw InputError{ErrorCode::no_verdict,
+                     formatted("board {} has no finished final round{}", board, round ? formatted(" {}", *round) : "")};
   if (std::filesystem::exists(folder))
     throw InputError{ErrorCode::output_would_overwrite,
                      formatted("{} exists already; choose a new name", folder.native())};
@@ -203,21 +270,25 @@ report::Document extract_receipts(Store& store, const std::string& board, const 
   make_private_folder(folder);
 
   std::vector<report::Fields> rows;
-  for (const Place& place : last->places) {
+  for (const Place& place : last.places) {
     const std::int64_t attempt = place.entry.id;
     const auto [stored, judging] = store.read([&](Database& database) {
-      return std::pair{attempt_numbered(database, attempt), judgings_of(database, attempt).back()};
+      const std::vector<Judging> all = judgings_of(database, attempt);
+      return std::pair{attempt_numbered(database, attempt),
+                       *std::ranges::find(all, last.id, [](const Judging& one) { return one.round.id; })};
     });
-    if (judging.report.failure) continue;
+
     const std::filesystem::path own = folder / formatted("attempt-{}", attempt);
     write_source(stored_source(store, attempt), own / "solver");
     const std::int64_t cases = judging.round.terms.hidden.cases();
     for (std::int64_t number = 0; number < cases; ++number)
       copy_to_disk(receipt_of(stored, judging, number, store.folder()),
                    own / (cases == 1 ? "receipt.tar" : formatted("receipt-{}.tar", number)));
-    rows.push_back({{"rank", report::when(place.rank > 0, place.rank), "rank"},
-                    {"entrant", place.entry.entrant, "entrant"},
-                    {"folder", own.string(), "folder"}});
+    rows.push_back(
+        {{"rank", report::when(place.rank > 0, place.rank), "rank"},
+         {"entrant", place.entry.entrant, "entrant"},
+         {"score", report::when(place.rank > 0, oriented(place.entry.mean, judging.round.terms.better)), "score"},
+         {"folder", own.string(), "folder"}});
   }
   report::Document document;
   document.show(report::Table::of(rows));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/report/figures.hpp"
+#include "common/report/render.hpp"
 #include "common/text/format.hpp"
 #include "contest/referee/standings.hpp"
 #include "contest/store/jobs.hpp"
@@ -41,7 +42,9 @@ class BoardGrades {
   [[nodiscard]] std::string summary(const std::string& entrant) const {
     const bool has_final = !final_place_of_.empty();
     if (!has(entrant)) return "";
-    if (has_final && !final_place_of_.contains(entrant)) return "not in the final";
+    if (has_final && !final_place_of_.contains(entrant))
+      return std::ranges::count(leaderboard_->final_round()->unjudged, entrant) > 0 ? "not judged yet"
+                                                                                    : "not in the final";
     const std::size_t index = standing_of_.at(entrant);
     const Entry& entry = has_final ? final_place_of_.at(entrant)->entry : leaderboard_->standings()[index]->best();
     if (!entry.score) return "no score";
@@ -80,10 +83,29 @@ std::vector<std::string> detail_headings(const std::vector<Json>& details) {
   return headings;
 }
 
+void warn_of_open_matters(report::Document& document, Store& store, const ContestRules& rules) {
+  for (const Board& board : rules.boards) {
+    if (board.kind != BoardKind::judged) continue;
+    if (board.awaits_rejudge)
+      document.show(report::Role::warning,
+                    formatted("the changed rules of board {0} take effect only with 'seedjudge contest rejudge {0}'",
+                              board.name));
+    store.read([&](Database& database) {
+      for (const auto& round : {main_round_of(database, board.name), final_round_of(database, board.name)})
+        if (const auto names = round ? given_up_in(database, round->id) : std::vector<std::string>{}; !names.empty())
+          document.show(report::Role::warning,
+                        formatted("the workers gave up entries in the {} round of board {}, which have no result until "
+                                  "you requeue them: {}",
+                                  round->is_final ? "final" : "main", board.name, report::text_of(names)));
+    });
+  }
+}
+
 std::vector<report::Fields> job_rows(Database& database) {
   constexpr std::int64_t most_rows = 1000;
   Rows rows = database.query(
-      "SELECT jobs.id, board, is_final, attempt, entrants.name, finished, lease_ends, host, starts, fault FROM jobs "
+      "SELECT jobs.id, board, is_final, attempt, entrants.name, finished, lease_ends, json_extract(offer, '$.host'), "
+      "starts, fault FROM jobs "
       "JOIN rounds ON rounds.id = round JOIN entrants ON entrants.id = entrant LEFT JOIN workers ON workers.id = "
       "worker "
       "WHERE instance_values ISNULL ORDER BY finished ISNULL, lease_ends ISNULL, turn, jobs.id LIMIT ?",
@@ -108,7 +130,9 @@ std::vector<report::Fields> job_rows(Database& database) {
 
 std::vector<report::Fields> worker_rows(Database& database) {
   Rows rows = database.query(
-      "SELECT name, host, machine, hardware, seen, (SELECT min(id) FROM jobs WHERE lease_ends NOTNULL AND worker = "
+      "SELECT name, json_extract(offer, '$.host'), json_extract(offer, '$.machine'), json_extract(offer, "
+      "'$.hardware'), seen, "
+      " (SELECT min(id) FROM jobs WHERE lease_ends NOTNULL AND worker = "
       "workers.id) "
       "FROM workers ORDER BY seen DESC");
   std::vector<report::Fields> workers;
@@ -166,6 +190,7 @@ report::Document grades(Store& store, const ContestRules& rules) {
   document.show(document.csv);
   if (store.read(unfinished_jobs) + store.read(queue_length) > 0)
     document.show(report::Role::warning, "some attempts still await their verdict, so these grades may change");
+  warn_of_open_matters(document, store, rules);
   for (const BoardGrades& board : boards)
     if (board.awaits_final())
       document.show(report::Role::warning,
@@ -174,8 +199,9 @@ report::Document grades(Store& store, const ContestRules& rules) {
 }
 
 report::Document queue_and_workers(Store& store, const ContestRules& rules) {
+  report::Document document;
+  warn_of_open_matters(document, store, rules);
   return store.read([&](Database& database) {
-    report::Document document;
     document.add({{"unfinished_jobs", unfinished_jobs(database), "jobs to do"},
                   {"unverified_solutions", queue_length(database), "solutions to verify"}});
     for (const Board& board : rules.boards)

@@ -3,23 +3,27 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "common/files/encoding.hpp"
 #include "common/text/format.hpp"
 #include "common/text/unicode.hpp"
+#include "common/text/user_text.hpp"
 #include "contest/store/entrants.hpp"
 #include "contest/wire.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
+constexpr std::size_t most_title_lines = 10;
+
 struct CsvRow {
   std::size_t line = 1;
   std::vector<std::string> cells;
 };
 
-/// The one that the first line has most of, outside quotes. Excel may state it on a line of its own, which is dropped.
+/// The one that the headings have most of, outside quotes. Excel may state it on a line of its own, which is dropped.
 char take_separator(std::string_view& text) {
   constexpr std::string_view stated = "sep=";
   if (text.starts_with(stated) && text.find_first_of("\r\n") == stated.size() + 1) {
@@ -29,10 +33,16 @@ char take_separator(std::string_view& text) {
   }
   std::map<char, int> counts{{',', 0}, {';', 0}, {'\t', 0}};
   bool is_quoted = false;
-  for (const char letter : text.substr(std::min(text.find_first_not_of("\r\n"), text.size()))) {
+  std::size_t lines = 0;
+  for (const char letter : text) {
     if (letter == '"') is_quoted = !is_quoted;
-    if (!is_quoted && (letter == '\n' || letter == '\r')) break;
-    if (!is_quoted && counts.contains(letter)) ++counts[letter];
+    if (is_quoted) continue;
+    // The headings are the first line that has any.
+    if ((letter == '\n' || letter == '\r') &&
+        (++lines > 2 * most_title_lines ||
+         std::ranges::any_of(counts, [](const auto& count) { return count.second > 0; })))
+      break;
+    if (counts.contains(letter)) ++counts[letter];
   }
   const auto most = std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; });
   return most->second == 0 ? ',' : most->first;
@@ -82,33 +92,43 @@ std::vector<CsvRow> csv_rows_in(std::string_view text, std::string_view file) {
   return state.rows;
 }
 
+std::string bare_heading(std::string_view heading) {
+  std::string bare = lower_case(heading);
+  std::erase_if(bare, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+  return bare;
+}
+
 /// The columns whose cells make up an entrant's name. There are none if no heading is known.
-std::vector<std::size_t> name_columns(std::vector<std::string> headings) {
-  for (std::string& heading : headings) {
-    heading = lower_case(heading);
-    std::erase_if(heading, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-  }
-  const std::vector<std::vector<std::string>> choices{{"entrant"},
-                                                      {"name"},
-                                                      {"fullname"},
-                                                      {"student"},
-                                                      {"studentname"},
-                                                      {"team"},
-                                                      {"firstname", "lastname"},
-                                                      {"firstname", "surname"},
-                                                      {"givenname", "familyname"},
-                                                      {"username"},
-                                                      {"login"},
-                                                      {"email"},
-                                                      {"emailaddress"}};
-  for (const std::vector<std::string>& choice : choices) {
+std::vector<std::size_t> name_columns(std::vector<std::string> headings, const std::optional<std::string>& column) {
+  std::ranges::transform(headings, headings.begin(), bare_heading);
+  constexpr std::string_view usual =
+      "entrant name names fullname student students studentname firstname+lastname firstname+surname "
+      "givenname+familyname username login email emailaddress team studentid userid id";
+  for (const std::string& choice : column ? std::vector{bare_heading(*column)} : pieces_of(usual, " ")) {
+    const std::vector<std::string> wanted = pieces_of(choice, "+");
     std::vector<std::size_t> columns;
-    for (const std::string& wanted : choice)
-      if (const auto found = std::ranges::find(headings, wanted); found != headings.end())
+    for (const std::string& heading : wanted)
+      if (const auto found = std::ranges::find(headings, heading); found != headings.end())
         columns.push_back(found - headings.begin());
-    if (columns.size() == choice.size()) return columns;
+    if (!columns.empty() && columns.size() == wanted.size()) return columns;
   }
   return {};
+}
+
+/// Canvas's gradebook has rows of points above the students, and a student for tests among them.
+void drop_rows_of_canvas(std::vector<CsvRow>& rows) {
+  const auto first_cell = [](const CsvRow& row) { return row.cells.front(); };
+  const auto points = std::ranges::find(rows, "Points Possible", first_cell);
+  if (points == rows.end()) return;
+  rows.erase(rows.begin(), points + 1);
+  std::erase_if(rows, [&](const CsvRow& row) { return first_cell(row) == "Student, Test"; });
+}
+
+bool tells_people_apart(std::string_view heading) {
+  const std::string bare = bare_heading(heading);
+  return bare.ends_with("id") ||
+         std::ranges::any_of(std::array{"mail", "login", "username", "number"},
+                             [&](const char* word) { return bare.find(word) != std::string::npos; });
 }
 
 RosterRow roster_row_of(std::vector<std::string> cells, const std::vector<std::string>& headings,
@@ -120,7 +140,7 @@ RosterRow roster_row_of(std::vector<std::string> cells, const std::vector<std::s
   cells.resize(headings.size());
   std::string name;
   for (const std::size_t column : columns) name += cells[column] + ' ';
-  RosterRow row{checked_name("the name", name)};
+  RosterRow row{.name = checked_name("the name", name)};
   for (std::size_t column = 0; column < cells.size(); ++column)
     // A list of tokens may be given back as a roster, and tokens are never stored.
     if (columns != std::vector{column} && !headings[column].empty() && lower_case(headings[column]) != "token" &&
@@ -131,7 +151,8 @@ RosterRow roster_row_of(std::vector<std::string> cells, const std::vector<std::s
 
 }  // namespace
 
-std::vector<RosterRow> read_roster(std::string_view bytes, std::string_view file) {
+std::vector<RosterRow> read_roster(std::string_view bytes, std::string_view file,
+                                   const std::optional<std::string>& column) {
   if (std::ssize(bytes) > max_roster_bytes)
     throw format_error(ErrorCode::limit_exceeded, file,
                        formatted("it is past the limit of {} bytes", max_roster_bytes));
@@ -146,17 +167,24 @@ std::vector<RosterRow> read_roster(std::string_view bytes, std::string_view file
                            formatted("{} is not plain UTF-8; save the file as \"CSV UTF-8\"", quote(cell)), row.line);
     }
 
-  std::vector<std::string> headings = rows.empty() ? std::vector<std::string>{} : rows.front().cells;
-  std::vector<std::size_t> columns = name_columns(headings);
-  if (!columns.empty()) {
-    rows.erase(rows.begin());
-  } else if (headings.size() == 1) {
-    headings = {"name"};
-    columns = {0};
-  } else if (!rows.empty()) {
-    throw format_error(ErrorCode::bad_header, file,
-                       "no column has the heading name, username or email, so the entrants' names are not known",
-                       rows.front().line);
+  // A title may stand above the headings.
+  const auto top = std::span{rows}.first(std::min(rows.size(), most_title_lines));
+  const auto heading_row = std::ranges::find_if(top, [&](const CsvRow& row) {
+    return (row.cells.size() > 1 || &row == rows.data() || column) && !name_columns(row.cells, column).empty();
+  });
+  std::vector<std::string> headings{"name"};
+  std::vector<std::size_t> columns{0};
+  if (heading_row != top.end()) {
+    headings = heading_row->cells;
+    columns = name_columns(headings, column);
+    rows.erase(rows.begin(), rows.begin() + (heading_row - top.begin()) + 1);
+    drop_rows_of_canvas(rows);
+  } else if (column || std::ranges::any_of(top, [](const CsvRow& row) { return row.cells.size() > 1; })) {
+    throw format_error(
+        ErrorCode::bad_header, file,
+        column ? formatted("no column has the heading {}", quote(*column))
+               : "no column has a heading such as name, username or email; --column says which has the entrants' names",
+        rows.empty() ? 0 : rows.front().line);
   }
   if (rows.empty()) throw format_error(ErrorCode::empty_file, file, "it lists no entrant");
 
@@ -165,16 +193,49 @@ std::vector<RosterRow> read_roster(std::string_view bytes, std::string_view file
   for (const CsvRow& row : rows) {
     try {
       roster.push_back(roster_row_of(row.cells, headings, columns));
+      roster.back().line = row.line;
     } catch (const InputError& error) {
       throw format_error(error.code, file, error.what(), row.line);
     }
     if (const auto [first, is_new] = line_of_name.emplace(lower_case(roster.back().name), row.line); !is_new)
-      throw format_error(ErrorCode::duplicate, file,
-                         formatted("{} is on line {} too; a column headed entrant can give each a name of their own",
-                                   quote(roster.back().name), first->second),
-                         row.line);
+      throw format_error(
+          ErrorCode::duplicate, file,
+          formatted("{} is on line {} too; --column can take the names from another column, such as an ID",
+                    quote(roster.back().name), first->second),
+          row.line);
   }
   return roster;
+}
+
+void require_same_people(Store& store, const std::vector<RosterRow>& roster, std::string_view file) {
+  using Cell = std::pair<std::string, std::string>;
+  std::map<std::string, Json> details_of;
+  std::multimap<Cell, std::string> holders;
+  for (const Entrant& entrant : store.read(all_entrants)) {
+    const Json& details = details_of[lower_case(entrant.name)] = Json::parse(entrant.details);
+    for (const auto& item : details.items()) holders.emplace(Cell{item.key(), item.value()}, entrant.name);
+  }
+  std::map<Cell, int> uses;
+  for (const RosterRow& row : roster)
+    for (const Cell& cell : row.details) ++uses[cell];
+
+  for (const RosterRow& row : roster)
+    for (const Cell& cell : row.details) {
+      const auto& [heading, value] = cell;
+      // A value that several people share, such as a section's ID, tells nothing.
+      if (value.empty() || !tells_people_apart(heading) || uses[cell] > 1) continue;
+      const auto refuse = [&](const std::string& cause) {
+        throw format_error(ErrorCode::inconsistent, file, cause + "; --update takes the file as it is", row.line);
+      };
+      if (const auto known = details_of.find(lower_case(row.name)); known != details_of.end()) {
+        if (const std::string stored = known->second.value(heading, ""); !stored.empty() && stored != value)
+          refuse(formatted("the entrant {} has the {} {}, not {}, so this may be another person", quote(row.name),
+                           quote(heading), quote(stored), quote(value)));
+      } else if (holders.count(cell) == 1) {
+        refuse(formatted("the {} {} is that of the entrant {}, whom 'seedjudge contest rename' can give this name",
+                         quote(heading), quote(value), quote(holders.find(cell)->second)));
+      }
+    }
 }
 
 void enrol(Store& store, const std::vector<RosterRow>& roster,

@@ -30,7 +30,11 @@ Round start_final_round(Database& database, const Board& board, std::vector<std:
   round.seed = Seed::from_entropy();
   round.started = now;
   round = add_round(database, round);
+  add_legs(database, round, std::move(attempts));
+  return round;
+}
 
+void add_legs(Database& database, const Round& round, std::vector<std::int64_t> attempts) {
   const std::int64_t nonces = round.terms.hidden.nonces;
   const std::int64_t legs = std::min(final_legs, nonces);
   Random random{Seed::from_entropy().word(0)};
@@ -40,11 +44,15 @@ Round start_final_round(Database& database, const Board& board, std::vector<std:
     for (const std::int64_t attempt : attempts) add_job(database, round.id, attempt, first, end - first);
   }
   for (const std::int64_t attempt : attempts) note_change(database, attempt);
-  return round;
 }
 
 FinalRound results_of_final(Database& database, const Round& round) {
-  FinalRound results{round.id, round.started, progress_of(database, round.id)};
+  const auto first_hash = [](const Terms& terms) {
+    return terms.hidden.files.empty() ? std::nullopt : std::optional{terms.hidden.files[0][0].hash};
+  };
+  const bool is_new = round.terms.hidden.files.empty() ||
+                      first_hash(round.terms) != first_hash(main_round_of(database, round.board)->terms);
+  FinalRound results{round.id, round.started, is_new, progress_of(database, round.id), given_up_in(database, round.id)};
   if (!results.progress.is_complete()) return results;
   std::vector<Entry> entries;
   std::vector<std::size_t> legs;
@@ -53,6 +61,7 @@ FinalRound results_of_final(Database& database, const Round& round) {
                                                 round.id)) {
     const StoredAttempt attempt = attempt_numbered(database, id);
     RoundValues found = values_in_round(database, round.id, id);
+    if (std::ssize(found.values) < round.terms.hidden.size()) continue;
     legs = std::move(found.legs);
     (attempt.entrant.id == baselines_entrant ? results.baselines : entries)
         .push_back(judged_entry(round.terms.ranking, attempt.entrant.name,

@@ -15,7 +15,10 @@ struct Place {
 struct FinalRound {
   std::int64_t id = 0;
   Instant started{};
+  bool has_new_instances = true;  ///< False if it has the same files as the main round.
   RoundProgress progress;
+  /// The entrants who have no place yet, because the workers gave up some of their legs.
+  std::vector<std::string> unjudged;
   /// Both are in order, and are empty until all jobs are judged.
   std::vector<Place> places;
   std::vector<Entry> baselines;
@@ -26,6 +29,9 @@ std::vector<Place> places_of(std::vector<Entry> entries, Ranking ranking, std::s
 
 /// Queues the attempts' legs so that they alternate, and returns the round. Its seed is drawn only now.
 Round start_final_round(Database& database, const Board& board, std::vector<std::int64_t> attempts, Instant now);
+
+/// Queues more attempts for a final round.
+void add_legs(Database& database, const Round& round, std::vector<std::int64_t> attempts);
 
 /// It leaves out those who are disqualified.
 FinalRound results_of_final(Database& database, const Round& round);

@@ -293,6 +293,9 @@ void complete_judged_board(DraftBoard& board, const Section& section, const Name
     throw InputError{ErrorCode::conflicting_options, "public_input and final_input go only with an input"};
   if (!generated) refuse_keys(section, {"public_instances", "nonces"}, "does not go with an input");
 
+  if (board.seed == Seed::from_text(public_seed))
+    throw InputError{ErrorCode::conflicting_options,
+                     "its seed is that of the public instances, so none would be hidden"};
   board.kind = BoardKind::judged;
   terms.challenge = board.challenge->identity();
   terms.generator_version = board.challenge->info().generator_version;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <climits>
 
 #include "arena/folder/contents.hpp"
@@ -64,6 +65,7 @@ class SourceGatherer {
           below != files_.end() && below->first.starts_with(path + '/'))
         throw InputError{ErrorCode::duplicate, formatted("{} is both a file and a folder", quote(path))};
     for (int depth = 0; !files_.contains(folder::manifest_name); ++depth) enter_only_folder(depth);
+    for (auto& [path, file] : files_) make_runnable(path, file);
     for (const auto& [path, file] : files_)
       if (path.size() > max_source_path_bytes)
         throw InputError{ErrorCode::bad_value,
@@ -81,6 +83,22 @@ class SourceGatherer {
   static bool is_litter(const std::string& name) {
     return name == ".git" || name == "__MACOSX" || name == "__pycache__" || name == ".DS_Store" ||
            name.starts_with("._");
+  }
+
+  /// Windows keeps no execute bit, and its line ends break a shell script.
+  static void make_runnable(const std::string& path, SourceFile& file) {
+    const bool names_interpreter = file.bytes.starts_with("#!");
+    file.is_program |= names_interpreter;
+    if ((names_interpreter || path.ends_with(".sh")) && file.bytes.find('\0') == std::string::npos)
+      boost::replace_all(file.bytes, "\r\n", "\n");
+  }
+
+  [[nodiscard]] InputError no_manifest() const {
+    const auto alike = std::ranges::find_if(files_, [](const auto& file) {
+      return lower_case(file.first).find(folder::manifest_name) != std::string::npos;
+    });
+    return {ErrorCode::file_not_found, formatted("there is no solver.ini at the top of the entry's folder{}",
+                                                 alike == files_.end() ? "" : ", but only " + quote(alike->first))};
   }
 
   static InputError too_many_files() {
@@ -103,8 +121,7 @@ class SourceGatherer {
     constexpr int most_folders_around = 8;
     const std::string first = files_.empty() ? "" : files_.begin()->first;
     const std::string top = first.substr(0, first.find('/') + 1);
-    if (top.empty() || depth == most_folders_around || !files_.rbegin()->first.starts_with(top))
-      throw InputError{ErrorCode::file_not_found, "there is no solver.ini at the top of the entry's folder"};
+    if (top.empty() || depth == most_folders_around || !files_.rbegin()->first.starts_with(top)) throw no_manifest();
     for (auto& [path, file] : std::exchange(files_, {})) files_[path.substr(top.size())] = std::move(file);
   }
 

@@ -34,6 +34,12 @@ std::optional<Role> role_of(Database& database, std::string_view name) {
   return rows.next() ? std::optional{staff_member_in(rows).role} : std::nullopt;
 }
 
+void rank_anew(Database& database, const Entrant& entrant) {
+  for (const std::int64_t attempt :
+       database.numbers("SELECT max(id) FROM attempts WHERE entrant = ? GROUP BY board", entrant.id))
+    note_change(database, attempt);
+}
+
 Refusal no_such_entrant(std::string_view name) {
   return {HttpStatus::not_found, ErrorCode::no_such_entrant,
           formatted("there is no entrant {}; 'seedjudge contest entrants' lists them", quote(name))};
@@ -118,11 +124,16 @@ std::vector<StaffMember> all_staff(Database& database) {
   return staff;
 }
 
+void set_name(Database& database, const Entrant& entrant, std::string_view name) {
+  if (lower_case(trim(name)) != lower_case(entrant.name) && role_of(database, name))
+    throw InputError{ErrorCode::duplicate, formatted("the name {} is taken", quote(name))};
+  database.run("UPDATE entrants SET name = ? WHERE id = ?", checked_name("the new name", name), entrant.id);
+  rank_anew(database, entrant);
+}
+
 void set_disqualified(Database& database, const Entrant& entrant, const std::optional<std::string>& reason) {
   database.run("UPDATE entrants SET disqualified = ? WHERE id = ?", reason, entrant.id);
-  for (const std::int64_t attempt :
-       database.numbers("SELECT max(id) FROM attempts WHERE entrant = ? GROUP BY board", entrant.id))
-    note_change(database, attempt);
+  rank_anew(database, entrant);
 }
 
 std::optional<Instant> extension_on(Database& database, const std::string& board, std::optional<std::int64_t> entrant) {

@@ -48,6 +48,8 @@ Entrant entrant_named(Database& database, std::string_view name);
 std::vector<Entrant> all_entrants(Database& database);
 std::vector<StaffMember> all_staff(Database& database);
 
+/// Throws InputError if another has that name.
+void set_name(Database& database, const Entrant& entrant, std::string_view name);
 /// Takes the entrant off every board or, without a reason, puts them back.
 void set_disqualified(Database& database, const Entrant& entrant, const std::optional<std::string>& reason);
 

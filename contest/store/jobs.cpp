@@ -37,8 +37,10 @@ void show_status(Database& database, const StoredJob& job, Status status, Instan
 }
 
 void free_job(Database& database, std::int64_t id, Instant not_before, Instant now) {
-  database.run("UPDATE jobs SET worker = NULL, lease_ends = NULL, finished = NULL, not_before = ? WHERE id = ?",
-               not_before, id);
+  database.run(
+      "UPDATE jobs SET worker = NULL, lease_ends = NULL, finished = NULL, failed_by = NULL, not_before = ? WHERE id = "
+      "?",
+      not_before, id);
   show_status(database, job_numbered(database, id), Status::queued, now);
 }
 
@@ -54,7 +56,8 @@ JobOrder order_of(Database& database, std::int64_t id, const ContestRules& rules
           job.first_nonce,
           job.nonces,
           board.verify_time,
-          job.round.is_final ? board.max_upload : 0};
+          job.round.is_final,
+          board.max_upload};
 }
 
 }  // namespace
@@ -100,7 +103,8 @@ Dispatch lease_job(Database& database, const ContestRules& rules, const WorkerOf
     dispatch.unfinished += database.number("SELECT count(*) FROM jobs WHERE round = ? AND finished ISNULL", id).value();
     Rows first = database.query(
         "SELECT CASE WHEN worker NOTNULL THEN -1 ELSE turn END AS place, id FROM jobs WHERE round = ?1 AND "
-        "finished ISNULL AND (worker = ?2 OR (worker ISNULL AND not_before <= ?3)) ORDER BY place, id LIMIT 1",
+        "finished ISNULL AND (worker = ?2 OR (worker ISNULL AND (not_before <= ?3 OR failed_by != ?2))) "
+        " ORDER BY place, id LIMIT 1",
         id, worker.id, now);
     if (!first.next()) continue;
     if (const std::pair found{first.integer(0), first.integer(1)}; !next || found < *next) next = found;
@@ -159,10 +163,16 @@ void finish_job(Database& database, std::int64_t job, const JobReport& report, I
   show_status(database, stored, all_valid ? Status::accepted : Status::rejected, now);
 }
 
-void fail_job(Database& database, std::int64_t job, const std::string& cause, Instant now) {
+void fail_job(Database& database, std::int64_t job, const std::string& worker, const std::string& cause, Instant now) {
   const StoredJob stored = job_numbered(database, job);
   database.run("UPDATE jobs SET failures = failures + 1, fault = ? WHERE id = ?", cause, job);
-  if (stored.failures + 1 < max_failures) return free_job(database, job, now, now);
+  if (stored.failures + 1 < max_failures) {
+    // What this worker lacks, another may have.
+    constexpr std::chrono::minutes time_for_others{1};
+    free_job(database, job, workers_at(database, stored.round, now) > 1 ? now + time_for_others : now, now);
+    database.run("UPDATE jobs SET failed_by = ? WHERE id = ?", worker, job);
+    return;
+  }
   database.run("UPDATE jobs SET finished = ?, lease_ends = NULL WHERE id = ?", now, job);
   show_status(database, stored, Status::annulled, now);
 }
@@ -192,8 +202,14 @@ std::int64_t unfinished_jobs(Database& database) {
 void note_worker(Database& database, const std::string& name, const WorkerOffer& worker, Instant now) {
   constexpr std::chrono::days remembered{1};
   database.run("DELETE FROM workers WHERE seen < ?", now - remembered);
-  database.run("REPLACE INTO workers VALUES (?, ?, ?, ?, ?, ?)", worker.id, name, worker.host, worker.machine,
-               worker.hardware, now);
+  database.run("REPLACE INTO workers VALUES (?, ?, ?, ?)", worker.id, name, line_of(offer_json(worker)), now);
+}
+
+std::int64_t workers_at(Database& database, const Round& round, Instant now) {
+  std::int64_t fit = 0;
+  for (Rows rows = database.query("SELECT offer FROM workers WHERE seen > ?", now - lease_time); rows.next();)
+    fit += why_unfit(offer_in(parse_object(rows.text(0))), round) ? 0 : 1;
+  return fit;
 }
 
 }  // namespace seedjudge::contest

@@ -31,7 +31,7 @@ void renew_all_leases(Database& database, Instant now);
 /// Both need the lease. A report that does not fit its job is an InputError.
 void finish_job(Database& database, std::int64_t job, const JobReport& report, Instant now);
 /// The worker failed, which is not the entry's fault. After `max_failures` the job is given up.
-void fail_job(Database& database, std::int64_t job, const std::string& cause, Instant now);
+void fail_job(Database& database, std::int64_t job, const std::string& worker, const std::string& cause, Instant now);
 /// Queues the jobs that were given up again, and says how many there were.
 std::int64_t requeue_given_up_jobs(Database& database, Instant now);
 
@@ -40,5 +40,7 @@ std::optional<std::int64_t> place_in_queue(Database& database, std::int64_t atte
 std::int64_t unfinished_jobs(Database& database);
 
 void note_worker(Database& database, const std::string& name, const WorkerOffer& worker, Instant now);
+/// How many workers that could take the round's jobs have been heard from within a lease's time.
+std::int64_t workers_at(Database& database, const Round& round, Instant now);
 
 }  // namespace seedjudge::contest

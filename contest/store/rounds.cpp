@@ -44,10 +44,8 @@ std::optional<Round> final_round_of(Database& database, const std::string& board
 }
 
 RoundProgress progress_of(Database& database, std::int64_t round) {
-  Rows row = database.query(
-      "SELECT count(*), count(instance_values), count(finished) FROM jobs "
-      "JOIN entrants ON entrants.id = entrant WHERE round = ? AND disqualified ISNULL",
-      round);
+  Rows row =
+      database.query("SELECT count(*), count(instance_values), count(finished) FROM jobs WHERE round = ?", round);
   row.next();
   return {row.integer(0), row.integer(1), row.integer(2) - row.integer(1)};
 }
@@ -87,6 +85,16 @@ std::filesystem::path source_archive_of(Store& store, std::int64_t attempt) {
 
 std::optional<std::int64_t> choice_of(Database& database, const std::string& board, std::int64_t entrant) {
   return database.number("SELECT attempt FROM choices WHERE board = ? AND entrant = ?", board, entrant);
+}
+
+std::vector<std::string> given_up_in(Database& database, std::int64_t round) {
+  Rows rows = database.query(
+      "SELECT DISTINCT name FROM jobs JOIN entrants ON entrants.id = entrant WHERE round = ? AND finished NOTNULL AND "
+      "instance_values ISNULL AND entrant > 0 AND disqualified ISNULL ORDER BY name",
+      round);
+  std::vector<std::string> names;
+  while (rows.next()) names.push_back(rows.text(0));
+  return names;
 }
 
 RoundValues values_in_round(Database& database, std::int64_t round, std::int64_t attempt) {

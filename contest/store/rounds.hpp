@@ -30,9 +30,8 @@ struct RoundProgress {
   std::int64_t judged = 0;
   std::int64_t given_up = 0;  ///< The workers failed at these, and they wait for the organiser.
 
-  [[nodiscard]] bool is_complete() const { return judged == jobs; }
+  [[nodiscard]] bool is_complete() const { return judged + given_up == jobs; }
 };
-/// It leaves out those who are disqualified, so that an entry which breaks the workers cannot hold up a round.
 RoundProgress progress_of(Database& database, std::int64_t round);
 
 struct StoredSource {
@@ -51,6 +50,9 @@ std::filesystem::path source_archive_of(Store& store, std::int64_t attempt);
 
 /// The attempt that the entrant has chosen for the final round, if they have.
 std::optional<std::int64_t> choice_of(Database& database, const std::string& board, std::int64_t entrant);
+
+/// The entrants of whose jobs in this round the workers have given up some.
+std::vector<std::string> given_up_in(Database& database, std::int64_t round);
 
 /// An attempt's values in a round, leg after leg.
 struct RoundValues {

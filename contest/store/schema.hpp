@@ -151,6 +151,7 @@ inline constexpr std::array migrations{R"(
     starts INTEGER NOT NULL DEFAULT 0,
     failures INTEGER NOT NULL DEFAULT 0,
     fault TEXT,  -- Why a worker last failed at it.
+    failed_by TEXT,  -- If it is set, only that worker must wait for `not_before`.
     not_before INTEGER NOT NULL DEFAULT 0,
     finished INTEGER,
     instance_values TEXT,  -- A JSON array, with null for a failure. A job that the workers gave up has none.
@@ -167,9 +168,7 @@ inline constexpr std::array migrations{R"(
   CREATE TABLE workers (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,  -- That of its token.
-    host TEXT NOT NULL,
-    machine TEXT NOT NULL,
-    hardware TEXT NOT NULL,
+    offer TEXT NOT NULL,  -- What it says of itself, as JSON.
     seen INTEGER NOT NULL);
 )"};
 

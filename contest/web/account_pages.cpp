@@ -54,7 +54,8 @@ Html entrant_tools(const Call& call) {
   };
   Html tools = call_form("/api/v1/organiser/roster",
                          field("A roster, as CSV with a column of names",
-                               element("input", {{"name", "file"}, {"type", "file"}, {"required", ""}}, {})),
+                               element("input", {{"name", "file"}, {"type", "file"}, {"required", ""}}, {})) +
+                             text_field("That column's heading", "column", "name"),
                          "Add and get the tokens", AfterCall::save_file);
   if (!entrants.markup().empty())
     tools += call_form("/api/v1/organiser/extend",

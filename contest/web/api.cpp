@@ -121,7 +121,8 @@ HttpResponse get_final_receipt(const Call& call) {
   const EntryView view = view_of_entry(call, call.own_attempt().id);
   if (!view.has_receipt)
     throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
-                  "an entry has a receipt once its final round is complete, but only the organiser gets one that holds "
+                  "an entry has a receipt once its final round is complete and no extension runs, but only the "
+                  "organiser gets one that holds "
                   "the organiser's files"};
   return download(receipt_of(view.attempt, *view.last, call.optional_number("case").value_or(0), call.store().folder()),
                   formatted("attempt-{}.tar", view.attempt.id));

@@ -56,6 +56,7 @@ Json final_json(const Board& board, const FinalRound& last) {
             {"jobs", last.progress.jobs},
             {"judged", last.progress.judged},
             {"complete", last.progress.is_complete()},
+            {"unjudged", last.unjudged},
             {"standings", Json::array()},
             {"baselines", baselines_json(board, last.baselines)}};
   for (const Place& place : last.places) {

@@ -79,7 +79,9 @@ Html status_of(const EntryView& view) {
     return styled("p", "warning",
                   "The workers failed at this entry, which is no verdict on it. The organiser can queue it again.");
   return styled("p", "verdict",
-                view.place ? formatted("It is number {} in the queue.", *view.place) : "A worker is judging it.");
+                view.place ? formatted("It is number {} in the queue.{}", *view.place,
+                                       view.lacks_worker ? " No worker for this board is running just now." : "")
+                           : "A worker is judging it.");
 }
 
 Html own_section(const Call& call, const EntryView& view) {

@@ -43,7 +43,8 @@ EntryView view_of_entry(const Call& call, std::int64_t attempt) {
   return call.store().read([&](Database& database) {
     EntryView view{attempt_numbered(database, attempt), place_in_queue(database, attempt)};
     view.is_own = call.may_read_all_of(view.attempt);
-    const std::int64_t main_round = main_round_of(database, view.attempt.board).value().id;
+    const Round main_round = main_round_of(database, view.attempt.board).value();
+    view.lacks_worker = view.place && workers_at(database, main_round, current_instant()) == 0;
     const auto last = final_round_of(database, view.attempt.board);
     for (Judging& judging : judgings_of(database, attempt)) {
       if (JobReport& report = judging.report; !view.is_own) {
@@ -51,19 +52,21 @@ EntryView view_of_entry(const Call& call, std::int64_t attempt) {
         report.build_log.clear();
         report.shown.clear();
       }
-      if (judging.round.id == main_round)
+      if (judging.round.id == main_round.id)
         view.present = std::move(judging);
       else if (!last || judging.round.id != last->id)
         view.earlier.push_back(std::move(judging));
-      else if (progress_of(database, last->id).is_complete())
+      else if (progress_of(database, last->id).is_complete() &&
+               std::ssize(judging.report.hidden) == last->terms.hidden.size())
         view.last = std::move(judging);
     }
     if (!view.is_own) return view;
     view.source = source_of(database, attempt);
     view.is_chosen = choice_of(database, view.attempt.board, view.attempt.entrant.id) == attempt;
-    // A receipt holds its instances. Generated ones are never used again, but the organiser's files may be.
-    view.has_receipt = view.last && !view.last->report.failure &&
-                       (call.is(Role::organiser) || view.last->round.terms.hidden.files.empty());
+    // A receipt holds its instances. The organiser's files may be used again, and so may the seed, for a latecomer.
+    const bool awaits_latecomer = extension_on(database, view.attempt.board, std::nullopt) > current_instant();
+    view.has_receipt =
+        view.last && (call.is(Role::organiser) || (view.last->round.terms.hidden.files.empty() && !awaits_latecomer));
     return view;
   });
 }
@@ -72,7 +75,7 @@ Json entry_json(const EntryView& view) {
   Json json = view.present ? judging_json(*view.present) : Json{{"results", Json::array()}};
   if (view.attempt.status == Status::annulled)
     json["reason"] = "the workers failed at this entry, which is no verdict on it; the organiser can queue it again";
-  if (view.place) json["place"] = *view.place;
+  if (view.place) json.update({{"place", *view.place}, {"lacks_worker", view.lacks_worker}});
   if (view.last) json["final"] = judging_json(*view.last);
   for (const Judging& judging : view.earlier) json["history"].push_back(judging_json(judging));
   if (!view.source) return json;

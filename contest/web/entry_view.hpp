@@ -8,6 +8,7 @@ namespace seedjudge::contest {
 struct EntryView {
   StoredAttempt attempt;
   std::optional<std::int64_t> place;  ///< In the queue.
+  bool lacks_worker = false;          ///< It waits, and no worker that could take it is running.
   std::optional<Judging> present;     ///< In the board's main round.
   std::optional<Judging> last;        ///< In its final round, once that is complete.
   std::vector<Judging> earlier;       ///< In rounds that later ones have replaced.

@@ -52,12 +52,18 @@ Html final_section(const Board& board, const FinalRound& last) {
     return heading + styled("p", "verdict",
                             formatted("It began at {}, and {} of its {} jobs are judged.", plain_text(last.started),
                                       last.progress.judged, last.progress.jobs));
+  Html unjudged;
+  for (const std::string& entrant : last.unjudged) unjudged += " " + name(entrant);
   return heading +
          styled("p", "note",
-                formatted("One entry of each entrant was run again at {}, on new instances. Neighbours are told "
-                          "apart only "
-                          "with {:g}% confidence.",
-                          plain_text(last.started), 100 * paired_confidence)) +
+                formatted("One entry of each entrant was run again at {}, on {}. Neighbours are told apart only with "
+                          "{:g}% confidence.",
+                          plain_text(last.started), last.has_new_instances ? "new instances" : "the main round's files",
+                          100 * paired_confidence)) +
+         (last.unjudged.empty()
+              ? Html{}
+              : styled("p", "warning",
+                       "The workers failed at these entrants' solvers, so they have no place yet:" + unjudged)) +
          places_table(board, last.places, last.baselines, /*is_final=*/true);
 }
 

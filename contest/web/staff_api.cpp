@@ -67,7 +67,7 @@ HttpResponse post_fault(const Call& call) {
   const std::string cause = text_at(json_body(call), "cause");
   with_lease(call, Database::Access::write, [&](Database& database, std::int64_t job) {
     log_line({{"error", "a worker failed: " + cause}, {"job", job}});
-    fail_job(database, job, cause, current_instant());
+    fail_job(database, job, call.text("worker"), cause, current_instant());
   });
   return json_response({{"stored", true}});
 }
@@ -121,8 +121,11 @@ HttpResponse csv_download(const report::Document& document, const std::string& n
 HttpResponse post_roster(const Call& call) {
   Store& store = store_for_organiser(call);
   HttpResponse response;
-  enrol(store, read_roster(bytes_of(call.request.body, max_roster_bytes, "the roster"), "the roster"),
-        [&](const report::Document& tokens) { response = csv_download(tokens, "tokens.csv"); });
+  constexpr std::string_view name = "the roster";
+  const auto roster =
+      read_roster(bytes_of(call.request.body, max_roster_bytes, name), name, call.optional_text("column"));
+  require_same_people(store, roster, name);
+  enrol(store, roster, [&](const report::Document& tokens) { response = csv_download(tokens, "tokens.csv"); });
   return response;
 }
 

@@ -60,6 +60,7 @@ Json order_json(const JobOrder& order) {
           {"first_nonce", order.first_nonce},
           {"nonces", order.nonces},
           {"verify_time", order.verify_time.count()},
+          {"is_final", order.is_final},
           {"kept_bytes", order.kept_bytes}};
 }
 
@@ -74,6 +75,7 @@ JobOrder order_in(const Json& json) {
           integer_at(json, "first_nonce"),
           integer_at(json, "nonces"),
           Duration{integer_at(json, "verify_time")},
+          json.value("is_final", Json{}) == true,
           integer_at(json, "kept_bytes")};
 }
 

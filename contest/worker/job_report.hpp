@@ -39,8 +39,8 @@ struct JobOrder {
   std::int64_t first_nonce = 0;  ///< The job has these nonces of each hidden case.
   std::int64_t nonces = 0;
   Duration verify_time{};
-  /// The solutions of up to this size are sent, for receipts. It is zero except in a final round.
-  std::int64_t kept_bytes = 0;
+  bool is_final = false;
+  std::int64_t kept_bytes = 0;  ///< In a final round, the solutions of up to this size are sent, for receipts.
 };
 
 struct InstanceReport {

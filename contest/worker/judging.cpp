@@ -68,6 +68,10 @@ class EntryJudge {
         run_public_case(number);
       for (std::int64_t number = 0; number < terms_.hidden.cases(); ++number) run_hidden_case(number);
     } catch (const Unfit& unfit) {
+      // A finalist has been built and run before, so this worker lacks something.
+      if (order_.is_final)
+        throw MachineError{ErrorCode::missing_dependency,
+                           formatted("an entry that has run before does not here: {}", unfit.what())};
       report_ = {.failure = without_own_paths(unfit.what()), .build_log = report_.build_log};
     }
     return std::move(report_);
@@ -79,6 +83,7 @@ class EntryJudge {
   [[nodiscard]] std::string without_own_paths(std::string text) const {
     boost::replace_all(text, source().native() + '/', "");
     boost::replace_all(text, source().native(), "the solver");
+    boost::replace_all(text, ", or add --share PATH", "");  // Only the organiser can.
     return text;
   }
 
@@ -167,7 +172,7 @@ class EntryJudge {
       if (auto& rejection = record.judgement.verdict.rejection)
         rejection = {.code = rejection->code, .message = withheld_reason(*result.solver, *rejection, terms_)};
       if (!record.valid()) record.judgement.verdict.metrics.clear();
-      if (record.valid() && order_.kept_bytes > 0) report.solution_file = keep(*result.solver->solution);
+      if (record.valid() && order_.is_final) report.solution_file = keep(*result.solver->solution);
     }
   }
 

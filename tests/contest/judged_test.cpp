@@ -111,7 +111,7 @@ TEST(JudgedQueue, GivesUpAJobThatBreaksEveryWorkerUntilItIsQueuedAgain) {
     return stage.store.read([&](Database& database) { return attempt_numbered(database, id).status; });
   };
   while (const auto job = stage.lease(stage.worker("a")))
-    stage.store.write([&](Database& database) { fail_job(database, job->id, "no disk", stage.now); });
+    stage.store.write([&](Database& database) { fail_job(database, job->id, "a", "no disk", stage.now); });
   EXPECT_EQ(status(), Status::annulled);
   requeue(stage.store);
   EXPECT_EQ(status(), Status::queued);
@@ -149,6 +149,44 @@ TEST(FinalRound, AlternatesTheEntriesOnANewSeed) {
   const Place winner = stage.leaderboard()->final_round()->places.at(0);
   EXPECT_EQ(winner.entry.entrant, "bob");
   EXPECT_TRUE(winner.against_next->told_apart);
+}
+
+TEST(FinalRound, EndsWithoutAnEntryThatTheWorkersGiveUpAndTakesLatecomers) {
+  JudgedStage stage;
+  const auto work = [&](std::int64_t broken) {
+    while (const auto job = stage.lease(stage.worker("a"))) {
+      if (job->attempt != broken)
+        stage.report(*job, "a", 1);
+      else
+        stage.store.write([&](Database& database) { fail_job(database, job->id, "a", "no compiler", stage.now); });
+    }
+    return stage.leaderboard()->final_round();
+  };
+  stage.enter("ada");
+  const std::int64_t bobs = stage.enter("bob");
+  work(0);
+  hold_final(stage.store, "kernels");
+  EXPECT_EQ(work(bobs)->places.size(), 1);
+  EXPECT_EQ(work(bobs)->unjudged, std::vector<std::string>{"bob"});
+
+  requeue(stage.store);
+  stage.now = current_instant();
+  stage.enter("cy");
+  EXPECT_EQ(work(0)->places.size(), 2);
+  add_to_final(stage.store, "kernels", "cy");
+  EXPECT_EQ(work(0)->places.size(), 3);
+}
+
+TEST(JudgedQueue, LeavesAJobAtWhichAWorkerFailedToAnother) {
+  JudgedStage stage;
+  stage.enter("ada");
+  const JobOrder job = stage.lease(stage.worker("a")).value();
+  stage.store.write([&](Database& database) {
+    for (const char* id : {"a", "b"}) note_worker(database, "lab", stage.worker(id), stage.now);
+    fail_job(database, job.id, "a", "no compiler", stage.now);
+  });
+  EXPECT_FALSE(stage.lease(stage.worker("a")));
+  EXPECT_TRUE(stage.lease(stage.worker("b")));
 }
 
 /// Each leg has luck of its own, which is much larger than the noise within it.
@@ -199,6 +237,10 @@ TEST(Roster, ReadsWhatSpreadsheetsSave) {
   }
   EXPECT_EQ(read_roster("First name,Last name\nAda,L\n", "roster").at(0).name, "Ada L");
   EXPECT_EQ(read_roster("ada\nbob\n", "roster").size(), 2);
+  EXPECT_EQ(read_roster("Spring term\n\nTeam;Login\nred;ada\n", "roster").at(0).name, "ada");
+  EXPECT_EQ(read_roster("Vorname;Nachname\nAda;L\n", "roster", "vorname+nachname").at(0).name, "Ada L");
+  EXPECT_EQ(
+      read_roster("Student,ID\n,Manual\n  Points Possible,\n\"L, Ada\",1\n\"Student, Test\",2\n", "roster").size(), 1);
 }
 
 TEST(Roster, NamesTheLineAndTheCauseOfAFault) {

@@ -45,7 +45,7 @@ class Judged(unittest.TestCase):
         contest = self.serve("baseline = greedy\n")
         folder = write_folder(contest.folder / "mine", {"solver.ini": manifest(), "token": self.ada})
         waiting = contest.run("submit", "cut", "--solver", folder, "--no-wait", token=self.ada)["attempts"][0]
-        self.assertEqual((waiting["status"], waiting["place"]), ("queued", 2))
+        self.assertEqual((waiting["status"], waiting["place"], waiting["lacks_worker"]), ("queued", 2, True))
         with running_worker(contest, staff_token(contest, "worker")):
             first = contest.run("submit", "cut", "--solver", folder, token=self.ada)
             second = contest.run("submit", "cut", "--solver", folder, token=self.bob)
@@ -160,6 +160,10 @@ class Judged(unittest.TestCase):
         plain = post_entry(contest, self.ada, tar_of(good | {"Zoë.txt": ""})).json()["id"]
         as_a_mac_packs_it = {"my solver/solver.ini": manifest(), "my solver/Zoë.txt": "", "__MACOSX/._my solver": ""}
         self.assertEqual(post_entry(contest, self.ada, zip_of(as_a_mac_packs_it)).json()["id"], plain)
+        script = "#!/bin/sh\r\necho built\r\n"
+        from_windows = post_entry(contest, self.ada, zip_of({"solver.ini": manifest(build="./b"), "b": script}))
+        work_until_idle(contest)
+        self.assertEqual(contest.get(f"attempts/{from_windows.json()['id']}", self.ada)["build_log"], "built")
 
     def test_a_killed_workers_job_goes_to_another_even_through_a_restart(self) -> None:
         contest = self.serve()
@@ -189,7 +193,7 @@ class Judged(unittest.TestCase):
         self.assertEqual((first["latest_attempt"], first["instances"], second["rank"]), (worse, 3, 1))
         self.assertFalse(first["against_next"]["told_apart"])
         self.assertNotEqual(first["score"], self.standings()["bob"]["score"])
-        contest.run("submit", "cut", "--choose", worse, "--receipt", "receipt.tar", token=self.ada)
+        contest.run("submit", "cut", "--receipt", "receipt.tar", token=self.ada)
         (contest.folder / "key.pem").write_bytes(contest.request("GET", "key.pem").body)
         administer(contest, "source", worse, "stored")
         audit = contest.run("audit", "receipt.tar", "--key", "key.pem", "--replay", "--solver", "./stored")

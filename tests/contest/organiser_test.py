@@ -43,6 +43,22 @@ class Organiser(unittest.TestCase):
         served = contest.request("GET", "organiser/grades.csv", token=staff_token(contest, "organiser"))
         self.assertEqual(served.body.decode(), grades)
 
+    def test_a_roster_gives_nobody_the_results_of_another(self) -> None:
+        def enrol(row: str, *options: str, status: int = 0) -> dict:
+            (self.contest.folder / "class.csv").write_text(f"name,ID\n{row}\n")
+            return administer(self.contest, "roster", "class.csv", *options, status=status)
+
+        self.hand_in(self.bob, ONE_CUT)
+        enrol("bob,102")
+        self.assertIn("another person", enrol("Bob,999", status=2)["error"])
+        self.assertIn("rename", enrol("Bob Young,102", status=2)["error"])
+        administer(self.contest, "rename", "bob", "Bob Young")
+        self.assertEqual((enrol("Bob Young,102")["added"], self.ranked()), (0, ["Bob Young"]))
+        self.assertEqual(enrol("Bob Young,103", "--update")["added"], 0)
+        administer(self.contest, "remove", "Bob Young", status=2)
+        administer(self.contest, "remove", "ada")
+        self.assertEqual([row["ID"] for row in administer(self.contest, "export")["entrants"]], ["103"])
+
     def test_only_an_organiser_may_use_the_organisers_routes(self) -> None:
         worker = staff_token(self.contest, "worker")
         paths = self.contest.get("openapi.json")["paths"]
