@@ -1,6 +1,6 @@
 # Makes build/judge: the whole seedjudge command line, with this challenge beside the built-in ones.
 #
-# $ cmake -B build && cmake --build build --parallel
+# $ cmake -B build && cmake --build build --parallel $(nproc)
 # $ ctest --test-dir build --output-on-failure
 # $ build/judge solve knapsack --track items=1000 --seed demo
 cmake_minimum_required(VERSION 3.22)

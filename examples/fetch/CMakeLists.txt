@@ -1,6 +1,6 @@
 # Builds seedjudge as part of this project, with an example solver linked in.
 #
-# $ cmake -B build -DSEEDJUDGE_REPOSITORY=file:///path/to/seedjudge && cmake --build build --parallel
+# $ cmake -B build -DSEEDJUDGE_REPOSITORY=file:///path/to/seedjudge && cmake --build build --parallel $(nproc)
 cmake_minimum_required(VERSION 3.22)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 project(solver CXX)
