@@ -69,10 +69,10 @@ Fields show_challenge(report::Document& document, const AnyChallenge& challenge)
     document.show("hash", info.folder->hash.hex());
     fields.push_back({"hash", info.folder->hash.hex()});
   }
-  document.show("standard tracks", info.standard_tracks);
-  document.show("track keys", "of a generated instance:");
+  if (info.standard_tracks != std::vector{std::string{}}) document.show("standard tracks", info.standard_tracks);
+  if (!info.seeded_keys.empty()) document.show("track keys", "of a generated instance:");
   fields.push_back({"seeded_keys", show_keys(document, info.seeded_keys)});
-  document.show("track keys", "with --input:");
+  if (!info.input_keys.empty()) document.show("track keys", "with --input:");
   fields.push_back({"input_keys", show_keys(document, info.input_keys)});
   std::vector<Fields> solvers;
   for (const Solver* solver : solvers_of(challenge.name())) {

@@ -38,7 +38,7 @@ class Batch {
                           .instance = shared_.instance,
                           .description = shared_.description,
                           .solver_turn = &worker.solver_turn};
-      const Result result = run_.execute(item, worker.resources);
+      const Result result = execute(item, worker.resources);
       busy_seconds_ += result.solver->seconds.count();
       auto& file = files[worker.number];
       if (!file) file.emplace(run_.plan().challenge().compact_solution_name());
@@ -48,6 +48,14 @@ class Batch {
   }
 
  private:
+  /// A challenge's fault leaves no record, so only its message can tell the author how to repeat it.
+  Result execute(const WorkItem& item, const Resources& resources) const try {
+    return run_.execute(item, resources);
+  } catch (const InputError& error) {
+    if (error.code != ErrorCode::challenge_failed) throw;
+    throw InputError{error, formatted("nonce {}: {}", item.nonce.value_or(0), error.what())};
+  }
+
   void store(const Result& result, Record record, const NamedMemoryFile& file, const Context& context) {
     if (!record.valid() && !told_of_failure_.exchange(true))
       warnings_.warn(formatted("nonce {} failed: {}{}", record.unit, record.judgement.verdict.rejection->message,

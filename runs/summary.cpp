@@ -7,6 +7,7 @@
 #include "common/report/figures.hpp"
 #include "common/text/format.hpp"
 #include "runs/score.hpp"
+#include "runs/swamped_score.hpp"
 
 namespace seedjudge::runs {
 namespace {
@@ -36,14 +37,16 @@ Fields spread_fields(const std::string& key, const char* label, const std::optio
            label}};
 }
 
-/// The whole part in full, and decimals up to six significant digits.
+/// The whole part in full, as far as a double has it, and decimals up to six significant digits.
 std::string quality_figure(double quality) {
+  if (std::abs(quality) >= 0x1p53) return formatted("{:.15g}", quality);
   return std::abs(quality) < 1e5 ? formatted("{:.6g}", quality) : formatted("{:.0f}", quality);
 }
 
 std::string summary_headline(const RunSummary& summary) {
   const std::string title = title_of(summary.job);
-  const std::string score = summary.score ? ", score " + pages::figure(*summary.score) : "";
+  const bool is_swamped = summary.score && summary.rejected() && failure_swamps_score(summary.job.scoring().value());
+  const std::string score = summary.score && !is_swamped ? ", score " + pages::figure(*summary.score) : "";
   if (summary.failed() > 0)
     return formatted("FAILED  {}: {} of {} not valid{}", title, summary.failed(), summary.finished, score);
   if (summary.rejected())

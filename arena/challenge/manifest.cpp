@@ -39,6 +39,39 @@ Program program_in(const std::string& text) {
   return {text, mark != std::string::npos && text.find(' ') == std::string::npos && is_word(text.substr(mark + 4))};
 }
 
+/// The names in braces outside any quotes. Within quotes, braces may well be awk's or Python's.
+std::vector<std::string> bare_placeholders_in(std::string_view command) {
+  std::vector<std::string> names;
+  char open_quote = 0;
+  for (std::size_t at = 0; at < command.size(); ++at) {
+    const char letter = command[at];
+    if (letter == '\\' && open_quote != '\'') {
+      ++at;
+    } else if (open_quote != 0) {
+      if (letter == open_quote) open_quote = 0;
+    } else if (letter == '"' || letter == '\'') {
+      open_quote = letter;
+    } else if (letter == '{' && !command.substr(0, at).ends_with('$')) {
+      const std::size_t end = command.find('}', at);
+      if (end != std::string_view::npos && is_word(command.substr(at + 1, end - at - 1)))
+        names.emplace_back(command.substr(at + 1, end - at - 1));
+    }
+  }
+  return names;
+}
+
+/// A program would get such a placeholder as it stands, and may well read it as 0 without a word.
+void refuse_unknown_placeholders(const Manifest& manifest, const ini::Assignment& line) {
+  std::vector<std::string> given{"instance", "solution", "secret"};
+  if (line.key == "generator") {
+    given = {"seed", "seed64", "secret"};
+    for (const TrackKey& key : manifest.keys) given.push_back(key.spec().key);
+  }
+  for (const std::string& name : bare_placeholders_in(line.value))
+    if (std::ranges::count(given, name) == 0)
+      throw InputError{ErrorCode::unknown_setting, unknown_name("placeholder of the " + line.key, name, given)};
+}
+
 Quality worst_in(const std::string& text) {
   if (const auto whole = parse_number<std::int64_t>(text)) return *whole;
   if (const auto real = parse_number<double>(text); real && std::abs(*real) < 0x1p63) return *real;
@@ -70,6 +103,7 @@ void take_key(Manifest& manifest, const ini::Assignment& line) {
   if (key == "summary") manifest.summary = value;
   if (key == "worst") manifest.scoring.worst = worst_in(value);
   if (key == "build") manifest.build = value;
+  if (key == "generator" || key == "verifier") refuse_unknown_placeholders(manifest, line);
   if (key == "generator") manifest.generator = program_in(value);
   if (key == "verifier") manifest.verifier = program_in(value);
   if (key == "binary") manifest.is_binary = choice_in(line, {"yes", "no"}) == "yes";
@@ -134,7 +168,7 @@ Manifest read_manifest(const std::filesystem::path& file) {
   std::vector<ini::Section> sections = ini::read_sections(
       text, {.repeatable = {"standard_track"}, .free_text = {"build", "generator", "verifier", "summary"}});
   Manifest manifest;
-  // The track's keys come first, because the standard tracks are checked against them.
+  // The track's keys come first, because the standard tracks and the generator are checked against them.
   std::rotate(sections.begin(), sections.begin() + 1, sections.end());
   for (const ini::Section& section : sections) {
     if (!section.name.empty() && section.name != "track")

@@ -86,7 +86,8 @@ Verdict Programs::verify(const Instance& instance, std::string_view solution, Pr
       manifest_.verifier,
       {},
       {{"instance", instance.content}, {"solution", solution}, {"secret", instance.secret}},
-      instance.file.empty() ? "" : formatted(" on {}, which may be malformed and has no secret", instance.file)};
+      (manifest_.is_binary ? "" : ", given the answer " + quote(trim(solution))) +
+          (instance.file.empty() ? "" : formatted(" on {}, which may be malformed and has no secret", instance.file))};
   const Output output = run(call, progress);
   try {
     return read_verdict(output.printed, manifest_.scoring.ranking);

@@ -6,7 +6,9 @@
 
 #include "arena/pipeline.hpp"
 #include "common/files/memory_file.hpp"
+#include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 #include "solvers/solver.hpp"
 
 namespace seedjudge {
@@ -26,6 +28,12 @@ struct DamagedAnswer {
   bool may_be_valid = false;  ///< Half of a list of choices may be a list of choices too, only a poorer one.
 };
 
+bool has_negative_number(const std::string& answer) {
+  return std::ranges::any_of(pieces_of(answer, " \t\n,[("), [](const std::string& word) {
+    return word.starts_with('-') && word.find_first_of("0123456789") == 1;
+  });
+}
+
 std::vector<DamagedAnswer> damaged_forms_of(const std::string& answer) {
   std::vector<DamagedAnswer> forms{{"cut in half", answer.substr(0, answer.size() / 2), /*may_be_valid=*/true},
                                    {"given twice", answer + '\n' + answer, /*may_be_valid=*/true},
@@ -34,9 +42,13 @@ std::vector<DamagedAnswer> damaged_forms_of(const std::string& answer) {
   if (start == std::string::npos || answer.find('\0') != std::string::npos) return forms;
   const std::size_t length = answer.find_first_not_of("0123456789.", start) - start;
   forms.push_back({"with nan for a number", std::string{answer}.replace(start, length, "nan")});
-  for (const char* number : {"-1", "99999999999999999999"})
+  const auto add_with = [&](const char* number) {
     forms.push_back({formatted("with {} for a number", number), std::string{answer}.replace(start, length, number),
                      /*may_be_valid=*/true});
+  };
+  // Where answers have negative numbers, -1 is no damage, and may be better by luck.
+  if (!has_negative_number(answer)) add_with("-1");
+  add_with("99999999999999999999");
   return forms;
 }
 
@@ -104,7 +116,7 @@ class SelfTester {
   }
 
   Finding judge_damaged(const DamagedAnswer& damaged) {
-    if (damaged.bytes == answer_) return {State::skipped, "that changes nothing"};
+    if (answer_ && trim(damaged.bytes) == trim(*answer_)) return {State::skipped, "that changes nothing"};
     const Verdict verdict = verdict_on(damaged.bytes);
     const bool is_worse =
         verdict.quality && quality_ &&

@@ -1,6 +1,7 @@
 #include "runs/compare/comparison.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 
@@ -93,6 +94,14 @@ double merit_of(const InstanceResult& result, const Comparison& comparison) {
   return -std::log(std::max(runs::scored_time_floor, result.seconds).count());
 }
 
+/// A double would take large whole qualities that differ for equal.
+long double exact_merit_of(const InstanceResult& result, const Comparison& comparison) {
+  if (!result.valid() || comparison.ranking == Ranking::time || !result.quality.is_whole())
+    return merit_of(result, comparison);
+  const auto whole = static_cast<long double>(std::int64_t{result.quality});
+  return comparison.better == Better::more ? whole : -whole;
+}
+
 Placing standing_of(const ComparedRun& entrant, const Comparison& comparison) {
   Placing standing;
   std::vector<double> valid_merits;
@@ -110,15 +119,16 @@ Placing standing_of(const ComparedRun& entrant, const Comparison& comparison) {
 }
 
 void add_standings(Comparison& comparison) {
-  std::vector<double>& best = comparison.best_merits;
-  best.assign(comparison.entrants.front().results.size(), failed_merit);
-  for (const ComparedRun& entrant : comparison.entrants) {
-    const Placing& standing = comparison.standings.emplace_back(standing_of(entrant, comparison));
-    for (std::size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], standing.merits[i]);
+  const std::vector<ComparedRun>& entrants = comparison.entrants;
+  for (const ComparedRun& entrant : entrants) comparison.standings.push_back(standing_of(entrant, comparison));
+  for (std::size_t i = 0; i < entrants.front().results.size(); ++i) {
+    long double best = failed_merit;
+    for (const ComparedRun& entrant : entrants) best = std::max(best, exact_merit_of(entrant.results[i], comparison));
+    comparison.best_merits.push_back(static_cast<double>(best));
+    for (std::size_t who = 0; who < entrants.size(); ++who)
+      if (best != failed_merit && exact_merit_of(entrants[who].results[i], comparison) == best)
+        ++comparison.standings[who].best;
   }
-  for (Placing& standing : comparison.standings)
-    for (std::size_t i = 0; i < best.size(); ++i)
-      if (best[i] != failed_merit && standing.merits[i] == best[i]) ++standing.best;
 }
 
 /// Shared instances are the same for all, so the first entrant says which track each belongs to.
@@ -130,14 +140,12 @@ void add_scores(Comparison& comparison) {
     scores.reserve(first.tracks.size());
     for (const ScoredTrack& track : first.tracks)
       scores.emplace_back(Scoring{comparison.ranking, comparison.better, track.worst});
-    for (std::size_t i = 0; i < comparison.instances(); ++i) {
-      const InstanceResult& result = comparison.entrants[who].results[i];
-      runs::Score& score = scores[first.results[i].track];
-      if (result.valid())
-        score.add_valid(result.quality, result.seconds);
-      else
-        score.add_failure();
-    }
+    const std::vector<InstanceResult>& results = comparison.entrants[who].results;
+    for (std::size_t i = 0; i < results.size(); ++i)
+      if (results[i].valid()) scores[first.results[i].track].add_valid(results[i].quality, results[i].seconds);
+    // A failure's points may dwarf the rest. They come last, so that rounding cannot favour the poorer valid results.
+    for (std::size_t i = 0; i < results.size(); ++i)
+      if (!results[i].valid()) scores[first.results[i].track].add_failure();
     Placing& standing = comparison.standings[who];
     std::vector<double> terms;
     for (std::size_t track = 0; track < scores.size(); ++track) {
@@ -156,10 +164,31 @@ void add_ranks(Comparison& comparison) {
   std::vector<std::size_t>& order = comparison.order;
   order.resize(comparison.entrants.size());
   std::iota(order.begin(), order.end(), 0);
+  // Scores may be equal only because failures have rounded the valid results away.
+  std::vector<long double> valid_sums(order.size());
+  for (const std::size_t who : order)
+    for (const InstanceResult& result : comparison.entrants[who].results)
+      if (result.valid()) valid_sums[who] += exact_merit_of(result, comparison);
   std::ranges::sort(order, {}, [&](std::size_t who) {
-    return std::tuple{comparison.winner != who, -oriented(comparison.standings[who].score, comparison.better), who};
+    const Placing& standing = comparison.standings[who];
+    return std::tuple{comparison.winner != who, -oriented(standing.score, comparison.better),
+                      comparison.instances() - standing.valid, -valid_sums[who], who};
   });
   for (std::size_t place = 0; place < order.size(); ++place) comparison.standings[order[place]].rank = place + 1;
+}
+
+/// The two entrants' merits, less the second's wherever both are valid. Then even a double keeps every lead.
+std::array<std::vector<double>, 2> relative_merits(const Comparison& comparison, std::size_t first,
+                                                   std::size_t second) {
+  std::array merits{comparison.standings[first].merits, comparison.standings[second].merits};
+  for (std::size_t i = 0; i < comparison.instances() && comparison.ranking == Ranking::quality; ++i) {
+    const InstanceResult& own = comparison.entrants[first].results[i];
+    const InstanceResult& other = comparison.entrants[second].results[i];
+    if (!own.valid() || !other.valid()) continue;
+    merits[0][i] = static_cast<double>(exact_merit_of(own, comparison) - exact_merit_of(other, comparison));
+    merits[1][i] = 0;
+  }
+  return merits;
 }
 
 void add_pairings(Comparison& comparison) {
@@ -170,9 +199,8 @@ void add_pairings(Comparison& comparison) {
   std::vector<std::size_t> beaten(count);
   for (std::size_t first = 0; first < count; ++first)
     for (std::size_t second = first + 1; second < count; ++second) {
-      Pairing pairing{
-          first, second,
-          duel_of(comparison.standings[first].merits, comparison.standings[second].merits, confidence, margin)};
+      const auto [own, other] = relative_merits(comparison, first, second);
+      Pairing pairing{first, second, duel_of(own, other, confidence, margin)};
       if (pairing.duel.finding == Duel::Finding::better) {
         if (comparison.entrants[pairing.leader()].pending > 0)
           pairing.duel.finding = Duel::Finding::ahead_but_unfinished;

@@ -7,6 +7,7 @@
 #include "common/text/format.hpp"
 #include "runs/compare/plots.hpp"
 #include "runs/compare/wording.hpp"
+#include "runs/swamped_score.hpp"
 
 namespace seedjudge {
 namespace {
@@ -50,19 +51,48 @@ Fields leader_columns(const Comparison& comparison, std::size_t who) {
           {"", when(trails, finding_for_first(duel)), "finding"}};
 }
 
+/// An entrant's score for programs and for people, on one of the comparison's tracks or else on all.
+Fields score_columns(const Comparison& comparison, std::size_t who, std::optional<std::size_t> track = std::nullopt) {
+  const ComparedRun& first = comparison.entrants.front();
+  std::vector<double> qualities;
+  bool is_swamped = false;
+  for (std::size_t i = 0; i < comparison.instances(); ++i) {
+    const ScoredTrack& own_track = first.tracks[first.results[i].track];
+    if (track && own_track.name != comparison.tracks[*track]) continue;
+    if (const InstanceResult& result = comparison.entrants[who].results[i]; result.valid())
+      qualities.push_back(result.quality.number());
+    else
+      is_swamped |= runs::failure_swamps_score({comparison.ranking, comparison.better, own_track.worst});
+  }
+  const Placing& standing = comparison.standings[who];
+  const double score = track ? standing.track_scores[*track] : standing.score;
+  const auto mean = qualities.empty() ? std::nullopt : std::optional{statistics::mean(qualities)};
+  return {{"score", score},
+          {"", is_swamped ? Value(runs::swamped_score_figure(mean)) : score, "score", pages::plain_figure}};
+}
+
+std::string score_note(const Comparison& comparison) {
+  if (comparison.ranking == Ranking::time)
+    return "The score is the mean of solves per second, where a failure counts as 0.";
+  const std::optional<Quality>& worst = comparison.entrants.front().tracks.front().worst;
+  return worst ? formatted("The score is the mean quality, where a failure counts as {}.",
+                           pages::figure(worst->number(), 15))
+               : "The score is the mean quality, but a failure outweighs any quality.";
+}
+
 Fields standing_row(const Comparison& comparison, std::size_t who) {
   const ComparedRun& entrant = comparison.entrants[who];
   const Placing& standing = comparison.standings[who];
   const auto mean = standing.valid_mean ? Value(comparison.value_of(*standing.valid_mean)) : Value();
   const bool is_unsealed = !entrant.sealed && !entrant.verified;
-  return Fields{
-             {"rank", standing.rank, "rank"},
-             {"name", entrant.name},
-             {"", entrant.name + (is_unsealed ? " (unsealed)" : "") + (entrant.proved ? "" : " (sampled)"), "run"},
-             {"solver", entrant.solver_with_settings()},
-             {"", distinctive_solver(comparison, entrant), "solver"},
-             {"settings", entrant.settings},
-             {"score", standing.score, "score", pages::plain_figure},
+  return Fields{{"rank", standing.rank, "rank"},
+                {"name", entrant.name},
+                {"", entrant.name + (is_unsealed ? " (unsealed)" : "") + (entrant.proved ? "" : " (sampled)"), "run"},
+                {"solver", entrant.solver_with_settings()},
+                {"", distinctive_solver(comparison, entrant), "solver"},
+                {"settings", entrant.settings}} +
+         score_columns(comparison, who) +
+         Fields{
              {"sealed", entrant.sealed},
              {"proved", entrant.proved},
              {"valid", standing.valid},
@@ -111,9 +141,9 @@ Table track_table(const Comparison& comparison) {
       return std::pair{oriented(score_of(who), comparison.better), order.size() - comparison.standings[who].rank};
     });
     for (const std::size_t who : order)
-      rows.push_back({{"track", comparison.tracks[track], "track"},
-                      {"run", comparison.entrants[who].name, "run"},
-                      {"score", score_of(who), "score", pages::plain_figure}});
+      rows.push_back(
+          Fields{{"track", comparison.tracks[track], "track"}, {"run", comparison.entrants[who].name, "run"}} +
+          score_columns(comparison, who, track));
   }
   return Table::of(std::move(rows));
 }
@@ -177,9 +207,7 @@ void show_ranking(report::Document& document, const Comparison& comparison) {
     document.show(Role::heading, "On all tracks");
   }
   document.show(Table{entrants.size(), [&](std::size_t i) { return standing_row(comparison, comparison.order[i]); }});
-  document.show(Role::note, comparison.ranking == Ranking::time
-                                ? "The score is the mean of solves per second, where a failure counts as 0."
-                                : "The score is the mean quality, where a failure counts as the worst there can be.");
+  document.show(Role::note, score_note(comparison));
   document.show(Role::note, formatted("The last columns compare each run with {}; the {} is the median, without ties.",
                                       entrants[comparison.leader()].name,
                                       comparison.ranking == Ranking::time ? "speed-up" : "lead"));

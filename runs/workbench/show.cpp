@@ -198,7 +198,8 @@ report::Document one_nonce(const StoredRun& run, const Record& record) {
 }
 
 void write_as_kept(const StoredRun& run, std::size_t position, const std::filesystem::path& output) {
-  OutputFile file{output};
+  // A challenge folder may take its files byte for byte, and a run does not say whether it does.
+  OutputFile file{output, run.job().folder_scoring ? OutputFile::Compress::never : OutputFile::Compress::by_name};
   run.read_solution(position, [&](std::string_view piece) { file.write(piece); });
   file.commit();
 }

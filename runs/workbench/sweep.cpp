@@ -7,6 +7,7 @@
 #include "runs/compare/comparison_report.hpp"
 #include "runs/compare/runs.hpp"
 #include "runs/store/format.hpp"
+#include "runs/swamped_score.hpp"
 
 namespace seedjudge::runs {
 namespace {
@@ -59,6 +60,11 @@ std::optional<Comparison> ranking_of(std::span<const RunSummary> summaries, cons
   if (!share_an_instance(entrants)) return std::nullopt;
   return compare_entrants(std::move(challenge), scoring.ranking, std::move(entrants), default_confidence,
                           scoring.better);
+}
+
+report::Value shown_score(const RunSummary& run) {
+  if (!run.score || !run.rejected() || !failure_swamps_score(run.job.scoring().value())) return run.score;
+  return swamped_score_figure(run.quality ? std::optional{run.quality->mean} : std::nullopt);
 }
 
 }  // namespace
@@ -123,7 +129,7 @@ report::Document report_of(const SweepPlan::Batches& outcome) {
   const auto shown_row = [&summaries](std::size_t index) -> report::Fields {
     const RunSummary& run = summaries[index];
     return {{"", run.path.string(), "run"},
-            {"", run.score, "score", pages::plain_figure},
+            {"", shown_score(run), "score", pages::plain_figure},
             {"", formatted("{} of {}", run.finished - run.failed(), run.job.count), "valid", pages::plain_figure},
             {"", run.solve_seconds ? report::Value(run.solve_seconds->median) : report::Value(), "median time",
              pages::duration_figure},

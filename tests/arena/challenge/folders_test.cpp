@@ -71,6 +71,37 @@ TEST_F(ChallengeFolders, RankLessAsBetterAndCountFailuresAgainstAScore) {
   EXPECT_EQ(shell.read("answer"), "27\n");
 }
 
+TEST_F(ChallengeFolders, StayReadableAndRankedWithoutAWorstQuality) {
+  shell.write("halves/challenge.ini",
+              "name = plain\nbetter = less\ngenerator = echo {seed}\nverifier = echo valid $(cat {solution})\n");
+  std::filesystem::create_directory(shell / "mine");
+  shell.write("mine/solver.ini",
+              "challenge = plain\nrun = test $(({seed32} % 2)) = 0 && echo {answer} > {solution}\n"
+              "[settings]\nanswer = 0\n");
+  const Outcome sweep =
+      run("command seedjudge run ./halves --seed s --nonces 0..5 --solver ./mine --sweep answer=2.5,1.5 --out r");
+  const std::string texts = sweep.out + run("command seedjudge show r/answer=1.5").out;
+  EXPECT_TRUE(contains(texts, "1.5 where valid"));
+  EXPECT_TRUE(contains(texts, " of 6 not valid\n"));
+  EXPECT_EQ(texts.find("e+1"), std::string::npos) << texts;
+  const Json comparison = run("seedjudge compare r/answer=2.5 r/answer=1.5").json();
+  EXPECT_EQ(comparison.at("leader"), "answer=1.5");
+  EXPECT_GT(comparison.at("runs").at(0).at("score").get<double>(), 1e18);
+  EXPECT_EQ(run("command seedjudge list ./halves").out.find("track"), std::string::npos);
+}
+
+TEST_F(ChallengeFolders, TellHugeWholeQualitiesApart) {
+  shell.write("halves/challenge.ini",
+              "name = huge\nbetter = more\ngenerator = echo {seed}\n"
+              "verifier = echo valid 900000000000000000$(cat {solution})\n");
+  run(run_of("1"));
+  EXPECT_TRUE(contains(run("command " + run_of("2")).out, "mean 9e+18"));
+  const Json comparison = run("seedjudge compare r1 r2").json();
+  EXPECT_EQ(comparison.at("winner"), "r2");
+  EXPECT_EQ(comparison.at("pairs").at(0).at("mean_difference"), -1);
+  EXPECT_EQ(comparison.at("runs").at(0).at("best"), 0);
+}
+
 TEST_F(ChallengeFolders, RunForAnAuditOnlyIfNamedAndUnchanged) {
   const Json summary = run(run_of("25")).json();
   const std::string hash = summary.at("challenge_hash");
@@ -175,7 +206,8 @@ TEST_F(ChallengeFolders, AreBlamedForTheirProgramsFaults) {
     define(verifier);
     EXPECT_TRUE(fails(run(solve), 2, because(ErrorCode::challenge_failed, "verifier", words)));
   }
-  EXPECT_TRUE(fails(run(run_of("25")), 2, because(ErrorCode::challenge_failed)));
+  EXPECT_TRUE(fails(run("seedjudge run ./halves --seed s --nonces 7..7 --exec 'printf odd > {solution}' --out r25"), 2,
+                    because(ErrorCode::challenge_failed, "nonce 7", "'odd'")));
   EXPECT_EQ(run("cat r25/journals/*").out, "");
   define("true", "sleep 60", "time_limit = 0.1");
   EXPECT_TRUE(fails(run(solve), 2, because(ErrorCode::challenge_failed, "generator", "0.1")));
@@ -189,6 +221,8 @@ TEST_F(ChallengeFolders, KeepBinaryFilesAsTheyAre) {
       run("seedjudge run ./halves --seed s --nonces 0..0 --exec 'cp {instance} {solution}' --out r").json().at("score"),
       0.25);
   EXPECT_EQ(run("seedjudge audit r --challenge halves").json().at("verified"), 1);
+  const std::string verify = "seedjudge verify ./halves --seed s --nonce 0 --solution answer.gz";
+  EXPECT_EQ(run("seedjudge show r --nonce 0 -o answer.gz >&2; " + verify).json().at("valid"), true);
 }
 
 TEST_F(ChallengeFolders, MayBeTwoPythonFunctions) {
@@ -226,6 +260,15 @@ TEST_F(ChallengeFolders, FailTheSelfTestForEachFlaw) {
   EXPECT_EQ(failed_checks(), "the answer with nan for a number is rejected\n");
   define("head -1 {solution} | awk -f verify.awk {instance} -");
   EXPECT_TRUE(contains(failed_checks(), "given twice"));
+}
+
+TEST_F(ChallengeFolders, PassTheSelfTestWhereDamageLeavesAProperAnswer) {
+  // Half of "1\n" is the same answer, and "-1 -1" is better than "1 -1".
+  define(R"x(case "$(cat {solution})" in 1 | '1 -1') echo valid 2;; '-1 -1') echo valid 1;; *) echo rejected;; esac)x");
+  for (const char* answer : {"1", "1 -1"}) {
+    const Json report = run(concat("seedjudge self-test ./halves --exec 'echo ", answer, " > {solution}'")).json();
+    EXPECT_EQ(report.at("valid"), true) << report;
+  }
 }
 
 TEST_F(ChallengeFolders, StartFromAScaffoldThatPassesItsSelfTest) {

@@ -50,6 +50,18 @@ TEST(ChallengeManifest, NamesTheLineAndTheCause) {
                       because(ErrorCode::missing_setting, "better")));
 }
 
+TEST(ChallengeManifest, RefusesAPlaceholderThatItsProgramDoesNotGet) {
+  const auto read = [](const std::string& generator, const std::string& verifier) {
+    return manifest_from(
+        concat("name = a\nbetter = more\ngenerator = ", generator, "\nverifier = ", verifier, "\n[track]\nsize = 1\n"));
+  };
+  EXPECT_TRUE(matches(error_of<FormatError>([&] { read("./make 'a' --from={seed32}", "true"); }),
+                      because(ErrorCode::unknown_setting, "line 3", "seed32", "seed64")));
+  EXPECT_TRUE(matches(error_of<FormatError>([&] { read("true", "./check {instance} {size}"); }),
+                      because(ErrorCode::unknown_setting, "line 4", "verifier", "size")));
+  EXPECT_NO_THROW(read("./make {size} {seed64} {secret} ${HOME} \\{x} {a,b}", "awk '{print}' \"\\\"{y}\" {solution}"));
+}
+
 TEST(VerdictText, KeepsQualitiesExact) {
   EXPECT_EQ(read_verdict("valid 9007199254740993\n", Ranking::quality).quality, 9007199254740993);
   const Verdict verdict = read_verdict("\nVALID  0.1\r\nlegs 4\n\nlongest 2.5\n", Ranking::quality);
