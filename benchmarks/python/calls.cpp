@@ -1,4 +1,6 @@
 // The work of the Python module's calls, in C++. targets.py loads this beside the module and times both.
+#include <ctime>
+
 #include "arena/pipeline.hpp"
 #include "challenges/hypergraph/challenge.hpp"
 #include "challenges/kronecker/characters.hpp"
@@ -41,11 +43,17 @@ void answer(typename C::Instance made, const char* settings = "") {
 
 InstanceRequest held_instance() { return {.challenge = find_challenge("transpose"), .in_memory = held}; }
 
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
 template <class Work>
 double seconds_of(const Work& work) {
-  const Stopwatch stopwatch;
+  const double start = thread_seconds();
   work();
-  return stopwatch.elapsed().count();
+  return thread_seconds() - start;
 }
 
 }  // namespace

@@ -25,10 +25,10 @@ ROOT = Path(__file__).resolve().parents[2]
 Findings = Iterator[tuple[str, bool]]
 
 
-def seconds_of(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds_of(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def importing() -> Findings:
@@ -64,12 +64,12 @@ def cpp_calls(folder: str) -> Any:
 
 
 def extra_time(name: str, in_python: Callable[[], object], in_cpp: Callable[[], float]) -> tuple[str, bool]:
-    """The median difference of pairs of calls, in alternating order, with its 95% interval."""
+    """The median difference in processor time of pairs of calls, in alternating order, with its 95% interval."""
     pairs: list[tuple[float, ...]] = []
     end = time.perf_counter() + 3
-    while len(pairs) < 100 or time.perf_counter() < end:
-        pairs.append((seconds_of(in_python), in_cpp()))
-        pairs.append((in_cpp(), seconds_of(in_python))[::-1])
+    while len(pairs) < 400 or time.perf_counter() < end:
+        pairs.append((seconds_of(in_python, time.thread_time), in_cpp()))
+        pairs.append((in_cpp(), seconds_of(in_python, time.thread_time))[::-1])
     extra = np.sort([1e6 * (python - cpp) for python, cpp in pairs])
     low, middle, high = (extra[round(len(extra) / 2 + side * 0.98 * math.sqrt(len(extra)))] for side in (-1, 0, 1))
     work = 1e6 * statistics.median(cpp for _, cpp in pairs)
@@ -187,7 +187,13 @@ def wheel_size(file: str) -> Findings:
 
 
 def main(names: list[str]) -> int:
-    benchmarks = {"import": importing, "calls": calls, "partition": partitioning, "cotengra": contracting, "gpu": on_gpu}
+    benchmarks = {
+        "import": importing,
+        "calls": calls,
+        "partition": partitioning,
+        "cotengra": contracting,
+        "gpu": on_gpu,
+    }
     missed = False
     for name in names:
         for text, is_met in benchmarks.get(name, partial(wheel_size, name))():

@@ -110,30 +110,35 @@ nb::object on_converted(const nb::list& given, const nb::dict& options, bool sol
   return work(matrices_of(given, Device::cpu), options, solves);
 }
 
-/// The usual case skips the Python code that converts, which after a large job would run from cold caches. It returns
-/// None if that code is needed, or has to word a fault.
-template <auto work>
-nb::object on_scipy_as_is(const nb::list& given, const nb::dict& options) try {
-  using Indices = nb::ndarray<const std::int32_t, nb::ndim<1>, nb::c_contig>;
-  const auto fits = [](nb::handle array, auto& view) {
-    return nb::try_cast(array, view, /*convert=*/false) && view.ndim() == 1 &&
+/// One of SciPy's CSR matrices, unless it would have to be converted. The usual case thus skips the Python code that
+/// converts, which after a large job would run from cold caches.
+std::optional<sparse::Matrix> scipy_as_is(nb::handle csr) {
+  using Indices = nb::ndarray<const std::int32_t, nb::c_contig>;
+  const auto fits = [&](const char* name, auto& view) {
+    return nb::try_cast(csr.attr(name), view, /*convert=*/false) && view.ndim() == 1 &&
            reinterpret_cast<std::uintptr_t>(view.data()) % view.itemsize() == 0;
   };
+  std::pair<sparse::Index, sparse::Index> size;
+  Indices offsets;
+  Indices columns;
+  GivenArray values;
+  if (!nb::try_cast(csr.attr("_shape"), size) || !fits("indptr", offsets) || !fits("indices", columns) ||
+      !fits("data", values) || (values.dtype() != nb::dtype<double>() && values.dtype() != nb::dtype<float>()))
+    return std::nullopt;
+  const sparse::Shape shape{sparse::Layout::csr, static_cast<sparse::Precision>(values.itemsize()), size.first,
+                            size.second};
+  return {{shape.with_entries(values.size(), "the matrix"), borrowed("indptr", GivenArray{offsets}).as<sparse::Index>(),
+           borrowed("indices", GivenArray{columns}).as<sparse::Index>(), borrowed("data", values).bytes}};
+}
+
+/// It returns None if the Python code has to convert a matrix, or to word a fault.
+template <auto work>
+nb::object on_scipy_as_is(const nb::list& given, const nb::dict& options) try {
   std::vector<sparse::Matrix> matrices;
   for (const nb::handle csr : given) {
-    std::pair<sparse::Index, sparse::Index> size;
-    Indices offsets;
-    Indices columns;
-    GivenArray values;
-    if (!nb::try_cast(csr.attr("_shape"), size) || !fits(csr.attr("indptr"), offsets) ||
-        !fits(csr.attr("indices"), columns) || !fits(csr.attr("data"), values) ||
-        (values.dtype() != nb::dtype<double>() && values.dtype() != nb::dtype<float>()))
-      return nb::none();
-    const sparse::Shape shape{sparse::Layout::csr, static_cast<sparse::Precision>(values.itemsize()), size.first,
-                              size.second};
-    matrices.push_back({shape.with_entries(values.size(), "the matrix"),
-                        borrowed("indptr", GivenArray{offsets}).as<sparse::Index>(),
-                        borrowed("indices", GivenArray{columns}).as<sparse::Index>(), borrowed("data", values).bytes});
+    const auto matrix = scipy_as_is(csr);
+    if (!matrix) return nb::none();
+    matrices.push_back(*matrix);
   }
   return work(matrices, options, /*solves=*/true);
 } catch (const FormatError&) {
@@ -230,6 +235,7 @@ void bind_library(nb::module_& module) {
   module.def("hypergraph", hypergraph_of);
   module.def("product", on_converted<product_of>);
   module.def("transposition", on_converted<transposition_of>);
+  module.def("fits_as_is", [](nb::handle csr) { return scipy_as_is(csr).has_value(); });
   module.def("product_as_is", on_scipy_as_is<product_of>);
   module.def("transpose_as_is", on_scipy_as_is<transposition_of>);
   module.def("answer_shape", answer_shape);

@@ -187,7 +187,7 @@ def generate(
 
 
 def _is_path(value: object) -> bool:
-    return isinstance(value, (str, os.PathLike))
+    return isinstance(value, str) or hasattr(value, "__fspath__")
 
 
 def load(

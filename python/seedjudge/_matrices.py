@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from seedjudge import _native
 from seedjudge._arrays import integers, is_torch, reals
 from seedjudge._errors import InputError
 
@@ -27,7 +28,7 @@ class Flat(NamedTuple):
 
 
 def is_scipy(value: object) -> bool:
-    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
+    return type(value) in CSR_TYPES or ("scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value))
 
 
 def shape_of(matrix: Any, name: str) -> tuple[int, int]:
@@ -84,7 +85,10 @@ def _as_csr(matrix: Any, name: str) -> Any:
 
 def flat_of(matrix: Any, name: str, convert: Callable[[Any, str], Any] = reals) -> Flat:
     """A CSR or dense matrix is only looked at, and its indices are left for the native module to check."""
+    if type(matrix) in CSR_TYPES and _native.fits_as_is(matrix):
+        return Flat._make((*matrix.shape, matrix.indptr, matrix.indices, matrix.data))
     if is_scipy(matrix):
+        _csr_type_like(matrix)
         rows, cols = shape_of(matrix, name)
         return _compressed(rows, cols, matrix if matrix.format == "csr" else _as_csr(matrix, name), name, convert)
     if is_torch(matrix) and matrix.layout != sys.modules["torch"].strided:
@@ -108,14 +112,18 @@ def canonical(flat: Flat, name: str) -> Flat:
     return flat_of(matrix, name)
 
 
-def scipy_of(flat: Flat, like: object = None) -> Any:
-    """It has the old matrix interface only if `like` has."""
+def _csr_type_like(like: object) -> type:
+    """It has the old matrix interface only if `like` has. The type is noted in `CSR_TYPES`."""
     import scipy.sparse
 
     kind = scipy.sparse.csr_matrix if isinstance(like, scipy.sparse.spmatrix) else scipy.sparse.csr_array
     if kind not in CSR_TYPES:
         CSR_TYPES[kind] = vars(kind((1, 1)))
-    return assembled(kind, flat[:2], {"offsets": flat.offsets, "columns": flat.columns, "values": flat.values})
+    return kind
+
+
+def scipy_of(flat: Flat, like: object = None) -> Any:
+    return assembled(_csr_type_like(like), flat[:2], flat._asdict())
 
 
 def assembled(kind: type, shape: tuple[int, int], arrays: Mapping[str, Any]) -> Any:
