@@ -152,7 +152,7 @@ def contracting() -> Findings:
     for seed in range(100, 106):
         network = random_circuit(side=7, depth=14, seed=seed)
         for method, found in results.items():
-            search = cotengra.HyperOptimizer([method], max_repeats=64, optlib="optuna", parallel=False)
+            search = cotengra.HyperOptimizer([method], max_repeats=48, optlib="optuna", parallel=False)
             start = time.process_time()
             cost = search.search(*network).contraction_cost()
             found.append((math.log10(cost), time.process_time() - start))
