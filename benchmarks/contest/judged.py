@@ -219,7 +219,7 @@ def main() -> int:
     parser.add_argument("--entrants", type=int, default=200)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--rounds", type=int, default=10)
-    parser.add_argument("--passes", type=int, default=4, help="of the better partitioner, against the others' 3")
+    parser.add_argument("--passes", type=int, default=6, help="of the better partitioner, against the others' 3")
     parser.add_argument("--seconds", type=int, default=10, help="of reading each page")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(measures):

@@ -56,11 +56,13 @@ std::optional<Settings> similar_track(const std::string& track) {
   const Settings given = Settings::parse(track);
   if (!given.has("family")) return std::nullopt;
   if (!given.has("g")) return given;
-  // A stencil's pattern follows from its size alone.
-  Settings smaller =
-      Settings::parse(formatted("g={}", std::max<std::int64_t>(given.integer("g", 1, max_dimension) - 1, 1)));
-  smaller.add_missing(given);
-  return smaller;
+  // A stencil's pattern follows from its size alone. A larger one leaves a solver with memory enough for the real one,
+  // but near the limits it may not exist.
+  constexpr std::int64_t surely_extensible = 200;
+  const std::int64_t side = given.integer("g", 1, max_dimension);
+  Settings other = Settings::parse(formatted("g={}", side < surely_extensible ? side + 1 : side - 1));
+  other.add_missing(given);
+  return other;
 }
 
 double density_of(const Shape& shape) { return shape.entries / std::max(1.0 * shape.rows * shape.cols, 1.0); }
