@@ -14,7 +14,7 @@ inline bool failure_swamps_score(const Scoring& scoring) {
 }
 
 /// What a table has in place of such a score.
-inline std::string swamped_score_figure(std::optional<double> mean_of_valid) {
+inline std::string swamped_score_figure(const std::optional<double>& mean_of_valid) {
   return mean_of_valid ? pages::figure(*mean_of_valid) + " where valid" : "none";
 }
 

@@ -66,8 +66,8 @@ Fields last_columns(const BenchRow& row) {
 
 void show_track(report::Document& document, std::span<const BenchRow> rows) {
   const BenchRow& first = rows.front();
-  document.show(Role::heading,
-                first.track + (first.baseline.empty() ? ", with no baseline" : ", against " + first.baseline));
+  document.show(Role::heading, (first.track.empty() ? "" : first.track + ", ") +
+                                   (first.baseline.empty() ? "with no baseline" : "against " + first.baseline));
   std::vector<Fields> table;
   for (const BenchRow& row : rows) table.push_back(first_columns(row) + last_columns(row));
   document.show(report::Table::of(std::move(table)));

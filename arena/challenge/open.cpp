@@ -70,4 +70,8 @@ const AnyChallenge& identified_challenge(const std::string& identity) {
                              printable(challenge_hash_in(identity).substr(0, 2 * sizeof(Digest))), remedy)};
 }
 
+bool has_secret(const AnyChallenge& challenge, const AnyInstance& instance) {
+  return challenge.info().folder && instance.as<challenge_folder::Instance>().secret;
+}
+
 }  // namespace seedjudge

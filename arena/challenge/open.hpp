@@ -22,4 +22,7 @@ const AnyChallenge& open_challenge(const std::string& name, const std::filesyste
 /// It opens nothing, so `identity` may come from anywhere. Throws an InputError that names the folder's hash.
 const AnyChallenge& identified_challenge(const std::string& identity);
 
+/// Whether the generator has left its verifier a secret, which anyone with the folder and the seed can work out.
+bool has_secret(const AnyChallenge& challenge, const AnyInstance& instance);
+
 }  // namespace seedjudge

@@ -59,7 +59,7 @@ class Submission {
         client_{client},
         board_path_{"/boards/" + url_encoded(job.board)},
         board_(std::move(board)),
-        challenge_{challenge_of(board_)} {
+        challenge_{job.solution ? nullptr : &challenge_of(board_)} {
     check_job();
     if (!job.solution) prepare_solver();
     name_ = checked_name("--name", job.name ? unpooled(*job.name) : default_name());
@@ -86,9 +86,9 @@ class Submission {
     if (job_.chosen)
       throw InputError{ErrorCode::wrong_kind,
                        formatted("board {} is not a judged one, so it has no final round to choose for", job_.board)};
-    if (integer_at(board_, "generator_version") != challenge_.info().generator_version)
+    if (challenge_ != nullptr && integer_at(board_, "generator_version") != challenge_->info().generator_version)
       throw InputError{ErrorCode::unsupported_version,
-                       formatted("the server has another version of the generator of {}", challenge_.name())};
+                       formatted("the server has another version of the generator of {}", challenge_->name())};
     if (job_.solution && (job_.solver.name || job_.solver.command))
       throw InputError{ErrorCode::conflicting_options, "give a solution or a solver, not both"};
     if (!is("fixed")) {
@@ -110,7 +110,7 @@ class Submission {
 
   void prepare_solver() {
     Request request{
-        .instance = {challenge_, Settings::parse(text_at(board_, "track")), Seed{}, std::nullopt, fetch_inputs()},
+        .instance = {*challenge_, Settings::parse(text_at(board_, "track")), Seed{}, std::nullopt, fetch_inputs()},
         .solver = job_.solver,
         .private_paths = {job_.folder ? *job_.folder : cache_folder() / "seedjudge"}};
     for (const auto& own : {job_.receipt, job_.token_file})
@@ -173,7 +173,7 @@ class Submission {
 
   /// The file's name depends on its instance, so that a file from another attempt is never mistaken for this one's.
   [[nodiscard]] fs::path file_for(std::int64_t nonce, std::string_view instance) const {
-    return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), challenge_.compact_solution_name());
+    return folder_ / formatted("{}-{}-{}", nonce, short_hash(instance), challenge_->compact_solution_name());
   }
 
   /// Writes the solution to `file`, or returns why there is no usable one.
@@ -189,7 +189,7 @@ class Submission {
     files_->require_unchanged();
     if (!result.solver->solution) return result.solver->failure + result.solver->output_tails();
     if (result.rejected()) return result.judgement->verdict.rejection->message;
-    challenge_.write_solution(*result.solver->solution, file, {resources_.threads});
+    challenge_->write_solution(*result.solver->solution, file, {resources_.threads});
     return too_large(file);
   }
 
@@ -251,7 +251,7 @@ class Submission {
   /// the earlier attempts under its name.
   void dry_run(std::int64_t nonces) {
     resources_.progress.update("dry run", 0);
-    const fs::path answer = folder_ / ("rehearsal-" + challenge_.compact_solution_name());
+    const fs::path answer = folder_ / ("rehearsal-" + challenge_->compact_solution_name());
     const auto fault = solve(Seed::from_text("rehearsal"), answer, /*verifies=*/true);
     fs::remove(answer);
     if (fault)
@@ -371,7 +371,7 @@ class Submission {
   Client& client_;
   std::string board_path_;
   Json board_;
-  const AnyChallenge& challenge_;
+  const AnyChallenge* challenge_;  ///< Null for a finished solution, which needs no challenge folder.
   std::optional<TemporaryFolder> downloads_;
   std::optional<Plan> plan_;
   Device generator_ = Device::cpu;

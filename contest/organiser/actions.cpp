@@ -35,7 +35,7 @@ void require_same_instances(Database& database, const Board& board) {
   if (words.at(0) != name_of(board.kind) || words.at(1) != board.challenge->name() || has_other_instances)
     throw InputError{
         ErrorCode::board_changed,
-        formatted("board {} has attempts on \"{}\", which cannot be judged as \"{}\"; give the board a new name",
+        formatted(R"(board {} has attempts on "{}", which cannot be judged as "{}"; give the board a new name)",
                   board.name, stored.text(0), board.definition())};
 }
 

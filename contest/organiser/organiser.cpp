@@ -1,5 +1,6 @@
 #include "contest/organiser/organiser.hpp"
 
+#include "arena/challenge/open.hpp"
 #include "common/files/descriptor.hpp"
 #include "common/output_file.hpp"
 #include "common/text/format.hpp"
@@ -22,6 +23,16 @@ std::filesystem::path own_copy_of(const Input& input, const DataFolder& folder) 
   if (!is_whole())
     throw InputError{ErrorCode::file_changed, formatted("{} changed while it was read", input.file.native())};
   return copy;
+}
+
+/// Entrants who solve on their own machines have the seed.
+void refuse_open_secret(const Board& board, ThreadPool& threads) {
+  if (board.kind == BoardKind::judged || !board.inputs.empty() || !board.challenge->info().folder) return;
+  if (has_secret(*board.challenge, InstanceSource{board.instance(Seed{}, 0)}.make({threads})))
+    throw InputError{ErrorCode::conflicting_options,
+                     formatted("board {}: its generator leaves a secret for the verifier, which entrants could work "
+                               "out from the seed; set kind = judged",
+                               board.name)};
 }
 
 /// Tells the organiser now if a recount would take too long, so that no entrant's solution is refused for it later.
@@ -65,6 +76,7 @@ ContestRules loadable_rules(const DataFolder& folder) {
     for (const std::vector<Input>* inputs : board.own_instances())
       std::ignore = InstanceSource{board.instance(std::nullopt, 0, *inputs)}.make({threads});
     require_affordable_recount(board, threads);
+    refuse_open_secret(board, threads);
   }
   return rules;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "common/text/format.hpp"
+#include "common/text/user_text.hpp"
 #include "contest/refusal.hpp"
 #include "runs/store/format.hpp"
 
@@ -52,6 +53,11 @@ std::optional<double> value_in(const Rows& row, int first, const Board& board) {
   return oriented(row.real(first + 1), board.better);
 }
 
+bool has_challenge_folder(Database& database, std::int64_t attempt) {
+  Rows row = database.query("SELECT definition FROM boards JOIN attempts ON board = name WHERE id = ?", attempt);
+  return row.next() && !challenge_hash_in(pieces_of(row.text(0), " ").at(1)).empty();
+}
+
 /// Reads a row that begins with a result's nonce, state, upload, time and record.
 StoredResult result_in(const Rows& row) {
   StoredResult result{row.integer(0), stored_enum<ResultState>(state_names, row.text(1)), row.text(2)};
@@ -96,10 +102,13 @@ void settle(Database& database, std::int64_t attempt, Instant now) {
   const auto any = [&](ResultState state) {
     return database.number("SELECT 1 FROM results WHERE attempt = ? AND state = ?", attempt, name_of(state));
   };
-  if (status == Status::abandoned || status == Status::annulled || any(ResultState::wanted)) return;
+  if (status == Status::abandoned || any(ResultState::wanted)) return;
   Status next = Status::verifying;
   if (!any(ResultState::queued))
     next = any(ResultState::rejected) || any(ResultState::unverifiable) ? Status::rejected : Status::accepted;
+  // A challenge folder's verifier that fails is the organiser's to mend, and its failure is no verdict.
+  if (next == Status::rejected && any(ResultState::unverifiable) && has_challenge_folder(database, attempt))
+    next = Status::annulled;
   if (next != status) set_status(database, attempt, next, now);
 }
 

@@ -19,7 +19,7 @@ enum class Status {
   accepted,
   rejected,   ///< At least one solution was rejected. The others still count.
   abandoned,  ///< A deadline passed.
-  annulled,   ///< An outage of the server or a fault of the workers spoilt it, so it counts for nothing.
+  annulled,   ///< An outage, or a fault of the workers or the challenge, spoilt it, so it counts for nothing.
 };
 
 enum class ResultState { wanted, queued, valid, rejected, unverifiable };

@@ -58,7 +58,11 @@ Html attempt_summary(const StoredAttempt& attempt, const Board& board, const std
     case Status::annulled:
       break;
   }
-  return styled("p", "warning", "An outage of the server spoilt this attempt, so it counts for nothing.");
+  return styled(
+      "p", "warning",
+      count(ResultState::unverifiable) > 0
+          ? "The challenge's verifier failed, so this attempt counts for nothing until the organiser mends that."
+          : "An outage of the server spoilt this attempt, so it counts for nothing.");
 }
 
 Html attempt_facts(const StoredAttempt& attempt, const std::optional<Seed>& seed) {

@@ -101,8 +101,10 @@ class Worker {
   /// A worker that is broken would otherwise use up the tries of every job, before sound ones get to them.
   void give_back(const JobOrder& order, const std::string& name, const std::string& fault) {
     constexpr Seconds longest_pause{10};
-    job_.say(formatted("{} failed: {}", name, printable(fault)));
-    client_.send(Client::Method::post, path_of(order, "fault"), {{"cause", pages::shortened(fault, 1000)}});
+    job_.say(formatted("{} failed: {}", name, printable(fault, "\n")));
+    std::string line = pages::shortened(fault, 1000);
+    std::ranges::replace(line, '\n', ' ');
+    client_.send(Client::Method::post, path_of(order, "fault"), {{"cause", line}});
     std::this_thread::sleep_for(pause_after_fault_);
     pause_after_fault_ = std::min(2 * pause_after_fault_, longest_pause);
   }

@@ -66,7 +66,8 @@ Fields score_columns(const Comparison& comparison, std::size_t who, std::optiona
   }
   const Placing& standing = comparison.standings[who];
   const double score = track ? standing.track_scores[*track] : standing.score;
-  const auto mean = qualities.empty() ? std::nullopt : std::optional{statistics::mean(qualities)};
+  std::optional<double> mean;
+  if (!qualities.empty()) mean = statistics::mean(qualities);
   return {{"score", score},
           {"", is_swamped ? Value(runs::swamped_score_figure(mean)) : score, "score", pages::plain_figure}};
 }

@@ -265,8 +265,14 @@ class Judged(unittest.TestCase):
             self.assertIn(
                 b"<bdi>bob", contest.request("GET", f"/boards/{board}/compare").body.partition(b"verdict")[2][:40]
             )
-        (fault,) = contest.verdict(contest.send(self.ada, b"a secret", "answers").json()["id"])["results"]
+        (contest.folder / "odd.txt").write_text("a secret")
+        (attempt,) = contest.run("submit", "answers", "--solution", "odd.txt", token=self.ada, status=1)["attempts"]
+        self.assertEqual(attempt["status"], "annulled")
+        (fault,) = attempt["results"]
         self.assertEqual((fault["state"], "secret" in fault["reason"]), ("unverifiable", False))
+        generator = contest.data / "halves/a.py"
+        generator.write_text(generator.read_text().replace("str(seed)", "str(seed), 'planted'"))
+        contest.error("contest", "check", "--data", contest.data).expect("conflicting_options", "answers", "secret")
 
 
 if __name__ == "__main__":
