@@ -29,7 +29,8 @@ target_link_options(seedjudge_carried PRIVATE
   LINKER:--whole-archive $<TARGET_FILE:seedjudge::commands> LINKER:--no-whole-archive)
 
 # With nanobind's backend in a package of its own, one module serves every Python from 3.10 on.
-nanobind_add_module(_native BACKEND_MODULE nanobind_backend NB_DOMAIN seedjudge NB_SUPPRESS_WARNINGS)
+nanobind_add_module(_native BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend NB_DOMAIN seedjudge
+                    NB_SUPPRESS_WARNINGS)
 seedjudge_folders(_native native)
 target_link_libraries(_native PRIVATE seedjudge_shared)
 target_include_directories(_native SYSTEM PRIVATE ${FMT_INCLUDE_DIR})
