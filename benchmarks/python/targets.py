@@ -143,25 +143,29 @@ def partitioning() -> Findings:
     yield f"all: {km1:.3f} of its mean km1", km1 <= 1
 
 
-def contracting() -> Findings:
+def contraction(method: str, trials: int) -> tuple[float, float]:
+    """The means of the cost's logarithm and of the search's time, on circuits that the example was not tuned on."""
     sys.path.insert(0, str(ROOT / "examples" / "clients"))
     import cotengra
     from cotengra_tree import random_circuit
 
-    results: dict[str, list[tuple[float, float]]] = {"seedjudge": [], "kahypar": []}
+    found = []
     for seed in range(100, 106):
-        network = random_circuit(side=7, depth=14, seed=seed)
-        for method, found in results.items():
-            search = cotengra.HyperOptimizer([method], max_repeats=48, optlib="optuna", parallel=False)
-            start = time.process_time()
-            cost = search.search(*network).contraction_cost()
-            found.append((math.log10(cost), time.process_time() - start))
-            print(f"  circuit {seed}, {method}: 10^{found[-1][0]:.2f} multiplications, found in {found[-1][1]:.1f} s")
-    (our_cost, our_time), (their_cost, their_time) = (np.mean(found, axis=0) for found in results.values())
-    text = (
-        f"cotengra: 10^{our_cost:.2f} in {our_time:.1f} s, against kahypar's 10^{their_cost:.2f} in {their_time:.1f} s"
-    )
-    yield text, our_cost <= their_cost and our_time < their_time
+        search = cotengra.HyperOptimizer([method], max_repeats=trials, optlib="optuna", parallel=False)
+        start = time.process_time()
+        cost = search.search(*random_circuit(side=7, depth=14, seed=seed)).contraction_cost()
+        found.append((math.log10(cost), time.process_time() - start))
+        print(f"  circuit {seed}, {method}: 10^{found[-1][0]:.2f} multiplications, found in {found[-1][1]:.1f} s")
+    cost, seconds = np.mean(found, axis=0)
+    return cost, seconds
+
+
+def contracting() -> Findings:
+    their_cost, their_time = contraction("kahypar", trials=48)
+    yield f"kahypar, 48 trials: 10^{their_cost:.2f} in {their_time:.1f} s", True
+    for trials in (48, 72):
+        cost, seconds = contraction("seedjudge", trials)
+        yield f"ours, {trials} trials: 10^{cost:.2f} in {seconds:.1f} s", cost <= their_cost and seconds < their_time
 
 
 def on_gpu() -> Findings:

@@ -12,9 +12,21 @@
 
 #include "common/error.hpp"
 #include "common/system/persistent_thread.hpp"
+#include "common/system/waiting.hpp"
 #include "common/text/format.hpp"
 
 namespace seedjudge {
+namespace {
+
+thread_local const std::function<void()>* look_while_waiting = nullptr;
+
+}  // namespace
+
+WhileWaiting::WhileWaiting(std::function<void()> look) : look_{std::move(look)}, outer_{look_while_waiting} {
+  look_while_waiting = &look_;
+}
+
+WhileWaiting::~WhileWaiting() { look_while_waiting = outer_; }
 
 unsigned available_cores() {
   cpu_set_t allowed;
@@ -67,8 +79,14 @@ class ThreadPool::Workers {
       const auto job = std::ranges::find_if(open_jobs_, [&](const Job* open) { return open->number >= oldest_job; });
       if (job != open_jobs_.end())
         work_on(**job, lock);
+      else if (look_while_waiting != nullptr)
+        changed_.wait_for(lock, std::chrono::milliseconds{50});
       else
         changed_.wait(lock);
+      if (look_while_waiting == nullptr) continue;
+      lock.unlock();
+      (*look_while_waiting)();
+      lock.lock();
     }
   }
 

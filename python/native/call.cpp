@@ -8,6 +8,7 @@
 #include "arena/challenge/open.hpp"
 #include "arena/device_choice.hpp"
 #include "common/system/persistent_thread.hpp"
+#include "common/system/waiting.hpp"
 
 namespace seedjudge::python {
 namespace {
@@ -43,6 +44,43 @@ class BorrowedPool {
   std::unique_ptr<ThreadPool> pool_;
 };
 
+/// A daemon thread may still be in a call when Python exits, and would then abort the process by asking for the GIL. So
+/// the exit cancels such calls and waits for them. The GIL guards the count.
+std::atomic<std::thread::id> exiting_thread;
+int calls_under_way = 0;
+
+bool is_left_behind(std::thread::id caller) {
+  const std::thread::id exiting = exiting_thread;
+  return exiting != std::thread::id{} && exiting != caller;
+}
+
+/// In a thread, this exception ends it without a word.
+void end_thread_if_left_behind() {
+  if (!is_left_behind(std::this_thread::get_id())) return;
+  PyErr_SetNone(PyExc_SystemExit);
+  throw nb::python_error{};
+}
+
+void end_calls() {
+  // A Python function cannot be cancelled, and must not keep the process for ever.
+  constexpr Seconds patience{30};
+  exiting_thread = std::this_thread::get_id();
+  for (const Stopwatch waited; calls_under_way > 0 && waited.elapsed() < patience;) {
+    const nb::gil_scoped_release released;
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
+}
+
+struct CountedCall {
+  CountedCall() {
+    end_thread_if_left_behind();
+    ++calls_under_way;
+  }
+  ~CountedCall() { --calls_under_way; }
+  CountedCall(const CountedCall&) = delete;
+  CountedCall& operator=(const CountedCall&) = delete;
+};
+
 /// Takes progress from any thread. Only the caller's thread passes it on to Python.
 class Watch final : public Progress {
  public:
@@ -59,8 +97,8 @@ class Watch final : public Progress {
     heartbeat();
   }
   void heartbeat() override {
-    if (std::this_thread::get_id() == caller_ && stopwatch_.elapsed() >= next_look_) look();
-    if (stop_.stop_requested()) throw Cancelled{};
+    if (std::this_thread::get_id() == caller_) look_if_due();
+    if (stop_.stop_requested() || is_left_behind(caller_)) throw Cancelled{};
   }
   void warn(std::string_view message) override {
     const std::lock_guard lock{mutex_};
@@ -68,6 +106,10 @@ class Watch final : public Progress {
   }
 
   [[nodiscard]] std::stop_token stop_token() const { return stop_.get_token(); }
+
+  void look_if_due() {
+    if (stopwatch_.elapsed() >= next_look_) look();
+  }
 
   /// Runs the signal handlers, and shows the progress. If either raises an exception, the work is to stop.
   void look() {
@@ -132,6 +174,7 @@ bool stays_on_caller(Worker worker, std::optional<Device> device) {
 
 void perform(const Options& options, Worker worker, const std::function<void(const Resources&)>& work) {
   constexpr unsigned most_threads = 1024;
+  const CountedCall counted;
   const auto asked = options.count("threads", 1, most_threads);
   const BorrowedPool threads{asked ? static_cast<unsigned>(*asked) : available_cores()};
   Watch watch{options["progress"]};
@@ -149,12 +192,14 @@ void perform(const Options& options, Worker worker, const std::function<void(con
   };
 
   if (const nb::gil_scoped_release released; stays_on_caller(worker, resources.device)) {
+    const WhileWaiting watching{[&] { watch.look_if_due(); }};
     attempt();
   } else {
     const std::future<void> done = run_on_persistent_thread(attempt);
     while (done.wait_for(Watch::pause) != std::future_status::ready) watch.look();
   }
   watch.finish();
+  end_thread_if_left_behind();
   try {
     if (failure) std::rethrow_exception(failure);
   } catch (const nb::python_error&) {
@@ -170,9 +215,7 @@ const AnyChallenge& challenge_of(const Options& options) {
   const auto name = options.path("challenge");
   if (!name) throw InputError{ErrorCode::missing_argument, "name a challenge; seedjudge.challenges() lists them"};
   const auto fallback = options.flag("sandbox", /*fallback=*/true) ? WithoutSandbox::refuse : WithoutSandbox::trust;
-  // A folder may have to be built.
-  const nb::gil_scoped_release released;
-  return open_challenge(*name, {}, fallback);
+  return *computed(Options{}, Worker::cpu_only, [&](const Resources&) { return &open_challenge(*name, {}, fallback); });
 }
 
 Worker worker_for_solver(const Options& options, Worker usual) {
@@ -183,7 +226,11 @@ Worker worker_for_solver(const Options& options, Worker usual) {
 
 void prepare_for_calls() {
   idle_pools = new Pools;
-  pthread_atfork(nullptr, nullptr, [] { idle_pools = new Pools; });
+  pthread_atfork(nullptr, nullptr, [] {
+    idle_pools = new Pools;
+    calls_under_way = 0;
+  });
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(end_calls));
   warn_of_unusable_gpu_through([](std::string_view message) {
     if (watch_of_this_thread != nullptr) watch_of_this_thread->warn(message);
   });

@@ -9,9 +9,9 @@ enum class Worker {
   /// The caller's, and never on a GPU.
   cpu_only,
   /// The caller's where it can be, since waking another would cost more than a small job. It answers Ctrl-C whenever it
-  /// reports progress.
+  /// reports progress or waits.
   quickest,
-  /// One of ours, while the caller only watches. It is for work in which a thread may idle for long.
+  /// One of ours, while the caller only watches. It is for long work, which then never waits for the GIL.
   other,
   /// The caller's, whatever the device, because the work uses the caller's Python function or matrices on the GPU.
   caller,

@@ -7,7 +7,10 @@
 #include <atomic>
 #include <latch>
 #include <stdexcept>
+#include <thread>
 #include <vector>
+
+#include "common/system/waiting.hpp"
 
 namespace seedjudge {
 namespace {
@@ -18,6 +21,19 @@ TEST(ThreadPool, RunsEveryTaskOnceEvenWhenTasksNest) {
   threads.run(10,
               [&](std::size_t outer) { threads.run(100, [&](std::size_t inner) { ++runs[outer * 100 + inner]; }); });
   EXPECT_EQ(runs, std::vector<int>(1000, 1));
+}
+
+TEST(ThreadPool, AThreadThatWaitsForOthersStillLooksUp) {
+  ThreadPool threads{2};
+  std::atomic<int> looks = 0;
+  std::latch both_busy{2};
+  const auto caller = std::this_thread::get_id();
+  const WhileWaiting watching{[&] { ++looks; }};
+  threads.run(2, [&](std::size_t /*task*/) {
+    both_busy.arrive_and_wait();
+    while (std::this_thread::get_id() != caller && looks < 2) std::this_thread::yield();
+  });
+  EXPECT_GE(looks, 2);
 }
 
 TEST(ThreadPool, RangesCoverTheWholeSpanWithoutOverlap) {

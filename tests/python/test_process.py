@@ -28,6 +28,20 @@ assert not {"scipy", "pandas", "tqdm", "torch", "cupy"} & sys.modules.keys()
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+@pytest.mark.parametrize("track", ["n=5", "n=36"])
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(track: str) -> None:
+    script = f"""
+import threading, time, seedjudge
+def work():
+    while True:
+        seedjudge.solve(seedjudge.generate("kronecker", "{track}"), device="cpu")
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
 def test_everything_public_has_a_docstring() -> None:
     assert [name for name in seedjudge.__all__ if not getattr(seedjudge, name).__doc__] == []
 
