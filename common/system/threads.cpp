@@ -95,7 +95,10 @@ class ThreadPool::Workers {
     lock.unlock();
     std::exception_ptr failure;
     try {
-      for (std::size_t index = job.next++; index < job.count; index = job.next++) job.task(index);
+      for (std::size_t index = job.next++; index < job.count; index = job.next++) {
+        job.task(index);
+        if (look_while_waiting != nullptr) (*look_while_waiting)();
+      }
     } catch (...) {
       failure = std::current_exception();
       job.next = job.count;

@@ -4,8 +4,9 @@
 
 namespace seedjudge {
 
-/// While this object lives, its thread calls `look` at least twenty times a second whenever it waits for the others of
-/// a `ThreadPool`. It is for a thread that alone can tell whether the work is to stop. `look` must not throw.
+/// While this object lives, its thread calls `look` after each task that it shares with the others of a `ThreadPool`,
+/// and twenty times a second while it waits for them. It is for a thread that alone can tell whether the work is to
+/// stop. `look` must not throw.
 class WhileWaiting {
  public:
   explicit WhileWaiting(std::function<void()> look);

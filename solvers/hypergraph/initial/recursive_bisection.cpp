@@ -145,11 +145,12 @@ SideLimits side_limits(const Problem& problem, const std::array<PartId, 2>& part
   return {limit(0), limit(1)};
 }
 
-Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadPool& threads) {
+Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadPool& threads, const Budget& budget) {
   const Hypergraph& graph = problem.graph;
   const Rules& rules = problem.rules;
   Partition partition(graph.node_count());
   if (rules.parts == 1 || partition.empty()) return partition;
+  budget.unreported().report(0);  // The work may have been cancelled.
 
   const std::array<PartId, 2> parts{rules.parts / 2, rules.parts - rules.parts / 2};
   Rules halves{.parts = 2, .fixed = rules.fixed};
@@ -168,7 +169,7 @@ Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadP
     if (!rules.fixed.empty())
       for (const NodeId node : nodes)
         own.fixed.push_back(problem.is_free(node) ? free_node : rules.fixed[node] - first_part);
-    const Partition within = bisect_recursively({subgraph, own}, seeds[side], threads);
+    const Partition within = bisect_recursively({subgraph, own}, seeds[side], threads, budget);
     for (NodeId node = 0; node < nodes.size(); ++node) partition[nodes[node]] = first_part + within[node];
   });
   return partition;
@@ -181,7 +182,8 @@ Population RecursiveBisection::partition(const Problem& problem, std::uint64_t s
   const Problem bisected{thinner ? *thinner : problem.graph, problem.rules};
   Population population(count_);
   threads_.run(count_, [&](std::size_t i) {
-    if (i == 0 || !budget.is_spent()) population[i].parts = bisect_recursively(bisected, mix64(seed + i), threads_);
+    if (i == 0 || !budget.is_spent())
+      population[i].parts = bisect_recursively(bisected, mix64(seed + i), threads_, budget);
   });
   std::erase_if(population, [](const Candidate& candidate) { return candidate.parts.empty(); });
   if (budget.is_spent()) return population;

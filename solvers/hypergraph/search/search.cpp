@@ -136,7 +136,7 @@ struct Search {
     const CyclePlan& steps = kinds[number % kinds.size()];
     const bool is_new = parents.empty();
     const Hierarchy hierarchy{problem, phases.coarsener, steps.coarsening,
-                              parents, random.next(),    is_new ? Budget{} : budget};
+                              parents, random.next(),    is_new ? Budget{std::nullopt, context.progress} : budget};
     // Under a time limit, a plan may do some of its refiners' work ahead, beside the initial partitioning.
     Population population;
     std::vector<Refiners> refiners(hierarchy.coarsest() + 1);
