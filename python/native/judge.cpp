@@ -51,9 +51,7 @@ Report describe(const Instance& instance) {
 
 nb::dict arrays_of(const Instance& instance) {
   const AnyInstance& problem = instance.request.in_memory.value();
-  const auto view = [&](const Resources&) {
-    return ViewsOf { instance.request.challenge } -> view(problem).data;
-  };
+  const auto view = [&](const Resources&) { return ViewsOf(instance.request.challenge)->view(problem).data; };
   return lent(computed(Options{}, Worker::cpu_only, view), Access::read, problem);
 }
 
@@ -93,7 +91,7 @@ Judged judged(const Instance& instance, const nb::dict& given, const std::functi
 
 Judged verify_arrays(const Instance& instance, const nb::dict& answer, const nb::dict& options) {
   return judged(instance, options, [&, arrays = borrowed(answer)] {
-    return ViewsOf { instance.request.challenge } -> to_solution(instance.request.in_memory.value(), arrays);
+    return ViewsOf(instance.request.challenge)->to_solution(instance.request.in_memory.value(), arrays);
   });
 }
 
@@ -123,7 +121,7 @@ Report report_on(const Judged& judged, bool explains) {
 nb::object solution_of(const Judged& judged) {
   if (!judged.solution) return nb::none();
   const auto convert = [&](const Resources&) {
-    return ViewsOf { judged.challenge() } -> to_answer(judged.problem(), *judged.solution);
+    return ViewsOf(judged.challenge())->to_answer(judged.problem(), *judged.solution);
   };
   return lent(computed(Options{}, Worker::cpu_only, convert), Access::read, *judged.solution);
 }

@@ -76,9 +76,7 @@ std::pair<Instance, nb::dict> stored_solution(const Path& path, const nb::dict& 
     return std::pair{Instance{{.challenge = instances.challenge(), .in_memory = made}},
                      runs::load_solution(run, *position, instances.challenge(), made, context)};
   });
-  const Arrays answer = ViewsOf {
-    instance.request.challenge
-    } -> to_answer(instance.request.in_memory.value(), solution);
+  const Arrays answer = ViewsOf(instance.request.challenge)->to_answer(instance.request.in_memory.value(), solution);
   return {instance, lent(answer, Access::read, solution)};
 }
 
