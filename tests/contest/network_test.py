@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import unittest
+from urllib.error import HTTPError
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
@@ -37,13 +38,19 @@ class Proxied(unittest.TestCase):
         self.contest.verdict(self.contest.send(self.ada, ONE_CUT).json()["id"])
         opener = build_opener(ProxyHandler({}))
         opener.addheaders = [("Authorization", f"Bearer {self.ada}")]
-        found = [self.proxy.url + "/"]
+        found, posted_to = [self.proxy.url + "/"], set()
         for url in found:
             self.assertTrue(url.startswith(self.proxy.url + "/"), url)
-            with opener.open(url) as response:
-                page = response.read().decode() if "html" in response.headers["Content-Type"] else ""
+            try:
+                with opener.open(url) as response:
+                    page = response.read().decode() if "html" in response.headers["Content-Type"] else ""
+            except HTTPError as refusal:
+                # A form's address may take nothing but a POST. A wrong address would give 404.
+                self.assertEqual((refusal.code, url in posted_to), (405, True), url)
+                continue
             links = {urljoin(url, html.unescape(link)) for link in re.findall(r' (?:href|src|action)="([^"#]+)"', page)}
             found.extend(links - set(found))
+            posted_to |= {urljoin(url, html.unescape(link)) for link in re.findall(r' action="([^"#]+)"', page)}
         for path in ("/contest.css", "/contest.js", "/boards/path/compare", "/api/v1/attempts/1/receipt"):
             self.assertIn(self.proxy.url + path, found)
         server = self.contest.get("openapi.json")["servers"][0]["url"]
