@@ -67,6 +67,12 @@ def test_workers_give_the_same_results(kind: str, graph: seedjudge.Instance) -> 
     assert runs[1].root == run_greedy(1).root and seedjudge.audit(runs[0], device="cpu")
 
 
+def press_ctrl_c_after(seconds: float) -> None:
+    # A shell's background job starts with the signal ignored, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+
 def sleeps(instance: Any, call: seedjudge.Call) -> None:
     time.sleep(600)
 
@@ -88,7 +94,7 @@ def endless_calls() -> dict[str, Callable[..., Any]]:
 def test_ctrl_c_ends_a_long_call_during_which_other_threads_run(name: str, graph: seedjudge.Instance) -> None:
     call = endless_calls()[name]
     # The timer's thread needs the GIL to send the signal.
-    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    press_ctrl_c_after(0.5)
     with pytest.raises(KeyboardInterrupt):
         call()
     assert seedjudge.solve(graph, "greedy")
@@ -102,7 +108,7 @@ def test_progress_is_shown_and_its_exception_ends_the_call(capfd: pytest.Capture
         endless_calls()["run"](progress=gives_up)
     assert stop.value.args[0] and 0 <= stop.value.args[1] < 1
 
-    threading.Timer(2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    press_ctrl_c_after(2)
     with pytest.raises(KeyboardInterrupt):
         endless_calls()["run"](progress=True)
     assert "%|" in capfd.readouterr().err
