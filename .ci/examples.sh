@@ -52,6 +52,7 @@ done | xargs --max-args=3 --max-procs="$(nproc)" bash -euo pipefail -c 'try_solv
 if [[ " $* " == *" cuda "* ]]; then
   # Its blocks are marked bash, so that the stage for tutorials, which needs no CUDA, passes them over.
   sed -E 's/^(`{3})bash$/\1sh/' "$ci/../docs/cuda-transpose.md" > tutorial.md
-  [[ $has_gpu == true ]] || sed -i 's/^seedjudge solve /build_only solve /; s/^seedjudge bench /: /' tutorial.md
+  [[ $has_gpu == true ]] ||
+    sed -Ei 's/^seedjudge (solve|run) /build_only \1 /; s/^seedjudge (bench|rerun) /: /' tutorial.md
   "$ci/tutorial.sh" tutorial.md
 fi

@@ -15,12 +15,18 @@ target_sources(seedjudge_arena PRIVATE $<TARGET_OBJECTS:seedjudge_protocol>)
 # The program carries this one within it, so it may need no shared library but the C library. It gets common's archive
 # without what that links, since the linker drops all the functions that would use those libraries.
 add_executable(seedjudge_library_host library_host.cpp)
-add_dependencies(seedjudge_library_host seedjudge_common)
-target_link_libraries(seedjudge_library_host PRIVATE
-  seedjudge_protocol $<TARGET_FILE:seedjudge_common> $<$<BOOL:${SEEDJUDGE_HAS_CUDA}>:CUDA::cudart_static>
-  Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(seedjudge_library_host PRIVATE
-  LINKER:--gc-sections -static-libstdc++ -static-libgcc $<$<CONFIG:Release>:-s>)
+target_link_libraries(seedjudge_library_host PRIVATE seedjudge_protocol ${CMAKE_DL_LIBS})
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES "-fsanitize")
+  # A sanitizer's tables keep unused functions alive.
+  target_link_libraries(seedjudge_library_host PRIVATE seedjudge_common)
+else()
+  add_dependencies(seedjudge_library_host seedjudge_common)
+  target_link_libraries(seedjudge_library_host PRIVATE
+    $<TARGET_FILE:seedjudge_common> $<$<BOOL:${SEEDJUDGE_HAS_CUDA}>:CUDA::cudart_static> Threads::Threads)
+  target_link_options(seedjudge_library_host PRIVATE
+    LINKER:--gc-sections -static-libstdc++ -static-libgcc $<$<CONFIG:Release>:-s>)
+endif()
 set(library_host_file ${CMAKE_CURRENT_BINARY_DIR}/library_host)
 add_custom_command(OUTPUT ${library_host_file} DEPENDS seedjudge_library_host
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:seedjudge_library_host> ${library_host_file})

@@ -115,6 +115,8 @@ struct Search {
       } else if (is_new && !refiners[level].empty()) {
         population = refiners[level][0]->refine(here, std::move(population), random.next(), share);
       }
+      // Only the best goes on, also from a level that had no time.
+      population.resize(1);
       Candidate& best = population[0];
       if (level == 0) return std::move(best);
       best.parts = hierarchy.to_finer(level, best.parts);

@@ -16,6 +16,7 @@ struct Options {
   unsigned threads = 2;
   std::string seed = "1";
   std::optional<Seconds> time_limit;
+  std::function<void(AnySolution)> on_save;
 };
 
 Solved<Partition> solve_with(const Solver& solver, const Instance& instance, const Options& options = {}) {
@@ -24,7 +25,9 @@ Solved<Partition> solve_with(const Solver& solver, const Instance& instance, con
                                    {{threads, solver.info.device},
                                     Settings::parse(options.settings).completed(solver.info.settings, "setting"),
                                     Seed::from_text(options.seed),
-                                    options.time_limit});
+                                    options.time_limit,
+                                    {},
+                                    options.on_save});
   return {solved.solution.as<Partition>(), solved.time_limited, solved.notes};
 }
 
@@ -345,6 +348,20 @@ TEST_P(Annealing, ReturnsAValidPartitionHoweverShortTheTimeAndSaysItWasLimited) 
     }
   }
   EXPECT_FALSE(solve(grid(10, 2)).time_limited);
+}
+
+TEST_P(Annealing, MakesValidPartitionsWithTimeToSpareAtEveryEffort) {
+  for (const Instance& instance : {seeded(1000), grid(50, 5)}) {
+    // The search would use all of the time, so it is ended after its first cycle.
+    const auto check_and_end = [&](const AnySolution& saved) {
+      EXPECT_TRUE(is_valid(instance, saved.as<Partition>()));
+      throw Cancelled{};
+    };
+    for (const std::string effort : {"fast", "default", "best"}) {
+      const Options options{.settings = "effort=" + effort, .time_limit = Seconds{60}, .on_save = check_and_end};
+      EXPECT_THROW(solve(instance, options), Cancelled) << effort;
+    }
+  }
 }
 
 TEST_P(Annealing, PartitionsARealCircuitWithAreasAndFixedCells) {
