@@ -12,6 +12,7 @@
 #if SEEDJUDGE_HAS_CUDA
 #include "common/gpu/cuda.hpp"
 #include "common/gpu/vendor_library.hpp"
+#include "common/system/search_path.hpp"
 #endif
 
 namespace seedjudge {

@@ -14,6 +14,7 @@
 #include "arena/sandbox/view.hpp"
 #include "common/error.hpp"
 #include "common/system/control_group.hpp"
+#include "common/system/search_path.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 
@@ -28,14 +29,14 @@ constexpr const char* jit_cache_name = ".cuda-cache";
 
 std::uint64_t memory_for(const Task& task) { return task.limits.memory.value_or(usable_memory() / 4 * 3); }
 
-/// Passes on the variables that locate programs, libraries and GPUs. A solver folder holds its own Python packages, but
+/// Passes on the variables that locate libraries and GPUs. A solver folder holds its own Python packages, but
 /// may need a compiler.
 void add_search_variables(Variables& variables, bool is_folder) {
   const auto add = [&](std::initializer_list<const char*> names) {
     for (const char* name : names)
       if (const auto value = find_environment_variable(name)) variables.try_emplace(name, *value);
   };
-  add({"PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYENV_ROOT", "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER",
+  add({"LD_LIBRARY_PATH", "LANG", "LC_ALL", "PYENV_ROOT", "PYENV_VERSION", "CONDA_PREFIX", "CUDA_DEVICE_ORDER",
        "CUDA_VISIBLE_DEVICES"});
   if (is_folder)
     add({"LIBRARY_PATH", "CUDA_HOME", "CUDA_PATH", "JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"});
@@ -53,6 +54,7 @@ void enter_virtual_environment(Variables& variables, const Task& task) {
 
 Variables environment_of(const Task& task) {
   Variables variables = task.variables;
+  if (const std::string path = search_path(); !path.empty()) variables.try_emplace("PATH", path);
   if (task.isolation.sandboxed) {
     add_search_variables(variables, task.folder.has_value());
     const std::string home =

@@ -18,6 +18,7 @@
 #include "arena/resident/host.hpp"
 #include "arena/sandbox/call_filter.hpp"
 #include "common/error.hpp"
+#include "common/system/search_path.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
 

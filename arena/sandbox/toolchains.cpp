@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "arena/sandbox/needs/needs.hpp"
+#include "common/system/search_path.hpp"
 #include "common/text/user_text.hpp"
 
 namespace seedjudge::sandbox {
@@ -45,7 +46,7 @@ std::vector<fs::path> children_of(const fs::path& folder) {
 
 /// The first program of each name on the search path.
 std::vector<fs::path> tools() {
-  const std::vector<std::string> folders = pieces_of(environment_variable("PATH"), ":");
+  const std::vector<std::string> folders = pieces_of(search_path(), ":");
   std::vector<fs::path> found;
   for (const char* name : tool_names)
     for (const fs::path folder : folders)

@@ -12,9 +12,7 @@
 #include <system_error>
 
 #include "common/error.hpp"
-#include "common/text.hpp"
 #include "common/text/format.hpp"
-#include "common/text/user_text.hpp"
 
 namespace seedjudge {
 namespace {
@@ -109,12 +107,6 @@ Variables own_environment() {
     if (const char* equals = std::strchr(*entry, '='))
       variables.try_emplace(std::string(*entry, equals - *entry), equals + 1);
   return variables;
-}
-
-std::optional<std::filesystem::path> find_on_path(const std::string& name) {
-  for (const std::string& folder : pieces_of(environment_variable("PATH"), ":"))
-    if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0) return file;
-  return std::nullopt;
 }
 
 Ends make_pipe() {

@@ -18,9 +18,6 @@ using Variables = std::map<std::string, std::string>;
 /// A copy of this process's variables.
 Variables own_environment();
 
-/// The program of that name on our own PATH.
-std::optional<std::filesystem::path> find_on_path(const std::string& name);
-
 /// The two ends of a pipe or of a pair of sockets. A child inherits one only if its `Launch` lists it.
 struct Ends {
   Descriptor reading;

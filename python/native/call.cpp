@@ -86,7 +86,7 @@ class Watch final : public Progress {
  public:
   static constexpr Seconds pause{0.1};
 
-  explicit Watch(nb::handle choice) : choice_{choice} {}
+  explicit Watch(const Options& options) : choice_{options["progress"]}, function_{options["function"]} {}
 
   void update(std::string_view activity, double fraction) override {
     {
@@ -127,6 +127,7 @@ class Watch final : public Progress {
     } catch (const nb::python_error&) {
       interruption_ = std::current_exception();
       stop_.request_stop();
+      if (function_) function_.attr("interrupt")();
     }
     next_look_ = stopwatch_.elapsed() + pause;
   }
@@ -149,6 +150,7 @@ class Watch final : public Progress {
   }
 
   nb::handle choice_;
+  nb::handle function_;
   nb::object display_;
   std::thread::id caller_ = std::this_thread::get_id();
   Stopwatch stopwatch_;
@@ -177,7 +179,7 @@ void perform(const Options& options, Worker worker, const std::function<void(con
   const CountedCall counted;
   const auto asked = options.count("threads", 1, most_threads);
   const BorrowedPool threads{asked ? static_cast<unsigned>(*asked) : available_cores()};
-  Watch watch{options["progress"]};
+  Watch watch{options};
   const Resources resources{*threads, worker == Worker::cpu_only ? Device::cpu : options.device(), watch,
                             options.recount(), watch.stop_token()};
   std::exception_ptr failure;

@@ -145,10 +145,12 @@ nb::object on_scipy_as_is(const nb::list& given, const nb::dict& options) try {
   return nb::none();
 }
 
-/// None unless the solution is a matrix.
+/// The solution's rows and columns, and whether it is sparse. None unless it is a matrix.
 nb::object answer_shape(const Instance& instance) {
   const AnyInstance& problem = instance.request.in_memory.value();
-  const auto as_tuple = [](const sparse::Shape& shape) { return nb::make_tuple(shape.rows, shape.cols); };
+  const auto as_tuple = [](const sparse::Shape& shape) {
+    return nb::make_tuple(shape.rows, shape.cols, shape.layout != sparse::Layout::dense);
+  };
   if (&instance.request.challenge == &find_challenge(spgemm::SparseProduct::name))
     return as_tuple(problem.as<spgemm::Instance>().result_shape());
   if (&instance.request.challenge == &find_challenge(transpose::Transposition::name))

@@ -1,5 +1,6 @@
 #include "arena/resident/host.hpp"
 #include "common/report/render.hpp"
+#include "common/system/search_path.hpp"
 #include "python/native/bindings.hpp"
 #include "python/native/call.hpp"
 #include "runs/identity/version.hpp"
@@ -42,6 +43,7 @@ NB_MODULE(_native, module) {
   module.attr("version") = runs::program_version();
   module.attr("has_gpu_code") = SEEDJUDGE_HAS_CUDA == 1;
   module.def("serve_through", resident::serve_through);
+  module.def("search_first", search_first);
   nb::class_<Report>(module, "Report")
       .def_prop_ro("json", [](const Report& report) { return to_str(report.json); })
       .def_prop_ro("text", [](const Report& report) { return to_str(report.text); })

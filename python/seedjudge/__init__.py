@@ -7,6 +7,7 @@ True
 """
 
 import os
+import sys
 
 from seedjudge import _native
 from seedjudge._errors import Error, InputError, MachineError, SolverError
@@ -50,3 +51,9 @@ has_gpu_code: bool = _native.has_gpu_code
 # A solver that needs a process of its own gets the package's program. A wheel keeps its libraries beside the package.
 _package = os.path.dirname(os.path.realpath(__file__))
 _native.serve_through(list(filter(os.path.exists, [f"{_package}/seedjudge", _package, f"{_package}.libs"])))
+
+# A notebook's kernel often runs in an environment that was never activated. Solvers and challenges still get it.
+_programs = os.path.dirname(sys.executable or "")
+_is_in_environment = sys.prefix != sys.base_prefix or os.path.isdir(f"{sys.prefix}/conda-meta")
+if _is_in_environment and _programs not in os.get_exec_path():
+    _native.search_first(_programs)

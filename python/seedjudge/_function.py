@@ -1,9 +1,11 @@
 """A plain function as a solver. It gets the same arguments as the `function` of a solver folder."""
 
+import ctypes
 import inspect
+import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -77,24 +79,50 @@ def _printable(text: str) -> str:
 
 
 def _takes_a_call(solve: Solve) -> bool:
+    """A second parameter with a default is the function's own, unless it is named `call`."""
     try:
-        inspect.signature(solve).bind("instance", "call")
+        signature = inspect.signature(solve)
+        name = list(signature.bind("instance", "call").arguments)[-1]
     except TypeError:
         return False
     except ValueError:
-        pass  # A compiled function may not say what it takes.
-    return True
+        return True  # A compiled function may not say what it takes.
+    return name == "call" or signature.parameters[name].default is inspect.Parameter.empty
 
 
 class Function:
     """The native module calls this for each instance. Whatever the function does wrong is an outcome."""
 
-    def __init__(self, solve: Solve) -> None:
+    def __init__(self, solve: Solve, settings: Collection[str]) -> None:
         self._solve: Any = solve
         self._takes_a_call = _takes_a_call(solve)
+        if settings and not self._takes_a_call:
+            cause = "is no keyword of the judge, and a function without the parameter `call` has no settings"
+            raise InputError(f"{next(iter(settings))} {cause}", "unknown_setting")
+        self._busy_threads: set[int] = set()
+        self._is_interrupted = False
         self.name = "function:" + _printable(getattr(solve, "__name__", type(solve).__name__)).replace("/", "?")
 
-    def __call__(
+    def interrupt(self) -> None:
+        """Ends the function on the other threads that it runs on, since only the main one sees Ctrl-C."""
+        if not self._is_interrupted:
+            self._is_interrupted = True
+            for thread in self._busy_threads - {threading.get_ident()}:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
+
+    def __call__(self, *arguments: Any) -> Ending:
+        try:
+            self._busy_threads.add(threading.get_ident())
+            if self._is_interrupted:
+                raise KeyboardInterrupt
+            return self._ending(*arguments)
+        except BaseException:
+            self.interrupt()
+            raise
+        finally:
+            self._busy_threads.discard(threading.get_ident())
+
+    def _ending(
         self,
         native: _native.Instance,
         members: dict[str, Any],
@@ -126,6 +154,8 @@ class Function:
             solution = None
         except Exception as error:
             seconds = time.perf_counter() - start
+            if time_limit and seconds > time_limit and saved:
+                return Ending("timed_out", seconds, saved)
             frames = error.__traceback__ and error.__traceback__.tb_next
             log = _printable("".join(traceback.format_exception(type(error), error, frames))[-16000:])
             failure = _printable(f"the function raised {type(error).__name__}: {error}"[:300])

@@ -23,6 +23,21 @@ def _vector(value: object, dtype: type[np.integer[Any]], name: str) -> Any:
     return array
 
 
+def _flattened(edges: Any) -> tuple[int, Any, Any]:
+    """The number of nodes, the offsets and the pins of lists of nodes."""
+    if isinstance(edges, np.ndarray) and edges.dtype.kind in "bf":
+        edges = integers(edges, np.int64, "edges")
+    try:
+        nodes, offsets, pins = _native.flatten(edges)
+    except TypeError as error:
+        form = "lists of nodes, or the rows of a SciPy matrix"
+        raise TypeError(f"the edges must be {form}, and this {type(edges).__name__} is neither") from error
+    if nodes <= 2 and len(sizes := np.unique(np.diff(offsets))) == 1 and sizes[0] > 2:
+        cause = "the edges hold only 0 and 1, like a dense incidence matrix"
+        raise InputError(f"{cause}; pass such a matrix through scipy.sparse.csr_array", "bad_value")
+    return nodes, offsets, pins
+
+
 def hypergraph(
     edges: Any,
     options: dict[str, Any],
@@ -46,13 +61,17 @@ def hypergraph(
         if offsets.shape != (rows + 1,):
             raise InputError("the arrays of the matrix do not fit its shape", "count_mismatch")
     else:
-        known, offsets, pins = _native.flatten(edges)
+        known, offsets, pins = _flattened(edges)
         known = max(known, len(kinds[0]) if kinds else 0, 0 if parts is None else len(parts))
     if nodes is not None and not (isinstance(nodes, (int, np.integer)) and 0 < nodes < 2**32):
         raise InputError(f"nodes is {nodes!r}; it must be a whole number above 0", "out_of_range")
     if weights is not None and len(weights) != len(offsets) - 1:
         raise InputError(f"edge_weights has {len(weights)} weights for {len(offsets) - 1} edges", "count_mismatch")
     nodes = known if nodes is None else int(nodes)
+    if parts is not None and len(parts) != nodes:
+        raise InputError(f"fixed has {len(parts)} items for {nodes} nodes", "count_mismatch")
+    if parts is not None and parts.min(initial=0) < -1:
+        raise InputError(f"fixed[{parts.argmin()}] is {parts.min()}; it must be a part, or -1", "out_of_range")
 
     try:
         return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options, solves)
@@ -120,14 +139,16 @@ def solution_of(instance: _native.Instance, answer: dict[str, Any]) -> Any:
     if challenge == "hypergraph":
         return answer["partition"].view(np.int32)
     if shape := _native.answer_shape(instance):
-        return matrix_of(answer, *shape)
+        return matrix_of(answer, *shape[:2])
     return answer["solution"].tobytes() if answer.keys() == {"solution"} else answer
 
 
 def answer_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[str, Any]:
     """The inverse of `solution_of`. It also takes the arrays by name. Raises WrongShape or InputError."""
-    if hasattr(solution, "items") and not is_scipy(solution):
+    if isinstance(solution, Mapping) and not is_scipy(solution):
         return {name: shareable(array, str(name)) for name, array in solution.items()}
+    if solution is None:
+        raise WrongShape("the solution is None")
     if (challenge := instance.challenge) == "hypergraph":
         if (parts := shareable(solution, "the solution")).ndim != 1:
             raise WrongShape(f"the solution has {parts.ndim} dimensions; a partition has 1")
@@ -138,10 +159,17 @@ def answer_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[st
         raise InputError(f"a solution of {challenge} is bytes or a dictionary of arrays", "bad_value")
 
     matrix = solution if is_scipy(solution) or is_torch(solution) else numbers(solution, "the solution")
-    if tuple(matrix.shape) != shape:
-        raise WrongShape(f"the solution has the shape {tuple(matrix.shape)}; it must be {shape}")
+    rows, cols, is_sparse = shape
+    if tuple(matrix.shape) != (rows, cols):
+        raise WrongShape(f"the solution has the shape {tuple(matrix.shape)}; it must be {(rows, cols)}")
     try:
         flat = flat_of(matrix, "the solution")
+        if is_sparse and flat.offsets is None:
+            import scipy.sparse
+
+            flat = flat_of(scipy.sparse.csr_array(flat.values), "the solution")
+        elif not is_sparse and flat.offsets is not None:
+            flat = flat_of(scipy_of(canonical(flat, "the solution")).toarray(), "the solution")
         flat = canonical(flat, "the solution") if sorts else flat
     except InputError as error:
         raise WrongShape(str(error)) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -57,6 +58,8 @@ class Instance(Report):
                 return self.arrays[name]
             if (matrix := matrices_of(self.fields["challenge"], self.arrays, name)) is not None:
                 return matrix
+            if name in self.fields:
+                return self.fields[name]
         raise AttributeError(f"this Instance has no attribute {name!r}")
 
     def __dir__(self) -> list[str]:
@@ -66,10 +69,18 @@ class Instance(Report):
         return _remade, (self._recipe, self.instance_hash)
 
 
+class _SharedInstance(Instance):
+    """An instance in the user's arrays, which may change between calls."""
+
+    @property
+    def instance_hash(self) -> str:
+        return str(Report(self._make().describe()).instance_hash)
+
+
 def _remade(recipe: Callable[[], Instance], instance_hash: str) -> Instance:
     instance = recipe()
     if instance.instance_hash != instance_hash:
-        raise InputError("the instance's files have changed since it was pickled", "file_changed")
+        raise InputError("the instance's files or arrays have changed since it was pickled", "file_changed")
     return instance
 
 
@@ -182,12 +193,21 @@ def generate(
     """
     options = track_options(track, keys)
     options.update(seed=seed, nonce=nonce, sandbox=sandbox, device=device, threads=threads, progress=progress)
-    recipe = partial(generate, challenge, track, seed, nonce=nonce, sandbox=sandbox, device="cpu", **keys)
+    recipe = partial(
+        generate, challenge_name(challenge), track, seed, nonce=nonce, sandbox=sandbox, device="cpu", **keys
+    )
     return _made(challenge, options, recipe)
 
 
 def _is_path(value: object) -> bool:
     return isinstance(value, str) or hasattr(value, "__fspath__")
+
+
+def _unshared(value: Any) -> Any:
+    """Copies lists, and the lists or sets in them, so that later changes miss the instance. Arrays stay shared."""
+    if not isinstance(value, (list, tuple)):
+        return value
+    return [copy.copy(item) if isinstance(item, (list, set)) else item for item in value]
 
 
 def load(
@@ -206,23 +226,27 @@ def load(
     `inputs` is a file, a list of files, or what `partition`, `spgemm` or `transpose` takes, with a product's factors as
     a pair. A hypergraph's keywords are those of `partition`. Arrays are shared, and checked again at each use.
     """
-    recipe = partial(load, challenge, inputs, track, seed=seed, sandbox=sandbox, **keys)
+    again = partial(load, challenge_name(challenge), seed=seed, sandbox=sandbox)
     common = {"seed": seed, "sandbox": sandbox, "threads": threads, "progress": progress}
-    if _is_path(inputs) or (isinstance(inputs, (list, tuple)) and inputs and all(map(_is_path, inputs))):
-        return _made(challenge, {**track_options(track, keys), **common, "inputs": inputs, "device": "cpu"}, recipe)
-    arrays = {key: keys.pop(key) for key in _HYPERGRAPH_ARRAYS if challenge == "hypergraph" and key in keys}
+    files: Any = [inputs] if _is_path(inputs) else inputs
+    if isinstance(files, (list, tuple)) and files and all(map(_is_path, files)):
+        recipe = partial(again, [os.path.abspath(file) for file in files], track, **keys)
+        return _made(challenge, {**track_options(track, keys), **common, "inputs": files, "device": "cpu"}, recipe)
     if hasattr(inputs, "__next__"):
         raise TypeError("an iterator can be read only once; make a list of it")
+    inputs, keys = _unshared(inputs), {key: _unshared(value) for key, value in keys.items()}
+    recipe = partial(again, inputs, track, **keys)
+    arrays = {key: keys.pop(key) for key in _HYPERGRAPH_ARRAYS if challenge == "hypergraph" and key in keys}
     make = partial(from_arrays, challenge, inputs, arrays, {**track_options(track, keys), **common})
     make()
-    return Instance(make, recipe)
+    return _SharedInstance(make, recipe)
 
 
 def solver_options(solver: Solver, settings: Mapping[str, Any] | None, keywords: dict[str, Any]) -> dict[str, Any]:
     options = {key: keywords.pop(key) for key in _LIMITS if key in keywords} if keywords else {}
     options["settings"] = texts_of(settings, keywords)
     if callable(solver):
-        options["function"] = Function(solver)
+        options["function"] = Function(solver, options["settings"])
     else:
         options["solver"] = path_text(solver)
     return options
@@ -231,6 +255,14 @@ def solver_options(solver: Solver, settings: Mapping[str, Any] | None, keywords:
 def path_text(name: Any) -> Any:
     """A name with a slash is a folder, and `pathlib` drops the slash of "./mine"."""
     return os.path.join(".", name) if isinstance(name, os.PathLike) else name
+
+
+def challenge_name(challenge: Path) -> str:
+    """The name of a challenge, or the path of its folder, that holds in any working folder."""
+    if not _is_path(challenge):
+        raise TypeError(f"a challenge is a name or the path of a folder, not {type(challenge).__name__}")
+    name: str = path_text(challenge)
+    return os.path.abspath(name) if "/" in name else name
 
 
 def _native_of(instance: object) -> _native.Instance:
@@ -298,11 +330,19 @@ def verify(
         return Result(native, native.verify_file(solution, options))
     if isinstance(solution, (bytes, bytearray)):
         return Result(native, native.verify_bytes(bytes(solution), options))
+
+    def arrays(sorts: bool) -> dict[str, Any]:
+        try:
+            return answer_of(native, solution, sorts)
+        except InputError as error:
+            # An array on the GPU, or a masked one, may well be right.
+            raise error if error.code == "unsupported" else WrongShape(str(error)) from None
+
     try:
-        judged = native.verify_arrays(answer_of(native, solution, sorts=False), options)
+        judged = native.verify_arrays(arrays(sorts=False), options)
         # SciPy leaves the columns of a product unsorted, which does not make it another matrix.
         if judged.code == "columns_out_of_order":
-            judged = native.verify_arrays(answer_of(native, solution, sorts=True), options)
+            judged = native.verify_arrays(arrays(sorts=True), options)
     except WrongShape as error:
         judged = native.reject(str(error), options)
     return Result(native, judged)

@@ -26,7 +26,7 @@ def partition(
     edge_weights: ArrayLike | None = None,
     fixed: ArrayLike | None = None,
     objective: Literal["km1", "cut"] | None = None,
-    shares: Sequence[float] | None = None,
+    shares: ArrayLike | None = None,
     ubfactor: PerKind = None,
     ispd98_ubfactor: PerKind = None,
     max_part_weight: int | Sequence[int] | None = None,

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from seedjudge import _native
 from seedjudge._errors import InputError
 from seedjudge._instances import solution_of
-from seedjudge._judge import Device, Recount, Solver, path_text, solver_options
+from seedjudge._judge import Device, Recount, Solver, challenge_name, path_text, solver_options
 from seedjudge._progress import Progress
 from seedjudge._reports import Report, Table
 from seedjudge._settings import Path, Seed, Track, track_options
@@ -143,7 +143,8 @@ def run(
 
     The solver and its keywords are those of `solve`. Without `out`, the folder is temporary. A folder that holds the
     same job is resumed. Nothing can tell whether a function has changed, so its run resumes only with `resume=True`.
-    A function solves one nonce at a time, on the caller's thread, unless `jobs` says otherwise.
+    The track's keys go in `track`, and not in keywords. A function solves one nonce at a time, on the caller's thread,
+    unless `jobs` says otherwise.
     """
     options = {**track_options(track), **solver_options(solver, settings, keywords)}
     if callable(solver) and not resume and (reuse or (out and os.path.isdir(out) and os.listdir(out))):
@@ -179,8 +180,7 @@ def _named(run: Path, challenge: Path | None, sandbox: bool = True) -> dict[str,
     """The options that open the challenge which the user has named for this run, from any working folder."""
     if challenge is None:
         return run._named if isinstance(run, Run) else {}
-    name = path_text(challenge)
-    return {"challenge": os.path.abspath(name) if "/" in name else name, "sandbox": sandbox}
+    return {"challenge": challenge_name(challenge), "sandbox": sandbox}
 
 
 def compare(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from seedjudge._arrays import integers
-from seedjudge._errors import InputError
+from seedjudge._errors import KEYWORD_OF_FILE, InputError
 
 Path = str | os.PathLike[str]
 Track = str | Mapping[str, Any]
@@ -32,12 +32,14 @@ class _Lines(str):
         descriptor = os.memfd_create(key)
         path = cls(f"/proc/self/fd/{descriptor}")
         path.descriptor = descriptor
+        KEYWORD_OF_FILE[str(path)] = key
         lines = map(str, rows.tolist()) if rows.ndim == 1 else (" ".join(map(str, row)) for row in rows.tolist())
         with open(descriptor, "w", closefd=False) as file:
             file.write("\n".join(lines) + "\n")
         return path
 
-    def __del__(self, close: Any = os.close) -> None:
+    def __del__(self, close: Any = os.close, keywords: dict[str, str] = KEYWORD_OF_FILE) -> None:
+        del keywords[self]
         close(self.descriptor)
 
 
@@ -50,6 +52,8 @@ def _text_of(key: str, value: object) -> str:
         return _Lines.of(key, value)
     if isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim == 1):
         return ":".join(map(str, value))
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        raise InputError(f"{key} has {value.ndim} dimensions, but a setting is a text or a flat list", "bad_value")
     return str(value)
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import time
 from pathlib import Path
 from typing import Any
 from unittest.mock import Mock
@@ -85,13 +86,42 @@ def test_a_wrong_partition_is_a_verdict(graph: seedjudge.Instance) -> None:
         {},
         b"junk",
         right + 2**31 / 2,
+        right * 1j,
+        None,
+        [[0], [0, 1]],
     ]
     for solution in wrong:
         verdict = seedjudge.verify(graph, solution)
         assert not verdict and verdict.quality is None and verdict.reason and verdict.code
         assert "REJECTED" in verdict._repr_html_()
-    with pytest.raises(seedjudge.InputError, match="complex"):
-        seedjudge.verify(graph, right * 1j)
+    assert seedjudge.verify(graph, pytest.importorskip("pandas").Series(right))
+
+
+def test_a_matrix_may_be_answered_in_the_other_layout() -> None:
+    dense = np.array([[1.0, 0, 2], [0, 3, 0]])
+    sparse = scipy.sparse.csr_array(dense)
+    for given, answer in ((sparse, dense.T), (dense, sparse.T)):
+        instance = seedjudge.load("transpose", given)
+        assert seedjudge.verify(instance, answer) and not seedjudge.verify(instance, 2 * answer)
+
+
+def test_an_instance_copies_lists_and_follows_shared_arrays(monkeypatch: pytest.MonkeyPatch) -> None:
+    edges = [[0, 1], [1, 2], [2, 3]]
+    listed = seedjudge.load("hypergraph", edges, parts=2)
+    edges[0].append(4)
+    edges.append([5, 6])
+    assert listed.nodes == seedjudge.solve(listed).solution.size == 4
+
+    matrix = np.ones((2, 3))
+    shared = seedjudge.load("transpose", matrix)
+    before = shared.instance_hash
+    matrix[0, 0] = 7
+    assert before != shared.instance_hash == seedjudge.solve(shared).instance_hash
+
+    listed.save("listed.hgr")
+    pickled = pickle.dumps(seedjudge.load("hypergraph", "listed.hgr", parts=2))
+    monkeypatch.chdir("..")
+    assert pickle.loads(pickled).instance_hash == listed.instance_hash
 
 
 def test_scipys_product_is_accepted_and_any_damage_to_it_is_a_verdict() -> None:
@@ -180,8 +210,14 @@ def test_only_what_a_function_saved_in_time_counts(graph: seedjudge.Instance) ->
     def is_late(instance: Any, call: seedjudge.Call) -> Any:
         return np.arange(instance.nodes) % instance.parts
 
-    saved = seedjudge.solve(graph, saves_for_ever, time_limit=0.3)
-    assert saved.valid and saved.time_limited and saved.outcome == "timed_out"
+    def fails_late(instance: Any, call: seedjudge.Call) -> None:
+        call.save(is_late(instance, call))
+        time.sleep(0.3)
+        raise RuntimeError
+
+    for function in (saves_for_ever, fails_late):
+        saved = seedjudge.solve(graph, function, time_limit=0.3)
+        assert saved.valid and saved.time_limited and saved.outcome == "timed_out"
     assert seedjudge.solve(graph, is_late, time_limit=1e-9).code == "timed_out"
 
 
@@ -199,6 +235,9 @@ def test_a_function_may_take_the_instance_alone_and_use_our_solvers() -> None:
     instance = seedjudge.generate("spgemm", "family=uniform,n=200", "s")
     for function in (lambda given: given.a @ given.b, lambda given: seedjudge.solve(given, "reference").solution):
         assert seedjudge.solve(instance, function).valid
+    assert seedjudge.solve(instance, lambda given, scale=1: scale * (given.a @ given.b)).valid
+    with pytest.raises(seedjudge.InputError, match="time_limt"):
+        seedjudge.solve(instance, lambda given: None, time_limt=1)
 
 
 def test_arrays_that_change_after_a_verdict_are_neither_saved_nor_drawn() -> None:

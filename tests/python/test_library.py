@@ -76,6 +76,11 @@ def test_weights_fixed_nodes_and_a_start_are_kept_to() -> None:
         (PATH, {"edge_weights": []}, "0 weights"),
         (PATH, {"fixed": [2**32] * 6}, str(2**32)),
         (PATH, {"fixed": [2] * 6}, "fixed"),
+        (PATH, {"fixed": [-2] * 6}, r"fixed\[0\] is -2"),
+        (PATH, {"fixed": []}, "0 items"),
+        (PATH, {"initial": [0, 1]}, "^initial"),
+        (PATH, {"shares": np.ones((2, 2))}, "2 dimensions"),
+        (np.array([[1, 1, 0], [0, 1, 1]]), {}, "incidence"),
     ],
 )
 def test_a_bad_hypergraph_is_refused_with_the_cause(edges: Any, keywords: dict[str, Any], named: str) -> None:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -40,6 +41,21 @@ time.sleep(0.3)
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
     assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.prefix == sys.base_prefix, reason="Python is in no virtual environment")
+def test_a_folder_gets_the_modules_environment_though_it_is_not_activated() -> None:
+    Path("mine").mkdir()
+    Path("mine/solver.ini").write_text("challenge = transpose\nfunction = solver.py:solve\n")
+    source = "solve = lambda instance, call: {'values': instance.values}"
+    Path("mine/solver.py").write_text(f"import sys\nassert sys.prefix == {sys.prefix!r}\n{source}\n")
+    script = "import seedjudge; assert seedjudge.solve(seedjudge.load('transpose', [[1.0, 2.0]]), './mine')"
+    subprocess.run([sys.executable, "-c", script], env={**os.environ, "PATH": os.defpath}, check=True)
+
+
+def test_a_message_that_names_an_option_names_its_keyword() -> None:
+    with pytest.raises(seedjudge.InputError, match="--seed is seed="):
+        seedjudge.generate("hypergraph", "n_h_edges=1000")
 
 
 def test_everything_public_has_a_docstring() -> None:
@@ -77,6 +93,11 @@ def sleeps(instance: Any, call: seedjudge.Call) -> None:
     time.sleep(600)
 
 
+def spins(instance: Any) -> None:
+    while True:
+        pass
+
+
 def endless_calls() -> dict[str, Callable[..., Any]]:
     batch = partial(seedjudge.run, "hypergraph", "n_h_edges=10000", "s", nonces=range(10**5), device="cpu")
     table = seedjudge.generate("kronecker", "n=36", device="cpu")
@@ -86,11 +107,13 @@ def endless_calls() -> dict[str, Callable[..., Any]]:
         "run": partial(batch, effort="best"),
         "command": partial(batch, command="sleep 600 # {instance} {solution}"),
         "function": partial(batch, solver=sleeps),
+        "functions": partial(batch, solver=spins, jobs=2),
+        "nested": partial(batch, solver=lambda _: seedjudge.solve(table, device="cpu"), jobs=2),
         "audit": lambda: seedjudge.audit(run_greedy(0), replay=True, command="sleep 600 # {instance} {solution}"),
     }
 
 
-@pytest.mark.parametrize("name", ["generate", "solve", "run", "command", "function", "audit"])
+@pytest.mark.parametrize("name", ["generate", "solve", "run", "command", "function", "functions", "nested", "audit"])
 def test_ctrl_c_ends_a_long_call_during_which_other_threads_run(name: str, graph: seedjudge.Instance) -> None:
     call = endless_calls()[name]
     # The timer's thread needs the GIL to send the signal.

@@ -13,6 +13,7 @@
 #include "arena/sandbox/needs/imports.hpp"
 #include "arena/sandbox/needs/run_path.hpp"
 #include "arena/sandbox/needs/shell_syntax.hpp"
+#include "common/system/search_path.hpp"
 #include "common/text/user_text.hpp"
 
 namespace seedjudge::sandbox {
@@ -325,7 +326,7 @@ class Needs {
 
   fs::path here_ = fs::current_path();
   fs::path home_ = environment_variable("HOME");
-  std::vector<std::string> search_path_ = pieces_of(environment_variable("PATH"), ":");
+  std::vector<std::string> search_path_ = pieces_of(search_path(), ":");
   std::map<fs::path, std::vector<fs::path>> libraries_;
   std::set<fs::path> paths_;
   std::set<fs::path> own_;

@@ -351,15 +351,16 @@ TEST_P(Annealing, ReturnsAValidPartitionHoweverShortTheTimeAndSaysItWasLimited) 
 }
 
 TEST_P(Annealing, MakesValidPartitionsWithTimeToSpareAtEveryEffort) {
+  struct Ended {};
   for (const Instance& instance : {seeded(1000), grid(50, 5)}) {
     // The search would use all of the time, so it is ended after its first cycle.
     const auto check_and_end = [&](const AnySolution& saved) {
       EXPECT_TRUE(is_valid(instance, saved.as<Partition>()));
-      throw Cancelled{};
+      throw Ended{};
     };
     for (const std::string effort : {"fast", "default", "best"}) {
       const Options options{.settings = "effort=" + effort, .time_limit = Seconds{60}, .on_save = check_and_end};
-      EXPECT_THROW(solve(instance, options), Cancelled) << effort;
+      EXPECT_THROW(solve(instance, options), Ended) << effort;
     }
   }
 }
