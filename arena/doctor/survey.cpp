@@ -5,6 +5,7 @@
 #include "challenges/registry.hpp"
 #include "common/system/control_group.hpp"
 #include "common/system/machine.hpp"
+#include "common/system/search_path.hpp"
 #include "common/system/subprocess.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
@@ -12,7 +13,6 @@
 #if SEEDJUDGE_HAS_CUDA
 #include "common/gpu/cuda.hpp"
 #include "common/gpu/vendor_library.hpp"
-#include "common/system/search_path.hpp"
 #endif
 
 namespace seedjudge {
