@@ -258,6 +258,7 @@ class Bench {
     std::vector<Rounds> counted(rows.size());
     const unsigned rounds = request_.warmups + request_.repeats;
     std::vector<Recount> recounts;
+    recounts.reserve(contenders_.size());
     for (const Contender& one : contenders_)
       recounts.push_back(one.plan.recount_for(*item.instance, resources_.recount, rounds));
     // A solver from outside could carry answers within it, so it meets no generated instance twice.

@@ -25,6 +25,7 @@ Declared take_declared(Message& message, const InstanceView& view) {
   const auto known = std::ranges::find(view.answer, name, &AnswerArray::name);
   if (known == view.answer.end()) {
     std::vector<std::string> names;
+    names.reserve(view.answer.size());
     for (const AnswerArray& array : view.answer) names.push_back(array.name);
     throw_garbled(unknown_name("answer array", name.substr(0, 100), names));
   }

@@ -201,7 +201,8 @@ Instance instance_in(const Arrays& data) {
     return ClassSearch{small("vertices"), given("edges"), given("least_edges"),
                        static_cast<std::uint32_t>(small("first_unit")), static_cast<std::uint32_t>(small("end_unit"))};
   GraphList graphs;
-  Row rest = data["edges"].as<std::uint8_t>();
+  const auto edges = data["edges"].as<std::uint8_t>();
+  Row rest = edges;
   for (const int vertices : data["vertices"].as<int>()) {
     graphs.push_back(graph_in_row(vertices, rest.first(pairs_of(vertices)), 0));
     rest = rest.subspan(pairs_of(vertices));

@@ -53,7 +53,7 @@ Matrix answer_in(const Arrays& answer, const Shape& expected) {
 }
 
 std::optional<Settings> similar_track(const std::string& track) {
-  const Settings given = Settings::parse(track);
+  Settings given = Settings::parse(track);
   if (!given.has("family")) return std::nullopt;
   if (!given.has("g")) return given;
   // A stencil's pattern follows from its size alone. A larger one leaves a solver with memory enough for the real one,

@@ -24,7 +24,7 @@ class BorrowingVector {
   BorrowingVector(std::vector<T> items) : owned_{std::move(items)}, items_{owned_} {}
   BorrowingVector(std::initializer_list<T> items) : owned_(items), items_{owned_} {}
   /// The items must stay as they are while this vector or a copy of it lives.
-  static BorrowingVector borrowing(Array<const T> items) {
+  static BorrowingVector borrowing(const Array<const T>& items) {
     BorrowingVector vector;
     vector.items_ = items;
     vector.loan_ = std::make_shared<Loan>();

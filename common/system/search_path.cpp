@@ -20,7 +20,7 @@ void search_first(const std::filesystem::path& folder) { searched_first = folder
 
 std::optional<std::filesystem::path> find_on_path(const std::string& name) {
   for (const std::string& folder : pieces_of(search_path(), ":"))
-    if (const auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0) return file;
+    if (auto file = std::filesystem::path{folder} / name; access(file.c_str(), X_OK) == 0) return file;
   return std::nullopt;
 }
 

@@ -14,6 +14,7 @@ void prepare_folder(const DataFolder& folder);
 /// Like `prepare_folder`, but throws InputError if there is no contest file, so that a mistyped path does not create a
 /// second contest.
 const DataFolder& existing(const DataFolder& folder);
+const DataFolder& existing(DataFolder&&) = delete;
 
 /// Reads the contest file, and the input files as instances. Throws InputError.
 ContestRules loadable_rules(const DataFolder& folder);

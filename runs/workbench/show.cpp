@@ -71,6 +71,7 @@ Fields result_row(const Job& job, const Record& record, bool with_logs) {
 
 std::vector<Fields> save_rows(const Trace& trace) {
   std::vector<Fields> rows;
+  rows.reserve(trace.saves.size());
   for (const auto& [time, quality] : trace.saves)
     rows.push_back({{"seconds", time, "saved after", pages::duration_figure},
                     {"valid", quality.has_value(), "valid"},

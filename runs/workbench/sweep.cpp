@@ -124,6 +124,7 @@ SweepPlan::Batches SweepPlan::run(const BatchOptions& batch, const RunOptions& s
 report::Document report_of(const SweepPlan::Batches& outcome) {
   const std::vector<RunSummary>& summaries = outcome.summaries;
   std::vector<report::Fields> rows;
+  rows.reserve(summaries.size());
   for (std::size_t i = 0; i < summaries.size(); ++i)
     rows.push_back(report_of(summaries[i]).fields + report::Fields{{"values", outcome.values[i]}});
   const auto shown_row = [&summaries](std::size_t index) -> report::Fields {

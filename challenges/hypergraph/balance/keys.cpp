@@ -68,7 +68,7 @@ PartId parts_of(const Settings& track, std::size_t listed = 0, std::string_view 
 /// Builds the balance for a key that has one number for all kinds of weight, or one for each. `rule` computes the
 /// limits of all parts from a total weight and that number.
 template <class Rule>
-Balance by_numbers(PartId parts, std::string_view key, const std::vector<Decimal>& numbers, Rule rule) {
+Balance by_numbers(PartId parts, std::string_view key, const std::vector<Decimal>& numbers, const Rule& rule) {
   const bool is_list = numbers.size() > 1;
   return {.parts = parts,
           .track = formatted("parts={},{}", parts, assignment_of(key, numbers)),

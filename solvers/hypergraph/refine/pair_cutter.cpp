@@ -150,6 +150,7 @@ std::vector<NodeId> PairCutter::cut(const Border& border, std::size_t most_pins)
   const auto nodes = static_cast<Vertex>(region_.size());
 
   std::vector<Weight> vertex_weights;
+  vertex_weights.reserve(region_.size() + 2);
   for (const NodeId node : region_) vertex_weights.push_back(graph_.node_weights[node]);
   vertex_weights.insert(vertex_weights.end(), {source_weight, sink_weight});
   std::vector<FlowNetwork::Link> links;

@@ -41,6 +41,7 @@ inline IdLists sorted_pins(const Sample& sample) {
 /// What golden.json records of an instance.
 inline nlohmann::json fingerprint(const Recipe& recipe, const Sample& sample, const SeededHypergraph& instance) {
   std::vector<std::uint32_t> sizes;
+  sizes.reserve(recipe.size);
   for (EdgeId edge = 0; edge < recipe.size; ++edge) sizes.push_back(sample.pins[edge].size());
   const Hypergraph& graph = instance.graph;
   return {{"level_weights", std::bit_cast<std::array<std::uint32_t, level_count>>(recipe.level_weights)},
