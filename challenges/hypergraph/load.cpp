@@ -121,8 +121,7 @@ Hypergraph checked_hypergraph(const HypergraphArrays& arrays) {
   if (arrays.node_weights.empty()) graph.node_weights.assign(arrays.nodes, 1);
   for (WeightKind kind = 0; kind < arrays.node_weights.size(); ++kind)
     (kind == 0 ? graph.node_weights : graph.further_node_weights.emplace_back()) =
-        checked_weights(arrays.node_weights[kind], arrays.nodes,
-                        arrays.node_weights.size() == 1 ? "node_weights" : formatted("node_weights[{}]", kind));
+        checked_weights(arrays.node_weights[kind], arrays.nodes, formatted("node_weights[{}]", kind));
   return graph;
 }
 

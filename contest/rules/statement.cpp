@@ -31,32 +31,58 @@ Html heading_at(unsigned level, const Html& content) {
 }
 
 Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content, unsigned first_number) {
-  static const std::map<MD_BLOCKTYPE, pages::Name> tags{{MD_BLOCK_QUOTE, pages::Name{"blockquote"}},
-                                                        {MD_BLOCK_UL, pages::Name{"ul"}},
-                                                        {MD_BLOCK_LI, pages::Name{"li"}},
-                                                        {MD_BLOCK_HR, pages::Name{"hr"}},
-                                                        {MD_BLOCK_CODE, pages::Name{"pre"}},
-                                                        {MD_BLOCK_P, pages::Name{"p"}},
-                                                        {MD_BLOCK_TR, pages::Name{"tr"}},
-                                                        {MD_BLOCK_TABLE, pages::Name{"table"}},
-                                                        {MD_BLOCK_THEAD, pages::Name{"thead"}},
-                                                        {MD_BLOCK_TBODY, pages::Name{"tbody"}},
-                                                        {MD_BLOCK_TH, pages::Name{"th"}},
-                                                        {MD_BLOCK_TD, pages::Name{"td"}}};
-  if (type == MD_BLOCK_H) return heading_at(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, content);
-  if (type == MD_BLOCK_OL) return element("ol", {{"start", formatted("{}", first_number)}}, content);
-  return tags.contains(type) ? element(tags.at(type), content) : content;
+  switch (type) {
+    case MD_BLOCK_H:
+      return heading_at(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, content);
+    case MD_BLOCK_OL:
+      return element("ol", {{"start", formatted("{}", first_number)}}, content);
+    case MD_BLOCK_QUOTE:
+      return element("blockquote", content);
+    case MD_BLOCK_UL:
+      return element("ul", content);
+    case MD_BLOCK_LI:
+      return element("li", content);
+    case MD_BLOCK_HR:
+      return element("hr", content);
+    case MD_BLOCK_CODE:
+      return element("pre", content);
+    case MD_BLOCK_P:
+      return element("p", content);
+    case MD_BLOCK_TABLE:
+      return element("table", content);
+    case MD_BLOCK_THEAD:
+      return element("thead", content);
+    case MD_BLOCK_TBODY:
+      return element("tbody", content);
+    case MD_BLOCK_TR:
+      return element("tr", content);
+    case MD_BLOCK_TH:
+      return element("th", content);
+    case MD_BLOCK_TD:
+      return element("td", content);
+    default:
+      return content;
+  }
 }
 
 Html span_of(MD_SPANTYPE type, void* detail, const Html& content) {
-  static const std::map<MD_SPANTYPE, pages::Name> tags{{MD_SPAN_EM, pages::Name{"em"}},
-                                                       {MD_SPAN_STRONG, pages::Name{"strong"}},
-                                                       {MD_SPAN_CODE, pages::Name{"code"}},
-                                                       {MD_SPAN_DEL, pages::Name{"del"}}};
-  if (type == MD_SPAN_A) return link_if_safe(static_cast<MD_SPAN_A_DETAIL*>(detail)->href, content);
-  // Pages load nothing from other sites, so a picture becomes a link to it.
-  if (type == MD_SPAN_IMG) return link_if_safe(static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src, content);
-  return tags.contains(type) ? element(tags.at(type), content) : content;
+  switch (type) {
+    case MD_SPAN_A:
+      return link_if_safe(static_cast<MD_SPAN_A_DETAIL*>(detail)->href, content);
+    // Pages load nothing from other sites, so a picture becomes a link to it.
+    case MD_SPAN_IMG:
+      return link_if_safe(static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src, content);
+    case MD_SPAN_EM:
+      return element("em", content);
+    case MD_SPAN_STRONG:
+      return element("strong", content);
+    case MD_SPAN_CODE:
+      return element("code", content);
+    case MD_SPAN_DEL:
+      return element("del", content);
+    default:
+      return content;
+  }
 }
 
 Html run_of_text(MD_TEXTTYPE type, std::string_view text) {

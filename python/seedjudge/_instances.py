@@ -76,6 +76,8 @@ def hypergraph(
     try:
         return _native.hypergraph((nodes, offsets, pins, kinds, weights, parts), options, solves)
     except InputError as error:
+        if len(kinds) == 1 and str(error).startswith("node_weights[0]"):  # The library has a list for each kind.
+            raise InputError(str(error).replace("[0]", "", 1), error.code) from None
         if error.code not in ("inconsistent", "out_of_range") or nodes == 0:
             raise
     # An edge without nodes costs nothing, so it is left out.
