@@ -70,7 +70,7 @@ def run_greedy(seed: int) -> seedjudge.Run:
     return seedjudge.run("hypergraph", "n_h_edges=1000", seed, nonces=range(2), solver="greedy", device="cpu")
 
 
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.filterwarnings("ignore:.*fork.*")  # Python warns of it, and so does JAX once the GPU's tests have run.
 @pytest.mark.parametrize("kind", ["threads", "fork", "spawn"])
 def test_workers_give_the_same_results(kind: str, graph: seedjudge.Instance) -> None:
     expected = solve_fast(graph)
