@@ -12,8 +12,10 @@ namespace {
 std::size_t rare_heads(std::size_t tosses, double risk) {
   double log_chance = -static_cast<double>(tosses) * std::log(2.0);
   std::size_t heads = 0;
-  for (double sum = std::exp(log_chance); sum <= risk; sum += std::exp(log_chance)) {
+  double sum = std::exp(log_chance);
+  while (sum <= risk) {
     log_chance += std::log(static_cast<double>(tosses - heads) / static_cast<double>(heads + 1));
+    sum += std::exp(log_chance);
     ++heads;
   }
   return heads;

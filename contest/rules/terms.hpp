@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "challenges/challenge.hpp"
+#include "common/text.hpp"
 #include "contest/rules/instant.hpp"
 
 namespace seedjudge::contest {

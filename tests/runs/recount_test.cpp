@@ -1,4 +1,5 @@
 #include "tests/runs/run_shell.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace seedjudge::test {
 namespace {
@@ -7,6 +8,7 @@ namespace {
 const std::string falsify_table = "awk 'NR==3{$2+=1} NR==8{$1+=1} 1'";
 
 TEST(Recount, OfAnAnswerFromOutsideIsFull) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   const RunShell shell;
   const std::string table = " kronecker --track n=24 ";
   const Outcome solved = shell.run("seedjudge solve" + table + "-o good.txt; " + falsify_table + " good.txt > bad.txt");

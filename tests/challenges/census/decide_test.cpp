@@ -1,6 +1,7 @@
 #include "challenges/census/graphs/canonical.hpp"
 #include "solvers/census/reference.hpp"
 #include "tests/challenges/census/support.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "verifier/census/rainbow.hpp"
 
 namespace seedjudge::census {
@@ -16,6 +17,7 @@ void expect_certified(const Graph& graph, const Decision& decision) {
 }
 
 TEST(CensusDecision, AgreesWithPlainBacktrackingAroundTheThreshold) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   Random random{1};
   int colourable = 0;
   int without_clique = 0;

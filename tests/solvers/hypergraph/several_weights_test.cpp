@@ -2,6 +2,7 @@
 #include "challenges/hypergraph/files/partition_file.hpp"
 #include "common/error.hpp"
 #include "tests/solvers/hypergraph/examples.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace seedjudge::hypergraph {
@@ -60,7 +61,7 @@ Instance grid_with_a_band(NodeId side, PartId parts) {
 
 TEST(SeveralWeights, ArePackedWhereAPackingWasPlanted) {
   Random random{1};
-  for (int trial = 0; trial < 150; ++trial) {
+  for (int trial = 0; trial < (test::sanitized ? 20 : 150); ++trial) {
     SCOPED_TRACE(trial);
     const Instance instance = planted_instance(random);
     EXPECT_NO_THROW(EXPECT_TRUE(is_valid(instance, partition_with(default_solver(), instance))));

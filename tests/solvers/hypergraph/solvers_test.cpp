@@ -6,6 +6,7 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "tests/solvers/hypergraph/examples.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace seedjudge::hypergraph {
@@ -235,6 +236,7 @@ TEST_P(Annealing, GivesTheSameBytesOnAnyNumberOfThreads) {
 }
 
 TEST_P(Annealing, ChoosesItsStrategyFromTheHypergraphAlone) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   const auto strategy_for = [](const Instance& instance) {
     return std::get<std::string>(solve(instance, {"effort=fast"}).notes.at(0).value);
   };

@@ -1,4 +1,5 @@
 #include "tests/support/mpirun.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/support.hpp"
 
@@ -186,6 +187,7 @@ TEST(KroneckerCommands, TheTrackOfABlockKeepsItsRowLimit) {
 }
 
 TEST(KroneckerCommands, PublishedFilesOfFewRowsGoPastTheLimitOfWholeTables) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
   const Shell shell;
   report_of(shell, "generate kronecker --track n=36,rows=2 -o few.bin");
   EXPECT_EQ(shell.read("few.bin").size(), 19 * 17977 * 8);

@@ -1,5 +1,6 @@
 #include "challenges/kronecker/table/products.hpp"
 #include "tests/challenges/kronecker/examples.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace seedjudge::kronecker {
 namespace {
@@ -43,7 +44,10 @@ TEST(KroneckerSolvers, TheReferenceGivesTheKnownFigures) {
 
 TEST(KroneckerSolvers, TheCpuGivesTheKnownTotals) { expect_known_totals("cpu", 20); }
 
-TEST(KroneckerSolvers, TheCpuGivesEveryKnownValue) { expect_known_values("cpu", max_n); }
+TEST(KroneckerSolvers, TheCpuGivesEveryKnownValue) {
+  SKIP_UNDER_SANITIZERS(test::too_slow);
+  expect_known_values("cpu", max_n);
+}
 
 TEST(KroneckerSolvers, TheCpuGivesTheReferencesBytes) {
   for (const char* track :
