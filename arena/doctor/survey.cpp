@@ -6,7 +6,6 @@
 #include "common/system/control_group.hpp"
 #include "common/system/machine.hpp"
 #include "common/system/search_path.hpp"
-#include "common/system/subprocess.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 

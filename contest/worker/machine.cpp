@@ -13,6 +13,7 @@
 #include "arena/sandbox/toolchains.hpp"
 #include "common/report/figures.hpp"
 #include "common/system/machine.hpp"
+#include "common/system/search_path.hpp"
 #include "common/text/format.hpp"
 #include "common/text/user_text.hpp"
 
@@ -84,7 +85,7 @@ std::vector<fs::path> copies_of_seedjudge() {
   const fs::path program = fs::read_symlink("/proc/self/exe");
   std::vector<fs::path> copies{program};
   if (exists(program.parent_path() / "CMakeCache.txt")) copies.push_back(program.parent_path());
-  for (const fs::path folder : pieces_of(environment_variable("PATH"), ":")) copies.push_back(folder / "seedjudge");
+  for (const fs::path folder : pieces_of(search_path(), ":")) copies.push_back(folder / "seedjudge");
 
   std::set<fs::path> roots = sandbox::toolchain_paths();
   roots.insert({"/usr", "/usr/local"});

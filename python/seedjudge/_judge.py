@@ -52,14 +52,12 @@ class Instance(Report):
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and name not in ("arrays", "fields"):
-            if name in self.fields and name != "instance":
+            if name in self.fields and not (name == "instance" and name in self.arrays):
                 return self.fields[name]
             if name in self.arrays:
                 return self.arrays[name]
             if (matrix := matrices_of(self.fields["challenge"], self.arrays, name)) is not None:
                 return matrix
-            if name in self.fields:
-                return self.fields[name]
         raise AttributeError(f"this Instance has no attribute {name!r}")
 
     def __dir__(self) -> list[str]:
