@@ -51,7 +51,7 @@ objdump --private-headers "$prefix/bin/seedjudge" | awk '$1 == "NEEDED" { print 
 grep --line-regexp 'libc.so.6' needed
 must_not grep --invert-match --line-regexp --fixed-strings -f <(
   printf 'lib%s\n' {c,m,stdc++}.so.6 {gcc_s,z}.so.1 {ssl,crypto}.so.3 curl{,-gnutls}.so.4 sqlite3.so.0 archive.so.13 \
-    seccomp.so.2 md4c.so.0 csv.so.3
+    seccomp.so.2 csv.so.3
 ) <(grep ^lib needed)
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"

@@ -1,8 +1,10 @@
 if(NOT SQLite3_FOUND OR NOT CURL_FOUND)
   message(FATAL_ERROR "The contest server needs SQLite and libcurl; ./dev install gets them")
 endif()
-foreach(library md4c csv)
-  find_library(${library}_LIBRARY ${library} REQUIRED)
+find_library(csv_LIBRARY csv REQUIRED)
+# cmark-gfm is linked statically, because each of its releases gives the shared library another name.
+foreach(library cmark-gfm cmark-gfm-extensions)
+  find_library(${library}_LIBRARY NAMES lib${library}.a ${library} REQUIRED)
 endforeach()
 seedjudge_layer(contest seedjudge::runs)
 
@@ -23,6 +25,6 @@ seedjudge_folders(seedjudge_contest http)
 seedjudge_sources(seedjudge_contest ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 target_link_libraries(seedjudge_contest PRIVATE
   Boost::headers CURL::libcurl SQLite::SQLite3 OpenSSL::SSL ZLIB::ZLIB nlohmann_json::nlohmann_json
-  ${md4c_LIBRARY} ${csv_LIBRARY})
+  ${cmark-gfm-extensions_LIBRARY} ${cmark-gfm_LIBRARY} ${csv_LIBRARY})
 # Its time goes to the kernel, SQLite and the verifiers, and more optimisation would only slow the build.
 target_compile_options(seedjudge_contest PRIVATE $<$<CONFIG:Release>:-Og>)

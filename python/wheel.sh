@@ -17,7 +17,7 @@ info=$(echo "$work"/unpacked/*/*.dist-info)
 {
   find "$work"/unpacked/*/seedjudge.libs -type f -printf '*/%f\n' | sed -E 's/-[0-9a-f]{8}\././' |
     xargs dpkg-query --search | cut --delimiter=: --fields=1
-  printf '%s\n' bubblewrap libboost-dev libfmt-dev libutf8proc-dev nlohmann-json3-dev rapidjson-dev
+  printf '%s\n' bubblewrap libboost-dev libcmark-gfm-dev libfmt-dev libutf8proc-dev nlohmann-json3-dev rapidjson-dev
 } | sort --unique | while read -r package; do
   install -D --mode=644 "/usr/share/doc/$package/copyright" "$info/licenses/$package.txt"
 done

@@ -1,9 +1,11 @@
 #include "contest/rules/statement.hpp"
 
-#include <md4c.h>
+#include <cmark-gfm-core-extensions.h>
 
 #include <algorithm>
-#include <map>
+#include <array>
+#include <memory>
+#include <mutex>
 
 #include "common/error.hpp"
 #include "common/files/encoding.hpp"
@@ -16,101 +18,99 @@ namespace {
 
 using pages::element;
 using pages::Html;
+using Document = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
 
-Html link_if_safe(const MD_ATTRIBUTE& target, const Html& content) {
-  std::string address{target.text, target.size};
-  for (std::size_t at = 0; (at = address.find("&amp;", at)) != std::string::npos; ++at) address.replace(at, 5, "&");
+Document parse_markdown(std::string_view text) {
+  static std::once_flag registered;
+  std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
+  // A single tilde is more often "about" than a strike.
+  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser{
+      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free};
+  for (const char* extension : {"table", "strikethrough", "autolink"})
+    cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
+  cmark_parser_feed(parser.get(), text.data(), text.size());
+  return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+/// The nodes of extensions have no constants, only names.
+bool is_a(cmark_node* node, std::string_view type) {
+  return node != nullptr && cmark_node_get_type_string(node) == type;
+}
+
+Html link_if_safe(cmark_node* link, const Html& content) {
+  for (cmark_node* outer = cmark_node_parent(link); outer != nullptr; outer = cmark_node_parent(outer))
+    if (is_a(outer, "link") || is_a(outer, "image")) return content;
+  const std::string address = cmark_node_get_url(link);
   const auto starts_so = [&](const char* start) { return lower_case(address).starts_with(start); };
   if (std::ranges::none_of(std::array{"http://", "https://", "mailto:", "/", "#"}, starts_so)) return content;
   return element("a", {{"href", address}, {"rel", "noreferrer"}}, content);
 }
 
 /// The page has the only first-level heading.
-Html heading_at(unsigned level, const Html& content) {
+Html heading_at(int level, const Html& content) {
   return level == 1 ? element("h2", content) : level == 2 ? element("h3", content) : element("h4", content);
 }
 
-Html block_of(MD_BLOCKTYPE type, void* detail, const Html& content, unsigned first_number) {
-  switch (type) {
-    case MD_BLOCK_H:
-      return heading_at(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level, content);
-    case MD_BLOCK_OL:
-      return element("ol", {{"start", formatted("{}", first_number)}}, content);
-    case MD_BLOCK_QUOTE:
+Html extension_of(cmark_node* node, const Html& content) {
+  if (is_a(node, "table")) return element("table", content);
+  if (is_a(node, "table_header")) return element("thead", element("tr", content));
+  if (is_a(node, "table_row")) return element("tr", content);
+  if (is_a(node, "table_cell"))
+    return is_a(cmark_node_parent(node), "table_header") ? element("th", content) : element("td", content);
+  return is_a(node, "strikethrough") ? element("del", content) : content;
+}
+
+Html element_of(cmark_node* node, const Html& content) {
+  switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_HEADING:
+      return heading_at(cmark_node_get_heading_level(node), content);
+    case CMARK_NODE_PARAGRAPH:
+      return cmark_node_get_list_tight(cmark_node_parent(cmark_node_parent(node))) != 0 ? content
+                                                                                        : element("p", content);
+    case CMARK_NODE_BLOCK_QUOTE:
       return element("blockquote", content);
-    case MD_BLOCK_UL:
-      return element("ul", content);
-    case MD_BLOCK_LI:
+    case CMARK_NODE_LIST:
+      if (cmark_node_get_list_type(node) == CMARK_BULLET_LIST) return element("ul", content);
+      return element("ol", {{"start", formatted("{}", cmark_node_get_list_start(node))}}, content);
+    case CMARK_NODE_ITEM:
       return element("li", content);
-    case MD_BLOCK_HR:
-      return element("hr", content);
-    case MD_BLOCK_CODE:
-      return element("pre", content);
-    case MD_BLOCK_P:
-      return element("p", content);
-    case MD_BLOCK_TABLE:
-      return element("table", content);
-    case MD_BLOCK_THEAD:
-      return element("thead", content);
-    case MD_BLOCK_TBODY:
-      return element("tbody", content);
-    case MD_BLOCK_TR:
-      return element("tr", content);
-    case MD_BLOCK_TH:
-      return element("th", content);
-    case MD_BLOCK_TD:
-      return element("td", content);
-    default:
-      return content;
-  }
-}
-
-Html span_of(MD_SPANTYPE type, void* detail, const Html& content) {
-  switch (type) {
-    case MD_SPAN_A:
-      return link_if_safe(static_cast<MD_SPAN_A_DETAIL*>(detail)->href, content);
-    // Pages load nothing from other sites, so a picture becomes a link to it.
-    case MD_SPAN_IMG:
-      return link_if_safe(static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src, content);
-    case MD_SPAN_EM:
+    case CMARK_NODE_THEMATIC_BREAK:
+      return element("hr", {});
+    case CMARK_NODE_CODE_BLOCK:
+      return element("pre", cmark_node_get_literal(node));
+    case CMARK_NODE_HTML_BLOCK:
+      return element("p", cmark_node_get_literal(node));
+    case CMARK_NODE_TEXT:
+    case CMARK_NODE_HTML_INLINE:
+      return cmark_node_get_literal(node);
+    case CMARK_NODE_CODE:
+      return element("code", cmark_node_get_literal(node));
+    case CMARK_NODE_SOFTBREAK:
+      return "\n";
+    case CMARK_NODE_LINEBREAK:
+      return element("br", {});
+    case CMARK_NODE_EMPH:
       return element("em", content);
-    case MD_SPAN_STRONG:
+    case CMARK_NODE_STRONG:
       return element("strong", content);
-    case MD_SPAN_CODE:
-      return element("code", content);
-    case MD_SPAN_DEL:
-      return element("del", content);
+    // Pages load nothing from other sites, so a picture becomes a link to it.
+    case CMARK_NODE_IMAGE:
+    case CMARK_NODE_LINK:
+      return link_if_safe(node, content);
     default:
-      return content;
+      return extension_of(node, content);
   }
 }
 
-Html run_of_text(MD_TEXTTYPE type, std::string_view text) {
-  static const std::map<std::string_view, std::string_view> entities{
-      {"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&nbsp;", "\u00a0"}};
-  if (type == MD_TEXT_BR) return element("br", {});
-  return type == MD_TEXT_ENTITY && entities.contains(text) ? entities.at(text) : text;
+Html content_of(cmark_node* node, const std::string& file, std::size_t depth) {
+  if (depth > max_statement_depth)
+    throw format_error(ErrorCode::limit_exceeded, file,
+                       formatted("it is nested more than {} deep", max_statement_depth));
+  Html content;
+  for (cmark_node* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child))
+    content += element_of(child, content_of(child, file, depth + 1));
+  return content;
 }
-
-struct OpenElement : Html {
-  unsigned first_number = 0;  ///< Of a numbered list. The parser gives it only as the list begins.
-};
-
-/// The content so far of each element that is open, from the outermost on.
-struct OpenElements : std::vector<OpenElement> {
-  static OpenElements& in(void* state) { return *static_cast<OpenElements*>(state); }
-
-  /// A result other than zero stops the parser.
-  int open(unsigned first_number = 0) {
-    emplace_back().first_number = first_number;
-    return size() > max_statement_depth ? -1 : 0;
-  }
-  int close_as(const Html& whole) {
-    pop_back();
-    back() += whole;
-    return 0;
-  }
-};
 
 }  // namespace
 
@@ -121,35 +121,8 @@ Statement read_statement(const std::filesystem::path& file) {
                        formatted("it is past the limit of {} bytes for a statement", max_statement_bytes));
   std::string decoded;
   const std::string_view text = text_in(input.bytes(), decoded, input.name());
-
-  const MD_PARSER parser{
-      .flags = MD_FLAG_NOHTML | MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_PERMISSIVEURLAUTOLINKS,
-      .enter_block =
-          [](MD_BLOCKTYPE type, void* detail, void* state) {
-            return OpenElements::in(state).open(type == MD_BLOCK_OL ? static_cast<MD_BLOCK_OL_DETAIL*>(detail)->start
-                                                                    : 0);
-          },
-      .leave_block =
-          [](MD_BLOCKTYPE type, void* detail, void* state) {
-            const OpenElement& block = OpenElements::in(state).back();
-            return OpenElements::in(state).close_as(block_of(type, detail, block, block.first_number));
-          },
-      .enter_span = [](MD_SPANTYPE, void*, void* state) { return OpenElements::in(state).open(); },
-      .leave_span =
-          [](MD_SPANTYPE type, void* detail, void* state) {
-            return OpenElements::in(state).close_as(span_of(type, detail, OpenElements::in(state).back()));
-          },
-      .text =
-          [](MD_TEXTTYPE type, const MD_CHAR* start, MD_SIZE size, void* state) {
-            OpenElements::in(state).back() += run_of_text(type, {start, size});
-            return 0;
-          }};
-  OpenElements open;
-  open.open();
-  if (md_parse(text.data(), text.size(), &parser, &open) != 0)
-    throw format_error(ErrorCode::limit_exceeded, input.name(),
-                       formatted("it is nested more than {} deep", max_statement_depth));
-  return {std::string{text}, pages::styled("div", "statement", open.front())};
+  return {std::string{text},
+          pages::styled("div", "statement", content_of(parse_markdown(text).get(), input.name(), 0))};
 }
 
 }  // namespace seedjudge::contest

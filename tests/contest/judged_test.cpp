@@ -270,7 +270,26 @@ TEST(Statement, KeepsHtmlAndScriptsAsText) {
             "<div class=\"statement\"><h2>A</h2><p><em>b</em> &lt;script&gt;c&lt;/script&gt; d "
             "<a href=\"https://g/?h&amp;i\" rel=\"noreferrer\">f</a></p></div>");
   EXPECT_EQ(markup_of("2. a"), "<div class=\"statement\"><ol start=\"2\"><li>a</li></ol></div>");
+  EXPECT_EQ(markup_of("<div>\n<img src=x>"), "<div class=\"statement\"><p>&lt;div&gt;\n&lt;img src=x&gt;\n</p></div>");
   EXPECT_THROW(markup_of(std::string(100, '>') + " deep"), FormatError);
+}
+
+TEST(Statement, KeepsAddressesAndTheTextAroundThemWhole) {
+  const test::Scratch scratch;
+  const auto expect_markup = [&](std::string_view text, const std::string& markup) {
+    EXPECT_EQ(read_statement(scratch.write("task.md", text)).html.markup(),
+              "<div class=\"statement\">" + markup + "</div>");
+  };
+  const auto link = [](const std::string& address, const std::string& text) {
+    return "<a href=\"" + address + "\" rel=\"noreferrer\">" + text + "</a>";
+  };
+  expect_markup("See https://a.org/_b_c and *d*.",
+                "<p>See " + link("https://a.org/_b_c", "https://a.org/_b_c") + " and <em>d</em>.</p>");
+  expect_markup("https://a.org/_b_\n\nNext", "<p>" + link("https://a.org/_b", "https://a.org/_b") + "_</p><p>Next</p>");
+  expect_markup("[![a](https://b/c.png)](https://d/~e)", "<p>" + link("https://d/~e", "a") + "</p>");
+  expect_markup("~5 ms, a~b, ~~c~~, 2&times;3", "<p>~5 ms, a~b, <del>c</del>, 2\u00d73</p>");
+  expect_markup("| a |\n|---|\n| `b` |",
+                "<table><thead><tr><th>a</th></tr></thead><tr><td><code>b</code></td></tr></table>");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes each target, or those named, from its corpus. It stops for nothing but the count, so a seed repeats.
+# Fuzzes each target, or those named, from its corpus. It stops for nothing but the count.
+# Addresses steer the fuzzer too, so two runs with one seed may differ; a finding repeats from its file.
 # Usage: tests/fuzz/run.sh BUILD-FOLDER RUNS SEED [TARGET]...
 set -euo pipefail
 
