@@ -140,22 +140,27 @@ TEST_F(Folders, NameTheIgnoredFileOrLinkThatASolverMissed) {
   }
 }
 
-TEST_F(Folders, AreRefusedIfTheirProgramIsMissing) {
-  ASSERT_EQ(run("cd mine; echo 'nowhere' | tee plain inner hidden; chmod +x inner hidden; echo hidden > .solverignore")
+TEST_F(Folders, AreRefusedIfTheirProgramOrScriptIsMissing) {
+  ASSERT_EQ(run("cd mine; echo 'nowhere' | tee plain inner inner.sh hidden hidden.sh; chmod +x inner hidden; echo "
+                "'hidden*' > .solverignore")
                 .status,
             0);
   for (const auto& [command, cause] :
        {std::pair{"./solver {instance}", because(ErrorCode::file_not_found, "line 2", "./solver")},
         {"exec ./hidden", because(ErrorCode::file_not_found, ".solverignore")},
         {"./plain", because(ErrorCode::permission_denied, "chmod")},
+        {"python3 -u main.py {instance}", because(ErrorCode::file_not_found, "line 2", "main.py")},
+        {"/bin/sh hidden.sh", because(ErrorCode::file_not_found, ".solverignore")},
         {"inner", because(ErrorCode::missing_dependency, "./inner")}}) {
     write_manifest(concat("run = ", command));
     for (const std::string& job : {solve, solve + "--no-sandbox", batch + "--solver ./mine --out r"})
       EXPECT_TRUE(fails(run(job), 2, cause)) << job;
     EXPECT_FALSE(exists(shell / "r"));
   }
-  write_manifest("run = ./inner");
-  EXPECT_EQ(result().at("outcome"), "crashed");
+  for (const char* command : {"./inner", "sh inner.sh", "sh -c false absent.sh"}) {
+    write_manifest(concat("run = ", command));
+    EXPECT_EQ(result().at("outcome"), "crashed") << command;
+  }
 }
 
 TEST_F(Folders, CannotBeOverwrittenByAnOutput) {
