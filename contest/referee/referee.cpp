@@ -421,9 +421,10 @@ std::int64_t Referee::enter(const Entrant& entrant, const EntryRequest& entry, c
 }
 
 void Referee::choose(const Entrant& entrant, std::int64_t id) {
-  time_.write(entrant.id, [&](Database& database, Instant /*arrival*/) {
+  time_.write(entrant.id, [&](Database& database, Instant arrival) {
     const StoredAttempt attempt = own_attempt(database, entrant, id);
     std::ignore = source_of(database, id);
+    require_open(extended(database, board(attempt.board), entrant.id), arrival);
     const auto values = values_in_round(database, main_round_of(database, attempt.board).value().id, id).values;
     if (std::ranges::none_of(values, [](const auto& value) { return value.has_value(); }))
       throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,

@@ -80,7 +80,7 @@ class Referee {
   /// Stores a solver's source for a judged board, queues it, and returns the ID of the attempt that represents it. The
   /// same source under the same name and settings is the same attempt.
   std::int64_t enter(const Entrant& entrant, const EntryRequest& entry, const Body& body);
-  /// Names the entrant's attempt for the final round of its board, in place of their best one.
+  /// Names the entrant's attempt for the final round of its board, in place of their best one, until it closes.
   void choose(const Entrant& entrant, std::int64_t id);
 
   /// Ends the attempts and leases whose time has passed, and records a heartbeat. Call it at start-up and then

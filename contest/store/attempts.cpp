@@ -127,9 +127,10 @@ std::optional<StoredAttempt> attempt_with_key(Database& database, const Entrant&
 }
 
 std::vector<StoredAttempt> list_attempts(Database& database, const AttemptFilter& filter) {
-  Rows rows = database.query(formatted("{}WHERE board = ?1 AND attempts.id < ?2 {}ORDER BY attempts.id DESC LIMIT ?3",
-                                       select_attempts, filter.entrant ? "AND name = ?4 " : ""),
-                             filter.board, filter.before.value_or(INT64_MAX), filter.limit, filter.entrant);
+  Rows rows = database.query(
+      formatted("{}WHERE board = ?1 AND attempts.id < ?2 {}{}ORDER BY attempts.id DESC LIMIT ?3", select_attempts,
+                filter.entrant ? "AND name = ?4 " : "", filter.with_disqualified ? "" : "AND disqualified ISNULL "),
+      filter.board, filter.before.value_or(INT64_MAX), filter.limit, filter.entrant);
   std::vector<StoredAttempt> attempts;
   while (rows.next()) attempts.push_back(attempt_in(rows));
   return attempts;

@@ -79,6 +79,7 @@ struct AttemptFilter {
   std::optional<std::string> entrant;
   std::optional<std::int64_t> before;
   std::int64_t limit = 100;
+  bool with_disqualified = true;
 };
 /// The latest first.
 std::vector<StoredAttempt> list_attempts(Database& database, const AttemptFilter& filter);

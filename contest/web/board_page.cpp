@@ -153,8 +153,9 @@ HttpResponse board_page(const Call& call) {
   const auto leaderboard = call.leaderboard(board);
   const auto render = [&] {
     const std::string path = "/boards/" + board.name;
-    const auto attempts = call.store().read(
-        [&](Database& database) { return list_attempts(database, {.board = board.name, .limit = latest}); });
+    const auto attempts = call.store().read([&](Database& database) {
+      return list_attempts(database, {.board = board.name, .limit = latest, .with_disqualified = false});
+    });
     Html actions = link(path + "/compare", "Compare entries") + link(path + "/attempts", "All attempts") +
                    link(formatted("/api/v1{}/leaderboard.csv", path), "CSV");
     if (board.kind == BoardKind::fixed && phase == Phase::open)

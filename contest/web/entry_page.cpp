@@ -84,7 +84,7 @@ Html status_of(const EntryView& view) {
                            : "A worker is judging it.");
 }
 
-Html own_section(const Call& call, const EntryView& view) {
+Html own_section(const Call& call, const Board& board, const EntryView& view) {
   if (!view.is_own)
     return styled("p", "note",
                   "The entrant sees the logs and the source after they " + link("/login", "sign in") + ".");
@@ -99,7 +99,8 @@ Html own_section(const Call& call, const EntryView& view) {
   Html section = styled("div", "actions", actions);
   if (view.is_chosen)
     section += styled("p", "note", "This entry is chosen for the final round.");
-  else if (call.viewer && view.present && !view.present->report.failure)
+  else if (call.viewer && view.present && !view.present->report.failure &&
+           call.for_viewer(board).phase(call.contest.referee.now()) == Phase::open)
     section += call_form("/api/v1" + path + "/choice", {}, "Choose for the final round");
   return section;
 }
@@ -116,7 +117,7 @@ HttpResponse entry_page(const Call& call, const Board& board) {
 
   Html content =
       styled("p", "lead", name(attempt.entrant.name) + " with " + name(attempt.solver) + " on " + link_to(board)) +
-      status_of(view) + definitions(facts) + own_section(call, view);
+      status_of(view) + definitions(facts) + own_section(call, board, view);
   if (view.present) content += logs_of(*view.present);
   if (view.present && !view.present->report.failure)
     content += element("h2", "Hidden instances") +

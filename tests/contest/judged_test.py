@@ -184,7 +184,11 @@ class Judged(unittest.TestCase):
         (worse,) = set(entries) - {self.standings()["ada"]["latest_attempt"]}
         enter_command(contest, self.bob, entries[worse])
         work_until_idle(contest)
+        contest.edit_rules("[cut]\n", "[cut]\ncloses = 2020-01-01 00:00 UTC\n")
+        self.assertEqual(contest.request("POST", f"attempts/{worse}/choice", token=self.ada).refusal(), (410, "late"))
+        administer(contest, "extend", "ada", "2099-01-01 00:00 UTC")
         contest.run("submit", "cut", "--choose", worse, token=self.ada)
+        administer(contest, "extend", "ada", "none")
         self.assertEqual(contest.request("GET", f"attempts/{worse}/receipt", token=self.ada).status, 409)
         self.assertEqual(administer(contest, "final", "cut")["entries"], 2)
         work_until_idle(contest)

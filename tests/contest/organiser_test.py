@@ -74,6 +74,8 @@ class Organiser(unittest.TestCase):
         self.hand_in(self.bob, ONE_CUT)
         administer(self.contest, "disqualify", "Bob", "--reason", "copied")
         self.assertEqual(self.ranked(), ["ada"])
+        page = self.contest.request("GET", "/boards/path").body
+        self.assertEqual((b">ada<" in page, b">bob<" in page), (True, False))
         refused = self.contest.send(self.bob, TWO_CUTS)
         self.assertEqual(refused.refusal(), (403, "disqualified"))
         self.assertIn("copied", refused.json()["error"])
