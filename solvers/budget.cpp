@@ -28,13 +28,13 @@ Budget Budget::unreported() const {
 }
 
 std::optional<Seconds> Budget::remaining() const {
-  progress_->heartbeat();
+  throw_if_cancelled();
   if (!deadline_) return std::nullopt;
   return std::max<Seconds>(Seconds{0}, *deadline_ - std::chrono::steady_clock::now());
 }
 
 void Budget::report(double fraction_done) const {
-  if (!reports_) return progress_->heartbeat();
+  if (!reports_) return throw_if_cancelled();
   progress_->update("solving", bar_begin_ + fraction_done * (bar_end_ - bar_begin_));
 }
 

@@ -26,6 +26,7 @@ class Budget {
   [[nodiscard]] bool is_timed() const { return deadline_.has_value(); }
   [[nodiscard]] bool is_spent() const { return is_timed() && remaining() <= Seconds{0}; }
   void report(double fraction_done) const;
+  void throw_if_cancelled() const { progress_->heartbeat(); }
 
   /// Runs equal tasks on the context's threads, each with its share of this budget. Timed tasks that use the GPU run
   /// one after another, since they would wait for each other anyway.

@@ -31,7 +31,7 @@ Hierarchy::Hierarchy(const Problem& finest, const Coarsener& coarsener, const Co
   constexpr double near_enough = 1.5;
   Random random{seed};
   while (static_cast<double>(kinds.size()) > near_enough * plan.coarsest_nodes && !budget.is_spent()) {
-    budget.unreported().report(0);  // The work may have been cancelled.
+    budget.throw_if_cancelled();
     const Problem finer = at(coarsest());
     const double nodes = finer.graph.node_count();
     const NodeId enough = std::max(plan.coarsest_nodes, static_cast<NodeId>(nodes / plan.shrink));

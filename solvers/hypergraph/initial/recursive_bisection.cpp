@@ -150,7 +150,7 @@ Partition bisect_recursively(const Problem& problem, std::uint64_t seed, ThreadP
   const Rules& rules = problem.rules;
   Partition partition(graph.node_count());
   if (rules.parts == 1 || partition.empty()) return partition;
-  budget.unreported().report(0);  // The work may have been cancelled.
+  budget.throw_if_cancelled();
 
   const std::array<PartId, 2> parts{rules.parts / 2, rules.parts - rules.parts / 2};
   Rules halves{.parts = 2, .fixed = rules.fixed};
