@@ -78,6 +78,15 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() or letter in "\n\t" else "?" for letter in text)
 
 
+def _crashed(error: Exception, seconds: float) -> Ending:
+    """The log leaves out our own frame. Taking the frames off the error frees their arrays at once."""
+    frames, error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next, None
+    log = _printable("".join(traceback.format_exception(type(error), error, frames))[-16000:])
+    return Ending(
+        "crashed", seconds, None, _printable(f"the function raised {type(error).__name__}: {error}"[:300]), log
+    )
+
+
 def _takes_a_call(solve: Solve) -> bool:
     """A second parameter with a default is the function's own, unless it is named `call`."""
     try:
@@ -148,22 +157,19 @@ class Function:
         instance, call = Problem(**members), Call(settings, seed, time_limit, threads, save)
         instance._native = native
         start = time.perf_counter()
+        solution, crash = None, None
         try:
             solution = self._solve(instance, call) if self._takes_a_call else self._solve(instance)
         except _OutOfTime:
-            solution = None
+            pass
         except Exception as error:
-            seconds = time.perf_counter() - start
-            if time_limit and seconds > time_limit and saved:
-                return Ending("timed_out", seconds, saved)
-            frames = error.__traceback__ and error.__traceback__.tb_next
-            log = _printable("".join(traceback.format_exception(type(error), error, frames))[-16000:])
-            failure = _printable(f"the function raised {type(error).__name__}: {error}"[:300])
-            return Ending("crashed", seconds, None, failure, log)
+            crash = error
         seconds = time.perf_counter() - start
 
-        if time_limit and seconds > time_limit:
+        if time_limit and seconds > time_limit and (saved or crash is None):
             return Ending("timed_out", seconds, saved, "" if saved else "the function had saved no answer in time")
+        if crash is not None:
+            return _crashed(crash, seconds)
         if solution is None:
             return Ending("no_answer", seconds, None, "the function returned no answer")
         try:

@@ -147,6 +147,16 @@ def solution_of(instance: _native.Instance, answer: dict[str, Any]) -> Any:
 
 def answer_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[str, Any]:
     """The inverse of `solution_of`. It also takes the arrays by name. Raises WrongShape or InputError."""
+    try:
+        return _arrays_of(instance, solution, sorts)
+    except InputError as error:
+        # An array on the GPU, or a masked one, may well be right.
+        if error.code == "unsupported":
+            raise
+        raise WrongShape(str(error)) from None
+
+
+def _arrays_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[str, Any]:
     if isinstance(solution, Mapping) and not is_scipy(solution):
         return {name: shareable(array, str(name)) for name, array in solution.items()}
     if solution is None:
@@ -158,23 +168,20 @@ def answer_of(instance: _native.Instance, solution: Any, sorts: bool) -> dict[st
     if (shape := _native.answer_shape(instance)) is None:
         if isinstance(solution, (str, bytes, bytearray)):
             return {"solution": shareable(solution.encode() if isinstance(solution, str) else solution, "the solution")}
-        raise InputError(f"a solution of {challenge} is bytes or a dictionary of arrays", "bad_value")
+        raise WrongShape(f"a solution of {challenge} is bytes or a dictionary of arrays")
 
     matrix = solution if is_scipy(solution) or is_torch(solution) else numbers(solution, "the solution")
     rows, cols, is_sparse = shape
     if tuple(matrix.shape) != (rows, cols):
         raise WrongShape(f"the solution has the shape {tuple(matrix.shape)}; it must be {(rows, cols)}")
-    try:
-        flat = flat_of(matrix, "the solution")
-        if is_sparse and flat.offsets is None:
-            import scipy.sparse
+    flat = flat_of(matrix, "the solution")
+    if is_sparse and flat.offsets is None:
+        import scipy.sparse
 
-            flat = flat_of(scipy.sparse.csr_array(flat.values), "the solution")
-        elif not is_sparse and flat.offsets is not None:
-            flat = flat_of(scipy_of(canonical(flat, "the solution")).toarray(), "the solution")
-        flat = canonical(flat, "the solution") if sorts else flat
-    except InputError as error:
-        raise WrongShape(str(error)) from None
+        flat = flat_of(scipy.sparse.csr_array(flat.values), "the solution")
+    elif not is_sparse and flat.offsets is not None:
+        flat = flat_of(scipy_of(canonical(flat, "the solution")).toarray(), "the solution")
+    flat = canonical(flat, "the solution") if sorts else flat
     if flat.offsets is None:
         return {"values": flat.values}
     return {"offsets": flat.offsets.view(np.uint32), "columns": flat.columns.view(np.uint32), "values": flat.values}

@@ -328,19 +328,11 @@ def verify(
         return Result(native, native.verify_file(solution, options))
     if isinstance(solution, (bytes, bytearray)):
         return Result(native, native.verify_bytes(bytes(solution), options))
-
-    def arrays(sorts: bool) -> dict[str, Any]:
-        try:
-            return answer_of(native, solution, sorts)
-        except InputError as error:
-            # An array on the GPU, or a masked one, may well be right.
-            raise error if error.code == "unsupported" else WrongShape(str(error)) from None
-
     try:
-        judged = native.verify_arrays(arrays(sorts=False), options)
+        judged = native.verify_arrays(answer_of(native, solution, sorts=False), options)
         # SciPy leaves the columns of a product unsorted, which does not make it another matrix.
         if judged.code == "columns_out_of_order":
-            judged = native.verify_arrays(arrays(sorts=True), options)
+            judged = native.verify_arrays(answer_of(native, solution, sorts=True), options)
     except WrongShape as error:
         judged = native.reject(str(error), options)
     return Result(native, judged)

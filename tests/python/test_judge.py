@@ -249,3 +249,12 @@ def test_arrays_that_change_after_a_verdict_are_neither_saved_nor_drawn() -> Non
     with pytest.raises(seedjudge.InputError, match="changed"):
         transposed.save("answer.mtx")
     assert "VALID" in partitioned.to_html() and "<table" not in partitioned.to_html()
+
+
+def test_a_solution_that_cannot_be_read_here_gets_no_verdict() -> None:
+    instance = seedjudge.load("transpose", scipy.sparse.csr_array(np.eye(2)))
+    sparse = scipy.sparse.csr_array(np.eye(2))
+    sparse.data = np.ma.masked_array(sparse.data.astype(np.float16), [True, False])
+    for solution in (sparse, np.ma.masked_equal(np.eye(2), 1)):
+        with pytest.raises(seedjudge.InputError, match="masked"):
+            seedjudge.verify(instance, solution)
