@@ -1,36 +1,20 @@
 #include "contest/rules/statement.hpp"
 
-#include <cmark-gfm-core-extensions.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
-#include <mutex>
 
 #include "common/error.hpp"
 #include "common/files/encoding.hpp"
 #include "common/files/input_file.hpp"
 #include "common/text.hpp"
 #include "common/text/format.hpp"
+#include "contest/rules/markdown.hpp"
 
 namespace seedjudge::contest {
 namespace {
 
 using pages::element;
 using pages::Html;
-using Document = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
-
-Document parse_markdown(std::string_view text) {
-  static std::once_flag registered;
-  std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
-  // A single tilde is more often "about" than a strike.
-  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser{
-      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free};
-  for (const char* extension : {"table", "strikethrough", "autolink"})
-    cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
-  cmark_parser_feed(parser.get(), text.data(), text.size());
-  return {cmark_parser_finish(parser.get()), cmark_node_free};
-}
 
 /// The nodes of extensions have no constants, only names.
 bool is_a(cmark_node* node, std::string_view type) {
@@ -107,8 +91,10 @@ Html content_of(cmark_node* node, const std::string& file, std::size_t depth) {
     throw format_error(ErrorCode::limit_exceeded, file,
                        formatted("it is nested more than {} deep", max_statement_depth));
   Html content;
-  for (cmark_node* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child))
+  for (cmark_node* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child)) {
     content += element_of(child, content_of(child, file, depth + 1));
+    if (content.markup().size() > max_statement_html_bytes) throw MarkdownTree::TooLarge{};
+  }
   return content;
 }
 
@@ -121,8 +107,13 @@ Statement read_statement(const std::filesystem::path& file) {
                        formatted("it is past the limit of {} bytes for a statement", max_statement_bytes));
   std::string decoded;
   const std::string_view text = text_in(input.bytes(), decoded, input.name());
-  return {std::string{text},
-          pages::styled("div", "statement", content_of(parse_markdown(text).get(), input.name(), 0))};
+  try {
+    return {std::string{text},
+            pages::styled("div", "statement", content_of(MarkdownTree{text}.root(), input.name(), 0))};
+  } catch (const MarkdownTree::TooLarge&) {
+    throw format_error(ErrorCode::limit_exceeded, input.name(),
+                       "it makes too large a page; shorten its tables, or the addresses that it refers to often");
+  }
 }
 
 }  // namespace seedjudge::contest

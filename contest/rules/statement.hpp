@@ -7,6 +7,7 @@
 namespace seedjudge::contest {
 
 inline constexpr std::size_t max_statement_bytes = 256 << 10;
+inline constexpr std::size_t max_statement_html_bytes = 4 << 20;
 inline constexpr std::size_t max_statement_depth = 32;
 
 /// What the organiser has to say of a contest or a board.

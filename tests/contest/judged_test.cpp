@@ -274,6 +274,26 @@ TEST(Statement, KeepsHtmlAndScriptsAsText) {
   EXPECT_THROW(markup_of(std::string(100, '>') + " deep"), FormatError);
 }
 
+TEST(Statement, IsRefusedIfItsPageWouldBeOutOfProportion) {
+  const test::Scratch scratch;
+  const auto repeated = [](std::string_view piece, int times) {
+    std::string text;
+    while (times-- > 0) text += piece;
+    return text;
+  };
+  const auto table = [&](int columns, const std::string& row, int rows) {
+    return repeated("|a", columns) + "\n" + repeated("|-", columns) + "\n" + repeated(row + "\n", rows);
+  };
+  const auto references = [&](int letters, int uses) {
+    return "[a]: https://" + repeated("b", letters) + "\n\n" + repeated("[a] ", uses);
+  };
+  for (const std::string& text : {table(3000, "x", 50'000), references(100'000, 30'000), references(20'000, 300)})
+    EXPECT_THROW(read_statement(scratch.write("task.md", text)), FormatError);
+  for (const std::string& text :
+       {table(20, repeated("|1", 20), 6000), repeated("- *a*\n", 40'000), references(90, 9000)})
+    EXPECT_GT(read_statement(scratch.write("task.md", text)).html.markup().size(), text.size());
+}
+
 TEST(Statement, KeepsAddressesAndTheTextAroundThemWhole) {
   const test::Scratch scratch;
   const auto expect_markup = [&](std::string_view text, const std::string& markup) {
@@ -281,7 +301,7 @@ TEST(Statement, KeepsAddressesAndTheTextAroundThemWhole) {
               "<div class=\"statement\">" + markup + "</div>");
   };
   const auto link = [](const std::string& address, const std::string& text) {
-    return "<a href=\"" + address + "\" rel=\"noreferrer\">" + text + "</a>";
+    return R"(<a href=")" + address + R"(" rel="noreferrer">)" + text + "</a>";
   };
   expect_markup("See https://a.org/_b_c and *d*.",
                 "<p>See " + link("https://a.org/_b_c", "https://a.org/_b_c") + " and <em>d</em>.</p>");
