@@ -150,6 +150,7 @@ TEST_F(Folders, AreRefusedIfTheirProgramOrScriptIsMissing) {
         {"exec ./hidden", because(ErrorCode::file_not_found, ".solverignore")},
         {"./plain", because(ErrorCode::permission_denied, "chmod")},
         {"python3 -u main.py {instance}", because(ErrorCode::file_not_found, "line 2", "main.py")},
+        {"env A=1 sh absent.sh", because(ErrorCode::file_not_found, "absent.sh")},
         {"/bin/sh hidden.sh", because(ErrorCode::file_not_found, ".solverignore")},
         {"inner", because(ErrorCode::missing_dependency, "./inner")}}) {
     write_manifest(concat("run = ", command));
@@ -160,6 +161,10 @@ TEST_F(Folders, AreRefusedIfTheirProgramOrScriptIsMissing) {
   for (const char* command : {"./inner", "sh inner.sh", "sh -c false absent.sh"}) {
     write_manifest(concat("run = ", command));
     EXPECT_EQ(result().at("outcome"), "crashed") << command;
+  }
+  for (const char* start : {"./absent || ", "sh absent.sh ; ", "sh -c true absent.sh && "}) {
+    write_manifest(concat("run = ", start, deal.substr(deal.find("seq"))));
+    EXPECT_EQ(run("rm -rf r; " + batch + "--solver ./mine --out r").status, 0) << start;
   }
 }
 
