@@ -37,7 +37,7 @@ std::string marked_log(const std::string& label, const std::string& text) {
 std::string entry_text(const Json& attempt) {
   std::string text = marked_log("why", attempt.value("reason", ""));
   if (attempt.contains("place")) text += formatted("  number {} in the queue\n", integer_at(attempt, "place"));
-  if (attempt.value("chosen", false)) text += "  chosen for the final round\n";
+  if (attempt.value("chosen", false)) text += "  chosen for any final round that starts from now on\n";
   if (text_at(attempt, "status") != "accepted") text += marked_log("the build printed", attempt.value("build_log", ""));
   for (const Json& result : attempt.value("public_results", Json::array())) {
     if (!result.contains("reason")) continue;

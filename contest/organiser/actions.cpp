@@ -64,14 +64,23 @@ void warn_of_replaced_final(report::Document& document, const std::optional<Roun
                                                    replaced->id, replaced->board));
 }
 
-std::vector<std::int64_t> finalists_of(Database& database, const Board& board, const Round& round) {
+/// Whether the board has closed for all but those with an extension, and this entrant's still runs.
+bool is_latecomer(Database& database, const Board& board, const Entrant& entrant, Instant now) {
+  return board.phase(now) == Phase::closed && extension_on(database, board.name, entrant.id) > now;
+}
+
+std::vector<std::int64_t> finalists_of(Database& database, const Board& board, const Round& round, Instant now) {
   std::vector<std::int64_t> finalists;
   // Those who are disqualified take part unseen, so that they have a place if they are reinstated.
   for (const Entrant& entrant : all_entrants(database))
-    if (const auto attempt = finalist_of(database, board, round, entrant)) finalists.push_back(*attempt);
+    if (const auto attempt = finalist_of(database, board, round, entrant);
+        attempt && !is_latecomer(database, board, entrant, now))
+      finalists.push_back(*attempt);
   if (finalists.empty())
     throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
-                  formatted("board {} has no entry with a score, so there is nobody for a final round", board.name)};
+                  formatted("board {} has no entry with a score, but for any of entrants whose extension still runs, "
+                            "so there is nobody for a final round",
+                            board.name)};
   for (const Entry& baseline : baselines_of(database, board, round)) finalists.push_back(baseline.id);
   return finalists;
 }
@@ -187,7 +196,7 @@ report::Document hold_final(Store& store, const std::string& board) {
       throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
                     formatted("{} of board {} must be judged first; 'seedjudge contest queue' shows why they wait",
                               pages::counted(waiting, "attempt"), chosen.name)};
-    const std::vector<std::int64_t> finalists = finalists_of(database, chosen, latest.value_or(Round{}));
+    const std::vector<std::int64_t> finalists = finalists_of(database, chosen, latest.value_or(Round{}), now);
     const std::optional<Round> replaced = final_round_of(database, chosen.name);
     const Round round = start_final_round(database, chosen, finalists, now);
     report::Document document = report::plain(
@@ -197,9 +206,16 @@ report::Document hold_final(Store& store, const std::string& board) {
          {"round", round.id},
          {"entries", std::ssize(finalists)},
          {"instances", round.terms.hidden.size()}});
-    if (!chosen.closes || std::max(chosen.closes, extension_on(database, chosen.name, std::nullopt)) > now)
-      document.show(report::Role::warning,
-                    "the board still takes entries, and those that come now join this round only with --add");
+    if (chosen.phase(now) != Phase::closed)
+      document.show(
+          report::Role::warning,
+          "the board is still open; a new entrant can join this round with --add, but a later entry or choice "
+          "of the others counts only in a new round");
+    for (const Entrant& entrant : all_entrants(database))
+      if (is_latecomer(database, chosen, entrant, now))
+        document.show(
+            report::Role::warning,
+            formatted("{} still has an extension, and joins this round only with --add", quote(entrant.name)));
     warn_of_replaced_final(document, replaced);
     if (!results_of_final(database, round).has_new_instances)
       document.show(report::Role::warning,

@@ -175,6 +175,23 @@ class Judged(unittest.TestCase):
         self.assertEqual(work_until_idle(contest), 1)
         self.assertEqual(len(contest.verdict(attempt)["results"]), 2)
 
+    def test_an_entrant_with_an_extension_joins_the_final_round_with_their_later_choice(self) -> None:
+        contest = self.serve()
+        for token in (self.ada, self.bob):
+            enter_command(contest, token, DEAL)
+        work_until_idle(contest)
+        contest.edit_rules("[cut]\n", "[cut]\ncloses = 2020-01-01 00:00 UTC\n")
+        administer(contest, "extend", "bob", "2099-01-01 00:00 UTC")
+        self.assertEqual(administer(contest, "final", "cut")["entries"], 1)
+        late = enter_command(contest, self.bob, BLOCKS)
+        work_until_idle(contest)
+        contest.run("submit", "cut", "--choose", late, token=self.bob)
+        administer(contest, "final", "cut", "--add", "bob")
+        administer(contest, "final", "cut", "--add", "bob", status=2)
+        work_until_idle(contest)
+        places = contest.get("boards/cut/leaderboard", self.ada)["final"]["standings"]
+        self.assertEqual({row["entrant"]: row["latest_attempt"] for row in places}, {"ada": 1, "bob": late})
+
     def test_the_final_round_runs_the_chosen_entries_and_its_receipts_replay(self) -> None:
         contest = self.serve()
         entries = {enter_command(contest, self.ada, run): run for run in (DEAL, BLOCKS)}
