@@ -43,9 +43,10 @@ Quality quality_in(const std::string& word) {
 Fact metric_in(const std::string& line, const Facts& earlier) {
   const std::vector<std::string> words = pieces_of(line, blanks);
   const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (words.size() != 2 || words[0].size() > max_metric_letters || !std::ranges::all_of(words[0], is_letter) ||
-      lower_case(words[0]) == "valid" || lower_case(words[0]) == "rejected")
+  if (words.size() != 2 || words[0].size() > max_metric_letters || !std::ranges::all_of(words[0], is_letter))
     refuse_printed(line, "a metric as 'NAME NUMBER' after the verdict");
+  if (lower_case(words[0]) == "valid" || lower_case(words[0]) == "rejected")
+    refuse_printed(line, "one verdict, and no metric named valid or rejected");
   if (earlier.size() == max_metrics || std::ranges::count(earlier, words[0], &Fact::name) > 0)
     refuse_printed(line, formatted("up to {} metrics with different names", max_metrics));
   if (const auto whole = parse_number<std::int64_t>(words[1])) return {words[0], *whole};

@@ -31,6 +31,10 @@ ReplayRequest replay_request(const StoredRun& run, SolverRequest chosen, std::op
         ErrorCode::missing_argument,
         formatted("this run's solver was {}; if you have that folder and trust it, give it with --solver PATH",
                   printable(job.solver))};
+  if (as_recorded && job.solver.starts_with("function:"))
+    throw InputError{
+        ErrorCode::missing_argument,
+        formatted("this run's solver was {}; give that function to Python's audit, as solver=", printable(job.solver))};
   if (as_recorded && job.external)
     throw InputError{ErrorCode::missing_argument,
                      formatted("this run's solver was the command '{}'; if you trust it, give it with --exec",

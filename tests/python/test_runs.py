@@ -48,6 +48,8 @@ def test_a_functions_run_is_audited_and_compared(command: Any) -> None:
     mine, greedy = run(solver=in_turn), run(solver="greedy")
     assert mine.valid and mine.machine["sandboxed"] is False and command(f"audit {mine.path}")["valid"]
     assert seedjudge.audit(mine, replay=True, solver=in_turn).replayed == 6
+    with pytest.raises(seedjudge.InputError, match=r"in_turn.*solver="):
+        seedjudge.audit(mine, replay=True)
     assert not seedjudge.audit(mine, replay=True, solver=lambda *given: in_turn(*given)[::-1])
     comparison = seedjudge.compare(mine, greedy)
     assert comparison.winner == "greedy" and len(comparison.to_pandas()) == 12 and "<svg" in comparison._repr_html_()
