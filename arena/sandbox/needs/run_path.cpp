@@ -29,8 +29,8 @@ std::string run_path_text(std::ifstream& file) {
     return record_at<Elf64_Shdr>(file, header.e_shoff + index * sizeof(Elf64_Shdr));
   };
   std::size_t index = 0;
-  while (index < header.e_shnum && section(index).sh_type != SHT_DYNAMIC) ++index;
-  if (index == header.e_shnum) return {};
+  while (index < header.e_shnum && section(index).sh_type != SHT_DYNAMIC && file.good()) ++index;
+  if (index == header.e_shnum || !file.good()) return {};
   const Elf64_Shdr dynamic = section(index);
   for (std::size_t place = 0; place < most_entries; ++place) {
     const auto entry = record_at<Elf64_Dyn>(file, dynamic.sh_offset + place * sizeof(Elf64_Dyn));
