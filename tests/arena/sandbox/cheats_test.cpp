@@ -173,7 +173,7 @@ class Orphans : public Judging {
 TEST_F(Orphans, DoNotOutliveTheRunHoweverItEnds) {
   const auto left_by = [&](const std::string& ending, const std::string& options) {
     const std::string run =
-        command_for(daemon + "until grep -qs ^sleep /proc/$!/cmdline; do :; done; " + ending, options);
+        command_for(daemon + "until grep -qsa ^sleep /proc/$!/cmdline; do :; done; " + ending, options);
     return shell.run(concat(run, " > /dev/null; ", find, "left=$(find); kill $left; echo -n $left")).out;
   };
 
