@@ -72,10 +72,10 @@ bool is_latecomer(Database& database, const Board& board, const Entrant& entrant
 std::vector<std::int64_t> finalists_of(Database& database, const Board& board, const Round& round, Instant now) {
   std::vector<std::int64_t> finalists;
   // Those who are disqualified take part unseen, so that they have a place if they are reinstated.
-  for (const Entrant& entrant : all_entrants(database))
-    if (const auto attempt = finalist_of(database, board, round, entrant);
-        attempt && !is_latecomer(database, board, entrant, now))
-      finalists.push_back(*attempt);
+  for (const Entrant& entrant : all_entrants(database)) {
+    if (is_latecomer(database, board, entrant, now)) continue;
+    if (const auto attempt = finalist_of(database, board, round, entrant)) finalists.push_back(*attempt);
+  }
   if (finalists.empty())
     throw Refusal{HttpStatus::conflict, ErrorCode::no_verdict,
                   formatted("board {} has no entry with a score, but for any of entrants whose extension still runs, "

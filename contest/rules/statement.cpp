@@ -25,7 +25,7 @@ Html link_if_safe(cmark_node* link, const Html& content) {
   for (cmark_node* outer = cmark_node_parent(link); outer != nullptr; outer = cmark_node_parent(outer))
     if (is_a(outer, "link") || is_a(outer, "image")) return content;
   const std::string address = cmark_node_get_url(link);
-  const auto starts_so = [&](const char* start) { return lower_case(address).starts_with(start); };
+  const auto starts_so = [lowered = lower_case(address)](const char* start) { return lowered.starts_with(start); };
   if (std::ranges::none_of(std::array{"http://", "https://", "mailto:", "/", "#"}, starts_so)) return content;
   return element("a", {{"href", address}, {"rel", "noreferrer"}}, content);
 }

@@ -100,6 +100,10 @@ Board Call::for_viewer(const Board& board) const {
   });
 }
 
+bool Call::is_open_to_viewer(const Board& board) const {
+  return for_viewer(board).phase(contest.referee.now()) == Phase::open;
+}
+
 bool Call::is_closed_to_all(const Board& board) const {
   const Board latest =
       store().read([&](Database& database) { return contest.referee.extended(database, board, std::nullopt); });

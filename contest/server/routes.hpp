@@ -68,6 +68,7 @@ struct Call {
   [[nodiscard]] Board in_force(const Board& board) const;
   /// The same with the caller's extension.
   [[nodiscard]] Board for_viewer(const Board& board) const;
+  [[nodiscard]] bool is_open_to_viewer(const Board& board) const;
   /// Whether the board has closed even for those with an extension.
   [[nodiscard]] bool is_closed_to_all(const Board& board) const;
   /// A signed-in entrant gets an up-to-date leaderboard, which shows their latest verdict.

@@ -99,8 +99,7 @@ Html own_section(const Call& call, const Board& board, const EntryView& view) {
   Html section = styled("div", "actions", actions);
   if (view.is_chosen)
     section += styled("p", "note", "This entry is chosen for any final round that starts from now on.");
-  else if (call.viewer && view.present && !view.present->report.failure &&
-           call.for_viewer(board).phase(call.contest.referee.now()) == Phase::open)
+  else if (call.viewer && view.present && !view.present->report.failure && call.is_open_to_viewer(board))
     section += call_form("/api/v1" + path + "/choice", {}, "Choose for the final round");
   return section;
 }

@@ -7,7 +7,7 @@ namespace seedjudge::contest::web {
 HttpResponse upload_page(const Call& call) {
   Html boards;
   for (const Board& board : call.rules().boards)
-    if (board.kind == BoardKind::fixed && call.for_viewer(board).phase(call.contest.referee.now()) == Phase::open)
+    if (board.kind == BoardKind::fixed && call.is_open_to_viewer(board))
       boards += option(
           board.name,
           formatted("{}{}", board.name, board.instances > 1 ? formatted(" (nonces 0 to {})", board.instances - 1) : ""),
